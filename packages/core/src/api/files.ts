@@ -1,0 +1,103 @@
+import type { ByteRange } from './store.ts';
+
+export type FileKind = 'file' | 'directory' | 'symlink';
+
+/** Times are milliseconds since 1970; they may be negative or have a fraction. */
+export interface Attributes {
+  /** Permission bits only (0o7777). */
+  mode: number;
+  uid: number;
+  gid: number;
+  mtime: number;
+  atime: number;
+  birthtime: number;
+}
+
+export interface Stat extends Attributes {
+  kind: FileKind;
+  /**
+   * Survives renames and edits, and is the same for all names of a hard link. Copies that a merge or a
+   * restore made may share it too; those have `links` 1.
+   */
+  id: string;
+  /** A file's length, a symlink's target in bytes, or the length of all files below a folder (0 if unknown). */
+  size: number;
+  ctime: number;
+  links: number;
+  /** Where a symlink points. */
+  target?: string;
+  hasThumbnail: boolean;
+  /** Reading files in the order of this key fetches each image about once. */
+  position: string;
+}
+
+export interface DirectoryEntry extends Stat {
+  name: string;
+}
+
+/** An open file. It keeps working after its name is moved, replaced or removed. */
+export interface FileHandle {
+  stat(): Stat;
+  /** Short only at the end of the file. Do not change the result. Reads ahead while access is sequential. */
+  read(offset: number, length: number): Promise<Uint8Array>;
+  /** `data` is copied before this resolves. It waits while the store is behind, or throws `full`. */
+  write(offset: number, data: Uint8Array): Promise<void>;
+  truncate(size: number): Promise<void>;
+  setAttributes(attributes: Partial<Attributes>): Promise<void>;
+  /** Never waits for the store. Every handle must be closed once. */
+  close(): Promise<void>;
+}
+
+/**
+ * A tree of files to read: a volume, one of its past states, or a share. Paths start with `/`, and symlinks
+ * are never followed. Names are compared exactly; none is empty, `.` or `..`, or holds `/` or NUL.
+ */
+export interface Files {
+  /** Undefined if nothing is there. */
+  stat(path: string): Promise<Stat | undefined>;
+  /** Entries by name (UTF-16 code units; a conflict copy may follow its original), fetched as they are consumed. */
+  list(path: string): AsyncIterable<DirectoryEntry>;
+  /** Handles on one file see each other's writes at once. */
+  open(path: string): Promise<FileHandle>;
+  /** A file's bytes in order. Every piece is verified before it is yielded. */
+  read(path: string, range?: Partial<ByteRange>): AsyncIterable<Uint8Array>;
+  extendedAttributes(path: string): Promise<Map<string, Uint8Array>>;
+  thumbnail(path: string): Promise<Uint8Array | undefined>;
+  /** The labels of the images that hold a file's data. */
+  imagesOf(path: string): Promise<string[]>;
+}
+
+export type Content = Uint8Array | AsyncIterable<Uint8Array>;
+
+export interface WriteOptions extends Partial<Attributes> {
+  /** The expected length, if known. */
+  sizeHint?: number;
+  /** At most 64 KiB. Formats without thumbnails ignore it. */
+  thumbnail?: Uint8Array;
+  signal?: AbortSignal;
+}
+
+/**
+ * Changes show at once in this volume, and elsewhere after `commit`. Refusals carry POSIX codes. Adding or
+ * removing a name sets its folder's mtime. Modes are stored, not enforced.
+ */
+export interface WritableFiles extends Files {
+  /**
+   * Adds or replaces a whole file or symlink, or leaves the old one if it fails. The parent must exist.
+   * Pieces of `content` may be reused by their source once the next is asked for.
+   */
+  writeFile(path: string, content: Content, options?: WriteOptions): Promise<void>;
+  /** Makes an empty file and opens it, or throws `EEXIST`. */
+  create(path: string, attributes?: Partial<Attributes>): Promise<FileHandle>;
+  mkdir(path: string, options?: Partial<Attributes> & { parents?: boolean }): Promise<void>;
+  symlink(path: string, target: string, attributes?: Partial<Attributes>): Promise<void>;
+  link(existing: string, path: string): Promise<void>;
+  /** As POSIX `rename`: atomic, and replaces a file or an empty folder. */
+  rename(from: string, to: string): Promise<void>;
+  /** Removes a file, a symlink or an empty folder; with `recursive`, any folder. */
+  remove(path: string, options?: { recursive?: boolean }): Promise<void>;
+  setAttributes(path: string, attributes: Partial<Attributes>): Promise<void>;
+  /** Undefined removes it. A file's extended attributes may take 64 KiB together. */
+  setExtendedAttribute(path: string, name: string, value: Uint8Array | undefined): Promise<void>;
+  setThumbnail(path: string, thumbnail: Uint8Array): Promise<void>;
+}

@@ -1,0 +1,47 @@
+import type { Journal, LocalState } from './local.ts';
+import type { Platform } from './platform.ts';
+import type { Store } from './store.ts';
+import type { Settings, Volume } from './volume.ts';
+
+/** A password that is a well-formed recovery key is taken as one. */
+export type Secret = { password: string } | { shareToken: string; password?: string };
+
+export interface UnlockOptions {
+  /** `nodePlatform` or `webPlatform`. */
+  platform: Platform;
+  /** Without it nothing is remembered, a rollback goes unnoticed, and `commit` waits until it is listed. */
+  local?: LocalState;
+  /** Told of anything that the user should know and that is no error. */
+  onWarning?: (message: string) => void;
+  onStep?: (step: 'listing' | 'deriving' | 'opening') => void;
+}
+
+export interface OpenOptions {
+  readOnly?: boolean;
+  /** Makes `sync` local, and lets writes go on while the store is away. */
+  journal?: Journal;
+  /** The most that may wait in the journal. 4 GiB by default. */
+  journalBytes?: number;
+  /** Memory for cached images and blocks. 128 MiB by default. */
+  cacheBytes?: number;
+  /** Go on from an older state than this machine has seen, in place of throwing `rolled-back`. */
+  acceptRollback?: boolean;
+  /** Open the newest state even if images that it needs are absent, as `check` and `repair` must. */
+  salvage?: boolean;
+}
+
+export interface CreateOptions extends UnlockOptions, OpenOptions {
+  format?: 'native' | 'classic';
+  settings?: Partial<Settings>;
+}
+
+/** A volume that has been found and whose key is known, before anything else is read. */
+export interface Unlocked {
+  readonly format: Volume['format'];
+  /** The same as the volume's. */
+  readonly id: string;
+  /** What `Upkeep.writeNote` last stored. It is on every member of a pool, so one member leads to the rest. */
+  readNote(): Promise<Uint8Array | undefined>;
+  /** Opens it in the store where it was found, or in another that holds the same volume, such as its pool. */
+  open(options?: OpenOptions & { store?: Store; local?: LocalState }): Promise<Volume>;
+}

@@ -1,0 +1,251 @@
+import type { Files, Stat, WritableFiles } from './files.ts';
+import type { Journal } from './local.ts';
+import type { ByteRange, StoredImage } from './store.ts';
+
+/** Any `data` images of a stripe of `data + parity` rebuild the rest. No redundancy is 1+0. */
+export interface Redundancy {
+  data: number;
+  parity: number;
+}
+
+/** How long automatic versions are kept: all of them, then one a day, then one a month. */
+export interface Retention {
+  hours: number;
+  days: number;
+  months: number;
+}
+
+export interface Settings {
+  redundancy: Redundancy;
+  compression: boolean;
+  retention: Retention;
+}
+
+export interface LongTask {
+  signal?: AbortSignal;
+  onProgress?: (progress: { step: string; done: number; total: number }) => void;
+}
+
+export interface Activity {
+  /** Whether anything has changed that the store does not have. */
+  dirty: boolean;
+  pendingBytes: number;
+  uploadedBytes: number;
+  /** Why the last upload failed, until one succeeds. */
+  failure?: Error;
+}
+
+export interface Status {
+  files: number;
+  directories: number;
+  /** The length of all files in the present tree. */
+  logicalBytes: number;
+  /** This volume's images, and those of everything in the store. */
+  storedBytes: number;
+  images: number;
+  storeImages: number;
+  /** Present only when `status` was asked for `gains`. Both count the present tree's data. */
+  gains?: { deduplicatedBytes: number; compressedBytes: number };
+  /** The paths of conflict copies, at most 1,000. */
+  conflicts: string[];
+  /** The time of the newest commit. */
+  time: number;
+  /** Advice that holds as long as the volume is as it is, such as a weak format. */
+  warnings: string[];
+}
+
+export interface ImageInfo extends StoredImage {
+  /** `other` is an image that this volume's key does not recognise. */
+  role: 'key' | 'commit' | 'data' | 'parity' | 'share' | 'note' | 'other';
+}
+
+export interface CheckReport {
+  /** False if anything below is not empty. */
+  ok: boolean;
+  images: number;
+  bytesRead: number;
+  /** Images that are absent or corrupt, and whether redundancy can rebuild them. */
+  badImages: { id: string; problem: 'missing' | 'corrupt'; recoverable: boolean }[];
+  /** What cannot be read even so. `at` names the snapshot or version; it is absent for the present. */
+  lostFiles: { path: string; at?: string }[];
+  /** Anything else, such as an unreadable commit or less redundancy than the setting asks for. */
+  problems: string[];
+}
+
+export interface RepairReport {
+  rebuiltImages: number;
+  protectedImages: number;
+  /** Files that were replaced by the newest version of them that can be read. */
+  salvaged: { path: string; from: string }[];
+  /** What is beyond repair. It stays in the tree unless `acceptLoss` was given. */
+  lostFiles: { path: string; at?: string }[];
+  problems: string[];
+}
+
+export interface CollectReport {
+  versionsDropped: number;
+  imagesDeleted: number;
+  imagesWritten: number;
+  freedBytes: number;
+  /** Unused, but not yet for the whole grace period. */
+  waitingBytes: number;
+}
+
+export interface PastState {
+  /** What `at` takes: a snapshot's name, or for a version its time in ISO form, such as `2026-01-31T10:00:00.000Z`. */
+  name: string;
+  kind: 'snapshot' | 'version';
+  time: number;
+  /** What made it, as given to `commit`. */
+  message: string;
+  files: number;
+  bytes: number;
+}
+
+export interface Difference {
+  path: string;
+  change: 'added' | 'removed' | 'changed' | 'attributes';
+  before?: Stat;
+  after?: Stat;
+}
+
+/** A snapshot's or version's name, or a time: the newest state at or before it. */
+export type Moment = string | Date;
+
+/** Methods that change something commit before they resolve. */
+export interface History {
+  /** Newest first. With a path, only the states in which it changed, with what it was then. */
+  log(path?: string): Promise<(PastState & { stat?: Stat })[]>;
+  at(moment: Moment): Promise<Files>;
+  /** From one state to another, or to the present. An added or removed folder is followed by its contents. */
+  diff(from: Moment, to?: Moment, path?: string): AsyncIterable<Difference>;
+  createSnapshot(name: string): Promise<void>;
+  deleteSnapshot(name: string): Promise<void>;
+  /** Makes `path` (or `target`) what `path` was then, without copying data. Missing parents are made. */
+  restore(moment: Moment, path: string, target?: string): Promise<void>;
+  /** Removes a path from the present, every past state and every share. Resolves with the number of states changed. */
+  forget(path: string): Promise<number>;
+}
+
+export interface ShareOptions {
+  /** Show later changes too. */
+  follow?: boolean;
+  password?: string;
+  /** Frozen shares only. Both take whole paths in the volume. Redacted bytes read as zeros. */
+  exclude?: string[];
+  redact?: (ByteRange & { path: string })[];
+}
+
+export interface ShareInfo {
+  id: string;
+  path: string;
+  follow: boolean;
+  hasPassword: boolean;
+  time: number;
+  /** The secret part of the link, in base64url: the key and the signer's fingerprint. */
+  token: string;
+}
+
+/** Methods that change something commit before they resolve. */
+export interface Shares {
+  create(path: string, options?: ShareOptions): Promise<ShareInfo>;
+  list(): Promise<ShareInfo[]>;
+  revoke(id: string): Promise<void>;
+  /** The images that a receiver needs. */
+  imagesOf(id: string): Promise<StoredImage[]>;
+}
+
+export interface PasswordInfo {
+  id: string;
+  time: number;
+  /** Whether it opened this volume. */
+  current: boolean;
+}
+
+export interface RekeyPlan {
+  /** Room that the copy takes until the old volume is deleted. */
+  bytesNeeded: number;
+  passwords: PasswordInfo[];
+  shares: ShareInfo[];
+}
+
+export interface Keys {
+  recoveryKey(): string;
+  passwords(): Promise<PasswordInfo[]>;
+  /** Throws `EEXIST` if the password already opens a volume in this store. */
+  addPassword(password: string): Promise<void>;
+  /** Refuses to remove the last one. */
+  removePassword(id: string): Promise<void>;
+  /** Adds this password, then removes the current one (all others, if the recovery key opened the volume). */
+  changePassword(password: string): Promise<void>;
+  planRekey(): Promise<RekeyPlan>;
+  /**
+   * Copies the volume under fresh keys that only `password` opens, then deletes the old one. Run it again
+   * with the same password to resume. This volume is closed afterwards.
+   */
+  rekey(
+    password: string,
+    task?: LongTask & { onRecoveryKey?: (key: string) => void },
+  ): Promise<{ recoveryKey: string }>;
+  /** Deletes every image of this volume, and closes it. */
+  destroy(): Promise<void>;
+}
+
+export interface Upkeep {
+  settings(): Settings;
+  /** Commits. A new redundancy applies to what is already stored after `repair`. */
+  configure(settings: Partial<Settings>): Promise<void>;
+  /** With `onlyIfItPays`, resolves with undefined when the last collection is recent or little would be freed. */
+  collect(
+    options?: LongTask & { graceMs?: number; dryRun?: boolean; onlyIfItPays?: boolean },
+  ): Promise<CollectReport | undefined>;
+  /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */
+  repair(options?: LongTask & { acceptLoss?: boolean }): Promise<RepairReport>;
+  /** Keeps up to 64 KiB on every member of the store, for `Unlocked.readNote`. It replaces the last note. */
+  writeNote(note: Uint8Array): Promise<void>;
+}
+
+export interface CommitOptions {
+  /** Shown in the log. */
+  message?: string;
+  /** Whether to keep this state as a version: always (the default), at most one a minute, or not. */
+  version?: 'always' | 'minute' | 'none';
+}
+
+/** An opened volume of either format, or a share. */
+export interface Volume extends WritableFiles {
+  readonly format: 'native' | 'classic' | 'share';
+  /** Names the volume in local state, and reveals nothing about it. */
+  readonly id: string;
+  /** Why changes are refused with `EROFS`, if they are. */
+  readonly readOnly: string | undefined;
+  /**
+   * Set while a newer commit than the state shown cannot be used: it is `damaged`, or it is `incomplete`
+   * because images that it needs have not arrived.
+   */
+  readonly behind: 'damaged' | 'incomplete' | undefined;
+  /** Undefined where the format has no such thing. */
+  readonly history: History | undefined;
+  readonly shares: Shares | undefined;
+  readonly keys: Keys | undefined;
+  readonly upkeep: Upkeep | undefined;
+
+  /**
+   * Stores every change made so far, open files included, and does nothing if there is none. After a failure
+   * the changes are kept, and it may be called again. Long writes also commit checkpoints by themselves.
+   */
+  commit(options?: CommitOptions): Promise<void>;
+  /** Makes every change so far durable: in the journal if there is one, otherwise in the store. */
+  sync(): Promise<void>;
+  /** Merges other writers' commits, with a short listing. True if there were any. */
+  refresh(): Promise<boolean>;
+  /** Publishes what a process that died left in its journal. The caller then removes the journal. */
+  recover(journal: Journal): Promise<void>;
+  activity(): Activity;
+  status(options?: { gains?: boolean }): Promise<Status>;
+  images(): Promise<ImageInfo[]>;
+  /** Checks the structure and that every image is there; with `readData`, every byte. Changes nothing. */
+  check(options?: LongTask & { readData?: boolean }): Promise<CheckReport>;
+  /** Stops background work. It does not commit. */
+  close(): Promise<void>;
+}

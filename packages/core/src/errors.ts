@@ -1,0 +1,102 @@
+/** What a filesystem call can be refused with, named as in POSIX. */
+export type ErrnoCode =
+  | 'ENOENT'
+  | 'EEXIST'
+  | 'ENOTDIR'
+  | 'EISDIR'
+  | 'ENOTEMPTY'
+  | 'EINVAL'
+  | 'ENAMETOOLONG'
+  | 'EILSEQ'
+  | 'EPERM'
+  | 'EROFS'
+  | 'EFBIG'
+  | 'E2BIG'
+  | 'ENOTSUP'
+  | 'EBUSY';
+
+/** Front ends branch on these codes, never on a message. */
+export type ErrorCode =
+  | ErrnoCode
+  /** An argument, address or setting makes no sense. */
+  | 'usage'
+  /** No volume or share in this store opens with this secret. */
+  | 'no-volume'
+  /** The store cannot be reached, or does not answer as a store should. */
+  | 'unreachable'
+  /** The host answers but withholds service: a free, restricted or closed account, or bad credentials. */
+  | 'restricted'
+  /** The store or the journal has no room. */
+  | 'full'
+  /** The store has no such image. Volumes report this as `damaged` once every other copy has failed. */
+  | 'image-missing'
+  /** Stored bytes are absent or fail authentication. */
+  | 'damaged'
+  /** The store shows an older state than this machine has already seen. */
+  | 'rolled-back'
+  /** A later FFS wrote this. */
+  | 'newer-format'
+  /** This machine or browser lacks something that the job needs. */
+  | 'unsupported'
+  | 'cancelled';
+
+export interface ErrorDetails {
+  /** The path in the volume that the error is about. */
+  path?: string;
+  /** Set by stores: another try may succeed. */
+  retryable?: boolean;
+  /** Set by stores: the host asks for a slower pace, so wait longer and do not give up. */
+  rateLimited?: boolean;
+  cause?: unknown;
+}
+
+/** Every failure that FFS foresees. The message names the cause and the next step. */
+export class FfsError extends Error {
+  override readonly name = 'FfsError';
+  readonly code: ErrorCode;
+  readonly path: string | undefined;
+  readonly retryable: boolean;
+  readonly rateLimited: boolean;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.path = details.path;
+    this.rateLimited = details.rateLimited ?? false;
+    this.retryable = details.retryable ?? this.rateLimited;
+  }
+}
+
+/** Whether `error` is an {@link FfsError} with one of these codes. */
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is FfsError & { code: ErrorCode } {
+  return error instanceof FfsError && codes.includes(error.code);
+}
+
+const REFUSALS: Record<ErrnoCode, string> = {
+  ENOENT: 'no such file or folder',
+  EEXIST: 'already exists',
+  ENOTDIR: 'not a folder',
+  EISDIR: 'is a folder',
+  ENOTEMPTY: 'the folder is not empty',
+  EINVAL: 'not a valid argument',
+  ENAMETOOLONG: 'the name is too long',
+  EILSEQ: 'the name is not valid UTF-8',
+  EPERM: 'not permitted',
+  EROFS: 'the volume is read-only',
+  EFBIG: 'the file is too large',
+  E2BIG: 'the attributes are too large',
+  ENOTSUP: 'not supported by this volume',
+  EBUSY: 'in use',
+};
+
+export function refusal(code: ErrnoCode, path: string, reason = REFUSALS[code]): FfsError {
+  return new FfsError(code, `${path}: ${reason}`, { path });
+}
+
+export function damage(message: string, cause?: unknown): FfsError {
+  return new FfsError('damaged', message, { cause });
+}
+
+export function throwIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new FfsError('cancelled', 'Cancelled.');
+}

@@ -1,0 +1,49 @@
+import { refusal } from './errors.ts';
+
+export const MAX_NAME_BYTES = 255;
+export const MAX_DEPTH = 1024;
+
+const LONE_SURROGATE = /\p{Surrogate}/u;
+const encoder = new TextEncoder();
+
+export function utf8Length(text: string): number {
+  return encoder.encode(text).length;
+}
+
+export function isWellFormed(text: string): boolean {
+  return !LONE_SURROGATE.test(text);
+}
+
+/** Whether a name read from a store is safe to hand to a front end. */
+export function isValidName(name: string): boolean {
+  return name !== '' && name !== '.' && name !== '..' && !name.includes('/') && !name.includes('\0');
+}
+
+/** The names along a path. Repeated and trailing slashes are dropped; anything else doubtful is refused. */
+export function splitPath(path: string, maxNameBytes = MAX_NAME_BYTES): string[] {
+  if (!path.startsWith('/')) throw refusal('EINVAL', path, 'a path in a volume starts with "/"');
+  if (!isWellFormed(path)) throw refusal('EILSEQ', path);
+  const names = path.split('/').filter((name) => name !== '');
+  if (names.length > MAX_DEPTH) throw refusal('ENAMETOOLONG', path, `deeper than ${MAX_DEPTH} folders`);
+  for (const name of names) {
+    if (!isValidName(name)) throw refusal('EINVAL', path, 'a path cannot hold ".", ".." or NUL');
+    // A UTF-16 code unit takes at most three bytes, so most names need no encoding.
+    if (name.length * 3 > maxNameBytes && utf8Length(name) > maxNameBytes) {
+      throw refusal('ENAMETOOLONG', path, `a name may have at most ${maxNameBytes} bytes`);
+    }
+  }
+  return names;
+}
+
+export function joinPath(parent: string, name: string): string {
+  return parent.endsWith('/') ? parent + name : `${parent}/${name}`;
+}
+
+export function pathOf(names: readonly string[]): string {
+  return `/${names.join('/')}`;
+}
+
+/** Whether `path` is `ancestor` or lies below it. Both must be in the form that `pathOf` gives. */
+export function isWithin(path: string, ancestor: string): boolean {
+  return path === ancestor || path.startsWith(joinPath(ancestor, ''));
+}
