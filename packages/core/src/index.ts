@@ -4,5 +4,8 @@ export type * from './api/options.ts';
 export type { Platform } from './api/platform.ts';
 export type * from './api/store.ts';
 export type * from './api/volume.ts';
+export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
 export { type ErrorCode, FfsError, hasCode } from './errors.ts';
+export { isLabel, readLabel } from './images/label.ts';
 export { joinPath, splitPath } from './paths.ts';
+export { looksLikePng } from './png/chunks.ts';

@@ -9,6 +9,8 @@ export type Secret = { password: string } | { shareToken: string; password?: str
 export interface UnlockOptions {
   /** `nodePlatform` or `webPlatform`. */
   platform: Platform;
+  /** The format to look for, where one password opens both, or to create. Native comes first by default. */
+  format?: 'native' | 'classic';
   /** Without it nothing is remembered, a rollback goes unnoticed, and `commit` waits until it is listed. */
   local?: LocalState;
   /** Told of anything that the user should know and that is no error. */
@@ -31,7 +33,6 @@ export interface OpenOptions {
 }
 
 export interface CreateOptions extends UnlockOptions, OpenOptions {
-  format?: 'native' | 'classic';
   settings?: Partial<Settings>;
 }
 

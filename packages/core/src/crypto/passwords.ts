@@ -1,0 +1,50 @@
+import { base32crockford } from '@scure/base';
+import type { Platform } from '../api/platform.ts';
+import { concat, equalBytes, utf8 } from '../bytes.ts';
+import { FfsError } from '../errors.ts';
+import { KEY_BYTES } from '../platform/parameters.ts';
+import { deriveKey, digest, seal, unseal } from './sealing.ts';
+
+export const SALT_BYTES = 16;
+const MAX_PASSWORD_BYTES = 4096;
+const CHECKSUM_BYTES = 3;
+const RECOVERY_KEY = /^FFS1[0-9A-Z]{56}$/;
+
+export async function stretchPassword(platform: Platform, password: string, salt: Uint8Array) {
+  const bytes = utf8(password.normalize('NFC'));
+  if (bytes.length === 0 || bytes.length > MAX_PASSWORD_BYTES) {
+    throw new FfsError('usage', `A password must have between 1 and ${MAX_PASSWORD_BYTES} bytes.`);
+  }
+  return platform.stretch(bytes, salt);
+}
+
+const checksumOf = (master: Uint8Array) => digest(master).subarray(0, CHECKSUM_BYTES);
+
+export function formatRecoveryKey(master: Uint8Array): string {
+  const digits = base32crockford.encode(concat([master, checksumOf(master)]));
+  return `FFS1${digits.replace(/.{7}/g, '-$&')}`;
+}
+
+/** The master key; `mistyped` if the text has the form of a recovery key but a wrong checksum. */
+export function parseRecoveryKey(text: string): Uint8Array | 'mistyped' | undefined {
+  const compact = text.toUpperCase().replace(/[\s\p{Pd}]/gu, '');
+  if (!RECOVERY_KEY.test(compact)) return undefined;
+  if (compact.includes('U')) return 'mistyped';
+  const bytes = base32crockford.decode(compact.slice(4));
+  const master = bytes.subarray(0, KEY_BYTES);
+  return equalBytes(checksumOf(master), bytes.subarray(KEY_BYTES)) ? master : 'mistyped';
+}
+
+/** Seals bytes under a password of their own, at the same cost to guess as a volume's. */
+export async function sealWithPassword(platform: Platform, password: string, plain: Uint8Array) {
+  const salt = platform.randomBytes(SALT_BYTES);
+  const key = deriveKey(await stretchPassword(platform, password, salt), 'box');
+  return concat([salt, await seal(platform, key, plain)]);
+}
+
+/** Undefined if the password is wrong. */
+export async function openWithPassword(platform: Platform, password: string, sealed: Uint8Array) {
+  if (sealed.length < SALT_BYTES) return undefined;
+  const key = deriveKey(await stretchPassword(platform, password, sealed.subarray(0, SALT_BYTES)), 'box');
+  return unseal(platform, key, sealed.subarray(SALT_BYTES));
+}

@@ -1,0 +1,119 @@
+import { fromHex, viewOf } from '../bytes.ts';
+import { damage } from '../errors.ts';
+
+export class Writer {
+  #bytes = new Uint8Array(512);
+  length = 0;
+
+  #reserve(count: number): void {
+    if (this.length + count <= this.#bytes.length) return;
+    const grown = new Uint8Array(Math.max(this.#bytes.length * 2, this.length + count));
+    grown.set(this.#bytes.subarray(0, this.length));
+    this.#bytes = grown;
+  }
+
+  /** Seven bits a byte, least significant first. */
+  uint(value: number): void {
+    this.#reserve(8);
+    while (value >= 128) {
+      this.#bytes[this.length++] = (value % 128) | 128;
+      value = Math.floor(value / 128);
+    }
+    this.#bytes[this.length++] = value;
+  }
+
+  float(value: number): void {
+    this.#reserve(8);
+    viewOf(this.#bytes).setFloat64(this.length, value);
+    this.length += 8;
+  }
+
+  raw(bytes: Uint8Array): void {
+    this.#reserve(bytes.length);
+    this.#bytes.set(bytes, this.length);
+    this.length += bytes.length;
+  }
+
+  hex(hex: string): void {
+    this.#reserve(hex.length / 2);
+    fromHex(hex, this.#bytes, this.length);
+    this.length += hex.length / 2;
+  }
+
+  /** Writes what `fill` writes, after its length. */
+  framed(fill: () => void): void {
+    const start = this.length;
+    this.uint(0);
+    fill();
+    const size = this.length - start - 1;
+    if (size < 128) {
+      this.#bytes[start] = size;
+      return;
+    }
+    const content = this.#bytes.slice(start + 1, this.length);
+    this.length = start;
+    this.uint(size);
+    this.raw(content);
+  }
+
+  /** Hands over what was written, and starts afresh. */
+  take(): Uint8Array {
+    const taken = this.#bytes.slice(0, this.length);
+    this.length = 0;
+    return taken;
+  }
+}
+
+/** Every read is checked against the end, so a hostile length allocates nothing. */
+export class Reader {
+  readonly #bytes: Uint8Array;
+  #at = 0;
+  #end: number;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+    this.#end = bytes.length;
+  }
+
+  get remaining(): number {
+    return this.#end - this.#at;
+  }
+
+  #advance(count: number): number {
+    if (count > this.remaining) throw damage('A stored record ends too early.');
+    this.#at += count;
+    return this.#at - count;
+  }
+
+  uint(): number {
+    let value = 0;
+    for (let scale = 1; scale <= 2 ** 49; scale *= 128) {
+      const byte = this.#bytes[this.#advance(1)];
+      value += (byte & 127) * scale;
+      if (byte < 128 && Number.isSafeInteger(value)) return value;
+    }
+    throw damage('A stored number is too large.');
+  }
+
+  float(): number {
+    const value = viewOf(this.#bytes).getFloat64(this.#advance(8));
+    if (!Number.isFinite(value)) throw damage('A stored time is not a number.');
+    return value;
+  }
+
+  raw(count: number): Uint8Array {
+    return this.#bytes.subarray(this.#advance(count), this.#at);
+  }
+
+  /** Reads a length, then lets `read` consume exactly that much. */
+  framed<T>(read: () => T): T {
+    const size = this.uint();
+    const outerEnd = this.#end;
+    this.#at = this.#advance(size);
+    this.#end = this.#at + size;
+    const value = read();
+    if (this.remaining > 0) throw damage('A stored field is longer than its content.');
+    this.#end = outerEnd;
+    return value;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Platform } from '../api/platform.ts';
+import { concat, equalBytes, fromHex, toHex } from '../bytes.ts';
+import { mac } from '../crypto/sealing.ts';
+import { hasCode } from '../errors.ts';
+import { hasStoredRows, readPngHeader } from '../png/chunks.ts';
+import { readPayload } from '../png/layout.ts';
+
+export const FORMAT_VERSION = 1;
+export const ID_BYTES = 16;
+export const LABEL_TAG_BYTES = 12;
+export const LABEL_BYTES = 72;
+/** Where the second tag starts. It covers everything before the first. */
+const GUEST_TAG_START = 60;
+const SIGNED_BYTES = 48;
+
+const LABEL = /^0[1-9a-f][0-9a-f]{142}$/;
+const LONGEST_HEAD = 4096;
+
+/** The clear fields of a label. */
+export interface Label {
+  version: number;
+  salt: string;
+  id: string;
+  /** The version, salt, id and sealed part, which both tags cover. */
+  signed: Uint8Array;
+  ownerTag: Uint8Array;
+  guestTag: Uint8Array;
+}
+
+/** Whether a title or file name has the form of a label of any version. */
+export function isLabel(text: string): boolean {
+  return LABEL.test(text);
+}
+
+export function parseLabel(text: string): Label | undefined {
+  if (!isLabel(text)) return undefined;
+  const bytes = fromHex(text);
+  return {
+    version: bytes[0],
+    salt: text.slice(2, 34),
+    id: text.slice(34, 66),
+    signed: bytes.subarray(0, SIGNED_BYTES),
+    ownerTag: bytes.subarray(SIGNED_BYTES, GUEST_TAG_START),
+    guestTag: bytes.subarray(GUEST_TAG_START),
+  };
+}
+
+export function labelTag(key: Uint8Array, signed: Uint8Array): Uint8Array {
+  return mac(key, signed).subarray(0, LABEL_TAG_BYTES);
+}
+
+export function formatLabel(signed: Uint8Array, ownerKey: Uint8Array, guestKey: Uint8Array): string {
+  return toHex(concat([signed, labelTag(ownerKey, signed), labelTag(guestKey, signed)]));
+}
+
+/** Whether the password or share that `guestKey` comes from has this image as its own. */
+export function isForGuest(label: Label, guestKey: Uint8Array): boolean {
+  return equalBytes(label.guestTag, labelTag(guestKey, label.signed));
+}
+
+/** The label inside a PNG. The first 4 KiB will do, unless the image was recompressed. */
+export async function readLabel(png: Uint8Array, platform: Platform): Promise<string | undefined> {
+  const header = readPngHeader(png);
+  if (!header || Math.abs(header.width - header.height) > 1) return undefined;
+  if (png.length === LONGEST_HEAD && !hasStoredRows(png, header)) return undefined;
+  try {
+    const label = toHex(await readPayload(platform, png, LABEL_BYTES));
+    return isLabel(label) ? label : undefined;
+  } catch (error) {
+    if (hasCode(error, 'damaged')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,83 @@
+import type { Platform } from '../api/platform.ts';
+import type { ByteRange } from '../api/store.ts';
+import { KIB, MIB } from '../bytes.ts';
+import { damage } from '../errors.ts';
+import { FIRST_ROW, hasStoredRows, pngLength, ROW_PREFIX, readPngHeader } from './chunks.ts';
+
+const SMALLEST_PAYLOAD = 4 * KIB;
+export const LARGEST_PAYLOAD = 160 * MIB;
+
+export interface Shape {
+  width: number;
+  height: number;
+}
+
+/** Padmé: a length keeps only its top log log n bits, which costs at most 3.2% from 64 KiB up. */
+export function sizeClass(length: number): number {
+  if (length <= SMALLEST_PAYLOAD) return SMALLEST_PAYLOAD;
+  const exponent = 31 - Math.clz32(length);
+  const step = 2 ** (exponent - (32 - Math.clz32(exponent)));
+  return Math.ceil(length / step) * step;
+}
+
+export function shapeFor(payloadLength: number): Shape {
+  const pixels = Math.ceil(sizeClass(payloadLength) / 3);
+  const width = Math.ceil(Math.sqrt(pixels));
+  return { width, height: Math.ceil(pixels / width) };
+}
+
+export function capacityOf({ width, height }: Shape): number {
+  return width * height * 3;
+}
+
+export function fileLengthOf({ width, height }: Shape): number {
+  return pngLength(width * 3, height);
+}
+
+function fileOffset(width: number, payloadOffset: number): number {
+  return FIRST_ROW + (Math.floor(payloadOffset / (width * 3)) + 1) * ROW_PREFIX + payloadOffset;
+}
+
+/** The bytes of the file that hold a range of the payload, which must not be empty. */
+export function fileRange(width: number, payload: ByteRange): ByteRange {
+  return { start: fileOffset(width, payload.start), end: fileOffset(width, payload.end - 1) + 1 };
+}
+
+/**
+ * Copies a range of the payload out of `part`, which starts at `partStart` in the file.
+ * Whatever `part` is too short to hold is left off the end.
+ */
+export function extractPayload(
+  allocate: Platform['allocate'],
+  width: number,
+  part: Uint8Array,
+  partStart: number,
+  range: ByteRange,
+): Uint8Array {
+  const rowBytes = width * 3;
+  const payload = allocate(range.end - range.start);
+  for (let at = range.start; at < range.end; ) {
+    const count = Math.min(range.end - at, rowBytes - (at % rowBytes));
+    const from = fileOffset(width, at) - partStart;
+    const row = part.subarray(from, from + count);
+    payload.set(row, at - range.start);
+    at += row.length;
+    if (row.length < count) return payload.subarray(0, at - range.start);
+  }
+  return payload;
+}
+
+/** The first `limit` bytes of a file's payload, or fewer if it was cut short. Nothing is authenticated yet. */
+export async function readPayload(
+  platform: Platform,
+  png: Uint8Array,
+  limit = Infinity,
+): Promise<Uint8Array> {
+  const header = readPngHeader(png);
+  if (header?.depth !== 8) throw damage('The file is not an image that FFS wrote.');
+  if (!hasStoredRows(png, header)) {
+    return (await platform.decodePng(png, 8, LARGEST_PAYLOAD / 3)).samples.subarray(0, limit);
+  }
+  const end = Math.min(capacityOf(header), png.length, limit);
+  return extractPayload(platform.allocate, header.width, png, 0, { start: 0, end });
+}

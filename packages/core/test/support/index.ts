@@ -1,0 +1,12 @@
+import type { Platform } from '../../src/api/platform.ts';
+import { mac } from '../../src/crypto/sealing.ts';
+import { nodePlatform } from '../../src/platform/node.ts';
+
+export { MemoryJournal, MemoryLocalState } from './memory-local.ts';
+export { MemoryStore } from './memory-store.ts';
+
+/** Skips Argon2, so its volumes open only with itself or with their recovery key. */
+export const testPlatform: Platform = {
+  ...nodePlatform,
+  stretch: async (password, salt) => mac(salt, password),
+};

@@ -1,0 +1,52 @@
+import type { Journal, LocalState } from '../../src/api/local.ts';
+import { concat, EMPTY } from '../../src/bytes.ts';
+
+export class MemoryLocalState implements LocalState {
+  readonly files = new Map<string, Uint8Array>();
+
+  async names(): Promise<string[]> {
+    return [...this.files.keys()];
+  }
+
+  async get(name: string): Promise<Uint8Array | undefined> {
+    return this.files.get(name);
+  }
+
+  async set(name: string, value: Uint8Array): Promise<void> {
+    this.files.set(name, value);
+  }
+
+  async delete(name: string): Promise<void> {
+    this.files.delete(name);
+  }
+}
+
+export class MemoryJournal implements Journal {
+  readonly segments = new Map<string, Uint8Array>();
+  record: Uint8Array | undefined;
+
+  async write(segment: string, offset: number, pieces: Uint8Array[]): Promise<void> {
+    this.segments.set(
+      segment,
+      concat([(this.segments.get(segment) ?? EMPTY).subarray(0, offset), ...pieces]),
+    );
+  }
+
+  async read(segment: string, offset: number, length: number): Promise<Uint8Array> {
+    const bytes = this.segments.get(segment);
+    if (!bytes) throw new Error(`The journal has no segment ${segment}.`);
+    return bytes.subarray(offset, offset + length);
+  }
+
+  async save(record: Uint8Array): Promise<void> {
+    this.record = record;
+  }
+
+  async load(): Promise<{ record: Uint8Array | undefined; segments: string[] }> {
+    return { record: this.record, segments: [...this.segments.keys()] };
+  }
+
+  async drop(segment: string): Promise<void> {
+    this.segments.delete(segment);
+  }
+}
