@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import type { LongTask } from '@ffs/core';
+import { describeError, exitStatusOf, raiseExitStatus } from './exit.ts';
+import { ProgressLine, type ProgressState } from './progress.ts';
+import { printable } from './quote.ts';
+
+/** There is one standard error, so there is one progress line, however many outputs. */
+const progressLine = new ProgressLine();
+
+/** Everything that a command prints. No text that passes through here can command a terminal. */
+export class Output {
+  readonly json: boolean;
+  readonly quiet: boolean;
+
+  constructor(options: { json?: boolean; quiet?: boolean }) {
+    this.json = options.json ?? false;
+    this.quiet = options.quiet ?? false;
+  }
+
+  /** What the user asked to see: `value` with `--json`, otherwise the lines. */
+  report(value: unknown, lines: string[]): void {
+    if (this.json) this.line(JSON.stringify(value, null, 2));
+    else if (lines.length > 0) this.line(lines.join('\n'));
+  }
+
+  /** What a command did. It is a report that `--quiet` leaves out, unless it is JSON. */
+  summary(value: unknown, lines: string[]): void {
+    this.report(value, this.quiet ? [] : lines);
+  }
+
+  /** A line on standard output. Put names through `quote` first. */
+  line(text: string): void {
+    progressLine.clear();
+    process.stdout.write(`${printable(text)}\n`);
+  }
+
+  /** Resolves when standard output can take more, so that a slow reader holds back a long report. */
+  async drained(): Promise<void> {
+    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+  }
+
+  /** A remark on standard error, unless `--quiet`. */
+  note(message: string): void {
+    if (!this.quiet) writeError(message);
+  }
+
+  warn(message: string): void {
+    writeError(`warning: ${message}`);
+  }
+
+  /** Reports a failure and raises the exit status. The command may go on. */
+  fail(error: unknown): void {
+    writeError(`ffs: ${describeError(error)}`);
+    raiseExitStatus(exitStatusOf(error));
+  }
+
+  /** Shows progress on a terminal, until other progress replaces it or `endProgress` is called. */
+  progress(state: string | (() => ProgressState)): void {
+    if (this.quiet || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    progressLine.show(typeof state === 'string' ? () => ({ label: state }) : state);
+  }
+
+  endProgress(): void {
+    progressLine.stop();
+  }
+
+  /** Options for one of the core's long tasks that show its progress. */
+  task(signal?: AbortSignal): LongTask {
+    let current: ProgressState | undefined;
+    return {
+      signal,
+      onProgress: ({ step, done, total }) => {
+        if (current?.label === step) Object.assign(current, { done, total });
+        else {
+          const state = { label: step, done, total };
+          current = state;
+          this.progress(() => state);
+        }
+      },
+    };
+  }
+}
+
+function writeError(message: string): void {
+  progressLine.clear();
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Lines with the cells of each column padded to one width. */
+export function table(rows: string[][], rightAligned: number[] = []): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  const pad = (cell: string, column: number) =>
+    rightAligned.includes(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd());
+}

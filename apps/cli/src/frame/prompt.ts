@@ -1,0 +1,47 @@
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import { isatty } from 'node:tty';
+import { FfsError } from '@ffs/core';
+import { Output } from './output.ts';
+import { printable } from './quote.ts';
+
+/** With no terminal FFS never asks anything. */
+export function canAsk(): boolean {
+  return isatty(0) && isatty(2);
+}
+
+/** Reads a line from the terminal. Without one it is a usage error that ends with `otherwise`. */
+export function ask(question: string, options: { hidden?: boolean; otherwise: string }): Promise<string> {
+  if (!canAsk()) throw new FfsError('usage', `There is no terminal to ask on. ${options.otherwise}`);
+  new Output({}).endProgress();
+  const prompt = `${printable(question)} `;
+  const output = options.hidden
+    ? new Writable({ write: (_chunk, _encoding, done) => done() })
+    : process.stderr;
+  // This turns echo off, which must happen before the prompt invites typing.
+  const reader = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+  if (options.hidden) process.stderr.write(prompt);
+  return new Promise((resolve, reject) => {
+    let answer: string | undefined;
+    reader.question(prompt, (line) => {
+      answer = line;
+      reader.close();
+    });
+    reader.on('close', () => {
+      if (options.hidden || answer === undefined) process.stderr.write('\n');
+      if (answer === undefined) reject(new FfsError('cancelled', 'Cancelled.'));
+      else resolve(answer);
+    });
+  });
+}
+
+/** A yes-or-no question whose default is no. */
+export async function askYesNo(question: string, otherwise: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${question} [y/N]`, { otherwise })).trim());
+}
+
+/** Returns if `--yes` was given or the user agrees, and throws otherwise. */
+export async function confirm(question: string, options: { yes?: boolean }): Promise<void> {
+  if (options.yes || (await askYesNo(question, `To answer "${question}" with yes, add --yes.`))) return;
+  throw new FfsError('cancelled', 'Cancelled. Nothing was changed.');
+}

@@ -1,0 +1,168 @@
+import {
+  FfsError,
+  type Files,
+  type OpenOptions,
+  type Secret,
+  type Store,
+  shareNeedsPassword,
+  type Unlocked,
+  type UnlockOptions,
+  unlock,
+  type Volume,
+} from '@ffs/core';
+import { nodePlatform } from '@ffs/core/node';
+import { localStateOf, pendingWork, publishDeadJournals } from '@ffs/machine';
+import type { HostStore } from '@ffs/stores';
+import type { CommonOptions } from './command.ts';
+import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
+import { Output } from './output.ts';
+import { mainPassword, readPassword } from './password.ts';
+import { resolveStore } from './store.ts';
+import { formatSize, parseMoment } from './units.ts';
+
+export interface Session {
+  volume: Volume;
+  /** The volume, or its state at `--at`. */
+  files: Files;
+  store: HostStore;
+  unlocked: Unlocked;
+  secret: Secret;
+  out: Output;
+  /** Closes the volume and the store. It does not commit. */
+  close(): Promise<void>;
+}
+
+export interface Access extends OpenOptions {
+  /** What the log shows for this command's commit. */
+  message?: string;
+  /** In place of the user's usual password. */
+  secret?: Secret;
+  /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
+  prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions>;
+}
+
+const STEPS = {
+  listing: 'Listing the store',
+  deriving: 'Checking the password',
+  opening: 'Opening the volume',
+};
+
+/** What the core needs to unlock or create a volume in `store` on behalf of this command. */
+export function unlockOptionsOf(store: Store, options: CommonOptions): UnlockOptions {
+  const out = new Output(options);
+  return {
+    platform: nodePlatform,
+    format: options.format,
+    local: options.trace ? localStateOf(store.address) : undefined,
+    onWarning: (message) => out.warn(message),
+    onStep: (step) => out.progress(STEPS[step]),
+  };
+}
+
+/** Opens STORE, runs `work`, commits unless `access.readOnly`, and closes. If `work` throws, nothing is committed. */
+export async function withVolume<T>(
+  address: string,
+  options: CommonOptions,
+  access: Access,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const session = await openSession(address, options, access);
+  try {
+    const result = await work(session);
+    if (!access.readOnly && !session.volume.readOnly && session.volume.activity().dirty) {
+      await commit(session, access.message);
+    }
+    return result;
+  } finally {
+    await session.close();
+  }
+}
+
+/** Commits, and shows what is left to upload meanwhile. */
+export async function commit({ volume, out }: Session, message: string | undefined): Promise<void> {
+  out.progress(() => ({ label: 'Storing', detail: `${formatSize(volume.activity().pendingBytes)} to go` }));
+  await volume.commit({ message });
+  out.endProgress();
+}
+
+/** For commands that commit and close by themselves. Others use {@link withVolume}. */
+export async function openSession(address: string, options: CommonOptions, access: Access): Promise<Session> {
+  const out = new Output(options);
+  const { message: _message, secret: givenSecret, prepare, ...openOptions } = access;
+  const { store, shareToken } = await resolveStore(address, options);
+  let volume: Volume | undefined;
+  const close = async () => {
+    out.endProgress();
+    try {
+      await volume?.close();
+    } finally {
+      await store.close?.();
+    }
+  };
+  try {
+    const secret = givenSecret ?? (await readSecret(shareToken, options));
+    const unlocked = await unlock(store, secret, unlockOptionsOf(store, options));
+    const mustRecover =
+      options.trace &&
+      store.traits.writable &&
+      (await pendingWork(unlocked.id, store.address)).abandonedJournals > 0;
+    volume = await unlocked.open({
+      acceptRollback: options.acceptRollback,
+      ...openOptions,
+      ...(await prepare?.(unlocked, store)),
+      ...(mustRecover && { readOnly: false }),
+    });
+    if (mustRecover) await recoverJournals(volume, store, out);
+    if (volume.behind === 'damaged') {
+      out.warn('The newest state of the volume is damaged, so this is an earlier one. Run "ffs check".');
+      raiseExitStatus(EXIT.damage);
+    }
+    const files = options.at === undefined ? volume : await filesAt(volume, options.at);
+    out.endProgress();
+    return { volume, files, store, unlocked, secret, out, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** A failure must not stop the command: it may be the `rm` or `gc` that makes the room. */
+async function recoverJournals(volume: Volume, store: Store, out: Output): Promise<void> {
+  try {
+    await publishDeadJournals(volume, store.address, (bytes) =>
+      out.note(`Publishing ${formatSize(bytes)} that an interrupted mount left on this machine.`),
+    );
+  } catch (error) {
+    out.warn(`What an interrupted mount wrote is still waiting on this machine. ${describeError(error)}`);
+    raiseExitStatus(exitStatusOf(error));
+  }
+}
+
+async function readSecret(shareToken: string | undefined, options: CommonOptions): Promise<Secret> {
+  const source = mainPassword(options);
+  if (shareToken === undefined) return { password: await readPassword(source) };
+  if (!shareNeedsPassword(shareToken)) return { shareToken };
+  return { shareToken, password: await readPassword(source, 'Password of the share:') };
+}
+
+async function filesAt(volume: Volume, when: string): Promise<Files> {
+  const history = featureOf(volume, 'history');
+  // A snapshot may well be named like a date.
+  const named = (await history.log()).some((state) => state.name === when);
+  return history.at(named ? when : parseMoment(when));
+}
+
+/** One of the parts that only native volumes have, or an error that says why this one lacks it. */
+export function featureOf<Name extends 'history' | 'shares' | 'keys' | 'upkeep'>(
+  volume: Volume,
+  name: Name,
+): NonNullable<Volume[Name]> {
+  const feature = volume[name];
+  if (feature) return feature;
+  throw new FfsError(
+    'ENOTSUP',
+    volume.format === 'share'
+      ? 'A share link only gives the shared files. Open the volume itself for this.'
+      : 'The classic format cannot do this. Move the volume to the native format with "ffs import".',
+  );
+}

@@ -1,0 +1,6 @@
+export { cacheDirectory, configDirectory, opaqueName, stateDirectory } from './directories.ts';
+export * from './disk-cache.ts';
+export * from './journal/index.ts';
+export { localStateOf } from './local-state.ts';
+export { hasErrno, makePrivateDirectory, unlessMissing, writePrivateFile } from './private-files.ts';
+export { readConfig, readSettings, savedNames, updateSettings, writeConfig } from './settings.ts';

@@ -1,0 +1,144 @@
+// Builds dist/cli and dist/web where their sources have changed: build.ts [cli] [web] [--clean]
+// Any number of builds, and of commands that use their output, may run at once.
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+const manifest = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8'));
+const SHARED_SOURCES = [
+  'packages/core/src',
+  'packages/stores/src',
+  'package.json',
+  'pnpm-lock.yaml',
+  'scripts/build.ts',
+];
+/** The package depends only on native modules, which cannot be bundled. */
+const NATIVE_MODULES = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+/** A process that is still running may yet import a chunk of the build that it started from. */
+const KEEP_OLD_FILES_MS = 24 * 60 * 60 * 1000;
+
+interface Target {
+  sources: string[];
+  /** The file that refers to all others. */
+  entry: string;
+  build(directory: string): Promise<void>;
+}
+
+const TARGETS: Record<string, Target> = {
+  cli: {
+    sources: ['apps/cli/src', 'apps/daemon/src', 'packages/machine/src', ...SHARED_SOURCES],
+    entry: 'ffs.js',
+    async build(outdir) {
+      const { build } = await import('esbuild');
+      const { metafile } = await build({
+        metafile: true,
+        absWorkingDir: root,
+        entryPoints: { ffs: 'apps/cli/src/main.ts' },
+        outdir,
+        bundle: true,
+        splitting: true,
+        format: 'esm',
+        platform: 'node',
+        target: 'node20.19',
+        external: NATIVE_MODULES,
+        logLevel: 'warning',
+        // Bundled CommonJS packages call `require` for Node's own modules.
+        banner: {
+          js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+        },
+      });
+      fs.writeFileSync(join(outdir, 'meta.json'), JSON.stringify(metafile));
+      fs.chmodSync(join(outdir, 'ffs.js'), 0o755);
+    },
+  },
+  web: {
+    sources: ['apps/web', ...SHARED_SOURCES],
+    entry: 'index.html',
+    async build(directory) {
+      execFileSync(
+        process.execPath,
+        [
+          'node_modules/vite/bin/vite.js',
+          'build',
+          '--logLevel',
+          'warn',
+          '--outDir',
+          directory,
+          '--emptyOutDir',
+        ],
+        {
+          cwd: join(root, 'apps/web'),
+          stdio: ['ignore', 2, 2],
+        },
+      );
+    },
+  },
+};
+
+function changedSince(path: string, time: number): boolean {
+  const stat = fs.statSync(path, { throwIfNoEntry: false });
+  if (!stat) return false;
+  if (stat.mtimeMs > time) return true;
+  const names = stat.isDirectory() ? fs.readdirSync(path) : [];
+  return names.some((name) => name !== 'node_modules' && changedSince(join(path, name), time));
+}
+
+function filesBelow(directory: string): string[] {
+  return fs
+    .readdirSync(directory, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(directory, join(entry.parentPath, entry.name)));
+}
+
+/** Moves a build into place file by file, the entry last, so that what is there always works. */
+function install(built: string, directory: string, entry: string, keepMs: number): void {
+  const files = [...filesBelow(built).filter((file) => file !== entry), entry];
+  for (const file of files) {
+    fs.mkdirSync(dirname(join(directory, file)), { recursive: true });
+    fs.renameSync(join(built, file), join(directory, file));
+  }
+  for (const file of filesBelow(directory).filter((file) => !files.includes(file))) {
+    if (!changedSince(join(directory, file), Date.now() - keepMs))
+      fs.rmSync(join(directory, file), { force: true });
+  }
+}
+
+async function buildIfStale(name: string, clean: boolean): Promise<void> {
+  const target = TARGETS[name];
+  if (!target) throw new Error(`Unknown target "${name}". Choose from ${Object.keys(TARGETS).join(', ')}.`);
+  const stamp = join(dist, `.${name}-built`);
+  const built =
+    fs.existsSync(join(dist, name, target.entry)) && fs.statSync(stamp, { throwIfNoEntry: false });
+  if (!clean && built && !target.sources.some((path) => changedSince(join(root, path), built.mtimeMs)))
+    return;
+
+  const scratch = join(dist, `.building-${randomUUID()}`);
+  fs.mkdirSync(scratch, { recursive: true });
+  try {
+    // The stamp is made first, so that an edit during the build counts as newer.
+    fs.writeFileSync(join(scratch, 'stamp'), '');
+    await target.build(join(scratch, name));
+    install(join(scratch, name), join(dist, name), target.entry, clean ? 0 : KEEP_OLD_FILES_MS);
+    fs.renameSync(join(scratch, 'stamp'), stamp);
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { clean: { type: 'boolean' } },
+});
+try {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(TARGETS)) {
+    await buildIfStale(name, values.clean ?? false);
+  }
+} catch (error) {
+  console.error(`The build failed: ${error instanceof Error ? error.message.split('\n')[0] : error}`);
+  process.exitCode = 1;
+}
