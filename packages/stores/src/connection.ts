@@ -1,0 +1,36 @@
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import type { Pace } from './throttle.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Agents {
+  httpAgent: HttpAgent;
+  httpsAgent: HttpAgent;
+}
+
+/** How a store on this machine reaches its host. */
+export interface Connection {
+  env: Environment;
+  /** Every request goes through these, so that none passes the proxy by. */
+  agents: Agents;
+  /** For programs that make their own requests. */
+  proxy?: URL;
+  pace?: Pace;
+  onWait?: (message: string) => void;
+}
+
+export async function agentsFor(proxy: URL | undefined): Promise<Agents> {
+  const options = { keepAlive: true };
+  if (!proxy) return { httpAgent: new HttpAgent(options), httpsAgent: new HttpsAgent(options) };
+  if (proxy.protocol === 'socks5h:') {
+    const { SocksProxyAgent } = await import('socks-proxy-agent');
+    return {
+      httpAgent: new SocksProxyAgent(proxy, options),
+      httpsAgent: new SocksProxyAgent(proxy, options),
+    };
+  }
+  const { HttpProxyAgent } = await import('http-proxy-agent');
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  return { httpAgent: new HttpProxyAgent(proxy, options), httpsAgent: new HttpsProxyAgent(proxy, options) };
+}

@@ -1,0 +1,82 @@
+import { randomBytes } from 'node:crypto';
+import { type FileHandle, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { ByteRange } from '@ffs/core';
+import { codeOf } from '../failures.ts';
+
+const TEMPORARY_NAME = /^\.ffs-[0-9a-f]{16}\.tmp$/;
+/** A writer that is still alive touches its file far more often than this. */
+const STALE_AFTER_MS = 24 * 3_600_000;
+/** Up to this length, asking for the file's size costs more than a buffer that is too long. */
+const SMALL_READ_BYTES = 1 << 20;
+
+export function isTemporary(name: string): boolean {
+  return TEMPORARY_NAME.test(name);
+}
+
+/** After a crash, `path` holds what it held before or all of the pieces. */
+export async function writeAtomically(
+  path: string,
+  pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+): Promise<{ time: number }> {
+  const folder = dirname(path);
+  const temporary = join(folder, `.ffs-${randomBytes(8).toString('hex')}.tmp`);
+  try {
+    const time = await withFile(temporary, 'wx', async (file) => {
+      for await (const piece of pieces) {
+        for (let done = 0; done < piece.length; ) done += (await file.write(piece, done)).bytesWritten;
+      }
+      await file.sync();
+      return Math.floor((await file.stat()).mtimeMs);
+    });
+    await rename(temporary, path);
+    await syncFolder(folder);
+    return { time };
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw error;
+  }
+}
+
+export async function syncFolder(folder: string): Promise<void> {
+  try {
+    await withFile(folder, 'r', (handle) => handle.sync());
+  } catch (error) {
+    // Some network and FUSE filesystems cannot sync a folder.
+    if (!['EINVAL', 'ENOTSUP', 'ENOSYS'].includes(codeOf(error) ?? '')) throw error;
+  }
+}
+
+export function readRange(path: string, range?: ByteRange): Promise<Uint8Array> {
+  return withFile(path, 'r', async (file) => {
+    const start = range?.start ?? 0;
+    let end = range?.end ?? Number.POSITIVE_INFINITY;
+    if (end - start > SMALL_READ_BYTES) end = Math.min(end, (await file.stat()).size);
+    const buffer = Buffer.allocUnsafeSlow(Math.max(0, end - start));
+    let filled = 0;
+    while (filled < buffer.length) {
+      const { bytesRead } = await file.read(buffer, filled, buffer.length - filled, start + filled);
+      if (bytesRead === 0) break;
+      filled += bytesRead;
+    }
+    return new Uint8Array(buffer.buffer, 0, filled);
+  });
+}
+
+/** Removes what writers that died long ago left half written. */
+export async function removeStaleTemporaries(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter(isTemporary)) {
+    const path = join(folder, name);
+    const stats = await stat(path).catch(() => undefined);
+    if (stats && Date.now() - stats.mtimeMs > STALE_AFTER_MS) await rm(path, { force: true });
+  }
+}
+
+async function withFile<T>(path: string, flags: string, use: (file: FileHandle) => Promise<T>): Promise<T> {
+  const file = await open(path, flags);
+  try {
+    return await use(file);
+  } finally {
+    await file.close();
+  }
+}

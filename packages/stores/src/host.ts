@@ -1,0 +1,30 @@
+import type { Store } from '@ffs/core';
+
+/** What a stranger's browser needs in order to read a store. */
+export interface PublicSource {
+  address: string;
+  apiKey?: string;
+  flickrUrl?: string;
+}
+
+export interface HostStore extends Store {
+  /** Undefined, or absent, where no outsider can reach the images. */
+  publicSource?(): Promise<PublicSource | undefined>;
+}
+
+/** The same store with some of its members replaced. Optional methods stay absent where it lacks them. */
+export function overriding(store: HostStore, changes: Partial<HostStore>): HostStore {
+  return {
+    address: store.address,
+    traits: store.traits,
+    put: store.put.bind(store),
+    get: store.get.bind(store),
+    list: store.list.bind(store),
+    delete: store.delete.bind(store),
+    space: store.space.bind(store),
+    prove: store.prove?.bind(store),
+    close: store.close?.bind(store),
+    publicSource: store.publicSource?.bind(store),
+    ...changes,
+  };
+}

@@ -1,0 +1,102 @@
+import { type ByteRange, type Fetched, FfsError } from '@ffs/core';
+import { connectionFailure, missingImage, statusFailure, throwIfCancelled } from '../failures.ts';
+import { NETWORK_TRAITS } from '../traits.ts';
+
+/** One GET, as this runtime makes it. */
+export type Transport = (
+  url: string,
+  headers: Record<string, string>,
+  signal: AbortSignal,
+) => Promise<{ status: number; body: AsyncIterable<Uint8Array> }>;
+
+export interface Download {
+  /** Names the store in errors. */
+  address: string;
+  url: string;
+  range?: ByteRange;
+  signal?: AbortSignal;
+  maxBytes?: number;
+}
+
+/** A host that says nothing for this long has gone away. */
+export const SILENCE_MS = 60_000;
+
+/** Aborts when the caller's signal does, or when `touch` has not been called for {@link SILENCE_MS}. */
+export function watchSilence(outer: AbortSignal | undefined, silenceMs = SILENCE_MS) {
+  const controller = new AbortController();
+  const cancel = () => controller.abort();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const touch = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => controller.abort(new Error('no answer in time')), silenceMs);
+  };
+  outer?.addEventListener('abort', cancel);
+  touch();
+  return {
+    signal: controller.signal,
+    touch,
+    end() {
+      clearTimeout(timer);
+      outer?.removeEventListener('abort', cancel);
+    },
+  };
+}
+
+export function rangeHeader({ start, end }: ByteRange): string {
+  return Number.isFinite(end) ? `bytes=${start}-${end - 1}` : `bytes=${start}-`;
+}
+
+/** Joins a response's pieces, and stops a host that sends more than any store holds. */
+export async function collect(
+  address: string,
+  body: AsyncIterable<Uint8Array>,
+  onPiece: () => void,
+  maxBytes = NETWORK_TRAITS.maxImageBytes,
+): Promise<Uint8Array> {
+  const pieces: Uint8Array[] = [];
+  let length = 0;
+  for await (const piece of body) {
+    onPiece();
+    length += piece.length;
+    if (length > maxBytes)
+      throw new FfsError('unreachable', `${address} sent more than ${maxBytes} bytes at once.`);
+    pieces.push(piece);
+  }
+  const bytes = new Uint8Array(length);
+  let offset = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return bytes;
+}
+
+/** Resolves with whatever status the host gave. */
+export async function download(transport: Transport, request: Download) {
+  const { address, url, range, signal, maxBytes } = request;
+  throwIfCancelled(signal);
+  const watch = watchSilence(signal);
+  try {
+    const { status, body } = await transport(url, range ? { Range: rangeHeader(range) } : {}, watch.signal);
+    return { status, bytes: await collect(address, body, watch.touch, maxBytes) };
+  } catch (error) {
+    throwIfCancelled(signal);
+    throw error instanceof FfsError ? error : connectionFailure(address, watch.signal.reason ?? error);
+  } finally {
+    watch.end();
+  }
+}
+
+export async function downloadImage(
+  transport: Transport,
+  locator: string,
+  request: Download,
+): Promise<Fetched> {
+  const nothing = { bytes: new Uint8Array(), whole: false };
+  if (request.range && request.range.end <= request.range.start) return nothing;
+  const { status, bytes } = await download(transport, request);
+  if (status === 200 || status === 206) return { bytes, whole: status === 200 };
+  if (status === 416) return nothing;
+  if (status === 404 || status === 410) throw missingImage(request.address, locator);
+  throw statusFailure(request.address, status);
+}

@@ -1,0 +1,27 @@
+import { isLabel, looksLikePng, type Platform, readLabel } from '@ffs/core';
+import { labelFromName } from './names.ts';
+
+const HEAD_BYTES = 4096;
+
+export interface LabelledFile {
+  name: string;
+  size: number;
+  /** The file's first bytes. */
+  read(length: number): Promise<Uint8Array>;
+}
+
+/** The label in a file's name or, if it was renamed, in its pixels. A stranger's file keeps its name. */
+export async function findLabel(
+  file: LabelledFile,
+  maxBytes: number,
+  loadPlatform: () => Promise<Platform>,
+): Promise<string> {
+  const named = labelFromName(file.name);
+  if (isLabel(named) || file.size > maxBytes) return named;
+  const head = await file.read(Math.min(HEAD_BYTES, file.size));
+  if (!looksLikePng(head)) return named;
+  const platform = await loadPlatform();
+  return (
+    (await readLabel(head, platform)) ?? (await readLabel(await file.read(file.size), platform)) ?? named
+  );
+}

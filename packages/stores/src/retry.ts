@@ -1,0 +1,125 @@
+import { FfsError, type ListOptions, type ListPage } from '@ffs/core';
+import { throwIfCancelled } from './failures.ts';
+import { type HostStore, overriding } from './host.ts';
+import { pause } from './pause.ts';
+
+export interface RetryOptions {
+  /** Told why nothing is happening, and for how long. */
+  onWait?: (message: string) => void;
+  /** The most that one call pauses between its tries, in all. Rate limits do not count. */
+  patienceMs?: number;
+}
+
+type Retry = <T>(call: () => Promise<T>, signal?: AbortSignal) => Promise<T>;
+
+const DEFAULT_PATIENCE_MS = 13_000;
+const TRIES = 8;
+/** Tries that each run into a timeout would otherwise add up to many minutes. */
+const LONGEST_STRUGGLE_MS = 150_000;
+const FIRST_LIMIT_PAUSE_MS = 1_000;
+const LONGEST_LIMIT_PAUSE_MS = 300_000;
+const NOTICEABLE_PAUSE_MS = 1_000;
+
+/** Repeats calls that fail in a passing way. The calls of one retrier wait out a rate limit together. */
+export function retrier({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): Retry {
+  let limitedUntil = 0;
+  let limitPauseMs = FIRST_LIMIT_PAUSE_MS;
+  let quietUntil = 0;
+
+  function announce(error: FfsError, ms: number): void {
+    if (ms < NOTICEABLE_PAUSE_MS || performance.now() < quietUntil) return;
+    quietUntil = performance.now() + ms / 2;
+    onWait?.(`${error.message} Trying again in ${Math.round(ms / 1000)} s.`);
+  }
+
+  function slowDown(error: FfsError): void {
+    if (performance.now() < limitedUntil) return;
+    limitedUntil = performance.now() + limitPauseMs;
+    announce(error, limitPauseMs);
+    limitPauseMs = Math.min(limitPauseMs * 2, LONGEST_LIMIT_PAUSE_MS);
+  }
+
+  return async (call, signal) => {
+    let failures = 0;
+    let firstFailure = 0;
+    for (;;) {
+      while (performance.now() < limitedUntil)
+        await pause(Math.ceil(limitedUntil - performance.now()), signal);
+      throwIfCancelled(signal);
+      try {
+        const result = await call();
+        if (performance.now() >= limitedUntil) limitPauseMs = FIRST_LIMIT_PAUSE_MS;
+        return result;
+      } catch (error) {
+        throwIfCancelled(signal);
+        if (!(error instanceof FfsError && error.retryable)) throw error;
+        if (error.rateLimited) {
+          slowDown(error);
+          failures = 0;
+          continue;
+        }
+        if (++failures === 1) firstFailure = performance.now();
+        if (failures === TRIES || performance.now() - firstFailure > LONGEST_STRUGGLE_MS) throw error;
+        const ms = (patienceMs / 2 ** (TRIES - failures)) * (0.75 + Math.random() / 4);
+        announce(error, ms);
+        await pause(ms, signal);
+      }
+    }
+  };
+}
+
+/** Asks for a failed page again where the store can do that, and otherwise starts the listing anew. */
+async function* retriedPages(store: HostStore, retry: Retry, options?: ListOptions): AsyncIterable<ListPage> {
+  let pages = store.list(options)[Symbol.asyncIterator]();
+  const fetched: ListPage[] = [];
+  let reached = 0;
+  let position = 0;
+  let failed = false;
+
+  async function advance(): Promise<boolean> {
+    for (;;) {
+      const resumed = failed;
+      failed = true;
+      const result = await pages.next();
+      failed = false;
+      if (result.done && resumed) {
+        pages = store.list(options)[Symbol.asyncIterator]();
+        position = 0;
+        continue;
+      }
+      if (result.done) return false;
+      // Repeated pages may have shifted, so they are passed on too; but they are no progress.
+      fetched.push(result.value);
+      if (++position > reached) {
+        reached = position;
+        return true;
+      }
+    }
+  }
+
+  try {
+    for (let more = true; more; ) {
+      more = await retry(advance, options?.signal);
+      yield* fetched.splice(0);
+    }
+  } finally {
+    await pages.return?.();
+  }
+}
+
+/** The one place where store calls are repeated. */
+export function withRetries(store: HostStore, options: RetryOptions = {}): HostStore {
+  // Hosts limit downloads apart from their other calls.
+  const retryDownload = retrier(options);
+  const retry = retrier(options);
+  const { prove, publicSource } = overriding(store, {});
+  return overriding(store, {
+    put: (label, png, putOptions) => retry(() => store.put(label, png, putOptions), putOptions?.signal),
+    get: (locator, range, signal) => retryDownload(() => store.get(locator, range, signal), signal),
+    list: (listOptions) => retriedPages(store, retry, listOptions),
+    delete: (locator) => retry(() => store.delete(locator)),
+    space: () => retry(() => store.space()),
+    prove: prove && ((image, png) => retry(() => prove(image, png))),
+    publicSource: publicSource && (() => retry(publicSource)),
+  });
+}

@@ -1,0 +1,1 @@
+export { listAll, randomLabel, randomPng, storeContract } from './contract.ts';
