@@ -1,0 +1,70 @@
+import type { CheckReport, LongTask } from '../api/volume.ts';
+import { inParallel } from '../async.ts';
+import { MIB } from '../bytes.ts';
+import { hasCode, throwIfCancelled } from '../errors.ts';
+import { joinPath, MAX_DEPTH } from '../paths.ts';
+import { type Album, BadImage } from './album.ts';
+import type { Inode } from './records.ts';
+import { type Node, Tree } from './tree.ts';
+
+const LARGEST_PARALLEL_FILE = 16 * MIB;
+
+/** Checks the stored tree afresh, trusting no cache. */
+export async function checkTable(
+  album: Album,
+  inodes: readonly Inode[],
+  { readData, signal, onProgress }: LongTask & { readData?: boolean },
+): Promise<CheckReport> {
+  const images = 1 + new Set(inodes.flatMap((inode) => inode.images)).size;
+  const report: CheckReport = { ok: true, images, bytesRead: 0, badImages: [], lostFiles: [], problems: [] };
+  const tree = new Tree(album, inodes);
+  let done = 0;
+
+  async function attempt(path: string, task: () => Promise<void>): Promise<void> {
+    throwIfCancelled(signal);
+    try {
+      await task();
+    } catch (error) {
+      if (!hasCode(error, 'damaged')) throw error;
+      if (error instanceof BadImage)
+        report.badImages.push({ id: error.id, problem: error.problem, recoverable: false });
+      else report.problems.push(error.message);
+      report.lostFiles.push({ path });
+    }
+    onProgress?.({ step: 'checking', done: ++done, total: inodes.length });
+  }
+
+  async function checkFile({ content }: Node, path: string): Promise<void> {
+    let length = 0;
+    for (const id of content.ids) {
+      if (!album.find(id)) throw new BadImage(id, 'missing', path);
+      if (readData) length += (await album.read(id, path)).length;
+    }
+    report.bytesRead += length;
+    if (readData && length !== content.size) throw content.wrongLength(path);
+  }
+
+  const files: { node: Node; path: string }[] = [];
+  const folders = [{ node: await tree.get([]), path: '/', depth: 0 }];
+  for (const { node, path, depth } of folders) {
+    await attempt(path, async () => {
+      const folder = await tree.enter(node, path);
+      if (depth === MAX_DEPTH && folder.entries.size > 0) {
+        report.problems.push(`${path} holds entries that lie deeper than ${MAX_DEPTH} folders.`);
+        return;
+      }
+      for (const name of folder.entries.keys()) {
+        const child = tree.child(folder, name);
+        if (child?.isDirectory) folders.push({ node: child, path: joinPath(path, name), depth: depth + 1 });
+        else if (child) files.push({ node: child, path: joinPath(path, name) });
+      }
+    });
+  }
+  const check = ({ node, path }: (typeof files)[number]) => attempt(path, () => checkFile(node, path));
+  const isSmall = ({ node }: (typeof files)[number]) => node.content.size <= LARGEST_PARALLEL_FILE;
+  await inParallel(files.filter(isSmall), album.site.store.traits.parallelUploads, check);
+  for (const file of files) if (!isSmall(file)) await check(file);
+
+  report.ok = report.lostFiles.length + report.problems.length === 0;
+  return report;
+}
