@@ -1,0 +1,106 @@
+import { FfsError } from '@ffs/core';
+import type { HostStore } from '@ffs/stores';
+import {
+  type MountSummary,
+  type RelayInfo,
+  type StoreDescription,
+  WHOLE_HEADER,
+} from '@ffs/stores/relay-protocol';
+import express, { type Request, type Response, Router } from 'express';
+import { GuardedStore } from './guarded-store.ts';
+import { Listings } from './listings.ts';
+import { optionalRange, optionalText, optionalTime, text } from './query.ts';
+
+export interface ApiOptions {
+  /** Without it, only the app is served. */
+  store?: HostStore;
+  /** Where the app is published. */
+  appUrl?: () => Promise<string | undefined>;
+  mounts?: () => Promise<MountSummary[]>;
+}
+
+export function apiRoutes({ store: host, appUrl, mounts }: ApiOptions): Router {
+  const store = host && new GuardedStore(host);
+  const noStore = () => {
+    throw new FfsError('usage', '"ffs serve" was started without a store. Start it as "ffs serve STORE".');
+  };
+  return Router()
+    .get('/info', async (_request, response) => {
+      response.json({
+        store: store && {
+          address: store.address,
+          traits: store.traits,
+          empty: await store.isEmpty(),
+          publicSource: await host.publicSource?.(),
+        },
+        appUrl: await appUrl?.(),
+      } satisfies RelayInfo);
+    })
+    .get('/mounts', async (_request, response) => {
+      const summaries = ((await mounts?.()) ?? []).map(({ mountPoint, store, pendingBytes, failure }) => ({
+        mountPoint,
+        store,
+        pendingBytes,
+        failure,
+      }));
+      response.json(summaries);
+    })
+    .use('/store', store ? storeRoutes(store) : noStore);
+}
+
+function storeRoutes(store: GuardedStore): Router {
+  const { address, traits } = store;
+  const listings = new Listings(store);
+  const imageBody = express.raw({ type: () => true, limit: traits.maxImageBytes, inflate: false });
+  return Router()
+    .get('/', (_request, response) => {
+      response.json({ address, traits, canProve: store.canProve } satisfies StoreDescription);
+    })
+    .get('/space', async (_request, response) => {
+      response.json(await store.space());
+    })
+    .post('/listing', async (request, response) => {
+      response.json(await listings.start(optionalTime(request, 'since'), whenAbandoned(response)));
+    })
+    .get('/listing', async (request, response) => {
+      response.json(await listings.next(text(request, 'cursor'), whenAbandoned(response)));
+    })
+    .delete('/listing', (request, response) => {
+      listings.end(text(request, 'cursor'));
+      response.sendStatus(204);
+    })
+    .get('/image', async (request, response) => {
+      const locator = text(request, 'locator');
+      const { bytes, whole } = await store.get(locator, optionalRange(request), whenAbandoned(response));
+      if (whole) response.set(WHOLE_HEADER, 'yes');
+      response.type('application/octet-stream').end(bytes);
+    })
+    .post('/image', imageBody, async (request, response) => {
+      const image = await store.put(text(request, 'label'), bytesOf(request), {
+        group: optionalText(request, 'group'),
+        member: optionalText(request, 'member'),
+        name: optionalText(request, 'name'),
+        signal: whenAbandoned(response),
+      });
+      response.json(image);
+    })
+    .delete('/image', async (request, response) => {
+      await store.delete(text(request, 'locator'));
+      response.sendStatus(204);
+    })
+    .post('/proof', imageBody, async (request, response) => {
+      await store.proveAt(text(request, 'locator'), bytesOf(request));
+      response.sendStatus(204);
+    });
+}
+
+function bytesOf(request: Request): Uint8Array {
+  return request.body ?? new Uint8Array();
+}
+
+/** Aborted if the browser goes away before it has the reply. */
+function whenAbandoned(response: Response): AbortSignal {
+  const abandoned = new AbortController();
+  response.once('close', () => response.writableEnded || abandoned.abort());
+  return abandoned.signal;
+}

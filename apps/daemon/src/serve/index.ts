@@ -1,0 +1,1 @@
+export { type Daemon, type ServeOptions, serve } from './server.ts';

@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { FfsError } from '@ffs/core';
+import { API_PATH } from '@ffs/stores/relay-protocol';
+import express from 'express';
+import { requireOwnOrigin, requireToken, securityHeaders } from './access.ts';
+import { type ApiOptions, apiRoutes } from './api.ts';
+import { replyWithFailure } from './failures.ts';
+
+const LOOPBACK = '127.0.0.1';
+
+/** Longer than clients keep an idle connection, so that none is closed just as it is used again. */
+const KEEP_ALIVE_MS = 15 * 60_000;
+
+export interface ServeOptions extends ApiOptions {
+  /** The built web app. */
+  appDirectory: string;
+  /** 0 takes any free port. */
+  port: number;
+}
+
+export interface Daemon {
+  /** What to open in a browser. Its fragment holds the token. */
+  url: string;
+  origin: string;
+  port: number;
+  token: string;
+  /** Stops listening and cuts every request. The store stays open. */
+  close(): Promise<void>;
+}
+
+/** Serves the web app and relays a store's images to it. Throws `EBUSY` if the port is taken. */
+export async function serve(options: ServeOptions): Promise<Daemon> {
+  const token = randomBytes(32).toString('base64url');
+  const app = express()
+    .disable('x-powered-by')
+    .disable('etag')
+    .use(securityHeaders, requireOwnOrigin)
+    .use(API_PATH, requireToken(token), apiRoutes(options))
+    .use(express.static(options.appDirectory))
+    .use(() => {
+      throw new FfsError('ENOENT', 'There is no such page.');
+    })
+    .use(replyWithFailure);
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, app).listen(options.port, LOOPBACK);
+  await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
+    const [code, problem] =
+      cause.code === 'EADDRINUSE' ? (['EBUSY', 'is in use'] as const) : (['EPERM', 'is refused'] as const);
+    throw new FfsError(code, `Port ${options.port} ${problem} (${cause.code}). Choose another with --port.`, {
+      cause,
+    });
+  });
+
+  const { port } = server.address() as AddressInfo;
+  const origin = `http://${LOOPBACK}:${port}`;
+  return {
+    url: options.store ? `${origin}/#token=${token}` : `${origin}/`,
+    origin,
+    port,
+    token,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}

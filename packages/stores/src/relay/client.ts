@@ -1,0 +1,64 @@
+import type { ListOptions, ListPage, Store, StoredImage } from '@ffs/core';
+import {
+  type ListingStep,
+  type MountSummary,
+  type RelayInfo,
+  type StoreDescription,
+  WHOLE_HEADER,
+} from './protocol.ts';
+import { RelayConnection } from './request.ts';
+
+export type { MountSummary, RelayInfo };
+
+export function relayInfo(baseUrl: string, token: string): Promise<RelayInfo> {
+  return new RelayConnection(baseUrl, token).json('info');
+}
+
+/** The mounts on the daemon's machine. */
+export function relayMounts(baseUrl: string, token: string): Promise<MountSummary[]> {
+  return new RelayConnection(baseUrl, token).json('mounts');
+}
+
+/** The store behind `ffs serve`. The daemon does the retrying. */
+export async function relayStore(baseUrl: string, token: string): Promise<Store> {
+  const relay = new RelayConnection(baseUrl, token);
+  const { address, traits, canProve } = await relay.json<StoreDescription>('store');
+  const prove = ({ locator }: StoredImage, png: Uint8Array) =>
+    relay.send('store/proof', { method: 'POST', query: { locator }, body: png }, discard);
+  return {
+    address,
+    traits,
+    put: (label, png, { signal, ...placement } = {}) =>
+      relay.json('store/image', { method: 'POST', query: { label, ...placement }, body: png, signal }),
+    get: (locator, range, signal) =>
+      relay.send('store/image', { query: { locator, ...range }, signal }, async (response) => ({
+        bytes: new Uint8Array(await response.arrayBuffer()),
+        whole: response.headers.has(WHOLE_HEADER),
+      })),
+    list: (options = {}) => pages(relay, options),
+    delete: (locator) => relay.send('store/image', { method: 'DELETE', query: { locator } }, discard),
+    space: () => relay.json('store/space'),
+    ...(canProve && { prove }),
+  };
+}
+
+async function discard(response: Response): Promise<void> {
+  await response.arrayBuffer();
+}
+
+async function* pages(relay: RelayConnection, { since, signal }: ListOptions): AsyncIterable<ListPage> {
+  let step = await relay.json<ListingStep>('store/listing', { method: 'POST', query: { since }, signal });
+  try {
+    while (step.page) {
+      yield step.page;
+      step = await relay.json('store/listing', { query: { cursor: step.cursor }, signal });
+    }
+  } finally {
+    // The daemon drops forgotten listings by itself, so a failure to end this one harms nothing.
+    if (step.page) {
+      await relay
+        .send('store/listing', { method: 'DELETE', query: { cursor: step.cursor } }, discard)
+        .catch(() => undefined);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import type { ErrorCode, ListPage, StoreTraits } from '@ffs/core';
+import type { PublicSource } from '../host.ts';
+
+/** Where the relay's routes are, below its origin. Every one wants `Authorization: Bearer TOKEN`. */
+export const API_PATH = '/api';
+
+/** Set on an image's bytes when they are the entire file. */
+export const WHOLE_HEADER = 'ffs-whole';
+
+export interface RelayInfo {
+  /** Absent when the daemon only serves the app. */
+  store?: {
+    address: string;
+    traits: StoreTraits;
+    /** Whether it holds no image of any volume. */
+    empty: boolean;
+    /** Absent when no outsider can reach the store. */
+    publicSource?: PublicSource;
+  };
+  /** Where the app is published, if `ffs link` has been told. */
+  appUrl?: string;
+}
+
+export interface MountSummary {
+  mountPoint: string;
+  store: string;
+  pendingBytes: number;
+  /** Why the last upload failed, until one succeeds. */
+  failure?: string;
+}
+
+export interface StoreDescription {
+  address: string;
+  traits: StoreTraits;
+  canProve: boolean;
+}
+
+/** Pages are pulled one by one, so a reader who stops early costs the host no further call. */
+export type ListingStep = { page: ListPage; cursor: string } | { page?: undefined };
+
+/** The body of every reply that is not a success. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  retryable: boolean;
+  rateLimited: boolean;
+}

@@ -1,0 +1,55 @@
+import { FfsError } from '@ffs/core';
+import { API_PATH, type Failure } from './protocol.ts';
+
+export interface RelayRequest {
+  method?: 'GET' | 'POST' | 'DELETE';
+  query?: Record<string, string | number | undefined>;
+  body?: Uint8Array;
+  signal?: AbortSignal;
+}
+
+/** Requests to one daemon. Whatever goes wrong, while connecting or while reading, is an `FfsError`. */
+export class RelayConnection {
+  readonly #baseUrl: string;
+  readonly #token: string;
+
+  constructor(baseUrl: string, token: string) {
+    this.#baseUrl = baseUrl;
+    this.#token = token;
+  }
+
+  json<T>(route: string, request: RelayRequest = {}): Promise<T> {
+    return this.send(route, request, (response) => response.json());
+  }
+
+  async send<T>(route: string, request: RelayRequest, read: (response: Response) => Promise<T>): Promise<T> {
+    const url = new URL(`${API_PATH}/${route}`, this.#baseUrl);
+    for (const [name, value] of Object.entries(request.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    try {
+      const response = await fetch(url, {
+        method: request.method,
+        // A link may carry any text as its token, and a header takes only some.
+        headers: { authorization: `Bearer ${encodeURIComponent(this.#token)}` },
+        // Chromium uploads a Blob many times faster than an array.
+        body: request.body && new Blob([request.body as Uint8Array<ArrayBuffer>]),
+        signal: request.signal,
+        cache: 'no-store',
+        redirect: 'error',
+      });
+      if (response.ok) return await read(response);
+      const failure: Failure = await response.json();
+      if (typeof failure.code !== 'string') throw new Error(`HTTP status ${response.status}`);
+      throw new FfsError(failure.code, failure.message, failure);
+    } catch (cause) {
+      if (cause instanceof FfsError) throw cause;
+      if (request.signal?.aborted) throw new FfsError('cancelled', 'Cancelled.', { cause });
+      throw new FfsError(
+        'unreachable',
+        `"ffs serve" does not answer at ${url.origin}. Start it again and open the link that it prints.`,
+        { retryable: true, cause },
+      );
+    }
+  }
+}
