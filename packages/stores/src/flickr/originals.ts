@@ -1,0 +1,100 @@
+import { type ByteRange, type Fetched, FfsError } from '@ffs/core';
+import { missingImage } from '../failures.ts';
+import { isObject } from '../json.ts';
+import { downloadsRestricted, requireProAccount } from './account.ts';
+import { type Api, type Get, numberOf, payload, type Reply, statusError, textOf, UNREADABLE } from './api.ts';
+import type { Endpoints } from './endpoints.ts';
+
+/** How one party, the owner or a visitor, reaches one account. */
+export interface Access {
+  userId: string;
+  isOwner: boolean;
+  api: Api;
+  get: Get;
+  endpoints: Endpoints;
+}
+
+export interface Original {
+  url: string;
+  width?: number;
+  height?: number;
+}
+
+const NOT_FOUND = 1;
+const DENIED = 2;
+const GONE_STATUSES = [UNREADABLE, 403, 404, 410];
+const PNG_WIDTH_OFFSET = 16;
+
+export function originalOf(
+  access: Access,
+  url: unknown,
+  width: unknown,
+  height: unknown,
+): Original | undefined {
+  const text = textOf(url);
+  if (!text) return undefined;
+  if (!URL.canParse(text) || !access.endpoints.holdsImages(new URL(text))) {
+    throw new FfsError(
+      'unreachable',
+      'Flickr named an image on a server that is not its own. Check the address.',
+    );
+  }
+  return { url: text, width: numberOf(width), height: numberOf(height) };
+}
+
+/** In place of a photo that is gone, the CDN may answer 200 with a picture that says so. */
+function isOtherPicture({ url, width, height }: Original, { status, bytes }: Reply): boolean {
+  if (status !== 200 || !url.endsWith('.png')) return false;
+  if (bytes.length < PNG_WIDTH_OFFSET + 8) return true;
+  const size = new DataView(bytes.buffer, bytes.byteOffset + PNG_WIDTH_OFFSET);
+  return size.getUint32(0) !== width || size.getUint32(4) !== height;
+}
+
+/** Downloads photos by id. A photo's URL can change, so it is only remembered, and never part of a locator. */
+export class Originals {
+  readonly known = new Map<string, Original>();
+  readonly #lookups = new Map<string, Promise<Original>>();
+  readonly #access: Access;
+
+  constructor(access: Access) {
+    this.#access = access;
+  }
+
+  async download(id: string, range?: ByteRange, signal?: AbortSignal): Promise<Fetched> {
+    const nothing = { bytes: new Uint8Array(), whole: false };
+    if (range && range.end <= range.start) return nothing;
+    const original = this.known.get(id) ?? (await this.#lookUp(id));
+    let reply = await this.#access.get(original.url, { range, signal });
+    if (GONE_STATUSES.includes(reply.status) || isOtherPicture(original, reply)) {
+      // Only the API can tell a deleted photo from a moved one, a closed account or a passing fault.
+      const { url } = await this.#lookUp(id);
+      if (url !== original.url) reply = await this.#access.get(url, { range, signal });
+    }
+    const { status, bytes } = reply;
+    if (status === 200 || status === 206) return { bytes, whole: status === 200 };
+    if (status === 416) return nothing;
+    throw statusError(status, "Flickr's image server");
+  }
+
+  #lookUp(id: string): Promise<Original> {
+    const lookup = this.#lookups.get(id) ?? this.#askApi(id).finally(() => this.#lookups.delete(id));
+    this.#lookups.set(id, lookup);
+    return lookup;
+  }
+
+  async #askApi(id: string): Promise<Original> {
+    const { api, userId } = this.#access;
+    const answer = await api('photos.getSizes', { photo_id: id });
+    const refused = answer.code === NOT_FOUND || answer.code === DENIED;
+    const sizes = refused ? [] : [payload(answer, 'sizes').size].flat().filter(isObject);
+    const size = sizes.find(({ label }) => label === 'Original');
+    const original = originalOf(this.#access, size?.source, size?.width, size?.height);
+    if (original) {
+      this.known.set(id, original);
+      return original;
+    }
+    this.known.delete(id);
+    await requireProAccount(api, userId);
+    throw answer.code === NOT_FOUND ? missingImage(`flickr:${userId}`, id) : downloadsRestricted(userId);
+  }
+}

@@ -1,0 +1,81 @@
+import { FfsError, hasCode, isLabel } from '@ffs/core';
+import type { Connection } from '../connection.ts';
+import type { HostStore } from '../host.ts';
+import { requireProAccount } from './account.ts';
+import { codeError } from './api.ts';
+import { Photostream } from './photostream.ts';
+import { FLICKR_TRAITS } from './public-store.ts';
+import { Session } from './session.ts';
+import type { FlickrSignIn } from './sign-ins.ts';
+
+const NOT_FOUND = 1;
+
+async function proveRoundTrip(reader: Photostream, id: string, png: Uint8Array): Promise<void> {
+  const { bytes } = await reader.get(id).catch((error) => {
+    if (!hasCode(error, 'image-missing')) throw error;
+    throw new FfsError(
+      'restricted',
+      "Flickr does not show this account's new photos to visitors. Check that its safety level is Safe.",
+    );
+  });
+  if (Buffer.compare(bytes, png) !== 0) {
+    throw new FfsError(
+      'restricted',
+      'Flickr altered a test image, so it cannot hold a volume. Use another store.',
+    );
+  }
+}
+
+/** The signed-in account. */
+export async function openOwnerStore(
+  signIn: FlickrSignIn & { userId: string },
+  connection: Connection,
+  askedPrivate: boolean,
+): Promise<HostStore> {
+  const session = new Session(signIn, connection);
+  const { get, endpoints, owner, visitor } = session;
+  const { userId } = signIn;
+  const listed = { public: false, private: false };
+  const photos = new Photostream({ userId, isOwner: true, api: owner, get, endpoints }, (photo) => {
+    if (isLabel(photo.title)) listed[photo.isPublic ? 'public' : 'private'] = true;
+  });
+  // An account whose images are all private stays so, even if a later command forgets to ask.
+  const isPrivate = () => askedPrivate || (listed.private && !listed.public);
+
+  return {
+    address: `flickr:as:${userId}`,
+    traits: { ...FLICKR_TRAITS, public: !askedPrivate },
+    list: photos.list,
+    get: photos.get,
+
+    async put(label, png, options) {
+      if (png.length > FLICKR_TRAITS.maxImageBytes)
+        throw new FfsError('EFBIG', 'Flickr takes no image over 200 MB.');
+      const { id, time } = await session.upload(label, png, !isPrivate(), options?.signal);
+      return { label, locator: id, name: id, time };
+    },
+
+    async delete(id) {
+      const { code } = await owner('photos.delete', { photo_id: id });
+      if (code !== undefined && code !== NOT_FOUND) throw codeError(code);
+      photos.forget(id);
+    },
+
+    // FFS works only with Pro accounts, and those have no limit.
+    space: async () => ({}),
+
+    async prove({ locator }, png) {
+      // A free account may still serve a small original, which would prove nothing about large ones.
+      await requireProAccount(visitor, userId);
+      const outsider = new Photostream({ userId, isOwner: false, api: visitor, get, endpoints });
+      await proveRoundTrip(isPrivate() ? photos : outsider, locator, png);
+    },
+
+    async publicSource() {
+      if (!askedPrivate && !listed.public && !listed.private)
+        await photos.list()[Symbol.asyncIterator]().next();
+      const { apiKey, flickrUrl } = signIn;
+      return isPrivate() ? undefined : { address: `flickr:${userId}`, apiKey, flickrUrl };
+    },
+  };
+}
