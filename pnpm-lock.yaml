@@ -256,6 +256,9 @@ importers:
       '@ffs/core':
         specifier: workspace:*
         version: link:../core
+      '@smithy/core':
+        specifier: ^3.43.3
+        version: 3.43.3
       axios:
         specifier: ^1.23.0
         version: 1.23.0

@@ -1,0 +1,93 @@
+import { randomBytes } from 'node:crypto';
+import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { opaqueName, stateDirectory } from '../directories.ts';
+import { makePrivateDirectory, unlessMissing } from '../private-files.ts';
+import { isListening, listen } from './control-socket.ts';
+import { FileJournal } from './file-journal.ts';
+
+/** `KEY-OWNER`, beside the socket `OWNER.sock` on which the owning process listens. */
+const JOURNAL_NAME = /^([0-9a-f]{32})-([0-9a-f]{16})$/;
+
+export interface FoundJournal {
+  key: string;
+  directory: string;
+  socket: string;
+  live: boolean;
+}
+
+/** A journal that belongs to this process until it is removed or released. */
+export interface OwnedJournal {
+  journal: FileJournal;
+  /** For when everything in it is published. */
+  remove(): Promise<void>;
+  /** Leaves it for the next process that opens the volume. */
+  release(): Promise<void>;
+}
+
+const journalFolder = () => join(stateDirectory(), 'journals');
+
+type Answer = (question: string) => Promise<unknown>;
+
+/** A journal refers to images of one store, so a copy of the volume elsewhere has another key. */
+export function journalKey(volumeId: string, storeAddress: string): string {
+  return opaqueName(`${volumeId}\n${storeAddress}`);
+}
+
+export async function findJournals(key?: string): Promise<FoundJournal[]> {
+  const folder = journalFolder();
+  const found: FoundJournal[] = [];
+  for (const name of (await readdir(folder).catch(unlessMissing)) ?? []) {
+    const match = JOURNAL_NAME.exec(name);
+    if (!match || (key !== undefined && match[1] !== key)) continue;
+    const socket = join(folder, `${match[2]}.sock`);
+    found.push({ key: match[1], directory: join(folder, name), socket, live: await isListening(socket) });
+  }
+  return found;
+}
+
+export async function journalBytes({ directory }: FoundJournal): Promise<number> {
+  const names = (await readdir(directory).catch(unlessMissing)) ?? [];
+  const files = await Promise.all(names.map((name) => stat(join(directory, name)).catch(unlessMissing)));
+  return files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+}
+
+export async function createJournal(key: string, answer: Answer): Promise<OwnedJournal> {
+  await makePrivateDirectory(journalFolder());
+  const owned = await becomeOwner(key, answer);
+  await makePrivateDirectory(owned.journal.directory);
+  return owned;
+}
+
+/** Takes over a dead process's journal by renaming it. Undefined if another process was quicker. */
+export async function adoptJournal(found: FoundJournal): Promise<OwnedJournal | undefined> {
+  const owned = await becomeOwner(found.key, async () => undefined);
+  const won = await rename(found.directory, owned.journal.directory).then(() => true, unlessMissing);
+  await rm(found.socket, { force: true });
+  if (won) return owned;
+  await owned.release();
+  return undefined;
+}
+
+/** The socket comes first, so that the directory is never seen without a living owner. */
+async function becomeOwner(key: string, answer: Answer): Promise<OwnedJournal> {
+  const folder = journalFolder();
+  const owner = randomBytes(8).toString('hex');
+  const stopListening = await listen(join(folder, `${owner}.sock`), answer);
+  const journal = new FileJournal(join(folder, `${key}-${owner}`));
+  return {
+    journal,
+    async remove() {
+      await journal.close();
+      // Under this name nobody mistakes the remains of an interrupted removal for work to publish.
+      const discarded = `${journal.directory}.published`;
+      await rename(journal.directory, discarded).catch(unlessMissing);
+      await rm(discarded, { recursive: true, force: true });
+      await stopListening();
+    },
+    async release() {
+      await journal.close();
+      await stopListening();
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { ask } from './control-socket.ts';
+import {
+  createJournal,
+  type FoundJournal,
+  findJournals,
+  journalKey,
+  type OwnedJournal,
+} from './journal-folder.ts';
+
+const STATUS_TIMEOUT_MS = 10_000;
+
+export interface MountStatus {
+  mountPoint: string;
+  store: string;
+  pid: number;
+  /** Whether anything has changed that the store does not have. */
+  dirty: boolean;
+  pendingBytes: number;
+  uploadedBytes: number;
+  /** Why the last upload failed, until one succeeds. */
+  failure?: string;
+}
+
+/** How a request to a mount ended, in a form that crosses a socket. */
+export interface Outcome {
+  error?: { code?: string; message: string };
+}
+
+/** What a mount does for other processes of its user. None of these may reject. */
+export interface MountControl {
+  status(): MountStatus;
+  /** Resolves once every change so far is in the store, or the attempt has failed. */
+  publish(): Promise<Outcome>;
+  /** Resolves once the mount is gone and its last upload is over. */
+  ended(): Promise<Outcome>;
+}
+
+/** A mount in another process. Its methods give undefined if that process has died. */
+export interface LiveMount extends MountStatus {
+  refresh(): Promise<MountStatus | undefined>;
+  publish(): Promise<Outcome | undefined>;
+  ended(): Promise<Outcome | undefined>;
+}
+
+/** Gives a mount its journal. It is listed from the moment that `control` returns something. */
+export function registerMount(
+  volumeId: string,
+  storeAddress: string,
+  control: () => MountControl | undefined,
+): Promise<OwnedJournal> {
+  return createJournal(journalKey(volumeId, storeAddress), async (question) => {
+    const known = question === 'status' || question === 'publish' || question === 'ended';
+    return known ? control()?.[question]() : undefined;
+  });
+}
+
+/** This user's mounts, but for those made with `--no-trace`. */
+export async function listMounts(): Promise<LiveMount[]> {
+  return mountsOf(await findJournals());
+}
+
+export async function mountsOf(journals: FoundJournal[]): Promise<LiveMount[]> {
+  const mounts = journals
+    .filter(({ live }) => live)
+    .map(async ({ socket }): Promise<LiveMount | undefined> => {
+      const refresh = () => ask<MountStatus>(socket, 'status', STATUS_TIMEOUT_MS);
+      const status = await refresh();
+      return (
+        status && {
+          ...status,
+          refresh,
+          publish: () => ask(socket, 'publish'),
+          ended: () => ask(socket, 'ended'),
+        }
+      );
+    });
+  return (await Promise.all(mounts)).filter((mount) => mount !== undefined);
+}

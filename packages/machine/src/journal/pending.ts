@@ -1,0 +1,56 @@
+import type { Volume } from '@ffs/core';
+import { adoptJournal, type FoundJournal, findJournals, journalBytes, journalKey } from './journal-folder.ts';
+import { type LiveMount, mountsOf } from './mounts.ts';
+
+export interface PendingWork {
+  /** What waits in this machine's mounts and abandoned journals. */
+  pendingBytes: number;
+  abandonedJournals: number;
+  mounts: LiveMount[];
+}
+
+/** What this machine holds of a volume that its store does not have yet. */
+export async function pendingWork(volumeId: string, storeAddress: string): Promise<PendingWork> {
+  const journals = await findJournals(journalKey(volumeId, storeAddress));
+  const abandoned = await Promise.all(journals.filter(isAbandoned).map(journalBytes));
+  const mounts = await mountsOf(journals);
+  const sizes = [...abandoned, ...mounts.map((mount) => mount.pendingBytes)];
+  return {
+    pendingBytes: sizes.reduce((sum, size) => sum + size, 0),
+    abandonedJournals: abandoned.length,
+    mounts,
+  };
+}
+
+/** Publishes and removes what mounts that died left of this volume. A journal that fails stays. */
+export async function publishDeadJournals(
+  volume: Volume,
+  storeAddress: string,
+  onPublishing?: (bytes: number) => void,
+): Promise<void> {
+  for (const found of (await findJournals(journalKey(volume.id, storeAddress))).filter(isAbandoned)) {
+    const bytes = await journalBytes(found);
+    const owned = await adoptJournal(found);
+    if (!owned) continue;
+    try {
+      if (bytes > 0) {
+        onPublishing?.(bytes);
+        await volume.recover(owned.journal);
+      }
+    } catch (error) {
+      await owned.release();
+      throw error;
+    }
+    await owned.remove();
+  }
+}
+
+/** The journals of all volumes on this machine. */
+export async function listJournals(): Promise<{ live: boolean; bytes: number }[]> {
+  const journals = await findJournals();
+  return Promise.all(journals.map(async (found) => ({ live: found.live, bytes: await journalBytes(found) })));
+}
+
+function isAbandoned(journal: FoundJournal): boolean {
+  return !journal.live;
+}
