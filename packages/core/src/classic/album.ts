@@ -24,9 +24,9 @@ export class BadImage extends FfsError {
   }
 }
 
-/** A number, as the original program's ids are, and too long to meet one of them. */
-export function randomId({ platform }: Site): string {
-  return String(viewOf(platform.randomBytes(8)).getBigUint64(0) >> 1n);
+/** A number, as the original program's ids are. With 19 digits it never meets one of them. */
+function randomId({ platform }: Site): string {
+  return String(10n ** 18n + (viewOf(platform.randomBytes(8)).getBigUint64(0) >> 2n));
 }
 
 /** The store's images by their classic ids: lists, reads, writes and deletes them. */

@@ -54,8 +54,10 @@ export class TableKeeper {
   }
 
   async #searchRecent(): Promise<Table | undefined> {
-    const { image, time } = this.#table;
-    const recent = await this.#album.list(image.time);
+    const { time } = this.#table;
+    const recent = await this.#album.list(this.#table.image.time);
+    // Listings may date an image a little otherwise than its upload did.
+    const image = this.#album.find(this.#table.image.name) ?? this.#table.image;
     const unknown = recent.filter(({ name, time }) => time >= image.time && !this.#examined.has(name));
     const strangers = unknown.filter(({ name }) => !this.#album.owns(name));
     const { table } = await searchNewest(this.#album.site, strangers, true);
