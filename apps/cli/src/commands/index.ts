@@ -7,11 +7,32 @@ export interface CommandModule {
 /** Every command, under its heading in the help. Only the one that is asked for gets loaded. */
 export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule>>> = {
   Files: {
+    init: () => import('./init.ts'),
+    put: () => import('./put.ts'),
+    get: () => import('./get.ts'),
+    ls: () => import('./ls.ts'),
+    cat: () => import('./cat.ts'),
     mkdir: () => import('./mkdir.ts'),
+    mv: () => import('./mv.ts'),
+    rm: () => import('./rm.ts'),
+    status: () => import('./status.ts'),
+    thumbs: () => import('./thumbs.ts'),
   },
-  'Mount and browser': {},
+  'Mount and browser': {
+    mount: () => import('./mount.ts'),
+    unmount: () => import('./unmount.ts'),
+    sync: () => import('./sync.ts'),
+  },
   'History and sharing': {},
-  'Keys and upkeep': {},
-  Stores: {},
-  'This machine': {},
+  'Keys and upkeep': {
+    check: () => import('./check.ts'),
+  },
+  Stores: {
+    import: () => import('./import.ts'),
+  },
+  'This machine': {
+    name: () => import('./name.ts'),
+    'wipe-local': () => import('./wipe-local.ts'),
+    completion: () => import('./completion.ts'),
+  },
 };

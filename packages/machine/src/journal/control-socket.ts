@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { rm, symlink } from 'node:fs/promises';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
+import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { hasErrno } from '../private-files.ts';
 
@@ -64,12 +65,12 @@ export async function isListening(path: string): Promise<boolean> {
   );
 }
 
-/** Undefined if nobody listens, or the process ends or stays silent for `timeoutMs`. */
-export async function ask<T>(path: string, question: string, timeoutMs = 0): Promise<T | undefined> {
+/** Undefined if nobody listens, the process ends, or `signal` aborts. */
+export async function ask<T>(path: string, question: string, signal?: AbortSignal): Promise<T | undefined> {
   try {
     const socket = await reach(path);
     if (!socket) return undefined;
-    socket.setTimeout(timeoutMs, () => socket.destroy());
+    if (signal) addAbortSignal(signal, socket);
     socket.write(question);
     return JSON.parse(await text(socket)) ?? undefined;
   } catch {

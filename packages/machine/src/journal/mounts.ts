@@ -39,7 +39,7 @@ export interface MountControl {
 export interface LiveMount extends MountStatus {
   refresh(): Promise<MountStatus | undefined>;
   publish(): Promise<Outcome | undefined>;
-  ended(): Promise<Outcome | undefined>;
+  ended(signal: AbortSignal): Promise<Outcome | undefined>;
 }
 
 /** Gives a mount its journal. It is listed from the moment that `control` returns something. */
@@ -63,14 +63,14 @@ export async function mountsOf(journals: FoundJournal[]): Promise<LiveMount[]> {
   const mounts = journals
     .filter(({ live }) => live)
     .map(async ({ socket }): Promise<LiveMount | undefined> => {
-      const refresh = () => ask<MountStatus>(socket, 'status', STATUS_TIMEOUT_MS);
+      const refresh = () => ask<MountStatus>(socket, 'status', AbortSignal.timeout(STATUS_TIMEOUT_MS));
       const status = await refresh();
       return (
         status && {
           ...status,
           refresh,
           publish: () => ask(socket, 'publish'),
-          ended: () => ask(socket, 'ended'),
+          ended: (signal) => ask(socket, 'ended', signal),
         }
       );
     });

@@ -1,0 +1,47 @@
+import { FfsError } from '@ffs/core';
+import { canonicalPath, detach, isMounted, isStale } from '@ffs/daemon/mount';
+import type { Command } from 'commander';
+import { type CommonOptions, defineCommand } from '../frame/command.ts';
+import { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
+import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
+
+export function register(program: Command): void {
+  defineCommand(program, 'unmount', {
+    summary: 'end a mount, and wait for its last upload',
+    examples: ['ffs unmount ~/vault'],
+  })
+    .argument('<dir>', 'the mount point')
+    .action(async (directory: string, options: CommonOptions) => {
+      const out = new Output(options);
+      const mountPoint = await canonicalPath(directory);
+      await unmount(mountPoint, out);
+      out.summary({ mountPoint }, [`Unmounted ${quote(mountPoint)}.`]);
+    });
+}
+
+async function unmount(mountPoint: string, out: Output): Promise<void> {
+  const [mounted, processes] = await Promise.all([isMounted(mountPoint), mountsAt(mountPoint)]);
+  if (!mounted && processes.length === 0) {
+    throw new FfsError(
+      'ENOENT',
+      `FFS is not mounted at ${quote(mountPoint)}. "mount" lists what is mounted.`,
+    );
+  }
+  if (mounted && (await isStale(mountPoint))) {
+    await detach(mountPoint, true);
+    return out.warn('The process of this mount had died. Run "ffs sync STORE" to publish what it left.');
+  }
+  if (processes.length === 0) await syncThroughKernel(mountPoint);
+
+  const abandon = new AbortController();
+  const endings = processes.map((mount) => mount.ended(abandon.signal));
+  try {
+    // Questions are taken in order, so after this answer no process can end without telling how.
+    await Promise.all(processes.map((mount) => mount.refresh()));
+    if (mounted) await detach(mountPoint, false);
+    for (const [index, mount] of processes.entries()) await follow(mount, endings[index], out);
+  } finally {
+    abandon.abort();
+  }
+}

@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Secret } from '@ffs/core';
+import type { CommonOptions } from '../frame/command.ts';
+import { EXIT, raiseExitStatus } from '../frame/exit.ts';
+import { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
+import { readSecret } from '../frame/session.ts';
+import { resolveStore } from '../frame/store.ts';
+
+const MARKER = 'FFS_BACKGROUND_MOUNT';
+
+export function isBackgroundProcess(): boolean {
+  return process.env[MARKER] !== undefined && process.send !== undefined;
+}
+
+/**
+ * Runs this same command in a process that outlives the terminal, and relays its messages until it has
+ * mounted or failed. The password goes over a pipe, since a process's environment stays readable.
+ */
+export async function startInBackground(
+  address: string,
+  mountPoint: string,
+  options: CommonOptions,
+): Promise<void> {
+  const { store, shareToken } = await resolveStore(address, options);
+  await store.close?.();
+  const secret = await readSecret(shareToken, options);
+
+  const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
+    detached: true,
+    env: { ...process.env, FFS_PASSWORD: undefined, [MARKER]: '1' },
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  child.stderr?.pipe(process.stderr);
+  const mounted = new Promise<boolean>((resolve, reject) => {
+    child.on('message', (message) => (message === 'mounted' ? resolve(true) : child.send(secret)));
+    child.on('close', () => resolve(false)).on('error', reject);
+  });
+  if (!(await mounted)) return raiseExitStatus(child.exitCode || EXIT.failed);
+  child.stderr?.destroy();
+  child.disconnect();
+  child.unref();
+  reportMounted(new Output(options), mountPoint, child.pid);
+}
+
+export async function secretFromParent(): Promise<Secret> {
+  process.send?.('secret');
+  const [secret] = await once(process, 'message');
+  return secret;
+}
+
+export function tellParentMounted(): void {
+  // The parent may have been interrupted, which is no reason to give up the mount.
+  process.send?.('mounted', undefined, undefined, () => {});
+}
+
+export function reportMounted(out: Output, mountPoint: string, pid: number | undefined): void {
+  out.summary({ mountPoint, pid }, [`Mounted at ${quote(mountPoint)}. End it with "ffs unmount".`]);
+}

@@ -1,0 +1,57 @@
+import { type Activity, FfsError } from '@ffs/core';
+import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
+import { describeError } from '../frame/exit.ts';
+import type { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
+import type { Session } from '../frame/session.ts';
+import { formatSize } from '../frame/units.ts';
+
+/** Shows how far an upload is, from the moment of this call. */
+export function showUpload(
+  out: Output,
+  activity: () => Pick<Activity, 'pendingBytes' | 'uploadedBytes'>,
+): void {
+  const before = activity().uploadedBytes;
+  out.progress(() => {
+    const { pendingBytes, uploadedBytes } = activity();
+    const done = uploadedBytes - before;
+    return { label: 'Uploading', done, total: done + pendingBytes, bytes: true };
+  });
+}
+
+/** Publishes what an ended mount still holds, or throws an error that says what is left and where. */
+export async function finishUploads(
+  { volume, store, out }: Session,
+  { hasJournal, giveUp }: { hasJournal: boolean; giveUp: Promise<void> },
+): Promise<void> {
+  const journaled = hasJournal && volume.format === 'native';
+  const saveLocally = async () =>
+    journaled &&
+    volume.sync().then(
+      () => true,
+      () => false,
+    );
+  const { dirty, pendingBytes } = volume.activity();
+  if (dirty && !store.traits.local) {
+    // An upload may take longer than the machine stays on.
+    await saveLocally();
+    out.note(`Uploading the last changes (${formatSize(pendingBytes)}). Ctrl-C stops waiting.`);
+  }
+  showUpload(out, () => volume.activity());
+  try {
+    await Promise.race([
+      volume.commit({ message: COMMIT_MESSAGE }),
+      giveUp.then(() => Promise.reject(new FfsError('cancelled', 'The upload was interrupted.'))),
+    ]);
+  } catch (cause) {
+    const publishLater = `Run "ffs sync ${quote(store.address)}" to publish them.`;
+    const fate = (await saveLocally())
+      ? `They are safe in this machine's journal. ${publishLater}`
+      : journaled
+        ? `Only those that an fsync covered are in this machine's journal. ${publishLater}`
+        : 'This mount had no journal, so those that no fsync covered are lost.';
+    const pending = `Changes (${formatSize(volume.activity().pendingBytes)}) are not in the store.`;
+    const code = cause instanceof FfsError ? cause.code : 'unreachable';
+    throw new FfsError(code, `${describeError(cause)}\n${pending} ${fate}`, { cause });
+  }
+}

@@ -1,0 +1,67 @@
+import { open } from 'node:fs/promises';
+import { type ErrorCode, FfsError } from '@ffs/core';
+import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
+import { describeError } from '../frame/exit.ts';
+import type { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
+import { showUpload } from './finish.ts';
+
+const PROGRESS_INTERVAL_MS = 250;
+
+export function outcomeOf(work: Promise<unknown>): Promise<Outcome> {
+  return work.then(
+    () => ({}),
+    (error) => ({
+      error: { code: error instanceof FfsError ? error.code : undefined, message: describeError(error) },
+    }),
+  );
+}
+
+/** A mount that is gone may still be uploading, so several processes can name one mount point. */
+export async function mountsAt(mountPoint: string): Promise<LiveMount[]> {
+  return (await listMounts()).filter((mount) => mount.mountPoint === mountPoint);
+}
+
+/** Shows another process's upload until `work` ends, and throws what that process met. */
+export async function follow(
+  mount: LiveMount,
+  work: Promise<Outcome | undefined>,
+  out: Output,
+): Promise<void> {
+  let status: MountStatus = mount;
+  showUpload(out, () => status);
+  const timer = setInterval(async () => {
+    status = (await mount.refresh()) ?? status;
+  }, PROGRESS_INTERVAL_MS);
+  const outcome = await work.finally(() => clearInterval(timer));
+  out.endProgress();
+  if (!outcome) {
+    throw new FfsError(
+      'cancelled',
+      `The mount's process died. Run "ffs sync ${quote(mount.store)}" to publish what it left.`,
+    );
+  }
+  if (!outcome.error) return;
+  const { code, message } = outcome.error;
+  throw code ? new FfsError(code as ErrorCode, message) : new Error(message);
+}
+
+/**
+ * For a mount that this process cannot talk to. One made with `--no-trace` has no journal, so its fsync
+ * waits for the store.
+ */
+export async function syncThroughKernel(mountPoint: string): Promise<void> {
+  const root = await open(mountPoint, 'r');
+  try {
+    await root.sync();
+  } catch (cause) {
+    const full = hasErrno(cause, 'ENOSPC');
+    throw new FfsError(
+      full ? 'full' : 'unreachable',
+      `The store ${full ? 'is full' : 'does not take the changes'}. ${quote(mountPoint)} stays mounted and keeps them. Try again later.`,
+      { cause },
+    );
+  } finally {
+    await root.close();
+  }
+}

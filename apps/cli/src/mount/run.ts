@@ -1,0 +1,111 @@
+import { fileURLToPath } from 'node:url';
+import type { Store, Volume } from '@ffs/core';
+import { loadAddon, mountVolume, publish, startHousekeeping } from '@ffs/daemon/mount';
+import {
+  type MountControl,
+  type MountStatus,
+  type Outcome,
+  type OwnedJournal,
+  registerMount,
+  withDiskCache,
+} from '@ffs/machine';
+import type { CommonOptions } from '../frame/command.ts';
+import { describeError } from '../frame/exit.ts';
+import type { Output } from '../frame/output.ts';
+import { openSession, type Session } from '../frame/session.ts';
+import { isBackgroundProcess, reportMounted, secretFromParent, tellParentMounted } from './background.ts';
+import { finishUploads } from './finish.ts';
+import { outcomeOf } from './remote.ts';
+
+/** The build puts the binding's source beside the bundle. */
+const BINDING_SOURCE = fileURLToPath(new URL('fuse', import.meta.url));
+const REPEAT_WARNING_MS = 60_000;
+
+export interface MountFlags extends CommonOptions {
+  readOnly?: boolean;
+  subdir: string;
+  keepOwners?: boolean;
+  allowOther?: boolean;
+  cache?: number;
+  journalSize?: number;
+}
+
+/** The life of a mount: open, serve until it is unmounted or signalled, publish the rest, and clean up. */
+export async function runMount(address: string, mountPoint: string, flags: MountFlags): Promise<void> {
+  const addon = await loadAddon(BINDING_SOURCE, flags.trace);
+  const readOnly = flags.readOnly || flags.at !== undefined;
+  let owned: OwnedJournal | undefined;
+  let control: MountControl | undefined;
+  let keepJournal = false;
+
+  async function serve(session: Session): Promise<void> {
+    const { volume, store, files, out } = session;
+    const writable = !readOnly && !volume.readOnly;
+    if (!readOnly && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
+    const onError = warnWithoutRepeats(out);
+    control = {
+      status: () => statusOf(volume, store, mountPoint),
+      publish: () => outcomeOf(writable ? publish(volume) : Promise.resolve()),
+      ended: () => ended,
+    };
+    const signalled = nextSignal();
+    const mount = await mountVolume(addon, {
+      ...{ volume, store, files, mountPoint, writable, onError, subdir: flags.subdir },
+      ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
+    });
+    keepJournal = writable;
+    const stopHousekeeping = startHousekeeping(volume, { ...store.traits, writable, onError });
+    if (isBackgroundProcess()) tellParentMounted();
+    else reportMounted(out, mountPoint, process.pid);
+
+    await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
+    stopHousekeeping();
+    if (writable) await finishUploads(session, { hasJournal: owned !== undefined, giveUp: nextSignal() });
+    keepJournal = false;
+  }
+
+  async function openAndServe(): Promise<void> {
+    const session = await openSession(address, flags, {
+      readOnly,
+      secret: isBackgroundProcess() ? await secretFromParent() : undefined,
+      async prepare({ id }, store) {
+        if (flags.trace) owned = await registerMount(id, store.address, () => control);
+        return {
+          journal: readOnly ? undefined : owned?.journal,
+          journalBytes: flags.journalSize,
+          ...(flags.cache && { store: await withDiskCache(store, { maxBytes: flags.cache }) }),
+        };
+      },
+    });
+    await serve(session).finally(() => session.close());
+  }
+
+  const life = openAndServe().finally(() => (keepJournal ? owned?.release() : owned?.remove()));
+  const ended: Promise<Outcome> = outcomeOf(life);
+  // A request to a store that is away may still be waiting for its next try.
+  await life.finally(() => setTimeout(() => process.exit(), 1000).unref());
+}
+
+function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus {
+  const { failure, ...activity } = volume.activity();
+  return { mountPoint, store: store.address, pid: process.pid, ...activity, failure: failure?.message };
+}
+
+function nextSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => resolve());
+  });
+}
+
+/** A store that is away fails every poll and every read in the same way. */
+function warnWithoutRepeats(out: Output): (error: unknown) => void {
+  const recent = new Set<string>();
+  return (error) => {
+    const message = describeError(error);
+    if (recent.has(message)) return;
+    recent.add(message);
+    setTimeout(() => recent.delete(message), REPEAT_WARNING_MS).unref();
+    out.warn(message);
+    if (process.env.FFS_DEBUG) console.error(error);
+  };
+}

@@ -1,0 +1,85 @@
+import { constants } from 'node:fs';
+import type { Attributes, FileHandle, FileKind, Stat } from '@ffs/core';
+import type { Addon, EntryFields, Request } from './binding/addon.ts';
+import type { ReceiveBuffers } from './binding/receive-buffers.ts';
+import type { Inode } from './inode.ts';
+import { InodeTable } from './inode-table.ts';
+import type { View } from './view.ts';
+
+/** How long the kernel may trust a name or an attribute, and so how late it sees another device's change. */
+const CACHE_SECONDS = 1;
+/** A folder's own size would make `du` count its contents twice. */
+const FOLDER_BYTES = 4096;
+
+export const SET_USER_ID = 0o4000;
+export const SET_GROUP_ID = 0o2000;
+
+export const TYPE_BITS: Record<FileKind, number> = {
+  file: constants.S_IFREG,
+  directory: constants.S_IFDIR,
+  symlink: constants.S_IFLNK,
+};
+
+export type Owner = Pick<Attributes, 'uid' | 'gid'>;
+
+export interface OpenFile {
+  inode: Inode;
+  handle: FileHandle;
+}
+
+/** What the operations of one mount share. */
+export class Context {
+  readonly inodes: InodeTable;
+  readonly openFiles = new Map<number, OpenFile>();
+  readonly #entry: EntryFields = new Float64Array(10);
+  #lastDescriptor = 0;
+
+  constructor(
+    readonly kernel: Addon,
+    readonly buffers: ReceiveBuffers,
+    readonly view: View,
+    root: Stat,
+    /** Whom every file belongs to. Undefined shows the stored owners. */
+    readonly owner: Owner | undefined,
+  ) {
+    this.inodes = new InodeTable(view, root);
+  }
+
+  newDescriptor(): number {
+    return ++this.#lastDescriptor;
+  }
+
+  /** The result is overwritten by the next call. */
+  fieldsOf(inode: Inode, stat: Stat): EntryFields {
+    inode.remember(stat);
+    const isFolder = stat.kind === 'directory';
+    const { uid, gid } = this.owner ?? stat;
+    const fields = this.#entry;
+    fields[0] = inode.number;
+    fields[1] = TYPE_BITS[stat.kind] | stat.mode;
+    // One link tells `find` that a folder's count of subfolders is unknown.
+    fields[2] = inode.removed ? 0 : isFolder ? 1 : stat.links;
+    fields[3] = uid;
+    fields[4] = gid;
+    fields[5] = isFolder ? FOLDER_BYTES : stat.size;
+    fields[6] = stat.atime;
+    fields[7] = stat.mtime;
+    fields[8] = stat.ctime;
+    fields[9] = CACHE_SECONDS;
+    return fields;
+  }
+
+  replyEntry(request: Request, inode: Inode, stat: Stat): void {
+    if (!this.kernel.replyEntry(request, this.fieldsOf(inode, stat))) this.inodes.forget(inode.number, 1);
+  }
+
+  replyAbsent(request: Request): void {
+    this.#entry.fill(0)[9] = CACHE_SECONDS;
+    this.kernel.replyEntry(request, this.#entry);
+  }
+
+  /** The attributes of something new in `parent`. The kernel has already applied the umask. */
+  newAttributes(parent: Inode, mode: number, uid: number, gid: number): Partial<Attributes> {
+    return { mode: mode & 0o7777, uid, gid: parent.mode & SET_GROUP_ID ? parent.gid : gid };
+  }
+}

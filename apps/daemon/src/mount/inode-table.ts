@@ -1,0 +1,96 @@
+import { joinPath, type Stat } from '@ffs/core';
+import { Refusal } from './errno.ts';
+import { Inode, numberOf, ROOT_INODE } from './inode.ts';
+import type { View } from './view.ts';
+
+export interface Located {
+  path: string;
+  stat: Stat;
+}
+
+/**
+ * The inodes that the kernel holds. Another device may move or replace a file at any time; ESTALE then
+ * makes the kernel look the path up again.
+ */
+export class InodeTable {
+  readonly #view: View;
+  readonly #inodes = new Map<number, Inode>();
+
+  constructor(view: View, root: Stat) {
+    this.#view = view;
+    this.#inodes.set(ROOT_INODE, new Inode(ROOT_INODE, root));
+  }
+
+  get(number: number): Inode {
+    const inode = this.#inodes.get(number);
+    if (!inode) throw new Refusal('ESTALE');
+    return inode;
+  }
+
+  childPath(parent: Inode, name: string): string {
+    const path = parent.path();
+    if (path === undefined) throw new Refusal(parent.removed ? 'ENOENT' : 'ESTALE');
+    return joinPath(path, name);
+  }
+
+  /** A path that still leads to this inode. */
+  async find(inode: Inode): Promise<Located | undefined> {
+    for (const name of inode.number === ROOT_INODE ? [undefined] : inode.names) {
+      const path = inode.path(name);
+      const stat = path === undefined ? undefined : await this.#view.stat(path);
+      if (path !== undefined && stat && inode.matches(stat)) return { path, stat };
+    }
+    return undefined;
+  }
+
+  async locate(inode: Inode): Promise<Located> {
+    const found = await this.find(inode);
+    if (!found) throw new Refusal(inode.removed ? 'ENOENT' : 'ESTALE');
+    return found;
+  }
+
+  /** The inode of what stands under this name, counted as handed to the kernel. */
+  async enter(parent: Inode, name: string, stat: Stat): Promise<Inode> {
+    let number = numberOf(stat.id);
+    for (;;) {
+      const known = parent.children?.get(name);
+      if (known?.matches(stat)) return this.hand(known, parent, name);
+      const other = this.#inodes.get(number);
+      if (!other) {
+        const inode = new Inode(number, stat);
+        this.#inodes.set(number, inode);
+        return this.hand(inode, parent, name);
+      }
+      const relation = await this.#relate(other, parent, stat);
+      if (this.#inodes.get(number) !== other) continue;
+      if (relation === 'moved') other.dropNames();
+      if (relation !== 'different') return this.hand(other, parent, name);
+      number = numberOf(`${number}`);
+    }
+  }
+
+  hand(inode: Inode, parent: Inode, name: string): Inode {
+    parent.attach(name, inode);
+    inode.lookups++;
+    return inode;
+  }
+
+  forget(number: number, count: number): void {
+    const inode = this.#inodes.get(number);
+    if (!inode || number === ROOT_INODE) return;
+    inode.lookups -= count;
+    if (inode.lookups > 0) return;
+    inode.dropNames();
+    this.#inodes.delete(number);
+  }
+
+  /** One id under two names is a hard link, a move by another device, or a copy from a restore or a merge. */
+  async #relate(other: Inode, parent: Inode, stat: Stat): Promise<'linked' | 'moved' | 'different'> {
+    if (other.removed || other.id !== stat.id || other.kind !== stat.kind || parent.isWithin(other)) {
+      return 'different';
+    }
+    const found = await this.find(other);
+    if (!found) return 'moved';
+    return stat.kind !== 'directory' && stat.links > 1 && found.stat.links > 1 ? 'linked' : 'different';
+  }
+}

@@ -1,0 +1,98 @@
+import { type FileHandle, type FileKind, joinPath, type Stat } from '@ffs/core';
+
+export interface Name {
+  parent: Inode;
+  name: string;
+}
+
+/** A file or folder that the kernel knows. The kernel speaks of inodes and a volume of paths; this joins them. */
+export class Inode {
+  readonly number: number;
+  readonly kind: FileKind;
+  id: string;
+  /** As last seen. */
+  mode: number;
+  gid: number;
+  links: number;
+  /** How often the kernel has been told of it and has not forgotten. */
+  lookups = 0;
+  /** Its last name was removed through this mount. */
+  removed = false;
+  /** The names under which the kernel has met it. Only hard links have several. */
+  names: Name[] = [];
+  children: Map<string, Inode> | undefined;
+  /** The newest comes last. */
+  handles: FileHandle[] | undefined;
+  /** Identifies the contents that the kernel may still have in its page cache. */
+  cachedVersion: number | undefined;
+
+  constructor(number: number, stat: Stat) {
+    this.number = number;
+    this.kind = stat.kind;
+    this.id = stat.id;
+    this.mode = stat.mode;
+    this.gid = stat.gid;
+    this.links = stat.links;
+  }
+
+  /** Folders merge by path, so a folder is whichever one stands in its place. */
+  matches(stat: Stat): boolean {
+    return stat.kind === this.kind && (stat.id === this.id || stat.kind === 'directory');
+  }
+
+  remember(stat: Stat): void {
+    this.mode = stat.mode;
+    this.gid = stat.gid;
+    this.links = stat.links;
+  }
+
+  /** Undefined once it, or a folder above it, has no name left. */
+  path(name: Name | undefined = this.names[0]): string | undefined {
+    if (this.number === ROOT_INODE) return '/';
+    const parent = name?.parent.path();
+    return parent && joinPath(parent, name.name);
+  }
+
+  isWithin(ancestor: Inode): boolean {
+    return this === ancestor || (this.names[0]?.parent.isWithin(ancestor) ?? false);
+  }
+
+  attach(name: string, child: Inode): void {
+    if (this.children?.get(name) === child) return;
+    this.detach(name);
+    this.children ??= new Map();
+    this.children.set(name, child);
+    child.names = [{ parent: this, name }, ...child.names];
+  }
+
+  detach(name: string): Inode | undefined {
+    const child = this.children?.get(name);
+    if (!child) return undefined;
+    this.children?.delete(name);
+    child.names = child.names.filter((other) => other.parent !== this || other.name !== name);
+    return child;
+  }
+
+  /** Detaches a name that no longer exists in the volume. */
+  unlink(name: string): void {
+    const child = this.detach(name);
+    if (child) child.removed = child.kind === 'directory' || --child.links <= 0;
+  }
+
+  dropNames(): void {
+    for (const { parent, name } of this.names) parent.detach(name);
+  }
+}
+
+export const ROOT_INODE = 1;
+
+/** Spreads a text over 52 bits. Inode numbers come from ids this way, so they are the same in every mount. */
+export function numberOf(text: string): number {
+  let [high, low] = [0x811c9dc5, 0x2545f491];
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    low = Math.imul(low ^ unit, 0x9e3779b1) ^ (high >>> 15);
+    high = Math.imul(high ^ unit, 0x85ebca6b) ^ (low >>> 13);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0) + ROOT_INODE + 1;
+}

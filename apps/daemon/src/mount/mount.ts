@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
+import type { Addon } from './binding/addon.ts';
+import { cannotMount } from './binding/compile.ts';
+import { ReceiveBuffers } from './binding/receive-buffers.ts';
+import { Context } from './context.ts';
+import { detach, isMounted } from './mount-point.ts';
+import { handlersOf } from './operations/index.ts';
+import { Snapshots } from './snapshots.ts';
+import { spaceGauge } from './space.ts';
+import { View } from './view.ts';
+
+const isMac = process.platform === 'darwin';
+
+export interface MountOptions {
+  volume: Volume;
+  store: Store;
+  /** The volume itself, or one of its past states. */
+  files: Files;
+  /** From `prepareMountPoint`. */
+  mountPoint: string;
+  writable: boolean;
+  subdir: string;
+  keepOwners: boolean;
+  allowOther: boolean;
+  /** Told of failures that programs see only as an errno. */
+  onError(error: unknown): void;
+}
+
+export interface Mount {
+  /** Resolves when the kernel has let go, whoever unmounted. Changes may still wait to be committed. */
+  readonly ended: Promise<void>;
+  /** Unmounts, even if programs still use it. */
+  end(): Promise<void>;
+}
+
+/** Shows a volume at a mount point, and resolves once it answers there. A process can mount once. */
+export async function mountVolume(addon: Addon, options: MountOptions): Promise<Mount> {
+  const { volume, files, mountPoint, subdir } = options;
+  const view = new View({
+    files,
+    subdir,
+    writable: options.writable ? volume : undefined,
+    snapshots: files === volume && volume.history ? new Snapshots(volume.history) : undefined,
+  });
+  const root = await view.stat('/');
+  if (root?.kind !== 'directory') {
+    throw new FfsError('ENOENT', `${subdir} is not a folder of the volume. "ffs ls" shows what is.`, {
+      path: subdir,
+    });
+  }
+  const self = { uid: process.getuid?.() ?? 0, gid: process.getgid?.() ?? 0 };
+  const context = new Context(
+    addon,
+    new ReceiveBuffers(addon),
+    view,
+    root,
+    options.keepOwners ? undefined : self,
+  );
+
+  const [started, ended] = [event(), event()];
+  const handlers: Record<string, unknown> = {
+    init: started.fire,
+    destroy: ended.fire,
+    ...handlersOf(context, {
+      sync: async () => (options.writable ? volume.sync() : undefined),
+      space: spaceGauge(options.store, volume),
+      onError: options.onError,
+    }),
+  };
+  const state = Buffer.alloc(addon.sizeof_fuse_thread_t);
+  const ordered = addon.operationNames
+    .trim()
+    .split(' ')
+    .map((name) => handlers[name]);
+  try {
+    // The module holds on to `{ state }`, which keeps its memory alive.
+    addon.fuse_native_mount(mountPoint, `-o${kernelOptions(options).join(',')}`, state, { state }, ordered);
+  } catch {
+    const advice = options.allowOther
+      ? 'For --allow-other, /etc/fuse.conf must have "user_allow_other".'
+      : undefined;
+    throw cannotMount('FUSE refused, for the reason above', advice);
+  }
+  await Promise.race([started.fired, ended.fired]);
+  // macFUSE greets the filesystem a moment before the mount shows.
+  for (let tries = 0; isMac && tries < 100 && !(await isMounted(mountPoint)); tries++) await sleep(50);
+
+  return {
+    ended: ended.fired,
+    async end() {
+      // An ordinary unmount first, since only that one writes out memory-mapped files.
+      await detach(mountPoint, false)
+        .catch(() => detach(mountPoint, true))
+        .finally(() => addon.disconnect());
+    },
+  };
+}
+
+function kernelOptions({ writable, allowOther }: MountOptions): string[] {
+  return [
+    'fsname=ffs',
+    'default_permissions',
+    ...(isMac ? ['volname=FFS', 'iosize=1048576', 'daemon_timeout=600'] : ['subtype=ffs', 'noatime']),
+    ...(writable ? [] : ['ro']),
+    ...(allowOther ? ['allow_other'] : []),
+  ];
+}
+
+function event(): { fired: Promise<void>; fire(): void } {
+  let fire = () => {};
+  const fired = new Promise<void>((resolve) => {
+    fire = () => resolve();
+  });
+  return { fired, fire };
+}

@@ -1,0 +1,81 @@
+import { constants } from 'node:fs';
+import type { Attributes, Stat } from '@ffs/core';
+import type { Request } from '../binding/addon.ts';
+import { type Context, SET_GROUP_ID, SET_USER_ID } from '../context.ts';
+import { Refusal } from '../errno.ts';
+import type { Inode } from '../inode.ts';
+
+type Optional = number | undefined;
+
+/** A file's mode after somebody other than root has changed its contents, or anybody its owner. */
+export function withoutPrivileges(mode: number): number {
+  return mode & ~(mode & constants.S_IXGRP ? SET_USER_ID | SET_GROUP_ID : SET_USER_ID);
+}
+
+/** What is left to say of something removed that is still held, as a working directory may be. */
+function remainsOf({ kind, id, mode, gid }: Inode): Stat {
+  const now = Date.now();
+  const times = { atime: now, mtime: now, ctime: now, birthtime: now };
+  return { kind, id, mode, uid: 0, gid, size: 0, links: 0, ...times, hasThumbnail: false, position: '' };
+}
+
+function defined<T extends object>(values: T): Partial<T> {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+export function attributeOperations(context: Context) {
+  const { kernel, inodes, view } = context;
+
+  async function getattr(request: Request, number: number): Promise<void> {
+    const inode = inodes.get(number);
+    const stat =
+      inode.handles?.at(-1)?.stat() ?? (inode.removed ? remainsOf(inode) : (await inodes.locate(inode)).stat);
+    kernel.replyAttributes(request, context.fieldsOf(inode, stat));
+  }
+
+  async function change(inode: Inode, descriptor: Optional, size: Optional, changes: Partial<Attributes>) {
+    const hasChanges = Object.keys(changes).length > 0;
+    const given = descriptor === undefined ? undefined : context.openFiles.get(descriptor)?.handle;
+    const found = given ? undefined : await inodes.find(inode);
+    if (found) {
+      const { files, path } = await view.forWriting(found.path);
+      if (size !== undefined) {
+        const handle = await files.open(path);
+        await handle.truncate(size).finally(() => handle.close());
+      }
+      if (hasChanges) await files.setAttributes(path, changes);
+      return;
+    }
+    const handle = given ?? inode.handles?.at(-1);
+    if (!handle) throw new Refusal(inode.removed ? 'ENOENT' : 'ESTALE');
+    if (size !== undefined) await handle.truncate(size);
+    if (hasChanges) await handle.setAttributes(changes);
+  }
+
+  return {
+    getattr,
+
+    async setattr(
+      request: Request,
+      number: number,
+      descriptor: Optional,
+      caller: number,
+      ...[size, mode, uid, gid, atime, mtime]: Optional[]
+    ) {
+      const inode = inodes.get(number);
+      const changes = defined({
+        mode: mode === undefined ? undefined : mode & 0o7777,
+        uid,
+        gid,
+        atime,
+        mtime,
+      });
+      const losesPrivileges = uid !== undefined || gid !== undefined || (size !== undefined && caller !== 0);
+      if (losesPrivileges && inode.kind === 'file' && withoutPrivileges(inode.mode) !== inode.mode) {
+        changes.mode ??= withoutPrivileges(inode.mode);
+      }
+      await change(inode, descriptor, size, changes);
+      await getattr(request, number);
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { constants } from 'node:fs';
+import { type FileHandle, hasCode, type Stat } from '@ffs/core';
+import type { Request } from '../binding/addon.ts';
+import type { Context, OpenFile } from '../context.ts';
+import { Refusal } from '../errno.ts';
+import { type Inode, numberOf } from '../inode.ts';
+import { withoutPrivileges } from './attributes.ts';
+
+function versionOf({ size, mtime, ctime }: Stat): number {
+  return numberOf(`${size} ${mtime} ${ctime}`);
+}
+
+/** Opening, reading, writing and closing files. */
+export function contentOperations(context: Context) {
+  const { kernel, buffers, inodes, view, openFiles } = context;
+
+  function keepOpen(inode: Inode, handle: FileHandle): number {
+    const descriptor = context.newDescriptor();
+    openFiles.set(descriptor, { inode, handle });
+    inode.handles = [...(inode.handles ?? []), handle];
+    return descriptor;
+  }
+
+  function fileOf(descriptor: number): OpenFile {
+    const file = openFiles.get(descriptor);
+    if (!file) throw new Refusal('EBADF');
+    return file;
+  }
+
+  function isHeld(handle: FileHandle, inode: Inode): boolean {
+    return inode.handles?.includes(handle) ?? false;
+  }
+
+  async function close(descriptor: number): Promise<void> {
+    const { inode, handle } = fileOf(descriptor);
+    openFiles.delete(descriptor);
+    inode.handles?.splice(inode.handles.indexOf(handle), 1);
+    if (inode.handles?.length === 0) inode.handles = undefined;
+    if (!isHeld(handle, inode)) await handle.close();
+  }
+
+  async function openHandle(inode: Inode, flags: number): Promise<FileHandle> {
+    const found = await inodes.find(inode);
+    if (found) {
+      const writes = (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
+      const { files, path } = await (writes ? view.forWriting(found.path) : view.forReading(found.path));
+      return files.open(path);
+    }
+    // A file with no name left can still be opened again through /proc/self/fd.
+    const held = inode.removed ? inode.handles?.at(-1) : undefined;
+    if (!held) throw new Refusal('ESTALE');
+    return held;
+  }
+
+  return {
+    async open(request: Request, number: number, flags: number) {
+      const inode = inodes.get(number);
+      const handle = await openHandle(inode, flags);
+      const version = versionOf(handle.stat());
+      const keepCache = inode.cachedVersion === version ? 1 : 0;
+      inode.cachedVersion = version;
+      const descriptor = keepOpen(inode, handle);
+      if (!kernel.replyOpen(request, descriptor, keepCache)) await close(descriptor);
+    },
+
+    async create(
+      request: Request,
+      parentNumber: number,
+      name: string,
+      ...[mode, uid, gid, flags]: [number, number, number, number]
+    ) {
+      const parent = inodes.get(parentNumber);
+      const { files, path } = await view.forWriting(inodes.childPath(parent, name));
+      const handle = await files
+        .create(path, context.newAttributes(parent, mode, uid, gid))
+        .catch((error) => {
+          // Another device has made it since the kernel looked. After ESTALE the kernel opens that one.
+          throw hasCode(error, 'EEXIST') && !(flags & constants.O_EXCL) ? new Refusal('ESTALE') : error;
+        });
+      const stat = handle.stat();
+      const inode = await inodes.enter(parent, name, stat);
+      const descriptor = keepOpen(inode, handle);
+      if (kernel.replyCreate(request, context.fieldsOf(inode, stat), descriptor)) return;
+      inodes.forget(inode.number, 1);
+      await close(descriptor);
+    },
+
+    async read(request: Request, descriptor: number, offset: number, length: number) {
+      kernel.replyData(request, await fileOf(descriptor).handle.read(offset, length));
+    },
+
+    async write(
+      request: Request,
+      descriptor: number,
+      offset: number,
+      start: number,
+      length: number,
+      caller: number,
+    ) {
+      const { inode, handle } = fileOf(descriptor);
+      const buffer = buffers.borrow();
+      try {
+        if (caller !== 0 && withoutPrivileges(inode.mode) !== inode.mode) {
+          inode.mode = withoutPrivileges(inode.mode);
+          await handle.setAttributes({ mode: inode.mode });
+        }
+        await handle.write(offset, buffer.subarray(start, start + length));
+      } finally {
+        buffers.giveBack(buffer);
+      }
+      kernel.replyWritten(request, length);
+    },
+
+    async release(request: Request, descriptor: number) {
+      await close(descriptor);
+      kernel.replyStatus(request, 0);
+    },
+  };
+}

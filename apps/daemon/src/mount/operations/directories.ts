@@ -1,0 +1,54 @@
+import type { Request } from '../binding/addon.ts';
+import { type Context, TYPE_BITS } from '../context.ts';
+import { Refusal } from '../errno.ts';
+import { type Inode, numberOf } from '../inode.ts';
+
+/** Columns take a fraction of the memory of one object per entry. */
+interface Listing {
+  names: string[];
+  numbers: number[];
+  modes: number[];
+}
+
+/** A folder is listed whole when reading starts, so that removing entries meanwhile makes it skip none. */
+export function directoryOperations(context: Context) {
+  const { kernel, inodes, view } = context;
+  const opened = new Map<number, { inode: Inode; listing?: Listing }>();
+
+  async function list(inode: Inode): Promise<Listing> {
+    const { path } = await inodes.locate(inode);
+    const listing = {
+      names: ['.', '..'],
+      numbers: [inode.number, (inode.names[0]?.parent ?? inode).number],
+      modes: [TYPE_BITS.directory, TYPE_BITS.directory],
+    };
+    for await (const { name, kind, id } of view.list(path)) {
+      const known = inode.children?.get(name);
+      listing.names.push(name);
+      listing.numbers.push(known?.id === id ? known.number : numberOf(id));
+      listing.modes.push(TYPE_BITS[kind]);
+    }
+    return listing;
+  }
+
+  return {
+    async opendir(request: Request, number: number) {
+      const descriptor = context.newDescriptor();
+      opened.set(descriptor, { inode: inodes.get(number) });
+      if (!kernel.replyOpen(request, descriptor, 0)) opened.delete(descriptor);
+    },
+
+    async readdir(request: Request, descriptor: number, offset: number, bytes: number) {
+      const folder = opened.get(descriptor);
+      if (!folder) throw new Refusal('EBADF');
+      if (offset === 0 || !folder.listing) folder.listing = await list(folder.inode);
+      const { names, numbers, modes } = folder.listing;
+      kernel.replyDirectory(request, bytes, Math.min(offset, names.length), names, numbers, modes);
+    },
+
+    async releasedir(request: Request, descriptor: number) {
+      opened.delete(descriptor);
+      kernel.replyStatus(request, 0);
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type { Request } from '../binding/addon.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../errno.ts';
+
+const isMac = process.platform === 'darwin';
+const [XATTR_CREATE, XATTR_REPLACE] = isMac ? [2, 4] : [1, 2];
+
+/** Access lists and capabilities would promise rules that this filesystem does not enforce. */
+function isSupported(name: string): boolean {
+  return isMac || name.startsWith('user.') || name.startsWith('trusted.');
+}
+
+export function extendedAttributeOperations({ kernel, buffers, inodes, view }: Context) {
+  async function attributesOf(number: number): Promise<Map<string, Uint8Array>> {
+    const found = await inodes.find(inodes.get(number));
+    if (!found) return new Map();
+    const { files, path } = await view.forReading(found.path);
+    return files.extendedAttributes(path);
+  }
+
+  async function forChanging(number: number, name: string) {
+    if (!isSupported(name)) throw new Refusal('ENOTSUP');
+    const { files, path } = await view.forWriting((await inodes.locate(inodes.get(number))).path);
+    return { files, path, old: (await files.extendedAttributes(path)).get(name) };
+  }
+
+  /** No room asks how much is needed. */
+  function replyWithin(request: Request, room: number, value: Uint8Array): void {
+    if (room === 0) kernel.replyLength(request, value.length);
+    else if (value.length > room) throw new Refusal('ERANGE');
+    else kernel.replyData(request, value);
+  }
+
+  return {
+    async getxattr(request: Request, number: number, name: string, room: number, position: number) {
+      if (!isSupported(name)) throw new Refusal('ENOTSUP');
+      const value = (await attributesOf(number)).get(name);
+      if (!value) throw new Refusal('ENOATTR');
+      // macOS reads a resource fork in parts.
+      const inParts = name === 'com.apple.ResourceFork' && room > 0;
+      replyWithin(request, room, inParts ? value.subarray(position, position + room) : value);
+    },
+
+    async listxattr(request: Request, number: number, room: number) {
+      const names = [...(await attributesOf(number)).keys()].filter(isSupported);
+      replyWithin(request, room, Buffer.from(names.map((name) => `${name}\0`).join('')));
+    },
+
+    /** The value is copied at once, before the request waits for its turn. */
+    setxattr(
+      request: Request,
+      number: number,
+      name: string,
+      ...[start, length, flags, position]: [number, number, number, number]
+    ) {
+      const value = buffers.copy(start, length);
+      return async () => {
+        const { files, path, old } = await forChanging(number, name);
+        if (old && flags & XATTR_CREATE) throw new Refusal('EEXIST');
+        if (!old && flags & XATTR_REPLACE) throw new Refusal('ENOATTR');
+        if (position > (old?.length ?? 0)) throw new Refusal('EINVAL');
+        const whole = old && position > 0 ? Buffer.concat([old.subarray(0, position), value]) : value;
+        await files.setExtendedAttribute(path, name, whole);
+        kernel.replyStatus(request, 0);
+      };
+    },
+
+    async removexattr(request: Request, number: number, name: string) {
+      const { files, path, old } = await forChanging(number, name);
+      if (!old) throw new Refusal('ENOATTR');
+      await files.setExtendedAttribute(path, name, undefined);
+      kernel.replyStatus(request, 0);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Request } from '../binding/addon.ts';
+import type { Context } from '../context.ts';
+import { errnoOf, needsExplaining } from '../errno.ts';
+import { PathLock } from '../path-lock.ts';
+import type { Space } from '../space.ts';
+import { attributeOperations } from './attributes.ts';
+import { contentOperations } from './contents.ts';
+import { directoryOperations } from './directories.ts';
+import { extendedAttributeOperations } from './extended-attributes.ts';
+import { nameOperations } from './names.ts';
+
+const BLOCK_BYTES = 4096;
+
+/** It answers the request, or throws before it has. */
+type Operation<Rest extends unknown[]> = (request: Request, ...rest: Rest) => Promise<void>;
+
+export interface Services {
+  sync(): Promise<void>;
+  space(): Promise<Space>;
+  /** Told of failures that an errno does not explain. */
+  onError(error: unknown): void;
+}
+
+/** The handlers that native/requests.c calls, by name. */
+export function handlersOf(context: Context, services: Services) {
+  const { kernel, inodes } = context;
+  const lock = new PathLock();
+
+  function refuse(request: Request, error: unknown): void {
+    const errno = errnoOf(error);
+    kernel.replyStatus(request, errno);
+    if (needsExplaining(errno)) services.onError(error);
+  }
+
+  const atOnce =
+    <Rest extends unknown[]>(operation: Operation<Rest>) =>
+    (request: Request, ...rest: Rest) =>
+      void operation(request, ...rest).catch((error) => refuse(request, error));
+  const locking =
+    (alone: boolean) =>
+    <Rest extends unknown[]>(operation: Operation<Rest>) =>
+      atOnce<Rest>((request, ...rest) => lock.run(alone, () => operation(request, ...rest)));
+  const [usingPaths, changingPaths] = [locking(false), locking(true)];
+
+  const names = nameOperations(context);
+  const attributes = attributeOperations(context);
+  const contents = contentOperations(context);
+  const directories = directoryOperations(context);
+  const extended = extendedAttributeOperations(context);
+
+  return {
+    lookup: usingPaths(names.lookup),
+    forget: (_none: Request, number: number, count: number) => inodes.forget(number, count),
+    mkdir: usingPaths(names.mkdir),
+    mknod: usingPaths(names.mknod),
+    symlink: usingPaths(names.symlink),
+    readlink: usingPaths(names.readlink),
+    link: usingPaths(names.link),
+    unlink: changingPaths(names.unlink),
+    rmdir: changingPaths(names.rmdir),
+    rename: changingPaths(names.rename),
+    getattr: usingPaths(attributes.getattr),
+    setattr: usingPaths(attributes.setattr),
+    open: usingPaths(contents.open),
+    create: usingPaths(contents.create),
+    read: atOnce(contents.read),
+    write: atOnce(contents.write),
+    release: atOnce(contents.release),
+    opendir: atOnce(directories.opendir),
+    readdir: usingPaths(directories.readdir),
+    releasedir: atOnce(directories.releasedir),
+    getxattr: usingPaths(extended.getxattr),
+    listxattr: usingPaths(extended.listxattr),
+    removexattr: usingPaths(extended.removexattr),
+    setxattr: atOnce((...request: Parameters<typeof extended.setxattr>) =>
+      lock.run(false, extended.setxattr(...request)),
+    ),
+    fsync: atOnce(async (request) => {
+      await services.sync();
+      kernel.replyStatus(request, 0);
+    }),
+    statfs: atOnce(async (request) => {
+      const { totalBytes, freeBytes } = await services.space();
+      kernel.replySpace(request, BLOCK_BYTES, totalBytes / BLOCK_BYTES, freeBytes / BLOCK_BYTES);
+    }),
+  };
+}

@@ -1,0 +1,109 @@
+import { constants } from 'node:fs';
+import type { Request } from '../binding/addon.ts';
+import { type Context, SET_GROUP_ID } from '../context.ts';
+import { Refusal } from '../errno.ts';
+import type { Inode } from '../inode.ts';
+
+/** Looking up, making, moving and removing names. */
+export function nameOperations(context: Context) {
+  const { kernel, inodes, view } = context;
+  const placeOf = (parent: Inode, name: string) => view.forWriting(inodes.childPath(parent, name));
+
+  async function replyMade(request: Request, parent: Inode, name: string): Promise<void> {
+    const stat = await view.stat(inodes.childPath(parent, name));
+    if (!stat) throw new Refusal('ESTALE');
+    context.replyEntry(request, await inodes.enter(parent, name, stat), stat);
+  }
+
+  async function remove(request: Request, parentNumber: number, name: string): Promise<void> {
+    const parent = inodes.get(parentNumber);
+    const { files, path } = await placeOf(parent, name);
+    await files.remove(path);
+    parent.unlink(name);
+    kernel.replyStatus(request, 0);
+  }
+
+  return {
+    async lookup(request: Request, parentNumber: number, name: string) {
+      const parent = inodes.get(parentNumber);
+      const stat = await view.stat(inodes.childPath(parent, name));
+      if (stat) context.replyEntry(request, await inodes.enter(parent, name, stat), stat);
+      else context.replyAbsent(request);
+    },
+
+    async mkdir(
+      request: Request,
+      parentNumber: number,
+      name: string,
+      mode: number,
+      uid: number,
+      gid: number,
+    ) {
+      const parent = inodes.get(parentNumber);
+      const { files, path } = await placeOf(parent, name);
+      await files.mkdir(path, context.newAttributes(parent, mode | (parent.mode & SET_GROUP_ID), uid, gid));
+      await replyMade(request, parent, name);
+    },
+
+    async mknod(
+      request: Request,
+      parentNumber: number,
+      name: string,
+      mode: number,
+      uid: number,
+      gid: number,
+    ) {
+      // A volume holds no pipes, sockets or devices.
+      if ((mode & constants.S_IFMT) !== constants.S_IFREG) throw new Refusal('EPERM');
+      const parent = inodes.get(parentNumber);
+      const { files, path } = await placeOf(parent, name);
+      await (await files.create(path, context.newAttributes(parent, mode, uid, gid))).close();
+      await replyMade(request, parent, name);
+    },
+
+    async symlink(
+      request: Request,
+      parentNumber: number,
+      name: string,
+      target: string,
+      uid: number,
+      gid: number,
+    ) {
+      const parent = inodes.get(parentNumber);
+      const { files, path } = await placeOf(parent, name);
+      await files.symlink(path, target, context.newAttributes(parent, 0o777, uid, gid));
+      await replyMade(request, parent, name);
+    },
+
+    async readlink(request: Request, number: number) {
+      const { stat } = await inodes.locate(inodes.get(number));
+      kernel.replyData(request, Buffer.from(stat.target ?? ''));
+    },
+
+    async link(request: Request, number: number, parentNumber: number, name: string) {
+      const [inode, parent] = [inodes.get(number), inodes.get(parentNumber)];
+      const { files, path } = await placeOf(parent, name);
+      const existing = await view.forReading((await inodes.locate(inode)).path);
+      if (existing.tag !== '') throw new Refusal('EXDEV');
+      await files.link(existing.path, path);
+      const stat = await files.stat(path);
+      if (!stat) throw new Refusal('ESTALE');
+      // A copy that shared its id with another file gets one of its own when it is linked.
+      inode.id = stat.id;
+      context.replyEntry(request, inodes.hand(inode, parent, name), stat);
+    },
+
+    unlink: remove,
+    rmdir: remove,
+
+    async rename(request: Request, fromNumber: number, fromName: string, toNumber: number, toName: string) {
+      const [from, to] = [inodes.get(fromNumber), inodes.get(toNumber)];
+      const [source, target] = [await placeOf(from, fromName), await placeOf(to, toName)];
+      await source.files.rename(source.path, target.path);
+      const moved = from.detach(fromName);
+      to.unlink(toName);
+      if (moved) to.attach(toName, moved);
+      kernel.replyStatus(request, 0);
+    },
+  };
+}
