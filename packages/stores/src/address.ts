@@ -66,6 +66,11 @@ function siteRoot(url: URL): string {
   return url.origin + url.pathname.replace(/\/[^/]*\.html$/, '/').replace(/\/?$/, '/');
 }
 
+export function parseEndpoint(text: string): string {
+  const { origin, pathname } = parseWebAddress(text);
+  return origin + pathname.replace(/\/$/, '');
+}
+
 function parseBucket(text: string): BucketAddress {
   const [, bucket, path = '', query] = /^s3:\/\/([\w.-]+)(?:\/([^?]*))?(?:\?(.*))?$/s.exec(text) ?? [];
   if (!bucket) refuse('An S3 store looks like s3://BUCKET/PREFIX.');
@@ -75,7 +80,7 @@ function parseBucket(text: string): BucketAddress {
   for (const [name, value] of new URLSearchParams(query)) {
     const setting = BUCKET_SETTINGS.find((known) => known === name);
     if (!setting) refuse(`An S3 address takes only these settings: ${BUCKET_SETTINGS.join(', ')}.`);
-    address[setting] = setting === 'endpoint' ? parseWebAddress(value).href.replace(/\/$/, '') : value;
+    address[setting] = setting === 'endpoint' ? parseEndpoint(value) : value;
   }
   return address;
 }

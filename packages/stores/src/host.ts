@@ -7,9 +7,13 @@ export interface PublicSource {
   flickrUrl?: string;
 }
 
+export type Credentials = Record<string, string>;
+
 export interface HostStore extends Store {
   /** Undefined, or absent, where no outsider can reach the images. */
   publicSource?(): Promise<PublicSource | undefined>;
+  /** The variables that would sign another machine in. */
+  credentials?(): Promise<Credentials>;
 }
 
 /** The same store with some of its members replaced. Optional methods stay absent where it lacks them. */
@@ -25,6 +29,7 @@ export function overriding(store: HostStore, changes: Partial<HostStore>): HostS
     prove: store.prove?.bind(store),
     close: store.close?.bind(store),
     publicSource: store.publicSource?.bind(store),
+    credentials: store.credentials?.bind(store),
     ...changes,
   };
 }

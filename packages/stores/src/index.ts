@@ -1,5 +1,13 @@
-export { parseAddress, type StoreAddress } from './address.ts';
-export type { HostStore, PublicSource } from './host.ts';
+export { parseAddress, parseWebAddress, type StoreAddress } from './address.ts';
+export { copyImages } from './copy/images.ts';
+export { labelsOf, listImages } from './copy/inventory.ts';
+export { type PublishOptions, type PublishReport, publishSite } from './copy/publish.ts';
+export { type CopyReport, copyStore } from './copy/store.ts';
+export type { Credentials, HostStore, PublicSource } from './host.ts';
 export { buildLink, type Link, parseLink } from './links.ts';
-export { absoluteAddress, openStore, type StoreOptions } from './open.ts';
+export { absoluteAddress, openLinkedStore, openStore, type StoreOptions } from './open.ts';
+export { formatPool, type MemberDefinition, type PoolDefinition, parsePool } from './pool/definition.ts';
+export { followNotes } from './pool/follow.ts';
+export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
+export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';
 export { withRetries } from './retry.ts';

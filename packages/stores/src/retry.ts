@@ -13,12 +13,18 @@ export interface RetryOptions {
 type Retry = <T>(call: () => Promise<T>, signal?: AbortSignal) => Promise<T>;
 
 const DEFAULT_PATIENCE_MS = 13_000;
+const MEMBER_PATIENCE_MS = 3_000;
 const TRIES = 8;
 /** Tries that each run into a timeout would otherwise add up to many minutes. */
 const LONGEST_STRUGGLE_MS = 150_000;
 const FIRST_LIMIT_PAUSE_MS = 1_000;
 const LONGEST_LIMIT_PAUSE_MS = 300_000;
 const NOTICEABLE_PAUSE_MS = 1_000;
+
+/** A pool has other members to turn to, so it gives up on one sooner. */
+export function memberRetryOptions({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): RetryOptions {
+  return { onWait, patienceMs: Math.min(patienceMs, MEMBER_PATIENCE_MS) };
+}
 
 /** Repeats calls that fail in a passing way. The calls of one retrier wait out a rate limit together. */
 export function retrier({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): Retry {

@@ -1,18 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { type FileHandle, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { ByteRange } from '@ffs/core';
 import { codeOf } from '../failures.ts';
+import { isStale, isTemporary, temporaryName } from '../temporary.ts';
 
-const TEMPORARY_NAME = /^\.ffs-[0-9a-f]{16}\.tmp$/;
-/** A writer that is still alive touches its file far more often than this. */
-const STALE_AFTER_MS = 24 * 3_600_000;
 /** Up to this length, asking for the file's size costs more than a buffer that is too long. */
 const SMALL_READ_BYTES = 1 << 20;
-
-export function isTemporary(name: string): boolean {
-  return TEMPORARY_NAME.test(name);
-}
 
 /** After a crash, `path` holds what it held before or all of the pieces. */
 export async function writeAtomically(
@@ -20,7 +13,7 @@ export async function writeAtomically(
   pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
 ): Promise<{ time: number }> {
   const folder = dirname(path);
-  const temporary = join(folder, `.ffs-${randomBytes(8).toString('hex')}.tmp`);
+  const temporary = join(folder, temporaryName());
   try {
     const time = await withFile(temporary, 'wx', async (file) => {
       for await (const piece of pieces) {
@@ -68,7 +61,7 @@ export async function removeStaleTemporaries(folder: string): Promise<void> {
   for (const name of (await readdir(folder)).filter(isTemporary)) {
     const path = join(folder, name);
     const stats = await stat(path).catch(() => undefined);
-    if (stats && Date.now() - stats.mtimeMs > STALE_AFTER_MS) await rm(path, { force: true });
+    if (stats && isStale(stats.mtimeMs)) await rm(path, { force: true });
   }
 }
 

@@ -4,7 +4,8 @@ import type { StoredImage } from '@ffs/core';
 import { codeOf, throwIfCancelled } from '../failures.ts';
 import { labelFromName } from '../names.ts';
 import { findLabel } from '../renamed.ts';
-import { isTemporary, readRange } from './disk.ts';
+import { isTemporary } from '../temporary.ts';
+import { readRange } from './disk.ts';
 
 const PARALLEL_STATS = 256;
 /** What a file that was just deleted, a broken link or another user's file gives. */

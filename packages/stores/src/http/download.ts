@@ -1,5 +1,6 @@
 import { type ByteRange, type Fetched, FfsError } from '@ffs/core';
 import { connectionFailure, missingImage, statusFailure, throwIfCancelled } from '../failures.ts';
+import { watchSilence } from '../silence.ts';
 import { NETWORK_TRAITS } from '../traits.ts';
 
 /** One GET, as this runtime makes it. */
@@ -18,29 +19,7 @@ export interface Download {
   maxBytes?: number;
 }
 
-/** A host that says nothing for this long has gone away. */
-export const SILENCE_MS = 60_000;
-
-/** Aborts when the caller's signal does, or when `touch` has not been called for {@link SILENCE_MS}. */
-export function watchSilence(outer: AbortSignal | undefined, silenceMs = SILENCE_MS) {
-  const controller = new AbortController();
-  const cancel = () => controller.abort();
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const touch = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => controller.abort(new Error('no answer in time')), silenceMs);
-  };
-  outer?.addEventListener('abort', cancel);
-  touch();
-  return {
-    signal: controller.signal,
-    touch,
-    end() {
-      clearTimeout(timer);
-      outer?.removeEventListener('abort', cancel);
-    },
-  };
-}
+export const NO_BYTES: Fetched = { bytes: new Uint8Array(), whole: false };
 
 export function rangeHeader({ start, end }: ByteRange): string {
   return Number.isFinite(end) ? `bytes=${start}-${end - 1}` : `bytes=${start}-`;
@@ -92,11 +71,10 @@ export async function downloadImage(
   locator: string,
   request: Download,
 ): Promise<Fetched> {
-  const nothing = { bytes: new Uint8Array(), whole: false };
-  if (request.range && request.range.end <= request.range.start) return nothing;
+  if (request.range && request.range.end <= request.range.start) return NO_BYTES;
   const { status, bytes } = await download(transport, request);
   if (status === 200 || status === 206) return { bytes, whole: status === 200 };
-  if (status === 416) return nothing;
+  if (status === 416) return NO_BYTES;
   if (status === 404 || status === 410) throw missingImage(request.address, locator);
   throw statusFailure(request.address, status);
 }

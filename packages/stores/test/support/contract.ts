@@ -21,7 +21,7 @@ export function randomPng(bytes: number): Uint8Array {
   ]);
 }
 
-export const randomLabel = () => randomBytes(40).toString('hex');
+export const randomLabel = () => `01${randomBytes(71).toString('hex')}`;
 
 export async function listAll(store: Store): Promise<StoredImage[]> {
   const images = new Map<string, StoredImage>();

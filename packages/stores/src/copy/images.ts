@@ -1,0 +1,80 @@
+import {
+  FfsError,
+  hasCode,
+  isLabel,
+  type LongTask,
+  looksLikePng,
+  type Store,
+  type StoredImage,
+} from '@ffs/core';
+import { CLASSIC_TABLE } from './inventory.ts';
+
+const PNG_END = [0, 0, 0, 0, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82];
+
+const isClassic = (image: StoredImage) => !isLabel(image.label);
+
+/** Whether the first and last bytes are a PNG's, which rules out error pages and files that were cut short. */
+function isWholePng(bytes: Uint8Array): boolean {
+  return (
+    looksLikePng(bytes) &&
+    PNG_END.every((byte, index) => bytes[bytes.length - PNG_END.length + index] === byte)
+  );
+}
+
+async function fetchWhole(
+  from: Store,
+  copies: StoredImage[],
+  signal?: AbortSignal,
+): Promise<Uint8Array | undefined> {
+  for (const { locator } of copies) {
+    const fetched = await from.get(locator, undefined, signal).catch((error) => {
+      if (!hasCode(error, 'image-missing')) throw error;
+    });
+    if (fetched && isWholePng(fetched.bytes)) return fetched.bytes;
+  }
+  return undefined;
+}
+
+/** Copies each label among `images` once, oldest first, so that what an image refers to arrives before it. */
+export async function copyImages(
+  from: Store,
+  to: Store,
+  images: StoredImage[],
+  { signal, onProgress }: LongTask = {},
+) {
+  if (!to.traits.choosesNames && images.some(isClassic)) {
+    throw new FfsError('usage', `A classic volume cannot be copied to ${to.address}. Use \`ffs import\`.`);
+  }
+  const byLabel = new Map<string, StoredImage[]>();
+  for (const image of images.toSorted((a, b) => a.time - b.time)) {
+    byLabel.set(image.label, [...(byLabel.get(image.label) ?? []), image]);
+  }
+  const result = { copied: [] as string[], bytes: 0, unreadable: [] as StoredImage[] };
+  const total = byLabel.size;
+
+  async function copy(copies: StoredImage[]): Promise<void> {
+    const [image] = copies;
+    const png = await fetchWhole(from, copies, signal);
+    if (png) {
+      await to.put(image.label, png, { signal, name: isClassic(image) ? image.name : undefined });
+      result.copied.push(image.label);
+      result.bytes += png.length;
+    } else result.unreadable.push(image);
+    onProgress?.({ step: 'Copying images', done: result.copied.length + result.unreadable.length, total });
+  }
+
+  const table = byLabel.get(CLASSIC_TABLE);
+  byLabel.delete(CLASSIC_TABLE);
+  const queue = [...byLabel.values()].reverse();
+  const workers = Array.from({ length: to.traits.parallelUploads }, async () => {
+    try {
+      for (let copies = queue.pop(); copies; copies = queue.pop()) await copy(copies);
+    } finally {
+      queue.length = 0;
+    }
+  });
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+  if (table && result.unreadable.length === 0) await copy(table);
+  return result;
+}

@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import { FfsError, type Store } from '@ffs/core';
+import { writeAtomically } from '../folder/disk.ts';
+import { openFolderStore } from '../folder/store.ts';
+import type { PublicSource } from '../host.ts';
+import { decodeListing, encodeConfig, encodeListing, SITE } from '../http/site-files.ts';
+import { labelsOf, listImages } from './inventory.ts';
+import { type CopyOptions, type CopyReport, isComplete, updateStore } from './store.ts';
+
+const PAGE = 'index.html';
+
+export interface PublishOptions extends Omit<CopyOptions, 'dryRun'> {
+  /** The built web app. */
+  appDirectory: string;
+  /** Where the app finds the images. Without it, the site gets a copy of them. */
+  source?: PublicSource;
+  /** Go on although the folder holds a site of other images. */
+  replace?: boolean;
+}
+
+export interface PublishReport {
+  directory: string;
+  /** Absent where the site only holds the app. */
+  images?: CopyReport;
+}
+
+/** A file that keeps its time is not sent again by the tools that upload sites. */
+async function writeIfChanged(path: string, content: string | Buffer): Promise<void> {
+  const bytes = Buffer.from(content);
+  if ((await readFile(path).catch(() => undefined))?.equals(bytes)) return;
+  await mkdir(dirname(path), { recursive: true });
+  await writeAtomically(path, [bytes]);
+}
+
+/** The page goes last, so that it never asks for a script that is not there yet. */
+async function copyApp(from: string, to: string): Promise<void> {
+  const entries = await readdir(from, { recursive: true, withFileTypes: true });
+  const names = entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(from, join(entry.parentPath, entry.name)));
+  for (const name of [...names.filter((name) => name !== PAGE && name !== SITE.config), PAGE]) {
+    await writeIfChanged(join(to, name), await readFile(join(from, name)));
+  }
+  // GitHub Pages would otherwise leave out files whose names start with an underscore.
+  await writeIfChanged(join(to, '.nojekyll'), '');
+}
+
+async function publishedImages(directory: string) {
+  const bytes = await readFile(join(directory, SITE.listing)).catch(() => undefined);
+  return (bytes && decodeListing(directory, bytes)) ?? [];
+}
+
+function refuseOtherImages(directory: string): never {
+  const next = 'Choose another folder, or replace them with `ffs publish --replace`.';
+  throw new FfsError('usage', `${directory} holds a site with other images. ${next}`);
+}
+
+/** Images first, then the listing, and only then do those go that an earlier run put there. */
+async function publishImages(store: Store, directory: string, options: PublishOptions): Promise<CopyReport> {
+  const before = await publishedImages(directory);
+  if (before.length > 0 && !options.replace) {
+    const labels = labelsOf(options.only ?? (await listImages(store, options.signal)).images);
+    if (!before.some(({ label }) => labels.has(label))) refuseOtherImages(directory);
+  }
+  const site = await openFolderStore(join(directory, SITE.images), { create: true });
+  const { wanted, report } = await updateStore(store, site, options);
+  const times = new Map(
+    [...(isComplete(report) ? [] : before), ...wanted].map(({ label, time }) => [label, time]),
+  );
+  const { images } = await listImages(site);
+  const listed = images.flatMap((image) => {
+    const time = times.get(image.label);
+    return time === undefined ? [] : [{ ...image, time }];
+  });
+  await writeIfChanged(join(directory, SITE.listing), encodeListing(listed));
+  const earlier = labelsOf(before);
+  for (const { locator } of images.filter(({ label }) => earlier.has(label) && !times.has(label))) {
+    await site.delete(locator);
+    report.pruned++;
+  }
+  return report;
+}
+
+async function withdrawImages(directory: string, replace: boolean | undefined): Promise<void> {
+  const before = await publishedImages(directory);
+  if (before.length === 0) return;
+  if (!replace) refuseOtherImages(directory);
+  await rm(join(directory, SITE.listing));
+  for (const { name } of before) await rm(join(directory, SITE.images, name), { force: true });
+}
+
+/** Writes or updates a static site that opens `store`. Other files in the folder stay. */
+export async function publishSite(
+  store: Store,
+  path: string,
+  options: PublishOptions,
+): Promise<PublishReport> {
+  const directory = resolve(path);
+  const holds = (name: string) => existsSync(join(directory, name));
+  if (
+    !holds(SITE.config) &&
+    (holds(PAGE) || (holds(SITE.listing) && (await publishedImages(directory)).length === 0))
+  ) {
+    throw new FfsError('usage', `${directory} holds another web site. Publish into a folder of its own.`);
+  }
+  const real = (folder: string) => realpath(folder).catch(() => folder);
+  const [target, ...taken] = await Promise.all([directory, store.address, options.appDirectory].map(real));
+  if (taken.includes(target)) {
+    throw new FfsError('usage', `${directory} is the store or the app itself. Publish into another folder.`);
+  }
+  const { source } = options;
+  if (source) await withdrawImages(directory, options.replace);
+  const images = source ? undefined : await publishImages(store, directory, options);
+  await writeIfChanged(join(directory, SITE.config), encodeConfig(source ?? { address: './' }));
+  await copyApp(options.appDirectory, directory);
+  return { directory, images };
+}

@@ -1,0 +1,107 @@
+import { FfsError, type LongTask, type Store, type StoredImage } from '@ffs/core';
+import { throwIfCancelled } from '../failures.ts';
+import { copyImages } from './images.ts';
+import { CLASSIC_TABLE, labelsOf, listImages, ownImages } from './inventory.ts';
+
+/** A writer may fold images away while they are being copied. Another round then fetches their successors. */
+const MAX_ROUNDS = 5;
+
+export interface CopyOptions extends LongTask {
+  /** These images in place of all. */
+  only?: StoredImage[];
+  dryRun?: boolean;
+}
+
+export interface CopyReport {
+  copied: number;
+  bytes: number;
+  unchanged: number;
+  pruned: number;
+  /** The names of images that the source lists but cannot give whole. */
+  unreadable: string[];
+  /** Members of a pool that did not answer. */
+  absentMembers: string[];
+}
+
+/** Nothing may be pruned on the word of a source that was seen only in part. */
+export function isComplete(report: CopyReport): boolean {
+  return report.unreadable.length === 0 && report.absentMembers.length === 0;
+}
+
+async function sourceImages(from: Store, { only, signal }: CopyOptions) {
+  const { images, absentMembers } = only
+    ? { images: only, absentMembers: [] }
+    : await listImages(from, signal);
+  const wanted = await ownImages(from, images);
+  if (wanted.length > 0) return { wanted, absentMembers };
+  const hint = 'Check the address. A classic volume on Flickr is copied with `ffs import`.';
+  throw new FfsError('usage', `${from.address} holds no FFS images. ${hint}`);
+}
+
+/** The labels that need no copying. A changed payload has a new label, but for a classic volume's table. */
+async function upToDate(
+  from: Store,
+  wanted: StoredImage[],
+  to: Store,
+  present: StoredImage[],
+): Promise<Set<string>> {
+  const labels = labelsOf(present);
+  const [table, oldTable] = [wanted, present].map((images) =>
+    images.find(({ name }) => name === CLASSIC_TABLE),
+  );
+  if (table && oldTable) {
+    const [now, before] = await Promise.all([from.get(table.locator), to.get(oldTable.locator)]);
+    if (Buffer.compare(now.bytes, before.bytes) !== 0) labels.delete(CLASSIC_TABLE);
+  }
+  return labels;
+}
+
+/** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
+export async function updateStore(from: Store, to: Store, options: CopyOptions) {
+  const present = await ownImages(to, (await listImages(to, options.signal)).images);
+  let { wanted, absentMembers } = await sourceImages(from, options);
+  const have = await upToDate(from, wanted, to, present);
+  const lacking = () => wanted.filter(({ label }) => !have.has(label));
+  const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
+  const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], absentMembers };
+  if (options.dryRun) {
+    const sizes = new Map(lacking().map(({ label, size = 0 }) => [label, size]));
+    const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+    return { wanted, present, report: { ...report, copied: sizes.size, bytes } };
+  }
+  for (let round = 1; ; round++) {
+    const { copied, bytes, unreadable } = await copyImages(from, to, lacking(), options);
+    for (const label of copied) have.add(label);
+    report.copied += copied.length;
+    report.bytes += bytes;
+    report.unreadable = unreadable.map(({ name }) => name);
+    if (unreadable.length === 0 || round === MAX_ROUNDS) break;
+    ({ wanted, absentMembers } = await sourceImages(from, options));
+    const stillListed = labelsOf(wanted);
+    if (unreadable.every(({ label }) => stillListed.has(label))) break;
+  }
+  return { wanted, present, report: { ...report, absentMembers } };
+}
+
+/** Copies or updates a store without the password. With `prune`, FFS's images that the source lacks go. */
+export async function copyStore(
+  from: Store,
+  to: Store,
+  options: CopyOptions & { prune?: boolean } = {},
+): Promise<CopyReport> {
+  if (from.address === to.address)
+    throw new FfsError('usage', `${from.address} cannot be copied onto itself.`);
+  if (!to.traits.writable)
+    throw new FfsError('EROFS', `${to.address} can only be read. Copy to another store.`);
+  const { wanted, present, report } = await updateStore(from, to, options);
+  const kept = labelsOf(wanted);
+  if (!options.prune || !isComplete(report) || present.every(({ label }) => kept.has(label))) return report;
+  // A listing that shifted as it was paged may have skipped an image.
+  for (const { label } of (await sourceImages(from, options)).wanted) kept.add(label);
+  for (const { locator } of present.filter(({ label }) => !kept.has(label))) {
+    throwIfCancelled(options.signal);
+    if (!options.dryRun) await to.delete(locator);
+    report.pruned++;
+  }
+  return report;
+}

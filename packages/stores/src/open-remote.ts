@@ -1,0 +1,84 @@
+import { FfsError } from '@ffs/core';
+import type { StoreAddress } from './address.ts';
+import { agentsFor, type Connection } from './connection.ts';
+import { type Credentials, type HostStore, overriding, type PublicSource } from './host.ts';
+import type { Setup } from './open.ts';
+import { openAsOutsider } from './public.ts';
+import { retrier, withRetries } from './retry.ts';
+
+/** Opens a store over connections of its own, which end when it is closed. */
+async function connected(
+  setup: Setup,
+  open: (connection: Connection) => Promise<HostStore>,
+): Promise<HostStore> {
+  const agents = await agentsFor(setup.proxy);
+  const disconnect = () => {
+    agents.httpAgent.destroy();
+    agents.httpsAgent.destroy();
+  };
+  try {
+    const store = await open({ ...setup, agents });
+    const close = store.close?.bind(store);
+    return Object.assign(store, { close: () => (close?.() ?? Promise.resolve()).finally(disconnect) });
+  } catch (error) {
+    disconnect();
+    throw error;
+  }
+}
+
+async function openFlickr(address: string, connection: Connection, { flickr }: Setup): Promise<HostStore> {
+  const { findFlickrSignIn, openFlickrStore } = await import('./flickr/node.ts');
+  const store = await openFlickrStore(address, connection, flickr);
+  async function credentials(): Promise<Credentials> {
+    const signIn = await findFlickrSignIn(store.address, connection.env);
+    if (!signIn) throw new FfsError('restricted', `This machine is not signed in to ${store.address}.`);
+    return {
+      FFS_FLICKR_API_KEY: signIn.apiKey,
+      FFS_FLICKR_API_SECRET: signIn.apiSecret,
+      FFS_FLICKR_TOKEN: signIn.token,
+      FFS_FLICKR_TOKEN_SECRET: signIn.tokenSecret,
+      FFS_FLICKR_USER: signIn.userId ?? '',
+      FFS_FLICKR_URL: signIn.flickrUrl ?? '',
+    };
+  }
+  return store.traits.writable ? overriding(store, { credentials }) : store;
+}
+
+export function openPublicSource(source: PublicSource, setup: Setup): Promise<HostStore> {
+  return connected(setup, async (connection) => {
+    const { nodeTransport } = await import('./http/node-transport.ts');
+    const asVisitor = async ({ address, apiKey, flickrUrl }: PublicSource) => {
+      const { parseFlickrAddress } = await import('./flickr/address.ts');
+      const { user } = parseFlickrAddress(address);
+      if (!user) throw new FfsError('usage', 'The link names no Flickr account. Ask for a new one.');
+      const visitor = `flickr:${user.replace(/^(as:)+/, '')}`;
+      return openFlickr(visitor, connection, { ...setup, flickr: { apiKey, flickrUrl } });
+    };
+    return openAsOutsider(
+      source,
+      { transport: nodeTransport(connection.agents), openFlickr: asVisitor },
+      setup.retries,
+    );
+  });
+}
+
+export function openRemote(address: string, where: StoreAddress, setup: Setup): Promise<HostStore> {
+  const retried = (open: (connection: Connection) => Promise<HostStore>) =>
+    connected(setup, async (connection) =>
+      withRetries(await retrier(setup.retries)(() => open(connection)), setup.retries),
+    );
+  switch (where.kind) {
+    case 'flickr':
+      return retried((connection) => openFlickr(address, connection, setup));
+    case 's3':
+      return retried(async (connection) =>
+        (await import('./s3/store.ts')).openS3Store(where, connection, setup.create),
+      );
+    case 'rclone':
+      return retried(async (connection) =>
+        (await import('./rclone/store.ts')).openRcloneStore(where.remote, connection, setup.create),
+      );
+    default:
+      return openPublicSource({ address }, setup);
+  }
+}

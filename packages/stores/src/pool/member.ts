@@ -1,0 +1,192 @@
+import {
+  type ByteRange,
+  type Fetched,
+  FfsError,
+  hasCode,
+  type ListOptions,
+  type StoredImage,
+} from '@ffs/core';
+import { reasonOf } from '../failures.ts';
+import type { HostStore } from '../host.ts';
+import type { MemberDefinition } from './definition.ts';
+import { Meter } from './meter.ts';
+import { Room } from './room.ts';
+
+export interface MemberSource extends MemberDefinition {
+  /** Called again after a failure. The store does its own retrying. */
+  open(): Promise<HostStore>;
+}
+
+/** How long a member that failed is spared, so that each call does not wait for it again. */
+const REST_MS = 30_000;
+const SPACE_AGE_MS = 300_000;
+/** Below this an upload shows a host's delay, and above it the bandwidth. */
+const LARGE_BYTES = 1 << 20;
+
+/** FNV-1a. It keeps locators short, and the same when other members come and go. */
+function shortHash(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+/** A failure that is remembered for a while. */
+class Setback {
+  #error: Error | undefined;
+  #until = 0;
+
+  get current(): Error | undefined {
+    return performance.now() < this.#until ? this.#error : undefined;
+  }
+
+  /** True if it is news. */
+  set(error: Error | undefined): boolean {
+    const changed = this.#error?.message !== error?.message;
+    this.#error = error;
+    this.#until = performance.now() + REST_MS;
+    return changed;
+  }
+}
+
+/** One store of a pool, with what has been learnt of its health, room and speed. */
+export class Member {
+  readonly address: string;
+  readonly room: Room;
+  readonly locatorPrefix: string;
+  /** Why it cannot be read, and why it takes no uploads. */
+  readonly outage = new Setback();
+  readonly refusal = new Setback();
+  readonly downloads = new Meter();
+  /** Undefined until it has been opened. */
+  store: HostStore | undefined;
+  readonly #uploads = { small: new Meter(), large: new Meter() };
+  #opening: Promise<HostStore> | undefined;
+  #survey: { done: Promise<void>; time: number } | undefined;
+
+  constructor(
+    private readonly source: MemberSource,
+    private readonly onWait: ((message: string) => void) | undefined,
+  ) {
+    this.address = source.address;
+    this.room = new Room(source.quota);
+    this.locatorPrefix = `${shortHash(source.address)}:`;
+  }
+
+  /** The meter for an upload of this size, and the work that it is to that meter. */
+  uploadLoad(bytes: number): { meter: Meter; work: number } {
+    return bytes < LARGE_BYTES
+      ? { meter: this.#uploads.small, work: 1 }
+      : { meter: this.#uploads.large, work: bytes };
+  }
+
+  async open(): Promise<HostStore> {
+    this.#opening ??= this.source.open();
+    try {
+      this.store = await this.#opening;
+      return this.store;
+    } catch (error) {
+      this.#opening = undefined;
+      throw error;
+    }
+  }
+
+  /** Runs a call on the store, unless it failed a moment ago. */
+  async use<T>(call: (store: HostStore) => Promise<T>): Promise<T> {
+    if (this.outage.current) throw this.outage.current;
+    try {
+      return await call(await this.open());
+    } catch (error) {
+      if (!this.store || hasCode(error, 'unreachable', 'restricted')) this.markAbsent(error);
+      throw error;
+    }
+  }
+
+  markAbsent(cause: unknown): void {
+    // A member that is away must never read as bad usage, or as anything else but away.
+    const error = hasCode(cause, 'unreachable', 'restricted')
+      ? cause
+      : new FfsError('unreachable', `${this.address}: ${reasonOf(cause)}.`, { cause });
+    if (this.outage.set(error)) this.onWait?.(`A member of the pool does not answer. ${error.message}`);
+  }
+
+  /** Learns how much room there is, unless that is known. */
+  survey(): Promise<void> {
+    if (!this.#survey || performance.now() - this.#survey.time > SPACE_AGE_MS) {
+      const done = this.use(async (store) => {
+        if (this.room.quota !== undefined && !this.room.counted) await this.list({}, () => {});
+        this.room.setHostSpace(await store.space());
+      }).catch((error) => {
+        this.#survey = undefined;
+        throw error;
+      });
+      this.#survey = { done, time: performance.now() };
+    }
+    return this.#survey.done;
+  }
+
+  list(options: ListOptions, onPage: () => void): Promise<{ images: StoredImage[]; time: number }> {
+    return this.use(async (store) => {
+      const gone = new Set(this.room.locators());
+      const images: StoredImage[] = [];
+      let time = Number.POSITIVE_INFINITY;
+      for await (const page of store.list(options)) {
+        onPage();
+        time = Math.min(time, page.time);
+        for (const image of page.images) images.push(image);
+      }
+      this.outage.set(undefined);
+      this.room.see(images, store.traits.imageBytes);
+      if (options.since === undefined) {
+        for (const { locator } of images) gone.delete(locator);
+        // A listing that lags lacks uploads that do take room.
+        if (store.traits.listingLagMs === 0) for (const locator of gone) this.room.remove(locator);
+        this.room.counted = true;
+      }
+      return { images: images.map((image) => this.#inPool(image)), time };
+    });
+  }
+
+  async put(label: string, png: Uint8Array, signal: AbortSignal | undefined): Promise<StoredImage> {
+    const { meter, work } = this.uploadLoad(png.length);
+    this.room.reserve(png.length);
+    try {
+      if (this.outage.current) throw this.outage.current;
+      const image = await meter.time(work, async () => (await this.open()).put(label, png, { signal }));
+      this.room.add(image.locator, png.length);
+      this.refusal.set(undefined);
+      return this.#inPool(image);
+    } catch (error) {
+      // A host that takes no uploads may well serve what it has.
+      if (error instanceof Error && !hasCode(error, 'cancelled') && this.refusal.set(error)) {
+        this.onWait?.(`A member of the pool takes no images. ${error.message}`);
+      }
+      throw error;
+    } finally {
+      this.room.reserve(-png.length);
+    }
+  }
+
+  get(locator: string, range?: ByteRange, signal?: AbortSignal): Promise<Fetched> {
+    return this.use((store) => this.downloads.time(1, () => store.get(this.#own(locator), range, signal)));
+  }
+
+  async delete(locator: string): Promise<void> {
+    await this.use((store) => store.delete(this.#own(locator)));
+    this.room.remove(this.#own(locator));
+    if (hasCode(this.refusal.current, 'full')) this.refusal.set(undefined);
+  }
+
+  async close(): Promise<void> {
+    if (this.store) await this.store.close?.();
+    // One that is still being opened is not waited for.
+    else this.#opening?.then((store) => store.close?.()).catch(() => {});
+  }
+
+  #inPool(image: StoredImage): StoredImage {
+    return { ...image, locator: this.locatorPrefix + image.locator, member: this.address };
+  }
+
+  #own(locator: string): string {
+    return locator.slice(this.locatorPrefix.length);
+  }
+}

@@ -1,0 +1,73 @@
+import type { StoredImage, StoreSpace } from '@ffs/core';
+
+/** Kept free below a quota for the key slots and notes that every member must take. */
+const RESERVE_BYTES = 256 << 10;
+
+/** What one member holds, and how much more it may. */
+export class Room {
+  #sizes = new Map<string, number>();
+  #usedBytes = 0;
+  #reservedBytes = 0;
+  #host: StoreSpace = {};
+  /** What the member held when its host last said how much was free. */
+  #usedThen = 0;
+  /** Whether a full listing has been seen. */
+  counted = false;
+
+  constructor(readonly quota: number | undefined) {}
+
+  get images(): number {
+    return this.#sizes.size;
+  }
+
+  /** Uploads under way included. */
+  get usedBytes(): number {
+    return this.#usedBytes + this.#reservedBytes;
+  }
+
+  /** Infinite where neither a quota nor the host sets a limit. */
+  get freeBytes(): number {
+    const unlimited = Number.POSITIVE_INFINITY;
+    if (this.images >= (this.#host.maxImages ?? unlimited)) return 0;
+    const onHost = (this.#host.freeBytes ?? unlimited) - (this.usedBytes - this.#usedThen);
+    return Math.max(0, Math.min(onHost, (this.quota ?? unlimited) - this.usedBytes));
+  }
+
+  /** From 0 for an empty or unlimited member to 1 for a full one. */
+  get fill(): number {
+    return this.usedBytes / Math.max(1, this.usedBytes + this.freeBytes);
+  }
+
+  fits(bytes: number): boolean {
+    return bytes + Math.min(RESERVE_BYTES, (this.quota ?? 0) / 16) <= this.freeBytes;
+  }
+
+  reserve(bytes: number): void {
+    this.#reservedBytes += bytes;
+  }
+
+  add(locator: string, bytes: number): void {
+    this.remove(locator);
+    this.#sizes.set(locator, bytes);
+    this.#usedBytes += bytes;
+  }
+
+  remove(locator: string): void {
+    this.#usedBytes -= this.#sizes.get(locator) ?? 0;
+    this.#sizes.delete(locator);
+  }
+
+  locators(): string[] {
+    return [...this.#sizes.keys()];
+  }
+
+  /** Where a listing gives no sizes, an image counts as `usualBytes`. */
+  see(images: StoredImage[], usualBytes: number): void {
+    for (const { locator, size } of images) this.add(locator, size ?? this.#sizes.get(locator) ?? usualBytes);
+  }
+
+  setHostSpace(space: StoreSpace): void {
+    this.#host = space;
+    this.#usedThen = this.#usedBytes;
+  }
+}

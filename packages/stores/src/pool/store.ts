@@ -1,0 +1,162 @@
+import type { Store, StoreTraits } from '@ffs/core';
+import { missingImage } from '../failures.ts';
+import type { Credentials, HostStore, PublicSource } from '../host.ts';
+import type { MemberDefinition, PoolDefinition } from './definition.ts';
+import { gather } from './gather.ts';
+import { Member, type MemberSource } from './member.ts';
+import { publicPoolSource } from './note.ts';
+import { Uploader } from './uploader.ts';
+
+export interface MemberReport extends MemberDefinition {
+  /** Why it does not answer. The other fields are then absent. */
+  problem?: string;
+  writable?: boolean;
+  images?: number;
+  usedBytes?: number;
+  /** Absent where there is no limit. */
+  freeBytes?: number;
+}
+
+export interface PoolStore extends HostStore {
+  readonly definition: PoolDefinition;
+  report(): Promise<MemberReport[]>;
+  /** These two go by the members' addresses, and leave out those that have none or do not answer. */
+  memberSources(): Promise<Map<string, PublicSource>>;
+  memberCredentials(): Promise<Map<string, Credentials>>;
+}
+
+export function isPool(store: Store): store is PoolStore {
+  return 'definition' in store;
+}
+
+/** Each upload holds an image in memory. */
+const MAX_PARALLEL_UPLOADS = 12;
+
+function jointTraits(all: StoreTraits[], members: string[]): StoreTraits {
+  const values = <Key extends keyof StoreTraits>(key: Key) => all.map((traits) => traits[key]);
+  const uploads = values('parallelUploads').reduce((sum, count) => sum + count);
+  return {
+    writable: values('writable').includes(true),
+    public: values('public').includes(true),
+    local: !values('local').includes(false),
+    choosesNames: false,
+    imageBytes: Math.min(...values('imageBytes')),
+    maxImageBytes: Math.min(...values('maxImageBytes')),
+    parallelUploads: Math.min(uploads, MAX_PARALLEL_UPLOADS),
+    listingLagMs: Math.max(...values('listingLagMs')),
+    commitIntervalMs: Math.max(...values('commitIntervalMs')),
+    pollIntervalMs: Math.max(...values('pollIntervalMs')),
+    members,
+  };
+}
+
+/** Proves on a copy of its own that a store gives an image back unchanged. */
+export async function proveWithCopy(store: Store, label: string, png: Uint8Array): Promise<void> {
+  if (!store.prove || !store.traits.writable) return;
+  const copy = await store.put(label, png);
+  try {
+    await store.prove(copy, png);
+  } finally {
+    await store.delete(copy.locator);
+  }
+}
+
+/** Joins stores into one. It opens as long as one of them does. */
+export async function poolOf(
+  name: string,
+  sources: MemberSource[],
+  { onWait }: { onWait?: (message: string) => void } = {},
+): Promise<PoolStore> {
+  const address = `pool:${name}`;
+  const members = sources.map((source) => new Member(source, onWait));
+  const opened = (await gather(members, (member) => member.open())).map(({ value }) => value);
+  const uploader = new Uploader(address, members);
+  const holderOf = (locator: string) => members.find((member) => locator.startsWith(member.locatorPrefix));
+
+  async function byMember<T>(ask: (store: HostStore) => Promise<T | undefined> | undefined) {
+    const answers = await gather(members, (member) => member.use(async (store) => ask(store)));
+    return new Map(answers.flatMap(({ member, value }) => (value ? [[member.address, value] as const] : [])));
+  }
+
+  const pool: PoolStore = {
+    address,
+    definition: { name, members: sources.map(({ address, quota }) => ({ address, quota })) },
+    traits: jointTraits(
+      opened.map((store) => store.traits),
+      members.map((member) => member.address),
+    ),
+
+    put: (label, png, options = {}) => uploader.put(label, png, options),
+
+    async get(locator, range, signal) {
+      const member = holderOf(locator);
+      if (!member) throw missingImage(address, locator);
+      return member.get(locator, range, signal);
+    },
+
+    /** One page, with the fastest member's images first: readers take copies in this order. */
+    async *list({ since, signal } = {}) {
+      const answers = await gather(
+        members,
+        (member, signal, onPage) => member.list({ since, signal }, onPage),
+        signal,
+      );
+      // Until all have been read from, the order of their answers is all there is to go by.
+      if (answers.every(({ member }) => member.downloads.measured)) {
+        answers.sort((a, b) => b.member.downloads.rate - a.member.downloads.rate);
+      }
+      const absent = members.filter((member) => !answers.some((answer) => answer.member === member));
+      yield {
+        images: answers.flatMap(({ value }) => value.images),
+        // By the slowest clock no image seems older than it is.
+        time: Math.min(...answers.map(({ value }) => value.time)),
+        absentMembers: absent.length > 0 ? absent.map((member) => member.address) : undefined,
+      };
+    },
+
+    delete: async (locator) => holderOf(locator)?.delete(locator),
+
+    async space() {
+      const answers = await gather(members, (member) => member.survey());
+      const rooms = answers
+        .filter(({ member }) => member.store?.traits.writable)
+        .map(({ member }) => member.room);
+      const freeBytes = rooms.reduce((sum, room) => sum + room.freeBytes, 0);
+      const totalBytes = rooms.reduce((sum, room) => sum + room.usedBytes, freeBytes);
+      return Number.isFinite(freeBytes) ? { totalBytes, freeBytes } : {};
+    },
+
+    prove: opened.some((store) => store.prove)
+      ? async ({ label }, png) =>
+          void (await Promise.all(opened.map((store) => proveWithCopy(store, label, png))))
+      : undefined,
+
+    async report() {
+      await gather(members, async (member, signal, onPage) => {
+        await member.list({ signal }, onPage);
+        await member.survey();
+      });
+      return members.map(({ address, room, outage, store }) => {
+        const { quota, images, usedBytes, freeBytes } = room;
+        if (outage.current) return { address, quota, problem: outage.current.message };
+        const limited = Number.isFinite(freeBytes) ? freeBytes : undefined;
+        return { address, quota, writable: store?.traits.writable, images, usedBytes, freeBytes: limited };
+      });
+    },
+
+    memberSources: () => byMember((store) => store.publicSource?.()),
+    memberCredentials: () => byMember((store) => store.credentials?.()),
+
+    async publicSource() {
+      const found = await pool.memberSources();
+      if (found.size < members.length) return undefined;
+      return publicPoolSource({
+        name,
+        members: members.map(({ address }) => ({ address, source: found.get(address) })),
+      });
+    },
+
+    close: async () => void (await Promise.all(members.map((member) => member.close()))),
+  };
+  return pool;
+}

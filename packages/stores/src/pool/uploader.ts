@@ -1,0 +1,134 @@
+import { FfsError, hasCode, type PutOptions, type StoredImage } from '@ffs/core';
+import { throwIfCancelled } from '../failures.ts';
+import { gather } from './gather.ts';
+import type { Member } from './member.ts';
+import { bestMember, expectedMs, Groups, uploadRate } from './placement.ts';
+
+const CHECK_EVERY_MS = 100;
+/** An upload is raced on a member that is this many times faster, once it has taken this long at least. */
+const RESCUE = { speedup: 2, afterMs: 500 };
+
+interface Upload {
+  label: string;
+  png: Uint8Array;
+  signal: AbortSignal | undefined;
+}
+
+/** Chooses a member for each image, and another when that one fails, fills or lags. */
+export class Uploader {
+  readonly #groups = new Groups();
+
+  constructor(
+    private readonly address: string,
+    private readonly members: Member[],
+  ) {}
+
+  async put(
+    label: string,
+    png: Uint8Array,
+    { group, member: chosen, signal }: PutOptions,
+  ): Promise<StoredImage> {
+    const upload = { label, png, signal };
+    if (chosen !== undefined) return this.#putOn(this.#named(chosen), upload, group);
+    await gather(this.members, (member) => member.survey(), signal);
+    const failures = new Map<Member, unknown>();
+    for (;;) {
+      const able = this.#able(png.length).filter((member) => !failures.has(member));
+      // A member that refused a moment ago is the last resort.
+      const willing = able.some(isWilling) ? able.filter(isWilling) : able;
+      if (willing.length === 0) throw this.#nowhere(failures);
+      const candidates = group === undefined ? willing : this.#groups.leastUsed(group, willing);
+      const member = bestMember(candidates, png.length, this.members);
+      try {
+        // A race can leave a second copy, which would blur where a group's images are.
+        return await (group === undefined ? this.#race(member, upload) : this.#putOn(member, upload, group));
+      } catch (error) {
+        throwIfCancelled(signal);
+        failures.set(member, error);
+      }
+    }
+  }
+
+  #named(address: string): Member {
+    const member = this.members.find((candidate) => candidate.address === address);
+    if (!member) throw new FfsError('usage', `${address} is not a member of ${this.address}.`);
+    return member;
+  }
+
+  #able(bytes: number): Member[] {
+    return this.members.filter(
+      ({ store, outage, room }) =>
+        store?.traits.writable && bytes <= store.traits.maxImageBytes && !outage.current && room.fits(bytes),
+    );
+  }
+
+  async #putOn(
+    member: Member,
+    { label, png, signal }: Upload,
+    group: string | undefined,
+  ): Promise<StoredImage> {
+    const takeBack = group === undefined ? undefined : this.#groups.place(group, member);
+    try {
+      return await member.put(label, png, signal);
+    } catch (error) {
+      takeBack?.();
+      throw error;
+    }
+  }
+
+  /** Uploads to `first` and, if that turns out slow, to a faster member too. The loser is cancelled. */
+  async #race(first: Member, { label, png, signal }: Upload): Promise<StoredImage> {
+    throwIfCancelled(signal);
+    const race = new AbortController();
+    const end = () => race.abort();
+    signal?.addEventListener('abort', end);
+    const started = performance.now();
+    const attempts = [first.put(label, png, race.signal)];
+    let timer: ReturnType<typeof setInterval> | undefined;
+    try {
+      return await new Promise<StoredImage>((resolve, reject) => {
+        attempts[0].then(resolve, (error) => Promise.any(attempts).then(resolve, () => reject(error)));
+        timer = setInterval(() => {
+          const rescuer = this.#rescuer(first, png.length, performance.now() - started);
+          if (!rescuer) return;
+          clearInterval(timer);
+          attempts.push(rescuer.put(label, png, race.signal));
+          attempts[1].then(resolve, () => {});
+        }, CHECK_EVERY_MS);
+      });
+    } finally {
+      clearInterval(timer);
+      signal?.removeEventListener('abort', end);
+      end();
+    }
+  }
+
+  #rescuer(slow: Member, bytes: number, elapsedMs: number): Member | undefined {
+    if (elapsedMs < RESCUE.afterMs) return undefined;
+    const slowRate = uploadRate(slow, bytes, this.members);
+    const faster = this.#able(bytes).filter(
+      (member) =>
+        member !== slow &&
+        isWilling(member) &&
+        member.uploadLoad(bytes).meter.measured &&
+        uploadRate(member, bytes, this.members) > slowRate * RESCUE.speedup &&
+        expectedMs(member, bytes, this.members) < elapsedMs,
+    );
+    return faster.length > 0 ? bestMember(faster, bytes, this.members) : undefined;
+  }
+
+  #nowhere(failures: Map<Member, unknown>): unknown {
+    const errors = this.members.map((member) => failures.get(member) ?? member.outage.current);
+    const other = errors.find((error) => error && !hasCode(error, 'full'));
+    if (other) return other;
+    if (!this.members.some(({ store }) => store?.traits.writable)) {
+      return new FfsError('EROFS', `Every member of ${this.address} can only be read.`);
+    }
+    const next = 'Add one with `ffs pool add`, raise a quota, or run `ffs gc`.';
+    return new FfsError('full', `Every member of ${this.address} is full. ${next}`);
+  }
+}
+
+function isWilling(member: Member): boolean {
+  return !member.refusal.current;
+}

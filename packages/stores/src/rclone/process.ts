@@ -1,0 +1,110 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import { FfsError } from '@ffs/core';
+import type { Connection, Environment } from '../connection.ts';
+
+/** An alias for the user's remote, whose own text may not fit in a URL. */
+export const REMOTE = 'ffsstore:';
+
+export interface Rclone {
+  port: number;
+  /** `user:password`, known to this process and to rclone alone. */
+  auth: string;
+  ended: Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+/**
+ * The shell becomes rclone, and leaves behind a watcher that ends it once our end of the pipe closes.
+ * So rclone never outlives FFS, however that dies.
+ */
+const LAUNCHER =
+  'exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec rclone "$@" </dev/null 3<&-';
+const NOT_FOUND_STATUS = 127;
+const START_TIMEOUT_MS = 60_000;
+const ARGUMENTS = [
+  'rcd',
+  '--rc-addr=127.0.0.1:0',
+  '--rc-serve',
+  '--ask-password=false',
+  '--use-server-modtime',
+  // FFS does the patient retrying.
+  '--low-level-retries=2',
+];
+/** These would hide the line that names the port, or open the server to others. */
+const OVERRULED = /^RCLONE_(RC|LOG|SYSLOG|QUIET|VERBOSE|USE_JSON_LOG|DRY_RUN|INTERACTIVE)(_|$)/;
+
+function proxyVariables(proxy: URL | undefined): Environment {
+  if (!proxy) return {};
+  // Go leaves names to a SOCKS5 proxy in any case, and only lately learnt the `h`.
+  const url = proxy.href.replace(/^socks5h:/, 'socks5:');
+  const tunnel =
+    proxy.protocol === 'socks5h:'
+      ? {
+          RCLONE_SFTP_SOCKS_PROXY: url.replace(/^socks5:\/\/|\/$/g, ''),
+          RCLONE_FTP_SOCKS_PROXY: url.replace(/^socks5:\/\/|\/$/g, ''),
+        }
+      : { RCLONE_SFTP_HTTP_PROXY: url, RCLONE_FTP_HTTP_PROXY: url };
+  const standard = {
+    HTTP_PROXY: url,
+    HTTPS_PROXY: url,
+    http_proxy: url,
+    https_proxy: url,
+    NO_PROXY: '',
+    no_proxy: '',
+  };
+  return { ...standard, ...tunnel, RCLONE_HTTP_PROXY: url };
+}
+
+/** Starts `rclone rcd` on loopback. It does not keep this process alive. */
+export async function startRclone(remote: string, { env, proxy }: Connection): Promise<Rclone> {
+  const password = randomBytes(24).toString('hex');
+  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'rclone', ...ARGUMENTS], {
+    // Its own process group: Ctrl-C must leave it running for the last commit.
+    detached: true,
+    stdio: ['pipe', 'ignore', 'pipe'],
+    env: {
+      ...Object.fromEntries(Object.entries(env).filter(([name]) => !OVERRULED.test(name))),
+      ...proxyVariables(proxy),
+      RCLONE_RC_USER: 'ffs',
+      RCLONE_RC_PASS: password,
+      RCLONE_CONFIG_FFSSTORE_TYPE: 'alias',
+      RCLONE_CONFIG_FFSSTORE_REMOTE: remote,
+    },
+  });
+  const ended = once(child, 'close').catch(() => [undefined]);
+  child.once('exit', () => child.stdin.destroy());
+  const handles = [child, child.stdin as Socket, child.stderr as Socket];
+  async function stop(): Promise<void> {
+    for (const handle of handles) handle.ref();
+    child.stdin.destroy();
+    await ended;
+  }
+
+  let log = '';
+  const timer = setTimeout(stop, START_TIMEOUT_MS);
+  const port = await new Promise<number | undefined>((resolve) => {
+    child.stderr.on('data', (text) => {
+      log = (log + text).slice(-2000);
+      const match = /Serving remote control on \[?http:\/\/127\.0\.0\.1:(\d+)\//.exec(log);
+      if (match) resolve(Number(match[1]));
+    });
+    void ended.then(() => resolve(undefined));
+  });
+  clearTimeout(timer);
+  if (port === undefined) {
+    throw (await ended)[0] === NOT_FOUND_STATUS
+      ? new FfsError(
+          'unsupported',
+          'This store needs rclone, which is not on the PATH. Install it from rclone.org.',
+        )
+      : new FfsError(
+          'unreachable',
+          `rclone did not start: ${log.trim().split('\n').at(-1) || 'it gave no reason'}`,
+        );
+  }
+  for (const handle of handles) handle.unref();
+  return { port, auth: `ffs:${password}`, ended, stop };
+}

@@ -1,0 +1,161 @@
+import { createHash } from 'node:crypto';
+import {
+  CreateBucketCommand,
+  DeleteObjectCommand,
+  GetObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+} from '@aws-sdk/client-s3';
+import { hasCode, type StoredImage } from '@ffs/core';
+import { type BucketAddress, formatBucket } from '../address.ts';
+import type { Connection } from '../connection.ts';
+import { missingImage, throwIfCancelled } from '../failures.ts';
+import type { HostStore } from '../host.ts';
+import { isListable, publicBucket } from '../http/bucket.ts';
+import { collect, NO_BYTES, rangeHeader } from '../http/download.ts';
+import { fileNameFor, isPlainName, labelFromName } from '../names.ts';
+import { resumablePages } from '../paging.ts';
+import { type Watch, watchSilence } from '../silence.ts';
+import { NETWORK_TRAITS } from '../traits.ts';
+import { uploadBody } from '../upload-body.ts';
+import { connectToS3 } from './client.ts';
+import { s3Code, s3Failure, s3Status } from './failures.ts';
+
+/** Images as the objects directly under one prefix of a bucket. */
+export async function openS3Store(
+  where: BucketAddress,
+  connection: Connection,
+  create = false,
+): Promise<HostStore> {
+  const { client, endpoint, region, clock } = await connectToS3(where, connection);
+  const address = formatBucket({ ...where, endpoint });
+  const { bucket: Bucket, prefix } = where;
+
+  async function call<T>(signal: AbortSignal | undefined, send: (watch: Watch) => Promise<T>): Promise<T> {
+    throwIfCancelled(signal);
+    const watch = watchSilence(signal);
+    try {
+      return await send(watch);
+    } catch (error) {
+      throwIfCancelled(signal);
+      throw s3Failure(address, watch.signal.reason ?? error);
+    } finally {
+      watch.end();
+    }
+  }
+
+  function listPage(ContinuationToken: string | undefined, signal?: AbortSignal, MaxKeys?: number) {
+    const command = new ListObjectsV2Command({
+      Bucket,
+      Prefix: prefix,
+      Delimiter: '/',
+      ContinuationToken,
+      MaxKeys,
+    });
+    return call(signal, async ({ signal: abortSignal }) => {
+      const {
+        Contents = [],
+        IsTruncated,
+        NextContinuationToken,
+      } = await client.send(command, { abortSignal });
+      const images = Contents.map(({ Key = '', LastModified, Size }): StoredImage => {
+        const name = Key.slice(prefix.length);
+        return {
+          label: labelFromName(name),
+          locator: name,
+          name,
+          time: LastModified?.getTime() ?? 0,
+          size: Size,
+        };
+      }).filter(({ name }) => isPlainName(name));
+      return { page: { images, time: clock() }, next: IsTruncated ? NextContinuationToken : undefined };
+    });
+  }
+
+  async function publicSource() {
+    const { nodeTransport } = await import('../http/node-transport.ts');
+    const root = `${endpoint ?? `https://s3.${region}.amazonaws.com`}/${Bucket}/`;
+    const signedOut = publicBucket(nodeTransport(connection.agents), root, prefix);
+    return (await isListable(signedOut)) ? { address: signedOut.address } : undefined;
+  }
+
+  if (create) {
+    await listPage(undefined, undefined, 1).catch(async (error) => {
+      if (!hasCode(error, 'unreachable') || s3Code(error.cause) !== 'NoSuchBucket') throw error;
+      await call(undefined, ({ signal }) =>
+        client.send(new CreateBucketCommand({ Bucket }), { abortSignal: signal }),
+      );
+    });
+  }
+
+  return {
+    address,
+    // Only a new store is worth a request to learn that it is private.
+    traits: {
+      ...NETWORK_TRAITS,
+      choosesNames: true,
+      public: !create || (await publicSource()) !== undefined,
+    },
+
+    put: (label, png, options = {}) =>
+      call(options.signal, async (watch) => {
+        const name = fileNameFor(label, options.name);
+        const command = new PutObjectCommand({
+          Bucket,
+          Key: prefix + name,
+          Body: uploadBody([png], connection.pace, watch),
+          ContentLength: png.length,
+          ContentType: 'image/png',
+          ContentMD5: createHash('md5').update(png).digest('base64'),
+        });
+        await client.send(command, { abortSignal: watch.signal });
+        return { label, locator: name, name, time: clock(), size: png.length };
+      }),
+
+    get: (locator, range, signal) =>
+      call(signal, async (watch) => {
+        if (!isPlainName(locator)) throw missingImage(address, locator);
+        if (range && range.end <= range.start) return NO_BYTES;
+        const command = new GetObjectCommand({
+          Bucket,
+          Key: prefix + locator,
+          Range: range && rangeHeader(range),
+        });
+        try {
+          const { Body, $metadata } = await client.send(command, { abortSignal: watch.signal });
+          const bytes = await collect(address, Body as AsyncIterable<Uint8Array>, watch.touch);
+          return { bytes, whole: $metadata.httpStatusCode === 200 };
+        } catch (error) {
+          if (s3Status(error) === 416) return NO_BYTES;
+          throw s3Code(error) === 'NoSuchKey' ? missingImage(address, locator) : error;
+        }
+      }),
+
+    list: ({ signal } = {}) =>
+      resumablePages<string | undefined>(undefined, (token) => listPage(token, signal)),
+
+    delete: (locator) =>
+      call(undefined, async ({ signal: abortSignal }) => {
+        if (!isPlainName(locator)) return;
+        await client
+          .send(new DeleteObjectCommand({ Bucket, Key: prefix + locator }), { abortSignal })
+          .catch((error) => {
+            if (s3Code(error) !== 'NoSuchKey') throw error;
+          });
+      }),
+
+    space: async () => ({}),
+    publicSource,
+
+    credentials: () =>
+      call(undefined, async () => {
+        const { accessKeyId, secretAccessKey, sessionToken = '' } = await client.config.credentials();
+        return {
+          AWS_ACCESS_KEY_ID: accessKeyId,
+          AWS_SECRET_ACCESS_KEY: secretAccessKey,
+          AWS_SESSION_TOKEN: sessionToken,
+          AWS_REGION: region,
+        };
+      }),
+  };
+}
