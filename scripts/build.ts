@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { writeBindingSource } from '../apps/daemon/src/mount/binding/source.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -35,8 +36,7 @@ const TARGETS: Record<string, Target> = {
     entry: 'ffs.js',
     async build(outdir) {
       const { build } = await import('esbuild');
-      const { metafile } = await build({
-        metafile: true,
+      await build({
         absWorkingDir: root,
         entryPoints: { ffs: 'apps/cli/src/main.ts' },
         outdir,
@@ -52,8 +52,8 @@ const TARGETS: Record<string, Target> = {
           js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
         },
       });
-      fs.writeFileSync(join(outdir, 'meta.json'), JSON.stringify(metafile));
       fs.chmodSync(join(outdir, 'ffs.js'), 0o755);
+      await writeBindingSource(join(outdir, 'fuse'));
     },
   },
   web: {

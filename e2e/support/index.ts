@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export { KIB, MIB, seededBytes, sha256, writeSeededFile, writeTree } from './data.ts';
 export { CLI, Machine, PASSWORD, REPOSITORY, type Result, type Running, Sandbox } from './sandbox.ts';
 export { describeTree, imagesIn, storedBytes } from './trees.ts';
+export { boundByModes, inShell, onTerminal } from './wrappers.ts';
 
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function waitFor<T>(

@@ -13,6 +13,8 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   input?: string | Uint8Array;
   cwd?: string;
+  /** Rewrites the command line, to run it under another program. */
+  under?: (command: string[]) => string[];
 }
 
 export interface Result {
@@ -59,7 +61,9 @@ export class Machine {
   /** Starts `ffs` and leaves its standard input open unless `input` is given. */
   start(args: string[], options: RunOptions = {}): Running {
     const env = { ...this.env, ...options.env };
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: options.cwd ?? this.cwd, env });
+    const command = [process.execPath, CLI, ...args];
+    const [program, ...rest] = options.under?.(command) ?? command;
+    const child = spawn(program, rest, { cwd: options.cwd ?? this.cwd, env });
     const [stdout, stderr]: Buffer[][] = [[], []];
     child.stdout.on('data', (piece) => stdout.push(piece));
     child.stderr.on('data', (piece) => stderr.push(piece));

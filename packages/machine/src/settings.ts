@@ -9,6 +9,8 @@ export interface MachineSettings {
   names?: Record<string, string>;
   /** Used when neither `--proxy` nor `FFS_PROXY` is given. */
   proxy?: string;
+  /** Where the web app is published, as `ffs link` was last told. */
+  appUrl?: string;
 }
 
 /** Reads the JSON object `NAME.json` from the settings folder. */

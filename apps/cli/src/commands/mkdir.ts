@@ -1,19 +1,25 @@
+import { posix } from 'node:path';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
+import { Output } from '../frame/output.ts';
 import { withVolume } from '../frame/session.ts';
 import { ownAttributes } from '../transfer/attributes.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'mkdir', {
-    summary: 'make a folder',
-    examples: ['ffs mkdir vault /photos', 'ffs mkdir -p vault /photos/2024/june'],
+    summary: 'make folders, and their missing parents',
+    examples: ['ffs mkdir vault /photos/2024', 'ffs mkdir -p vault /inbox /outbox'],
   })
     .argument('<path...>', 'the folders to make', volumePaths)
-    .option('-p, --parents', 'make missing parents too, and accept a folder that exists')
-    .action((address: string, paths: string[], options: CommonOptions & { parents?: boolean }) =>
-      withVolume(address, options, { message: `mkdir ${paths[0]}` }, async ({ volume }) => {
-        for (const path of paths)
-          await volume.mkdir(path, { ...ownAttributes(0o777), parents: options.parents });
-      }),
-    );
+    .option('-p, --parents', 'accept a folder that exists, as mkdir -p does')
+    .action(async (address: string, paths: string[], options: CommonOptions & { parents?: boolean }) => {
+      await withVolume(address, options, { message: `mkdir ${paths[0]}` }, async ({ volume }) => {
+        const attributes = ownAttributes(0o777);
+        for (const path of paths) {
+          await volume.mkdir(posix.dirname(path), { ...attributes, parents: true });
+          await volume.mkdir(path, { ...attributes, parents: options.parents });
+        }
+      });
+      new Output(options).summary({ made: paths }, []);
+    });
 }

@@ -54,9 +54,13 @@ export class Output {
     raiseExitStatus(exitStatusOf(error));
   }
 
+  get showsProgress(): boolean {
+    return !this.quiet && process.stderr.isTTY && process.env.TERM !== 'dumb';
+  }
+
   /** Shows progress on a terminal, until other progress replaces it or `endProgress` is called. */
   progress(state: string | (() => ProgressState)): void {
-    if (this.quiet || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    if (!this.showsProgress) return;
     progressLine.show(typeof state === 'string' ? () => ({ label: state }) : state);
   }
 

@@ -1,13 +1,23 @@
+import { fstatSync, openSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
-import { isatty } from 'node:tty';
+import { isatty, ReadStream } from 'node:tty';
 import { FfsError } from '@ffs/core';
 import { Output } from './output.ts';
 import { printable } from './quote.ts';
 
 /** With no terminal FFS never asks anything. */
 export function canAsk(): boolean {
-  return isatty(0) && isatty(2);
+  return isatty(2) && (isatty(0) || openTerminal()?.destroy() !== undefined);
+}
+
+/** The terminal itself, for when standard input carries data, as in `tar c . | ffs put STORE - /a.tar`. */
+function openTerminal(): ReadStream | undefined {
+  try {
+    return fstatSync(0).isCharacterDevice() ? undefined : new ReadStream(openSync('/dev/tty', 'r'));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Reads a line from the terminal. Without one it is a usage error that ends with `otherwise`. */
@@ -18,8 +28,14 @@ export function ask(question: string, options: { hidden?: boolean; otherwise: st
   const output = options.hidden
     ? new Writable({ write: (_chunk, _encoding, done) => done() })
     : process.stderr;
+  const terminal = isatty(0) ? undefined : openTerminal();
   // This turns echo off, which must happen before the prompt invites typing.
-  const reader = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+  const reader = createInterface({
+    input: terminal ?? process.stdin,
+    output,
+    terminal: true,
+    historySize: 0,
+  });
   if (options.hidden) process.stderr.write(prompt);
   return new Promise((resolve, reject) => {
     let answer: string | undefined;
@@ -28,6 +44,7 @@ export function ask(question: string, options: { hidden?: boolean; otherwise: st
       reader.close();
     });
     reader.on('close', () => {
+      terminal?.destroy();
       if (options.hidden || answer === undefined) process.stderr.write('\n');
       if (answer === undefined) reject(new FfsError('cancelled', 'Cancelled.'));
       else resolve(answer);

@@ -38,7 +38,7 @@ export interface Access extends OpenOptions {
   /** In place of the user's usual password. */
   secret?: Secret;
   /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
-  prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions>;
+  prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions & { store?: Store }>;
 }
 
 const STEPS = {
@@ -69,9 +69,7 @@ export async function withVolume<T>(
   const session = await openSession(address, options, access);
   try {
     const result = await work(session);
-    if (!access.readOnly && !session.volume.readOnly && session.volume.activity().dirty) {
-      await commit(session, access.message);
-    }
+    if (!access.readOnly && !session.volume.readOnly) await commit(session, access.message);
     return result;
   } finally {
     await session.close();
@@ -113,7 +111,7 @@ export async function openSession(address: string, options: CommonOptions, acces
       ...(mustRecover && { readOnly: false }),
     });
     if (mustRecover) await recoverJournals(volume, store, out);
-    if (volume.behind === 'damaged') {
+    if (volume.behind === 'damaged' && !access.salvage) {
       out.warn('The newest state of the volume is damaged, so this is an earlier one. Run "ffs check".');
       raiseExitStatus(EXIT.damage);
     }
@@ -138,7 +136,7 @@ async function recoverJournals(volume: Volume, store: Store, out: Output): Promi
   }
 }
 
-async function readSecret(shareToken: string | undefined, options: CommonOptions): Promise<Secret> {
+export async function readSecret(shareToken: string | undefined, options: CommonOptions): Promise<Secret> {
   const source = mainPassword(options);
   if (shareToken === undefined) return { password: await readPassword(source) };
   if (!shareNeedsPassword(shareToken)) return { shareToken };
@@ -150,6 +148,11 @@ async function filesAt(volume: Volume, when: string): Promise<Files> {
   // A snapshot may well be named like a date.
   const named = (await history.log()).some((state) => state.name === when);
   return history.at(named ? when : parseMoment(when));
+}
+
+/** For commands that should refuse before they start, not at their first change. */
+export function requireWritable(volume: Volume): void {
+  if (volume.readOnly) throw new FfsError('EROFS', `Nothing can be changed here: ${volume.readOnly}`);
 }
 
 /** One of the parts that only native volumes have, or an error that says why this one lacks it. */

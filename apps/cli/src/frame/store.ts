@@ -1,10 +1,8 @@
 import { FfsError } from '@ffs/core';
 import { readSettings, savedNames } from '@ffs/machine';
-import { type HostStore, openLinkedStore, openStore, parseLink } from '@ffs/stores';
+import { type HostStore, openLinkedStore, openStore, parseLink, type StoreOptions } from '@ffs/stores';
 import type { CommonOptions } from './command.ts';
 import { Output } from './output.ts';
-
-export type StoreOptions = NonNullable<Parameters<typeof openStore>[1]>;
 
 /** What `openStore` needs to follow the command line and this machine's settings. */
 export async function storeOptionsOf(options: CommonOptions): Promise<StoreOptions> {
@@ -14,6 +12,11 @@ export async function storeOptionsOf(options: CommonOptions): Promise<StoreOptio
     uploadBytesPerSecond: options.limitUpload,
     onWait: (message) => out.note(message),
   };
+}
+
+/** Whether an address is a link into the web app, whose fragment may hold a key. */
+export function isLink(address: string): boolean {
+  return /^https?:\/\/.*#/i.test(address);
 }
 
 /** Opens any form of STORE. A share link also gives its token. Close the store when done. */
@@ -26,7 +29,7 @@ export async function resolveStore(
     throw new FfsError('usage', 'The store is empty. Give a folder, an address or a saved name.');
   const address = (await savedNames()).get(argument) ?? argument;
   const storeOptions = { ...(await storeOptionsOf(options)), ...extra };
-  if (!/^https?:\/\/.*#/i.test(address)) return { store: await openStore(address, storeOptions) };
+  if (!isLink(address)) return { store: await openStore(address, storeOptions) };
   const link = parseLink(address);
   return { store: await openLinkedStore(link, storeOptions), shareToken: link.share };
 }

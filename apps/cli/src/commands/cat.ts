@@ -1,0 +1,43 @@
+import { FfsError } from '@ffs/core';
+import type { Command } from 'commander';
+import { atOption, type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
+import { quote } from '../frame/quote.ts';
+import { withVolume } from '../frame/session.ts';
+import { parseSize } from '../frame/units.ts';
+import { statOrFail } from '../transfer/stored-tree.ts';
+
+export function register(program: Command): void {
+  storeCommand(program, 'cat', {
+    summary: 'write files to standard output',
+    examples: [
+      'ffs cat vault /notes.txt',
+      'ffs cat vault /backups/home.tar | tar x',
+      'ffs cat vault /disk.img --offset 1G --length 512',
+    ],
+  })
+    .argument('<path...>', 'files in the volume', volumePaths)
+    .option('--offset <size>', 'start this far into each file', parseSize)
+    .option('--length <size>', 'write at most this much of each', parseSize)
+    .addOption(atOption())
+    .action(
+      (address: string, paths: string[], options: CommonOptions & { offset?: number; length?: number }) =>
+        withVolume(address, options, { readOnly: true }, async ({ files, out }) => {
+          const start = options.offset ?? 0;
+          const end = options.length === undefined ? undefined : start + options.length;
+          for (const path of paths) {
+            const { target } = await statOrFail(files, path);
+            if (target !== undefined) {
+              throw new FfsError(
+                'EINVAL',
+                `${path}: a symbolic link to ${quote(target)}. Name the file itself.`,
+                { path },
+              );
+            }
+            for await (const piece of files.read(path, { start, end })) {
+              process.stdout.write(piece);
+              await out.drained();
+            }
+          }
+        }),
+    );
+}

@@ -1,0 +1,49 @@
+import type { CheckReport } from '@ffs/core';
+import type { Command } from 'commander';
+import { type CommonOptions, storeCommand } from '../frame/command.ts';
+import { EXIT, raiseExitStatus } from '../frame/exit.ts';
+import { quote } from '../frame/quote.ts';
+import { withVolume } from '../frame/session.ts';
+import { formatCount, formatSize } from '../frame/units.ts';
+
+export function register(program: Command): void {
+  storeCommand(program, 'check', {
+    summary: 'look for damage',
+    details:
+      'It verifies the structure and that every image is there, and changes nothing. ' +
+      'The exit status is 5 if it finds damage.',
+    examples: ['ffs check vault', 'ffs check vault --read-data'],
+  })
+    .option('--read-data', 'also download and verify every byte')
+    .action((address: string, options: CommonOptions & { readData?: boolean }) =>
+      withVolume(address, options, { readOnly: true, salvage: true }, async ({ volume, out }) => {
+        out.progress('Checking');
+        const report = await volume.check({ ...out.task(), readData: options.readData });
+        if (report.ok) return out.summary(report, [allWell(report, options.readData)]);
+        raiseExitStatus(EXIT.damage);
+        out.report(report, findings(report, volume.upkeep !== undefined));
+      }),
+    );
+}
+
+function allWell({ images, bytesRead }: CheckReport, readData: boolean | undefined): string {
+  const count = formatCount(images, 'image');
+  return readData
+    ? `No damage found in ${count}. Every byte was verified (${formatSize(bytesRead)} read).`
+    : `No damage found in the structure of ${count}. Add --read-data to verify every byte.`;
+}
+
+function findings({ badImages, lostFiles, problems }: CheckReport, repairable: boolean): string[] {
+  const lines = [
+    ...badImages.map(
+      ({ id, problem, recoverable }) =>
+        `Image ${id} is ${problem}${recoverable ? ', and can be rebuilt' : ''}.`,
+    ),
+    ...problems,
+    ...lostFiles.map(({ path, at }) => `Cannot be read: ${quote(path)}${at ? ` (in ${quote(at)})` : ''}`),
+  ];
+  const lostNow = lostFiles.filter(({ at }) => at === undefined).length;
+  const verdict =
+    lostNow > 0 ? `${formatCount(lostNow, 'file')} cannot be read; the others can.` : 'Damage was found.';
+  return [...lines, '', repairable ? `${verdict} Run "ffs repair" to mend what can be mended.` : verdict];
+}

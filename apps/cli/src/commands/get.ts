@@ -1,0 +1,84 @@
+import { mkdirSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { FfsError, joinPath, type Stat } from '@ffs/core';
+import type { Command } from 'commander';
+import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
+import { interruptSignal } from '../frame/exit.ts';
+import { withVolume } from '../frame/session.ts';
+import { formatDuration } from '../frame/units.ts';
+import { Download } from '../transfer/download.ts';
+import { statOrFail } from '../transfer/stored-tree.ts';
+import { Tally } from '../transfer/tally.ts';
+
+interface GetOptions extends CommonOptions {
+  overwrite?: boolean;
+  dryRun?: boolean;
+  checksum?: boolean;
+  verbose?: boolean;
+  keepOwners?: boolean;
+}
+
+export function register(program: Command): void {
+  storeCommand(program, 'get', {
+    summary: 'copy a file, or the contents of a folder, out of the volume',
+    details:
+      'It keeps times, modes and links, and a file takes its name only once it is whole. ' +
+      'After an interruption, the same command fetches only what is missing.',
+    examples: [
+      'ffs get vault /documents ./documents',
+      'ffs get vault /documents/report.pdf .',
+      'ffs get vault /code ~/code --at 2d --overwrite',
+    ],
+  })
+    .argument('<path>', 'a file or folder in the volume', volumePath)
+    .argument('<local>', 'where it goes; missing folders are made')
+    .option('--overwrite', 'replace local files that differ')
+    .option('-c, --checksum', 'compare contents even where size and time agree')
+    .option('-n, --dry-run', 'list what would change, and change nothing')
+    .option('-v, --verbose', 'list what changes')
+    .option('--keep-owners', 'give files their stored owner and group (needs root)')
+    .addOption(atOption())
+    .action(get);
+}
+
+async function get(address: string, path: string, target: string, options: GetOptions): Promise<void> {
+  if (target === '' || target === '-') {
+    throw new FfsError('usage', 'Give a local file or folder. To write to standard output, use "ffs cat".');
+  }
+  await withVolume(address, options, { readOnly: true }, async ({ volume, files, out }) => {
+    const stored = await statOrFail(files, path);
+    const item = { path, stored, local: destinationOf(path, stored, target) };
+    if (!options.dryRun) mkdirSync(dirname(item.local), { recursive: true });
+
+    const started = Date.now();
+    const tally = new Tally(out, interruptSignal(), Boolean(options.dryRun || options.verbose));
+    const download = new Download(files, tally, { ...options, trusted: volume.format !== 'share' });
+    out.progress(() => ({
+      label: 'Fetching',
+      done: tally.bytes + tally.skippedBytes,
+      total: stored.size,
+      bytes: true,
+    }));
+    try {
+      await (stored.kind === 'directory' ? download.folder(item) : download.file(item));
+    } catch (error) {
+      if (!tally.signal.aborted) throw error;
+      out.note('Interrupted. The same command goes on from here.');
+    }
+    const elapsed = formatDuration(Date.now() - started);
+    out.summary(tally, [
+      options.dryRun ? `Would fetch ${tally.describe()}.` : `Fetched ${tally.describe()} in ${elapsed}.`,
+    ]);
+  });
+}
+
+function destinationOf(path: string, stored: Stat, target: string): string {
+  const found = statSync(target, { throwIfNoEntry: false });
+  if (stored.kind !== 'directory') {
+    return found?.isDirectory() || target.endsWith('/') ? joinPath(target, basename(path)) : target;
+  }
+  if (!found || found.isDirectory()) return target.replace(/(?<=[^/])\/+$/, '');
+  throw new FfsError('ENOTDIR', `${target}: not a folder. Choose another place for the folder's contents.`, {
+    path: target,
+  });
+}

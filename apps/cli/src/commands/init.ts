@@ -1,0 +1,111 @@
+import { createVolume, FfsError, type Redundancy } from '@ffs/core';
+import type { Command } from 'commander';
+import { type CommonOptions, storeCommand } from '../frame/command.ts';
+import { checkNewName, saveName } from '../frame/names.ts';
+import { generatePassphrase, readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
+import { Output } from '../frame/output.ts';
+import { givenPassword, mainPassword } from '../frame/password.ts';
+import { canAsk } from '../frame/prompt.ts';
+import { quote } from '../frame/quote.ts';
+import { defaultRedundancy, isFlickr, singleCopyWarnings } from '../frame/safety.ts';
+import { unlockOptionsOf } from '../frame/session.ts';
+import { withStore } from '../frame/store.ts';
+import { formatRedundancy, parseRedundancy } from '../frame/units.ts';
+
+interface InitOptions extends CommonOptions {
+  redundancy?: Redundancy;
+  compression: boolean;
+  private?: boolean;
+  force?: boolean;
+  generatePassword?: boolean;
+  name?: string;
+}
+
+export function register(program: Command): void {
+  storeCommand(program, 'init', {
+    summary: 'make a new volume',
+    details:
+      'It asks for a password and prints a recovery key. ' +
+      'With another password, it makes an independent volume in the same store.',
+    examples: [
+      'ffs init /mnt/backup/vault --name vault',
+      'ffs init flickr:',
+      'ffs init s3://bucket/vault --redundancy 8+2 --password-file ~/.vault-password',
+      'ffs init ./old-style --format classic',
+    ],
+  })
+    .option(
+      '--redundancy <K+M>',
+      'M spare images for every K, or "none" (default: 8+1 on Flickr, otherwise none)',
+      parseRedundancy,
+    )
+    .option('--no-compression', 'store data without compressing it')
+    .option('--private', 'on Flickr, keep the photos private; the web app then needs "ffs serve"')
+    .option('--generate-password', 'make up a passphrase and print it')
+    .option('--force', 'take a guessable password although the store is public')
+    .option('--name <name>', 'save a short name for the store')
+    .action(init);
+}
+
+async function init(address: string, options: InitOptions): Promise<void> {
+  await checkOptions(address, options);
+  const out = new Output(options);
+  const extra = { create: true, flickr: { private: options.private } };
+  await withStore(address, options, extra, async (store) => {
+    if (!store.traits.writable)
+      throw new FfsError('EROFS', `${store.address} is read-only, so no volume can be made there.`);
+    if (options.private && !isFlickr(store)) throw new FfsError('usage', '--private is for Flickr only.');
+    const generated = options.generatePassword ? await generatePassphrase() : undefined;
+    const password =
+      generated ?? (await readNewPassword(mainPassword(options), { store, force: options.force, out }));
+
+    const classic = options.format === 'classic';
+    const redundancy = classic ? parseRedundancy('none') : (options.redundancy ?? defaultRedundancy(store));
+    const settings = classic ? undefined : { redundancy, compression: options.compression };
+    out.progress('Making the volume');
+    const volume = await createVolume(store, password, { ...unlockOptionsOf(store, options), settings });
+    try {
+      // The key is shown before anything else can fail, and whatever --quiet says.
+      const recoveryKey = volume.keys?.recoveryKey();
+      const kind = classic ? 'a classic volume' : 'a volume';
+      const spares = redundancy.parity > 0 ? `, with ${formatRedundancy(redundancy)} redundancy` : '';
+      out.endProgress();
+      out.report(
+        {
+          store: store.address,
+          format: volume.format,
+          redundancy: formatRedundancy(redundancy),
+          recoveryKey,
+          password: generated,
+        },
+        [
+          `Made ${kind} in ${quote(store.address)}${spares}.`,
+          ...(generated ? ['', 'Passphrase:', '', `    ${generated}`] : []),
+          ...(recoveryKey ? ['', ...recoveryKeyLines(recoveryKey), ''] : []),
+        ],
+      );
+      if (options.name) await saveName(options.name, store.address);
+      if (classic) for (const warning of (await volume.status()).warnings) out.warn(warning);
+      for (const warning of singleCopyWarnings(store, redundancy)) out.note(warning);
+    } finally {
+      await volume.close();
+    }
+  });
+}
+
+/** What can be refused before a folder is made. */
+async function checkOptions(address: string, options: InitOptions): Promise<void> {
+  if (options.format === 'classic' && options.redundancy?.parity) {
+    throw new FfsError('usage', 'The classic format has no redundancy. Leave out --redundancy or --format.');
+  }
+  if (options.generatePassword && options.passwordFile !== undefined) {
+    throw new FfsError('usage', 'Give --generate-password or --password-file, not both.');
+  }
+  if (!options.generatePassword && !canAsk() && (await givenPassword(mainPassword(options))) === undefined) {
+    throw new FfsError(
+      'usage',
+      `There is no terminal to ask for the password of ${quote(address)}. Give --password-file, FFS_PASSWORD or --generate-password.`,
+    );
+  }
+  if (options.name !== undefined) await checkNewName(options.name, options);
+}

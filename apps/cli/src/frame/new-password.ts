@@ -1,0 +1,84 @@
+import { randomInt } from 'node:crypto';
+import { FfsError, type Store } from '@ffs/core';
+import type { Output } from './output.ts';
+import { askPassword, givenPassword, type PasswordSource } from './password.ts';
+
+/** Six of 7,776 words are 77 bits. */
+const PASSPHRASE_WORDS = 6;
+/** The estimator takes quadratic time, and this much says enough. */
+const JUDGED_CHARACTERS = 64;
+const MIN_GUESSES = 1e10;
+const ATTEMPTS = 3;
+
+interface Setting {
+  store: Store;
+  /** Take a guessable password even though the store is public. */
+  force?: boolean;
+  out: Output;
+}
+
+export async function generatePassphrase(): Promise<string> {
+  const { diceware } = (await import('@zxcvbn-ts/language-common')).dictionary;
+  return Array.from({ length: PASSPHRASE_WORDS }, () => diceware[randomInt(diceware.length)]).join(' ');
+}
+
+export async function isGuessable(password: string): Promise<boolean> {
+  const [{ zxcvbn, zxcvbnOptions }, common, english] = await Promise.all([
+    import('@zxcvbn-ts/core'),
+    import('@zxcvbn-ts/language-common'),
+    import('@zxcvbn-ts/language-en'),
+  ]);
+  zxcvbnOptions.setOptions({
+    graphs: common.adjacencyGraphs,
+    dictionary: { ...common.dictionary, ...english.dictionary },
+  });
+  return zxcvbn(password.slice(0, JUDGED_CHARACTERS), ['ffs', 'flickr']).guesses < MIN_GUESSES;
+}
+
+/** A password to set. On a terminal it is asked for twice, and a generated passphrase is on offer. */
+export async function readNewPassword(source: PasswordSource, setting: Setting): Promise<string> {
+  const given = await givenPassword(source);
+  if (given !== undefined) {
+    const objection = await objectionTo(given, setting);
+    if (objection) throw new FfsError('usage', objection);
+    return given;
+  }
+  let generated: string | undefined;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const typed =
+      generated ?? (await askPassword(source, 'New password (Enter for a generated passphrase):'));
+    if (typed === '') generated = await generatePassphrase();
+    const password = generated ?? typed;
+    const question = generated
+      ? `Your passphrase is:\n\n    ${generated}\n\nWrite it down, then type it:`
+      : 'The same again:';
+    let objection = generated ? undefined : await objectionTo(password, setting);
+    if (!objection && (await askPassword(source, question)) !== password) objection = 'The two differ.';
+    if (!objection) return password;
+    setting.out.warn(objection);
+  }
+  throw new FfsError('usage', 'No password was chosen. Nothing was changed.');
+}
+
+async function objectionTo(password: string, { store, force, out }: Setting): Promise<string | undefined> {
+  if (!(await isGuessable(password))) return undefined;
+  if (store.traits.public && !force) {
+    return (
+      'This password is easy to guess, and anyone who fetches the images can try guesses for ever. ' +
+      'Choose a longer one, such as six random words, or add --force.'
+    );
+  }
+  out.warn('This password is easy to guess for anyone who gets hold of the images.');
+  return undefined;
+}
+
+export function recoveryKeyLines(key: string): string[] {
+  return [
+    'Recovery key:',
+    '',
+    `    ${key}`,
+    '',
+    'It opens the volume in place of any password. Print it or write it down, and keep it',
+    'away from this machine. Without a password or this key, nobody can get the files back.',
+  ];
+}

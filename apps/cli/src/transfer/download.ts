@@ -1,0 +1,110 @@
+import fs from 'node:fs';
+import { FfsError, type Files, joinPath } from '@ffs/core';
+import { type DownloadOptions, FileDownload, type Item, inTheWay } from './download-file.ts';
+import type { Tally } from './tally.ts';
+
+/** This many files are gathered, then read in the order in which the store holds them. */
+const BATCH_FILES = 50_000;
+/** Small files are read side by side so that their requests merge. Large ones read ahead by themselves. */
+const FILES_AT_ONCE = 64;
+const BYTES_AT_ONCE = 16 * 1024 * 1024;
+
+/** Copies a folder of a volume to the disk. It never follows a link below the target. */
+export class Download {
+  readonly #single: FileDownload;
+  #batch: Item[] = [];
+  /** Children before parents. Their modes and times are set last, since writing into them would undo that. */
+  readonly #folders: Item[] = [];
+
+  constructor(
+    private readonly files: Files,
+    private readonly tally: Tally,
+    private readonly options: DownloadOptions,
+  ) {
+    this.#single = new FileDownload(files, tally, options);
+  }
+
+  file(item: Item): Promise<void> {
+    return this.tally.attempt(item.path, () => this.#single.fetch(item));
+  }
+
+  /** A target that exists keeps its own mode. */
+  async folder(item: Item): Promise<void> {
+    if (fs.existsSync(item.local)) await this.#visit(item, false);
+    else await this.#enter(item);
+    await this.#drain();
+    if (this.options.dryRun) return;
+    for (const { local, stored } of this.#folders) {
+      await this.tally.attempt(local, async () => this.#single.applyAttributesAt(local, stored));
+    }
+  }
+
+  async #enter(item: Item): Promise<void> {
+    const { local } = item;
+    const { dryRun, overwrite } = this.options;
+    const found = dryRun && item.inNewFolder ? undefined : fs.lstatSync(local, { throwIfNoEntry: false });
+    if (found?.isDirectory()) {
+      if (!dryRun && (found.mode & 0o700) !== 0o700) fs.chmodSync(local, found.mode | 0o700);
+    } else {
+      if (found && !(overwrite && (found.isFile() || found.isSymbolicLink()))) {
+        throw inTheWay(local, 'is not a folder, so nothing is written there. Add --overwrite to replace it');
+      }
+      if (found && !dryRun) fs.unlinkSync(local);
+      if (!dryRun) fs.mkdirSync(local, 0o700);
+      this.tally.record(found ? 'replaced' : 'added', `${local}/`, 'folders');
+    }
+    await this.#visit(item, !found?.isDirectory());
+    this.#folders.push(item);
+  }
+
+  async #visit({ path, local }: Item, inNewFolder: boolean): Promise<void> {
+    const subfolders: Item[] = [];
+    await this.tally.attempt(path, async () => {
+      for await (const stored of this.files.list(path)) {
+        if (/^\.{0,2}$|[/\0]/.test(stored.name))
+          throw new FfsError('damaged', 'holds a name that no file may have');
+        const item = {
+          path: joinPath(path, stored.name),
+          local: joinPath(local, stored.name),
+          stored,
+          inNewFolder,
+        };
+        if (stored.kind === 'directory') subfolders.push(item);
+        else if (this.#batch.push(item) >= BATCH_FILES) await this.#drain();
+      }
+    });
+    for (const item of subfolders) await this.tally.attempt(item.local, () => this.#enter(item));
+  }
+
+  async #drain(): Promise<void> {
+    const batch = this.#batch.sort((a, b) => compare(a.stored.position, b.stored.position));
+    this.#batch = [];
+    const failures: unknown[] = [];
+    let [running, bytes] = [0, 0];
+    let wake = () => {};
+    const oneEnds = () =>
+      new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    for (const item of batch) {
+      const weight = Math.min(item.stored.size, BYTES_AT_ONCE / 2);
+      while (running >= FILES_AT_ONCE || bytes + weight > BYTES_AT_ONCE) await oneEnds();
+      if (failures.length > 0) break;
+      running++;
+      bytes += weight;
+      void this.file(item)
+        .catch((error) => failures.push(error))
+        .then(() => {
+          running--;
+          bytes -= weight;
+          wake();
+        });
+    }
+    while (running > 0) await oneEnds();
+    if (failures.length > 0) throw failures[0];
+  }
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

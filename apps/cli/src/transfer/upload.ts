@@ -1,0 +1,235 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { FfsError, joinPath, type Stat, type Volume } from '@ffs/core';
+import { quote } from '../frame/quote.ts';
+import { attributesOf, sameSizeAndTime, sameTime } from './attributes.ts';
+import type { Excludes } from './exclude.ts';
+import { sameContent, withLocalFile } from './local-file.ts';
+import { describeSpecial, readLinkTarget, readSourceFolder } from './source-tree.ts';
+import type { Tally } from './tally.ts';
+import { hasPictureName, lookAhead, makeThumbnail, mayHaveThumbnail } from './thumbnails.ts';
+
+export interface UploadOptions {
+  excludes: Excludes;
+  delete?: boolean;
+  dryRun?: boolean;
+  checksum?: boolean;
+  thumbnails: boolean;
+  /** The store's own folder, which would grow for ever if it were copied into itself. */
+  storeFolder?: Stats;
+}
+
+/** One name on both sides. */
+interface Pair {
+  local: string;
+  path: string;
+  stored: Stat | undefined;
+}
+
+type Thumbnail = () => Promise<Uint8Array | undefined> | undefined;
+
+/** Copies local files into a volume, folder by folder and in name order, so that neighbours share images. */
+export class Upload {
+  /** The classic format has no modes, owners, links or thumbnails. */
+  readonly #native: boolean;
+  /** Where each local file with several names was first stored. */
+  readonly #firstNames = new Map<string, string>();
+  #writes = 0;
+
+  constructor(
+    private readonly volume: Volume,
+    private readonly tally: Tally,
+    private readonly options: UploadOptions,
+  ) {
+    this.#native = volume.format === 'native';
+  }
+
+  file(pair: Pair): Promise<void> {
+    return this.#entry(pair, () => this.#thumbnailOf(pair));
+  }
+
+  /** `relative` is the folder's path below the source: empty, or with a final slash. */
+  async folder({ local, path, stored }: Pair, relative = ''): Promise<void> {
+    const stat = lstatSync(local);
+    const { storeFolder, excludes } = this.options;
+    if (stat.ino === storeFolder?.ino && stat.dev === storeFolder.dev) {
+      return this.tally.out.note(`Leaving out ${quote(local)}, which is the store itself.`);
+    }
+    const { folders, others, unnamable } = readSourceFolder(local, relative, excludes);
+    const writesBefore = this.#writes;
+    const unmatched = new Map<string, Stat>();
+    if (stored?.kind === 'directory') {
+      for await (const entry of this.volume.list(path)) unmatched.set(entry.name, entry);
+    } else {
+      if (stored) await this.#write(() => this.volume.remove(path));
+      await this.#write(() => this.volume.mkdir(path, attributesOf(stat)));
+      this.tally.record(stored ? 'replaced' : 'added', `${path}/`, 'folders');
+    }
+    const pairOf = (name: string) => ({
+      local: joinPath(local, name),
+      path: joinPath(path, name),
+      stored: unmatched.get(name),
+    });
+
+    for (const name of unnamable) {
+      const error = new FfsError(
+        'EILSEQ',
+        'the name is not valid UTF-8, so it is left out. Rename it to store it',
+      );
+      this.tally.fail(joinPath(local, name), error);
+    }
+    const thumbnails = lookAhead(others.filter(hasPictureName), (name) => this.#thumbnailOf(pairOf(name)));
+    for (const name of others) {
+      const pair = pairOf(name);
+      await this.tally.attempt(pair.local, () => this.#entry(pair, () => thumbnails(name)));
+      unmatched.delete(name);
+    }
+    for (const name of folders) {
+      const pair = pairOf(name);
+      await this.tally.attempt(pair.local, () => this.folder(pair, `${relative}${name}/`));
+      unmatched.delete(name);
+    }
+    if (this.options.delete) await this.#prune(path, relative, unmatched);
+
+    const touched = this.#writes > writesBefore;
+    // Several sources may share the top folder, so their differences alone are no reason to write.
+    const outdated =
+      relative === '' ? touched && path !== '/' : touched || (stored && this.#differs(stat, stored));
+    if (outdated) await this.#write(() => this.volume.setAttributes(path, attributesOf(stat)));
+  }
+
+  async #prune(folder: string, relative: string, unmatched: Map<string, Stat>): Promise<void> {
+    for (const [name, { kind }] of unmatched) {
+      const suffix = kind === 'directory' ? '/' : '';
+      if (this.options.excludes(relative + name + suffix)) continue;
+      const path = joinPath(folder, name);
+      await this.tally.attempt(path, async () => {
+        await this.#write(() => this.volume.remove(path, { recursive: true }));
+        this.tally.record('deleted', path + suffix);
+      });
+    }
+  }
+
+  async #entry(pair: Pair, thumbnail: Thumbnail): Promise<void> {
+    const { local, path, stored } = pair;
+    const stat = lstatSync(local, { throwIfNoEntry: false });
+    if (!stat) return this.tally.out.warn(`${quote(local)} vanished before it could be read.`);
+    if (!stat.isFile() && !stat.isSymbolicLink()) {
+      throw new FfsError('ENOTSUP', `${describeSpecial(stat)} cannot be stored, so it is left out`);
+    }
+    if (stored?.kind === 'directory') {
+      if (!this.options.delete) {
+        throw new FfsError('EISDIR', `${path}: is a folder in the volume. Add --delete to replace it`, {
+          path,
+        });
+      }
+      await this.#write(() => this.volume.remove(path, { recursive: true }));
+    }
+    if (stat.isSymbolicLink()) return this.#symlink(pair, stat);
+
+    const inode = stat.nlink > 1 && this.#native ? inodeOf(local) : undefined;
+    const firstName = inode && this.#firstNames.get(inode);
+    if (firstName) return this.#hardLink(pair, stat, firstName);
+    if (stored && (await this.#holdsContent(pair, stat))) await this.#keep(path, stat, stored);
+    else await this.#copy(pair, stat, thumbnail);
+    if (inode) this.#firstNames.set(inode, path);
+  }
+
+  async #holdsContent({ local, path, stored }: Pair, stat: Stats): Promise<boolean> {
+    if (stored?.kind !== 'file' || stored.size !== stat.size) return false;
+    if (!this.options.checksum) return sameTime(stat, stored);
+    // A stored copy that cannot be read is one to replace.
+    return sameContent(local, this.volume, path, this.tally.signal).catch(() => false);
+  }
+
+  async #keep(path: string, stat: Stats, stored: Stat): Promise<void> {
+    if (!this.#differs(stat, stored)) return this.tally.recordUnchanged(stat.isFile() ? stat.size : 0);
+    await this.#write(() => this.volume.setAttributes(path, attributesOf(stat)));
+    this.tally.record('updated', path);
+  }
+
+  async #copy({ local, path, stored }: Pair, stat: Stats, makeItsThumbnail: Thumbnail): Promise<void> {
+    const { tally } = this;
+    if (this.options.dryRun) tally.bytes += stat.size;
+    await this.#write(async () => {
+      const thumbnail = await makeItsThumbnail();
+      await withLocalFile(local, async (file) => {
+        const content = file.content((count) => {
+          tally.bytes += count;
+        });
+        const options = {
+          ...attributesOf(file.stat),
+          sizeHint: file.stat.size,
+          thumbnail,
+          signal: tally.signal,
+        };
+        await this.volume.writeFile(path, content, options);
+        if (file.hasChanged()) {
+          tally.out.warn(`${quote(local)} changed while it was read. The next put will store it again.`);
+        }
+      });
+    });
+    tally.record(stored ? 'replaced' : 'added', path);
+  }
+
+  async #symlink({ local, path, stored }: Pair, stat: Stats): Promise<void> {
+    const target = readLinkTarget(local);
+    if (stored?.target === target) return this.#keep(path, stat, stored);
+    if (!this.#native)
+      throw new FfsError('ENOTSUP', 'the classic format has no symbolic links, so it is left out');
+    await this.#write(async () => {
+      if (stored && stored.kind !== 'directory') await this.volume.remove(path);
+      await this.volume.symlink(path, target, attributesOf(stat));
+    });
+    this.tally.record(stored ? 'replaced' : 'added', path);
+  }
+
+  async #hardLink({ path, stored }: Pair, stat: Stats, firstName: string): Promise<void> {
+    const first = await this.volume.stat(firstName);
+    if (
+      first &&
+      first.links > 1 &&
+      first.id === stored?.id &&
+      stored.links > 1 &&
+      sameSizeAndTime(stat, stored)
+    ) {
+      return this.tally.recordUnchanged(stat.size);
+    }
+    await this.#write(async () => {
+      if (stored && stored.kind !== 'directory') await this.volume.remove(path);
+      await this.volume.link(firstName, path);
+    });
+    this.tally.skippedBytes += stat.size;
+    this.tally.record(stored ? 'replaced' : 'added', path);
+  }
+
+  async #thumbnailOf({ local, path, stored }: Pair): Promise<Uint8Array | undefined> {
+    if (!this.#native || !this.options.thumbnails) return undefined;
+    try {
+      return await withLocalFile(local, async (file) => {
+        if (!mayHaveThumbnail(path, file.stat.size)) return undefined;
+        if (stored && !this.options.checksum && sameSizeAndTime(file.stat, stored)) return undefined;
+        return makeThumbnail(await file.read(0, Buffer.allocUnsafe(file.stat.size)));
+      });
+    } catch {
+      // The copy itself reports a file that cannot be read.
+      return undefined;
+    }
+  }
+
+  #differs(stat: Stats, stored: Stat): boolean {
+    if (!sameTime(stat, stored)) return true;
+    const sameMode = stat.isSymbolicLink() || (stat.mode & 0o7777) === stored.mode;
+    return this.#native && !(sameMode && stat.uid === stored.uid && stat.gid === stored.gid);
+  }
+
+  async #write(change: () => Promise<void>): Promise<void> {
+    if (!this.options.dryRun) await change();
+    this.#writes++;
+  }
+}
+
+/** Inode numbers may need all 64 bits. */
+function inodeOf(path: string): string {
+  const { dev, ino } = lstatSync(path, { bigint: true });
+  return `${dev}:${ino}`;
+}

@@ -1,0 +1,32 @@
+import { onTestFinished } from 'vitest';
+import { type Machine, Sandbox } from '../support/index.ts';
+
+export interface Entry {
+  name: string;
+  path: string;
+  kind: string;
+  size: number;
+  mode: number;
+  links: number;
+  hasThumbnail: boolean;
+}
+
+export function newSandbox(): Sandbox {
+  const box = new Sandbox();
+  onTestFinished(() => box.remove());
+  return box;
+}
+
+/** A sandbox with an empty volume in its folder `store`, and a machine that holds the recovery key. */
+export async function newVolume(
+  ...flags: string[]
+): Promise<{ box: Sandbox; ffs: Machine; store: string; key: string }> {
+  const box = newSandbox();
+  const ffs = box.machine();
+  const key = await ffs.init('store', flags);
+  return { box, ffs, store: box.path('store'), key };
+}
+
+export async function pathsIn(ffs: Machine, folder = '/'): Promise<string[]> {
+  return (await ffs.json<Entry[]>(['ls', '-R', 'store', folder])).map(({ path }) => path);
+}
