@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     thumbs: () => import('./thumbs.ts'),
   },
   'Mount and browser': {
+    serve: () => import('./serve.ts'),
     mount: () => import('./mount.ts'),
     unmount: () => import('./unmount.ts'),
     sync: () => import('./sync.ts'),

@@ -14,13 +14,16 @@ const bench = workbench();
 
 async function folderWithStrangers() {
   const folder = bench.folder();
-  const deepSquare = sharp(randomPng(3000)).toColourspace('rgb16').png();
+  const square = (background: string) =>
+    sharp({ create: { width: 40, height: 40, channels: 3, background } });
   const strangers = {
     '.DS_Store': Buffer.from('Bud1'),
     taxes: Buffer.from('private'),
-    'holiday.png': Buffer.from(randomPng(3000)),
+    'holiday.png': await square('skyblue').png().toBuffer(),
+    // Its first sample is a format version.
+    'night.png': await square('#010a20').png().toBuffer(),
     // Square and of 16 bits a sample, as classic images are.
-    '2024': await deepSquare.toBuffer(),
+    '2024': await square('black').toColourspace('rgb16').png().toBuffer(),
   };
   for (const [name, bytes] of Object.entries(strangers)) writeFileSync(join(folder, name), bytes);
   return { folder, strangers };

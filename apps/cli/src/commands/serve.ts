@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { FfsError, hasCode } from '@ffs/core';
+import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
+import { listMounts, readSettings } from '@ffs/machine';
+import type { HostStore } from '@ffs/stores';
+import type { Command } from 'commander';
+import { type CommonOptions, defineCommand } from '../frame/command.ts';
+import { Output } from '../frame/output.ts';
+import { resolveStore } from '../frame/store.ts';
+import { webAppDirectory } from '../frame/web-app.ts';
+
+/** The same from run to run where possible, since password managers go by the address. */
+const USUAL_PORT = 7337;
+
+type Options = CommonOptions & { port?: number };
+
+export function register(program: Command): void {
+  defineCommand(program, 'serve', {
+    summary: 'use a volume in the browser',
+    details:
+      'It listens on this machine only, and relays encrypted images between the app and the store. The ' +
+      'password is typed in the browser and stays there. Without a store, it serves just the app.',
+    examples: ['ffs serve ./vault', 'ffs serve flickr: --port 8080', 'ffs serve'],
+  })
+    .argument('[store]', 'a folder, an address or a saved name')
+    .option(
+      '--port <number>',
+      `listen here, or with 0 on any free port (default: ${USUAL_PORT} if free)`,
+      parsePort,
+    )
+    .action(async (address: string | undefined, options: Options) => {
+      const { store, shareToken } = address === undefined ? {} : await resolveStore(address, options);
+      try {
+        if (shareToken) throw new FfsError('usage', 'A share link needs no server. Open it in a browser.');
+        await serveUntilStopped(store, options);
+      } finally {
+        await store?.close?.();
+      }
+    });
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new FfsError('usage', '--port takes a number from 0 to 65535.');
+}
+
+async function serveUntilStopped(store: HostStore | undefined, options: Options): Promise<void> {
+  const out = new Output(options);
+  const daemon = await listen(options.port, {
+    store,
+    appDirectory: await webAppDirectory(),
+    appUrl: async () => (await readSettings()).appUrl,
+    mounts: listMounts,
+  });
+  // Being stopped is how a server ends, so it is no failure.
+  const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+  const { url, token, port } = daemon;
+  out.note(`Serving ${store?.address ?? 'the app'}. Open this link, and press Ctrl-C when you are done:`);
+  out.line(out.json ? JSON.stringify({ url, token, port }) : url);
+  await stopped;
+  await daemon.close();
+}
+
+async function listen(port: number | undefined, options: Omit<ServeOptions, 'port'>): Promise<Daemon> {
+  const { serve } = await import('@ffs/daemon/serve');
+  try {
+    return await serve({ ...options, port: port ?? USUAL_PORT });
+  } catch (error) {
+    if (port === undefined && hasCode(error, 'EBUSY')) return serve({ ...options, port: 0 });
+    throw error;
+  }
+}

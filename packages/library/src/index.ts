@@ -1,0 +1,28 @@
+// The entry points in this folder are a promise to other people's programs: add with care, and never remove.
+export type {
+  Attributes,
+  ByteRange,
+  CommitOptions,
+  CreateOptions,
+  DirectoryEntry,
+  ErrorCode,
+  Fetched,
+  FileHandle,
+  Files,
+  ListOptions,
+  ListPage,
+  LocalState,
+  OpenOptions,
+  Platform,
+  PutOptions,
+  Secret,
+  Stat,
+  Store,
+  StoredImage,
+  StoreSpace,
+  StoreTraits,
+  UnlockOptions,
+  Volume,
+  WriteOptions,
+} from '@ffs/core';
+export { createVolume, FfsError, hasCode, joinPath, openVolume } from '@ffs/core';

@@ -1,0 +1,56 @@
+# The programs that the tests drive for real. Sourced after setup.sh.
+
+# need PACKAGE PROGRAM...: prints the package unless one of the programs is there.
+need() {
+  package=$1
+  shift
+  for program; do has "$program" && return; done
+  printf '%s ' "$package"
+}
+
+# Prints what this machine lacks, by Debian's names.
+missing_packages() {
+  need chromium chromium chromium-browser google-chrome
+  need firefox-esr firefox-esr firefox
+  need gcc cc
+  need pkg-config pkg-config
+  if [ "$(uname)" = Darwin ]; then
+    pkg-config --exists fuse 2>/dev/null || printf 'macfuse '
+  else
+    pkg-config --exists fuse 2>/dev/null || printf 'libc6-dev libfuse-dev '
+    need fuse3 fusermount3 fusermount
+    need attr setfattr
+  fi
+  for program in ffmpeg fio git rsync sqlite3 tmux unzip; do need "$program" "$program"; done
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif [ -t 0 ]; then
+    sudo "$@"
+  else
+    sudo -n "$@"
+  fi
+}
+
+apt_install() {
+  has apt-get && { [ "$(id -u)" = 0 ] || has sudo; } || return 0
+  say "Installing system packages: $*"
+  as_root apt-get update -qq >&2 || return 0
+  # One name that this distribution lacks would make apt refuse them all.
+  offered=$(for package; do LC_ALL=C apt-cache policy "$package" | grep -q 'Candidate: [0-9]' && echo "$package"; done; :)
+  # Unquoted, since it is a list of names.
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends $offered >&2 || :
+}
+
+# Installs what it can, and sets MISSING to one line that names the rest.
+ensure_system_packages() {
+  MISSING=$(missing_packages)
+  if [ -n "$MISSING" ]; then
+    apt_install $MISSING
+    MISSING=$(missing_packages)
+  fi
+  ensure_tools || MISSING="$MISSING$(need seaweedfs weed)$(need rclone rclone)"
+  [ -z "$MISSING" ] || MISSING="Tests will fail until these are installed: ${MISSING% }"
+}
