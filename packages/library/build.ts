@@ -1,6 +1,9 @@
 // Builds dist/library: the package's three entry points, each with its types.
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
@@ -38,9 +41,10 @@ function bundle(entryPoints: string[], options: BuildOptions) {
 
 rmSync(outdir, { recursive: true, force: true });
 await bundle([errorsSource], { plugins: [] });
-await bundle([source('index'), source('web')], { platform: 'browser' });
+await bundle([source('index'), source('web')], { platform: 'browser', chunkNames: 'web-[hash]' });
 await bundle([source('node')], {
   platform: 'node',
+  chunkNames: 'node-[hash]',
   external: Object.keys(manifest.dependencies),
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
@@ -48,9 +52,24 @@ await bundle([source('node')], {
   },
 });
 
-const types = await rollup({
-  input: ['index', 'node', 'web'].map(source),
-  plugins: [dts({ tsconfig: join(root, 'tsconfig.json'), includeExternal: ['@ffs/core', '@ffs/stores'] })],
-});
-await types.write({ dir: outdir });
-await types.close();
+// The native compiler writes declarations several times faster than the bundler's own would.
+const declarations = mkdtempSync(join(tmpdir(), 'ffs-types-'));
+const declarationOf = (file: string) => join(declarations, relative(root, file)).replace(/\.ts$/, '.d.ts');
+try {
+  const compiler = join(root, 'node_modules/.bin/tsc');
+  execFileSync(compiler, ['--project', import.meta.dirname, '--outDir', declarations], { stdio: 'inherit' });
+  const types = await rollup({
+    input: ['index', 'node', 'web'].map(source).map(declarationOf),
+    plugins: [
+      {
+        name: 'workspace-declarations',
+        resolveId: (id) =>
+          id.startsWith('@ffs/') ? declarationOf(fileURLToPath(import.meta.resolve(id))) : null,
+      },
+      dts(),
+    ],
+  });
+  await types.write({ dir: outdir, chunkFileNames: 'types.d.ts' });
+} finally {
+  rmSync(declarations, { recursive: true });
+}
