@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { policy } from './policy.ts';
+
+/** One classic script with everything that `entry` imports, and its style sheet if it has one. */
+export async function bundle(entry: string, options: BuildOptions = {}) {
+  const { outputFiles = [] } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    target: 'es2022',
+    outdir: 'unused',
+    write: false,
+    ...options,
+  });
+  const textOf = (extension: string) => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
+  return { script: textOf('.js'), style: textOf('.css') };
+}
+
+const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** The whole app as one page. Opened from a disk it can load no other file, not even a module worker. */
+export async function singleFile(root: string): Promise<string> {
+  const worker = await bundle(join(root, 'src/worker/main.ts'));
+  const inlineWorker: Plugin = {
+    name: 'inline-worker',
+    setup: (context) =>
+      context.onLoad({ filter: /worker-script\.ts$/ }, () => ({
+        contents: `export const workerScript = ${JSON.stringify({ source: worker.script, type: 'classic' })};`,
+      })),
+  };
+  const page = await bundle(join(root, 'src/main.tsx'), {
+    plugins: [inlineWorker],
+    jsx: 'automatic',
+    loader: { '.woff2': 'dataurl' },
+    define: { __SERVICE_WORKER__: 'false', 'process.env.NODE_ENV': '"production"' },
+  });
+  // Inside a script element, "<!--" changes how the HTML parser looks for its end.
+  const script = page.script.replaceAll('<!--', '\\x3c!--');
+  const icon = await readFile(join(root, 'public/icon.svg'), 'base64');
+  const template = await readFile(join(root, 'index.html'), 'utf8');
+  return template
+    .replace('{{policy}}', policy({ script: hashOf(script), style: hashOf(page.style), font: 'data:' }))
+    .replace('/icon.svg', `data:image/svg+xml;base64,${icon}`)
+    .replace('</head>', () => `<style>${page.style}</style></head>`)
+    .replace('<script type="module" src="/src/main.tsx"></script>', () => `<script>${script}</script>`);
+}

@@ -1,0 +1,66 @@
+import { Component, type ReactNode, useCallback, useState } from 'react';
+import { Entrance } from './gate/Entrance.tsx';
+import { GatePage } from './gate/GatePage.tsx';
+import { StartPage } from './gate/StartPage.tsx';
+import { findTarget, type Target } from './session/target.ts';
+import { Button } from './ui/Button.tsx';
+import { useLoad, useWindowEvent } from './ui/hooks.ts';
+import { ErrorNote, Failure } from './ui/states.tsx';
+
+/** A part of the app that fails to load or to draw leaves a message, not a blank page. */
+class LastResort extends Component<{ children: ReactNode }, { error?: unknown }> {
+  override state: { error?: unknown } = {};
+
+  static getDerivedStateFromError(error: unknown) {
+    return { error };
+  }
+
+  override render() {
+    const { error } = this.state;
+    return error ? <Failure error={error} onRetry={() => location.reload()} /> : this.props.children;
+  }
+}
+
+function Visit({ onLink }: { onLink(link: string): void }) {
+  const found = useLoad(useCallback(async () => ({ target: await findTarget() }), []));
+  const [chosen, setChosen] = useState<{ target?: Target }>();
+  const decided = chosen ?? found.value;
+  if (decided?.target) return <Entrance target={decided.target} onLeave={() => setChosen({})} />;
+  if (decided) return <StartPage onLink={onLink} onTarget={(target) => setChosen({ target })} />;
+  if (!found.error) return null;
+  return (
+    <GatePage title="This link does not open">
+      <ErrorNote error={found.error} />
+      <div className="buttons">
+        <Button onClick={found.reload}>Try again</Button>
+        <Button onClick={() => setChosen({})}>Open another store</Button>
+      </div>
+    </GatePage>
+  );
+}
+
+export function App() {
+  // A new link starts afresh, which locks whatever was open.
+  const [visit, setVisit] = useState(0);
+  useWindowEvent('hashchange', () => setVisit(visit + 1));
+  function follow(link: string) {
+    history.pushState(null, '', link);
+    setVisit(visit + 1);
+  }
+
+  if (!isSecureContext) {
+    return (
+      <GatePage title="FFS needs https">
+        <p className="lead">
+          Browsers allow encryption only on secure pages. Open this one by its https address, or by localhost
+          if it is served from this computer.
+        </p>
+      </GatePage>
+    );
+  }
+  return (
+    <LastResort>
+      <Visit key={visit} onLink={follow} />
+    </LastResort>
+  );
+}

@@ -1,0 +1,40 @@
+const UNITS = ['KB', 'MB', 'GB', 'TB', 'PB'];
+const DAY_MS = 86_400_000;
+
+const counts = new Intl.NumberFormat();
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+/** In powers of 1,000, as file managers and hosts count. */
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${Math.round(bytes)} B`;
+  let value = bytes / 1000;
+  let unit = 0;
+  for (; value >= 999.5 && unit < UNITS.length - 1; unit++) value /= 1000;
+  return `${value.toFixed(value < 9.95 ? 1 : 0)} ${UNITS[unit]}`;
+}
+
+export function formatCount(count: number, noun?: string): string {
+  const number = counts.format(count);
+  return noun ? `${number} ${noun}${count === 1 ? '' : 's'}` : number;
+}
+
+/** A stored time may lie outside what `Date` can hold. */
+const isDate = (time: number) => !Number.isNaN(new Date(time).getTime());
+
+export function formatDate(time: number): string {
+  if (!isDate(time)) return '';
+  const sinceMidnight = time - new Date().setHours(0, 0, 0, 0);
+  if (Math.abs(sinceMidnight) >= DAY_MS) return day.format(time);
+  return `${sinceMidnight >= 0 ? 'Today' : 'Yesterday'}, ${clock.format(time)}`;
+}
+
+export function formatMoment(time: number): string {
+  return isDate(time) ? moment.format(time) : '';
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 60) return `${Math.ceil(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}

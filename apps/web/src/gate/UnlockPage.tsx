@@ -1,0 +1,116 @@
+import { hasCode } from '@ffs/core';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { Session, Vault } from '../session/session.ts';
+import type { Target } from '../session/target.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { AccountField, PasswordField } from '../ui/fields.tsx';
+import { useAttempt } from '../ui/hooks.ts';
+import { Name } from '../ui/Name.tsx';
+import { useObservable } from '../ui/observable.ts';
+import { ErrorNote, Note } from '../ui/states.tsx';
+import { GatePage } from './GatePage.tsx';
+import { StoreChip, Submit } from './parts.tsx';
+
+function MembersQuestion({ vault }: { vault: Vault }) {
+  const question = useObservable(vault.question);
+  if (!question) return null;
+  return (
+    <Dialog title="This volume is in a pool" onClose={() => question.answer(false)}>
+      <p>It also keeps images at these addresses. Without them, some files may not open.</p>
+      <ul className="changes">
+        {question.addresses.map((address) => (
+          <li key={address}>
+            <Name>{address}</Name>
+          </li>
+        ))}
+      </ul>
+      <footer>
+        <Button onClick={() => question.answer(false)}>Use only this store</Button>
+        <Button tone="primary" data-first onClick={() => question.answer(true)}>
+          Contact them
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function Refusal({ error, share }: { error: unknown; share: Target['share'] }) {
+  if (!share || !hasCode(error, 'no-volume')) return <ErrorNote error={error} />;
+  return (
+    <Note tone="error">
+      <strong>This link does not open.</strong>{' '}
+      {share.needsPassword ? 'The password may be wrong, or it' : 'It'} may have been revoked. Ask whoever
+      sent it.
+    </Note>
+  );
+}
+
+interface UnlockPageProps {
+  vault: Vault;
+  target: Target;
+  locked?: 'asked' | 'idle';
+  onOpened(session: Session): void;
+  onLeave(): void;
+}
+
+export function UnlockPage({ vault, target, locked, onOpened, onLeave }: UnlockPageProps) {
+  const { share, label, foreign } = target;
+  const asks = !share || share.needsPassword;
+  const [recovering, setRecovering] = useState(false);
+  const field = useRef<HTMLInputElement>(null);
+  const { busy, error, attempt } = useAttempt();
+  const open = (password?: string) =>
+    attempt(() =>
+      vault.open(share ? { shareToken: share.token, password } : { password: password ?? '' }).then(onOpened),
+    );
+
+  const openUnasked = useEffectEvent(() => asks || open());
+  useEffect(() => void openUnasked(), []);
+  useEffect(() => {
+    if (error) field.current?.select();
+  }, [error]);
+
+  return (
+    <GatePage
+      title={share ? 'Shared with you' : locked ? 'Locked' : 'Unlock your files'}
+      onSubmit={(form) => open(asks ? (form.get('password') as string) : undefined)}
+    >
+      <StoreChip target={target} />
+      {locked === 'idle' && <Note>FFS locked itself, because nothing happened for a while.</Note>}
+      {foreign && asks && (
+        <Note tone="warning">
+          This link names another store than this site’s own. Go on only if you expected that.
+        </Note>
+      )}
+      {asks && <AccountField account={share ? `Share in ${label}` : label} />}
+      {asks && (
+        <PasswordField
+          key={String(recovering)}
+          ref={field}
+          label={recovering ? 'Recovery key' : 'Password'}
+          name="password"
+          autoComplete={recovering ? 'off' : 'current-password'}
+          required
+          autoFocus
+          hint={recovering && 'You were given it when the volume was made.'}
+        />
+      )}
+      <Refusal error={error} share={share} />
+      <Submit vault={vault} busy={busy}>
+        {asks ? 'Unlock' : 'Try again'}
+      </Submit>
+      <p className="asides">
+        {!share && (
+          <button type="button" className="link" onClick={() => setRecovering(!recovering)}>
+            {recovering ? 'Use a password' : 'Forgot it?'}
+          </button>
+        )}
+        <button type="button" className="link" onClick={onLeave}>
+          Open another store
+        </button>
+      </p>
+      <MembersQuestion vault={vault} />
+    </GatePage>
+  );
+}

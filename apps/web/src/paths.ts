@@ -1,0 +1,25 @@
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
+/** `notes.tar.gz` gives `notes.tar` and `.gz`. A leading dot starts no extension. */
+export function splitExtension(name: string): [stem: string, extension: string] {
+  const dot = name.lastIndexOf('.');
+  return dot > 0 ? [name.slice(0, dot), name.slice(dot)] : [name, ''];
+}
+
+/** The path that a link in the file at `from` names, or undefined if it leads out of the volume or nowhere. */
+export function resolveReference(from: string, reference: string): string | undefined {
+  const base = `https://volume.invalid${from.split('/').map(encodeURIComponent).join('/')}`;
+  try {
+    const { origin, pathname } = new URL(reference, base);
+    const inside = origin === new URL(base).origin && !/^(#|$)/.test(reference);
+    return inside ? decodeURIComponent(pathname).replace(/(.)\/$/, '$1') : undefined;
+  } catch {
+    return undefined;
+  }
+}

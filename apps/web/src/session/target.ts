@@ -1,0 +1,49 @@
+import { shareNeedsPassword } from '@ffs/core';
+import { type PublicSource, parseLink, relayInfo, siteSource } from '@ffs/stores/browser';
+import { preferences } from '../preferences.ts';
+import type { Source } from '../worker/types.ts';
+import { isFlickr, sourceOf } from './link.ts';
+
+/** What the visitor is about to open. */
+export interface Target {
+  source: Source;
+  /** Names the store, to people and to password managers. */
+  label: string;
+  share?: { token: string; needsPassword: boolean };
+  /** How an outsider reaches the store, and where the app is published: the makings of a share link. */
+  publicSource?: PublicSource;
+  appUrl?: string;
+  /** Whether the link names another store than this site's own. */
+  foreign?: boolean;
+  /** Set for a store that takes a new volume. */
+  fresh?: { public: boolean };
+}
+
+async function relayTarget(token: string): Promise<Target | undefined> {
+  // The token goes to the origin that served this page, whatever else the link says.
+  const { origin } = location;
+  const { store, appUrl } = await relayInfo(origin, token);
+  if (!store) return undefined;
+  const { address, traits, empty, publicSource } = store;
+  const fresh = empty && traits.writable ? { public: traits.public } : undefined;
+  return { source: { kind: 'relay', origin, token }, label: address, publicSource, appUrl, fresh };
+}
+
+/** From the link, the site's settings or the last visit. Undefined if the visitor has to be asked. */
+export async function findTarget(): Promise<Target | undefined> {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token) return relayTarget(token);
+
+  const site = location.protocol === 'file:' ? undefined : await siteSource(new URL('.', location.href).href);
+  const remembered = site || location.hash ? undefined : preferences.get().lastStore;
+  const link = parseLink(remembered ?? location.href);
+  const source = sourceOf(link, site);
+  if (!source || (isFlickr(source.address) && !source.apiKey)) return undefined;
+  return {
+    source: { kind: 'public', ...source },
+    label: source.address,
+    share: link.share ? { token: link.share, needsPassword: shareNeedsPassword(link.share) } : undefined,
+    publicSource: source,
+    foreign: site !== undefined && site.address !== source.address,
+  };
+}

@@ -1,0 +1,91 @@
+import { lazy, Suspense, useCallback, useEffect, useState } from 'react';
+import { FilesView } from '../files/FilesView.tsx';
+import type { Session } from '../session/session.ts';
+import { TransferPanel } from '../transfers/TransferPanel.tsx';
+import { FormDialog } from '../ui/Dialog.tsx';
+import { isTyping, useWindowEvent } from '../ui/hooks.ts';
+import { useObservable } from '../ui/observable.ts';
+import { Loading } from '../ui/states.tsx';
+import { Banners } from './Banners.tsx';
+import { useIdleLock } from './background.ts';
+import { ShortcutsDialog } from './ShortcutsDialog.tsx';
+import { Sidebar } from './Sidebar.tsx';
+import { ToastBar } from './ToastBar.tsx';
+import { TopBar } from './TopBar.tsx';
+import { useWorkspace, Workspace, WorkspaceContext } from './workspace.ts';
+
+const OtherView = lazy(() => import('../views/OtherView.tsx'));
+
+function Overlay() {
+  const { overlay } = useWorkspace();
+  const shown = useObservable(overlay);
+  // A dialog that has been replaced must not close its successor.
+  const close = () => overlay.get() === shown && overlay.set(undefined);
+  return shown && <Suspense key={shown.key}>{shown.draw(close)}</Suspense>;
+}
+
+interface ShellProps {
+  session: Session;
+  onLock(reason: 'asked' | 'idle'): void;
+}
+
+/** The frame around an unlocked volume. */
+export function Shell({ session, onLock }: ShellProps) {
+  const [workspace] = useState(() => new Workspace(session));
+  const route = useObservable(workspace.router);
+  const lockWhenIdle = useCallback(() => onLock('idle'), [onLock]);
+  useIdleLock(workspace, session.hasPassword ? lockWhenIdle : undefined);
+
+  function lock() {
+    if (!workspace.busy) return onLock('asked');
+    workspace.show((close) => (
+      <FormDialog
+        title="Lock now?"
+        verb="Lock anyway"
+        danger
+        onClose={close}
+        onSubmit={async () => onLock('asked')}
+      >
+        <p>Transfers in progress will stop, and changes that have not reached the store will be lost.</p>
+      </FormDialog>
+    ));
+  }
+
+  useWindowEvent('beforeunload', (event) => {
+    if (workspace.busy) event.preventDefault();
+  });
+  useWindowEvent('keydown', (event) => {
+    if (event.key === '?' && !isTyping(event)) workspace.show((close) => <ShortcutsDialog onClose={close} />);
+  });
+  useEffect(
+    () =>
+      session.warning.subscribe(() => {
+        const text = session.warning.get();
+        if (text) workspace.toast.set({ text });
+      }),
+    [session, workspace],
+  );
+
+  return (
+    <WorkspaceContext value={workspace}>
+      <div className="shell" inert={route.preview !== undefined}>
+        <Sidebar />
+        <div className="stage">
+          <TopBar onLock={session.hasPassword ? lock : undefined} />
+          <main>
+            <Banners />
+            <Suspense fallback={<Loading />}>
+              {route.view === 'files' ? <FilesView /> : <OtherView view={route.view} />}
+            </Suspense>
+          </main>
+        </div>
+      </div>
+      <div id="preview-layer" />
+      <div className="floating">
+        <ToastBar />
+        <TransferPanel />
+      </div>
+      <Overlay />
+    </WorkspaceContext>
+  );
+}

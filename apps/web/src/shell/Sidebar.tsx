@@ -1,0 +1,69 @@
+import {
+  Activity,
+  Cloud,
+  Folder,
+  Grid3x3,
+  HardDrive,
+  History,
+  Link,
+  type LucideIcon,
+  Settings,
+} from 'lucide-react';
+import { formatBytes } from '../format.ts';
+import { Logo } from '../ui/Logo.tsx';
+import { Name } from '../ui/Name.tsx';
+import { useMounts } from './mounts.ts';
+import type { View } from './router.ts';
+import { useRoute, useWorkspace } from './workspace.ts';
+
+export function Sidebar() {
+  const { router, session } = useWorkspace();
+  const { format, address, writable, has } = session.facts;
+  const route = useRoute();
+  const mounts = useMounts();
+  const places: [View, string, LucideIcon, boolean][] = [
+    ['files', 'Files', Folder, true],
+    ['history', 'History', History, has.history],
+    ['shares', 'Shared', Link, has.shares],
+    ['images', 'Images', Grid3x3, format !== 'share'],
+    ['health', 'Health', Activity, format !== 'share'],
+    ['settings', 'Settings', Settings, true],
+  ];
+  const kind = { native: 'Volume', classic: 'Classic volume', share: 'Shared with you' }[format];
+  return (
+    <nav className="sidebar" aria-label="Views">
+      <Logo />
+      <ul>
+        {places.map(
+          ([view, label, Icon, offered]) =>
+            offered && (
+              <li key={view}>
+                <button
+                  type="button"
+                  aria-current={route.view === view ? 'page' : undefined}
+                  onClick={() => router.go({ view, path: '/' })}
+                >
+                  <Icon />
+                  {label}
+                </button>
+              </li>
+            ),
+        )}
+      </ul>
+      <div className="sidebar-foot">
+        {mounts.map(({ mountPoint, pendingBytes }) => (
+          <div key={mountPoint} className="whereabouts" title={mountPoint}>
+            <HardDrive />
+            <strong>{pendingBytes > 0 ? `${formatBytes(pendingBytes)} to upload` : 'Mounted'}</strong>
+            <Name>{mountPoint}</Name>
+          </div>
+        ))}
+        <div className="whereabouts" title={address}>
+          <Cloud />
+          <strong>{writable || format === 'share' ? kind : `${kind}, read-only`}</strong>
+          <Name>{address}</Name>
+        </div>
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,59 @@
+import type { Head } from './head.ts';
+import { readPort } from './port-stream.ts';
+
+/** What this worker sends to each page, with a port. The page that knows `id` answers with a `Head`. */
+export interface StreamRequest {
+  id: string;
+  range: string | null;
+}
+
+interface LastingEvent {
+  waitUntil(work: Promise<unknown>): void;
+}
+
+/** The little that is used of a service worker's scope, whose own types clash with the DOM's. */
+declare const self: {
+  registration: { scope: string };
+  clients: { claim(): Promise<void>; matchAll(options: ClientQueryOptions): Promise<MessagePort[]> };
+  skipWaiting(): Promise<void>;
+  oninstall(event: LastingEvent): void;
+  onactivate(event: LastingEvent): void;
+  onmessage(event: LastingEvent & { data: unknown }): void;
+  onfetch(event: { request: Request; respondWith(response: Promise<Response>): void }): void;
+};
+
+const PATIENCE_MS = 30_000;
+
+function askPage(page: MessagePort, request: StreamRequest): Promise<Response> {
+  const { port1, port2 } = new MessageChannel();
+  page.postMessage(request, [port2]);
+  return new Promise((resolve, reject) => {
+    setTimeout(reject, PATIENCE_MS);
+    port1.onmessage = ({ data: head }: MessageEvent<Head | undefined>) => {
+      if (!head) return reject();
+      const { status, headers } = head;
+      resolve(new Response(status < 300 ? readPort(port1) : null, { status, headers }));
+    };
+  });
+}
+
+/** Browsers stop this worker at will, so it remembers nothing and asks the pages each time. */
+async function answer(request: StreamRequest): Promise<Response> {
+  const pages = await self.clients.matchAll({ type: 'window', includeUncontrolled: true });
+  return Promise.any(pages.map((page) => askPage(page, request))).catch(
+    () => new Response('This file is no longer open in FFS.', { status: 404 }),
+  );
+}
+
+self.oninstall = (event) => event.waitUntil(self.skipWaiting());
+self.onactivate = (event) => event.waitUntil(self.clients.claim());
+self.onmessage = (event) => {
+  // Any other message is there only to keep this worker alive.
+  if (event.data === 'claim') event.waitUntil(self.clients.claim());
+};
+self.onfetch = (event) => {
+  const prefix = `${self.registration.scope}stream/`;
+  const { url, headers } = event.request;
+  if (url.startsWith(prefix))
+    event.respondWith(answer({ id: url.slice(prefix.length), range: headers.get('Range') }));
+};

@@ -1,0 +1,69 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { Button, IconButton } from './Button.tsx';
+import { useAttempt } from './hooks.ts';
+import { ErrorNote } from './states.tsx';
+
+/** Shows a `<dialog>` as modal for as long as it is mounted. Closing it gives the focus back. */
+export function useModal() {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>('[data-first]')?.focus();
+    return () => dialog?.close();
+  }, []);
+  return ref;
+}
+
+export interface DialogProps {
+  title: ReactNode;
+  onClose(): void;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, onClose, children }: DialogProps) {
+  const titleId = useId();
+  return (
+    <dialog ref={useModal()} className="dialog" aria-labelledby={titleId} onClose={onClose}>
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  verb: string;
+  danger?: boolean;
+  disabled?: boolean;
+  /** The dialog closes when this resolves, and shows the error if it does not. */
+  onSubmit(form: FormData): Promise<unknown>;
+}
+
+export function FormDialog({ verb, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps) {
+  const { busy, error, attempt } = useAttempt();
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const form = new FormData(event.currentTarget);
+          attempt(() => onSubmit(form).then(dialog.onClose));
+        }}
+      >
+        {children}
+        <ErrorNote error={error} />
+        <footer>
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" tone={danger ? 'danger' : 'primary'} busy={busy} disabled={disabled}>
+            {verb}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

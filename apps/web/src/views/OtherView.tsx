@@ -1,0 +1,20 @@
+import type { View } from '../shell/router.ts';
+import { HealthView } from './HealthView.tsx';
+import { HistoryView } from './HistoryView.tsx';
+import { ImagesView } from './ImagesView.tsx';
+import { SettingsView } from './SettingsView.tsx';
+import { SharesView } from './SharesView.tsx';
+
+const VIEWS = {
+  history: HistoryView,
+  shares: SharesView,
+  images: ImagesView,
+  health: HealthView,
+  settings: SettingsView,
+};
+
+/** Every view but the files. They load together, when the first is opened. */
+export default function OtherView({ view }: { view: Exclude<View, 'files'> }) {
+  const Shown = VIEWS[view];
+  return <Shown />;
+}

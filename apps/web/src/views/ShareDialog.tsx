@@ -1,0 +1,109 @@
+import type { ShareInfo } from '@ffs/core';
+import { buildLink } from '@ffs/stores/browser';
+import { useState } from 'react';
+import type { Target } from '../session/target.ts';
+import { useWorkspace } from '../shell/workspace.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { CopyButton, Field, PasswordField } from '../ui/fields.tsx';
+import { useAttempt } from '../ui/hooks.ts';
+import { Name } from '../ui/Name.tsx';
+import { ErrorNote, Note } from '../ui/states.tsx';
+import type { Entry } from '../worker/types.ts';
+
+/** Undefined where no outsider can reach the store. The link never holds the daemon's token. */
+export function linkOf({ publicSource, appUrl }: Target, { token }: ShareInfo): string | undefined {
+  if (!publicSource) return undefined;
+  const { address, apiKey, flickrUrl } = publicSource;
+  return buildLink({ appUrl: appUrl ?? location.href, store: address, apiKey, flickrUrl, share: token });
+}
+
+/** Says why links would not work for other people, if they would not. */
+export function ReachNote() {
+  const { publicSource, appUrl, source } = useWorkspace().session.target;
+  if (source.kind !== 'relay' || (publicSource && appUrl)) return null;
+  return (
+    <Note tone="warning">
+      {publicSource ? (
+        <>
+          Links open the app on this computer, which other people cannot reach. Put the app on a web host with{' '}
+          <code>ffs publish</code>, and tell <code>ffs link</code> its address.
+        </>
+      ) : (
+        <>
+          Nobody else can reach this store, so a link to it would not open. To share from it, run{' '}
+          <code>ffs share create STORE PATH --publish DIR</code> and put DIR on a web host.
+        </>
+      )}
+    </Note>
+  );
+}
+
+export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(): void }) {
+  const workspace = useWorkspace();
+  const { target } = workspace.session;
+  const [share, setShare] = useState<ShareInfo>();
+  const { busy, error, attempt } = useAttempt();
+  const link = share && linkOf(target, share);
+
+  async function create(form: FormData) {
+    const options = { follow: form.has('follow'), password: (form.get('password') as string) || undefined };
+    setShare(
+      await workspace.edit(`Shared “${entry.name}”`, () => workspace.api.createShare(entry.path, options)),
+    );
+  }
+
+  return (
+    <Dialog title={<Name>{`Share “${entry.name}”`}</Name>} onClose={onClose}>
+      <ReachNote />
+      {link && (
+        <>
+          <Field
+            label="Link"
+            value={link}
+            readOnly
+            autoFocus
+            onFocus={({ target }) => target.select()}
+            hint={`Anyone with this link${share.hasPassword ? ' and its password' : ''} can read this, and nothing else in the volume.`}
+          />
+          <footer>
+            <CopyButton text={link}>Copy link</CopyButton>
+            <Button tone="primary" onClick={onClose}>
+              Done
+            </Button>
+          </footer>
+        </>
+      )}
+      {!link && target.publicSource && (
+        <form
+          className="stack"
+          onSubmit={(event) => {
+            event.preventDefault();
+            const form = new FormData(event.currentTarget);
+            attempt(() => create(form));
+          }}
+        >
+          <label className="choice">
+            <input type="checkbox" name="follow" data-first />
+            <span>
+              Show later changes too
+              <small>Otherwise the link always shows what is here now.</small>
+            </span>
+          </label>
+          <PasswordField
+            label="Password for the link (optional)"
+            name="password"
+            autoComplete="new-password"
+          />
+          <ErrorNote error={error} />
+          <footer>
+            <Button onClick={onClose}>Cancel</Button>
+            <Button type="submit" tone="primary" busy={busy}>
+              Create link
+            </Button>
+          </footer>
+        </form>
+      )}
+    </Dialog>
+  );
+}

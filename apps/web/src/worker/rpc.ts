@@ -1,0 +1,69 @@
+import { type ErrorCode, FfsError } from '@ffs/core';
+import { proxy, type TransferHandler, transferHandlers } from 'comlink';
+
+interface Thrown {
+  message: string;
+  code?: ErrorCode;
+  path?: string;
+}
+
+function builtIn(name: 'proxy' | 'throw'): TransferHandler<unknown, unknown> {
+  return transferHandlers.get(name) as TransferHandler<unknown, unknown>;
+}
+
+const errors = (canHandle: (value: unknown) => boolean): TransferHandler<{ value: unknown }, Thrown> => ({
+  canHandle: (value): value is { value: unknown } => canHandle(value),
+  serialize({ value }) {
+    if (value instanceof FfsError)
+      return [{ message: value.message, code: value.code, path: value.path }, []];
+    return [{ message: value instanceof Error ? value.message : String(value) }, []];
+  },
+  deserialize({ message, code, path }) {
+    throw code ? new FfsError(code, message, { path }) : new Error(message);
+  },
+});
+
+const callbacks: TransferHandler<object, unknown> = {
+  canHandle: (value) => typeof value === 'function',
+  serialize: (callback) => builtIn('proxy').serialize(proxy(callback)),
+  deserialize: (port) => builtIn('proxy').deserialize(port) as object,
+};
+
+const signals: TransferHandler<AbortSignal, MessagePort> = {
+  canHandle: (value) => value instanceof AbortSignal,
+  serialize(signal) {
+    const { port1, port2 } = new MessageChannel();
+    const forward = () => {
+      port1.postMessage('abort');
+      port1.close();
+    };
+    if (signal.aborted) forward();
+    else signal.addEventListener('abort', forward, { once: true });
+    return [port2, [port2]];
+  },
+  deserialize(port) {
+    const controller = new AbortController();
+    port.onmessage = () => {
+      controller.abort(new FfsError('cancelled', 'Cancelled.'));
+      port.close();
+    };
+    return controller.signal;
+  },
+};
+
+/** Lets error codes, callbacks and abort signals cross between page and worker. Both sides call it once. */
+export function extendComlink(): void {
+  transferHandlers.set('throw', errors(builtIn('throw').canHandle));
+  transferHandlers.set('callback', callbacks);
+  transferHandlers.set('signal', signals);
+}
+
+/** Passes on at most five calls a second, so that progress reports do not flood the page. */
+export function throttled<Value>(report: (value: Value) => void): (value: Value) => void {
+  let last = Number.NEGATIVE_INFINITY;
+  return (value) => {
+    if (performance.now() - last < 200) return;
+    last = performance.now();
+    report(value);
+  };
+}

@@ -1,0 +1,40 @@
+import type { FileKind } from '@ffs/core';
+
+/** Where the images are. */
+export type Source =
+  | { kind: 'public'; address: string; apiKey?: string; flickrUrl?: string }
+  | { kind: 'relay'; origin: string; token: string }
+  | { kind: 'folder'; files: File[] };
+
+/** A path, in the present or in the snapshot or version named by `at`. */
+export interface Place {
+  path: string;
+  at?: string;
+}
+
+/** What the page knows of a file. It is small, since a folder may have 100,000 of them. */
+export interface Entry extends Place {
+  name: string;
+  kind: FileKind;
+  size: number;
+  mtime: number;
+  hasThumbnail: boolean;
+  target?: string;
+}
+
+/** Bytes that leave the worker as a stream. */
+export type Content =
+  | ({ kind: 'file'; size: number; range?: { start: number; end: number } } & Place)
+  | { kind: 'zip'; paths: string[]; at?: string };
+
+export interface Progress {
+  done: number;
+  total: number;
+  step?: string;
+}
+
+/** One thing to upload: a file, or without `file` a folder. `path` is relative to where it was dropped. */
+export interface Upload {
+  path: string;
+  file?: File;
+}

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { defineConfig, type Plugin } from 'vite';
+import { policy } from './build/policy.ts';
+import { bundle, singleFile } from './build/single-file.ts';
+
+const root = import.meta.dirname;
+
+const ffs: Plugin = {
+  name: 'ffs',
+  transformIndexHtml: (html) =>
+    html.replace('{{policy}}', policy({ script: "'self'", style: "'self'", font: "'self'" })),
+  async generateBundle() {
+    const { script } = await bundle(join(root, 'src/streams/service-worker.ts'));
+    this.emitFile({ type: 'asset', fileName: 'service-worker.js', source: script });
+    this.emitFile({ type: 'asset', fileName: 'ffs.html', source: await singleFile(root) });
+  },
+};
+
+/** The page takes only errors and links from our packages; the rest of them belongs to the worker. */
+const treeshake = {
+  moduleSideEffects: [
+    { test: /[\\/]packages[\\/](core|stores)[\\/]|@noble|@scure|lru-cache/, sideEffects: false },
+  ],
+};
+
+export default defineConfig({
+  root,
+  base: './',
+  plugins: [ffs],
+  define: { __SERVICE_WORKER__: 'true' },
+  worker: { format: 'es', rolldownOptions: { treeshake } },
+  build: {
+    outDir: join(root, '../../dist/web'),
+    emptyOutDir: true,
+    target: 'es2022',
+    assetsInlineLimit: 0,
+    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
+    rolldownOptions: { treeshake },
+    modulePreload: { polyfill: false },
+  },
+});
