@@ -29,6 +29,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     check: () => import('./check.ts'),
   },
   Stores: {
+    flickr: () => import('./flickr.ts'),
     import: () => import('./import.ts'),
   },
   'This machine': {

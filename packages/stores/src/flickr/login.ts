@@ -1,4 +1,6 @@
-import type { Connection } from '../connection.ts';
+import { agentsFor, type Connection } from '../connection.ts';
+import type { StoreOptions } from '../open.ts';
+import { parseProxy } from '../proxy.ts';
 import { retrier } from '../retry.ts';
 import { checkedUserId, requireProAccount } from './account.ts';
 import { passingFailure, statusError } from './api.ts';
@@ -10,15 +12,20 @@ import { type ApiKey, Signer, type Token } from './signer.ts';
 
 export { type FlickrSignIn, fromEnvironment, savedSignIns, signInFile } from './sign-ins.ts';
 
+async function connect({ env = process.env, proxy, onWait }: StoreOptions): Promise<Connection> {
+  return { env, onWait, agents: await agentsFor(parseProxy(proxy)) };
+}
+
 /**
  * The three OAuth steps. `askForCode` shows the user a page of Flickr's and resolves with the code that
  * Flickr shows there, so this also works on a machine that has no browser.
  */
 export async function logIn(
   key: ApiKey,
-  connection: Connection,
+  options: StoreOptions,
   askForCode: (url: string) => Promise<string>,
 ): Promise<FlickrSignIn> {
+  const connection = await connect(options);
   const flickrUrl = connection.env.FFS_FLICKR_URL || undefined;
   const { oauth } = endpointsOf(flickrUrl);
   const signer = new Signer(key, sender(connection));
@@ -44,7 +51,8 @@ export async function logIn(
 }
 
 /** Throws `restricted` if the account cannot hold a volume. */
-export async function checkAccount(signIn: FlickrSignIn, connection: Connection): Promise<void> {
+export async function checkAccount(signIn: FlickrSignIn, options: StoreOptions): Promise<void> {
+  const connection = await connect(options);
   const session = new Session(signIn, connection);
   await retrier(connection)(async () => requireProAccount(session.visitor, await session.userId()));
 }

@@ -3,7 +3,8 @@ import { FfsError } from '@ffs/core';
 import axios, { isAxiosError } from 'axios';
 import type { Connection } from '../connection.ts';
 import { connectionFailure, throwIfCancelled } from '../failures.ts';
-import { collect, rangeHeader, watchSilence } from '../http/download.ts';
+import { collect, rangeHeader } from '../http/download.ts';
+import { watchSilence } from '../silence.ts';
 import type { Get, Reply } from './api.ts';
 
 export interface Request {

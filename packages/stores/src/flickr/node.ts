@@ -56,7 +56,7 @@ export async function openFlickrStore(
   const { env, onWait } = connection;
   const { user, asOwner } = parseFlickrAddress(address);
   const signIn = asOwner ? (options.signIn ?? (await findFlickrSignIn(address, env))) : undefined;
-  if (signIn) {
+  if (signIn && (options.flickrUrl ?? signIn.flickrUrl) === signIn.flickrUrl) {
     const userId = await new Session(signIn, connection).userId();
     if (!user || user === userId || user === signIn.username) {
       const isPrivate = options.private || env.FFS_FLICKR_PRIVATE === '1';

@@ -1,8 +1,19 @@
 import { type ByteRange, type Fetched, FfsError } from '@ffs/core';
 import { missingImage } from '../failures.ts';
+import { NO_BYTES } from '../http/download.ts';
 import { isObject } from '../json.ts';
 import { downloadsRestricted, requireProAccount } from './account.ts';
-import { type Api, type Get, numberOf, payload, type Reply, statusError, textOf, UNREADABLE } from './api.ts';
+import {
+  type Api,
+  type Get,
+  numberOf,
+  passingFailure,
+  payload,
+  type Reply,
+  statusError,
+  textOf,
+  UNREADABLE,
+} from './api.ts';
 import type { Endpoints } from './endpoints.ts';
 
 /** How one party, the owner or a visitor, reaches one account. */
@@ -61,18 +72,19 @@ export class Originals {
   }
 
   async download(id: string, range?: ByteRange, signal?: AbortSignal): Promise<Fetched> {
-    const nothing = { bytes: new Uint8Array(), whole: false };
-    if (range && range.end <= range.start) return nothing;
+    if (range && range.end <= range.start) return NO_BYTES;
     const original = this.known.get(id) ?? (await this.#lookUp(id));
     let reply = await this.#access.get(original.url, { range, signal });
     if (GONE_STATUSES.includes(reply.status) || isOtherPicture(original, reply)) {
       // Only the API can tell a deleted photo from a moved one, a closed account or a passing fault.
       const { url } = await this.#lookUp(id);
       if (url !== original.url) reply = await this.#access.get(url, { range, signal });
+      else if (isOtherPicture(original, reply))
+        throw passingFailure('a picture that is not the one asked for');
     }
     const { status, bytes } = reply;
     if (status === 200 || status === 206) return { bytes, whole: status === 200 };
-    if (status === 416) return nothing;
+    if (status === 416) return NO_BYTES;
     throw statusError(status, "Flickr's image server");
   }
 

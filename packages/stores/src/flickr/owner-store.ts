@@ -9,6 +9,7 @@ import { Session } from './session.ts';
 import type { FlickrSignIn } from './sign-ins.ts';
 
 const NOT_FOUND = 1;
+const CLASSIC_TITLE = /^\d{19}$/;
 
 async function proveRoundTrip(reader: Photostream, id: string, png: Uint8Array): Promise<void> {
   const { bytes } = await reader.get(id).catch((error) => {
@@ -37,7 +38,8 @@ export async function openOwnerStore(
   const { userId } = signIn;
   const listed = { public: false, private: false };
   const photos = new Photostream({ userId, isOwner: true, api: owner, get, endpoints }, (photo) => {
-    if (isLabel(photo.title)) listed[photo.isPublic ? 'public' : 'private'] = true;
+    if (isLabel(photo.title) || CLASSIC_TITLE.test(photo.title))
+      listed[photo.isPublic ? 'public' : 'private'] = true;
   });
   // An account whose images are all private stays so, even if a later command forgets to ask.
   const isPrivate = () => askedPrivate || (listed.private && !listed.public);

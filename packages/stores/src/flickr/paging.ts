@@ -16,7 +16,9 @@ export interface Position extends PageRequest {
 
 const MAX_PER_PAGE = 500;
 const MIN_PER_PAGE = 250;
-const OVERLAP = 20;
+const MARGIN = 20;
+/** With more, the next page might reach no further than the last. */
+const MAX_OVERLAP = 200;
 const MAX_PAGE = 10_000;
 const MAX_STEPS_BACK = 100;
 
@@ -50,7 +52,7 @@ export function nextPosition(
   if (page > 1 && !photos.some(({ id }) => seen.has(id))) return backTo((page - 2) * perPage);
   for (const { id } of photos) seen.add(id);
   if (page >= pages) return crowded && seen.size < total ? backTo(0) : undefined;
-  const overlap = OVERLAP + photos.filter(({ time }) => time === photos.at(-1)?.time).length;
-  const next = pageFrom(page * perPage - Math.min(overlap, MIN_PER_PAGE));
-  return { ...position, ...next, crowded: crowded || overlap > MIN_PER_PAGE };
+  const overlap = MARGIN + photos.filter(({ time }) => time === photos.at(-1)?.time).length;
+  const next = pageFrom(page * perPage - Math.min(overlap, MAX_OVERLAP));
+  return { ...position, ...next, crowded: crowded || overlap > MAX_OVERLAP };
 }
