@@ -50,7 +50,9 @@ export async function secretFromParent(): Promise<Secret> {
   return secret;
 }
 
-export function tellParentMounted(): void {
+export function leaveParent(): void {
+  // A working directory would keep its disk from being unmounted.
+  process.chdir('/');
   // The parent may have been interrupted, which is no reason to give up the mount.
   process.send?.('mounted', undefined, undefined, () => {});
 }

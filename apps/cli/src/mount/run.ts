@@ -13,7 +13,7 @@ import type { CommonOptions } from '../frame/command.ts';
 import { describeError } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
-import { isBackgroundProcess, reportMounted, secretFromParent, tellParentMounted } from './background.ts';
+import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
 import { finishUploads } from './finish.ts';
 import { outcomeOf } from './remote.ts';
 
@@ -55,7 +55,7 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     });
     keepJournal = writable;
     const stopHousekeeping = startHousekeeping(volume, { ...store.traits, writable, onError });
-    if (isBackgroundProcess()) tellParentMounted();
+    if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);

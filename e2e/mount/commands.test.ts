@@ -1,0 +1,155 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describeTree, MIB, seededBytes, waitFor, writeTree } from '../support/index.ts';
+import { errnoOf, MountLab, mountPoints, shell } from './support.ts';
+
+const lab = new MountLab();
+let store: string;
+
+beforeAll(async () => {
+  store = await lab.store();
+  await lab.machine().ok(['put', store, writeTree(lab.folder(), { 'docs/note': 'hello', top: 'top' }), '/']);
+});
+afterAll(() => lab.remove());
+
+const cat = async (path: string) => (await lab.machine().ok(['cat', store, path])).stdout;
+const journalsOf = (home: string) => fs.readdirSync(join(home, 'state/ffs/journals'));
+
+describe('starting', () => {
+  test('--background returns once mounted, on a path that a shell would run', async () => {
+    const [machine, path] = [
+      lab.machine(),
+      lab.sandbox.folder(`it's a "mount", $(touch ran) \`touch ran\`; é`),
+    ];
+    const { pid } = await machine.json<{ pid: number }>(['mount', store, path, '--background']);
+    fs.writeFileSync(join(path, 'background'), 'written');
+    expect(fs.readFileSync(`/proc/${pid}/environ`, 'utf8')).not.toContain(machine.env.FFS_PASSWORD);
+    expect(await machine.run(['mount', store, path])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('already mounted'),
+    });
+    await machine.ok(['unmount', `${path}/`]);
+    expect(await cat('/background')).toBe('written');
+    expect([fs.readdirSync(path), journalsOf(machine.home)]).toEqual([[], []]);
+    expect(fs.existsSync(lab.sandbox.path('ran'))).toBe(false);
+  });
+
+  test('--background passes a failure on', async () => {
+    const result = await lab
+      .machine()
+      .run(['mount', store, lab.folder(), '--background', '--subdir', '/top']);
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('/top is not a folder') });
+  });
+
+  test.each([
+    ['missing', 'does not exist'],
+    ['empty-store', 'is not empty'],
+    ['/dev/null', 'is not a folder'],
+  ])('the mount point %s is refused', async (path, reason) => {
+    expect(await lab.machine().run(['mount', store, path])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(reason),
+    });
+  });
+
+  test('without a compiler it says what to install', async () => {
+    const machine = lab.machine({ XDG_CACHE_HOME: lab.folder(), CC: 'no-such-compiler' });
+    const { status, stderr } = await machine.run(['mount', store, lab.folder()]);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/no C compiler.*apt install/s);
+  });
+
+  test('the reader thread that macOS needs serves a mount', async () => {
+    const mount = await lab.mount(store, {
+      machine: lab.machine({ CFLAGS: '-DREADER_THREAD -Wall -Werror' }),
+    });
+    const data = seededBytes('thread', 3 * MIB);
+    fs.writeFileSync(join(mount.path, 'threaded'), data);
+    expect(fs.readFileSync(join(mount.path, 'threaded')).equals(data)).toBe(true);
+    await mount.unmount();
+  });
+});
+
+describe('options', () => {
+  test('--read-only refuses changes, and --subdir shows one folder', async () => {
+    const mount = await lab.mount(store, { flags: ['--read-only', '--subdir', '/docs'] });
+    expect(fs.readdirSync(mount.path)).toEqual(['note']);
+    expect(fs.readFileSync(join(mount.path, 'note'), 'utf8')).toBe('hello');
+    expect(errnoOf(() => fs.writeFileSync(join(mount.path, 'note'), ''))).toBe('EROFS');
+    expect(errnoOf(() => fs.mkdirSync(join(mount.path, 'new')))).toBe('EROFS');
+    await mount.unmount();
+  });
+
+  test('files are yours unless --keep-owners, and --allow-other lets others in by the modes', async () => {
+    const asRoot = process.getuid?.() === 0 ? '' : 'sudo -n';
+    const asOther = `${asRoot} setpriv --reuid 1234 --regid 5678 --clear-groups`;
+    let mount = await lab.mount(store, { flags: ['--allow-other', '--keep-owners'] });
+    await shell(
+      mount.path,
+      `chmod 755 .; mkdir -m 777 open; echo secret > open/private; chmod 600 open/private
+       cd open; ${asOther} sh -c 'touch theirs; chmod 4755 theirs; echo edited >> theirs'`,
+    );
+    await expect(shell(mount.path, `${asOther} cat open/private`)).rejects.toThrow('Permission denied');
+    mount = await lab.remount(store, mount, ['--keep-owners']);
+    expect(await shell(mount.path, 'stat -c %u:%g:%a open/theirs')).toBe('1234:5678:755');
+    await expect(shell(mount.path, `${asOther} cat top`)).rejects.toThrow('Permission denied');
+    mount = await lab.remount(store, mount);
+    expect(fs.statSync(join(mount.path, 'open/theirs')).uid).toBe(process.getuid?.());
+    await mount.unmount();
+  });
+
+  test('--no-trace leaves the home, XDG and temporary folders as they were', async () => {
+    const machine = lab.sandbox.machine({ FFS_PASSWORD: lab.machine().env.FFS_PASSWORD });
+    const before = describeTree(machine.home, { attributes: true });
+    const mount = await lab.mount(store, { machine, flags: ['--no-trace'] });
+    fs.writeFileSync(join(mount.path, 'synced'), 'in the store', { flush: true });
+    expect(await cat('/synced')).toBe('in the store');
+    fs.writeFileSync(join(mount.path, 'traceless'), 'by the unmount');
+    await machine.ok(['unmount', mount.path, '--no-trace']);
+    expect(await cat('/traceless')).toBe('by the unmount');
+    expect((await mount.done).status).toBe(0);
+    expect(describeTree(machine.home, { attributes: true })).toEqual(before);
+  });
+});
+
+describe('ending', () => {
+  test.each(['SIGINT', 'SIGTERM'] as const)('%s publishes everything, open files too', async (signal) => {
+    const mount = await lab.mount(store);
+    const descriptor = fs.openSync(join(mount.path, signal), 'w');
+    fs.writeSync(descriptor, 'never closed');
+    expect(await mount.machine.run(['unmount', mount.path])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('is in use'),
+    });
+    mount.child.kill(signal);
+    expect((await mount.done).status).toBe(0);
+    errnoOf(() => fs.closeSync(descriptor));
+    expect(mountPoints()).not.toContain(mount.path);
+    expect(await cat(`/${signal}`)).toBe('never closed');
+  });
+
+  test("after a kill, unmount clears the mount point and any command publishes the journal's ciphertext", async () => {
+    const mount = await lab.mount(store, {
+      machine: lab.machine({ XDG_STATE_HOME: lab.sandbox.folder('deep'.repeat(30)) }),
+    });
+    const secret = 'a telltale sentence '.repeat(500);
+    fs.writeFileSync(join(mount.path, 'telltale'), secret, { flush: true });
+    mount.child.kill('SIGKILL');
+    await mount.done;
+    await waitFor('the mount to go stale', () => errnoOf(() => fs.readdirSync(mount.path)) === 'ENOTCONN');
+    expect(await shell(lab.sandbox.path('deep'.repeat(30)), 'grep -rl telltale . || true')).toBe('');
+
+    expect((await mount.machine.ok(['unmount', mount.path])).stderr).toContain('had died');
+    expect(fs.readdirSync(mount.path)).toEqual([]);
+    expect((await mount.machine.ok(['cat', store, '/telltale'])).stdout).toBe(secret);
+    expect(await cat('/telltale')).toBe(secret);
+  });
+
+  test('unmount refuses what is not an FFS mount', async () => {
+    expect(await lab.machine().run(['unmount', lab.folder()])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('not mounted'),
+    });
+  });
+});
