@@ -1,5 +1,4 @@
 import { createVolume, FfsError, hasCode, type Redundancy, type Store, type Volume } from '@ffs/core';
-import { parseAddress } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -8,6 +7,7 @@ import { Output } from '../frame/output.ts';
 import { askPassword, givenPassword, mainPassword, type PasswordSource } from '../frame/password.ts';
 import { canAsk, confirm } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
+import { defaultRedundancy, isFlickr } from '../frame/safety.ts';
 import {
   commit,
   featureOf,
@@ -156,8 +156,7 @@ async function makeVolume(
   // The key is shown before anything else can fail, whatever --quiet says, and apart from a JSON report.
   const out = new Output({});
   const password = await readNewPassword(origin, { store, force: options.force, out });
-  const redundancy = options.redundancy ?? (flickrUser(store) ? { data: 8, parity: 1 } : undefined);
-  const settings = redundancy && { redundancy };
+  const settings = { redundancy: options.redundancy ?? defaultRedundancy(store) };
   const volume = await createVolume(store, password, { ...unlockOptionsOf(store, options), settings });
   const key = recoveryKeyOf(volume);
   const lines = [`Made a volume in ${quote(store.address)}.`, '', ...recoveryKeyLines(key), ''].join('\n');
@@ -169,16 +168,8 @@ async function makeVolume(
   return key;
 }
 
-/** An account has one address for its owner and another for visitors. Both end in its id. */
-function flickrUser({ address }: Store): string | undefined {
-  return parseAddress(address).kind === 'flickr' ? address.split(':').at(-1) : undefined;
-}
-
+/** An account's address differs for owner and visitor, but ends in its id. A pool's address has its members'. */
 function isOneAccount(source: Store, target: Store): boolean {
-  const user = flickrUser(source);
-  // A pool's address names its members.
-  return (
-    user !== undefined &&
-    [target.address, ...(target.traits.members ?? [])].some((text) => text.includes(user))
-  );
+  const user = source.address.slice(source.address.lastIndexOf(':') + 1);
+  return isFlickr(source) && [user, encodeURIComponent(user)].some((id) => target.address.includes(id));
 }

@@ -1,12 +1,21 @@
 import { LRUCache } from 'lru-cache';
 import type { StoredImage } from '../api/store.ts';
-import { inParallel, sleep } from '../async.ts';
+import { inParallel, Mutex, sleep } from '../async.ts';
 import { MIB, viewOf } from '../bytes.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { isLabel } from '../images/label.ts';
-import { classicSampleBytes, IMAGE_DATA_BYTES, mayBeClassic, openImage, sealImage } from './image.ts';
+import {
+  classicSampleBytes,
+  IMAGE_DATA_BYTES,
+  LARGE_IMAGE_BYTES,
+  listedBytes,
+  mayBeClassic,
+  openImage,
+  sealImage,
+} from './image.ts';
 import { HEAD, type Site, TABLE_NAME } from './search.ts';
 
+const DOWNLOAD_LANES = 8;
 const CLOCK_MARGIN_MS = 60_000;
 const RELIST_PAUSE_MS = 10_000;
 const LONGEST_POLL_MS = 15_000;
@@ -44,6 +53,9 @@ export class Album {
   readonly #owned = new Set<string>();
   readonly #cache: LRUCache<string, Uint8Array>;
   readonly #downloads = new Map<string, Promise<Uint8Array | BadImage['problem']>>();
+  /** Each file is a request of its own, so downloads queue in a few lanes. The first takes all large ones. */
+  readonly #lanes = Array.from({ length: DOWNLOAD_LANES }, () => new Mutex());
+  #downloadCount = 0;
   #relisting: { done: Promise<unknown>; at: number } | undefined;
 
   constructor(site: Site, listing: StoredImage[], cacheBytes = 128 * MIB) {
@@ -130,8 +142,11 @@ export class Album {
   async #download(id: string): Promise<Uint8Array | BadImage['problem']> {
     const image = this.find(id) ?? (await this.#findAfterListing(id));
     if (!image) return 'missing';
+    const lane = listedBytes(image) > LARGE_IMAGE_BYTES ? 0 : this.#downloadCount++ % DOWNLOAD_LANES;
     try {
-      const plain = await openImage(this.site, (await this.site.store.get(image.locator)).bytes);
+      const plain = await this.#lanes[lane].run(async () =>
+        openImage(this.site, (await this.site.store.get(image.locator)).bytes),
+      );
       return typeof plain === 'string' ? 'corrupt' : plain.data;
     } catch (error) {
       if (hasCode(error, 'image-missing')) return 'missing';

@@ -1,13 +1,10 @@
 import type { CheckReport, LongTask } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
-import { MIB } from '../bytes.ts';
 import { hasCode, throwIfCancelled } from '../errors.ts';
 import { joinPath, MAX_DEPTH } from '../paths.ts';
 import { type Album, BadImage } from './album.ts';
 import type { Inode } from './records.ts';
 import { type Node, Tree } from './tree.ts';
-
-const LARGEST_PARALLEL_FILE = 16 * MIB;
 
 /** Checks the stored tree afresh, trusting no cache. */
 export async function checkTable(
@@ -60,10 +57,9 @@ export async function checkTable(
       }
     });
   }
-  const check = ({ node, path }: (typeof files)[number]) => attempt(path, () => checkFile(node, path));
-  const isSmall = ({ node }: (typeof files)[number]) => node.content.size <= LARGEST_PARALLEL_FILE;
-  await inParallel(files.filter(isSmall), album.site.store.traits.parallelUploads, check);
-  for (const file of files) if (!isSmall(file)) await check(file);
+  await inParallel(files, album.site.store.traits.parallelUploads, ({ node, path }) =>
+    attempt(path, () => checkFile(node, path)),
+  );
 
   report.ok = report.lostFiles.length + report.problems.length === 0;
   return report;

@@ -101,7 +101,6 @@ export class Content {
 
   async #fetch(id: string, length: number, path: string): Promise<Uint8Array> {
     if (this.#held?.id === id) return this.#held.data;
-    this.release();
     const data = await this.#album.read(id, path);
     if (data.length !== length) throw new BadImage(id, 'corrupt', path);
     this.#held = { id, data };

@@ -2,13 +2,15 @@ import { hkdf } from '@noble/hashes/hkdf.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
-import { concat, equalBytes, utf8, viewOf } from '../bytes.ts';
+import { concat, equalBytes, MIB, utf8, viewOf } from '../bytes.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { isLabel } from '../images/label.ts';
 import { assemblePng, readPngHeader } from '../png/chunks.ts';
 
 /** The most data that one image holds. */
 export const IMAGE_DATA_BYTES = 189_999_887;
+/** Opening or sealing takes several times an image's size in memory, so larger ones go one at a time. */
+export const LARGE_IMAGE_BYTES = 16 * MIB;
 
 const PIXEL_BYTES = 6;
 const SALT_START = 4;

@@ -1,16 +1,13 @@
 import type { Activity } from '../api/volume.ts';
 import { inParallel, Mutex } from '../async.ts';
-import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { type Album, BadImage } from './album.ts';
 import type { Part } from './content.ts';
+import { LARGE_IMAGE_BYTES } from './image.ts';
 import type { Table } from './search.ts';
 import { TableKeeper } from './table-keeper.ts';
 import { type Node, Tree } from './tree.ts';
-
-/** Sealing takes several times a part's size in memory, so larger parts go up one at a time. */
-const LARGEST_PARALLEL_PART = 16 * MIB;
 
 const BESIDE_NATIVE =
   'the account also holds native images, so its classic volume is read-only; write to the native volume';
@@ -136,8 +133,8 @@ export class Session {
     );
     if (jobs.length === 0) return;
     const run = ({ node, part }: (typeof jobs)[number]) => node.content.store(part, this.#handles.has(node));
-    const small = jobs.filter(({ part }) => part.length <= LARGEST_PARALLEL_PART);
-    const large = jobs.filter(({ part }) => part.length > LARGEST_PARALLEL_PART);
+    const small = jobs.filter(({ part }) => part.length <= LARGE_IMAGE_BYTES);
+    const large = jobs.filter(({ part }) => part.length > LARGE_IMAGE_BYTES);
     try {
       await this.#uploading(async () => {
         await inParallel(small, this.album.site.store.traits.parallelUploads, run);
