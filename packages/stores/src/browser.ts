@@ -52,11 +52,7 @@ export function followPublicPool(
         .flatMap(({ source }) => source?.address ?? [])
         .filter((address) => !known.includes(address));
       if (others.length === 0 || !(await options.confirm(others))) return undefined;
-      // A published copy is no member, but it is as good a place to read from.
-      const listed = note.members.map(({ address, source }) => source?.address ?? address);
-      const extra =
-        current.traits.members || listed.includes(current.address) ? [] : [{ address: current.address }];
-      return openPublicStore(publicPoolSource({ ...note, members: [...note.members, ...extra] }), options);
+      return openPublicStore(publicPoolSource(note), options);
     },
   });
 }

@@ -2,12 +2,6 @@ import { isLabel, looksLikePng, type Platform, readLabel } from '@ffs/core';
 import { labelFromName } from './names.ts';
 
 const HEAD_BYTES = 4096;
-const DEPTH_OFFSET = 24;
-
-/** The bits in a sample: 8 in native images, 16 in classic ones. Undefined if this is not a PNG's start. */
-export function pngDepth(head: Uint8Array): number | undefined {
-  return looksLikePng(head) ? head[DEPTH_OFFSET] : undefined;
-}
 
 interface LabelledFile {
   name: string;
@@ -25,7 +19,7 @@ export async function findLabel(
   const named = labelFromName(file.name);
   if (isLabel(named) || file.size > maxBytes) return named;
   const head = await file.read(Math.min(HEAD_BYTES, file.size));
-  if (pngDepth(head) !== 8) return named;
+  if (!looksLikePng(head)) return named;
   const platform = await loadPlatform();
   return (
     (await readLabel(head, platform)) ?? (await readLabel(await file.read(file.size), platform)) ?? named

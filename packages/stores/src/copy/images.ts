@@ -1,25 +1,8 @@
-import {
-  FfsError,
-  hasCode,
-  isLabel,
-  type LongTask,
-  looksLikePng,
-  type Store,
-  type StoredImage,
-} from '@ffs/core';
+import { FfsError, hasCode, isLabel, type LongTask, type Store, type StoredImage } from '@ffs/core';
 import { CLASSIC_TABLE } from './inventory.ts';
-
-const PNG_END = [0, 0, 0, 0, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82];
+import { isWholePng } from './png-shape.ts';
 
 const isClassic = (image: StoredImage) => !isLabel(image.label);
-
-/** Whether the first and last bytes are a PNG's, which rules out error pages and files that were cut short. */
-function isWholePng(bytes: Uint8Array): boolean {
-  return (
-    looksLikePng(bytes) &&
-    PNG_END.every((byte, index) => bytes[bytes.length - PNG_END.length + index] === byte)
-  );
-}
 
 async function fetchWhole(
   from: Store,

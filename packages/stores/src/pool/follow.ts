@@ -12,9 +12,17 @@ export interface Guide<S extends Store> {
   unlock(store: S): Promise<Unlocked>;
 }
 
+/** False for a copy, which carries the note of the pool that it was made from and yet stands alone. */
+function isPartOf(note: PoolNote, store: Store): boolean {
+  const own = store.traits.members ?? [store.address];
+  return note.members.some(
+    ({ address, source }) => own.includes(address) || own.includes(source?.address ?? address),
+  );
+}
+
 /**
  * Goes from the store where a volume was found to its whole pool. The pool may hold a newer note than
- * that store, so this repeats. Stores that it leaves are closed, but for the first if it fails.
+ * that store, so this repeats. Stores that it leaves behind are closed. If it throws, the first stays open.
  */
 export async function followNotes<S extends Store>(start: Found<S>, guide: Guide<S>) {
   let { store, unlocked } = start;
@@ -24,6 +32,7 @@ export async function followNotes<S extends Store>(start: Found<S>, guide: Guide
     for (;;) {
       const note = decodePoolNote(await unlocked.readNote());
       if (!note || (followed && note.revision <= followed.revision)) break;
+      if (!followed && !isPartOf(note, store)) break;
       followed = note;
       const pool = await guide.open(note, store);
       if (!pool) break;

@@ -22,6 +22,8 @@ const REST_MS = 30_000;
 const SPACE_AGE_MS = 300_000;
 /** Below this an upload shows a host's delay, and above it the bandwidth. */
 const LARGE_BYTES = 1 << 20;
+/** What a request itself counts for, beside the bytes that it fetches. */
+const REQUEST_BYTES = 64 << 10;
 
 /** FNV-1a. It keeps locators short, and the same when other members come and go. */
 function shortHash(text: string): string {
@@ -56,10 +58,10 @@ export class Member {
   /** Why it cannot be read, and why it takes no uploads. */
   readonly outage = new Setback();
   readonly refusal = new Setback();
-  readonly downloads = new Meter();
   /** Undefined until it has been opened. */
   store: HostStore | undefined;
   readonly #uploads = { small: new Meter(), large: new Meter() };
+  readonly #downloads = new Meter();
   #opening: Promise<HostStore> | undefined;
   #survey: { done: Promise<void>; time: number } | undefined;
 
@@ -167,7 +169,20 @@ export class Member {
   }
 
   get(locator: string, range?: ByteRange, signal?: AbortSignal): Promise<Fetched> {
-    return this.use((store) => this.downloads.time(1, () => store.get(this.#own(locator), range, signal)));
+    const own = this.#own(locator);
+    const bytes = Math.min(
+      range ? range.end - range.start : Number.POSITIVE_INFINITY,
+      this.room.sizeOf(own) ?? LARGE_BYTES,
+    );
+    return this.use((store) =>
+      this.#downloads.time(bytes + REQUEST_BYTES, () => store.get(own, range, signal)),
+    );
+  }
+
+  /** The milliseconds that one more read is expected to take. It is 0 until one has been tried. */
+  readDelay(): number {
+    if (this.outage.current) return Number.MAX_VALUE;
+    return (this.#downloads.active + LARGE_BYTES) / this.#downloads.rate;
   }
 
   async delete(locator: string): Promise<void> {

@@ -57,6 +57,10 @@ export class Room {
     this.#sizes.delete(locator);
   }
 
+  sizeOf(locator: string): number | undefined {
+    return this.#sizes.get(locator);
+  }
+
   locators(): string[] {
     return [...this.#sizes.keys()];
   }

@@ -19,10 +19,11 @@ export interface MemberReport extends MemberDefinition {
 
 export interface PoolStore extends HostStore {
   readonly definition: PoolDefinition;
+  readDelay(locator: string): number;
   report(): Promise<MemberReport[]>;
-  /** These two go by the members' addresses, and leave out those that have none or do not answer. */
-  memberSources(): Promise<Map<string, PublicSource>>;
-  memberCredentials(): Promise<Map<string, Credentials>>;
+  /** These two go by the members' addresses, and leave out those that do not answer. */
+  memberSources(): Promise<Map<string, PublicSource | undefined>>;
+  memberCredentials(): Promise<Map<string, Credentials | undefined>>;
 }
 
 export function isPool(store: Store): store is PoolStore {
@@ -75,7 +76,7 @@ export async function poolOf(
 
   async function byMember<T>(ask: (store: HostStore) => Promise<T | undefined> | undefined) {
     const answers = await gather(members, (member) => member.use(async (store) => ask(store)));
-    return new Map(answers.flatMap(({ member, value }) => (value ? [[member.address, value] as const] : [])));
+    return new Map(answers.map(({ member, value }) => [member.address, value]));
   }
 
   const pool: PoolStore = {
@@ -101,10 +102,8 @@ export async function poolOf(
         (member, signal, onPage) => member.list({ since, signal }, onPage),
         signal,
       );
-      // Until all have been read from, the order of their answers is all there is to go by.
-      if (answers.every(({ member }) => member.downloads.measured)) {
-        answers.sort((a, b) => b.member.downloads.rate - a.member.downloads.rate);
-      }
+      // Where nothing has been read yet, the order of the answers stands.
+      answers.sort((a, b) => a.member.readDelay() - b.member.readDelay());
       const absent = members.filter((member) => !answers.some((answer) => answer.member === member));
       yield {
         images: answers.flatMap(({ value }) => value.images),
@@ -113,6 +112,8 @@ export async function poolOf(
         absentMembers: absent.length > 0 ? absent.map((member) => member.address) : undefined,
       };
     },
+
+    readDelay: (locator) => holderOf(locator)?.readDelay() ?? Number.MAX_VALUE,
 
     delete: async (locator) => holderOf(locator)?.delete(locator),
 
@@ -149,7 +150,7 @@ export async function poolOf(
 
     async publicSource() {
       const found = await pool.memberSources();
-      if (found.size < members.length) return undefined;
+      if (members.some(({ address }) => !found.get(address))) return undefined;
       return publicPoolSource({
         name,
         members: members.map(({ address }) => ({ address, source: found.get(address) })),

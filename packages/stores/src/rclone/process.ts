@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { FfsError } from '@ffs/core';
 import type { Connection, Environment } from '../connection.ts';
+import { reasonOf } from '../failures.ts';
 
 /** An alias for the user's remote, whose own text may not fit in a URL. */
 export const REMOTE = 'ffsstore:';
@@ -16,13 +17,8 @@ export interface Rclone {
   stop(): Promise<void>;
 }
 
-/**
- * The shell becomes rclone, and leaves behind a watcher that ends it once our end of the pipe closes.
- * So rclone never outlives FFS, however that dies.
- */
-const LAUNCHER =
-  'exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec rclone "$@" </dev/null 3<&-';
-const NOT_FOUND_STATUS = 127;
+/** Kills rclone once our end of a pipe closes, so that it never outlives FFS, however that dies. */
+const WATCHDOG = 'read -r _; kill -KILL "$1"';
 const START_TIMEOUT_MS = 60_000;
 const ARGUMENTS = [
   'rcd',
@@ -61,10 +57,10 @@ function proxyVariables(proxy: URL | undefined): Environment {
 /** Starts `rclone rcd` on loopback. It does not keep this process alive. */
 export async function startRclone(remote: string, { env, proxy }: Connection): Promise<Rclone> {
   const password = randomBytes(24).toString('hex');
-  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'rclone', ...ARGUMENTS], {
+  const child = spawn('rclone', ARGUMENTS, {
     // Its own process group: Ctrl-C must leave it running for the last commit.
     detached: true,
-    stdio: ['pipe', 'ignore', 'pipe'],
+    stdio: ['ignore', 'ignore', 'pipe'],
     env: {
       ...Object.fromEntries(Object.entries(env).filter(([name]) => !OVERRULED.test(name))),
       ...proxyVariables(proxy),
@@ -74,12 +70,21 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
       RCLONE_CONFIG_FFSSTORE_REMOTE: remote,
     },
   });
-  const ended = once(child, 'close').catch(() => [undefined]);
-  child.once('exit', () => child.stdin.destroy());
-  const handles = [child, child.stdin as Socket, child.stderr as Socket];
+  if (child.pid === undefined) {
+    const [cause] = await once(child, 'error');
+    const next = 'Install it from rclone.org, and put it on the PATH.';
+    throw new FfsError('unsupported', `This store needs rclone (${reasonOf(cause)}). ${next}`, { cause });
+  }
+  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'watchdog', String(child.pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  child.once('exit', () => watchdog.kill('SIGKILL'));
+  const ended = once(child, 'close');
+  const handles = [child, child.stderr as Socket, watchdog, watchdog.stdin as Socket];
   async function stop(): Promise<void> {
     for (const handle of handles) handle.ref();
-    child.stdin.destroy();
+    child.kill('SIGKILL');
     await ended;
   }
 
@@ -95,15 +100,8 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
   });
   clearTimeout(timer);
   if (port === undefined) {
-    throw (await ended)[0] === NOT_FOUND_STATUS
-      ? new FfsError(
-          'unsupported',
-          'This store needs rclone, which is not on the PATH. Install it from rclone.org.',
-        )
-      : new FfsError(
-          'unreachable',
-          `rclone did not start: ${log.trim().split('\n').at(-1) || 'it gave no reason'}`,
-        );
+    const reason = log.trim().split('\n').at(-1) || 'it gave no reason';
+    throw new FfsError('unreachable', `rclone did not start: ${reason}`);
   }
   for (const handle of handles) handle.unref();
   return { port, auth: `ffs:${password}`, ended, stop };

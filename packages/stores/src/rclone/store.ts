@@ -111,8 +111,16 @@ function rcloneStore(
       const { status, bytes } = await rclone.download(locator, range, signal);
       if (status === 416) return NO_BYTES;
       if (status !== 404) return { bytes, whole: status === 200 };
-      await listFiles(signal);
-      throw missingImage(address, locator);
+      // rclone answers 404 to any failure to open a file, a broken connection included.
+      const { item } = (await rclone.call('operations/stat', { fs, remote: locator }, signal)) ?? {};
+      if (!isObject(item)) {
+        await listFiles(signal);
+        throw missingImage(address, locator);
+      }
+      if (range && range.start >= Number(item.Size)) return NO_BYTES;
+      throw new FfsError('unreachable', `${address} cannot give an image that it has. Try again later.`, {
+        retryable: true,
+      });
     },
 
     async *list({ signal } = {}) {

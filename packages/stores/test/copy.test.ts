@@ -1,0 +1,203 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { Store } from '@ffs/core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openPublicStore, siteSource } from '../src/browser.ts';
+import { overriding } from '../src/host.ts';
+import { copyStore, formatPool, openStore, publishSite } from '../src/index.ts';
+import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
+import { type LocalServer, startHttp, startStaticHost } from './support/hosts.ts';
+import { scratchFolders } from './support/scratch.ts';
+
+const newFolder = scratchFolders();
+const appDirectory = newFolder();
+mkdirSync(join(appDirectory, 'assets'));
+for (const name of ['index.html', 'assets/app.js', 'ffs-config.json'])
+  writeFileSync(join(appDirectory, name), '{}');
+
+async function storeWith(images: number): Promise<Store> {
+  const store = await openStore(newFolder());
+  for (let image = 0; image < images; image++) await store.put(randomLabel(), randomPng(500));
+  return store;
+}
+const namesIn = ({ address }: { address: string }) => readdirSync(address).sort();
+
+describe('copying', () => {
+  test('it copies what is new, leaves strangers alone, and deletes only when told to', async () => {
+    const [from, to] = [await storeWith(3), await storeWith(1)];
+    const [names, [extra]] = [namesIn(from), namesIn(to)];
+    writeFileSync(join(from.address, 'holiday.png'), randomPng(500));
+    writeFileSync(join(to.address, 'notes.txt'), '');
+    expect(await copyStore(from, to, { prune: true, dryRun: true })).toMatchObject({ copied: 3, pruned: 1 });
+    expect(namesIn(to)).toEqual([extra, 'notes.txt']);
+    expect(await copyStore(from, to)).toMatchObject({ copied: 3, unchanged: 0, pruned: 0 });
+    expect(namesIn(to)).toContain(extra);
+    expect(await copyStore(from, to, { prune: true })).toMatchObject({ copied: 0, unchanged: 3, pruned: 1 });
+    expect(namesIn(to)).toEqual([...names, 'notes.txt']);
+  });
+
+  test('nothing is pruned on the word of an empty, damaged or partly absent source', async () => {
+    const [to, damaged, member] = [await storeWith(1), await storeWith(1), await storeWith(1)];
+    const [kept] = namesIn(to);
+    await expect(copyStore(await storeWith(0), to, { prune: true })).rejects.toMatchObject({ code: 'usage' });
+    truncateSync(join(damaged.address, namesIn(damaged)[0]), 300);
+    expect(await copyStore(damaged, to, { prune: true })).toMatchObject({
+      copied: 0,
+      unreadable: namesIn(damaged),
+    });
+    const gone = join(newFolder(), 'gone');
+    const pool = await openStore(
+      formatPool({ name: 'p', members: [{ address: member.address }, { address: gone }] }),
+    );
+    expect(await copyStore(pool, to, { prune: true })).toMatchObject({ copied: 1, absentMembers: [gone] });
+    expect(namesIn(to)).toContain(kept);
+  });
+
+  test('an image that a writer replaces meanwhile is followed to its successor', async () => {
+    const [from, to] = [await storeWith(1), await storeWith(0)];
+    const [folded] = namesIn(from);
+    const busy = overriding(from, {
+      get(locator) {
+        if (locator === folded)
+          renameSync(join(from.address, folded), join(from.address, `${randomLabel()}.png`));
+        return from.get(locator);
+      },
+    });
+    expect(await copyStore(busy, to)).toMatchObject({ copied: 1, unreadable: [] });
+    expect(namesIn(to)).toEqual(namesIn(from));
+  });
+
+  test('a classic volume keeps its names, and its table is copied last and again when it changes', async () => {
+    const [from, to] = [await storeWith(0), await storeWith(0)];
+    const classicPng = () => randomPng(500).fill(16, 24, 25);
+    for (const name of ['i', '1350490027']) await from.put(name, classicPng(), { name });
+    writeFileSync(join(from.address, 'README'), 'text');
+    const order: string[] = [];
+    await copyStore(
+      from,
+      overriding(to, { put: (label, ...rest) => to.put(order[order.push(label) - 1], ...rest) }),
+    );
+    expect([order, namesIn(to)]).toEqual([
+      ['1350490027', 'i'],
+      ['1350490027', 'i'],
+    ]);
+    expect(await copyStore(from, to)).toMatchObject({ copied: 0 });
+    await from.put('i', classicPng(), { name: 'i' });
+    expect(await copyStore(from, to)).toMatchObject({ copied: 1 });
+    expect(readFileSync(join(to.address, 'i'))).toEqual(readFileSync(join(from.address, 'i')));
+  });
+});
+
+describe('publishing', () => {
+  test('a second run touches only what changed, and withdraws what the store dropped', async () => {
+    const [store, site] = [await storeWith(2), newFolder()];
+    writeFileSync(join(site, 'CNAME'), 'example.org');
+    await publishSite(store, site, { appDirectory });
+    const [dropped, kept] = namesIn(store);
+    const untouched = () =>
+      ['index.html', 'ffs-config.json', 'CNAME', `images/${kept}`].map(
+        (name) => statSync(join(site, name)).ino,
+      );
+    const before = untouched();
+    await store.delete(dropped);
+    await store.put(randomLabel(), randomPng(500));
+    expect((await publishSite(store, site, { appDirectory })).images).toMatchObject({ copied: 1, pruned: 1 });
+    expect([untouched(), namesIn({ address: join(site, 'images') })]).toEqual([before, namesIn(store)]);
+    expect(JSON.parse(readFileSync(join(site, 'ffs-config.json'), 'utf8'))).toEqual({ store: './' });
+  });
+
+  test('it can hold just some images', async () => {
+    const [store, site] = [await storeWith(3), newFolder()];
+    const [image] = await listAll(store);
+    await publishSite(store, site, { appDirectory, only: [image] });
+    expect(readdirSync(join(site, 'images'))).toEqual([image.name]);
+  });
+
+  test("it replaces neither a stranger's site nor, unasked, another store's", async () => {
+    const [store, other, site, blog] = [await storeWith(1), await storeWith(1), newFolder(), newFolder()];
+    writeFileSync(join(blog, 'index.html'), 'my blog');
+    await publishSite(other, site, { appDirectory });
+    for (const folder of [blog, site, store.address, appDirectory]) {
+      await expect(publishSite(store, folder, { appDirectory })).rejects.toMatchObject({ code: 'usage' });
+    }
+    const source = { address: 'flickr:1@N01' };
+    await expect(publishSite(store, site, { appDirectory, source })).rejects.toMatchObject({ code: 'usage' });
+    expect([readdirSync(blog), readdirSync(join(site, 'images'))]).toEqual([['index.html'], namesIn(other)]);
+    await publishSite(store, site, { appDirectory, source, replace: true });
+    expect([existsSync(join(site, 'listing.json')), readdirSync(join(site, 'images'))]).toEqual([false, []]);
+  });
+});
+
+describe.each([
+  ['Node, with ranges', true, (address: string) => openStore(address)],
+  ['a browser, with ranges', true, (address: string) => openPublicStore({ address })],
+  ['a browser, with none', false, (address: string) => openPublicStore({ address })],
+])('a published site', (name, ranges, open) => {
+  const root = newFolder();
+  const site = join(root, 'any path', 'é');
+  let host: LocalServer;
+  beforeAll(async () => {
+    host = await startStaticHost(root, { ranges });
+  });
+  afterAll(() => host.close());
+  storeContract(`read by ${name}`, () => storeWith(0), {
+    async reader(writer) {
+      if (namesIn(writer).length > 0) await publishSite(writer, site, { appDirectory });
+      else {
+        mkdirSync(site, { recursive: true });
+        writeFileSync(join(site, 'listing.json'), '{"ffsListing":1,"images":[]}');
+        writeFileSync(join(site, 'ffs-config.json'), '{}');
+      }
+      return open(`${host.url}/any path/é`);
+    },
+  });
+});
+
+describe('reading a site', () => {
+  async function hostOf(files: Record<string, string>, otherwise?: string): Promise<string> {
+    const host = await startHttp(({ url = '' }, response) => {
+      const body = files[url] ?? otherwise;
+      response.writeHead(body === undefined ? 404 : 200).end(body);
+    });
+    onTestFinished(host.close);
+    return host.url;
+  }
+
+  test('an app leads on to the store in its settings, but not in a circle', async () => {
+    const images = await hostOf({ '/listing.json': '{"ffsListing":1,"images":[{"name":"a.png","time":1}]}' });
+    const files = {
+      '/ffs-config.json': JSON.stringify({ store: images }),
+      '/own/ffs-config.json': '{"store":"./"}',
+    };
+    const app = await hostOf(files);
+    expect(await listAll(await openStore(app))).toMatchObject([
+      { label: 'a', url: `${images}/images/a.png` },
+    ]);
+    expect(await siteSource(`${app}/own/index.html`)).toEqual({ address: `${app}/own/` });
+    files['/ffs-config.json'] = JSON.stringify({ store: app });
+    await expect(openStore(app)).rejects.toThrow(/circle/);
+  });
+
+  test.each([
+    ['no site', {}, undefined, 'unreachable'],
+    ['one page for every path', {}, '<!doctype html>', 'unreachable'],
+    [
+      'a name that leads elsewhere',
+      { '/listing.json': '{"ffsListing":1,"images":[{"name":"../x","time":1}]}' },
+      undefined,
+      'unreachable',
+    ],
+    ['a later listing', { '/listing.json': '{"ffsListing":2}' }, undefined, 'newer-format'],
+  ])('a host with %s is no empty store', async (_name, files, otherwise, code) => {
+    await expect(openStore(await hostOf(files, otherwise))).rejects.toMatchObject({ code });
+  });
+});

@@ -1,0 +1,139 @@
+import { execFileSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { crc32, deflateSync, inflateSync } from 'node:zlib';
+import { createVolume } from '@ffs/core';
+import { testPlatform } from '@ffs/core/testing';
+import { expect, test } from 'vitest';
+import { filesStore } from '../src/browser.ts';
+import { openStore } from '../src/index.ts';
+import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
+import { scratchFolders } from './support/scratch.ts';
+
+const newFolder = scratchFolders();
+
+const pick = (folder: string) =>
+  filesStore(readdirSync(folder).map((name) => new File([readFileSync(join(folder, name))], name)));
+
+storeContract('a folder', () => openStore(newFolder()));
+storeContract('a folder with an upload limit', () =>
+  openStore(newFolder(), { uploadBytesPerSecond: 50 << 20 }),
+);
+storeContract('files picked in a browser', () => openStore(newFolder()), {
+  reader: async ({ address }) => pick(address),
+});
+
+test('a missing folder is an error, and only `create` makes one', async () => {
+  const folder = join(newFolder(), 'disk', 'vault');
+  await expect(openStore(folder)).rejects.toMatchObject({ code: 'unreachable' });
+  expect(existsSync(folder)).toBe(false);
+  const store = await openStore(folder, { create: true });
+  const { locator } = await store.put(randomLabel(), randomPng(9));
+
+  rmSync(folder, { recursive: true });
+  const calls = [
+    store.get(locator),
+    store.delete(locator),
+    store.put('a', randomPng(9)),
+    listAll(store),
+    store.space(),
+  ];
+  for (const outcome of await Promise.allSettled(calls))
+    expect(outcome).toMatchObject({ reason: { code: 'unreachable' } });
+  expect(existsSync(folder)).toBe(false);
+
+  writeFileSync(folder, '');
+  for (const create of [false, true])
+    await expect(openStore(folder, { create })).rejects.toThrow(/not a folder/);
+});
+
+test("strangers' files are listed by name, and whatever is no regular file is not", async () => {
+  const folder = newFolder();
+  for (const name of ['.DS_Store', '._x', 'i']) writeFileSync(join(folder, name), 'text');
+  writeFileSync(join(folder, 'holiday.png'), randomPng(9_000));
+  mkdirSync(join(folder, 'album.png'));
+  symlinkSync('nowhere', join(folder, 'dangling'));
+  symlinkSync('loop', join(folder, 'loop'));
+  execFileSync('mkfifo', [join(folder, 'pipe')]);
+  const labels = (await listAll(await openStore(folder))).map(({ label }) => label);
+  expect(labels.sort()).toEqual(['.DS_Store', '._x', 'holiday', 'i']);
+});
+
+/** The same pixels in one compressed chunk, as an optimiser would leave them. */
+function recompress(png: Buffer): Buffer {
+  const data: Buffer[] = [];
+  for (let at = 8; at < png.length; at += png.readUInt32BE(at) + 12) {
+    if (png.toString('latin1', at + 4, at + 8) === 'IDAT')
+      data.push(png.subarray(at + 8, at + 8 + png.readUInt32BE(at)));
+  }
+  const deflated = deflateSync(inflateSync(Buffer.concat(data)), { strategy: 4, memLevel: 1 });
+  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from('IDAT'), deflated, Buffer.alloc(4)]);
+  chunk.writeUInt32BE(deflated.length);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return Buffer.concat([png.subarray(0, 33), chunk, png.subarray(-12)]);
+}
+
+test('images that were renamed or recompressed keep their labels', async () => {
+  const folder = newFolder();
+  const store = await openStore(folder);
+  await (await createVolume(store, 'a password', { platform: testPlatform })).close();
+  const images = await listAll(store);
+  for (const [index, { name }] of images.entries()) {
+    const path = join(folder, `${index}_5f3a_o.png`);
+    renameSync(join(folder, name), path);
+    if (index % 2) writeFileSync(path, recompress(readFileSync(path)));
+  }
+  const labels = images.map(({ label }) => label).sort();
+  expect(labels.length).toBeGreaterThan(1);
+  for (const reader of [store, pick(folder)]) {
+    expect((await listAll(reader)).map(({ label }) => label).sort()).toEqual(labels);
+  }
+});
+
+test('no name leads out of the folder', async () => {
+  const parent = newFolder();
+  writeFileSync(join(parent, 'outside'), 'kept');
+  const store = await openStore(join(parent, 'store'), { create: true });
+  await expect(store.get('../outside')).rejects.toMatchObject({ code: 'image-missing' });
+  await expect(store.put('x', randomPng(9), { name: '../outside' })).rejects.toMatchObject({ code: 'usage' });
+  await expect(store.put('../new', randomPng(9))).rejects.toMatchObject({ code: 'usage' });
+  await store.delete('../outside');
+  expect([readdirSync(parent).sort(), readFileSync(join(parent, 'outside'), 'utf8')]).toEqual([
+    ['outside', 'store'],
+    'kept',
+  ]);
+});
+
+test('an upload is invisible until it is whole, and leaves nothing if it is cancelled', async () => {
+  const folder = newFolder();
+  const store = await openStore(folder, { uploadBytesPerSecond: 1000 });
+  const controller = new AbortController();
+  const upload = store.put(randomLabel(), randomPng(1 << 20), { signal: controller.signal });
+  await expect.poll(() => readdirSync(folder), { timeout: 60_000 }).toHaveLength(1);
+  expect(await listAll(store)).toEqual([]);
+  controller.abort();
+  await expect(upload).rejects.toMatchObject({ code: 'cancelled' });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a writer removes the temporary files of dead ones, but not a live one's or a stranger's", async () => {
+  const folder = newFolder();
+  const [dead, live, stranger] = ['.ffs-0000000000000000.tmp', '.ffs-1111111111111111.tmp', 'notes.tmp'];
+  for (const name of [dead, live, stranger]) writeFileSync(join(folder, name), '');
+  for (const name of [dead, stranger]) utimesSync(join(folder, name), 1000, 1000);
+  const store = await openStore(folder);
+  await listAll(store);
+  expect(readdirSync(folder)).toHaveLength(3);
+  await store.put('a', randomPng(9));
+  expect(readdirSync(folder).sort()).toEqual([live, 'a.png', stranger]);
+});
