@@ -23,12 +23,16 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     mount: () => import('./mount.ts'),
     unmount: () => import('./unmount.ts'),
     sync: () => import('./sync.ts'),
+    publish: () => import('./publish.ts'),
+    link: () => import('./link.ts'),
   },
   'History and sharing': {},
   'Keys and upkeep': {
     check: () => import('./check.ts'),
   },
   Stores: {
+    copy: () => import('./copy.ts'),
+    pool: () => import('./pool.ts'),
     flickr: () => import('./flickr.ts'),
     import: () => import('./import.ts'),
   },

@@ -1,4 +1,5 @@
 import { createVolume, FfsError, type Redundancy } from '@ffs/core';
+import { isPool } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
@@ -11,6 +12,7 @@ import { defaultRedundancy, isFlickr, singleCopyWarnings } from '../frame/safety
 import { unlockOptionsOf } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatRedundancy, parseRedundancy } from '../frame/units.ts';
+import { recordPool } from '../pool/follow.ts';
 
 interface InitOptions extends CommonOptions {
   redundancy?: Redundancy;
@@ -55,6 +57,8 @@ async function init(address: string, options: InitOptions): Promise<void> {
     if (!store.traits.writable)
       throw new FfsError('EROFS', `${store.address} is read-only, so no volume can be made there.`);
     if (options.private && !isFlickr(store)) throw new FfsError('usage', '--private is for Flickr only.');
+    if (options.format === 'classic' && isPool(store))
+      throw new FfsError('usage', 'The classic format cannot be pooled.');
     const generated = options.generatePassword ? await generatePassphrase() : undefined;
     const password =
       generated ?? (await readNewPassword(mainPassword(options), { store, force: options.force, out }));
@@ -84,6 +88,7 @@ async function init(address: string, options: InitOptions): Promise<void> {
           ...(recoveryKey ? ['', ...recoveryKeyLines(recoveryKey), ''] : []),
         ],
       );
+      if (isPool(store)) await recordPool(store, volume);
       if (options.name) await saveName(options.name, store.address);
       if (classic) for (const warning of (await volume.status()).warnings) out.warn(warning);
       for (const warning of singleCopyWarnings(store, redundancy)) out.note(warning);

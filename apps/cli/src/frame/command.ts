@@ -12,6 +12,10 @@ export interface CommonOptions {
   proxy?: string;
   acceptRollback?: boolean;
   format?: 'native' | 'classic';
+  joinPool?: boolean;
+  ownerPasswordFile?: string;
+  /** Set by the command for which the owner password is a new one, and unseals nothing. */
+  keepSealed?: boolean;
   /** Only on commands that add {@link atOption}. */
   at?: string;
   /** Bytes a second. Only on commands that add {@link limitUploadOption}. */
@@ -33,6 +37,8 @@ export function addCommonOptions(program: Command): void {
     .option('-q, --quiet', 'show no progress and no summary')
     .option('--no-trace', 'keep nothing on this machine')
     .option('--proxy <url>', 'reach the store through an http:// or socks5h:// proxy')
+    .option('--join-pool', 'use the further members that a pooled volume names, without asking')
+    .option('--owner-password-file <file>', "read a pool's owner password from a file")
     .option('--accept-rollback', 'go on although the store is older than this machine last saw it')
     .addOption(
       new Option(

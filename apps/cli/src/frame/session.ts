@@ -1,18 +1,19 @@
 import {
   FfsError,
   type Files,
+  hasCode,
   type OpenOptions,
   type Secret,
   type Store,
   shareNeedsPassword,
   type Unlocked,
   type UnlockOptions,
-  unlock,
   type Volume,
 } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { localStateOf, pendingWork, publishDeadJournals } from '@ffs/machine';
-import type { HostStore } from '@ffs/stores';
+import { type HostStore, isPool, type PoolNote } from '@ffs/stores';
+import { recordPool, unlockWhole } from '../pool/follow.ts';
 import type { CommonOptions } from './command.ts';
 import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
@@ -26,6 +27,8 @@ export interface Session {
   files: Files;
   store: HostStore;
   unlocked: Unlocked;
+  /** What the volume says about the pool that it is in. */
+  note: PoolNote | undefined;
   secret: Secret;
   out: Output;
   /** Closes the volume and the store. It does not commit. */
@@ -87,7 +90,7 @@ export async function commit({ volume, out }: Session, message: string | undefin
 export async function openSession(address: string, options: CommonOptions, access: Access): Promise<Session> {
   const out = new Output(options);
   const { message: _message, secret: givenSecret, prepare, ...openOptions } = access;
-  const { store, shareToken } = await resolveStore(address, options);
+  let { store, shareToken } = await resolveStore(address, options);
   let volume: Volume | undefined;
   const close = async () => {
     out.endProgress();
@@ -99,7 +102,14 @@ export async function openSession(address: string, options: CommonOptions, acces
   };
   try {
     const secret = givenSecret ?? (await readSecret(shareToken, options));
-    const unlocked = await unlock(store, secret, unlockOptionsOf(store, options));
+    const found = await unlockWhole(store, secret, options, unlockOptionsOf).catch((error) => {
+      if (hasCode(error, 'no-volume') && /^\s|\s$|\p{Cc}/u.test(secret.password ?? '')) {
+        out.warn('The password has a space at one end, an extra line or a control character. Those count.');
+      }
+      throw error;
+    });
+    const { unlocked, note } = found;
+    store = found.store;
     const mustRecover =
       options.trace &&
       store.traits.writable &&
@@ -111,13 +121,15 @@ export async function openSession(address: string, options: CommonOptions, acces
       ...(mustRecover && { readOnly: false }),
     });
     if (mustRecover) await recoverJournals(volume, store, out);
+    // A pool that was made around a volume, or around copies of another pool's members.
+    if (isPool(store) && !note && !volume.readOnly) await recordPool(store, volume);
     if (volume.behind === 'damaged' && !access.salvage) {
       out.warn('The newest state of the volume is damaged, so this is an earlier one. Run "ffs check".');
       raiseExitStatus(EXIT.damage);
     }
     const files = options.at === undefined ? volume : await filesAt(volume, options.at);
     out.endProgress();
-    return { volume, files, store, unlocked, secret, out, close };
+    return { volume, files, store, unlocked, note, secret, out, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,6 +1,7 @@
 import { FfsError } from '@ffs/core';
 import { readSettings, savedNames } from '@ffs/machine';
 import { type HostStore, openLinkedStore, openStore, parseLink, type StoreOptions } from '@ffs/stores';
+import { expandPool, knownPools } from '../pool/known.ts';
 import type { CommonOptions } from './command.ts';
 import { Output } from './output.ts';
 
@@ -9,6 +10,7 @@ export async function storeOptionsOf(options: CommonOptions): Promise<StoreOptio
   const out = new Output(options);
   return {
     proxy: options.proxy ?? (process.env.FFS_PROXY || (await readSettings()).proxy),
+    memberCredentials: (await knownPools()).credentials,
     uploadBytesPerSecond: options.limitUpload,
     onWait: (message) => out.note(message),
   };
@@ -27,7 +29,7 @@ export async function resolveStore(
 ): Promise<{ store: HostStore; shareToken?: string }> {
   if (argument === '')
     throw new FfsError('usage', 'The store is empty. Give a folder, an address or a saved name.');
-  const address = (await savedNames()).get(argument) ?? argument;
+  const address = await expandPool((await savedNames()).get(argument) ?? argument);
   const storeOptions = { ...(await storeOptionsOf(options)), ...extra };
   if (!isLink(address)) return { store: await openStore(address, storeOptions) };
   const link = parseLink(address);

@@ -1,0 +1,71 @@
+import { FfsError } from '@ffs/core';
+import { readSettings, updateSettings } from '@ffs/machine';
+import { buildLink, type HostStore, parseAddress, parseWebAddress } from '@ffs/stores';
+import type { Command } from 'commander';
+import { type CommonOptions, defineCommand } from '../frame/command.ts';
+import { Output } from '../frame/output.ts';
+import { withStore } from '../frame/store.ts';
+
+const WEB_ADDRESS = /^https?:/i;
+/** No phone reads a larger code off a terminal. */
+const MAX_QR_CHARACTERS = 1000;
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+
+export function register(program: Command): void {
+  defineCommand(program, 'link', {
+    summary: 'print the link and QR code that open a store in a browser',
+    details:
+      'Give the address of the site from "ffs publish" once, and it is remembered, for share links too. ' +
+      'The link holds no password.',
+    examples: ['ffs link flickr: https://me.github.io/vault/', 'ffs link flickr:', 'ffs link'],
+  })
+    .argument('[store]', "a store; without one, the link opens the site's own")
+    .argument('[url]', 'where the site is')
+    .action(link);
+}
+
+/** A site's address ends in a slash unless it names a page, or its scripts would be sought one folder up. */
+function siteAddress(text: string, out: Output): string {
+  const { protocol, hostname, origin, pathname } = parseWebAddress(text);
+  if (protocol === 'http:' && !LOOPBACK.includes(hostname)) {
+    out.warn('Browsers only decrypt on https addresses, so this link will not open the volume.');
+  }
+  return origin + (/(\/|\.html)$/.test(pathname) ? pathname : `${pathname}/`);
+}
+
+/** Light modules are drawn, which suits a dark terminal; phones read the inverse too. */
+async function qrCode(text: string): Promise<string> {
+  return (await import('uqr')).renderUnicodeCompact(text, { border: 2 });
+}
+
+async function link(
+  first: string | undefined,
+  second: string | undefined,
+  options: CommonOptions,
+): Promise<void> {
+  const out = new Output(options);
+  const onlySite =
+    second === undefined && WEB_ADDRESS.test(first ?? '') && parseAddress(first ?? '').kind === 'http';
+  const [address, givenUrl] = onlySite ? [undefined, first] : [first, second];
+  const appUrl = givenUrl === undefined ? (await readSettings()).appUrl : siteAddress(givenUrl, out);
+  if (!appUrl) {
+    throw new FfsError(
+      'usage',
+      'Where is the site? Write it with "ffs publish", put it on an https host, and give its address here.',
+    );
+  }
+  const publicSource = async (store: HostStore) => store.publicSource?.();
+  const source = address === undefined ? undefined : await withStore(address, options, {}, publicSource);
+  if (address !== undefined && !source) {
+    out.note('This store is not public, so the link opens the copy on the site. "ffs publish" updates that.');
+  }
+  if (givenUrl !== undefined && options.trace) await updateSettings({ appUrl });
+  const url = buildLink({
+    appUrl,
+    store: source?.address,
+    apiKey: source?.apiKey,
+    flickrUrl: source?.flickrUrl,
+  });
+  const code = options.quiet || options.json || url.length > MAX_QR_CHARACTERS ? [] : ['', await qrCode(url)];
+  out.report({ url, appUrl }, [url, ...code]);
+}

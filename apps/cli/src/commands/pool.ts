@@ -1,0 +1,224 @@
+import { FfsError } from '@ffs/core';
+import { savedNames } from '@ffs/machine';
+import { formatPool, isPool, type MemberReport, type PoolStore } from '@ffs/stores';
+import type { Command } from 'commander';
+import {
+  type CommonOptions,
+  defineCommand,
+  limitUploadOption,
+  repeatable,
+  storeCommand,
+} from '../frame/command.ts';
+import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
+import { checkNewName, saveName } from '../frame/names.ts';
+import { readNewPassword } from '../frame/new-password.ts';
+import { Output, table } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
+import { singleCopyWarnings } from '../frame/safety.ts';
+import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
+import { withStore } from '../frame/store.ts';
+import { formatCount, formatSize } from '../frame/units.ts';
+import { addMembers, poolOfSession, removeMember } from '../pool/change.ts';
+import { ownerPassword, sealCredentials } from '../pool/credentials.ts';
+import { recordPool } from '../pool/follow.ts';
+import { savePool, updateKnownPools } from '../pool/known.ts';
+import { findMember, prepareMembers } from '../pool/members.ts';
+
+type MemberOptions = CommonOptions & { quota?: string[] };
+
+const QUOTA = [
+  '--quota <[member=]size>',
+  'the most that each new member, or this one, may hold',
+  repeatable,
+] as const;
+
+export function register(program: Command): void {
+  const group = defineCommand(program, 'pool', {
+    summary: 'join stores into one',
+    details: 'Images go where there is room and speed. With redundancy, a volume outlives a member.',
+    examples: [
+      'ffs pool create home flickr: s3://bucket/vault /mnt/disk/vault --quota s3://bucket/vault=50G',
+      'ffs init home --redundancy 2+1',
+      'ffs pool add home rclone:drive:vault && ffs repair home',
+      'ffs pool remove home /mnt/disk/vault --lost',
+    ],
+  });
+  defineCommand(group, 'create', { summary: 'name a pool of stores, for "ffs init"' })
+    .argument('<name>', 'what to call it')
+    .argument('<member...>', 'stores that can be written')
+    .option(...QUOTA)
+    .action(create);
+  storeCommand(group, 'add', {
+    summary: "add members to a volume's pool, or change their quotas",
+    details: 'A volume that is in one store becomes a pool.',
+  })
+    .argument('<member...>', 'stores that can be written')
+    .option(...QUOTA)
+    .option('--name <name>', 'what to call the pool, if it is a new one', 'pool')
+    .action(add);
+  storeCommand(group, 'remove', { summary: "move a member's images to the others, and drop it" })
+    .argument('<member>', 'as "ffs pool status" shows it')
+    .option('--lost', 'the member is gone: rebuild its images from the rest')
+    .option('--force', 'go on although some files cannot be rebuilt')
+    .addOption(limitUploadOption())
+    .action(remove);
+  storeCommand(group, 'status', { summary: 'show what each member holds, and whether it answers' }).action(
+    status,
+  );
+  storeCommand(group, 'credentials', {
+    summary: "keep the members' credentials in the volume, under an owner password",
+    details: 'A new machine then needs one member and the two passwords.',
+  })
+    .option('--forget', 'remove them from the volume and from this machine')
+    .option('--force', 'take a guessable owner password although a member is public')
+    .action(credentials);
+}
+
+async function create(name: string, given: string[], options: MemberOptions): Promise<void> {
+  await checkNewName(name, options);
+  const pool = { name, members: await prepareMembers(given, options) };
+  await savePool(pool);
+  await saveName(name, `pool:${name}`);
+  const count = pool.members.length;
+  new Output(options).summary({ ...pool, address: formatPool(pool) }, [
+    `${name} is a pool of ${formatCount(count, 'member')}.`,
+    `Make a volume in it with: ffs init ${name}${count > 1 ? ` --redundancy ${count - 1}+1` : ''}`,
+  ]);
+}
+
+function add(address: string, given: string[], options: MemberOptions & { name: string }): Promise<void> {
+  return withVolume(address, options, {}, async (session) => {
+    const { store, volume, out } = session;
+    requireWritable(volume);
+    const { redundancy } = featureOf(volume, 'upkeep').settings();
+    const before = isPool(store)
+      ? store.definition
+      : { name: options.name, members: [{ address: store.address }] };
+    if (!isPool(store) && options.trace && (await savedNames()).has(before.name)) {
+      throw new FfsError('usage', `The name ${before.name} is taken. Give the new pool another with --name.`);
+    }
+    formatPool(before);
+    const pool = await addMembers(session, before, await prepareMembers(given, options), options);
+    const grown = pool.members.length > before.members.length;
+    out.summary(pool, [
+      `${pool.name} is a pool of ${formatCount(pool.members.length, 'member')}.`,
+      ...(grown && redundancy.parity > 0
+        ? [`Spread what is already stored with: ffs repair ${pool.name}`]
+        : []),
+    ]);
+    if (grown && session.note?.sealedCredentials) {
+      out.note(`Run "ffs pool credentials ${pool.name}" again to keep the new credentials too.`);
+    }
+  });
+}
+
+function remove(
+  address: string,
+  argument: string,
+  options: CommonOptions & { lost?: boolean; force?: boolean },
+) {
+  return withVolume(address, options, { readOnly: true, salvage: true }, async (session) => {
+    const { out, store, volume } = session;
+    const member = (await findMember(argument, poolOfSession(session).definition.members)).address;
+    const { pool, movedImages, repair } = await removeMember(
+      session,
+      member,
+      options,
+      out.task(interruptSignal()),
+    );
+    out.endProgress();
+    out.summary({ removed: member, ...pool, movedImages, ...repair }, [
+      `${quote(member)} has left ${pool.name}: ${formatCount(movedImages, 'image')} moved, ${repair.rebuiltImages} rebuilt.`,
+    ]);
+    for (const { path } of repair.lostFiles) out.warn(`${quote(path)} is lost.`);
+    for (const problem of repair.problems) out.warn(problem);
+    if (repair.lostFiles.length > 0) raiseExitStatus(EXIT.damage);
+    const traits = { ...store.traits, members: pool.members.map((each) => each.address) };
+    const { redundancy } = featureOf(volume, 'upkeep').settings();
+    for (const warning of singleCopyWarnings({ ...store, traits }, redundancy)) out.note(warning);
+  });
+}
+
+function statusRow({
+  address,
+  problem,
+  writable,
+  images = 0,
+  usedBytes = 0,
+  freeBytes,
+  quota,
+}: MemberReport): string[] {
+  const size = (bytes: number | undefined) => (bytes === undefined ? '-' : formatSize(bytes));
+  if (problem) return [quote(address), 'away', '-', '-', '-', size(quota)];
+  return [
+    quote(address),
+    writable ? 'ok' : 'read-only',
+    String(images),
+    size(usedBytes),
+    size(freeBytes),
+    size(quota),
+  ];
+}
+
+async function showStatus(pool: PoolStore, out: Output): Promise<void> {
+  const members = await pool.report();
+  const head = ['Member', 'State', 'Images', 'Used', 'Free', 'Quota'];
+  out.report({ name: pool.definition.name, members }, table([head, ...members.map(statusRow)], [2, 3, 4, 5]));
+  if (members.some(({ problem }) => problem)) raiseExitStatus(EXIT.store);
+}
+
+/** A pool that this machine knows by name needs no password. */
+async function status(address: string, options: CommonOptions): Promise<void> {
+  const shown = await withStore(address, options, {}, async (store) => {
+    if (isPool(store)) await showStatus(store, new Output(options));
+    return isPool(store);
+  });
+  if (shown) return;
+  await withVolume(address, options, { readOnly: true, salvage: true }, (session) =>
+    showStatus(poolOfSession(session), session.out),
+  );
+}
+
+async function credentials(address: string, options: CommonOptions & { forget?: boolean; force?: boolean }) {
+  // Keys that have been revoked would keep the pool from opening.
+  if (options.forget && options.trace)
+    await updateKnownPools(() => ({ credentials: undefined, unsealed: undefined }));
+  const access = { ...options, keepSealed: true };
+  await withVolume(address, access, {}, async (session) => {
+    const { volume, note, secret, out } = session;
+    const pool = poolOfSession(session);
+    requireWritable(volume);
+    if (options.forget) {
+      await recordPool(pool, volume, note && { ...note, sealedCredentials: undefined });
+      return out.summary({ members: [] }, [
+        'The volume holds no credentials now. Revoke them too, if someone may have read them.',
+      ]);
+    }
+    const found = await pool.memberCredentials();
+    const missing = pool.definition.members.filter((member) => !found.has(member.address));
+    if (missing.length > 0) {
+      throw new FfsError(
+        'unreachable',
+        `${quote(missing[0].address)} does not answer, so its credentials are unknown.`,
+      );
+    }
+    const signedIn = [...found].flatMap(([member, variables]) =>
+      variables ? [[member, variables] as const] : [],
+    );
+    const password = await readNewPassword(ownerPassword(options.ownerPasswordFile), {
+      store: pool,
+      force: options.force,
+      out,
+    });
+    if (password.normalize() === secret.password?.normalize()) {
+      throw new FfsError(
+        'usage',
+        "The owner password must differ from the volume's, which is typed into browsers.",
+      );
+    }
+    await recordPool(pool, volume, note, await sealCredentials(password, Object.fromEntries(signedIn)));
+    out.summary({ members: signedIn.map(([member]) => member) }, [
+      `The volume now holds the credentials of ${formatCount(signedIn.length, 'member')}, sealed under the owner password.`,
+    ]);
+  });
+}

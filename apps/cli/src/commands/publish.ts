@@ -1,0 +1,49 @@
+import { publishSite } from '@ffs/stores';
+import type { Command } from 'commander';
+import { type CommonOptions, storeCommand } from '../frame/command.ts';
+import { interruptSignal } from '../frame/exit.ts';
+import { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
+import { withStore } from '../frame/store.ts';
+import { webAppDirectory } from '../frame/web-app.ts';
+import { describeCopy, warnOfGaps } from './copy.ts';
+
+interface PublishOptions extends CommonOptions {
+  withImages?: boolean;
+  replace?: boolean;
+}
+
+export function register(program: Command): void {
+  storeCommand(program, 'publish', {
+    summary: 'write a static web site that opens the store',
+    details:
+      'For Flickr or a public bucket the site is just the app. For any other store it also holds the images, ' +
+      'and a second run writes only what has changed. It needs no password, and the site holds none.',
+    examples: ['ffs publish flickr: site', 'ffs publish ./vault site'],
+  })
+    .argument('<dir>', 'the folder to write')
+    .option('--with-images', 'copy the images although the store is public')
+    .option('--replace', "delete the images of another store's site in DIR")
+    .action(publish);
+}
+
+function publish(address: string, directory: string, options: PublishOptions): Promise<void> {
+  const out = new Output(options);
+  return withStore(address, options, {}, async (store) => {
+    const source = options.withImages ? undefined : await store.publicSource?.();
+    const appDirectory = await webAppDirectory();
+    const settings = { appDirectory, source, replace: options.replace, ...out.task(interruptSignal()) };
+    const { images, directory: site } = await publishSite(store, directory, settings);
+    out.endProgress();
+    out.summary({ directory: site, store: source?.address ?? './', images }, [
+      `Wrote the site to ${quote(site)}.`,
+      images ? describeCopy(images) : `It reads the images from ${quote(source?.address ?? '')}.`,
+      `Put it on any https host, then run: ffs link ${quote(address.replace(/#.*/s, ''))} https://ITS-ADDRESS/`,
+    ]);
+    if (!images) return;
+    warnOfGaps(images, out);
+    out.note(
+      'Whoever can fetch these images can try passwords on them for ever. Publish only with a strong one.',
+    );
+  });
+}
