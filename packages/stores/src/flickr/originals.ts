@@ -35,6 +35,7 @@ const NOT_FOUND = 1;
 const DENIED = 2;
 const GONE_STATUSES = [UNREADABLE, 403, 404, 410];
 const PNG_WIDTH_OFFSET = 16;
+const HTML_START = '<'.charCodeAt(0);
 
 export function originalOf(
   access: Access,
@@ -79,8 +80,8 @@ export class Originals {
       // Only the API can tell a deleted photo from a moved one, a closed account or a passing fault.
       const { url } = await this.#lookUp(id);
       if (url !== original.url) reply = await this.#access.get(url, { range, signal });
-      else if (isOtherPicture(original, reply))
-        throw passingFailure('a picture that is not the one asked for');
+      else if (reply.status === 200 && reply.bytes[0] === HTML_START)
+        throw passingFailure('a page, not an image');
     }
     const { status, bytes } = reply;
     if (status === 200 || status === 206) return { bytes, whole: status === 200 };
