@@ -6,9 +6,15 @@ import { Button } from '../ui/Button.tsx';
 import { Name } from '../ui/Name.tsx';
 import { Card, Item, List } from './layout.tsx';
 
+const CONFLICT_NOTE = / \(conflict [0-9a-f]{8}\)(?=(\.[^./]+)?$)/;
+
 export function Conflicts({ paths }: { paths: string[] }) {
   const workspace = useWorkspace();
   const { router, session } = workspace;
+  const keep = (path: string) =>
+    workspace
+      .edit(`Kept “${nameOf(path)}”`, () => workspace.api.replace(path, path.replace(CONFLICT_NOTE, '')))
+      .catch(workspace.report);
   if (paths.length === 0) return null;
   return (
     <Card title="Conflicts" lead="Two devices changed these at the same time, so both versions were kept.">
@@ -25,7 +31,8 @@ export function Conflicts({ paths }: { paths: string[] }) {
               <Button onClick={() => router.go({ view: 'files', path: parentOf(path), preview: path })}>
                 View
               </Button>
-              {session.facts.writable && <Button onClick={() => rename(workspace, copy)}>Keep both</Button>}
+              {session.facts.writable && <Button onClick={() => keep(path)}>Keep this one</Button>}
+              {session.facts.writable && <Button onClick={() => rename(workspace, copy)}>Rename</Button>}
               {session.facts.writable && <Button onClick={() => remove(workspace, [copy])}>Discard</Button>}
             </Item>
           );

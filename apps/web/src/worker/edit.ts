@@ -67,7 +67,11 @@ export function editing(volume: Volume) {
       await volume.rename(from, to);
     },
 
-    replace: (from: string, to: string) => volume.rename(from, to),
+    /** What is replaced stays in the history. */
+    async replace(from: string, to: string): Promise<void> {
+      await keepPresent();
+      await volume.rename(from, to);
+    },
 
     /** Resolves with the version from which they can be restored, where there is history. */
     async remove(paths: string[]): Promise<string | undefined> {

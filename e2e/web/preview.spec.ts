@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
+import { KIB, MIB, sha256 } from '../support/index.ts';
+import { ffmpeg } from './support/sample.ts';
+import { expect, expectAccessible, test } from './support/test.ts';
+
+const sizeOf = (image: Locator) =>
+  image.evaluate(({ naturalWidth, naturalHeight }: HTMLImageElement) => [naturalWidth, naturalHeight]);
+
+test('the gallery shows upright thumbnails, and pictures step to the next @phone', async ({
+  page,
+  drive,
+  sample,
+}) => {
+  await drive.unlock(sample.site, sample.key);
+  await drive.open('Photos');
+  await drive.button('Gallery').click();
+  await expect.poll(() => sizeOf(drive.row('turned.jpg').locator('img'))).toEqual([128, 256]);
+  await expect(drive.row('broken.jpg').locator('img')).toHaveCount(0);
+  await expectAccessible(page);
+
+  await drive.open('turned.jpg');
+  await expect.poll(() => sizeOf(drive.dialog.getByRole('img', { name: 'turned.jpg' }))).toEqual([300, 600]);
+  await expectAccessible(page);
+  await drive.button('Next').click();
+  await expect.poll(() => sizeOf(drive.dialog.getByRole('img', { name: 'wide.png' }))).toEqual([600, 300]);
+  await drive.button('Previous').click();
+  await drive.button('Previous').click();
+  await expect(drive.dialog).toContainText('This browser cannot read this format.');
+  await page.goBack();
+  await expect(drive.dialog).toBeHidden();
+  await expect(drive.row('wide.png')).toBeVisible();
+});
+
+test('previews Markdown, text, code, PDF, video and sound @phone', async ({
+  page,
+  context,
+  drive,
+  sample,
+}) => {
+  const hosts = new Set<string>();
+  context.on('request', (request) => /^http/.test(request.url()) && hosts.add(new URL(request.url()).host));
+  await drive.unlock(sample.site, sample.key);
+  await drive.open('binary.dat');
+  await expect(drive.dialog).toContainText('cannot show this kind of file');
+  await drive.button('Next').click();
+  await expect(drive.dialog.getByRole('heading', { name: 'Trip notes' })).toBeVisible();
+  await expect(drive.dialog).toContainText('<b onclick="x">markup</b>');
+  await expect(drive.dialog.getByRole('cell', { name: 'Uppsala' })).toBeVisible();
+  await expect(drive.dialog.locator('.hljs-number')).toHaveText('42');
+  await expect.poll(() => sizeOf(drive.dialog.getByRole('img', { name: 'Ours' }))).toEqual([600, 300]);
+  await expect(drive.dialog.locator('img')).toHaveCount(1);
+  await expect(drive.dialog.getByRole('link')).toHaveCount(0);
+  await expectAccessible(page);
+
+  await drive.button('the plan').click();
+  await expect(drive.dialog.locator('pre')).toHaveText('Leave at dawn.');
+  await drive.button('Previous').click();
+  await expect(drive.dialog.locator('.hljs-string')).toHaveText('"hello"');
+  await expectAccessible(page);
+  await drive.button('Previous').click();
+  await expect
+    .poll(() => page.frames().some((frame) => frame.url().startsWith('chrome-extension://')))
+    .toBe(true);
+  await drive.button('Close the preview').click();
+
+  await drive.crumb('Files');
+  await drive.open('Media', 'clip.webm');
+  expect(await drive.seek(0.9)).toBeCloseTo(9, 0);
+  await drive.button('Next').click();
+  await expect(page.locator('audio')).toBeVisible();
+  expect(await drive.seek(0.5)).toBeCloseTo(5, 0);
+  expect([...hosts]).toEqual([new URL(sample.site).host]);
+});
+
+test('a seek to 90% of a video fetches only what it needs, and ranges give the right bytes', async ({
+  page,
+  drive,
+  world,
+}) => {
+  const folder = world.folder();
+  const path = join(folder, 'film.mp4');
+  // Noise does not compress, so a minute of it makes a large file quickly.
+  const encoding = [
+    '-c:v',
+    'libx264',
+    '-preset',
+    'ultrafast',
+    '-qp',
+    '10',
+    '-g',
+    '10',
+    '-pix_fmt',
+    'yuv420p',
+  ];
+  ffmpeg('color=gray:size=320x240:rate=10:duration=80,noise=alls=100:allf=t', ...encoding, path);
+  const film = readFileSync(path);
+  expect(film.length).toBeGreaterThan(60 * MIB);
+  const { site, key, simulator } = await world.flickr(folder, { range: true });
+  await drive.unlock(site, key);
+  await drive.open('film.mp4');
+  await drive.seek(0);
+  /** The player reads ahead for a while after each seek. */
+  const settledBytes = async (): Promise<number> => {
+    const before = simulator.stats().bytesDown;
+    await page.waitForTimeout(1000);
+    return before === simulator.stats().bytesDown ? before : settledBytes();
+  };
+  const before = await settledBytes();
+  expect(before).toBeLessThan(film.length / 2);
+  expect(await drive.seek(0.9)).toBeCloseTo(72, 0);
+  const fetched = simulator.stats().bytesDown - before;
+  expect(fetched).toBeGreaterThan(0);
+  expect(fetched).toBeLessThan(8 * MIB);
+
+  const read = (range: string) =>
+    page.locator('video').evaluate(async ({ src }: HTMLVideoElement, range) => {
+      const response = await fetch(src, { headers: { Range: `bytes=${range}` } });
+      const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', await response.arrayBuffer()));
+      return [response.status, Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('')];
+    }, range);
+  const edges = [
+    [0, 1],
+    [256 * KIB - 1, 256 * KIB + 1],
+    [256 * KIB, 512 * KIB],
+    [15 * MIB + 3, 18 * MIB + 5],
+    [film.length - 1, film.length + 99],
+  ];
+  for (const [start, end] of edges)
+    expect(await read(`${start}-${end - 1}`)).toEqual([206, sha256(film.subarray(start, end))]);
+  expect(await read('-1000')).toEqual([206, sha256(film.subarray(-1000))]);
+});

@@ -1,0 +1,64 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { launch, type Page } from 'puppeteer-core';
+import { waitFor } from '../../support/index.ts';
+import { firefoxPath } from './browsers.ts';
+import type { World } from './world.ts';
+
+/** The app in the system's Firefox, which Playwright cannot drive. */
+export class FirefoxDrive {
+  readonly page: Page;
+  private readonly downloads: string;
+
+  private constructor(page: Page, downloads: string) {
+    this.page = page;
+    this.downloads = downloads;
+  }
+
+  static async start(world: World): Promise<FirefoxDrive> {
+    const downloads = world.folder();
+    const browser = await launch({
+      browser: 'firefox',
+      executablePath: firefoxPath(),
+      userDataDir: world.folder(),
+      timeout: 120_000,
+      extraPrefsFirefox: {
+        'browser.download.folderList': 2,
+        'browser.download.dir': downloads,
+        // It reaches no host but those given by number.
+        'network.dns.disabled': true,
+      },
+    });
+    const page = await world.own(browser).newPage();
+    page.setDefaultTimeout(120_000);
+    return new FirefoxDrive(page, downloads);
+  }
+
+  async unlock(password: string): Promise<void> {
+    await this.page.locator('input[type=password]').fill(password);
+    await this.click('Unlock');
+    await this.page.waitForSelector('[role=grid]');
+  }
+
+  /** Clicks the button with this label or text. */
+  click(name: string): Promise<void> {
+    return this.page
+      .locator(`xpath/(//button[@aria-label="${name}" or text()="${name}" or span="${name}"])[last()]`)
+      .click();
+  }
+
+  async open(...names: string[]): Promise<void> {
+    for (const name of names)
+      await this.page.locator(`[role=row][aria-label="${name}"] .cell-name .name`).click();
+  }
+
+  /** Gives the path of the saved file, once Firefox takes it for complete. */
+  async download(name: string, savedAs = name): Promise<string> {
+    await this.click(`Actions for ${name}`);
+    await this.click('Download');
+    const path = join(this.downloads, savedAs);
+    // An empty file holds the name until then.
+    await waitFor(savedAs, () => existsSync(path) && statSync(path).size > 0, 480_000);
+    return path;
+  }
+}

@@ -1,0 +1,25 @@
+import { defineConfig, devices } from '@playwright/test';
+import { chromiumOptions } from './e2e/web/support/browsers.ts';
+
+export default defineConfig({
+  testDir: 'e2e/web',
+  testMatch: '*.spec.ts',
+  globalSetup: './e2e/web/support/build.ts',
+  fullyParallel: true,
+  // One of them spends two minutes waiting for a slow download.
+  workers: 3,
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  forbidOnly: true,
+  reporter: 'list',
+  use: { launchOptions: chromiumOptions(), locale: 'en-US', actionTimeout: 60_000 },
+  projects: [
+    { name: 'long', grep: /@long/, timeout: 600_000 },
+    { name: 'desktop', grepInvert: /@long/, use: { viewport: { width: 1280, height: 800 } } },
+    {
+      name: 'phone',
+      grep: /@phone/,
+      use: { ...devices['Pixel 7'], deviceScaleFactor: 1, colorScheme: 'dark' },
+    },
+  ],
+});
