@@ -2,6 +2,8 @@ import { isLabel, looksLikePng, type Platform, readLabel } from '@ffs/core';
 import { labelFromName } from './names.ts';
 
 const HEAD_BYTES = 4096;
+/** A label's 72 bytes take about 63 values. */
+const FEWEST_DISTINCT_BYTES = 36;
 
 interface LabelledFile {
   name: string;
@@ -21,7 +23,11 @@ export async function findLabel(
   const head = await file.read(Math.min(HEAD_BYTES, file.size));
   if (!looksLikePng(head)) return named;
   const platform = await loadPlatform();
-  return (
-    (await readLabel(head, platform)) ?? (await readLabel(await file.read(file.size), platform)) ?? named
-  );
+  const label = (await readLabel(head, platform)) ?? (await readLabel(await file.read(file.size), platform));
+  return label && looksRandom(label) ? label : named;
+}
+
+/** The first pixels of a dark photo can have a label's form, but hardly its variety. */
+function looksRandom(label: string): boolean {
+  return new Set(label.match(/../g)).size >= FEWEST_DISTINCT_BYTES;
 }

@@ -35,7 +35,7 @@ describe('copying', () => {
   test('it copies what is new, leaves strangers alone, and deletes only when told to', async () => {
     const [from, to] = [await storeWith(3), await storeWith(1)];
     const [names, [extra]] = [namesIn(from), namesIn(to)];
-    writeFileSync(join(from.address, 'holiday.png'), randomPng(500));
+    writeFileSync(join(from.address, 'holiday.png'), randomPng(9_000, Buffer.from(randomLabel(), 'hex')));
     writeFileSync(join(to.address, 'notes.txt'), '');
     expect(await copyStore(from, to, { prune: true, dryRun: true })).toMatchObject({ copied: 3, pruned: 1 });
     expect(namesIn(to)).toEqual([extra, 'notes.txt']);

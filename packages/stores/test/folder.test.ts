@@ -60,7 +60,7 @@ test('a missing folder is an error, and only `create` makes one', async () => {
 test("strangers' files are listed by name, and whatever is no regular file is not", async () => {
   const folder = newFolder();
   for (const name of ['.DS_Store', '._x', 'i']) writeFileSync(join(folder, name), 'text');
-  writeFileSync(join(folder, 'holiday.png'), randomPng(9_000));
+  writeFileSync(join(folder, 'holiday.png'), randomPng(9_000, Buffer.alloc(72, 1)));
   mkdirSync(join(folder, 'album.png'));
   symlinkSync('nowhere', join(folder, 'dangling'));
   symlinkSync('loop', join(folder, 'loop'));

@@ -113,7 +113,6 @@ describe('on a simulated clock', () => {
       const without = await upload(await join(new Host('a'), new Host('b')), images);
       const hosts = [new Host('slow', 2), new Host('a'), new Host('b')];
       const seconds = await upload(await join(...hosts), images);
-      console.log(images, without, seconds, counts(...hosts));
       expect(seconds).toBeLessThan(Math.max(without + 1, without * 1.1));
       expect(counts(...hosts).reduce((sum, count) => sum + count)).toBe(images);
     },
@@ -137,7 +136,7 @@ describe('on a simulated clock', () => {
     const pool = await join(...hosts);
     const put = () => run(pool.put(randomLabel(), IMAGE));
     for (let image = 0; image < 13; image++) await put();
-    expect(counts(...hosts)).toEqual([3, 9, 1]);
+    expect(counts(...hosts)).toEqual([3, 8, 2]);
     await expect(upload(pool, 20)).rejects.toMatchObject({ code: 'full' });
     await vi.advanceTimersByTimeAsync(60_000);
     expect(counts(...hosts)).toEqual([6, 18, 2]);

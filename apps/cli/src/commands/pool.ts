@@ -21,7 +21,7 @@ import { formatCount, formatSize } from '../frame/units.ts';
 import { addMembers, poolOfSession, removeMember } from '../pool/change.ts';
 import { ownerPassword, sealCredentials } from '../pool/credentials.ts';
 import { recordPool } from '../pool/follow.ts';
-import { savePool, updateKnownPools } from '../pool/known.ts';
+import { forgetCredentials, savePool } from '../pool/known.ts';
 import { findMember, prepareMembers } from '../pool/members.ts';
 
 type MemberOptions = CommonOptions & { quota?: string[] };
@@ -180,9 +180,6 @@ async function status(address: string, options: CommonOptions): Promise<void> {
 }
 
 async function credentials(address: string, options: CommonOptions & { forget?: boolean; force?: boolean }) {
-  // Keys that have been revoked would keep the pool from opening.
-  if (options.forget && options.trace)
-    await updateKnownPools(() => ({ credentials: undefined, unsealed: undefined }));
   const access = { ...options, keepSealed: true };
   await withVolume(address, access, {}, async (session) => {
     const { volume, note, secret, out } = session;
@@ -190,6 +187,7 @@ async function credentials(address: string, options: CommonOptions & { forget?: 
     requireWritable(volume);
     if (options.forget) {
       await recordPool(pool, volume, note && { ...note, sealedCredentials: undefined });
+      if (options.trace) await forgetCredentials(pool.definition);
       return out.summary({ members: [] }, [
         'The volume holds no credentials now. Revoke them too, if someone may have read them.',
       ]);

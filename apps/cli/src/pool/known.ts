@@ -29,6 +29,14 @@ export function confirmMembers(addresses: string[]): Promise<void> {
   return updateKnownPools(({ confirmed }) => ({ confirmed: [...new Set([...confirmed, ...addresses])] }));
 }
 
+export function forgetCredentials({ members }: PoolDefinition): Promise<void> {
+  const isKept = ([address]: [string, Credentials]) => !members.some((member) => member.address === address);
+  return updateKnownPools(({ credentials = {} }) => ({
+    credentials: Object.fromEntries(Object.entries(credentials).filter(isKept)),
+    unsealed: undefined,
+  }));
+}
+
 function findPool({ pools }: KnownPools, name: string): string | undefined {
   return pools.find((address) => parsePool(address).name === name);
 }

@@ -29,9 +29,8 @@ export function isComplete(report: CopyReport): boolean {
 }
 
 async function sourceImages(from: Store, { only, signal }: CopyOptions) {
-  const { images, absentMembers } = only
-    ? { images: only, absentMembers: [] }
-    : await listImages(from, signal);
+  if (only) return { wanted: only, absentMembers: [] };
+  const { images, absentMembers } = await listImages(from, signal);
   const wanted = await ownImages(from, images);
   if (wanted.length > 0) return { wanted, absentMembers };
   const hint = 'Check the address. A classic volume on Flickr is copied with `ffs import`.';

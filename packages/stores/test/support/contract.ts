@@ -3,11 +3,12 @@ import { crc32, deflateSync } from 'node:zlib';
 import type { ByteRange, Store, StoredImage } from '@ffs/core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
-/** A valid PNG of random pixels, about `bytes` long. */
-export function randomPng(bytes: number): Uint8Array {
+/** A valid PNG of about `bytes` random samples. Its first ones are `start`, by default not a label's. */
+export function randomPng(bytes: number, start: Uint8Array = Uint8Array.of(0xff)): Uint8Array {
   const side = Math.ceil(Math.sqrt(bytes / 3));
   const rows = randomBytes(side * (side * 3 + 1));
   for (let row = 0; row < side; row++) rows[row * (side * 3 + 1)] = 0;
+  rows.set(start, 1);
   const number = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
   const chunk = (type: string, data: Buffer) => {
     const body = Buffer.concat([Buffer.from(type), data]);

@@ -7,4 +7,5 @@ export {
   startHttpProxy,
   startSocksProxy,
   startStaticHost,
+  startTcpRelay,
 } from './servers.ts';

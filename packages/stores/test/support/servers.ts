@@ -102,3 +102,10 @@ export async function startSocksProxy(): Promise<LocalProxy> {
   );
   return { ...(await listen(server, 'socks5')), targets };
 }
+
+/** A line to a server on loopback, which a test can cut and mend. */
+export async function startTcpRelay(port: number): Promise<LocalServer & { cut(isCut: boolean): void }> {
+  const line = { isCut: false };
+  const server = createServer((client) => (line.isCut ? client.destroy() : tunnel(client, port, '')));
+  return { ...(await listen(server, 'http')), cut: (isCut) => void Object.assign(line, { isCut }) };
+}
