@@ -35,7 +35,8 @@ test('a password opens its volume however its file ends and its accents are comp
     await ffs.ok(['ls', 'store', '--password-file', file], { env: { FFS_PASSWORD: 'the file comes first' } });
   }
   await ffs.ok(['ls', 'store'], { env: { FFS_PASSWORD: password.normalize('NFD') } });
-  expect((await ffs.run(['ls', 'store', '--password-file', 'space'])).status).toBe(3);
+  const spaced = await ffs.run(['ls', 'store', '--password-file', 'space']);
+  expect([spaced.status, spaced.stderr]).toEqual([3, expect.stringContaining('a space at one end')]);
 });
 
 test('a wrong password exits with 3 and changes nothing, and a used one makes no second volume', async () => {

@@ -23,6 +23,7 @@ describe('a password file', () => {
     ['pä ss\n', 'pä ss'],
     ['\ufeffpä ss\r\n', 'pä ss'],
     ['pä ss\r', 'pä ss'],
+    ['pä ss\n\n', 'pä ss\n'],
     [' pä ss \n', ' pä ss '],
     ['\ufeff\ufeffpä ss', '\ufeffpä ss'],
     [Buffer.from('\ufeffpä ss\r\n', 'utf16le'), 'pä ss'],
@@ -33,7 +34,6 @@ describe('a password file', () => {
 
   test.each([
     ['\n', /is empty/],
-    ['pass\n\n', /more than one line/],
     [Buffer.from('pä ss', 'latin1'), /not UTF-8/],
     [Buffer.from('pass', 'utf16le'), /not UTF-8/],
   ])('%j is refused', async (content, message) => {
@@ -61,6 +61,11 @@ describe('a new password for a public store', () => {
       expect(await readNewPassword(passwordIn(password), { store, out, force: true })).toBe(password);
     },
   );
+
+  test('must be one that can be typed', async () => {
+    const source = passwordIn(`${await generatePassphrase()}\n\n`);
+    await expect(readNewPassword(source, { store, out })).rejects.toThrow(/line break/);
+  });
 
   test('may be a generated one', async () => {
     warn.mockClear();

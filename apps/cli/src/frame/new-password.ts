@@ -12,7 +12,7 @@ const ATTEMPTS = 3;
 
 interface Setting {
   store: Store;
-  /** Take a guessable password even though the store is public. */
+  /** Take a password that cannot be typed, or a guessable one on a public store. */
   force?: boolean;
   out: Output;
 }
@@ -22,7 +22,7 @@ export async function generatePassphrase(): Promise<string> {
   return Array.from({ length: PASSPHRASE_WORDS }, () => diceware[randomInt(diceware.length)]).join(' ');
 }
 
-export async function isGuessable(password: string): Promise<boolean> {
+async function isGuessable(password: string): Promise<boolean> {
   const [{ zxcvbn, zxcvbnOptions }, common, english] = await Promise.all([
     import('@zxcvbn-ts/core'),
     import('@zxcvbn-ts/language-common'),
@@ -61,6 +61,9 @@ export async function readNewPassword(source: PasswordSource, setting: Setting):
 }
 
 async function objectionTo(password: string, { store, force, out }: Setting): Promise<string | undefined> {
+  if (/\p{Cc}/u.test(password) && !force) {
+    return 'This password holds a line break or another control character, which no prompt or browser can take. Remove it, or add --force.';
+  }
   if (!(await isGuessable(password))) return undefined;
   if (store.traits.public && !force) {
     return (

@@ -24,13 +24,6 @@ export async function givenPassword({ file, variable }: PasswordSource): Promise
   const text = await readTextFile(file, 'password file', MAX_FILE_BYTES);
   const password = text.replace(/(\r\n|\n|\r)$/, '');
   if (password === '') throw new FfsError('usage', `The password file ${quote(file)} is empty.`);
-  // No prompt or password field could ever take such a password.
-  if (/[\r\n]/.test(password)) {
-    throw new FfsError(
-      'usage',
-      `The password file ${quote(file)} has more than one line. Leave only the password.`,
-    );
-  }
   return password;
 }
 
