@@ -6,6 +6,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
+import { refuseLoneMember } from '../pool/known.ts';
 import { describeCopy, warnOfGaps } from './copy.ts';
 
 interface PublishOptions extends CommonOptions {
@@ -31,6 +32,7 @@ function publish(address: string, directory: string, options: PublishOptions): P
   const out = new Output(options);
   return withStore(address, options, {}, async (store) => {
     const source = options.withImages ? undefined : await store.publicSource?.();
+    if (!source) await refuseLoneMember(store.address);
     const appDirectory = await webAppDirectory();
     const settings = { appDirectory, source, replace: options.replace, ...out.task(interruptSignal()) };
     const { images, directory: site } = await publishSite(store, directory, settings);

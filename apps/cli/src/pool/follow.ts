@@ -13,6 +13,7 @@ import {
   formatPool,
   type HostStore,
   isPool,
+  openLinkedStore,
   openStore,
   type PoolNote,
   type PoolStore,
@@ -108,7 +109,9 @@ async function openNotedPool(
     if (!isOutsider && !(await isAnotherPoolsName(note))) await savePool(note);
   }
   if (!unsealed && isPool(current) && formatPool(current.definition) === address) return undefined;
-  return openStore(address, { ...(await storeOptionsOf(options)), memberCredentials, flickr });
+  const storeOptions = await storeOptionsOf(options);
+  if (isOutsider) return openLinkedStore({ appUrl: '', store: address, ...flickr }, storeOptions);
+  return openStore(address, { ...storeOptions, memberCredentials, flickr });
 }
 
 /** Unlocks the volume in `store` and, if that is a member of a pool, goes on to the whole pool. */

@@ -50,6 +50,17 @@ export async function expandPool(address: string): Promise<string> {
   throw new FfsError('usage', `This machine knows no pool called ${quote(name)}. Open one of its members.`);
 }
 
+/** Throws if this machine knows the store as one member of a pool. For commands that cannot read the note. */
+export async function refuseLoneMember(address: string): Promise<void> {
+  const pools = (await knownPools()).pools.map(parsePool);
+  const pool = pools.find(({ members }) => members.some((member) => member.address === address));
+  if (pool)
+    throw new FfsError(
+      'usage',
+      `${quote(address)} holds only a part of the pool ${pool.name}. Give pool:${pool.name} instead.`,
+    );
+}
+
 /** Makes `pool:NAME` stand for these members, and NAME too if that is free. */
 export async function savePool(pool: PoolDefinition): Promise<void> {
   const isNew = !findPool(await knownPools(), pool.name);
