@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin } from 'vite';
 import { policy } from './build/policy.ts';
 import { bundle, singleFile } from './build/single-file.ts';
 
-const root = import.meta.dirname;
+const root = fileURLToPath(new URL('.', import.meta.url));
 
 const ffs: Plugin = {
   name: 'ffs',
@@ -35,7 +36,7 @@ export default defineConfig({
     target: 'es2022',
     assetsInlineLimit: 0,
     license: { fileName: 'THIRD-PARTY-NOTICES.md' },
-    rolldownOptions: { treeshake },
+    rolldownOptions: { treeshake, checks: { moduleLevelDirective: false } },
     modulePreload: { polyfill: false },
   },
 });

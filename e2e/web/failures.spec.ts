@@ -136,6 +136,33 @@ test('with no service worker, small files still download and a huge one is refus
   await expect(drive.dialog.getByRole('img')).toHaveAttribute('src', /^data:image\/svg\+xml/);
 });
 
+test('with no service worker, a large file streams to the file that the visitor picks', async ({
+  page,
+  drive,
+  served,
+}) => {
+  await editVolume(served.machine, served.store, async (volume) => {
+    const file = await volume.create('/large.bin');
+    await file.write(257 * MIB, Buffer.from('the end'));
+    await file.close();
+  });
+  // The system's dialog cannot be driven, so the page is handed a real file from its private file system.
+  await page.addInitScript(() => {
+    Reflect.deleteProperty(Navigator.prototype, 'serviceWorker');
+    const pick = async () =>
+      (await navigator.storage.getDirectory()).getFileHandle('picked', { create: true });
+    Object.assign(window, { showSaveFilePicker: pick });
+  });
+  await drive.unlock(served.url, served.key);
+  await drive.act('large.bin', 'Download');
+  await drive.finishTransfers();
+  const tail = await page.evaluate(async (start) => {
+    const handle = await (await navigator.storage.getDirectory()).getFileHandle('picked');
+    return (await handle.getFile()).slice(start).text();
+  }, 257 * MIB);
+  expect(tail).toBe('the end');
+});
+
 test('downloads stream again after a hard reload', async ({ page, drive, sample }) => {
   await drive.unlock(sample.site, sample.key);
   const devtools = await page.context().newCDPSession(page);

@@ -14,7 +14,7 @@ import { useDragging } from './dragging.ts';
 import { FileGrid } from './FileGrid.tsx';
 import { type Listing, useListing } from './listing.ts';
 import { useSelection } from './selection.ts';
-import { SelectionBar, showMenu, Toolbar } from './Toolbar.tsx';
+import { SelectionBar, showActions, Toolbar } from './Toolbar.tsx';
 import { pickAndUpload } from './uploads.tsx';
 
 const Preview = lazy(() => import('../preview/Preview.tsx'));
@@ -110,7 +110,7 @@ export function FilesView() {
           dragging={dragging}
           onOpen={open}
           onKey={runKey}
-          onMenu={(targets, point) => showMenu(workspace, 'Actions', actionsFor(workspace, targets), point)}
+          onMenu={(targets, point) => showActions(workspace, targets, point)}
         />
       )}
       {preview !== undefined && (

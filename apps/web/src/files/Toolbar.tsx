@@ -21,6 +21,7 @@ import { useRoute, useWorkspace, type Workspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { type Action, Menu, type Point, pointBelow } from '../ui/Menu.tsx';
 import { useObservable } from '../ui/observable.ts';
+import type { Entry } from '../worker/types.ts';
 import { actionsFor, downloadEntries } from './actions.tsx';
 import { newFolder } from './edits.tsx';
 import { SORT_LABELS, sortOn } from './FileGrid.tsx';
@@ -31,6 +32,11 @@ const IN_SELECTION_BAR = ['Download', 'Restore', 'Share', 'Move', 'Delete'];
 
 export function showMenu(workspace: Workspace, label: string, actions: Action[], point: Point): void {
   workspace.show((close) => <Menu label={label} actions={actions} point={point} onClose={close} />);
+}
+
+export function showActions(workspace: Workspace, entries: Entry[], point: Point): void {
+  const label = entries.length === 1 ? entries[0].name : formatCount(entries.length, 'item');
+  showMenu(workspace, label, actionsFor(workspace, entries), point);
 }
 
 const menuOpener = (workspace: Workspace, label: string, actions: Action[]) => (event: MouseEvent) =>
@@ -54,7 +60,7 @@ export function SelectionBar({ selection }: { selection: Selection }) {
       <IconButton
         icon={Ellipsis}
         label="More actions"
-        onClick={menuOpener(workspace, 'Actions', [...actions, selectAll])}
+        onClick={menuOpener(workspace, 'Selection', [...actions, selectAll])}
       />
     </div>
   );

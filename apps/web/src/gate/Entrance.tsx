@@ -37,6 +37,7 @@ export function Entrance({ target, onLeave }: { target: Target; onLeave(): void 
         <CreatePage
           vault={vault}
           target={target}
+          onUnlock={() => setStage({ name: 'unlock' })}
           onCreated={(session) => setStage({ name: 'recovery-key', session })}
         />
       );

@@ -13,9 +13,10 @@ interface CreatePageProps {
   vault: Vault;
   target: Target;
   onCreated(session: Session): void;
+  onUnlock(): void;
 }
 
-export function CreatePage({ vault, target, onCreated }: CreatePageProps) {
+export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePageProps) {
   const { busy, error, attempt } = useAttempt();
   const create = async (form: FormData) =>
     onCreated(await vault.create(await readNewPassword(form, target.fresh?.public ?? true)));
@@ -28,6 +29,11 @@ export function CreatePage({ vault, target, onCreated }: CreatePageProps) {
       <Submit vault={vault} busy={busy}>
         Create the volume
       </Submit>
+      <p className="asides">
+        <button type="button" className="link" onClick={onUnlock}>
+          I already have a volume here
+        </button>
+      </p>
     </GatePage>
   );
 }

@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight, Download, Ellipsis, FileQuestionMark, X } from 'lucide-react';
 import { type TouchEvent, useEffect, useRef } from 'react';
 import { createPortal } from 'react-dom';
-import { actionsFor, downloadEntries } from '../files/actions.tsx';
+import { downloadEntries } from '../files/actions.tsx';
 import type { Listing } from '../files/listing.ts';
-import { showMenu } from '../files/Toolbar.tsx';
+import { showActions } from '../files/Toolbar.tsx';
 import { formatBytes, formatCount, formatDate } from '../format.ts';
 import { nameOf } from '../paths.ts';
 import { useRoute, useWorkspace } from '../shell/workspace.ts';
@@ -108,14 +108,7 @@ export default function Preview({ path, listing, onStep }: PreviewProps) {
             <IconButton
               icon={Ellipsis}
               label="More actions"
-              onClick={(event) =>
-                showMenu(
-                  workspace,
-                  'Actions',
-                  actionsFor(workspace, [entry]),
-                  pointBelow(event.currentTarget),
-                )
-              }
+              onClick={(event) => showActions(workspace, [entry], pointBelow(event.currentTarget))}
             />
           </>
         )}

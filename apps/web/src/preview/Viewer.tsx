@@ -120,7 +120,7 @@ function TextViewer({ entry }: { entry: Entry }) {
             <article className={kind === 'markdown' && styled ? 'prose' : kind}>
               {entry.size > TEXT_BYTES && <Note>Only the first {formatBytes(TEXT_BYTES)} are shown.</Note>}
               {mediaTypeOf(entry.name) === 'text/html' && <PageLink entry={first} />}
-              <Suspense fallback={plain}>
+              <Suspense fallback={kind === 'code' ? plain : <Loading />}>
                 {styled && kind === 'markdown' && <Markdown text={text} place={first} />}
                 {styled && kind === 'code' && (
                   <pre>

@@ -34,6 +34,7 @@ export class Workspace {
     this.session = session;
     this.api = session.api;
     this.router = new Router(session.closed);
+    this.router.subscribe(() => this.transfers.clearSettled());
   }
 
   /** Whether leaving now would lose a change or cut a transfer. */

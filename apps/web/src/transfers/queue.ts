@@ -59,6 +59,11 @@ export class TransferQueue extends Observable<Transfer[]> {
     this.add(job);
   }
 
+  /** Drops all that needs no more attention. */
+  clearSettled(): void {
+    this.set(this.get().filter((transfer) => isActive(transfer) || transfer.state === 'failed'));
+  }
+
   clearFinished(): void {
     this.set(this.get().filter(isActive));
   }

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect } from 'react';
 import { useModal } from './Dialog.tsx';
+import { Name } from './Name.tsx';
 
 const MARGIN = 8;
 
@@ -65,6 +66,9 @@ export function Menu({ label, actions, point, onClose }: MenuProps) {
       onClick={closeOnBackdrop}
       onContextMenu={closeOnBackdrop}
     >
+      <p aria-hidden>
+        <Name>{label}</Name>
+      </p>
       <div role="menu" aria-label={label}>
         {actions.map(({ label, icon: Icon, run, key, danger }) => (
           <button

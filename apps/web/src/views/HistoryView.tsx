@@ -78,7 +78,9 @@ function StateItem({ state }: { state: PastState }) {
       <IconButton
         icon={Ellipsis}
         label="More actions"
-        onClick={(event) => showMenu(workspace, 'Actions', actions, pointBelow(event.currentTarget))}
+        onClick={(event) =>
+          showMenu(workspace, snapshot ? name : formatMoment(time), actions, pointBelow(event.currentTarget))
+        }
       />
     </Item>
   );
