@@ -10,8 +10,8 @@ need() {
 
 # Prints what this machine lacks, by Debian's names.
 missing_packages() {
-  need chromium chromium chromium-browser google-chrome
-  need firefox-esr firefox-esr firefox
+  need chromium chromium google-chrome '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
+  need firefox-esr firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox
   need gcc cc
   need pkg-config pkg-config
   if [ "$(uname)" = Darwin ]; then
@@ -20,6 +20,9 @@ missing_packages() {
     pkg-config --exists fuse 2>/dev/null || printf 'libc6-dev libfuse-dev '
     need fuse3 fusermount3 fusermount
     need attr setfattr
+    need bsdutils script
+    need util-linux setpriv
+    need procps ps
   fi
   for program in ffmpeg fio git rsync sqlite3 tmux unzip; do need "$program" "$program"; done
 }

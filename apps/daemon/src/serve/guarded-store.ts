@@ -6,13 +6,12 @@ import {
   isLabel,
   type ListOptions,
   type ListPage,
-  looksLikePng,
   type PutOptions,
   type Store,
   type StoredImage,
 } from '@ffs/core';
 import { RecentChanges } from './recent-changes.ts';
-import { HEAD_BYTES, isFfsImage } from './recognise.ts';
+import { HEAD_BYTES, isFfsImage, isPng } from './recognise.ts';
 
 /** Labels and file names, of either format. */
 const PLAIN_WORD = /^[\w-]{0,255}$/;
@@ -65,7 +64,7 @@ export class GuardedStore {
   }
 
   async put(label: string, png: Uint8Array, options: PutOptions): Promise<StoredImage> {
-    if (!looksLikePng(png)) throw new FfsError('usage', 'Only PNG images can be stored.');
+    if (!isPng(png)) throw new FfsError('usage', 'Only PNG images can be stored.');
     if (![label, options.name ?? ''].every((word) => PLAIN_WORD.test(word))) {
       throw new FfsError('usage', 'Labels and names hold only letters, digits, "-" and "_".');
     }

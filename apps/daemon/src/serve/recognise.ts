@@ -1,14 +1,20 @@
 import { constants, inflateSync } from 'node:zlib';
-import { looksLikePng, readLabel } from '@ffs/core';
+import { readLabel } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 
 /** How much of a file `isFfsImage` needs. */
 export const HEAD_BYTES = 4096;
 
+const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
+
+export function isPng(file: Uint8Array): boolean {
+  return PNG_SIGNATURE.equals(file.subarray(0, PNG_SIGNATURE.length));
+}
+
 /** Whether a file begins as an image of some volume does, in either format. It takes no key. */
 export async function isFfsImage(file: Uint8Array): Promise<boolean> {
   const head = Buffer.from(file.subarray(0, HEAD_BYTES));
-  return looksLikePng(head) && (isClassic(head) || (await readLabel(head, nodePlatform)) !== undefined);
+  return isPng(head) && (isClassic(head) || (await readLabel(head, nodePlatform)) !== undefined);
 }
 
 /** A classic image has no label, but its first four bytes of pixels fix its width and height. */

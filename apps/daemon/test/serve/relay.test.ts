@@ -72,10 +72,10 @@ test('a listing that was dropped for newer ones fails, and never seems complete'
 });
 
 test("the relay's own changes show at once in a listing that lags, until the lag has passed", async () => {
-  const { simulator, store } = await flickr();
+  const { simulator, store } = await flickr({ listingLagMs: 3_600_000 });
+  await simulator.seed({ title: nativeLabel(), bytes: randomPng(100), time: Date.now() - 7_200_000 });
   const relay = await bench.relay(store);
-  const old = await store.put(nativeLabel(), randomPng(100));
-  simulator.configure({ listingLagMs: 3_600_000 });
+  const [old] = await listAll(relay);
   const added = await relay.put(nativeLabel(), randomPng(100));
   await relay.delete(old.locator);
   const hostShows = await labelsIn(await openStore('flickr:', { env: simulator.env }));
@@ -113,7 +113,7 @@ test('the info has what a share link needs, and no credential', async () => {
   const publicSource = { address, apiKey: simulator.apiKey, flickrUrl: simulator.url };
   expect(await relayInfo(origin, token)).toEqual({
     appUrl,
-    store: { address, traits: store.traits, empty: true, publicSource },
+    store: { address: store.address, traits: store.traits, empty: true, publicSource },
   });
 
   const local = await bench.start({ store: await openStore(bench.folder()) });
