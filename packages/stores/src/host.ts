@@ -26,6 +26,7 @@ export function overriding(store: HostStore, changes: Partial<HostStore>): HostS
     list: store.list.bind(store),
     delete: store.delete.bind(store),
     space: store.space.bind(store),
+    readDelay: store.readDelay?.bind(store),
     prove: store.prove?.bind(store),
     close: store.close?.bind(store),
     publicSource: store.publicSource?.bind(store),

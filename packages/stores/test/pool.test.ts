@@ -145,6 +145,9 @@ describe('on a simulated clock', () => {
     // What is already stored counts in a new process, and a deletion makes room.
     const again = await join(hosts[0], hosts[1]);
     await expect(run(again.put(randomLabel(), IMAGE))).rejects.toMatchObject({ code: 'full' });
+    const pinned = (png: Uint8Array) => run(again.put(randomLabel(), png, { member: 'small' }));
+    await expect(pinned(IMAGE)).rejects.toMatchObject({ code: 'full' });
+    await pinned(new Uint8Array(4096));
     const [{ locator, member }] = await run(listAll(again));
     await again.delete(locator);
     expect(await run(again.put(randomLabel(), IMAGE))).toMatchObject({ member });

@@ -1,7 +1,7 @@
 import type { StoredImage, StoreSpace } from '@ffs/core';
 
 /** Kept free below a quota for the key slots and notes that every member must take. */
-const RESERVE_BYTES = 256 << 10;
+export const RESERVE_BYTES = 256 << 10;
 
 /** What one member holds, and how much more it may. */
 export class Room {

@@ -3,6 +3,7 @@ import { throwIfCancelled } from '../failures.ts';
 import { gather } from './gather.ts';
 import type { Member } from './member.ts';
 import { bestMember, expectedMs, Groups, uploadRate } from './placement.ts';
+import { RESERVE_BYTES } from './room.ts';
 
 const CHECK_EVERY_MS = 100;
 /** An upload is raced on a member that is this many times faster, once it has taken this long at least. */
@@ -29,7 +30,7 @@ export class Uploader {
     { group, member: chosen, signal }: PutOptions,
   ): Promise<StoredImage> {
     const upload = { label, png, signal };
-    if (chosen !== undefined) return this.#putOn(this.#named(chosen), upload, group);
+    if (chosen !== undefined) return this.#putOn(await this.#named(chosen, png.length), upload, group);
     await gather(this.members, (member) => member.survey(), signal);
     const failures = new Map<Member, unknown>();
     for (;;) {
@@ -49,10 +50,12 @@ export class Uploader {
     }
   }
 
-  #named(address: string): Member {
+  async #named(address: string, bytes: number): Promise<Member> {
     const member = this.members.find((candidate) => candidate.address === address);
     if (!member) throw new FfsError('usage', `${address} is not a member of ${this.address}.`);
-    return member;
+    await member.survey();
+    if (bytes <= RESERVE_BYTES || member.room.fits(bytes)) return member;
+    throw new FfsError('full', `${address} is full. Raise its quota or add a member with \`ffs pool add\`.`);
   }
 
   #able(bytes: number): Member[] {
