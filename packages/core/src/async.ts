@@ -1,10 +1,17 @@
 /** Runs tasks one at a time, in the order given. */
 export class Mutex {
   #tail: Promise<unknown> = Promise.resolve();
+  #tasks = 0;
+  readonly #done = () => this.#tasks--;
+
+  get isIdle(): boolean {
+    return this.#tasks === 0;
+  }
 
   run<T>(task: () => Promise<T>): Promise<T> {
+    this.#tasks++;
     const result = this.#tail.then(task);
-    this.#tail = result.catch(ignore);
+    this.#tail = result.then(this.#done, this.#done);
     return result;
   }
 }

@@ -1,6 +1,5 @@
 import type { Journal, LocalState } from './local.ts';
 import type { Platform } from './platform.ts';
-import type { Store } from './store.ts';
 import type { Settings, Volume } from './volume.ts';
 
 /** A password that is a well-formed recovery key is taken as one. */
@@ -43,6 +42,5 @@ export interface Unlocked {
   readonly id: string;
   /** What `Upkeep.writeNote` last stored. It is on every member of a pool, so one member leads to the rest. */
   readNote(): Promise<Uint8Array | undefined>;
-  /** Opens it in the store where it was found, or in another that holds the same volume, such as its pool. */
-  open(options?: OpenOptions & { store?: Store; local?: LocalState }): Promise<Volume>;
+  open(options?: OpenOptions): Promise<Volume>;
 }

@@ -31,4 +31,7 @@ export interface Platform {
   randomBytes(length: number): Uint8Array;
   /** Memory that the caller will overwrite in full. */
   allocate(length: number): Uint8Array;
+  /** This machine's clock, in milliseconds. Ages of images never depend on its being right. */
+  now(): number;
+  sleep(ms: number): Promise<void>;
 }

@@ -13,6 +13,9 @@ export interface StoredImage {
   time: number;
   /** Bytes, where the listing tells. */
   size?: number;
+  /** Pixels, where the listing tells. */
+  width?: number;
+  height?: number;
   /** In a pool: the member that holds it. */
   member?: string;
   /** Where a browser can show it, on hosts that have such an address. */
@@ -108,6 +111,8 @@ export interface Store {
   space(): Promise<StoreSpace>;
   /** Proves that `image` comes back as `png` to a reader who is signed out. Only hosts that alter images have it. */
   prove?(image: StoredImage, png: Uint8Array): Promise<void>;
+  /** In a pool: about how many milliseconds one more read of this image would take. The quickest copy is read. */
+  readDelay?(locator: string): number;
   /** Ends child processes and connections. */
   close?(): Promise<void>;
 }

@@ -68,14 +68,14 @@ export interface CheckReport {
   badImages: { id: string; problem: 'missing' | 'corrupt'; recoverable: boolean }[];
   /** What cannot be read even so. `at` names the snapshot or version; it is absent for the present. */
   lostFiles: { path: string; at?: string }[];
-  /** Anything else, such as an unreadable commit or less redundancy than the setting asks for. */
+  /** Any other damage, such as an unreadable commit. Too little redundancy is only a warning. */
   problems: string[];
 }
 
 export interface RepairReport {
   rebuiltImages: number;
   protectedImages: number;
-  /** Files that were replaced by the newest version of them that can be read. */
+  /** Where the newest readable version of a lost file was put: beside it, or with `acceptLoss` in its place. */
   salvaged: { path: string; from: string }[];
   /** What is beyond repair. It stays in the tree unless `acceptLoss` was given. */
   lostFiles: { path: string; at?: string }[];

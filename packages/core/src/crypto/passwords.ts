@@ -10,12 +10,16 @@ const MAX_PASSWORD_BYTES = 4096;
 const CHECKSUM_BYTES = 3;
 const RECOVERY_KEY = /^FFS1[0-9A-Z]{56}$/;
 
-export async function stretchPassword(platform: Platform, password: string, salt: Uint8Array) {
+function passwordBytes(password: string): Uint8Array {
   const bytes = utf8(password.normalize('NFC'));
   if (bytes.length === 0 || bytes.length > MAX_PASSWORD_BYTES) {
     throw new FfsError('usage', `A password must have between 1 and ${MAX_PASSWORD_BYTES} bytes.`);
   }
-  return platform.stretch(bytes, salt);
+  return bytes;
+}
+
+export async function stretchPassword(platform: Platform, password: string, salt: Uint8Array) {
+  return platform.stretch(passwordBytes(password), salt);
 }
 
 const checksumOf = (master: Uint8Array) => digest(master).subarray(0, CHECKSUM_BYTES);
@@ -33,6 +37,14 @@ export function parseRecoveryKey(text: string): Uint8Array | 'mistyped' | undefi
   const bytes = base32crockford.decode(compact.slice(4));
   const master = bytes.subarray(0, KEY_BYTES);
   return equalBytes(checksumOf(master), bytes.subarray(KEY_BYTES)) ? master : 'mistyped';
+}
+
+/** For a password that is being set. */
+export function requireUsablePassword(password: string): void {
+  passwordBytes(password);
+  if (parseRecoveryKey(password) instanceof Uint8Array) {
+    throw new FfsError('usage', 'A recovery key cannot be a password. Choose another.');
+  }
 }
 
 /** Seals bytes under a password of their own, at the same cost to guess as a volume's. */

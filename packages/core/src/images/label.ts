@@ -7,7 +7,7 @@ import { readPayload } from '../png/layout.ts';
 
 export const FORMAT_VERSION = 1;
 export const ID_BYTES = 16;
-export const LABEL_TAG_BYTES = 12;
+const LABEL_TAG_BYTES = 12;
 export const LABEL_BYTES = 72;
 /** Where the second tag starts. It covers everything before the first. */
 const GUEST_TAG_START = 60;
@@ -15,6 +15,8 @@ const SIGNED_BYTES = 48;
 
 const LABEL = /^0[1-9a-f][0-9a-f]{142}$/;
 const LONGEST_HEAD = 4096;
+/** A label is random and has about 63 different bytes. The first pixels of a picture have far fewer. */
+const FEWEST_DISTINCT_BYTES = 42;
 
 /** The clear fields of a label. */
 export interface Label {
@@ -32,13 +34,17 @@ export function isLabel(text: string): boolean {
   return LABEL.test(text);
 }
 
+export function idOfLabel(text: string): string {
+  return text.slice(34, 66);
+}
+
 export function parseLabel(text: string): Label | undefined {
   if (!isLabel(text)) return undefined;
   const bytes = fromHex(text);
   return {
     version: bytes[0],
     salt: text.slice(2, 34),
-    id: text.slice(34, 66),
+    id: idOfLabel(text),
     signed: bytes.subarray(0, SIGNED_BYTES),
     ownerTag: bytes.subarray(SIGNED_BYTES, GUEST_TAG_START),
     guestTag: bytes.subarray(GUEST_TAG_START),
@@ -58,14 +64,20 @@ export function isForGuest(label: Label, guestKey: Uint8Array): boolean {
   return equalBytes(label.guestTag, labelTag(guestKey, label.signed));
 }
 
+/** Whether the start of a file is that of a PNG with the depth and shape of ours. */
+export function mayHoldLabel(head: Uint8Array): boolean {
+  const header = readPngHeader(head);
+  return header?.depth === 8 && Math.abs(header.width - header.height) <= 1;
+}
+
 /** The label inside a PNG. The first 4 KiB will do, unless the image was recompressed. */
 export async function readLabel(png: Uint8Array, platform: Platform): Promise<string | undefined> {
   const header = readPngHeader(png);
-  if (!header || Math.abs(header.width - header.height) > 1) return undefined;
+  if (!header || !mayHoldLabel(png)) return undefined;
   if (png.length === LONGEST_HEAD && !hasStoredRows(png, header)) return undefined;
   try {
-    const label = toHex(await readPayload(platform, png, LABEL_BYTES));
-    return isLabel(label) ? label : undefined;
+    const bytes = await readPayload(platform, png, LABEL_BYTES);
+    return new Set(bytes).size >= FEWEST_DISTINCT_BYTES && isLabel(toHex(bytes)) ? toHex(bytes) : undefined;
   } catch (error) {
     if (hasCode(error, 'damaged')) return undefined;
     throw error;

@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, hash, randomFillSync } from 'node:crypto';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { DecodedPng, Platform } from '../api/platform.ts';
+import { sleep } from '../async.ts';
 import { damage, FfsError } from '../errors.ts';
 import { checkDecodable } from '../png/chunks.ts';
 import { ARGON2, TAG_BYTES } from './parameters.ts';
@@ -87,4 +88,6 @@ export const nodePlatform: Platform = {
   decodePng,
   randomBytes,
   allocate: (length) => Buffer.allocUnsafeSlow(length),
+  now: () => Date.now(),
+  sleep,
 };

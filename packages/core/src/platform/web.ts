@@ -1,4 +1,5 @@
 import type { Platform } from '../api/platform.ts';
+import { sleep } from '../async.ts';
 import { concat, EMPTY } from '../bytes.ts';
 import { FfsError } from '../errors.ts';
 import { checkDecodable } from '../png/chunks.ts';
@@ -83,4 +84,6 @@ export const webPlatform: Platform = {
     return bytes;
   },
   allocate: (length) => new Uint8Array(length),
+  now: () => Date.now(),
+  sleep,
 };

@@ -1,0 +1,190 @@
+import { LRUCache } from 'lru-cache';
+import { equalBytes, KIB } from '../bytes.ts';
+import { compareText, partitionPoint, sumOf } from '../collections.ts';
+import { atMost, bytes, decode, encode, list, text, tuple } from '../encoding/codec.ts';
+import { damage } from '../errors.ts';
+import type { Blocks } from './blocks.ts';
+import { addressOf, type Ref, refCodec } from './ref.ts';
+
+const NODE_BYTES = 16 * KIB;
+const MAX_HEIGHT = 16;
+
+export interface Item {
+  key: string;
+  value: Uint8Array;
+}
+
+/** A leaf has height 0. An inner node's items are the first key of each child and its reference. */
+export interface Node {
+  height: number;
+  items: Item[];
+}
+
+/** A key's new value; undefined removes it. */
+export type Changes = Map<string, Uint8Array | undefined>;
+/** The root of a copy-on-write B-tree. An empty tree has none. */
+export type Root = Ref | undefined;
+
+const nodeCodec = tuple<Node>({
+  height: atMost(MAX_HEIGHT, 'tree height'),
+  items: list(tuple<Item>({ key: text, value: bytes })),
+});
+
+const sizeOf = (item: Item) => item.key.length + item.value.length + 3;
+export const childOf = (item: Item) => decode(refCodec, item.value);
+
+export function sameRoot(a: Root, b: Root): boolean {
+  return a && b ? equalBytes(a.hash, b.hash) : a === b;
+}
+
+export function decodeNode(plain: Uint8Array): Node {
+  const node = decode(nodeCodec, plain);
+  const { items } = node;
+  if (items.length === 0 || items.some((item, i) => i > 0 && items[i - 1].key >= item.key)) {
+    throw damage('A stored tree is out of order.');
+  }
+  return node;
+}
+
+/** The item whose subtree may hold `key`. */
+function indexFor(items: Item[], key: string): number {
+  return Math.max(0, partitionPoint(items.length, (i) => items[i].key <= key) - 1);
+}
+
+/** Reads and writes B-trees from text keys to bytes. */
+export class BTrees {
+  readonly blocks: Blocks;
+  readonly #nodes: LRUCache<string, { hash: Uint8Array; size: number; node: Promise<Node> }>;
+
+  constructor(blocks: Blocks, cacheBytes: number) {
+    this.blocks = blocks;
+    // A decoded node takes a few times its stored size.
+    this.#nodes = new LRUCache({ maxSize: cacheBytes, sizeCalculation: ({ size }) => size * 3 + 512 });
+  }
+
+  node(ref: Ref): Promise<Node> {
+    const address = addressOf(ref);
+    const cached = this.#nodes.get(address);
+    if (cached && equalBytes(cached.hash, ref.hash)) return cached.node;
+    const node = this.blocks.read(ref).then(decodeNode);
+    this.#remember(ref, node);
+    node.catch(() => this.#nodes.delete(address));
+    return node;
+  }
+
+  #remember(ref: Ref, node: Promise<Node>): void {
+    this.#nodes.set(addressOf(ref), { hash: new Uint8Array(ref.hash), size: ref.size, node });
+  }
+
+  async child(parent: Node, item: Item): Promise<Node> {
+    const child = await this.node(childOf(item));
+    if (child.height !== parent.height - 1) throw damage('A stored tree is out of shape.');
+    return child;
+  }
+
+  async get(root: Root, key: string): Promise<Uint8Array | undefined> {
+    if (!root) return undefined;
+    let node = await this.node(root);
+    while (node.height > 0) node = await this.child(node, node.items[indexFor(node.items, key)]);
+    const item = node.items[indexFor(node.items, key)];
+    return item.key === key ? item.value : undefined;
+  }
+
+  /** The nodes from the root to the leaf where `key` is or would be. */
+  async pathTo(root: Root, key: string): Promise<Ref[]> {
+    if (!root) return [];
+    const { height, items } = await this.node(root);
+    return [root, ...(height > 0 ? await this.pathTo(childOf(items[indexFor(items, key)]), key) : [])];
+  }
+
+  /** Items in order, a leaf at a time, starting with the last whose key is at most `from`. */
+  async *scan(root: Root, from = ''): AsyncGenerator<Item[]> {
+    if (root) yield* this.#scanNode(await this.node(root), from);
+  }
+
+  async *#scanNode(node: Node, from: string): AsyncGenerator<Item[]> {
+    const items = node.items.slice(indexFor(node.items, from));
+    if (node.height === 0) yield items;
+    else for (const item of items) yield* this.#scanNode(await this.child(node, item), from);
+  }
+
+  /** The items whose keys start with `prefix`. */
+  async *withPrefix(root: Root, prefix: string): AsyncGenerator<Item> {
+    for await (const items of this.scan(root, prefix)) {
+      for (const item of items) {
+        if (item.key.startsWith(prefix)) yield item;
+        else if (item.key > prefix) return;
+      }
+    }
+  }
+
+  /** A tree with the changes made, which shares every node that they do not touch. */
+  async apply(root: Root, changes: Changes, onReplaced?: (old: Item) => void): Promise<Root> {
+    if (changes.size === 0) return root;
+    const sorted = [...changes].sort(([a], [b]) => compareText(a, b));
+    let { height, items } = root ? await this.node(root) : { height: 0, items: [] as Item[] };
+    items = await this.#changed({ height, items }, sorted, onReplaced);
+    while (height > 0 && items.length === 1) {
+      const only = childOf(items[0]);
+      ({ height, items } = await this.node(only));
+      if (height === 0 || items.length > 1) return only;
+    }
+    if (items.length === 0) return undefined;
+    do items = await this.#writeLevel(height++, items);
+    while (items.length > 1);
+    return childOf(items[0]);
+  }
+
+  /** The items that a node has after the changes. */
+  async #changed(node: Node, changes: [string, Uint8Array | undefined][], onReplaced?: (old: Item) => void) {
+    const result: Item[] = [];
+    let next = 0;
+    if (node.height === 0) {
+      for (const [key, value] of changes) {
+        while (next < node.items.length && node.items[next].key < key) result.push(node.items[next++]);
+        if (node.items[next]?.key === key) {
+          const old = node.items[next++];
+          onReplaced?.(old);
+        }
+        if (value) result.push({ key, value });
+      }
+      return result.concat(node.items.slice(next));
+    }
+    for (const [i, item] of node.items.entries()) {
+      const bound = node.items[i + 1]?.key;
+      const first = next;
+      while (next < changes.length && (bound === undefined || changes[next][0] < bound)) next++;
+      if (next === first) result.push(item);
+      else {
+        const items = await this.#changed(
+          await this.child(node, item),
+          changes.slice(first, next),
+          onReplaced,
+        );
+        for (const written of await this.#writeLevel(node.height - 1, items)) result.push(written);
+      }
+    }
+    return result;
+  }
+
+  /** Writes items as nodes of even size, and gives the items that point at those. */
+  async #writeLevel(height: number, items: Item[]): Promise<Item[]> {
+    const total = sumOf(items, sizeOf);
+    const target = total / Math.ceil(total / NODE_BYTES);
+    const pointers: Item[] = [];
+    for (let start = 0, end = 0; start < items.length; start = end) {
+      for (let size = 0; end < items.length && size < target; end++) size += sizeOf(items[end]);
+      const ref = await this.write({ height, items: items.slice(start, end) });
+      pointers.push({ key: items[start].key, value: encode(refCodec, ref) });
+    }
+    return pointers;
+  }
+
+  async write(node: Node): Promise<Ref> {
+    const plain = encode(nodeCodec, node);
+    const ref = await this.blocks.write('metadata', plain);
+    // Decoded afresh, or its values would keep the buffers of all its earlier versions alive.
+    this.#remember(ref, Promise.resolve(decodeNode(plain)));
+    return ref;
+  }
+}

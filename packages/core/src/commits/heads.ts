@@ -1,0 +1,100 @@
+import type { Volume } from '../api/volume.ts';
+import type { BTrees } from '../blocks/btree.ts';
+import { compareDots, type Dot, dotKey } from '../dot.ts';
+import { hasCode } from '../errors.ts';
+import type { Catalog } from '../images/catalog.ts';
+import { idOf } from '../images/image-entry.ts';
+import { canBeRead, stripesOf } from '../images/stripes.ts';
+import type { Commit } from './commit-image.ts';
+import type { CommitLoader } from './commit-loader.ts';
+import { mergeStates } from './merge.ts';
+import { Seen } from './seen.ts';
+import type { State } from './state.ts';
+
+export interface HeadSource {
+  catalog: Catalog;
+  trees: BTrees;
+  commits: CommitLoader;
+  /** Lets blocks be found through this commit's map. */
+  sight(commit: Commit): void;
+}
+
+/** The commits that no other has seen, and their merge. */
+export interface View {
+  heads: Commit[];
+  state: State | undefined;
+  behind: Volume['behind'];
+  /** Why a listed commit could not be used. */
+  cause?: Error;
+}
+
+export async function isSeenBy(trees: BTrees, commits: Commit[], dot: Dot): Promise<boolean> {
+  for (const { state } of commits) if (await new Seen(trees, state.seen).has(dot)) return true;
+  return false;
+}
+
+async function loadHeads(
+  source: HeadSource,
+  known: Commit[],
+  excluded: Set<string>,
+): Promise<Omit<View, 'state'>> {
+  const { trees, commits } = source;
+  const loaded: Commit[] = [];
+  let behind: View['behind'];
+  let cause: Error | undefined;
+  for (const listed of commits.listed()) {
+    if (excluded.has(dotKey(listed.dot)) || (await isSeenBy(trees, [...loaded, ...known], listed.dot)))
+      continue;
+    try {
+      const commit = await commits.load(listed);
+      source.sight(commit);
+      loaded.push(commit);
+    } catch (error) {
+      if (!hasCode(error, 'damaged', 'image-missing')) throw error;
+      if (behind !== 'damaged')
+        [behind, cause] = [error.code === 'damaged' ? 'damaged' : 'incomplete', error];
+    }
+  }
+  const heads = [...loaded];
+  for (const commit of known) if (!(await isSeenBy(trees, loaded, commit.dot))) heads.push(commit);
+  return { heads: heads.sort((a, b) => compareDots(b.dot, a.dot)), behind, cause };
+}
+
+/** Whether every image with metadata that `state` adds to `known` is listed, or can be rebuilt. */
+function hasItsMetadata(catalog: Catalog, state: State, known: State | undefined): boolean {
+  const before = new Set(known?.map.map(idOf));
+  const stripes = stripesOf(state.map);
+  return state.map.every(
+    (image) =>
+      image.stream !== 'metadata' ||
+      before.has(idOf(image)) ||
+      canBeRead(image, stripes, (id) => catalog.has(id)),
+  );
+}
+
+/** Merged in one fixed order, so that clients which see the same heads see the same tree. */
+async function mergeHeads(trees: BTrees, [first, ...others]: Commit[]): Promise<State | undefined> {
+  let state = first?.state;
+  for (const head of others) state = await mergeStates(trees, state, head.state);
+  return state;
+}
+
+/**
+ * The newest view of the listing that builds on `current`. Unless `takeAny`, heads whose metadata is not all
+ * there are set aside, newest first, until the rest is whole.
+ */
+export async function findView(source: HeadSource, current: View, takeAny: boolean): Promise<View> {
+  const excluded = new Set<string>();
+  for (;;) {
+    const found = await loadHeads(source, current.heads, excluded);
+    const newest = found.heads.find((head) => !current.heads.includes(head));
+    const behind = found.behind ?? (excluded.size > 0 ? 'incomplete' : undefined);
+    if (!newest) return { ...current, behind, cause: found.cause };
+    const state = await mergeHeads(source.trees, found.heads).catch((error) => {
+      if (!hasCode(error, 'damaged')) throw error;
+    });
+    if (state && (takeAny || hasItsMetadata(source.catalog, state, current.state)))
+      return { ...found, state, behind };
+    excluded.add(dotKey(newest.dot));
+  }
+}

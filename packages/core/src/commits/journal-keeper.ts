@@ -1,0 +1,129 @@
+import type { Journal } from '../api/local.ts';
+import { Mutex } from '../async.ts';
+import { seal, unseal } from '../crypto/sealing.ts';
+import { type Dot, dotCodec } from '../dot.ts';
+import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
+import { damage, FfsError } from '../errors.ts';
+import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
+import { Segment } from '../segments/spool.ts';
+import { GRACE_MS } from '../time.ts';
+import { mergeStates } from './merge.ts';
+import type { Publisher } from './publisher.ts';
+import type { Replica } from './replica.ts';
+import { Seen } from './seen.ts';
+import { type State, stateCodec } from './state.ts';
+
+interface JournalRecord {
+  /** The last change in `state`. */
+  edit: Dot;
+  /** When the state was last known to include the store's. */
+  currentAt: number;
+  /** The segments that no commit had mapped, as long as they then were. */
+  segments: { id: string; stream: Stream; length: number }[];
+  state: State;
+}
+
+const recordCodec = tuple<JournalRecord>({
+  edit: dotCodec,
+  currentAt: float,
+  segments: list(tuple({ id: segmentCodec, stream: streamCodec, length: offsetCodec })),
+  state: stateCodec,
+});
+
+/** Makes changes durable on this machine, and publishes those that a dead process made durable. */
+export class JournalKeeper {
+  readonly #replica: Replica;
+  readonly #publisher: Publisher;
+  readonly #key: Uint8Array;
+  readonly #syncs = new Mutex();
+  #saved: Dot | undefined;
+
+  constructor(replica: Replica, publisher: Publisher) {
+    this.#replica = replica;
+    this.#publisher = publisher;
+    this.#key = replica.environment.keyring.key('journal');
+  }
+
+  async sync(): Promise<void> {
+    const isJournaled = this.#replica.outbox.spool.journal && (await this.#syncs.run(() => this.#save()));
+    if (!isJournaled) await this.#publisher.commit({ version: 'none' });
+  }
+
+  /** False if some blocks went straight to the store, so that only a commit can make them count. */
+  async #save(): Promise<boolean> {
+    const replica = this.#replica;
+    const { spool } = replica.outbox;
+    const isSaved = () => !replica.unpublished || replica.unpublished === this.#saved;
+    if (!replica.isChanged && replica.workspace.isIdle && isSaved()) return true;
+    const { edit, state, held, segments } = await replica.workspace.locked(async () => {
+      await replica.flush();
+      const held = spool.segments;
+      const segments = held.map(({ id, stream, length }) => ({ id, stream, length }));
+      return { edit: isSaved() ? undefined : replica.unpublished, state: replica.state, held, segments };
+    });
+    if (!edit) return true;
+    const record = encode(recordCodec, { edit, currentAt: replica.currentAt, segments, state });
+    const sealed = await seal(replica.environment.platform, this.#key, record);
+    await spool.withJournal(async (journal) => {
+      const uncommitted = held.filter(({ id }) => spool.has(id));
+      if (uncommitted.some((segment) => !segment.isHeld)) return;
+      for (const segment of uncommitted) await segment.writeTo(journal);
+      await journal.save(sealed);
+      this.#saved = edit;
+    });
+    return this.#saved === edit;
+  }
+
+  async recover(journal: Journal): Promise<void> {
+    const replica = this.#replica;
+    const { record: sealed, segments: present } = await journal.load();
+    if (!sealed) return;
+    const plain = await unseal(replica.environment.platform, this.#key, sealed);
+    if (!plain) throw damage('A journal on this machine is corrupt, or belongs to another volume.');
+    const record = decode(recordCodec, plain);
+    replica.workspace.context.requireWritable('/');
+    await this.#publisher.commit();
+    await this.#publisher.refresh();
+    await this.#publisher.inTurn(async () => {
+      if (!(await new Seen(replica.trees, replica.state.seen).has(record.edit))) {
+        await this.#merge(record, journal, new Set(present));
+      }
+    });
+    await this.#publisher.commit({ message: 'recovered from a journal' });
+  }
+
+  async #merge({ segments, state, currentAt }: JournalRecord, journal: Journal, present: Set<string>) {
+    const replica = this.#replica;
+    const { catalog, outbox, reader } = replica;
+    const age = catalog.now() - currentAt;
+    const waiting: Segment[] = [];
+    for (const { id, stream, length } of segments) {
+      if (await reader.isStored({ segment: id, offset: 0, length })) continue;
+      if (present.has(id)) waiting.push(Segment.inJournal(journal, id, stream, length));
+      // The dead process dropped it after a commit, which has to be visible before anything builds on it.
+      else if (replica.view.behind || age < 2 * catalog.lagMs) {
+        throw new FfsError(
+          'unreachable',
+          'The store does not list the last commit of a journal yet. Try again later.',
+        );
+      }
+    }
+    for (const segment of waiting) {
+      outbox.spool.adopt(segment);
+      outbox.ship(segment);
+    }
+    await replica.workspace.locked(async () => {
+      await replica.flush();
+      replica.sight({ state, hot: [] });
+      await replica.become(await mergeStates(replica.trees, replica.state, state));
+      replica.amend({});
+      replica.isUnversioned = true;
+    });
+    if (age > GRACE_MS) {
+      replica.environment.warn(
+        'Changes were published that had waited for over a week. What was written is kept, but the unchanged ' +
+          'parts of edited or moved files may have been collected meanwhile. Run "ffs check".',
+      );
+    }
+  }
+}

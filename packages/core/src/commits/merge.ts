@@ -1,0 +1,72 @@
+import type { BTrees } from '../blocks/btree.ts';
+import { runKey } from '../blocks/dedup-index.ts';
+import { toHex } from '../bytes.ts';
+import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
+import { encode } from '../encoding/codec.ts';
+import { idOf } from '../images/image-entry.ts';
+import { mergeTrees } from '../tree/merge.ts';
+import { Table } from '../tree/table.ts';
+import { namedRootsCodec } from './named-roots.ts';
+import { mergeClocks, Seen } from './seen.ts';
+import { type Pin, pinCodec, type State } from './state.ts';
+
+const union = <T>(a: T[], b: T[]) => [...new Set([...a, ...b])];
+
+function distinctPins(pins: Pin[]): Pin[] {
+  return [...new Map(pins.map((pin) => [toHex(encode(pinCodec, pin)), pin])).values()];
+}
+
+/** The state that has everything that two concurrent states added, less what either has removed. */
+export async function mergeStates(trees: BTrees, a: State, b: State): Promise<State> {
+  const [seenA, seenB] = [new Seen(trees, a.seen), new Seen(trees, b.seen)];
+  const sameCollection = sameDot(a.collection?.dot, b.collection?.dot);
+  const aKnowsBoth = sameCollection || !b.collection || (await seenA.has(b.collection.dot));
+  const bKnowsBoth = sameCollection || !a.collection || (await seenB.has(a.collection.dot));
+  // Only the second side's blocks may have been collected.
+  if (bKnowsBoth && !aKnowsBoth) return mergeStates(trees, b, a);
+
+  const kept = <T extends { dot: Dot }>(ours: T[], theirs: T[], keyOf: (item: T) => string) =>
+    survivors(
+      [
+        { items: ours, seen: seenA },
+        { items: theirs, seen: seenB },
+      ],
+      keyOf,
+      (item) => item.dot,
+    );
+  const roots = new Table(trees, namedRootsCodec, a.roots);
+  await roots.merge(b.roots, seenA, seenB);
+
+  const merged: State = {
+    ...a,
+    ...(await mergeTrees({ trees, a: seenA, b: seenB }, a, b)),
+    unknown: a.unknown ?? b.unknown,
+    time: Math.max(a.time, b.time),
+    clock: Math.max(a.clock, b.clock),
+    seen: await mergeClocks(trees, a.seen, b.seen),
+    roots: await roots.write(),
+    settings: compareDots(a.settings.dot, b.settings.dot) >= 0 ? a.settings : b.settings,
+    map: await kept(a.map, b.map, idOf),
+    readFeatures: union(a.readFeatures, b.readFeatures),
+    writeFeatures: union(a.writeFeatures, b.writeFeatures),
+  };
+  if (sameCollection) {
+    return {
+      ...merged,
+      index: await kept(a.index, b.index, runKey),
+      pins: distinctPins([...a.pins, ...b.pins]),
+    };
+  }
+  // The other side's index may offer marked blocks, and its files may use them.
+  if (aKnowsBoth) {
+    return {
+      ...merged,
+      pins: distinctPins([...a.pins, ...b.pins, { root: b.root, links: b.links, roots: b.roots }]),
+    };
+  }
+  // Two collectors ran at once. Neither one's marks hold, so the next collection marks afresh.
+  const [later] = [a.collection, b.collection]
+    .filter((c) => c !== undefined)
+    .sort((x, y) => compareDots(y.dot, x.dot));
+  return { ...merged, collection: { ...later, marks: [] }, index: [], pins: [] };
+}

@@ -1,0 +1,269 @@
+import type { CommitOptions } from '../api/volume.ts';
+import { Mutex } from '../async.ts';
+import { FfsError } from '../errors.ts';
+import { newIds } from '../images/batch.ts';
+import { idOf } from '../images/image-entry.ts';
+import type { Parcel } from '../segments/parcel.ts';
+import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
+import { LEASE_MS } from '../time.ts';
+import { buildCommit, type Commit } from './commit-image.ts';
+import { chooseFolds, fold } from './folding.ts';
+import { findView } from './heads.ts';
+import { hotBlocks } from './hot-blocks.ts';
+import { Mark } from './mark.ts';
+import { versionKey } from './named-roots.ts';
+import { type Shipment, SMALL_IMAGE_BYTES } from './outbox.ts';
+import type { Replica } from './replica.ts';
+import { spillClocks, withDots } from './seen.ts';
+import type { State } from './state.ts';
+import { sweep } from './sweep.ts';
+
+/** Every later commit repeats a commit's extents, so a fold with this many becomes a settled image. */
+const MOST_CARRIED_EXTENTS = 384;
+const LONGEST_MESSAGE = 200;
+
+/** What collection or repair changes in the map, besides the images that it has added to the batch. */
+export interface Rearrangement {
+  removed: Set<string>;
+  /** Copied blocks that were too few for an image of their own. */
+  leftover: Parcel;
+}
+
+/** A commit that has been decided on. Until it is stored or given up, no other is made and nothing is merged. */
+interface Pending extends Shipment {
+  state: State;
+  edit: Replica['unpublished'];
+  listedAt: number;
+  /** Whether the map in `state` has its folds and pages. */
+  isPacked: boolean;
+  built?: { commit: Commit; body: Uint8Array[] };
+}
+
+/** Takes a replica's changes to the store, and other writers' commits to the replica. */
+export class Publisher {
+  readonly mark: Mark;
+  /** Why the last commit failed, until one succeeds. */
+  failure: Error | undefined;
+  readonly #replica: Replica;
+  readonly #beforeSweep: (state: State) => Promise<void>;
+  readonly #turn = new Mutex();
+  #pending: Pending | undefined;
+
+  /** `beforeSweep` brings up to date whatever points at images from outside the map. */
+  constructor(replica: Replica, beforeSweep: (state: State) => Promise<void>) {
+    const { platform, keyring, local } = replica.environment;
+    this.#replica = replica;
+    this.#beforeSweep = beforeSweep;
+    this.mark = new Mark(platform, keyring, local);
+  }
+
+  get isDirty(): boolean {
+    const replica = this.#replica;
+    const hasBlocks = replica.index.freshCount > 0 || replica.outbox.hasImages;
+    return replica.isChanged || replica.unpublished !== undefined || this.#pending !== undefined || hasBlocks;
+  }
+
+  /** Runs after every commit and refresh that has been asked for. */
+  inTurn<T>(task: () => Promise<T>): Promise<T> {
+    return this.#turn.run(task);
+  }
+
+  /** With `takeAny`, a commit is merged even if some of its metadata is missing. */
+  refresh(takeAny = false): Promise<boolean> {
+    return this.inTurn(async () => !this.#pending && this.#catchUp(takeAny));
+  }
+
+  async #catchUp(takeAny = false): Promise<boolean> {
+    const replica = this.#replica;
+    const { catalog } = replica;
+    await catalog.refresh('recent');
+    let view = await findView(replica, replica.view, takeAny);
+    if (view.behind && !replica.view.behind) {
+      await catalog.refresh('full');
+      view = await findView(replica, replica.view, takeAny);
+    }
+    const { state } = view;
+    const hasMoved = state !== undefined && state !== replica.view.state;
+    if (hasMoved) await replica.moveTo({ ...view, state });
+    else replica.view = view;
+    replica.currentAt = catalog.listedAt;
+    await this.saveMark();
+    return hasMoved;
+  }
+
+  /** The mark is a safeguard, so a disk that does not take it fails nothing. */
+  async saveMark(): Promise<void> {
+    const { view, catalog, environment } = this.#replica;
+    if (view.behind) return;
+    await this.mark.save({ heads: view.heads.map(({ dot }) => dot), time: catalog.now() }).catch((error) => {
+      environment.warn(
+        `Could not save this machine's mark, so a rollback may go unnoticed: ${error.message}`,
+      );
+    });
+  }
+
+  commit(options: CommitOptions = {}): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        await this.#commit(options);
+        this.failure = undefined;
+      } catch (error) {
+        this.failure = error as Error;
+        throw error;
+      }
+    });
+  }
+
+  async #commit({ version = 'always', message = '' }: CommitOptions): Promise<void> {
+    const replica = this.#replica;
+    const { catalog, outbox } = replica;
+    if (
+      this.#isExpired(this.#pending?.listedAt, this.#pending?.batch.firstUploadAt, outbox.batch.firstUploadAt)
+    ) {
+      outbox.restart(this.#pending);
+      this.#pending = undefined;
+    }
+    if (this.#pending) await this.#store(this.#pending);
+    const wantsVersion = () => version !== 'none' && replica.isUnversioned;
+    // Asked under the lock, since a change that is being entered shows nowhere for a moment.
+    if (replica.readOnly || !(await replica.workspace.locked(async () => this.isDirty || wantsVersion())))
+      return;
+    if (catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs) await this.#catchUp();
+    const pending = await this.#cut((time) => {
+      if (!wantsVersion()) return;
+      const { dot, state } = replica;
+      const named = {
+        dot,
+        time,
+        message: message.slice(0, LONGEST_MESSAGE),
+        root: state.root,
+        links: state.links,
+      };
+      replica.roots.set(versionKey(time, dot.writer, version === 'minute'), [named]);
+      replica.isUnversioned = false;
+    });
+    await this.#store(pending);
+  }
+
+  /** Commits a collection or a repair on the state that it was planned for. Nothing is swept. */
+  rearrange({ removed, leftover }: Rearrangement): Promise<void> {
+    return this.inTurn(async () => {
+      const pending = await this.#cut(() => {});
+      pending.state = {
+        ...pending.state,
+        map: pending.state.map.filter((entry) => !removed.has(idOf(entry))),
+      };
+      carry(pending, leftover);
+      await this.#upload(pending);
+    });
+  }
+
+  #isExpired(...times: (number | undefined)[]): boolean {
+    return times.some((time) => time !== undefined && this.#replica.catalog.now() - time > LEASE_MS);
+  }
+
+  #cut(keepVersion: (time: number) => void): Promise<Pending> {
+    const replica = this.#replica;
+    const { catalog, trees, commits } = replica;
+    return replica.workspace.locked(async () => {
+      await replica.flush();
+      const time = Math.max(Math.floor(catalog.now()), replica.state.time + 1);
+      keepVersion(time);
+      await replica.flush();
+      const pinned = new Set(commits.listed().map(({ dot }) => dot.writer));
+      const seen = await spillClocks(trees, replica.state.seen, pinned);
+      replica.amend({ time, seen, index: await replica.index.flush(replica.state.index, replica.dot) });
+      const { state, unpublished: edit, currentAt: listedAt } = replica;
+      this.#pending = { ...replica.outbox.cut(state.clock), state, edit, listedAt, isPacked: false };
+      return this.#pending;
+    });
+  }
+
+  async #pack(pending: Pending): Promise<void> {
+    const { catalog, commits, view, outbox } = this.#replica;
+    const { batch, state } = pending;
+    const chosen = view.behind ? [] : chooseFolds(catalog, state.map, state.settings.redundancy.parity + 1);
+    const { parcels, folded } = await fold(commits, chosen, outbox.limitOf('data'));
+    for (const parcel of parcels) carry(pending, parcel);
+    batch.closeStripe();
+    let map = [...state.map.filter((entry) => !folded.includes(entry)), ...batch.entries];
+    if (shouldSpill(map)) {
+      writePages(batch, map.filter(isSettled));
+      map = [...new Set([...map, ...batch.entries])].filter((entry) => !isSettled(entry));
+    }
+    pending.state = { ...state, map, clock: pending.dot.clock, seen: withDots(state.seen, [pending.dot]) };
+    pending.isPacked = true;
+  }
+
+  /** May be called again after a failure: the same images are then sent, and duplicates do no harm. */
+  async #upload(pending: Pending): Promise<Commit> {
+    const replica = this.#replica;
+    const { environment, outbox } = replica;
+    const { dot, batch, parcel } = pending;
+    if (!pending.isPacked) await this.#pack(pending);
+    if (!pending.built) {
+      const { state } = pending;
+      const hot = await hotBlocks(replica.trees, state, parcel, batch.entries.length > 0);
+      await outbox.queue.finish(batch.jobs);
+      const ids = newIds(environment.platform, state.settings.redundancy.parity + 1);
+      const built = await buildCommit(environment.platform, environment.keyring, {
+        dot,
+        ids,
+        state,
+        hot,
+        parcel,
+      });
+      const body = async () => {
+        if (!this.#isExpired(pending.listedAt, batch.firstUploadAt)) return built.body;
+        throw new FfsError(
+          'unreachable',
+          'Storing a commit took over a day, so it must be made again. Try again.',
+        );
+      };
+      batch.upload(built.commit.entry, body, { group: ids.length > 1 ? ids[0] : undefined, urgent: true });
+      pending.built = built;
+    }
+    await outbox.queue.finish(batch.jobs);
+
+    const { commit, body } = pending.built;
+    replica.commits.remember(commit, body);
+    // Nothing was merged meanwhile, so the state differs from the commit only by this writer's later edits.
+    await replica.workspace.locked(async () => {
+      const { state } = replica;
+      const clock = Math.max(state.clock, dot.clock);
+      replica.state = { ...state, map: commit.state.map, clock, seen: withDots(state.seen, [dot]) };
+      replica.view = { heads: [commit], state: commit.state, behind: replica.view.behind };
+      if (replica.unpublished === pending.edit) replica.unpublished = undefined;
+    });
+    this.#pending = undefined;
+    await this.#unlessItFails('note the commit on this machine', () => replica.catalog.remember());
+    await this.saveMark();
+    await this.#unlessItFails('empty the journal', () => outbox.release(pending));
+    return commit;
+  }
+
+  async #store(pending: Pending): Promise<void> {
+    const replica = this.#replica;
+    const { state } = await this.#upload(pending);
+    await this.#unlessItFails('update shares and delete old images', async () => {
+      await this.#beforeSweep(state);
+      if (!replica.view.behind)
+        await sweep(replica, state, { lagMs: replica.catalog.lagMs, thorough: false });
+    });
+    await this.#unlessItFails('note the commit on this machine', () => replica.catalog.handOver());
+  }
+
+  async #unlessItFails(what: string, task: () => Promise<void>): Promise<void> {
+    await task().catch((error) => {
+      this.#replica.environment.warn(`The changes are stored, but FFS could not ${what}: ${error.message}`);
+    });
+  }
+}
+
+/** Copied blocks ride in the commit's own image while it stays small. */
+function carry({ parcel, batch }: Pending, copied: Parcel): void {
+  const extents = parcel.extents.length + copied.extents.length;
+  if (parcel.size + copied.size <= SMALL_IMAGE_BYTES && extents <= MOST_CARRIED_EXTENTS)
+    parcel.append(copied);
+  else if (copied.size > 0) copied.moveTo(batch);
+}

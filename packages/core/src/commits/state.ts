@@ -1,0 +1,127 @@
+import type { Settings } from '../api/volume.ts';
+import type { Root } from '../blocks/btree.ts';
+import { type IndexRun, runCodec } from '../blocks/dedup-index.ts';
+import { type Ref, refCodec } from '../blocks/ref.ts';
+import { clockCodec, type Dot, dotCodec } from '../dot.ts';
+import {
+  atMost,
+  bytes,
+  type Extensible,
+  flag,
+  float,
+  list,
+  record,
+  text,
+  tuple,
+  uint,
+} from '../encoding/codec.ts';
+import { FfsError } from '../errors.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
+import { MAX_DATA, MAX_PARITY } from '../images/parity.ts';
+import { mapCodec } from '../segments/segment-map.ts';
+import { versionsCodec } from '../tree/entry.ts';
+import type { Tree } from '../tree/working-tree.ts';
+import { type Clocks, clocksCodec } from './seen.ts';
+
+export const DEFAULT_SETTINGS: Settings = {
+  redundancy: { data: 1, parity: 0 },
+  compression: true,
+  retention: { hours: 24, days: 30, months: 12 },
+};
+
+/** The later of two concurrent changes wins whole. */
+export interface StoredSettings extends Settings, Extensible {
+  dot: Dot;
+  /** While this volume is being rekeyed: with the new password, it gives the new master key. */
+  rekeyNonce?: Uint8Array;
+  /** The master key of the volume that this one replaces, until that is deleted. */
+  predecessor?: Uint8Array;
+}
+
+/** What the last collection found unused. */
+export interface Collection {
+  dot: Dot;
+  time: number;
+  marks: Ref[];
+}
+
+/** The roots of a state that did not know of the last collection. What they reach is not dead. */
+export interface Pin extends Tree, Extensible {
+  roots?: Root;
+}
+
+/** Everything that a commit says about the volume. Never changed once it is made. */
+export interface State extends Tree, Extensible {
+  time: number;
+  /** No dot in it has a higher clock. */
+  clock: number;
+  seen: Clocks;
+  /** The table of named roots. */
+  roots?: Root;
+  settings: StoredSettings;
+  map: ImageEntry[];
+  index: IndexRun[];
+  collection?: Collection;
+  pins: Pin[];
+  /** What a program must know to read this state, and to write it. Format 1 defines none. */
+  readFeatures: string[];
+  writeFeatures: string[];
+}
+
+const settingsCodec = record<StoredSettings>({
+  dot: [1, dotCodec],
+  redundancy: [
+    2,
+    tuple({ data: atMost(MAX_DATA, 'stripe width'), parity: atMost(MAX_PARITY, 'parity count') }),
+  ],
+  compression: [3, flag],
+  retention: [4, tuple({ hours: uint, days: uint, months: uint })],
+  rekeyNonce: [5, bytes, 'optional'],
+  predecessor: [6, bytes, 'optional'],
+});
+
+export const pinCodec = record<Pin>({
+  root: [1, versionsCodec],
+  links: [2, refCodec, 'optional'],
+  roots: [3, refCodec, 'optional'],
+});
+
+export const featuresCodec = list(text);
+
+export const stateCodec = record<State>({
+  time: [1, float],
+  clock: [2, clockCodec],
+  seen: [3, clocksCodec],
+  root: [4, versionsCodec],
+  links: [5, refCodec, 'optional'],
+  roots: [6, refCodec, 'optional'],
+  settings: [7, settingsCodec],
+  map: [8, mapCodec],
+  index: [9, list(runCodec)],
+  collection: [10, tuple<Collection>({ dot: dotCodec, time: float, marks: list(refCodec) }), 'optional'],
+  pins: [11, list(pinCodec)],
+  readFeatures: [12, featuresCodec],
+  writeFeatures: [13, featuresCodec],
+});
+
+/** `settings` with the given ones in place of its own, if they are valid. */
+export function changedSettings<T extends Settings>(settings: T, given: Partial<Settings> = {}): T {
+  const { redundancy = settings.redundancy, retention = settings.retention } = given;
+  const within = (value: number, least: number, most: number) =>
+    Number.isInteger(value) && value >= least && value <= most;
+  if (!within(redundancy.data, 1, MAX_DATA) || !within(redundancy.parity, 0, MAX_PARITY)) {
+    throw new FfsError(
+      'usage',
+      `Redundancy is K+M, with K from 1 to ${MAX_DATA} and M from 0 to ${MAX_PARITY}.`,
+    );
+  }
+  if (![retention.hours, retention.days, retention.months].every((count) => within(count, 0, 1e6))) {
+    throw new FfsError('usage', 'Hours, days and months of retention are whole numbers from 0 to 1,000,000.');
+  }
+  return {
+    ...settings,
+    redundancy: redundancy.parity > 0 ? redundancy : DEFAULT_SETTINGS.redundancy,
+    retention,
+    compression: given.compression ?? settings.compression,
+  };
+}

@@ -1,0 +1,39 @@
+import { inParallel } from '../async.ts';
+import type { OwnImage } from '../images/catalog.ts';
+import type { ImageKind } from '../images/keyring.ts';
+import type { Replica } from './replica.ts';
+import { Seen } from './seen.ts';
+import type { State } from './state.ts';
+
+export const MAPPED_KINDS: ImageKind[] = ['commit', 'data', 'parity', 'page'];
+
+/** The images that a state has seen added, and no longer maps. */
+async function retiredBy(replica: Replica, state: State, images: OwnImage[]): Promise<OwnImage[]> {
+  const paged = images.some(({ kind }) => kind === 'data' || kind === 'parity');
+  const map = paged ? await replica.reader.pages.expand(state.map) : state.map;
+  const mapped = new Set(map.flatMap((entry) => entry.ids));
+  const seen = new Seen(replica.trees, state.seen);
+  const retired: OwnImage[] = [];
+  for (const image of images) if (!mapped.has(image.id) && (await seen.has(image.dot))) retired.push(image);
+  return retired;
+}
+
+/**
+ * Deletes the images that a stored state has retired. One that is older than the listing lag goes only if a
+ * commit of that age has retired it too, so that a client whose listing lags still finds a whole state.
+ */
+export async function sweep(replica: Replica, state: State, options: { lagMs: number; thorough: boolean }) {
+  const { catalog, commits, environment } = replica;
+  // Reading every page is for collection, which is all that retires settled images.
+  const kinds =
+    options.thorough || !state.map.some((entry) => entry.span) ? MAPPED_KINDS : ['commit', 'page'];
+  const own = catalog.own(environment.keyring).filter(({ kind }) => kinds.includes(kind));
+  const retired = await retiredBy(replica, state, own);
+  const isOld = (time: number) => options.lagMs > 0 && catalog.now() - time > options.lagMs;
+  const old = retired.filter(({ image }) => isOld(image.time));
+  const doomed = retired.filter(({ image }) => !isOld(image.time));
+  const witness = old.length > 0 ? commits.listed().find(({ time }) => isOld(time)) : undefined;
+  if (witness) doomed.push(...(await retiredBy(replica, (await commits.load(witness)).state, old)));
+  await inParallel(doomed, 4, ({ image }) => catalog.delete(image));
+  return doomed;
+}

@@ -1,0 +1,103 @@
+import type { Attributes, Stat } from '../api/files.ts';
+import type { Platform } from '../api/platform.ts';
+import { KIB } from '../bytes.ts';
+import { sumOf } from '../collections.ts';
+import { type Dot, randomId } from '../dot.ts';
+import { refusal } from '../errors.ts';
+import { isWellFormed, MAX_NAME_BYTES, utf8Length } from '../paths.ts';
+import { type Entry, FILE_ID_BYTES, MAX_FILE_BYTES } from '../tree/entry.ts';
+
+const MOST_XATTR_BYTES = 64 * KIB;
+const DEFAULT_MODES = { file: 0o644, directory: 0o755, symlink: 0o777 };
+const NUMBERS = ['mode', 'uid', 'gid'] as const;
+const TIMES = ['mtime', 'atime', 'birthtime'] as const;
+
+/** Only the attributes, and only those that are given. */
+export function checkedAttributes(path: string, given: Partial<Attributes>): Partial<Attributes> {
+  const checked: Partial<Attributes> = {};
+  for (const name of NUMBERS) {
+    const value = given[name];
+    if (value === undefined) continue;
+    if (!Number.isSafeInteger(value) || value < 0)
+      throw refusal('EINVAL', path, `${value} is not a valid ${name}`);
+    checked[name] = name === 'mode' ? value & 0o7777 : value;
+  }
+  for (const name of TIMES) {
+    const value = given[name];
+    if (value === undefined) continue;
+    if (!Number.isFinite(value)) throw refusal('EINVAL', path, `${value} is not a valid ${name}`);
+    checked[name] = value;
+  }
+  return checked;
+}
+
+export function checkRange(path: string, offset: number, length = 0): void {
+  if (!Number.isInteger(offset) || offset < 0 || !(length >= 0)) {
+    throw refusal('EINVAL', path, 'an offset or length must be a whole number, and not negative');
+  }
+}
+
+export function checkSize(path: string, size: number): void {
+  checkRange(path, size);
+  if (size > MAX_FILE_BYTES) throw refusal('EFBIG', path, 'a file may hold at most 1 PiB');
+}
+
+export function newEntry(
+  platform: Platform,
+  kind: Stat['kind'],
+  dot: Dot,
+  attributes: Partial<Attributes>,
+): Entry {
+  const now = platform.now();
+  return {
+    kind,
+    id: randomId(platform, FILE_ID_BYTES),
+    dot,
+    placed: kind === 'directory' ? dot : undefined,
+    mode: attributes.mode ?? DEFAULT_MODES[kind],
+    uid: attributes.uid ?? 0,
+    gid: attributes.gid ?? 0,
+    mtime: attributes.mtime ?? now,
+    atime: attributes.atime ?? now,
+    ctime: now,
+    birthtime: attributes.birthtime ?? now,
+    size: 0,
+  };
+}
+
+export function withExtendedAttribute(
+  path: string,
+  entry: Entry,
+  name: string,
+  value: Uint8Array | undefined,
+) {
+  if (name === '' || !isWellFormed(name) || utf8Length(name) > MAX_NAME_BYTES) {
+    throw refusal('EINVAL', path, `an attribute's name must be 1 to ${MAX_NAME_BYTES} bytes of UTF-8`);
+  }
+  const xattrs = (entry.xattrs ?? []).filter((xattr) => xattr.name !== name);
+  if (value) xattrs.push({ name, value: new Uint8Array(value) });
+  if (sumOf(xattrs, (xattr) => utf8Length(xattr.name) + xattr.value.length) > MOST_XATTR_BYTES) {
+    throw refusal('E2BIG', path, 'extended attributes may take 64 KiB together');
+  }
+  return { xattrs: xattrs.length > 0 ? xattrs : undefined };
+}
+
+export function statOf(entry: Entry, isLinked: boolean): Stat {
+  const first = entry.chunks?.[0]?.ref;
+  return {
+    kind: entry.kind === 'link' ? 'file' : entry.kind,
+    id: entry.id,
+    size: entry.size,
+    mode: entry.mode,
+    uid: entry.uid,
+    gid: entry.gid,
+    mtime: entry.mtime,
+    atime: entry.atime,
+    ctime: entry.ctime,
+    birthtime: entry.birthtime,
+    links: isLinked ? (entry.names ?? 1) : 1,
+    target: entry.target,
+    hasThumbnail: entry.thumbnail !== undefined,
+    position: first ? first.segment + first.offset.toString(16).padStart(7, '0') : '',
+  };
+}

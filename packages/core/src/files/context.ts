@@ -1,0 +1,44 @@
+import type { BTrees } from '../blocks/btree.ts';
+import type { Ref } from '../blocks/ref.ts';
+import type { Dot } from '../dot.ts';
+import { FfsError, hasCode, refusal } from '../errors.ts';
+
+/** What reading files needs from the volume. */
+export interface ReadContext {
+  trees: BTrees;
+  /** The most that one reader downloads ahead of itself. */
+  readaheadBytes: number;
+}
+
+/** What changing them needs. */
+export interface WriteContext extends ReadContext {
+  /** The dot of the changes being made. It is steady while the tree is locked. */
+  dot(): Dot;
+  /** Throws `EROFS` if nothing may be changed. */
+  requireWritable(path: string): void;
+  /** Waits until this many more bytes may be written. Must not be called with a lock held. */
+  room(bytes: number): Promise<void>;
+  storeChunk(plain: Uint8Array): Promise<Ref>;
+}
+
+/** Makes damage name the file that it hit. */
+export function naming(path: string, error: unknown): unknown {
+  if (!hasCode(error, 'damaged') || error.path !== undefined) return error;
+  const message = `${path}: ${error.message} "ffs check" lists what is hit, and "ffs repair" saves what it can.`;
+  return new FfsError('damaged', message, { path, cause: error });
+}
+
+/** For a tree that nothing may change. */
+export function readOnlyContext({ trees, readaheadBytes }: ReadContext, reason: string): WriteContext {
+  const refuse = (path = '/'): never => {
+    throw refusal('EROFS', path, reason);
+  };
+  return {
+    trees,
+    readaheadBytes,
+    requireWritable: refuse,
+    dot: refuse,
+    room: () => refuse(),
+    storeChunk: () => refuse(),
+  };
+}

@@ -1,0 +1,178 @@
+import type { Attributes, Content, FileHandle, WritableFiles, WriteOptions } from '../api/files.ts';
+import type { Ref } from '../blocks/ref.ts';
+import { KIB } from '../bytes.ts';
+import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
+import { isWellFormed, pathOf, splitPath, utf8Length } from '../paths.ts';
+import { LEASE_MS } from '../time.ts';
+import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry.ts';
+import { checkedAttributes, checkSize, newEntry, withExtendedAttribute } from './attributes.ts';
+import { chunksIn } from './chunks.ts';
+import { FileContent } from './content.ts';
+import { naming } from './context.ts';
+import { FileReader } from './file-reader.ts';
+import { addLink, freeSlot, makeFolders, moveName, removeName, setName, slotAt, vacate } from './names.ts';
+
+const MOST_THUMBNAIL_BYTES = 64 * KIB;
+const MOST_TARGET_BYTES = 4095;
+/** Content that comes in one piece still has to wait for the store now and then. */
+const LONGEST_WRITE = 4096 * KIB;
+
+/** The changing half of a native volume. */
+export class FileEditor extends FileReader implements WritableFiles {
+  get #platform() {
+    return this.workspace.context.trees.blocks.platform;
+  }
+
+  #namesToChange(path: string): string[] {
+    const names = splitPath(path);
+    this.workspace.context.requireWritable(path);
+    return names;
+  }
+
+  #locked<T>(path: string, change: () => Promise<T>): Promise<T> {
+    return this.workspace.locked(change).catch((error) => Promise.reject(naming(path, error)));
+  }
+
+  /** Checks the arguments, waits for room, and gives what makes the entry once the tree is locked. */
+  async #prepare(path: string, kind: 'file' | 'directory' | 'symlink', given: Partial<Attributes>) {
+    const { context } = this.workspace;
+    const names = this.#namesToChange(path);
+    const attributes = checkedAttributes(path, given);
+    await context.room(0);
+    return { names, make: () => newEntry(this.#platform, kind, context.dot(), attributes) };
+  }
+
+  async writeFile(path: string, content: Content, options: WriteOptions = {}): Promise<void> {
+    const { workspace } = this;
+    checkSize(path, options.sizeHint ?? 0);
+    const { names, make } = await this.#prepare(path, 'file', options);
+    // A place that cannot take the file is refused before any content is read.
+    await workspace.tree.folder(names, names.length - 1);
+    if ((await workspace.tree.find(names))?.entry.kind === 'directory') throw refusal('EISDIR', path);
+    const thumbnail = options.thumbnail && (await this.#storeThumbnail(path, options.thumbnail));
+    const data = await this.#storeContent(path, content, options);
+    await this.#locked(path, async () => {
+      const slot = await slotAt(workspace, names, 'EISDIR');
+      const old = slot.shown;
+      if (old && isDirectory(old.entry)) throw refusal('EISDIR', path);
+      await vacate(workspace, names, old);
+      const entry = Object.assign(make(), data, { thumbnail });
+      if (old) slot.folder.set(slot.name, [old.link ? entry : { ...entry, id: old.entry.id }]);
+      else setName(workspace, slot, entry);
+    });
+  }
+
+  async #storeContent(path: string, content: Content, options: WriteOptions): Promise<FileData> {
+    const { context } = this.workspace;
+    const began = this.#platform.now();
+    const file = new FileContent(context, { size: 0 });
+    let announced = options.sizeHint ?? (content instanceof Uint8Array ? content.length : 0);
+    await context.room(announced);
+    for await (const piece of content instanceof Uint8Array ? [content] : content) {
+      for (let at = 0; at < piece.length; at += LONGEST_WRITE) {
+        const part = piece.subarray(at, at + LONGEST_WRITE);
+        throwIfCancelled(options.signal);
+        await context.room(Math.max(0, file.size + part.length - announced));
+        await file.write(context, file.size, part);
+        announced = Math.max(announced, file.size);
+      }
+    }
+    const data = await file.finish(context);
+    if (this.#platform.now() - began < LEASE_MS) return data;
+    for await (const { ref } of chunksIn(context.trees, data)) {
+      if (await context.trees.blocks.reader.isStored(ref)) continue;
+      throw new FfsError(
+        'EBUSY',
+        `${path}: writing took so long that its start was collected. Write it again.`,
+      );
+    }
+    return data;
+  }
+
+  #storeThumbnail(path: string, thumbnail: Uint8Array): Promise<Ref> {
+    if (thumbnail.length > MOST_THUMBNAIL_BYTES) throw refusal('E2BIG', path, 'a thumbnail may take 64 KiB');
+    return this.workspace.context.trees.blocks.write('thumbnails', thumbnail);
+  }
+
+  async create(path: string, attributes: Partial<Attributes> = {}): Promise<FileHandle> {
+    const { workspace } = this;
+    const { names, make } = await this.#prepare(path, 'file', attributes);
+    return this.#locked(path, async () => {
+      const slot = await freeSlot(workspace, names);
+      const entry = make();
+      setName(workspace, slot, entry);
+      return this.handleOn(workspace.openFiles.open(pathOf(names), { name: slot.name, entry }));
+    });
+  }
+
+  async mkdir(path: string, options: Partial<Attributes> & { parents?: boolean } = {}): Promise<void> {
+    const { workspace } = this;
+    const { names, make } = await this.#prepare(path, 'directory', options);
+    await this.#locked(path, async () => {
+      if (options.parents) await makeFolders(workspace, names, make);
+      else setName(workspace, await freeSlot(workspace, names), make());
+    });
+  }
+
+  async symlink(path: string, target: string, attributes: Partial<Attributes> = {}): Promise<void> {
+    const size = utf8Length(target);
+    if (size > MOST_TARGET_BYTES) throw refusal('ENAMETOOLONG', path, 'the target is too long');
+    if (!isWellFormed(target)) throw refusal('EILSEQ', path, 'the target is not valid UTF-8');
+    if (size === 0 || target.includes('\0'))
+      throw refusal('EINVAL', path, 'the target is empty or holds NUL');
+    const { names, make } = await this.#prepare(path, 'symlink', attributes);
+    await this.#locked(path, async () => {
+      setName(this.workspace, await freeSlot(this.workspace, names), { ...make(), target, size });
+    });
+  }
+
+  async link(existing: string, path: string): Promise<void> {
+    const names = this.#namesToChange(path);
+    await this.#locked(path, () => addLink(this.workspace, splitPath(existing), names));
+  }
+
+  async rename(from: string, to: string): Promise<void> {
+    const names = this.#namesToChange(from);
+    await this.#locked(from, () => moveName(this.workspace, names, splitPath(to)));
+  }
+
+  async remove(path: string, { recursive = false } = {}): Promise<void> {
+    const names = this.#namesToChange(path);
+    await this.#locked(path, () => removeName(this.workspace, names, recursive));
+  }
+
+  async setAttributes(path: string, attributes: Partial<Attributes>): Promise<void> {
+    const checked = checkedAttributes(path, attributes);
+    await this.#update(path, () => checked);
+  }
+
+  setExtendedAttribute(path: string, name: string, value: Uint8Array | undefined): Promise<void> {
+    return this.#update(path, (entry) => withExtendedAttribute(path, entry, name, value));
+  }
+
+  async setThumbnail(path: string, thumbnail: Uint8Array): Promise<void> {
+    this.#namesToChange(path);
+    await this.workspace.context.room(0);
+    const ref = await this.#storeThumbnail(path, thumbnail);
+    await this.#update(path, () => ({ thumbnail: ref }));
+  }
+
+  async #update(path: string, patchFor: (entry: Entry) => Partial<Entry>): Promise<void> {
+    const { workspace } = this;
+    const names = this.#namesToChange(path);
+    await this.#locked(path, async () => {
+      const { file, entry, shown } = await this.require(path);
+      if (file) return file.update(patchFor(entry));
+      const changed = { ...entry, ...patchFor(entry), ctime: this.#platform.now() };
+      if (isDirectory(entry)) {
+        const folder = await workspace.tree.folder(names);
+        folder.entry = changed;
+        return folder.markChanged();
+      }
+      const { folder, name } = await slotAt(workspace, names, 'EISDIR');
+      const stamped = restamped(changed, workspace.context.dot());
+      if (shown.link) await workspace.tree.updateLinked(stamped);
+      else folder.set(name, [stamped]);
+    });
+  }
+}

@@ -1,0 +1,147 @@
+import type { DirectoryEntry, FileHandle, Files, Stat } from '../api/files.ts';
+import type { ByteRange } from '../api/store.ts';
+import type { Ref } from '../blocks/ref.ts';
+import { refusal } from '../errors.ts';
+import { joinPath, pathOf, splitPath } from '../paths.ts';
+import type { Shown } from '../tree/conflicts.ts';
+import { type Entry, isDirectory } from '../tree/entry.ts';
+import { checkRange, statOf } from './attributes.ts';
+import { chunksIn } from './chunks.ts';
+import { FileContent } from './content.ts';
+import { naming } from './context.ts';
+import { Handle, type HandleOwner, type OpenFile } from './open-file.ts';
+import { streamContent } from './readahead.ts';
+import type { Workspace } from './workspace.ts';
+
+interface Found {
+  path: string;
+  shown: Shown;
+  file: OpenFile | undefined;
+  /** With what has been set through open handles. */
+  entry: Entry;
+}
+
+/** The reading half of a native volume, a past state or a share. */
+export class FileReader implements Files {
+  protected readonly workspace: Workspace;
+  readonly #owner: HandleOwner;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+    const { context, openFiles } = workspace;
+    const release = async (file: OpenFile) => {
+      file.handles--;
+      if (file.isChanged && file.handles === 0)
+        await workspace.locked(() => openFiles.enter(workspace.tree, file));
+      openFiles.forgetIfUnused(file);
+    };
+    this.#owner = { context, release, afterWrite: () => openFiles.limitMemory() };
+  }
+
+  async #find(given: string): Promise<Found | undefined> {
+    const names = splitPath(given);
+    const path = pathOf(names);
+    const { openFiles, tree } = this.workspace;
+    this.workspace.trim();
+    const named = openFiles.at(path);
+    if (named) return { path, shown: { name: '', entry: named.base }, file: named, entry: named.entry };
+    const shown = await tree.find(names).catch((error) => Promise.reject(naming(path, error)));
+    const file = shown && openFiles.at(path, shown);
+    return shown && { path, shown, file, entry: file?.entry ?? shown.entry };
+  }
+
+  protected async require(path: string): Promise<Found> {
+    const found = await this.#find(path);
+    if (found) return found;
+    const names = splitPath(path);
+    await this.workspace.tree.folder(names, names.length - 1);
+    throw refusal('ENOENT', path);
+  }
+
+  async #requireFile(path: string): Promise<Found> {
+    const found = await this.require(path);
+    if (isDirectory(found.entry)) throw refusal('EISDIR', path);
+    if (found.entry.kind === 'symlink') throw refusal('EINVAL', path, 'is a symbolic link');
+    return found;
+  }
+
+  protected handleOn(file: OpenFile): FileHandle {
+    return new Handle(file, this.#owner);
+  }
+
+  async stat(path: string): Promise<Stat | undefined> {
+    const found = await this.#find(path);
+    return found && (found.file?.stat() ?? statOf(found.entry, !!found.shown.link));
+  }
+
+  async *list(given: string): AsyncGenerator<DirectoryEntry> {
+    const names = splitPath(given);
+    const path = pathOf(names);
+    const { openFiles, tree } = this.workspace;
+    this.workspace.trim();
+    try {
+      const folder = await tree.folder(names);
+      for await (const [name, versions] of folder.children()) {
+        const isPlain = versions.length === 1 && versions[0].kind !== 'link';
+        const all: Shown[] = isPlain
+          ? [{ name, entry: versions[0] }]
+          : await tree.show(folder, name, versions);
+        for (const shown of all) {
+          const file = openFiles.at(joinPath(path, shown.name), shown);
+          yield Object.assign(file?.stat() ?? statOf(shown.entry, !!shown.link), { name: shown.name });
+        }
+      }
+    } catch (error) {
+      throw naming(path, error);
+    }
+  }
+
+  async open(path: string): Promise<FileHandle> {
+    // Found once without the lock, so that downloads hold up no other call.
+    await this.#requireFile(path);
+    return this.workspace.locked(async () => {
+      const found = await this.#requireFile(path);
+      return this.handleOn(found.file ?? this.workspace.openFiles.open(found.path, found.shown));
+    });
+  }
+
+  async *read(path: string, range: Partial<ByteRange> = {}): AsyncGenerator<Uint8Array> {
+    checkRange(path, range.start ?? 0, range.end);
+    const { context } = this.workspace;
+    const { file, entry } = await this.#requireFile(path);
+    try {
+      yield* streamContent(file?.content ?? new FileContent(context, entry), range, context.readaheadBytes);
+    } catch (error) {
+      throw naming(path, error);
+    }
+  }
+
+  async extendedAttributes(path: string): Promise<Map<string, Uint8Array>> {
+    return new Map((await this.require(path)).entry.xattrs?.map(({ name, value }) => [name, value]));
+  }
+
+  async thumbnail(path: string): Promise<Uint8Array | undefined> {
+    const { thumbnail } = (await this.require(path)).entry;
+    const { blocks } = this.workspace.context.trees;
+    return thumbnail && blocks.read(thumbnail).catch((error) => Promise.reject(naming(path, error)));
+  }
+
+  async imagesOf(path: string): Promise<string[]> {
+    const { trees } = this.workspace.context;
+    const { reader } = trees.blocks;
+    const { entry, path: canonical } = await this.require(path);
+    // A tiny file's bytes are in its folder's own blocks.
+    const parent =
+      entry.inline && (await this.workspace.tree.folder(splitPath(canonical).slice(0, -1))).entry.tree;
+    const refs = parent ? await trees.pathTo(parent, splitPath(canonical).at(-1) ?? '') : [];
+    const labels = new Set<string>();
+    const add = async (ref: Ref) => {
+      for (const { image } of await reader.places(ref)) {
+        for (const upload of reader.fetcher.uploadsOf(image)) labels.add(upload.image.label);
+      }
+    };
+    for (const ref of refs.slice(-1)) await add(ref);
+    if (!isDirectory(entry)) for await (const { ref } of chunksIn(trees, entry)) await add(ref);
+    return [...labels];
+  }
+}

@@ -1,0 +1,165 @@
+import { groupBy } from '../collections.ts';
+import { randomId } from '../dot.ts';
+import { refusal } from '../errors.ts';
+import { isWithin, pathOf } from '../paths.ts';
+import { distinctVersions, type Shown } from '../tree/conflicts.ts';
+import { type Entry, FILE_ID_BYTES, isDirectory, linkTo, restamped } from '../tree/entry.ts';
+import type { Folder } from '../tree/folder.ts';
+import type { Slot, WorkingTree } from '../tree/working-tree.ts';
+import { newEntry } from './attributes.ts';
+import type { Workspace } from './workspace.ts';
+
+// The changes to names. Each runs with the workspace locked, and finds out everything before it changes anything.
+
+const platformOf = (workspace: Workspace) => workspace.context.trees.blocks.platform;
+const newFileId = (workspace: Workspace) => randomId(platformOf(workspace), FILE_ID_BYTES);
+
+export function slotAt(
+  workspace: Workspace,
+  names: string[],
+  ifRoot: 'EEXIST' | 'EBUSY' | 'EISDIR',
+): Promise<Slot> {
+  if (names.length === 0)
+    throw refusal(ifRoot, '/', ifRoot === 'EBUSY' ? 'the top folder always stays' : undefined);
+  return workspace.tree.slot(names, workspace.context.dot());
+}
+
+export async function freeSlot(workspace: Workspace, names: string[]): Promise<Slot> {
+  const slot = await slotAt(workspace, names, 'EEXIST');
+  if (slot.shown) throw refusal('EEXIST', pathOf(names));
+  return slot;
+}
+
+export function setName(
+  workspace: Workspace,
+  slot: Slot,
+  entry: Entry | undefined,
+  subfolder?: Folder,
+): void {
+  const now = platformOf(workspace).now();
+  slot.folder.set(slot.name, entry ? [entry] : [], subfolder);
+  slot.folder.entry = { ...slot.folder.entry, mtime: now, ctime: now };
+}
+
+async function countName(workspace: Workspace, id: string, change: 1 | -1): Promise<void> {
+  workspace.openFiles.recounted(id, await workspace.tree.countName(id, change));
+}
+
+/** Lets go of everything that a name stands for, before the name is removed or replaced. */
+export async function vacate(workspace: Workspace, names: string[], shown: Shown | undefined): Promise<void> {
+  if (!shown) return;
+  const below = isDirectory(shown.entry) ? await (await workspace.tree.folder(names)).linkNames() : [];
+  const ids = shown.link ? [shown.link.id] : below.map(({ link }) => link.id);
+  for (const id of ids) await workspace.tree.links.get(id);
+  for (const id of ids) await countName(workspace, id, -1);
+  workspace.openFiles.removed(pathOf(names));
+}
+
+async function requireEmpty(workspace: Workspace, names: string[]): Promise<void> {
+  if (!(await (await workspace.tree.folder(names)).isEmpty())) throw refusal('ENOTEMPTY', pathOf(names));
+}
+
+export async function removeName(workspace: Workspace, names: string[], recursive: boolean): Promise<void> {
+  const slot = await slotAt(workspace, names, 'EBUSY');
+  if (!slot.shown) throw refusal('ENOENT', pathOf(names));
+  if (isDirectory(slot.shown.entry) && !recursive) await requireEmpty(workspace, names);
+  await vacate(workspace, names, slot.shown);
+  setName(workspace, slot, undefined);
+}
+
+export async function moveName(workspace: Workspace, from: string[], to: string[]): Promise<void> {
+  const [fromPath, toPath] = [pathOf(from), pathOf(to)];
+  const source = await slotAt(workspace, from, 'EBUSY');
+  const target = await slotAt(workspace, to, 'EBUSY');
+  const [moving, replaced] = [source.shown, target.shown];
+  if (!moving) throw refusal('ENOENT', fromPath);
+  if (fromPath === toPath || (moving.link && moving.link.id === replaced?.link?.id)) return;
+  if (isWithin(toPath, fromPath)) throw refusal('EINVAL', toPath, 'a folder cannot move into itself');
+  if (isWithin(fromPath, toPath)) throw refusal('ENOTEMPTY', toPath);
+  if (replaced && isDirectory(moving.entry) !== isDirectory(replaced.entry)) {
+    throw refusal(isDirectory(replaced.entry) ? 'EISDIR' : 'ENOTDIR', toPath);
+  }
+  if (replaced && isDirectory(replaced.entry)) await requireEmpty(workspace, to);
+  const subfolder = isDirectory(moving.entry) ? await workspace.tree.folder(from) : undefined;
+  await vacate(workspace, to, replaced);
+
+  const entry = restamped(moving.link ?? moving.entry, workspace.context.dot());
+  if (subfolder) subfolder.entry = entry;
+  setName(workspace, source, undefined);
+  setName(workspace, target, entry, subfolder);
+  workspace.openFiles.moved(fromPath, toPath, entry);
+}
+
+export async function addLink(workspace: Workspace, existing: string[], names: string[]): Promise<void> {
+  const source = existing.length > 0 ? await slotAt(workspace, existing, 'EISDIR') : undefined;
+  if (source && !source.shown) throw refusal('ENOENT', pathOf(existing));
+  const target = await freeSlot(workspace, names);
+  if (!source?.shown || isDirectory(source.shown.entry)) {
+    throw refusal('EPERM', pathOf(existing), 'a folder cannot have a second name');
+  }
+  const dot = workspace.context.dot();
+  const { links } = workspace.tree;
+  let { entry } = source.shown;
+  if (!source.shown.link) {
+    const id = (await links.get(entry.id)).length > 0 ? newFileId(workspace) : entry.id;
+    entry = { ...restamped(entry, dot), id, names: 1 };
+    links.set(id, [entry]);
+    source.folder.set(source.name, [linkTo(entry, dot)]);
+    workspace.openFiles.linked(pathOf(existing), entry);
+  }
+  await countName(workspace, entry.id, 1);
+  setName(workspace, target, linkTo(entry, dot));
+}
+
+export async function makeFolders(
+  workspace: Workspace,
+  names: string[],
+  make = () => folderEntry(workspace),
+) {
+  for (let depth = 1; depth <= names.length; depth++) {
+    const found = await workspace.tree.find(names.slice(0, depth));
+    if (!found) setName(workspace, await freeSlot(workspace, names.slice(0, depth)), make());
+    else if (!isDirectory(found.entry))
+      throw refusal(depth < names.length ? 'ENOTDIR' : 'EEXIST', pathOf(names));
+  }
+}
+
+function folderEntry(workspace: Workspace): Entry {
+  return newEntry(platformOf(workspace), 'directory', workspace.context.dot(), {});
+}
+
+/** Puts an entry of another tree of this volume at a path, in place of whatever is there. No data is copied. */
+export async function graft(workspace: Workspace, names: string[], source: WorkingTree, entry: Entry) {
+  const { tree, context } = workspace;
+  const dot = context.dot();
+  if (names.length === 0 && !isDirectory(entry)) throw refusal('EISDIR', '/');
+  const placed = restamped(entry, dot);
+  const folder = isDirectory(placed) ? tree.detachedFolder(placed) : undefined;
+  // Its hard links become new files, or they would change the present ones that have the same ids.
+  const linked: Entry[] = [];
+  for (const [id, group] of groupBy((await folder?.linkNames()) ?? [], ({ link }) => link.id)) {
+    const [version, ...copies] = distinctVersions(await source.links.get(id));
+    const file = { ...restamped(version, dot), id: newFileId(workspace), names: group.length };
+    linked.push(file);
+    for (const name of group) await name.folder.replaceLink(name, [linkTo(file, dot), ...copies]);
+  }
+  await makeFolders(workspace, names.slice(0, -1));
+  const slot = names.length > 0 ? await slotAt(workspace, names, 'EISDIR') : undefined;
+  await vacate(workspace, names, slot ? slot.shown : await tree.find([]));
+  for (const file of linked) tree.links.set(file.id, [file]);
+  if (slot) setName(workspace, slot, placed, folder);
+  else if (folder) {
+    folder.markChanged();
+    tree.root = folder;
+  }
+}
+
+/** A path and its conflict copies, or nothing if it does not exist. */
+export async function namesShownFor({ tree }: Workspace, names: string[]): Promise<string[][]> {
+  if (!(await tree.find(names))) return [];
+  const parent = names.slice(0, -1);
+  const [name] = names.slice(-1);
+  const folder = await tree.folder(parent);
+  const shown = await tree.show(folder, name, await folder.versions(name));
+  return shown.length > 0 ? shown.map((copy) => [...parent, copy.name]) : [names];
+}

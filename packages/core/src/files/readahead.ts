@@ -1,0 +1,63 @@
+import type { ByteRange } from '../api/store.ts';
+import { ignore } from '../async.ts';
+import { BLOCK_BYTES } from '../blocks/ref.ts';
+import { MIB } from '../bytes.ts';
+import { LONGEST_REQUEST } from '../images/span-cache.ts';
+import type { FileContent } from './content.ts';
+
+/** A kernel sends the reads of one long run slightly out of order. */
+const REORDERING = MIB;
+/** A run in mid-file may be one stride of many, so it earns its window slowly until it is this long. */
+const PROVEN_RUN = 4 * MIB;
+/** Browsers decrypt on other threads, so a stream keeps a few blocks under way. */
+const PIPELINE = 4;
+
+/** Watches one reader's offsets, and downloads ahead of it for as long as they run on. */
+export class Readahead {
+  readonly #content: FileContent;
+  readonly #mostBytes: number;
+  #runStart = 0;
+  #next = 0;
+  #fetchedTo = 0;
+
+  constructor(content: FileContent, mostBytes: number) {
+    this.#content = content;
+    this.#mostBytes = mostBytes;
+  }
+
+  /** Resolves once the downloads have been started. Nothing at or beyond `limit` is fetched. */
+  before(start: number, end: number, limit?: number): Promise<void> | undefined {
+    const slack = this.#next - this.#runStart > PROVEN_RUN ? REORDERING : 0;
+    if (Math.abs(start - this.#next) > slack) this.#runStart = this.#next = this.#fetchedTo = start;
+    this.#next = Math.max(this.#next, end);
+    const run = this.#next - this.#runStart;
+    const isTrusted = limit !== undefined || this.#runStart === 0 || run > PROVEN_RUN;
+    const window = Math.min(isTrusted ? run * 2 : run / 4, this.#mostBytes);
+    const from = Math.max(this.#fetchedTo, start);
+    const to = Math.min(this.#next + window - (window % BLOCK_BYTES), limit ?? Infinity, this.#content.size);
+    const isRunningOut = this.#fetchedTo - this.#next <= window - Math.min(window / 2, LONGEST_REQUEST);
+    if (!isRunningOut || to - from <= BLOCK_BYTES) return undefined;
+    this.#fetchedTo = to;
+    return this.#content.prefetch(from, to);
+  }
+}
+
+export async function* streamContent(
+  content: FileContent,
+  range: Partial<ByteRange>,
+  readaheadBytes: number,
+) {
+  const end = Math.min(range.end ?? Infinity, content.size);
+  const readahead = new Readahead(content, readaheadBytes);
+  const underWay: Promise<Uint8Array>[] = [];
+  for (let at = range.start ?? 0; at < end || underWay.length > 0; ) {
+    while (at < end && underWay.length < PIPELINE) {
+      const stop = Math.min(end, at - (at % BLOCK_BYTES) + BLOCK_BYTES);
+      await readahead.before(at, stop, end);
+      underWay.push(content.read(at, stop - at));
+      underWay.at(-1)?.catch(ignore);
+      at = stop;
+    }
+    for (const piece of underWay.splice(0, 1)) yield await piece;
+  }
+}

@@ -1,0 +1,44 @@
+import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
+import type { Replica } from '../commits/replica.ts';
+import { namesShownFor, removeName } from '../files/names.ts';
+import { Workspace } from '../files/workspace.ts';
+import { isWithin, pathOf, splitPath } from '../paths.ts';
+import { revokeShare } from '../shares/records.ts';
+
+/** Conflict copies are versions of the same path, so they go too. */
+async function removeWithCopies(workspace: Workspace, names: string[]): Promise<boolean> {
+  const all = await namesShownFor(workspace, names);
+  for (const copy of all) await removeName(workspace, copy, true);
+  return all.length > 0;
+}
+
+/** With the lock held: takes a path out of the present, the past and every share. Gives how many it was in. */
+export async function forgetPath(replica: Replica, names: string[]): Promise<number> {
+  const { roots, workspace } = replica;
+  const path = pathOf(names);
+  let count = +(await removeWithCopies(workspace, names));
+
+  const without = async (named: NamedRoot): Promise<NamedRoot> => {
+    const top = named.share?.path ?? '/';
+    if (named.root.length === 0 || !isWithin(path, top)) return named;
+    const past = new Workspace(workspace.context, named);
+    const tree =
+      (await removeWithCopies(past, names.slice(splitPath(top).length))) && (await past.takeChanges());
+    if (!tree) return named;
+    count++;
+    return { ...named, ...tree, dot: replica.dot };
+  };
+
+  for (const [key, versions] of await roots.withPrefix('')) {
+    if (key.startsWith(ROOT_PREFIXES.revoked)) continue;
+    if (versions[0].share && isWithin(versions[0].share.path, path)) {
+      revokeShare(replica, versions[0].share);
+      count++;
+      continue;
+    }
+    const changed: NamedRoot[] = [];
+    for (const version of versions) changed.push(await without(version));
+    if (changed.some((version, i) => version !== versions[i])) roots.set(key, changed);
+  }
+  return count;
+}

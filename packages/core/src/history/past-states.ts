@@ -1,0 +1,44 @@
+import type { Moment, PastState } from '../api/volume.ts';
+import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
+import { compareDots } from '../dot.ts';
+import { FfsError } from '../errors.ts';
+import { totalsOf } from '../tree/directory.ts';
+import type { Table } from '../tree/table.ts';
+
+export interface Past {
+  key: string;
+  tree: NamedRoot;
+  state: PastState;
+}
+
+/** Every snapshot and version, newest first. */
+export async function pastStates(roots: Table<NamedRoot>): Promise<Past[]> {
+  const all: Past[] = [];
+  for (const kind of ['snapshot', 'version'] as const) {
+    for (const [key, versions] of await roots.withPrefix(ROOT_PREFIXES[kind])) {
+      for (const [i, tree] of versions.toSorted((a, b) => compareDots(a.dot, b.dot)).entries()) {
+        const { time, message, root } = tree;
+        // Two devices may have given different snapshots one name.
+        const given = key.slice(ROOT_PREFIXES[kind].length) + (i > 0 ? ` (${i + 1})` : '');
+        const name = kind === 'snapshot' ? given : new Date(time).toISOString();
+        all.push({
+          key,
+          tree,
+          state: { name, kind, time, message, files: totalsOf(root[0]).files, bytes: root[0].size },
+        });
+      }
+    }
+  }
+  return all.sort((a, b) => b.state.time - a.state.time);
+}
+
+export async function findPast(roots: Table<NamedRoot>, moment: Moment): Promise<Past> {
+  const isTime = moment instanceof Date;
+  if (isTime && Number.isNaN(moment.getTime())) throw new FfsError('usage', 'That is not a valid time.');
+  const found = (await pastStates(roots)).find(({ state }) =>
+    isTime ? state.time <= +moment : state.name === moment,
+  );
+  if (found) return found;
+  const what = isTime ? `from ${moment.toISOString()} or earlier` : `named "${moment}"`;
+  throw new FfsError('ENOENT', `There is no snapshot or version ${what}. "ffs log" lists them.`);
+}

@@ -1,0 +1,218 @@
+import type { LocalState } from '../api/local.ts';
+import type { Platform } from '../api/platform.ts';
+import type { PutOptions, Store, StoredImage } from '../api/store.ts';
+import { ignore, inParallel, Mutex } from '../async.ts';
+import { addTo } from '../collections.ts';
+import { randomId } from '../dot.ts';
+import { FfsError, hasCode } from '../errors.ts';
+import { HOUR, MINUTE, SECOND } from '../time.ts';
+import type { ImageIdentity, Keyring } from './keyring.ts';
+import { type Label, parseLabel } from './label.ts';
+import { RecentChanges } from './recent-changes.ts';
+
+/** A host may date an upload by its start, so short listings look further back than the lag alone asks. */
+const UPLOAD_SLACK_MS = 5 * MINUTE;
+const FULL_LISTING_INTERVAL_MS = 6 * HOUR;
+const MOST_LISTINGS_TO_AGREE = 6;
+
+export interface Listed {
+  image: StoredImage;
+  /** Undefined for a stranger's file. */
+  label: Label | undefined;
+}
+
+export type OwnImage = ImageIdentity & { image: StoredImage; label: Label };
+
+/** What the store holds, as far as its listings and this machine's own changes tell. */
+export class Catalog {
+  readonly store: Store;
+  absentMembers: string[] = [];
+  readonly #platform: Platform;
+  readonly #remembers: boolean;
+  readonly #recent: RecentChanges;
+  readonly #listing = new Mutex();
+  readonly #identities = new WeakMap<Keyring, WeakMap<Label, ImageIdentity | undefined>>();
+  #byLocator = new Map<string, Listed>();
+  #byId: Map<string, StoredImage[]> | undefined;
+  #unlisted = new Set<string>();
+  #clockOffset = 0;
+  #listedAt = -Infinity;
+  #fullyListedAt = -Infinity;
+  #lastListing: { started: boolean; full: boolean; done: Promise<void> } | undefined;
+
+  constructor(store: Store, platform: Platform, local: LocalState | undefined) {
+    this.store = store;
+    this.#platform = platform;
+    this.#remembers = local !== undefined;
+    this.#recent = new RecentChanges(this.lagMs > 0 ? local : undefined, randomId(platform, 8));
+  }
+
+  get lagMs(): number {
+    return this.store.traits.listingLagMs;
+  }
+
+  /** The store's clock. */
+  now(): number {
+    return this.#platform.now() + this.#clockOffset;
+  }
+
+  /** When the last listing began. */
+  get listedAt(): number {
+    return this.#listedAt;
+  }
+
+  all(): Listed[] {
+    return [...this.#byLocator.values()];
+  }
+
+  own(keyring: Keyring): OwnImage[] {
+    const known = this.#identities.get(keyring) ?? new WeakMap();
+    this.#identities.set(keyring, known);
+    const own: OwnImage[] = [];
+    for (const { image, label } of this.#byLocator.values()) {
+      if (!label) continue;
+      if (!known.has(label)) known.set(label, keyring.recognise(label));
+      const identity = known.get(label);
+      if (identity) own.push({ ...identity, image, label });
+    }
+    return own;
+  }
+
+  /** Every upload of one image, in the listing's order. */
+  uploadsOf(id: string): StoredImage[] {
+    if (!this.#byId) {
+      this.#byId = new Map();
+      for (const { image, label } of this.#byLocator.values()) if (label) addTo(this.#byId, label.id, image);
+    }
+    return this.#byId.get(id) ?? [];
+  }
+
+  has(id: string): boolean {
+    return this.uploadsOf(id).length > 0;
+  }
+
+  /** Lists the store: all of it, or what is new. Calls that wait for their turn share one listing. */
+  refresh(scope: 'full' | 'recent'): Promise<void> {
+    if (!this.#lastListing || this.#lastListing.started) {
+      const next = { started: false, full: false, done: Promise.resolve() };
+      next.done = this.#listing.run(() => {
+        next.started = true;
+        return this.#list(next.full || this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS);
+      });
+      this.#lastListing = next;
+    }
+    this.#lastListing.full ||= scope === 'full';
+    return this.#lastListing.done;
+  }
+
+  /** Pages can shift and skip an image, so whatever deletes by absence lists until two listings agree. */
+  async refreshUntilStable(): Promise<void> {
+    let previous: string | undefined;
+    for (let round = 0; round < MOST_LISTINGS_TO_AGREE; round++) {
+      await this.refresh('full');
+      const current = [...this.#byLocator.keys()].sort().join('\n');
+      if (current === previous) return;
+      previous = current;
+    }
+    throw new FfsError(
+      'unreachable',
+      'The store kept changing while it was listed. Try again when it is quieter.',
+    );
+  }
+
+  async #list(full: boolean): Promise<void> {
+    const since = full ? undefined : this.#listedAt - this.lagMs - UPLOAD_SLACK_MS;
+    const found = new Map<string, Listed>();
+    const absent = new Set<string>();
+    const began = this.now();
+    let time: number | undefined;
+    for await (const page of this.store.list({ since })) {
+      time ??= page.time;
+      const offset = page.time - this.#platform.now();
+      // Hosts tell the time in whole seconds, so a local clock that agrees with them is the finer one.
+      this.#clockOffset = Math.abs(offset) < 2 * SECOND ? 0 : offset;
+      for (const member of page.absentMembers ?? []) absent.add(member);
+      for (const image of page.images) found.set(image.locator, this.#describe(image));
+    }
+    this.#listedAt = time ?? began;
+    if (full) this.#fullyListedAt = this.#listedAt;
+    for (const [locator, listed] of this.#byLocator) {
+      if (since !== undefined && listed.image.time <= since + SECOND && !found.has(locator))
+        found.set(locator, listed);
+    }
+    for (const locator of this.#unlisted) if (found.has(locator)) this.#unlisted.delete(locator);
+    const changesSince = Math.min(began, this.#listedAt) - this.lagMs;
+    for (const { image, deleted } of await this.#recent.since(changesSince)) {
+      if (deleted) found.delete(image.locator);
+      else if (!found.has(image.locator)) found.set(image.locator, this.#describe(image));
+    }
+    this.absentMembers = [...absent];
+    this.#byLocator = found;
+    this.#byId = undefined;
+  }
+
+  #describe(image: StoredImage): Listed {
+    const known = this.#byLocator.get(image.locator);
+    return { image, label: known?.image.label === image.label ? known.label : parseLabel(image.label) };
+  }
+
+  async put(label: string, png: Uint8Array, options?: PutOptions): Promise<StoredImage> {
+    const image = await this.store.put(label, png, options);
+    this.#note(image, false);
+    return image;
+  }
+
+  async delete(image: StoredImage): Promise<void> {
+    await this.store.delete(image.locator);
+    this.#note(image, true);
+  }
+
+  #note(image: StoredImage, deleted: boolean): void {
+    this.#recent.add({ image, deleted, time: this.now() });
+    if (deleted) this.#byLocator.delete(image.locator);
+    else this.#byLocator.set(image.locator, this.#describe(image));
+    if (deleted) this.#unlisted.delete(image.locator);
+    else if (this.lagMs > 0 && !this.#remembers) this.#unlisted.add(image.locator);
+    this.#byId = undefined;
+  }
+
+  /** Notes this process's changes for the machine's others, whose listings may not show them yet. */
+  remember(): Promise<void> {
+    return this.#recent.save();
+  }
+
+  /** Makes sure that the next process on this machine sees this one's changes, by a note or by waiting. */
+  async handOver(): Promise<void> {
+    await this.remember();
+    const deadline = this.now() + this.lagMs;
+    for (let pause = SECOND / 2; this.#unlisted.size > 0 && this.now() <= deadline; pause *= 1.5) {
+      // The changes are stored, so a listing that fails is no reason to fail their command.
+      await this.refresh('recent').catch(ignore);
+      if (this.#unlisted.size > 0) await this.#platform.sleep(Math.min(pause, 20 * SECOND));
+    }
+    this.#unlisted.clear();
+  }
+
+  /** The members of a pool that answered the last listing. Any other store is one member with no name. */
+  get members(): (string | undefined)[] {
+    return this.store.traits.members?.filter((member) => !this.absentMembers.includes(member)) ?? [undefined];
+  }
+
+  /** Runs a write for each member that takes writes. */
+  onEveryMember(write: (member: string | undefined) => Promise<void>): Promise<void> {
+    const { members } = this;
+    return inParallel(members, members.length, (member) =>
+      write(member).catch((error) => (member && hasCode(error, 'EROFS') ? undefined : Promise.reject(error))),
+    );
+  }
+
+  /** Throws unless every member of a pool answered the last listing. */
+  requireWhole(consequence: string): void {
+    if (this.absentMembers.length === 0) return;
+    const members = this.absentMembers.join(', ');
+    throw new FfsError(
+      'unreachable',
+      `The pool cannot reach ${members}, so ${consequence}. Bring it back, or run "ffs pool remove --lost".`,
+    );
+  }
+}

@@ -1,0 +1,128 @@
+import type { Platform } from '../api/platform.ts';
+import type { StoredImage } from '../api/store.ts';
+import { mask } from '../crypto/sealing.ts';
+import { damage, hasCode } from '../errors.ts';
+import type { Catalog } from './catalog.ts';
+import { hasGoodTag, payloadOf } from './envelope.ts';
+import { type ImageAddress, idOf } from './image-entry.ts';
+import type { ImageKeys } from './keyring.ts';
+import { LABEL_BYTES } from './label.ts';
+import { ParitySums } from './parity.ts';
+import { holds, type Stripe } from './stripes.ts';
+
+export interface Upload {
+  id: string;
+  image: StoredImage;
+}
+
+/** Tries each source in turn. An unreachable one outranks a damaged one as the cause, since it may be whole. */
+export async function firstThatWorks<S, T>(
+  sources: S[],
+  read: (source: S) => Promise<T>,
+  absence: () => Error,
+) {
+  let failure: unknown;
+  for (const source of sources) {
+    try {
+      return await read(source);
+    } catch (error) {
+      if (hasCode(error, 'unreachable', 'restricted')) failure = error;
+      else if (hasCode(error, 'damaged')) failure ??= error;
+      else if (!hasCode(error, 'image-missing')) throw error;
+    }
+  }
+  throw failure ?? absence();
+}
+
+/** Downloads whole images, authenticates them, and rebuilds them from copies or parity. */
+export class ImageFetcher {
+  readonly platform: Platform;
+  readonly catalog: Catalog;
+  readonly keys: ImageKeys;
+
+  constructor(platform: Platform, catalog: Catalog, keys: ImageKeys) {
+    this.platform = platform;
+    this.catalog = catalog;
+    this.keys = keys;
+  }
+
+  uploadsOf(image: ImageAddress): Upload[] {
+    const uploads = image.ids.flatMap((id) => this.catalog.uploadsOf(id).map((image) => ({ id, image })));
+    const delay = (upload: Upload) => this.catalog.store.readDelay?.(upload.image.locator) ?? 0;
+    return uploads.sort((a, b) => delay(a) - delay(b));
+  }
+
+  async payload({ id, image }: Upload): Promise<Uint8Array> {
+    return payloadOf(this.platform, (await this.catalog.store.get(image.locator)).bytes, id);
+  }
+
+  /** The body, or its start if the payload was cut short. It is not authenticated. */
+  async unwrap(image: Omit<ImageAddress, 'ids'>, id: string, payload: Uint8Array): Promise<Uint8Array> {
+    const body = payload.subarray(LABEL_BYTES, LABEL_BYTES + image.size);
+    return image.masked ? mask(this.platform, this.keys.maskKey(id), 0, body) : body;
+  }
+
+  async verifiedPayload(upload: Upload): Promise<Uint8Array> {
+    const payload = await this.payload(upload);
+    if (await hasGoodTag(this.platform, this.keys, upload.id, payload)) return payload;
+    throw damage(`Image ${upload.id} is corrupt.`);
+  }
+
+  /** The body of the first good copy. */
+  copy(image: ImageAddress): Promise<Uint8Array> {
+    return firstThatWorks(
+      this.uploadsOf(image),
+      async (upload) => this.unwrap(image, upload.id, await this.verifiedPayload(upload)),
+      () => this.absence(image),
+    );
+  }
+
+  absence(image: ImageAddress): Error {
+    this.catalog.requireWhole(`image ${idOf(image)} cannot be read`);
+    return damage(`Image ${idOf(image)} is missing from the store.`);
+  }
+
+  /** The body from a copy or, failing that, from a stripe. */
+  body(image: ImageAddress, stripes: () => Promise<Stripe[]>): Promise<Uint8Array> {
+    const sources = [() => this.copy(image), async () => this.rebuild(image, await stripes())];
+    return firstThatWorks(
+      sources,
+      (read) => read(),
+      () => this.absence(image),
+    );
+  }
+
+  rebuild(image: ImageAddress, stripes: Stripe[]): Promise<Uint8Array> {
+    return firstThatWorks(
+      stripes.filter((stripe) => holds(stripe, image)),
+      (stripe) => this.#solve(image, stripe),
+      () => this.absence(image),
+    );
+  }
+
+  async #solve(image: ImageAddress, { members, parity }: Stripe): Promise<Uint8Array> {
+    const length = Math.max(...members.map((member) => member.size));
+    const sums = new ParitySums(Math.max(...parity.map((entry) => entry.stripe.row)) + 1, length);
+    const missing = [members.findIndex((member) => idOf(member) === idOf(image))];
+    let failure: unknown;
+    const tryCopy = (other: ImageAddress) =>
+      this.copy(other).catch((error) => {
+        if (hasCode(error, 'unreachable', 'restricted')) failure = error;
+        else if (!hasCode(error, 'damaged')) throw error;
+      });
+    for (const [index, member] of members.entries()) {
+      if (index === missing[0] || missing.length > parity.length) continue;
+      const body = await tryCopy(member);
+      if (body) sums.add(index, [body]);
+      else missing.push(index);
+    }
+    const rows: { row: number; body: Uint8Array }[] = [];
+    for (const entry of missing.length > parity.length ? [] : parity) {
+      if (rows.some(({ row }) => row === entry.stripe.row)) continue;
+      const body = await tryCopy(entry);
+      if (body) rows.push({ row: entry.stripe.row, body });
+      if (rows.length === missing.length) return sums.rebuild(missing, rows).subarray(0, image.size);
+    }
+    throw failure ?? damage(`Too many images are lost to rebuild image ${idOf(image)}.`);
+  }
+}

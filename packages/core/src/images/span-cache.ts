@@ -1,0 +1,150 @@
+import { LRUCache } from 'lru-cache';
+import { ignore } from '../async.ts';
+import { concat, KIB, MIB } from '../bytes.ts';
+import { mask } from '../crypto/sealing.ts';
+import { damage } from '../errors.ts';
+import { extractPayload, fileRange } from '../png/layout.ts';
+import { payloadOf, shapeOfBody } from './envelope.ts';
+import { type ImageEntry, idOf } from './image-entry.ts';
+import type { ImageFetcher, Upload } from './image-fetcher.ts';
+import { LABEL_BYTES } from './label.ts';
+
+export const LONGEST_REQUEST = 4 * MIB;
+/** Nodes are small and are read in no order, so their neighbours come along. */
+const METADATA_GRID = 128 * KIB;
+/** A read that starts this close to the end of the last request continues it. */
+const NEAR = 64 * KIB;
+const SPAN_OVERHEAD = 2 * KIB;
+
+interface Span {
+  id: string;
+  start: number;
+  end: number;
+  bytes: Promise<Uint8Array>;
+}
+
+interface Fetches {
+  spans: Set<Span>;
+  lastEnd: number;
+  window: number;
+}
+
+/** Ranges of image bodies, downloaded or on their way. Their bytes are not authenticated. */
+export class SpanCache {
+  readonly #fetcher: ImageFetcher;
+  readonly #recency: LRUCache<Span, true>;
+  readonly #images = new Map<string, Fetches>();
+  /** Whether each member of the store honours ranges; a promise while the first request finds out. */
+  readonly #honoursRanges = new Map<string | undefined, boolean | Promise<unknown>>();
+
+  constructor(fetcher: ImageFetcher, maxBytes: number) {
+    this.#fetcher = fetcher;
+    this.#recency = new LRUCache({
+      maxSize: maxBytes,
+      // An image larger than the cache still has to stay while it is read.
+      sizeCalculation: (_, span) => Math.min(span.end - span.start + SPAN_OVERHEAD, Math.floor(maxBytes / 2)),
+      dispose: (_, span) => {
+        const spans = this.#images.get(span.id)?.spans;
+        spans?.delete(span);
+        if (spans?.size === 0) this.#images.delete(span.id);
+      },
+    });
+  }
+
+  async read(image: ImageEntry, start: number, end: number): Promise<Uint8Array> {
+    const pieces: Uint8Array[] = [];
+    for (let at = start; at < end; ) {
+      const span =
+        this.#find(image, at) ?? (await this.#request(image, at, () => this.#widen(image, at, end)));
+      const upTo = Math.min(end, span.end);
+      pieces.push((await span.bytes).subarray(at - span.start, upTo - span.start));
+      at = upTo;
+    }
+    return concat(pieces);
+  }
+
+  /** Starts to download exactly this range, if it is not here. */
+  async prefetch(image: ImageEntry, start: number, end: number): Promise<void> {
+    for (let at = start; at < end; ) {
+      at = (this.#find(image, at) ?? (await this.#request(image, at, () => [at, end]))).end;
+    }
+  }
+
+  /** Puts a whole body in place of whatever is held of the image. */
+  keep(image: ImageEntry, body: Uint8Array): void {
+    this.forget(image);
+    this.#add({ id: idOf(image), start: 0, end: image.size, bytes: Promise.resolve(body) });
+  }
+
+  forget(image: ImageEntry): void {
+    for (const span of this.#images.get(idOf(image))?.spans ?? []) this.#recency.delete(span);
+  }
+
+  #find(image: ImageEntry, at: number): Span | undefined {
+    for (const span of this.#images.get(idOf(image))?.spans ?? []) {
+      if (span.start <= at && at < span.end && this.#recency.get(span)) return span;
+    }
+    return undefined;
+  }
+
+  #add(span: Span): Fetches {
+    this.#recency.set(span, true);
+    const fetches = this.#images.get(span.id) ?? { spans: new Set(), lastEnd: 0, window: 0 };
+    this.#images.set(span.id, fetches);
+    fetches.spans.add(span);
+    span.bytes.catch(() => this.#recency.delete(span));
+    return fetches;
+  }
+
+  /** Small files that were written together are often read together, so a run of reads fetches ever more. */
+  #widen(image: ImageEntry, start: number, end: number): [number, number] {
+    if (image.stream === 'metadata') {
+      return [start - (start % METADATA_GRID), Math.ceil(end / METADATA_GRID) * METADATA_GRID];
+    }
+    const fetches = this.#images.get(idOf(image));
+    if (!fetches) return [start, end];
+    const continues = start >= fetches.lastEnd && start - fetches.lastEnd <= NEAR;
+    fetches.window = continues ? Math.min(Math.max(fetches.window * 2, NEAR), LONGEST_REQUEST) : 0;
+    return [start, Math.max(end, start + fetches.window)];
+  }
+
+  async #request(image: ImageEntry, at: number, choose: () => [number, number]): Promise<Span> {
+    if (at >= image.size) throw damage(`A block lies beyond the end of image ${idOf(image)}.`);
+    const [upload] = this.#fetcher.uploadsOf(image);
+    if (!upload) throw this.#fetcher.absence(image);
+    const { member } = upload.image;
+    const honours = this.#honoursRanges.get(member);
+    if (honours instanceof Promise) {
+      await honours;
+      return this.#find(image, at) ?? this.#request(image, at, choose);
+    }
+    let [start, end] = honours === false ? [0, image.size] : choose();
+    end = Math.min(end, image.size);
+    const bytes = this.#download(image, upload, start, end, honours === false);
+    const span = { id: idOf(image), start, end, bytes };
+    this.#add(span).lastEnd = end;
+    if (honours === undefined) {
+      const found = bytes.catch(ignore).then(() => {
+        if (this.#honoursRanges.get(member) === found) this.#honoursRanges.delete(member);
+      });
+      this.#honoursRanges.set(member, found);
+    }
+    return span;
+  }
+
+  async #download(image: ImageEntry, upload: Upload, start: number, end: number, expectWhole: boolean) {
+    const { platform, catalog, keys } = this.#fetcher;
+    const { width } = shapeOfBody(image.size);
+    const inPayload = { start: LABEL_BYTES + start, end: LABEL_BYTES + end };
+    const range = fileRange(width, inPayload);
+    const { bytes, whole } = await catalog.store.get(upload.image.locator, range);
+    this.#honoursRanges.set(upload.image.member, !whole);
+    if (whole) {
+      const body = await this.#fetcher.unwrap(image, upload.id, await payloadOf(platform, bytes, upload.id));
+      if (!expectWhole) this.keep(image, body);
+      return body.subarray(start, end);
+    }
+    const part = extractPayload(platform.allocate, width, bytes, range.start, inPayload);
+    return image.masked ? mask(platform, keys.maskKey(upload.id), start, part) : part;
+  }
+}

@@ -1,0 +1,118 @@
+import type { Keys, PasswordInfo, RekeyPlan } from '../api/volume.ts';
+import { inParallel } from '../async.ts';
+import type { Environment } from '../commits/replica.ts';
+import { formatRecoveryKey, requireUsablePassword } from '../crypto/passwords.ts';
+import { FfsError } from '../errors.ts';
+import { infoOf, sharesIn } from '../shares/records.ts';
+import type { Engine } from '../volume/engine.ts';
+import { storedBytesOf } from '../volume/status.ts';
+import { destroy } from './destroy.ts';
+import { rekey } from './rekey.ts';
+import { addSlots, PasswordKey, slotsByPassword } from './slots.ts';
+
+export class NativeKeys implements Keys {
+  readonly #engine: Engine;
+  readonly #environment: Environment;
+  /** The password that opened the volume, unless its recovery key did. */
+  #currentId: string | undefined;
+
+  constructor(engine: Engine, passwordId: string | undefined) {
+    this.#engine = engine;
+    this.#environment = engine.replica.environment;
+    this.#currentId = passwordId;
+  }
+
+  recoveryKey(): string {
+    return formatRecoveryKey(this.#environment.keyring.master);
+  }
+
+  async passwords(): Promise<PasswordInfo[]> {
+    return [...slotsByPassword(this.#environment)]
+      .map(([id, [{ dot }]]) => ({ id, time: dot.clock, current: id === this.#currentId }))
+      .sort((a, b) => a.time - b.time);
+  }
+
+  async #beginChange(): Promise<void> {
+    const { catalog } = this.#environment;
+    this.#engine.replica.workspace.context.requireWritable('/');
+    await catalog.refreshUntilStable();
+    catalog.requireWhole('its keys cannot be changed everywhere');
+  }
+
+  /** The key of a password that is about to be set, and the id under which this volume has it already. */
+  async #derive(password: string): Promise<{ key: PasswordKey; id: string | undefined }> {
+    const { platform, catalog, keyring } = this.#environment;
+    requireUsablePassword(password);
+    await this.#beginChange();
+    const key = await PasswordKey.derive(platform, password, keyring.salt);
+    const ids = key.slotsIn(catalog).map(({ label }) => keyring.recognise(label)?.dot.writer);
+    if (ids.includes(undefined)) {
+      throw new FfsError(
+        'EEXIST',
+        'This password already opens another volume in this store. Choose another.',
+      );
+    }
+    return { key, id: ids[0] };
+  }
+
+  #add(key: PasswordKey): Promise<string> {
+    return addSlots(this.#environment, key, this.#engine.replica.state.settings.redundancy.parity);
+  }
+
+  async #remove(ids: string[]): Promise<void> {
+    const { catalog } = this.#environment;
+    const slots = slotsByPassword(this.#environment);
+    await inParallel(
+      ids.flatMap((id) => slots.get(id) ?? []),
+      4,
+      ({ image }) => catalog.delete(image),
+    );
+    await catalog.handOver();
+  }
+
+  async addPassword(password: string): Promise<void> {
+    const { key, id } = await this.#derive(password);
+    if (id) throw new FfsError('EEXIST', 'This password already opens the volume.');
+    await this.#add(key);
+    await this.#environment.catalog.handOver();
+  }
+
+  async removePassword(id: string): Promise<void> {
+    await this.#beginChange();
+    const ids = [...slotsByPassword(this.#environment).keys()];
+    if (!ids.includes(id)) throw new FfsError('ENOENT', `The volume has no password ${id}.`);
+    if (ids.length === 1)
+      throw new FfsError('EBUSY', "That is the volume's only password. Add another first.");
+    await this.#remove([id]);
+  }
+
+  /** Fresh slots are stored even if the password has some: an earlier attempt may have left too few, or bad ones. */
+  async changePassword(password: string): Promise<void> {
+    const { key, id } = await this.#derive(password);
+    const replaced = this.#currentId
+      ? [this.#currentId, id ?? '']
+      : [...slotsByPassword(this.#environment).keys()];
+    this.#currentId = await this.#add(key);
+    await this.#remove([...new Set(replaced)]);
+  }
+
+  async planRekey(): Promise<RekeyPlan> {
+    const { replica } = this.#engine;
+    const shares = (await sharesIn(replica.roots)).active.map(infoOf);
+    return { bytesNeeded: await storedBytesOf(replica), passwords: await this.passwords(), shares };
+  }
+
+  async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): Promise<{ recoveryKey: string }> {
+    requireUsablePassword(password);
+    await this.#beginChange();
+    const master = await rekey(this.#engine, password, task);
+    await this.#engine.replica.close();
+    return { recoveryKey: formatRecoveryKey(master) };
+  }
+
+  async destroy(): Promise<void> {
+    await this.#beginChange();
+    await this.#engine.replica.close();
+    await destroy(this.#environment);
+  }
+}

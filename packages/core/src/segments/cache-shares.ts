@@ -1,0 +1,19 @@
+import type { Store } from '../api/store.ts';
+import { MIB } from '../bytes.ts';
+
+const DEFAULT_BYTES = 128 * MIB;
+const LEAST_BYTES = 8 * MIB;
+const MOST_READAHEAD = 32 * MIB;
+
+/** How a volume's memory for caches is divided. */
+export function cacheShares(store: Store, given = DEFAULT_BYTES) {
+  const total = Math.max(given, LEAST_BYTES);
+  // Where ranges are ignored, the image being read and those being fetched ahead must all fit.
+  const images = Math.max(Math.floor(total * 0.625), 4 * store.traits.imageBytes);
+  return {
+    images,
+    blocks: Math.floor(total * 0.125),
+    nodes: Math.floor(total * 0.25),
+    readahead: Math.min(Math.floor(images / 3), MOST_READAHEAD),
+  };
+}

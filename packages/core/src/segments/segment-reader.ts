@@ -1,0 +1,180 @@
+import { LRUCache } from 'lru-cache';
+import { ignore } from '../async.ts';
+import { FfsError, hasCode } from '../errors.ts';
+import { type ImageEntry, idOf } from '../images/image-entry.ts';
+import { firstThatWorks, type ImageFetcher } from '../images/image-fetcher.ts';
+import { LONGEST_REQUEST, SpanCache } from '../images/span-cache.ts';
+import { stripesOf } from '../images/stripes.ts';
+import { SECOND } from '../time.ts';
+import type { SegmentRange } from './ranges.ts';
+import { Pages, type Place, placesIn, type SegmentMap } from './segment-map.ts';
+
+/** After a failure, the other blocks of the same image do not each list the store and download it again. */
+const FAILURE_MEMORY_MS = 10 * SECOND;
+
+/** No image holds this block: a collector has dropped it. */
+export class Unmapped extends FfsError {
+  constructor() {
+    super('damaged', 'A block is no longer stored.');
+  }
+}
+
+/** Where the reader looks for blocks. */
+export interface Sources {
+  /** Blocks that need no download. */
+  nearby(range: SegmentRange): Uint8Array | Promise<Uint8Array> | undefined;
+  isPending(segment: string): boolean;
+  maps(): SegmentMap[];
+  /** Lists the store again, so that `maps` may know where a block went. */
+  reload(): Promise<void>;
+}
+
+/** Authenticates a sealed block, and throws `damaged` if it cannot. */
+export type Opener<T> = (sealed: Uint8Array) => Promise<T>;
+
+/** Finds a block by its logical address, and heals around damage. */
+export class SegmentReader {
+  readonly fetcher: ImageFetcher;
+  readonly spans: SpanCache;
+  readonly pages: Pages;
+  readonly #sources: Sources;
+  readonly #healing = new Map<string, Promise<Uint8Array>>();
+  readonly #failures = new LRUCache<string, { until: number; error: unknown }>({ max: 1024 });
+  #reloading: Promise<void> | undefined;
+
+  constructor(fetcher: ImageFetcher, sources: Sources, cacheBytes: number) {
+    this.fetcher = fetcher;
+    this.#sources = sources;
+    this.spans = new SpanCache(fetcher, cacheBytes);
+    this.pages = new Pages(fetcher);
+  }
+
+  async read<T>(range: SegmentRange, open: Opener<T>): Promise<T> {
+    try {
+      const nearby = this.#sources.nearby(range);
+      if (nearby) return await open(await nearby);
+    } catch {
+      // A journal's segment may have been published and dropped meanwhile, and a copy in a commit be corrupt.
+    }
+    let place: Place | undefined;
+    try {
+      const places = await this.places(range);
+      place = places.find(({ image }) => this.#isListed(image)) ?? places[0];
+      if (place) return await open(await this.spans.read(place.image, place.at, place.at + range.length));
+    } catch (error) {
+      if (!hasCode(error, 'damaged', 'image-missing', 'unreachable', 'restricted')) throw error;
+      if (hasCode(error, 'unreachable', 'restricted') && !(place && (await this.#hasSpare(place.image))))
+        throw error;
+    }
+    return this.#readWithCare(range, open, place ? idOf(place.image) : range.segment);
+  }
+
+  /** Starts to download blocks that will be wanted soon, joining neighbours into one request. */
+  async prefetch(ranges: SegmentRange[]): Promise<void> {
+    const runs: { image: ImageEntry; start: number; end: number }[] = [];
+    for (const range of ranges) {
+      const [place] = await this.places(range);
+      if (!place) continue;
+      const run = runs.at(-1);
+      if (run?.image === place.image && run.end === place.at && run.end - run.start < LONGEST_REQUEST) {
+        run.end += range.length;
+      } else runs.push({ image: place.image, start: place.at, end: place.at + range.length });
+    }
+    for (const { image, start, end } of runs) await this.spans.prefetch(image, start, end);
+  }
+
+  /** The images that hold a range. Pages are read only until a listed image is found. */
+  async places(range: SegmentRange, maps = this.#sources.maps()): Promise<Place[]> {
+    const places = maps.flatMap((map) => placesIn(map, range));
+    let failure: unknown;
+    for (const map of maps) {
+      if (places.some(({ image }) => this.#isListed(image))) break;
+      for (const page of map) {
+        if (!page.span || range.segment < page.span.first || range.segment > page.span.last) continue;
+        try {
+          places.push(...placesIn(await this.pages.read(page), range));
+        } catch (error) {
+          failure = error;
+        }
+      }
+    }
+    if (places.length === 0 && failure) throw failure;
+    return places;
+  }
+
+  /** Whether the range is on its way to the store, or in an image that the store lists. */
+  async isStored(range: SegmentRange): Promise<boolean> {
+    if (this.#sources.isPending(range.segment)) return true;
+    return (await this.places(range)).some(({ image }) => this.#isListed(image));
+  }
+
+  /** An authenticated body, rebuilt if need be. */
+  body(image: ImageEntry): Promise<Uint8Array> {
+    return this.fetcher.body(image, () => this.#stripes());
+  }
+
+  #isListed(image: ImageEntry): boolean {
+    return image.ids.some((id) => this.fetcher.catalog.has(id));
+  }
+
+  async #stripes() {
+    const expanded = this.#sources.maps().map((map) => this.pages.expand(map).catch(() => map));
+    return stripesOf([...new Set((await Promise.all(expanded)).flat())]);
+  }
+
+  async #hasSpare(image: ImageEntry): Promise<boolean> {
+    return (
+      this.fetcher.uploadsOf(image).length > 1 || image.ids.length > 1 || (await this.#stripes()).length > 0
+    );
+  }
+
+  /** The image may be recompressed, corrupt, folded into another, or not listed yet. */
+  async #readWithCare<T>(range: SegmentRange, open: Opener<T>, culprit: string): Promise<T> {
+    const attempt = async () =>
+      firstThatWorks(
+        await this.places(range),
+        async ({ image, at }) => open((await this.#heal(image)).subarray(at, at + range.length)),
+        () => new Unmapped(),
+      );
+    const failed = this.#recentFailure(culprit);
+    try {
+      return await attempt();
+    } catch (error) {
+      if (failed || !hasCode(error, 'damaged', 'unreachable')) throw error;
+    }
+    this.#reloading ??= this.#sources.reload().finally(() => {
+      this.#reloading = undefined;
+    });
+    await this.#reloading;
+    this.#failures.delete(culprit);
+    return attempt().catch((error) => {
+      if (hasCode(error, 'damaged')) this.#remember(culprit, error);
+      throw error;
+    });
+  }
+
+  #recentFailure(key: string) {
+    const failure = this.#failures.get(key);
+    return failure && failure.until > this.fetcher.platform.now() ? failure : undefined;
+  }
+
+  #remember(key: string, error: unknown): void {
+    this.#failures.set(key, { until: this.fetcher.platform.now() + FAILURE_MEMORY_MS, error });
+  }
+
+  #heal(image: ImageEntry): Promise<Uint8Array> {
+    const id = idOf(image);
+    const failure = this.#recentFailure(id);
+    if (failure) return Promise.reject(failure.error);
+    let healing = this.#healing.get(id);
+    if (!healing) {
+      // Without tags a corrupt copy passes for good, so a share prefers what the stripe gives.
+      const rebuiltFirst = async () =>
+        this.fetcher.rebuild(image, await this.#stripes()).catch(() => this.body(image));
+      healing = this.fetcher.keys.tagKey(id) ? this.body(image) : rebuiltFirst();
+      this.#healing.set(id, healing);
+      healing.then((body) => this.spans.keep(image, body), ignore).finally(() => this.#healing.delete(id));
+    }
+    return healing;
+  }
+}

@@ -1,0 +1,128 @@
+import { inParallel } from '../async.ts';
+import { addressOf, type Ref } from '../blocks/ref.ts';
+import { concat, copyOf, EMPTY, toHex, utf8 } from '../bytes.ts';
+import { compareText } from '../collections.ts';
+import { namedRootsCodec } from '../commits/named-roots.ts';
+import type { Replica } from '../commits/replica.ts';
+import type { State } from '../commits/state.ts';
+import { digest } from '../crypto/sealing.ts';
+import { dotKey, WRITER_BYTES } from '../dot.ts';
+import { encode } from '../encoding/codec.ts';
+import { hasCode } from '../errors.ts';
+import { newEntry } from '../files/attributes.ts';
+import { newIds } from '../images/batch.ts';
+import type { OwnImage } from '../images/catalog.ts';
+import { sealImage } from '../images/envelope.ts';
+import { type ImageEntry, idOf } from '../images/image-entry.ts';
+import { isForGuest } from '../images/label.ts';
+import { stripesOf } from '../images/stripes.ts';
+import { splitPath } from '../paths.ts';
+import { Parcel } from '../segments/parcel.ts';
+import { RangeSet } from '../segments/ranges.ts';
+import { isSettled } from '../segments/segment-map.ts';
+import { totalsOf } from '../tree/directory.ts';
+import { type Entry, entryCodec } from '../tree/entry.ts';
+import { Table } from '../tree/table.ts';
+import { Walker } from '../tree/walker.ts';
+import { WorkingTree } from '../tree/working-tree.ts';
+import { cutShare } from './cut.ts';
+import { type Share, sharesIn } from './records.ts';
+import { sealShare } from './share-image.ts';
+
+export function imagesOfShare({ catalog, environment }: Replica, { token }: Share): OwnImage[] {
+  const { labelKey } = token;
+  return catalog
+    .own(environment.keyring)
+    .filter(({ kind, label }) => kind === 'share' && isForGuest(label, labelKey));
+}
+
+/** Changes whenever the share's image must. It stands in the label, so a listing shows which images are stale. */
+async function stampOf(replica: Replica, state: State, share: Share): Promise<string> {
+  const shown = share.follow
+    ? await new WorkingTree(replica.trees, state).find(splitPath(share.path))
+    : undefined;
+  const entry = share.follow ? shown?.entry : share.named.root[0];
+  const parts = [
+    entry ? encode(entryCodec, entry) : EMPTY,
+    (entry && totalsOf(entry).links > 0 && state.links?.hash) || EMPTY,
+    utf8(state.collection ? dotKey(state.collection.dot) : ''),
+  ];
+  return toHex(digest(concat(parts)).subarray(0, WRITER_BYTES));
+}
+
+export async function topOfShare(replica: Replica, state: State, share: Share): Promise<Entry> {
+  const { workspace, environment, dot } = replica;
+  const top = share.follow
+    ? await cutShare(workspace.context, state, splitPath(share.path))
+    : share.named.root[0];
+  return top ?? newEntry(environment.platform, 'directory', dot, {});
+}
+
+/** The settled images that a folder needs, with their parity, and its blocks that are in no such image. */
+export async function needsOf(replica: Replica, state: State, top: Entry) {
+  const { reader, trees } = replica;
+  const needed = new RangeSet();
+  const images = new Map<string, ImageEntry>();
+  const loose = new Map<string, Ref>();
+  const block = async (ref: Ref) => {
+    const settled = (await reader.places(ref, [state.map])).filter(({ image }) => isSettled(image));
+    for (const { image } of settled) images.set(idOf(image), image);
+    if (settled.length > 0) needed.add(ref);
+    else loose.set(addressOf(ref), ref);
+  };
+  // Damage within a share is for its reader to report; the rest is still shared.
+  await new Walker(trees, { block, unreadable() {} }).entry(top, '/');
+  const stripes = images.size > 0 ? stripesOf(await reader.pages.expand(state.map)) : [];
+  const covering = stripes.filter(({ members }) => members.some((member) => images.has(idOf(member))));
+  const trimmed = [...images.values()].map((image) => ({
+    ...image,
+    extents: image.extents.filter((extent) => needed.inside(extent).length > 0),
+  }));
+  return { map: [...trimmed, ...covering.flatMap(({ parity }) => parity)], loose: [...loose.values()] };
+}
+
+async function storeShareImages(replica: Replica, state: State, share: Share, stamp: string, copies: number) {
+  const { environment, trees, catalog } = replica;
+  const { platform, keyring } = environment;
+  const top = await topOfShare(replica, state, share);
+  const { map, loose } = await needsOf(replica, state, top);
+  const parcel = new Parcel();
+  for (const ref of loose.sort((a, b) => compareText(a.segment, b.segment) || a.offset - b.offset)) {
+    const sealed = await trees.blocks
+      .readSealed(ref)
+      .catch((error) => (hasCode(error, 'damaged') ? undefined : Promise.reject(error)));
+    if (sealed) parcel.add(ref, [copyOf(sealed)], 'metadata');
+  }
+  const masked = map
+    .flatMap((image) => [image, ...(image.stripe?.members ?? [])])
+    .filter((image) => image.masked);
+  const masks = [...new Set(masked.flatMap(({ ids }) => ids))].map((id) => ({
+    id,
+    key: keyring.maskKey(id),
+  }));
+  const { clock, time, readFeatures } = state;
+  const content = { readFeatures, clock, time, top, map, masks, extents: parcel.extents };
+  const body = [...(await sealShare(environment, share, content)), ...parcel.pieces];
+  const ids = newIds(platform, copies);
+  await inParallel(ids, copies, async (id) => {
+    const label = keyring.label({ id, kind: 'share', dot: { writer: stamp, clock } }, share.token.labelKey);
+    const keys = { maskKey: share.token.maskKey(id), tagKey: keyring.tagKey(id) };
+    const png = await sealImage(platform, { label, body, masked: true, ...keys });
+    await catalog.put(label, png, { group: copies > 1 ? ids[0] : undefined });
+  });
+}
+
+/** Gives every share of a stored state current images, and then deletes stale and revoked ones. */
+export async function updateShareImages(replica: Replica, state: State): Promise<void> {
+  const { active, revoked } = await sharesIn(new Table(replica.trees, namedRootsCodec, state.roots));
+  const remove = (images: OwnImage[]) => inParallel(images, 4, ({ image }) => replica.catalog.delete(image));
+  for (const share of revoked) await remove(imagesOfShare(replica, share));
+  for (const share of active) {
+    const stamp = await stampOf(replica, state, share);
+    const images = imagesOfShare(replica, share);
+    const current = new Set(images.filter(({ dot }) => dot.writer === stamp).map(({ id }) => id));
+    const lacking = state.settings.redundancy.parity + 1 - current.size;
+    if (lacking > 0) await storeShareImages(replica, state, share, stamp, lacking);
+    await remove(images.filter(({ dot }) => dot.writer !== stamp && dot.clock < state.clock));
+  }
+}

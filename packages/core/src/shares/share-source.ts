@@ -1,0 +1,116 @@
+import type { Platform } from '../api/platform.ts';
+import type { StoredImage } from '../api/store.ts';
+import { ignore } from '../async.ts';
+import { mask } from '../crypto/sealing.ts';
+import { damage, FfsError } from '../errors.ts';
+import type { Catalog } from '../images/catalog.ts';
+import { payloadOf } from '../images/envelope.ts';
+import { firstThatWorks, type Upload } from '../images/image-fetcher.ts';
+import type { ImageKeys } from '../images/keyring.ts';
+import { isForGuest, LABEL_BYTES } from '../images/label.ts';
+import { covers, type SegmentRange } from '../segments/ranges.ts';
+import type { Sources } from '../segments/segment-reader.ts';
+import { openShare } from './share-image.ts';
+import type { ShareToken } from './token.ts';
+
+/** Earlier versions stay loaded for the files that are still open from them. */
+const MOST_VERSIONS = 4;
+
+export type ShareVersion = NonNullable<Awaited<ReturnType<typeof openShare>>> & { id: string };
+
+export const revokedShare = () =>
+  new FfsError(
+    'no-volume',
+    'This link opens nothing: the share was revoked, or its images are not in this store.',
+  );
+
+/** A receiver's way to a share's blocks: its own images, and the settled ones that they list. */
+export class ShareSource implements Sources, ImageKeys {
+  readonly #platform: Platform;
+  readonly #catalog: Catalog;
+  readonly #token: ShareToken;
+  readonly #contentKey: Uint8Array;
+  readonly #masks = new Map<string, Uint8Array>();
+  #versions: ShareVersion[] = [];
+
+  constructor(platform: Platform, catalog: Catalog, token: ShareToken, contentKey: Uint8Array) {
+    this.#platform = platform;
+    this.#catalog = catalog;
+    this.#token = token;
+    this.#contentKey = contentKey;
+  }
+
+  /** Newest first. */
+  static imagesIn(catalog: Catalog, { labelKey }: ShareToken): Upload[] {
+    const images = catalog
+      .all()
+      .flatMap(({ image, label }) => (label && isForGuest(label, labelKey) ? [{ id: label.id, image }] : []));
+    return images.sort((a, b) => b.image.time - a.image.time);
+  }
+
+  get images(): StoredImage[] {
+    return ShareSource.imagesIn(this.#catalog, this.#token).map(({ image }) => image);
+  }
+
+  async #load({ id, image }: Upload): Promise<ShareVersion> {
+    const known = this.#versions.find((version) => version.id === id);
+    if (known) return known;
+    const platform = this.#platform;
+    const payload = await payloadOf(platform, (await this.#catalog.store.get(image.locator)).bytes, id);
+    const body = await mask(platform, this.#token.maskKey(id), 0, payload.subarray(LABEL_BYTES));
+    const content = await openShare(platform, this.#token, this.#contentKey, body);
+    if (!content) throw new Unopened();
+    for (const { id, key } of content.masks) this.#masks.set(id, key);
+    this.#versions = [{ ...content, id }, ...this.#versions].slice(0, MOST_VERSIONS);
+    return this.#versions[0];
+  }
+
+  newest(): Promise<ShareVersion> {
+    const images = ShareSource.imagesIn(this.#catalog, this.#token);
+    return firstThatWorks(images, (image) => this.#load(image), revokedShare).catch((error) => {
+      if (!(error instanceof Unopened && this.#token.hasPassword)) throw error;
+      throw new FfsError('no-volume', "That is not this share's password. Ask whoever sent the link.");
+    });
+  }
+
+  nearby(range: SegmentRange): Uint8Array | undefined {
+    for (const { extents, carried } of this.#versions) {
+      const extent = extents.find((candidate) => covers(candidate, range));
+      const at = extent && extent.at + range.offset - extent.offset;
+      if (at !== undefined) return carried.subarray(at, at + range.length);
+    }
+    return undefined;
+  }
+
+  isPending(): boolean {
+    return false;
+  }
+
+  maps() {
+    return this.#versions.map(({ map }) => map);
+  }
+
+  async reload(): Promise<void> {
+    await this.#catalog.refresh('full');
+    const images = ShareSource.imagesIn(this.#catalog, this.#token);
+    if (images.length === 0) throw revokedShare();
+    for (const image of images.slice(0, MOST_VERSIONS - 1)) await this.#load(image).catch(ignore);
+  }
+
+  maskKey(id: string): Uint8Array {
+    const key = this.#masks.get(id);
+    if (!key) throw damage(`The share lacks the key of image ${id}.`);
+    return key;
+  }
+
+  tagKey(): undefined {
+    return undefined;
+  }
+}
+
+/** The image is corrupt, or the password is wrong. */
+class Unopened extends FfsError {
+  constructor() {
+    super('damaged', 'The share\'s image is corrupt. Ask its owner to run "ffs repair".');
+  }
+}

@@ -1,0 +1,89 @@
+import type { StoredImage } from '../api/store.ts';
+import type { ShareInfo, ShareOptions, Shares } from '../api/volume.ts';
+import { ROOT_PREFIXES } from '../commits/named-roots.ts';
+import { FfsError, refusal } from '../errors.ts';
+import { pathOf, splitPath } from '../paths.ts';
+import { KEY_BYTES } from '../platform/parameters.ts';
+import { commitChange, type Engine } from '../volume/engine.ts';
+import { cutShare } from './cut.ts';
+import { imagesOfShare, needsOf, topOfShare, updateShareImages } from './publish.ts';
+import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
+import { signerOf } from './share-image.ts';
+import { ShareToken } from './token.ts';
+
+export class NativeShares implements Shares {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  async create(path: string, options: ShareOptions = {}): Promise<ShareInfo> {
+    const { replica } = this.#engine;
+    const { platform, keyring } = replica.environment;
+    const { follow = false, password, exclude = [], redact = [] } = options;
+    const names = splitPath(path);
+    if (follow && exclude.length + redact.length > 0) {
+      throw new FfsError(
+        'usage',
+        'Only a frozen share can exclude or redact, since a later change could bring it back.',
+      );
+    }
+    const key = platform.randomBytes(KEY_BYTES);
+    const token = ShareToken.of(key, (await signerOf(keyring, key)).publicKey, password !== undefined);
+    const share = {
+      path: pathOf(names),
+      follow,
+      token: token.bytes,
+      contentKey: await token.contentKey(platform, password),
+    };
+    await commitChange(this.#engine, 'share', async () => {
+      const top = await cutShare(replica.workspace.context, replica.state, names, options);
+      if (!top) throw refusal('ENOENT', path);
+      const time = Math.floor(replica.catalog.now());
+      const named = { dot: replica.dot, time, message: '', root: follow ? [] : [top], share };
+      replica.roots.set(ROOT_PREFIXES.share + token.id, [named]);
+    });
+    await this.#confirm();
+    return infoOf(await this.#find(token.id));
+  }
+
+  /** A commit only warns when share images fail. Here they are the point, so it is tried again and may throw. */
+  #confirm(): Promise<void> {
+    const { replica, publisher } = this.#engine;
+    return publisher.inTurn(async () => {
+      await updateShareImages(replica, replica.view.state ?? replica.state);
+      await replica.catalog.handOver();
+    });
+  }
+
+  async #find(id: string): Promise<Share> {
+    const share = (await sharesIn(this.#engine.replica.roots)).active.find(({ token }) => token.id === id);
+    if (!share) throw new FfsError('ENOENT', `There is no share ${id}. "ffs share list" lists them.`);
+    return share;
+  }
+
+  async list(): Promise<ShareInfo[]> {
+    return (await sharesIn(this.#engine.replica.roots)).active.map(infoOf);
+  }
+
+  async revoke(id: string): Promise<void> {
+    const { replica } = this.#engine;
+    const { token } = await this.#find(id);
+    await commitChange(this.#engine, 'revoke a share', async () =>
+      revokeShare(replica, { token: token.bytes }),
+    );
+    await this.#confirm();
+  }
+
+  async imagesOf(id: string): Promise<StoredImage[]> {
+    const { replica } = this.#engine;
+    const share = await this.#find(id);
+    const state = replica.view.state ?? replica.state;
+    const { map } = await needsOf(replica, state, await topOfShare(replica, state, share));
+    const data = map
+      .filter(({ kind }) => kind === 'data')
+      .flatMap((image) => replica.reader.fetcher.uploadsOf(image));
+    return [...imagesOfShare(replica, share), ...data].map(({ image }) => image);
+  }
+}

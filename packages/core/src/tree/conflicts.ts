@@ -1,0 +1,50 @@
+import { toHex, utf8 } from '../bytes.ts';
+import { digest } from '../crypto/sealing.ts';
+import { compareDots, dotKey } from '../dot.ts';
+import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
+import { type Entry, isDirectory, sameContent } from './entry.ts';
+
+const CONFLICT_NAME = /^(.*) \(conflict [0-9a-f]{8}\)(?:\.[^.]{1,16})?$/s;
+
+/** An entry as a listing shows it. */
+export interface Shown {
+  name: string;
+  entry: Entry;
+  /** The directory's own entry, if `entry` comes from the link table. */
+  link?: Entry;
+}
+
+/** `name` with a note before its extension, shortened to fit if need be. */
+export function annotatedName(name: string, note: string): string {
+  const extension = /(?<=.)\.[^.]{1,16}$/s.exec(name)?.[0] ?? '';
+  const ending = ` (${note})${extension}`;
+  const stem = [...name.slice(0, name.length - extension.length)];
+  while (utf8Length(stem.join('') + ending) > MAX_NAME_BYTES) stem.pop();
+  return stem.join('') + ending;
+}
+
+export function conflictName(name: string, version: Entry): string {
+  return annotatedName(
+    name,
+    `conflict ${toHex(digest(utf8(dotKey(version.dot) + version.id)).subarray(0, 4))}`,
+  );
+}
+
+/** For a conflict copy's name: how the name of its original starts. */
+export function conflictStem(name: string): string | undefined {
+  return name.includes(' (conflict ') ? CONFLICT_NAME.exec(name)?.[1] : undefined;
+}
+
+/** The version that keeps the name comes first: a folder, or else the latest. */
+export function byPrecedence(a: Entry, b: Entry): number {
+  return +isDirectory(b) - +isDirectory(a) || compareDots(b.dot, a.dot);
+}
+
+/** Versions by precedence, less those that repeat an earlier one's content. */
+export function distinctVersions(versions: Entry[]): Entry[] {
+  if (versions.length === 1) return versions;
+  const repeats = (a: Entry, b: Entry) =>
+    a.kind === b.kind && (isDirectory(a) || (a.kind === 'link' ? a.id === b.id : sameContent(a, b)));
+  const sorted = versions.toSorted(byPrecedence);
+  return sorted.filter((version, i) => !sorted.slice(0, i).some((earlier) => repeats(earlier, version)));
+}

@@ -1,0 +1,122 @@
+import type { Attributes, FileKind } from '../api/files.ts';
+import { sameRoot } from '../blocks/btree.ts';
+import { type Ref, refCodec } from '../blocks/ref.ts';
+import { EMPTY, equalBytes } from '../bytes.ts';
+import { type Dot, dotCodec } from '../dot.ts';
+import {
+  atMost,
+  bytes,
+  type Extensible,
+  float,
+  hex,
+  list,
+  oneOf,
+  record,
+  text,
+  tuple,
+  uint,
+} from '../encoding/codec.ts';
+
+export const FILE_ID_BYTES = 8;
+export const MAX_FILE_BYTES = 2 ** 50;
+
+export interface Chunk {
+  offset: number;
+  ref: Ref;
+}
+
+/** Counts of everything below a folder. */
+export interface Totals {
+  files: number;
+  directories: number;
+  conflicts: number;
+  links: number;
+}
+
+/** A file's bytes: inline, or its first chunks and a tree of the rest. What none of these covers is zeros. */
+export interface FileData {
+  size: number;
+  inline?: Uint8Array;
+  chunks?: Chunk[];
+  /** For a folder, the tree of its entries. */
+  tree?: Ref;
+}
+
+/** One version of what a name stands for. A `link` stands for the entry that the link table has under its id. */
+export interface Entry extends Attributes, FileData, Extensible {
+  kind: FileKind | 'link';
+  id: string;
+  /** The change that made this version. For a folder, the last change at or below it. */
+  dot: Dot;
+  /** When it came to this path. It and all below it count as added no earlier. */
+  placed?: Dot;
+  ctime: number;
+  target?: string;
+  xattrs?: { name: string; value: Uint8Array }[];
+  thumbnail?: Ref;
+  totals?: Totals;
+  /** In the link table: how many names the file has. */
+  names?: number;
+}
+
+const fileOffset = atMost(MAX_FILE_BYTES, 'file offset');
+
+export const entryCodec = record<Entry>({
+  kind: [1, oneOf(['file', 'directory', 'symlink', 'link'])],
+  id: [2, hex(FILE_ID_BYTES)],
+  dot: [3, dotCodec],
+  placed: [4, dotCodec, 'optional'],
+  mode: [5, atMost(0o7777, 'mode')],
+  uid: [6, uint],
+  gid: [7, uint],
+  mtime: [8, float],
+  atime: [9, float],
+  ctime: [10, float],
+  birthtime: [11, float],
+  size: [12, uint],
+  inline: [13, bytes, 'optional'],
+  chunks: [14, list(tuple<Chunk>({ offset: fileOffset, ref: refCodec })), 'optional'],
+  tree: [15, refCodec, 'optional'],
+  target: [16, text, 'optional'],
+  xattrs: [17, list(tuple({ name: text, value: bytes })), 'optional'],
+  thumbnail: [18, refCodec, 'optional'],
+  totals: [19, tuple<Totals>({ files: uint, directories: uint, conflicts: uint, links: uint }), 'optional'],
+  names: [20, uint, 'optional'],
+});
+
+/** A name has several versions only after concurrent changes. */
+export const versionsCodec = list(entryCodec);
+
+export function isDirectory(entry: Entry): boolean {
+  return entry.kind === 'directory';
+}
+
+/** All four fields, so that spreading it over an entry replaces the entry's data. */
+export function dataOf({ size, inline, chunks, tree }: FileData): FileData {
+  return { size, inline, chunks, tree };
+}
+
+export function sameContent(a: Entry, b: Entry): boolean {
+  const [ours, theirs] = [a.chunks ?? [], b.chunks ?? []];
+  return (
+    a.kind === b.kind &&
+    a.size === b.size &&
+    a.target === b.target &&
+    equalBytes(a.inline ?? EMPTY, b.inline ?? EMPTY) &&
+    sameRoot(a.tree, b.tree) &&
+    ours.length === theirs.length &&
+    ours.every((chunk, i) => chunk.offset === theirs[i].offset && sameRoot(chunk.ref, theirs[i].ref))
+  );
+}
+
+const NO_ATTRIBUTES = { mode: 0, uid: 0, gid: 0, mtime: 0, atime: 0, ctime: 0, birthtime: 0 };
+
+/** A name for a file of the link table. */
+export function linkTo({ id, size }: Entry, dot: Dot): Entry {
+  return { kind: 'link', id, dot, size, ...NO_ATTRIBUTES };
+}
+
+/** The entry as something newly added by the change `dot`. */
+export function restamped(entry: Entry, dot: Dot): Entry {
+  return { ...entry, dot, placed: isDirectory(entry) ? dot : undefined, names: undefined };
+}

@@ -1,0 +1,146 @@
+import type { BTrees } from '../blocks/btree.ts';
+import type { Dot } from '../dot.ts';
+import { byPrecedence } from './conflicts.ts';
+import { totalsOf, versionsIn, withChildren } from './directory.ts';
+import { type Entry, isDirectory } from './entry.ts';
+
+/** What the folders of one tree share. */
+export interface Forest {
+  trees: BTrees;
+  /** How many folders and changes are in memory. */
+  weight: number;
+}
+
+export interface LinkName {
+  folder: Folder;
+  name: string;
+  link: Entry;
+}
+
+/** A stored folder with the changes to it that are not yet written. */
+export class Folder {
+  /** Its tree, size and totals are the stored ones. */
+  entry: Entry;
+  isChanged = false;
+  #parent: Folder | undefined;
+  readonly #forest: Forest;
+  readonly #changes = new Map<string, Entry[]>();
+  readonly #loaded = new Map<string, Folder>();
+
+  constructor(forest: Forest, entry: Entry, parent?: Folder) {
+    this.#forest = forest;
+    this.entry = entry;
+    this.#parent = parent;
+    forest.weight++;
+  }
+
+  /** A loaded subfolder has the latest word on its own attributes. */
+  #current(name: string, stored: () => Entry[]): Entry[] {
+    const versions = this.#changes.get(name) ?? stored();
+    const loaded = this.#loaded.get(name);
+    return loaded?.isChanged ? [loaded.entry, ...versions.filter((entry) => !isDirectory(entry))] : versions;
+  }
+
+  async versions(name: string): Promise<Entry[]> {
+    const { tree } = this.entry;
+    const value = tree && !this.#changes.has(name) ? await this.#forest.trees.get(tree, name) : undefined;
+    return this.#current(name, () => (value ? versionsIn({ key: name, value }) : []));
+  }
+
+  loadedSubfolder(name: string): Folder | undefined {
+    return this.#loaded.get(name);
+  }
+
+  async subfolder(name: string): Promise<Folder | undefined> {
+    const stored = this.#loaded.has(name) ? [] : await this.versions(name);
+    // The name may have been loaded, moved or removed while its entry was fetched.
+    let folder = this.#loaded.get(name);
+    const entry = (this.#changes.get(name) ?? stored).filter(isDirectory).sort(byPrecedence)[0];
+    if (!folder && entry) {
+      folder = new Folder(this.#forest, entry, this);
+      this.#loaded.set(name, folder);
+    }
+    return folder;
+  }
+
+  /** Every name from `from` on, in order, with its versions. */
+  async *children(from = ''): AsyncGenerator<[string, Entry[]]> {
+    const changed = [...this.#changes.keys()].filter((name) => name >= from).sort();
+    let next = 0;
+    const added = (before?: string) => {
+      const first = next;
+      while (next < changed.length && (before === undefined || changed[next] < before)) next++;
+      return changed
+        .slice(first, next)
+        .map((name): [string, Entry[]] => [name, this.#current(name, () => [])]);
+    };
+    for await (const items of this.#forest.trees.scan(this.entry.tree, from)) {
+      for (const item of items) {
+        if (item.key < from) continue;
+        for (const child of added(item.key)) if (child[1].length > 0) yield child;
+        if (changed[next] === item.key) next++;
+        const versions = this.#current(item.key, () => versionsIn(item));
+        if (versions.length > 0) yield [item.key, versions];
+      }
+    }
+    for (const child of added()) if (child[1].length > 0) yield child;
+  }
+
+  async isEmpty(): Promise<boolean> {
+    return (await this.children().next()).done === true;
+  }
+
+  /** Every name of a hard link at or below this folder. Stored folders with none are not read. */
+  async linkNames(found: LinkName[] = []): Promise<LinkName[]> {
+    if (!this.isChanged && totalsOf(this.entry).links === 0) return found;
+    for await (const [name, versions] of this.children()) {
+      const ids = new Set<string>();
+      for (const link of versions) {
+        if (link.kind === 'link' && !ids.has(link.id)) found.push({ folder: this, name, link });
+        if (link.kind === 'link') ids.add(link.id);
+      }
+      const directory = versions.find(isDirectory);
+      if (directory && (this.#loaded.has(name) || totalsOf(directory).links > 0)) {
+        await (await this.subfolder(name))?.linkNames(found);
+      }
+    }
+    return found;
+  }
+
+  markChanged(): void {
+    for (let folder: Folder | undefined = this; folder && !folder.isChanged; folder = folder.#parent) {
+      folder.isChanged = true;
+    }
+  }
+
+  /** Sets a name's versions. If one is a folder that is loaded, pass it, or its changes are forgotten. */
+  set(name: string, versions: Entry[], subfolder?: Folder): void {
+    this.#changes.set(name, versions);
+    if (subfolder) {
+      subfolder.#parent = this;
+      this.#loaded.set(name, subfolder);
+    } else this.#loaded.delete(name);
+    this.#forest.weight++;
+    this.markChanged();
+  }
+
+  /** Swaps the names of one hard link for something else, and leaves the name's other versions alone. */
+  async replaceLink({ name, link }: LinkName, replacements: Entry[]): Promise<void> {
+    const others = (await this.versions(name)).filter(
+      (entry) => entry.kind !== 'link' || entry.id !== link.id,
+    );
+    this.set(name, [...others, ...replacements], this.#loaded.get(name));
+  }
+
+  /** Writes the changes at and below this folder, and gives its new entry. This folder stays as it is. */
+  async write(dot: Dot): Promise<Entry> {
+    if (!this.isChanged) return this.entry;
+    const children = new Map(this.#changes);
+    for (const [name, folder] of this.#loaded) {
+      if (!folder.isChanged) continue;
+      const others = (await this.versions(name)).filter((entry) => !isDirectory(entry));
+      children.set(name, [await folder.write(dot), ...others]);
+    }
+    return withChildren(this.#forest.trees, { ...this.entry, dot }, children);
+  }
+}

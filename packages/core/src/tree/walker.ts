@@ -1,0 +1,70 @@
+import { type BTrees, childOf, type Item, type Root } from '../blocks/btree.ts';
+import { addressOf, type Ref } from '../blocks/ref.ts';
+import { decode } from '../encoding/codec.ts';
+import { type FfsError, hasCode } from '../errors.ts';
+import { joinPath } from '../paths.ts';
+import { versionsIn } from './directory.ts';
+import { type Entry, isDirectory, versionsCodec } from './entry.ts';
+import { Table } from './table.ts';
+import type { Tree } from './working-tree.ts';
+
+export interface Visitor {
+  /** Called for every block that the trees reach; for data, once for each node that refers to it. */
+  block(ref: Ref, role: 'node' | 'data' | 'thumbnail', path: string): void | Promise<void>;
+  /** Called for a node that cannot be read. Without it the walk fails. */
+  unreadable?(error: FfsError, path: string): void;
+}
+
+/** Visits every block below the roots that it is given, and skips the nodes that it has visited before. */
+export class Walker {
+  readonly #trees: BTrees;
+  readonly #visitor: Visitor;
+  readonly #visited = new Set<string>();
+
+  constructor(trees: BTrees, visitor: Visitor) {
+    this.#trees = trees;
+    this.#visitor = visitor;
+  }
+
+  async btree(root: Root, path: string, onItem?: (item: Item) => void | Promise<void>): Promise<void> {
+    if (!root || this.#visited.has(addressOf(root))) return;
+    this.#visited.add(addressOf(root));
+    await this.#visitor.block(root, 'node', path);
+    const node = await this.#trees.node(root).catch((error) => this.#report(error, path));
+    for (const item of node?.items ?? []) {
+      await (node?.height === 0 ? onItem?.(item) : this.btree(childOf(item), path, onItem));
+    }
+  }
+
+  #report(error: unknown, path: string): undefined {
+    if (!hasCode(error, 'damaged') || !this.#visitor.unreadable) throw error;
+    this.#visitor.unreadable(error, path);
+  }
+
+  async tree({ root, links }: Tree): Promise<void> {
+    const table = new Table(this.#trees, versionsCodec, links);
+    const named = new Set<string>();
+    const followLink = async (id: string, path: string) => {
+      named.add(id);
+      for (const entry of (await table.get(id).catch((error) => this.#report(error, path))) ?? []) {
+        await this.entry(entry, path);
+      }
+    };
+    for (const entry of root) await this.entry(entry, '/', followLink);
+    await this.btree(links, '(hard links)', async ({ key, value }) => {
+      if (named.has(key)) return;
+      for (const entry of decode(versionsCodec, value)) await this.entry(entry, `(hard link ${key})`);
+    });
+  }
+
+  async entry(entry: Entry, path: string, followLink?: (id: string, path: string) => Promise<void>) {
+    if (entry.kind === 'link') return followLink?.(entry.id, path);
+    if (entry.thumbnail) await this.#visitor.block(entry.thumbnail, 'thumbnail', path);
+    for (const { ref } of entry.chunks ?? []) await this.#visitor.block(ref, 'data', path);
+    if (!entry.tree) return;
+    await this.btree(entry.tree, path, async (item) => {
+      if (!isDirectory(entry)) return this.#visitor.block(childOf(item), 'data', path);
+      for (const child of versionsIn(item)) await this.entry(child, joinPath(path, item.key), followLink);
+    });
+  }
+}

@@ -1,0 +1,79 @@
+import { MIB } from '../bytes.ts';
+import { groupBy, sumOf } from '../collections.ts';
+import type { Replica } from '../commits/replica.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
+import { lengthOf, RangeSet } from '../segments/ranges.ts';
+
+/** An image is repacked once this share of it can be dropped. */
+const SPARSE = 0.1;
+/** Images under a quarter of their limit are joined when there are this many. */
+const MANY_SMALL = 4;
+/** One commit's worth, which keeps a collection well inside the lease. */
+const MOST_REPACKED_BYTES = 8192 * MIB;
+
+export interface CollectionPlan {
+  dropped: ImageEntry[];
+  repacked: ImageEntry[];
+  freedBytes: number;
+  /** Whether more was due than one commit takes. */
+  isPartial: boolean;
+}
+
+/** The images that hold a block which another holds too, as concurrent folds and repacks leave them. */
+function overlapping(images: ImageEntry[]): Set<ImageEntry> {
+  const [once, twice] = [new RangeSet(), new RangeSet()];
+  for (const extent of images.flatMap((image) => image.extents)) {
+    for (const part of once.inside(extent)) twice.add(part);
+    once.add(extent);
+  }
+  return new Set(images.filter((image) => image.extents.some((extent) => twice.inside(extent).length > 0)));
+}
+
+/** With `everything`, an image with a single droppable block is repacked. */
+export function planCollection(
+  replica: Replica,
+  entries: ImageEntry[],
+  ripe: RangeSet,
+  everything: boolean,
+): CollectionPlan {
+  const { catalog, outbox } = replica;
+  const images = entries.filter(({ kind }) => kind === 'data' || kind === 'commit');
+  const isListed = (image: ImageEntry) => image.ids.some((id) => catalog.has(id));
+  const listed = images.filter(isListed);
+  const ripeIn = (image: ImageEntry) => lengthOf(image.extents.flatMap((extent) => ripe.inside(extent)));
+  const held = new RangeSet(listed.flatMap((image) => image.extents));
+  // A listed image is never dropped for having a twin, since another collector may be dropping the twin.
+  const isNeedless = (image: ImageEntry) =>
+    image.extents
+      .flatMap((extent) => ripe.outside(extent))
+      .every((part) => !isListed(image) && held.outside(part).length === 0);
+  const dropped = images.filter(
+    (image) => isNeedless(image) && (image.kind === 'data' || image.extents.length > 0),
+  );
+  const gone = new Set(dropped);
+  const staying = listed.filter((image) => !gone.has(image));
+
+  const doubled = overlapping(staying);
+  const small = staying.filter(
+    (image) => image.kind === 'data' && image.size < outbox.limitOf(image.stream) / 4,
+  );
+  const joinable = new Set(
+    [...groupBy(small, ({ stream }) => stream).values()].filter((group) => group.length >= MANY_SMALL).flat(),
+  );
+  const isSparse = (image: ImageEntry) => ripeIn(image) > (everything ? 0 : lengthOf(image.extents) * SPARSE);
+  // A commit's record is dead weight too, so when one commit is repacked all are.
+  const repacksCommits = staying.some((image) => image.kind === 'commit' && isSparse(image));
+  const due = staying.filter(
+    (image) =>
+      isSparse(image) ||
+      doubled.has(image) ||
+      joinable.has(image) ||
+      (repacksCommits && image.kind === 'commit'),
+  );
+  let room = MOST_REPACKED_BYTES;
+  const repacked = due.filter((image) => {
+    room -= image.size;
+    return room > 0;
+  });
+  return { dropped, repacked, freedBytes: sumOf([...dropped, ...repacked], ripeIn), isPartial: room <= 0 };
+}

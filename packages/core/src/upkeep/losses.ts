@@ -1,0 +1,47 @@
+import { type NamedRoot, namedRootsCodec, ROOT_PREFIXES } from '../commits/named-roots.ts';
+import type { Replica } from '../commits/replica.ts';
+import { decode } from '../encoding/codec.ts';
+import { LossFinder } from './loss-finder.ts';
+import type { Survey } from './survey.ts';
+
+export interface Losses {
+  finder: LossFinder;
+  /** The named roots that can be read, by key. */
+  named: Map<string, NamedRoot[]>;
+  problems: string[];
+}
+
+export function nameOfRoot(key: string, { time, share }: NamedRoot): string {
+  if (share) return `the share of ${share.path}`;
+  return key.startsWith(ROOT_PREFIXES.snapshot)
+    ? key.slice(ROOT_PREFIXES.snapshot.length)
+    : new Date(time).toISOString();
+}
+
+/** Searches the present, and then every named root from the newest. */
+export async function findLosses(
+  replica: Replica,
+  survey: Survey,
+  signal: AbortSignal | undefined,
+): Promise<Losses> {
+  const { state, view } = replica;
+  const finder = new LossFinder(replica.trees, signal, (ref) => survey.holds(ref));
+  const named = new Map<string, NamedRoot[]>();
+  const problems: string[] = [];
+  if (view.behind)
+    problems.push('A newer commit is listed but cannot be read, so the latest changes are not shown.');
+  await finder.search(state);
+  if (
+    !(await finder.isWhole(
+      state.roots,
+      ({ key, value }) => void named.set(key, decode(namedRootsCodec, value)),
+    ))
+  ) {
+    problems.push('Part of the list of snapshots, versions and shares is lost.');
+  }
+  if (!(await finder.isWhole(state.seen.tree))) problems.push('Part of the record of past writers is lost.');
+  for (const [key, versions] of [...named].reverse()) {
+    for (const version of versions) await finder.search(version, nameOfRoot(key, version));
+  }
+  return { finder, named, problems };
+}

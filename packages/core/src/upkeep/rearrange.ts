@@ -1,0 +1,136 @@
+import type { LongTask } from '../api/volume.ts';
+import { KIB } from '../bytes.ts';
+import { compareText } from '../collections.ts';
+import type { Replica } from '../commits/replica.ts';
+import { sweep } from '../commits/sweep.ts';
+import { throwIfCancelled } from '../errors.ts';
+import { type Extent, type ImageEntry, idOf, type Stream } from '../images/image-entry.ts';
+import { Parcel } from '../segments/parcel.ts';
+import { RangeSet, type SegmentRange } from '../segments/ranges.ts';
+import { writePages } from '../segments/segment-map.ts';
+import { updateShareImages } from '../shares/publish.ts';
+import type { Engine } from '../volume/engine.ts';
+import { planProtection } from './protection.ts';
+
+/** Less than this rides in the commit, and makes no image of its own. */
+const LEFTOVER_BYTES = 512 * KIB;
+
+export interface Moves {
+  /** Every image of the map. */
+  entries: ImageEntry[];
+  /** Images that go, with nothing copied out of them. */
+  dropped: ImageEntry[];
+  /** Images that go, after what `keep` gives of each extent has been copied. */
+  repacked: ImageEntry[];
+  keep(extent: Extent): SegmentRange[];
+  /** Images that cannot be read, and so stay as they are. */
+  isUnreadable(entry: ImageEntry): boolean;
+  /** Blocks that were saved from dropped images. */
+  rescued?: Parcel;
+}
+
+/** Copies the kept ranges into new images, and gives what was left over. */
+async function repack(
+  replica: Replica,
+  images: ImageEntry[],
+  keep: Moves['keep'],
+  step: () => void,
+): Promise<Parcel> {
+  const { outbox, commits } = replica;
+  const parcels = new Map<Stream, Parcel>();
+  const copied = new RangeSet();
+  const firstSegment = (image: ImageEntry) => image.extents[0]?.segment ?? '';
+  for (const image of images.toSorted((a, b) => compareText(firstSegment(a), firstSegment(b)))) {
+    step();
+    const parts = image.extents.flatMap((extent) =>
+      keep(extent)
+        .flatMap((part) => copied.outside(part))
+        .map((part) => ({ extent, part })),
+    );
+    if (parts.length === 0) continue;
+    const body = await commits.body(image);
+    for (const { extent, part } of parts) {
+      const parcel = parcels.get(image.stream) ?? new Parcel();
+      if (parcel.size > 0 && parcel.size + part.length > outbox.limitOf(image.stream))
+        parcel.moveTo(outbox.batch);
+      parcel.copy(image, body, extent, part);
+      parcels.set(image.stream, parcel);
+      copied.add(part);
+    }
+    await outbox.drain();
+  }
+  const leftover = new Parcel();
+  for (const parcel of parcels.values()) {
+    if (parcel.size < LEFTOVER_BYTES) leftover.append(parcel);
+    else parcel.moveTo(outbox.batch);
+  }
+  return leftover;
+}
+
+/** A page that lists a removed image is replaced. Its other entries go to a new page, never into the commit. */
+async function replacePages(replica: Replica, removed: Set<string>): Promise<void> {
+  const remaining = new Map<string, ImageEntry>();
+  for (const page of replica.state.map.filter((entry) => entry.span)) {
+    const isLost = removed.has(idOf(page));
+    const entries = await replica.reader.pages
+      .read(page)
+      .catch((error) => (isLost ? [] : Promise.reject(error)));
+    if (!isLost && !entries.some((entry) => removed.has(idOf(entry)))) continue;
+    removed.add(idOf(page));
+    for (const entry of entries) if (!removed.has(idOf(entry))) remaining.set(idOf(entry), entry);
+  }
+  writePages(replica.outbox.batch, [...remaining.values()]);
+}
+
+/**
+ * Carries out the moves, brings redundancy to its setting, commits, renews the shares, and only then deletes.
+ * `beforeCommit` runs with the lock held.
+ */
+export async function rearrange(
+  { replica, publisher }: Engine,
+  moves: Moves,
+  options: LongTask & { lagMs: number; beforeCommit(): Promise<void> },
+) {
+  const { outbox, reader } = replica;
+  const removed = new Set([...moves.dropped, ...moves.repacked].map(idOf));
+  const plan = planProtection(moves.entries, removed, replica.state.settings.redundancy);
+  const readable = (entries: ImageEntry[]) => entries.filter((entry) => !moves.isUnreadable(entry));
+  const [toRewrite, toStripe] = [readable(plan.toRewrite), readable(plan.toStripe)];
+  // Parity is what may yet rebuild an unreadable image, should its other members come back.
+  const stuck = new Set(
+    moves.entries.filter((entry) => moves.isUnreadable(entry) && !removed.has(idOf(entry))).map(idOf),
+  );
+  const obsolete = plan.obsoleteParity.filter(
+    ({ stripe }) => !stripe?.members.some((member) => stuck.has(idOf(member))),
+  );
+  for (const entry of [...toRewrite, ...obsolete]) removed.add(idOf(entry));
+
+  const total = moves.repacked.length + toRewrite.length + toStripe.length;
+  let done = 0;
+  const step = () => {
+    throwIfCancelled(options.signal);
+    options.onProgress?.({ step: 'Rewriting images', done: ++done, total });
+  };
+  const leftover = await repack(replica, [...moves.repacked, ...toRewrite], moves.keep, step);
+  if (moves.rescued) leftover.append(moves.rescued);
+  for (const image of toStripe) {
+    step();
+    await outbox.batch.protect(image, async () => [await reader.body(image)]);
+    await outbox.drain();
+  }
+  await replacePages(replica, removed);
+  await replica.workspace.locked(options.beforeCommit);
+  const written = outbox.batch.entries;
+  await publisher.rearrange({ removed, leftover });
+
+  await updateShareImages(replica, replica.state);
+  const deleted = replica.view.behind
+    ? []
+    : await sweep(replica, replica.state, { lagMs: options.lagMs, thorough: true });
+  await replica.catalog.handOver();
+  return {
+    written: written.length + 1,
+    protectedImages: toRewrite.length + toStripe.length,
+    deleted: deleted.length,
+  };
+}

@@ -1,0 +1,42 @@
+import { compareText, groupBy } from '../collections.ts';
+import type { Replica } from '../commits/replica.ts';
+import { Seen } from '../commits/seen.ts';
+import { MAPPED_KINDS } from '../commits/sweep.ts';
+import { hasCode } from '../errors.ts';
+import type { OwnImage } from '../images/catalog.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
+
+/** Images that were uploaded for a commit which has not come. */
+export async function findOrphans(replica: Replica, entries: ImageEntry[]): Promise<OwnImage[]> {
+  const mapped = new Set(entries.flatMap(({ ids }) => ids));
+  const seen = new Seen(replica.trees, replica.state.seen);
+  const orphans: OwnImage[] = [];
+  for (const own of replica.catalog.own(replica.environment.keyring)) {
+    const isCandidate = own.kind !== 'commit' && MAPPED_KINDS.includes(own.kind) && !mapped.has(own.id);
+    if (isCandidate && !(await seen.has(own.dot))) orphans.push(own);
+  }
+  return orphans;
+}
+
+/** Second uploads of an image. Every collector keeps the one with the lowest locator, once it has proved good. */
+export async function findDuplicates(replica: Replica): Promise<OwnImage[]> {
+  const { catalog, environment, reader, state } = replica;
+  // Slots belong on every member of a pool, and repair moves redundant images between members.
+  const spansMembers = (own: OwnImage) => own.kind !== 'slot' && state.settings.redundancy.parity === 0;
+  const groups = groupBy(
+    catalog.own(environment.keyring),
+    (own) => `${own.id} ${spansMembers(own) || own.image.member}`,
+  );
+  const duplicates: OwnImage[] = [];
+  for (const group of groups.values()) {
+    if (group.length === 1) continue;
+    const [lowest, ...others] = group.sort((a, b) => compareText(a.image.locator, b.image.locator));
+    try {
+      await reader.fetcher.verifiedPayload(lowest);
+      duplicates.push(...others);
+    } catch (error) {
+      if (!hasCode(error, 'damaged', 'image-missing')) throw error;
+    }
+  }
+  return duplicates;
+}

@@ -1,0 +1,96 @@
+import type { StoredImage } from '../api/store.ts';
+import type { CheckReport, LongTask } from '../api/volume.ts';
+import { inParallel } from '../async.ts';
+import { sumOf } from '../collections.ts';
+import type { Replica } from '../commits/replica.ts';
+import { hasCode, throwIfCancelled } from '../errors.ts';
+import type { OwnImage } from '../images/catalog.ts';
+import { fileBytesOf } from '../images/envelope.ts';
+import { type ImageEntry, idOf } from '../images/image-entry.ts';
+import { canBeRead, type Stripe, stripesOf } from '../images/stripes.ts';
+import type { SegmentRange } from '../segments/ranges.ts';
+
+const UNMAPPED_KINDS = ['slot', 'share', 'note'];
+const DOWNLOADS_AT_ONCE = 3;
+
+/** The state of every image that a volume needs. */
+export class Survey {
+  /** Every image of the map, but for those on pages that cannot be read. */
+  entries: ImageEntry[] = [];
+  stripes: Stripe[] = [];
+  readonly corrupt = new Set<string>();
+  bytesRead = 0;
+  readonly #replica: Replica;
+
+  private constructor(replica: Replica) {
+    this.#replica = replica;
+  }
+
+  /** Without `readData`, only images whose listed size is wrong are downloaded. */
+  static async of(replica: Replica, task: LongTask & { readData?: boolean }): Promise<Survey> {
+    const survey = new Survey(replica);
+    const entries = new Map(replica.state.map.map((entry) => [idOf(entry), entry]));
+    for (const page of replica.state.map.filter((entry) => entry.span)) {
+      const listed = await replica.reader.pages
+        .read(page)
+        .catch((error) => (hasCode(error, 'damaged') ? [] : Promise.reject(error)));
+      for (const entry of listed) entries.set(idOf(entry), entry);
+    }
+    survey.entries = [...entries.values()];
+    survey.stripes = stripesOf(survey.entries);
+    await survey.#verify(task);
+    return survey;
+  }
+
+  async #verify({ readData, signal, onProgress }: LongTask & { readData?: boolean }): Promise<void> {
+    const { catalog, environment, reader } = this.#replica;
+    const sizes = new Map(this.entries.flatMap(({ ids, size }) => ids.map((id) => [id, fileBytesOf(size)])));
+    const sizeOf = ({ id, image }: OwnImage) => image.size ?? sizes.get(id) ?? 0;
+    const due = catalog
+      .own(environment.keyring)
+      .filter((own) => sizes.has(own.id) || UNMAPPED_KINDS.includes(own.kind))
+      .filter((own) => readData || sizeOf(own) !== (sizes.get(own.id) ?? sizeOf(own)));
+    const total = sumOf(due, sizeOf);
+    await inParallel(due, DOWNLOADS_AT_ONCE, async (own) => {
+      throwIfCancelled(signal);
+      await reader.fetcher.verifiedPayload(own).catch((error) => {
+        if (!hasCode(error, 'damaged', 'image-missing')) throw error;
+        this.corrupt.add(own.image.locator);
+      });
+      this.bytesRead += sizeOf(own);
+      onProgress?.({ step: 'Verifying images', done: this.bytesRead, total });
+    });
+  }
+
+  isSound(image: StoredImage): boolean {
+    return !this.corrupt.has(image.locator);
+  }
+
+  readonly isGood = (id: string): boolean =>
+    this.#replica.catalog.uploadsOf(id).some((image) => this.isSound(image));
+
+  canRead(image: ImageEntry): boolean {
+    if (image.stripe)
+      return image.stripe.members.every((member) => canBeRead(member, this.stripes, this.isGood));
+    return canBeRead(image, this.stripes, this.isGood);
+  }
+
+  async holds(range: SegmentRange): Promise<boolean> {
+    const { reader, outbox } = this.#replica;
+    return (
+      outbox.spool.has(range.segment) || (await reader.places(range)).some(({ image }) => this.canRead(image))
+    );
+  }
+
+  badImages(entries: ImageEntry[]): CheckReport['badImages'] {
+    return entries.flatMap((entry) =>
+      entry.ids
+        .filter((id) => !this.isGood(id))
+        .map((id) => ({
+          id,
+          problem: this.#replica.catalog.has(id) ? ('corrupt' as const) : ('missing' as const),
+          recoverable: this.canRead(entry),
+        })),
+    );
+  }
+}

@@ -1,0 +1,60 @@
+import type { CollectReport, RepairReport, Settings, Upkeep } from '../api/volume.ts';
+import { changedSettings } from '../commits/state.ts';
+import { writeNote } from '../keys/notes.ts';
+import { HOUR } from '../time.ts';
+import { type Engine, storeSettings } from '../volume/engine.ts';
+import { collect } from './collect.ts';
+import { repair } from './repair.ts';
+
+/** Finding out whether collection pays reads the whole tree, so it is asked at most this often. */
+const UNASKED_INTERVAL_MS = 6 * HOUR;
+
+export class NativeUpkeep implements Upkeep {
+  readonly #engine: Engine;
+  #consideredAt = -Infinity;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  settings(): Settings {
+    const { redundancy, compression, retention } = this.#engine.replica.state.settings;
+    return { redundancy, compression, retention };
+  }
+
+  async configure(settings: Partial<Settings>): Promise<void> {
+    await storeSettings(this.#engine, changedSettings(this.#engine.replica.state.settings, settings));
+  }
+
+  /** The job works on what is stored, so this process's changes go first and its result is taken in after. */
+  async #onStoredState<T>(job: () => Promise<T>): Promise<T> {
+    const { replica, publisher } = this.#engine;
+    replica.workspace.context.requireWritable('/');
+    await publisher.commit({ version: 'minute' });
+    const result = await job();
+    await publisher.refresh(true);
+    return result;
+  }
+
+  async collect(options: Parameters<Upkeep['collect']>[0] = {}): Promise<CollectReport | undefined> {
+    const { environment, catalog, state } = this.#engine.replica;
+    if (options.onlyIfItPays) {
+      if (catalog.now() - Math.max(this.#consideredAt, state.collection?.time ?? 0) < UNASKED_INTERVAL_MS)
+        return undefined;
+      this.#consideredAt = catalog.now();
+    }
+    return options.dryRun
+      ? collect(environment, options)
+      : this.#onStoredState(() => collect(environment, options));
+  }
+
+  repair(options: Parameters<Upkeep['repair']>[0] = {}): Promise<RepairReport> {
+    return this.#onStoredState(() => repair(this.#engine.replica.environment, options));
+  }
+
+  async writeNote(note: Uint8Array): Promise<void> {
+    const { replica } = this.#engine;
+    replica.workspace.context.requireWritable('/');
+    await writeNote(replica.environment, note);
+  }
+}

@@ -1,0 +1,122 @@
+import type { CreateOptions, UnlockOptions } from '../api/options.ts';
+import type { Store } from '../api/store.ts';
+import type { Volume } from '../api/volume.ts';
+import { ignore } from '../async.ts';
+import { MIB } from '../bytes.ts';
+import type { Environment } from '../commits/replica.ts';
+import { changedSettings, DEFAULT_SETTINGS } from '../commits/state.ts';
+import { formatRecoveryKey, requireUsablePassword, SALT_BYTES } from '../crypto/passwords.ts';
+import { randomId, WRITER_BYTES } from '../dot.ts';
+import { FfsError } from '../errors.ts';
+import { newIds } from '../images/batch.ts';
+import type { Catalog } from '../images/catalog.ts';
+import { sealImage } from '../images/envelope.ts';
+import { Keyring } from '../images/keyring.ts';
+import { addSlots, PasswordKey } from '../keys/slots.ts';
+import { KEY_BYTES } from '../platform/parameters.ts';
+import { startEngine } from './engine.ts';
+import { NativeVolume } from './native-volume.ts';
+import { environmentOf, listStore, MOST_SALTS, saltsIn } from './unlock.ts';
+
+/** Wider than 1,024 pixels, since a host may treat smaller images better. */
+const PROBE_BYTES = 3.25 * MIB;
+
+async function listForWriting(store: Store, options: UnlockOptions): Promise<Catalog> {
+  if (!store.traits.writable) throw new FfsError('EROFS', `${store.address} is read-only.`);
+  return listStore(store, options);
+}
+
+/** A new volume takes the store's salt, so that unlocking costs one derivation however many volumes there are. */
+function newEnvironment(catalog: Catalog, options: UnlockOptions): Environment {
+  const salt = saltsIn(catalog)[0] ?? randomId(options.platform, SALT_BYTES);
+  return environmentOf(catalog, new Keyring(options.platform.randomBytes(KEY_BYTES), salt), options);
+}
+
+async function proveStore({ platform, catalog, keyring }: Environment): Promise<void> {
+  const { store } = catalog;
+  if (!store.prove) return;
+  const [id] = newIds(platform, 1);
+  const label = keyring.label({
+    id,
+    kind: 'data',
+    dot: { writer: randomId(platform, WRITER_BYTES), clock: 1 },
+  });
+  const keys = { maskKey: keyring.maskKey(id), tagKey: keyring.tagKey(id) };
+  const png = await sealImage(platform, {
+    label,
+    body: [new Uint8Array(PROBE_BYTES)],
+    masked: true,
+    ...keys,
+  });
+  const image = await catalog.put(label, png);
+  try {
+    await store.prove(image, png);
+  } finally {
+    await catalog.delete(image).catch(ignore);
+  }
+}
+
+/** The commit goes first, so that a password never opens a volume that has none. */
+async function found(
+  environment: Environment,
+  password: PasswordKey,
+  options: CreateOptions,
+): Promise<NativeVolume> {
+  const engine = await startEngine(environment, options, options.settings);
+  const passwordId = await addSlots(environment, password, engine.replica.state.settings.redundancy.parity);
+  await environment.catalog.handOver();
+  return new NativeVolume(engine, passwordId);
+}
+
+/** Makes an empty volume, beside any others in the store. Throws `EEXIST` if the password already opens one. */
+export async function createVolume(store: Store, password: string, options: CreateOptions): Promise<Volume> {
+  const { platform } = options;
+  requireUsablePassword(password);
+  changedSettings(DEFAULT_SETTINGS, options.settings);
+  const catalog = await listForWriting(store, options);
+  const environment = newEnvironment(catalog, options);
+  const taken = new FfsError(
+    'EEXIST',
+    `This password already opens a volume in ${store.address}. Use that, or choose another password.`,
+  );
+  const keys = new Map<string, PasswordKey>();
+  for (const salt of saltsIn(catalog).slice(0, MOST_SALTS)) {
+    options.onStep?.('deriving');
+    const key = await PasswordKey.derive(platform, password, salt);
+    if (key.slotsIn(catalog).length > 0) throw taken;
+    keys.set(salt, key);
+  }
+  const strangers = catalog.all().filter(({ label }) => !label);
+  if (options.format === 'classic' || (!options.format && strangers.length > 0)) {
+    const classic = await import('../classic/index.ts');
+    if (options.format === 'classic') return classic.createClassic(store, password, options);
+    const images = strangers.map(({ image }) => image).sort((a, b) => b.time - a.time);
+    if (await classic.findClassic(store, images, password, { ...options, onWarning: ignore })) throw taken;
+  }
+  await proveStore(environment);
+  const { salt } = environment.keyring;
+  return found(environment, keys.get(salt) ?? (await PasswordKey.derive(platform, password, salt)), options);
+}
+
+/** Adds a volume of about `bytes` of random data that no password opens. Gives its recovery key. */
+export async function addChaff(store: Store, bytes: number, options: CreateOptions): Promise<string> {
+  const { platform } = options;
+  if (!Number.isSafeInteger(bytes) || bytes < 0)
+    throw new FfsError('usage', 'The size of chaff is a number of bytes.');
+  const environment = newEnvironment(await listForWriting(store, options), options);
+  const volume = await found(environment, PasswordKey.random(platform), options);
+  async function* noise() {
+    for (let left = bytes; left > 0; left -= MIB) yield platform.randomBytes(Math.min(left, MIB));
+  }
+  try {
+    await volume.writeFile('/chaff', noise());
+    await volume.commit();
+  } catch (error) {
+    // Nobody has its key yet, so nobody else could remove it.
+    await volume.keys.destroy().catch(ignore);
+    throw error;
+  } finally {
+    await volume.close();
+  }
+  return formatRecoveryKey(environment.keyring.master);
+}

@@ -1,0 +1,98 @@
+import type { Journal } from '../api/local.ts';
+import type {
+  Activity,
+  CheckReport,
+  CommitOptions,
+  History,
+  ImageInfo,
+  Keys,
+  LongTask,
+  Shares,
+  Status,
+  Upkeep,
+  Volume,
+} from '../api/volume.ts';
+import { JournalKeeper } from '../commits/journal-keeper.ts';
+import { FileEditor } from '../files/file-editor.ts';
+import { NativeHistory } from '../history/history.ts';
+import { NativeKeys } from '../keys/keys.ts';
+import { NativeShares } from '../shares/shares.ts';
+import { check } from '../upkeep/check.ts';
+import { NativeUpkeep } from '../upkeep/upkeep.ts';
+import type { Engine } from './engine.ts';
+import { imagesOf, statusOf } from './status.ts';
+
+export class NativeVolume extends FileEditor implements Volume {
+  readonly format = 'native';
+  readonly id: string;
+  readonly history: History;
+  readonly shares: Shares;
+  readonly keys: Keys;
+  readonly upkeep: Upkeep;
+  readonly #engine: Engine;
+  readonly #journal: JournalKeeper;
+
+  constructor(engine: Engine, passwordId: string | undefined) {
+    const { replica, publisher } = engine;
+    super(replica.workspace);
+    this.#engine = engine;
+    this.#journal = new JournalKeeper(replica, publisher);
+    this.id = replica.environment.keyring.volumeId;
+    this.history = new NativeHistory(engine);
+    this.shares = new NativeShares(engine);
+    this.keys = new NativeKeys(engine, passwordId);
+    this.upkeep = new NativeUpkeep(engine);
+  }
+
+  get readOnly(): string | undefined {
+    return this.#engine.replica.readOnly;
+  }
+
+  get behind(): Volume['behind'] {
+    return this.#engine.replica.view.behind;
+  }
+
+  commit(options?: CommitOptions): Promise<void> {
+    return this.#engine.publisher.commit(options);
+  }
+
+  sync(): Promise<void> {
+    return this.#journal.sync();
+  }
+
+  refresh(): Promise<boolean> {
+    return this.#engine.publisher.refresh();
+  }
+
+  recover(journal: Journal): Promise<void> {
+    return this.#journal.recover(journal);
+  }
+
+  activity(): Activity {
+    const { replica, publisher } = this.#engine;
+    const { outbox, workspace } = replica;
+    const dirty = publisher.isDirty;
+    return {
+      dirty,
+      pendingBytes: dirty ? Math.max(1, outbox.unstoredBytes + workspace.openFiles.dirtyBytes) : 0,
+      uploadedBytes: outbox.queue.uploadedBytes,
+      failure: outbox.queue.failure ?? publisher.failure,
+    };
+  }
+
+  status(options: { gains?: boolean } = {}): Promise<Status> {
+    return statusOf(this.#engine.replica, options.gains ?? false);
+  }
+
+  async images(): Promise<ImageInfo[]> {
+    return imagesOf(this.#engine.replica.environment);
+  }
+
+  check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
+    return check(this.#engine.replica.environment, options);
+  }
+
+  close(): Promise<void> {
+    return this.#engine.replica.close();
+  }
+}

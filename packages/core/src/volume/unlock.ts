@@ -1,0 +1,149 @@
+import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/options.ts';
+import type { Store } from '../api/store.ts';
+import type { Volume } from '../api/volume.ts';
+import { ignore } from '../async.ts';
+import { groupBy } from '../collections.ts';
+import type { Environment } from '../commits/replica.ts';
+import { parseRecoveryKey } from '../crypto/passwords.ts';
+import { damage, FfsError, hasCode } from '../errors.ts';
+import { Catalog } from '../images/catalog.ts';
+import { Keyring } from '../images/keyring.ts';
+import { FORMAT_VERSION } from '../images/label.ts';
+import { readNote } from '../keys/notes.ts';
+import { PasswordKey } from '../keys/slots.ts';
+import { unlockShare } from '../shares/share-volume.ts';
+import { openEngine } from './engine.ts';
+import { NativeVolume } from './native-volume.ts';
+
+/** Each salt costs a key derivation, and a stranger could add any number. */
+export const MOST_SALTS = 4;
+
+export async function listStore(store: Store, options: UnlockOptions): Promise<Catalog> {
+  const catalog = new Catalog(store, options.platform, options.local);
+  options.onStep?.('listing');
+  await catalog.refresh('full');
+  return catalog;
+}
+
+/** Commonest first. */
+export function saltsIn(catalog: Catalog): string[] {
+  const labels = catalog.all().flatMap(({ label }) => (label?.version === FORMAT_VERSION ? [label] : []));
+  return [...groupBy(labels, ({ salt }) => salt)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([salt]) => salt);
+}
+
+export function environmentOf(catalog: Catalog, keyring: Keyring, options: UnlockOptions): Environment {
+  return {
+    platform: options.platform,
+    catalog,
+    keyring,
+    local: options.local,
+    warn: options.onWarning ?? ignore,
+  };
+}
+
+interface Found {
+  keyring: Keyring;
+  /** Absent when the recovery key found it. */
+  passwordId?: string;
+}
+
+function findByMaster(catalog: Catalog, master: Uint8Array): Found | undefined {
+  const probe = new Keyring(master, '');
+  const salt = catalog.all().find(({ label }) => label && probe.recognise(label))?.label?.salt;
+  return salt === undefined ? undefined : { keyring: new Keyring(master, salt) };
+}
+
+async function findByPassword(
+  catalog: Catalog,
+  password: string,
+  options: UnlockOptions,
+): Promise<Found | undefined> {
+  for (const salt of saltsIn(catalog).slice(0, MOST_SALTS)) {
+    options.onStep?.('deriving');
+    const key = await PasswordKey.derive(options.platform, password, salt);
+    if (key.slotsIn(catalog).length === 0) continue;
+    try {
+      const { master, label } = await key.open(options.platform, catalog);
+      const keyring = new Keyring(master, salt);
+      return { keyring, passwordId: keyring.recognise(label)?.dot.writer };
+    } catch (error) {
+      // A password that has just been removed is still listed for a while.
+      if (hasCode(error, 'image-missing')) continue;
+      if (!hasCode(error, 'damaged')) throw error;
+      throw damage(
+        'The images that hold this password\'s key are corrupt. Open the volume with its recovery key, and run "ffs passwd".',
+        error,
+      );
+    }
+  }
+  return undefined;
+}
+
+/** The same words whether or not the store holds other volumes. */
+function notFound(catalog: Catalog, isMistypedKey: boolean): FfsError {
+  if (catalog.all().some(({ label }) => label && label.version > FORMAT_VERSION)) {
+    return new FfsError(
+      'newer-format',
+      'This store has images of a later version of FFS, and no volume of this version for this password. Upgrade FFS.',
+    );
+  }
+  const advice = isMistypedKey
+    ? 'It looks like a recovery key with a wrong character; check it against your copy.'
+    : 'Check the password and the store, or use the recovery key.';
+  const salts = saltsIn(catalog).length;
+  const untried =
+    salts > MOST_SALTS ? ` Only the ${MOST_SALTS} commonest of the store's ${salts} salts were tried.` : '';
+  return new FfsError(
+    'no-volume',
+    `No volume for this password in ${catalog.store.address}. ${advice}${untried}`,
+  );
+}
+
+/** Finds the volume or share that a secret opens. It lists the store and writes nothing. */
+export async function unlock(store: Store, secret: Secret, options: UnlockOptions): Promise<Unlocked> {
+  const catalog = await listStore(store, options);
+  if ('shareToken' in secret) return unlockShare(catalog, secret, options);
+  const master = parseRecoveryKey(secret.password);
+  if (options.format !== 'classic') {
+    const found =
+      master instanceof Uint8Array
+        ? findByMaster(catalog, master)
+        : await findByPassword(catalog, secret.password, options);
+    if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.passwordId, options);
+  }
+  const listing = catalog.all();
+  if (options.format !== 'native' && listing.some(({ label }) => !label)) {
+    const images = listing.map(({ image }) => image).sort((a, b) => b.time - a.time);
+    const { findClassic } = await import('../classic/index.ts');
+    const classic = await findClassic(store, images, secret.password, options);
+    if (classic) return classic;
+  }
+  throw notFound(catalog, master === 'mistyped');
+}
+
+function unlocked(
+  environment: Environment,
+  passwordId: string | undefined,
+  options: UnlockOptions,
+): Unlocked {
+  return {
+    format: 'native',
+    id: environment.keyring.volumeId,
+    readNote: () => readNote(environment),
+    async open(opening = {}) {
+      options.onStep?.('opening');
+      return new NativeVolume(await openEngine(environment, opening), passwordId);
+    },
+  };
+}
+
+/** Opens the volume or share that a secret opens in a store. */
+export async function openVolume(
+  store: Store,
+  secret: Secret,
+  options: UnlockOptions & OpenOptions,
+): Promise<Volume> {
+  return (await unlock(store, secret, options)).open(options);
+}
