@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, hash, randomFillSync } from 'node:crypto';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { createAdler32 } from 'hash-wasm';
 import type { DecodedPng, Platform } from '../api/platform.ts';
 import { sleep } from '../async.ts';
 import { damage, FfsError } from '../errors.ts';
@@ -79,7 +80,6 @@ export const nodePlatform: Platform = {
   },
   crc32: (data) => crc32(data),
   async adler32(pieces) {
-    const { createAdler32 } = await import('hash-wasm');
     const adler = await createAdler32();
     for (const piece of pieces) adler.update(piece);
     return Number.parseInt(adler.digest('hex'), 16);
