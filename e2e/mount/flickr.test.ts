@@ -1,10 +1,10 @@
 // The simulator runs on this process's event loop, so nothing here may touch a mount synchronously.
-import { readdir, readFile, rename, statfs, writeFile } from 'node:fs/promises';
+import { open, readdir, readFile, rename, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { MIB, seededBytes, waitFor, writeTree } from '../support/index.ts';
-import { MountLab, shell } from './support.ts';
+import { createKeyedVolume, MountLab, shell } from './support.ts';
 
 const lab = new MountLab();
 let sim: Awaited<ReturnType<typeof startSimulator>>;
@@ -16,7 +16,7 @@ const cat = async (path: string) => (await machine().ok(['cat', 'flickr:', path]
 
 beforeAll(async () => {
   sim = await startSimulator({});
-  key = await lab.machine(sim.env).init('flickr:', ['--redundancy', 'none']);
+  key = await createKeyedVolume('flickr:', sim.env);
 });
 afterEach(() => {
   sim.clearFaults();
@@ -122,9 +122,11 @@ test('two mounts edit different files, then the same one, and end equal with bot
   };
 
   expect(await treeOf(second)).toBe('./both.txt:base\n./old/moved:moved');
+  const heldOpen = await open(join(second.path, 'both.txt'));
   await shell(first.path, 'echo one > first; mv old new; printf BASE 1<> both.txt');
   await shell(second.path, 'echo two > second');
   expect(await converge(4)).toBe('./both.txt:BASE\n./first:one\n./new/moved:moved\n./second:two');
+  expect(`${await heldOpen.readFile().finally(() => heldOpen.close())}`).toBe('base');
 
   // With uploads held back, neither can have seen the other's edit.
   sim.addFault({ on: 'upload', kind: '429' });

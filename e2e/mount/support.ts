@@ -1,6 +1,9 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { createVolume } from '@ffs/core';
+import { testPlatform } from '@ffs/core/testing';
+import { openStore } from '@ffs/stores';
 import { type Machine, type Result, type Running, Sandbox, waitFor } from '../support/index.ts';
 
 export interface Mounted extends Running {
@@ -8,6 +11,16 @@ export interface Mounted extends Running {
   machine: Machine;
   /** Runs `ffs unmount`, and throws unless it and the mount both succeed without a warning. */
   unmount(): Promise<void>;
+}
+
+/** Makes a volume without the slow key derivation, so that only the recovery key returned opens it. */
+export async function createKeyedVolume(address: string, env = process.env): Promise<string> {
+  const store = await openStore(address, { create: true, env });
+  const volume = await createVolume(store, 'unused', { platform: testPlatform });
+  const key = volume.keys?.recoveryKey() ?? '';
+  await volume.close();
+  await store.close?.();
+  return key;
 }
 
 /** A sandbox for mounts. Its machines know one volume's key, and share only the compiled binding. */
@@ -25,9 +38,9 @@ export class MountLab {
     });
   }
 
-  /** A new folder store with an empty volume. Copying one spares the slow key derivation. */
+  /** A new folder store with an empty volume. All of a lab's have one key. */
   async store(path = this.sandbox.path(`store-${this.#count++}`)): Promise<string> {
-    this.#key ??= await this.machine().init(this.sandbox.path('empty-store'));
+    this.#key ??= await createKeyedVolume(this.sandbox.path('empty-store'));
     cpSync(this.sandbox.path('empty-store'), path, { recursive: true });
     return path;
   }

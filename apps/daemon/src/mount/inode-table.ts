@@ -8,6 +8,8 @@ export interface Located {
   stat: Stat;
 }
 
+const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.mtime;
+
 /**
  * The inodes that the kernel holds. Another device may move or replace a file at any time; ESTALE then
  * makes the kernel look the path up again.
@@ -38,7 +40,8 @@ export class InodeTable {
     for (const name of inode.number === ROOT_INODE ? [undefined] : inode.names) {
       const path = inode.path(name);
       const stat = path === undefined ? undefined : await this.#view.stat(path);
-      if (path !== undefined && stat && inode.matches(stat)) return { path, stat };
+      if (path === undefined || !stat || !inode.matches(stat)) continue;
+      if (!(await this.#isSuperseded(inode, { path, stat }))) return { path, stat };
     }
     return undefined;
   }
@@ -51,6 +54,10 @@ export class InodeTable {
 
   /** The inode of what stands under this name, counted as handed to the kernel. */
   async enter(parent: Inode, name: string, stat: Stat): Promise<Inode> {
+    const open = parent.children?.get(name);
+    if (open?.handles && (await this.#isSuperseded(open, { path: this.childPath(parent, name), stat }))) {
+      parent.detach(name);
+    }
     let number = numberOf(stat.id);
     for (;;) {
       const known = parent.children?.get(name);
@@ -61,7 +68,7 @@ export class InodeTable {
         this.#inodes.set(number, inode);
         return this.hand(inode, parent, name);
       }
-      const relation = await this.#relate(other, parent, stat);
+      const relation = await this.#relate(other, parent, { path: this.childPath(parent, name), stat });
       if (this.#inodes.get(number) !== other) continue;
       if (relation === 'moved') other.dropNames();
       if (relation !== 'different') return this.hand(other, parent, name);
@@ -84,11 +91,26 @@ export class InodeTable {
     this.#inodes.delete(number);
   }
 
+  /**
+   * An open file keeps its contents when another device edits it. The new version then needs an inode of
+   * its own, as if it had been renamed into place, or the page cache would mix the two.
+   */
+  async #isSuperseded(inode: Inode, { path, stat }: Located): Promise<boolean> {
+    const handle = inode.handles?.at(-1);
+    const held = handle?.stat();
+    if (!handle || !held || isSameVersion(held, stat)) return false;
+    // A write here may have come between the two looks.
+    const again = await this.#view.stat(path);
+    return isSameVersion(held, handle.stat()) && !(again && isSameVersion(held, again));
+  }
+
   /** One id under two names is a hard link, a move by another device, or a copy from a restore or a merge. */
-  async #relate(other: Inode, parent: Inode, stat: Stat): Promise<'linked' | 'moved' | 'different'> {
+  async #relate(other: Inode, parent: Inode, met: Located): Promise<'linked' | 'moved' | 'different'> {
+    const { stat } = met;
     if (other.removed || other.id !== stat.id || other.kind !== stat.kind || parent.isWithin(other)) {
       return 'different';
     }
+    if (await this.#isSuperseded(other, met)) return 'different';
     const found = await this.find(other);
     if (!found) return 'moved';
     return stat.kind !== 'directory' && stat.links > 1 && found.stat.links > 1 ? 'linked' : 'different';
