@@ -45,6 +45,8 @@ await bundle([source('index'), source('web')], { platform: 'browser', chunkNames
 await bundle([source('node')], {
   platform: 'node',
   chunkNames: 'node-[hash]',
+  // Imported lazily, a package's CommonJS build would have no named exports.
+  mainFields: ['module', 'main'],
   external: Object.keys(manifest.dependencies),
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {

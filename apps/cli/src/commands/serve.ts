@@ -8,6 +8,7 @@ import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { resolveStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
+import { refuseLoneMember } from '../pool/known.ts';
 
 /** The same from run to run where possible, since password managers go by the address. */
 const USUAL_PORT = 7337;
@@ -32,6 +33,7 @@ export function register(program: Command): void {
       const { store, shareToken } = address === undefined ? {} : await resolveStore(address, options);
       try {
         if (shareToken) throw new FfsError('usage', 'A share link needs no server. Open it in a browser.');
+        if (store) await refuseLoneMember(store.address);
         await serveUntilStopped(store, options);
       } finally {
         await store?.close?.();
