@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { writeBindingSource } from '../apps/daemon/src/mount/binding/source.ts';
@@ -44,6 +45,8 @@ const TARGETS: Record<string, Target> = {
         splitting: true,
         format: 'esm',
         platform: 'node',
+        // A CommonJS build that is imported lazily would have no named exports.
+        mainFields: ['module', 'main'],
         target: 'node20.19',
         external: NATIVE_MODULES,
         logLevel: 'warning',
@@ -108,15 +111,43 @@ function install(built: string, directory: string, entry: string, keepMs: number
   }
 }
 
-async function buildIfStale(name: string, clean: boolean): Promise<void> {
-  const target = TARGETS[name];
-  if (!target) throw new Error(`Unknown target "${name}". Choose from ${Object.keys(TARGETS).join(', ')}.`);
-  const stamp = join(dist, `.${name}-built`);
-  const built =
-    fs.existsSync(join(dist, name, target.entry)) && fs.statSync(stamp, { throwIfNoEntry: false });
-  if (!clean && built && !target.sources.some((path) => changedSince(join(root, path), built.mtimeMs)))
-    return;
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
 
+/** Builds of one target take turns. The lock is a link to the id of the process that holds it. */
+async function inTurn(name: string, work: () => Promise<void>): Promise<void> {
+  const lock = join(dist, `.${name}-lock`);
+  fs.mkdirSync(dist, { recursive: true });
+  for (;;) {
+    try {
+      fs.symlinkSync(String(process.pid), lock);
+      break;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    }
+    const holder = await fs.promises.readlink(lock).catch(() => undefined);
+    if (holder && !isRunning(Number(holder))) fs.rmSync(lock, { force: true });
+    else await sleep(100);
+  }
+  await work().finally(() => fs.rmSync(lock, { force: true }));
+}
+
+const stampOf = (name: string) => join(dist, `.${name}-built`);
+
+function isFresh(name: string): boolean {
+  const { entry, sources } = TARGETS[name];
+  const built =
+    fs.existsSync(join(dist, name, entry)) && fs.statSync(stampOf(name), { throwIfNoEntry: false });
+  return built ? !sources.some((path) => changedSince(join(root, path), built.mtimeMs)) : false;
+}
+
+async function rebuild(name: string, clean: boolean): Promise<void> {
+  const target = TARGETS[name];
   const scratch = join(dist, `.building-${randomUUID()}`);
   fs.mkdirSync(scratch, { recursive: true });
   try {
@@ -124,7 +155,7 @@ async function buildIfStale(name: string, clean: boolean): Promise<void> {
     fs.writeFileSync(join(scratch, 'stamp'), '');
     await target.build(join(scratch, name));
     install(join(scratch, name), join(dist, name), target.entry, clean ? 0 : KEEP_OLD_FILES_MS);
-    fs.renameSync(join(scratch, 'stamp'), stamp);
+    fs.renameSync(join(scratch, 'stamp'), stampOf(name));
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
@@ -136,7 +167,14 @@ const { values, positionals } = parseArgs({
 });
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(TARGETS)) {
-    await buildIfStale(name, values.clean ?? false);
+    if (!TARGETS[name])
+      throw new Error(`Unknown target "${name}". Choose from ${Object.keys(TARGETS).join(', ')}.`);
+    const isDue = () => values.clean || !isFresh(name);
+    if (!isDue()) continue;
+    await inTurn(name, async () => {
+      // The build that this one waited for may have done the work.
+      if (isDue()) await rebuild(name, values.clean ?? false);
+    });
   }
 } catch (error) {
   console.error(`The build failed: ${error instanceof Error ? error.message.split('\n')[0] : error}`);

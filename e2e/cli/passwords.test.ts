@@ -14,7 +14,11 @@ import {
 import { newSandbox, newVolume, pathsIn } from './volume.ts';
 
 async function answer(running: Running, prompt: RegExp, text: string): Promise<void> {
-  await waitFor(`the prompt ${prompt}`, () => prompt.test(running.output()));
+  await waitFor(
+    `the prompt ${prompt}`,
+    () => prompt.test(running.output()) || running.child.exitCode !== null,
+  );
+  expect(running.output()).toMatch(prompt);
   running.child.stdin.write(text);
 }
 
