@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { StoredImage } from '../api/store.ts';
-import { inParallel, Mutex, sleep } from '../async.ts';
+import { inParallel, Mutex } from '../async.ts';
 import { MIB, viewOf } from '../bytes.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { isLabel } from '../images/label.ts';
@@ -105,7 +105,7 @@ export class Album {
     for (let waited = 0, pause = 100; listingLagMs > 0 && this.#unlisted.size > 0; waited += pause) {
       if (waited > listingLagMs) return false;
       pause = Math.min(pause * 2, LONGEST_POLL_MS);
-      if (waited > 0) await sleep(pause);
+      if (waited > 0) await this.site.platform.sleep(pause);
       await this.list(
         [...this.#unlisted.values()].reduce((time, image) => Math.min(time, image.time), Infinity),
       );
@@ -156,8 +156,8 @@ export class Album {
 
   /** One listing serves all the images that are missed at about the same time. */
   async #findAfterListing(id: string): Promise<StoredImage | undefined> {
-    if (!this.#relisting || Date.now() - this.#relisting.at > RELIST_PAUSE_MS) {
-      this.#relisting = { done: this.list(), at: Date.now() };
+    if (!this.#relisting || this.site.platform.now() - this.#relisting.at > RELIST_PAUSE_MS) {
+      this.#relisting = { done: this.list(), at: this.site.platform.now() };
     }
     await this.#relisting.done;
     return this.find(id);
@@ -165,7 +165,7 @@ export class Album {
 
   /** Stores data, which must not be changed afterwards, and gives its id. */
   async write(data: Uint8Array): Promise<string> {
-    const { name } = await this.put(await sealImage(this.site, { time: Date.now(), data }));
+    const { name } = await this.put(await sealImage(this.site, { time: this.site.platform.now(), data }));
     this.#cache.set(name, data);
     return name;
   }

@@ -72,7 +72,7 @@ export class ClassicHandle implements FileHandle {
   #edit(change: () => Promise<void>): Promise<void> {
     return this.#session.changing(this.#path, async () => {
       await this.#session.edit(this.#node, change);
-      this.#node.modified = Date.now();
+      this.#node.modified = this.#session.album.site.platform.now();
     });
   }
 

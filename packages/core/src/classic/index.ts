@@ -70,8 +70,8 @@ export async function findClassic(
     id,
     readNote: async () => undefined,
     async open(opening = {}) {
-      const album = new Album({ ...site, store: opening.store ?? store }, listing, opening.cacheBytes);
-      const readOnly = doubt?.reason ?? whyReadOnly(album.site.store, table, opening);
+      const album = new Album(site, listing, opening.cacheBytes);
+      const readOnly = doubt?.reason ?? whyReadOnly(store, table, opening);
       return new ClassicVolume(new Session(album, table, readOnly), id, doubt?.behind);
     },
   };
@@ -108,7 +108,7 @@ export async function createClassic(store: Store, password: string, options: Cre
   const album = new Album(site, [], options.cacheBytes);
   await requireRoom(album, options);
 
-  const time = Date.now();
+  const time = site.platform.now();
   const times = { created: time, accessed: time, modified: time };
   const inodes = [{ number: ROOT, length: 0, isDirectory: true, ...times, images: [] }];
   const png = await sealImage(site, { time, data: encodeTable(inodes) });

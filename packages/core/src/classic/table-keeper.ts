@@ -84,7 +84,7 @@ export class TableKeeper {
       throw new FfsError('full', message);
     }
     // Tables that a host dates to the same second are ordered by this time, so it must rise.
-    const time = Math.max(Date.now(), this.#lastTime + 1);
+    const time = Math.max(site.platform.now(), this.#lastTime + 1);
     this.#lastTime = time;
     const png = await sealImage(site, { time, data });
     const mark = await markOf(site, png);

@@ -144,7 +144,7 @@ export class Tree {
 
   /** A node that is not in the tree yet. */
   make(isDirectory: boolean, number: number): Node {
-    const now = Date.now();
+    const now = this.#album.site.platform.now();
     const times = { created: now, accessed: now, modified: now };
     return { number, isDirectory, ...times, content: new Content(this.#album) };
   }
@@ -173,7 +173,7 @@ export class Tree {
   }
 
   #touch(folder: Folder): void {
-    folder.node.modified = Date.now();
+    folder.node.modified = this.#album.site.platform.now();
     this.#changed.add(folder);
   }
 
