@@ -147,8 +147,9 @@ describe('downloads', () => {
   test('never take a passing failure for a missing image', async () => {
     const sim = await simulate();
     const { id } = await sim.seed({ bytes: randomPng(100_000) });
-    const store = await openBare('flickr:', { ...sim.env, FFS_FLICKR_TIMEOUT_SECONDS: '1' });
-    for (const kind of ['404', '500', 'cut', 'hang', 'garbage', '429'] as const) {
+    for (const kind of ['404', '500', 'cut', 'garbage', '429', 'hang'] as const) {
+      const timeout = kind === 'hang' ? '0.5' : '';
+      const store = await openBare('flickr:', { ...sim.env, FFS_FLICKR_TIMEOUT_SECONDS: timeout });
       sim.addFault({ on: 'download', kind, when: 'after', count: 1 });
       const expected = { code: 'unreachable', retryable: true, rateLimited: kind === '429' };
       await expect(store.get(id), kind).rejects.toMatchObject(expected);
