@@ -1,0 +1,84 @@
+import type { CollectReport } from '@ffs/core';
+import { pendingWork } from '@ffs/machine';
+import type { Command } from 'commander';
+import { type CommonOptions, limitUploadOption, storeCommand } from '../frame/command.ts';
+import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
+import { interruptSignal } from '../frame/exit.ts';
+import { confirm } from '../frame/prompt.ts';
+import { quote } from '../frame/quote.ts';
+import { featureOf, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { formatCount, formatDuration, formatSize, parseDuration } from '../frame/units.ts';
+
+interface GcOptions extends CommonOptions {
+  dryRun?: boolean;
+  grace?: number;
+  yes?: boolean;
+}
+
+const USUAL_GRACE_MS = parseDuration('7d');
+/** A writer may rely on a listing for a day, so a grace period near that no longer protects it. */
+const LEAST_SAFE_GRACE_MS = parseDuration('2d');
+
+export function register(program: Command): void {
+  storeCommand(program, 'gc', {
+    summary: 'free the space that nothing uses',
+    details:
+      'It thins old versions, marks what is unused, and deletes what an earlier run marked at least ' +
+      'the grace period ago. With the usual period it is safe while other devices write.',
+    examples: ['ffs gc vault', 'ffs gc vault --grace 0 --dry-run', 'ffs gc vault --grace 0'],
+  })
+    .option('-n, --dry-run', 'say what would be freed, and change nothing')
+    .option(
+      '--grace <duration>',
+      'the grace period (default: 7d); 0 frees everything now, and no other device may be writing',
+      parseDuration,
+    )
+    .addOption(limitUploadOption())
+    .addOption(yesOption())
+    .action((address: string, options: GcOptions) =>
+      withVolume(address, options, { readOnly: options.dryRun }, (session) => collect(session, options)),
+    );
+}
+
+async function collect(session: Session, options: GcOptions): Promise<void> {
+  const { volume, out } = session;
+  const { dryRun = false, grace: graceMs = USUAL_GRACE_MS } = options;
+  const upkeep = featureOf(volume, 'upkeep');
+  if (!dryRun) {
+    requireWritable(volume);
+    if (graceMs < LEAST_SAFE_GRACE_MS) await warnOfWriters(session, graceMs, options);
+  }
+  out.progress('Collecting');
+  const report = await upkeep.collect({ ...out.task(interruptSignal()), graceMs, dryRun });
+  if (!report) return;
+  const lines = describe(report, dryRun, graceMs);
+  if (dryRun) out.report({ ...report, dryRun }, lines);
+  else out.summary({ ...report, dryRun }, lines);
+}
+
+async function warnOfWriters({ volume, store, out }: Session, graceMs: number, options: GcOptions) {
+  const period = graceMs === 0 ? 'no grace period' : 'so short a grace period';
+  out.warn(`With ${period}, no other device may be writing to this volume: what it writes could be lost.`);
+  const [mount] = (await pendingWork(volume.id, store.address)).mounts;
+  if (!mount) return confirmOnTerminal('Go on?', options);
+  out.warn(`The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
+  await confirm('Go on even so?', options);
+}
+
+function describe(report: CollectReport, dryRun: boolean, graceMs: number): string[] {
+  const { versionsDropped, imagesDeleted, imagesWritten, freedBytes, waitingBytes } = report;
+  const [freed, deleted] = [formatSize(freedBytes), formatCount(imagesDeleted, 'image')];
+  const lines: string[] = [];
+  if (versionsDropped > 0) {
+    lines.push(`${dryRun ? 'Would drop' : 'Dropped'} ${formatCount(versionsDropped, 'old version')}.`);
+  }
+  if (freedBytes === 0) lines.push(`Nothing to free${waitingBytes > 0 ? ' yet' : ''}.`);
+  else if (dryRun) lines.push(`Would free ${freed}, by deleting or repacking ${deleted}.`);
+  else lines.push(`Freed ${freed}: ${deleted} deleted, ${imagesWritten} written.`);
+  if (waitingBytes > 0) {
+    lines.push(
+      `${formatSize(waitingBytes)} is unused. A run frees it once it has been marked for ${formatDuration(graceMs)}; --grace 0 does so now.`,
+    );
+  }
+  return lines;
+}

@@ -1,0 +1,49 @@
+import type { RepairReport } from '@ffs/core';
+import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
+import { quote } from '../frame/quote.ts';
+import { featureOf, requireWritable, type Session } from '../frame/session.ts';
+import { formatCount } from '../frame/units.ts';
+
+interface Repairing {
+  acceptLoss?: boolean;
+  /** What the command did before the repair, to report with it. */
+  before?: { json: object; line: string };
+}
+
+/** Repairs the volume and says what came of it. Damage that remains raises the exit status. */
+export async function repairAndReport({ volume, out }: Session, { acceptLoss, before }: Repairing) {
+  const upkeep = featureOf(volume, 'upkeep');
+  requireWritable(volume);
+  out.progress('Repairing');
+  const report = await upkeep.repair({ ...out.task(interruptSignal()), acceptLoss });
+  const hasLoss = report.lostFiles.length + report.problems.length > 0;
+  const ok = report.problems.length === 0 && (!hasLoss || acceptLoss === true);
+  if (!ok) raiseExitStatus(EXIT.damage);
+  const json = { ...before?.json, ok, ...report };
+  const lines = [...(before ? [before.line] : []), ...mended(report)];
+  if (hasLoss) out.report(json, [...lines, ...losses(report, acceptLoss)]);
+  else out.summary(json, lines.length > 0 ? lines : ['Every byte was verified. Nothing needed repair.']);
+}
+
+function mended({ rebuiltImages, protectedImages }: RepairReport): string[] {
+  return [
+    ...(rebuiltImages > 0 ? [`Rebuilt ${formatCount(rebuiltImages, 'image')}.`] : []),
+    ...(protectedImages > 0 ? [`Protected ${formatCount(protectedImages, 'image')} anew.`] : []),
+  ];
+}
+
+function losses({ lostFiles, salvaged, problems }: RepairReport, acceptLoss: boolean | undefined): string[] {
+  const verdict = acceptLoss ? 'Given up' : 'Beyond repair';
+  const lines = [
+    ...problems,
+    ...lostFiles.map(({ path, at }) => `${verdict}: ${quote(path)}${at ? ` (in ${quote(at)})` : ''}`),
+    ...salvaged.map(({ path, from }) => `Salvaged: ${quote(path)} (from ${quote(from)})`),
+  ];
+  if (acceptLoss || lostFiles.length === 0) return lines;
+  return [
+    ...lines,
+    '',
+    'All other files can be read. If there is a copy of the store, bring its images back with "ffs copy" and repair again.',
+    'Otherwise "ffs repair --accept-loss" gives these up.',
+  ];
+}

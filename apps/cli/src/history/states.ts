@@ -1,0 +1,12 @@
+import type { PastState, Stat } from '@ffs/core';
+
+export function stateToJson({ name, kind, time, message, files, bytes }: PastState) {
+  return { name, kind, time: new Date(time), message, files, bytes };
+}
+
+/** Null where the path does not exist. */
+export function statToJson(stat: Stat | undefined) {
+  if (!stat) return null;
+  const { kind, size, mode, mtime, target } = stat;
+  return { kind, size, mode, mtime: new Date(mtime), target };
+}

@@ -1,0 +1,38 @@
+import { readSettings } from '@ffs/machine';
+import { buildLink, type HostStore, parseAddress } from '@ffs/stores';
+
+/** Where `ffs serve` shows the app. It stands in where no other is known, since only a link's fragment counts. */
+export const NO_APP = 'http://localhost:7337/';
+
+/** Who can open links to a store, and how those look. */
+export interface Reach {
+  isPublic: boolean;
+  /** Undefined where no link could open the store. */
+  linkTo?: (token: string) => string;
+  /** What the owner should know before sending a link. */
+  caveat?: string;
+}
+
+export async function reachOf(store: HostStore): Promise<Reach> {
+  const source = await store.publicSource?.();
+  if (source) {
+    const { appUrl } = await readSettings();
+    const { address, apiKey, flickrUrl } = source;
+    return {
+      isPublic: true,
+      linkTo: (share) => buildLink({ appUrl: appUrl ?? NO_APP, store: address, apiKey, flickrUrl, share }),
+      caveat: appUrl
+        ? undefined
+        : 'No address of the web app is known, so the link works with "ffs" and pasted into the app, but not when the receiver clicks it. ' +
+          'Host the app with "ffs publish", and give its address to "ffs link".',
+    };
+  }
+  if (parseAddress(store.address).kind !== 'folder') return { isPublic: false };
+  return {
+    isPublic: false,
+    linkTo: (share) => buildLink({ appUrl: NO_APP, store: store.address, share }),
+    caveat:
+      'No outsider can reach this store, so the link only works with "ffs" where the folder can be read. ' +
+      'For anyone else, add --publish DIR or run "ffs share publish": that writes a static site with this share alone.',
+  };
+}
