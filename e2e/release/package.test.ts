@@ -100,7 +100,7 @@ describe.each([
     expect(existsSync(join(installed, 'dist/web/ffs.html'))).toBe(true);
     const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
     for (const name of ['express', 'react', 'lru-cache', 'mime-types']) {
-      expect(notices).toMatch(new RegExp(`^${name} \\d[^]{0,400}Copyright`, 'mi'));
+      expect(new RegExp(`^${name} \\d.*\\n\\n.*License`, 'm').test(notices), name).toBe(true);
     }
   });
 });
