@@ -6,7 +6,13 @@ export { type CopyReport, copyStore } from './copy/store.ts';
 export type { Credentials, HostStore, PublicSource } from './host.ts';
 export { buildLink, type Link, parseLink } from './links.ts';
 export { absoluteAddress, openLinkedStore, openStore, type StoreOptions } from './open.ts';
-export { formatPool, type MemberDefinition, type PoolDefinition, parsePool } from './pool/definition.ts';
+export {
+  checkPool,
+  formatPool,
+  type MemberDefinition,
+  type PoolDefinition,
+  parsePool,
+} from './pool/definition.ts';
 export { followNotes } from './pool/follow.ts';
 export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
 export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';

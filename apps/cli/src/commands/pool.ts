@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { savedNames } from '@ffs/machine';
-import { formatPool, isPool, type MemberReport, type PoolStore } from '@ffs/stores';
+import { checkPool, formatPool, isPool, type MemberReport, type PoolStore } from '@ffs/stores';
 import type { Command } from 'commander';
 import {
   type CommonOptions,
@@ -14,15 +14,16 @@ import { checkNewName, saveName } from '../frame/names.ts';
 import { readNewPassword } from '../frame/new-password.ts';
 import { Output, table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { singleCopyWarnings } from '../frame/safety.ts';
 import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
-import { addMembers, poolOfSession, removeMember } from '../pool/change.ts';
+import { addMembers } from '../pool/add.ts';
+import { requirePool, withUnlockedPool } from '../pool/change.ts';
 import { ownerPassword, sealCredentials } from '../pool/credentials.ts';
 import { recordPool } from '../pool/follow.ts';
 import { forgetCredentials, savePool } from '../pool/known.ts';
 import { findMember, prepareMembers } from '../pool/members.ts';
+import { type RemoveOptions, removeMember } from '../pool/remove.ts';
 
 type MemberOptions = CommonOptions & { quota?: string[] };
 
@@ -97,7 +98,7 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
     if (!isPool(store) && options.trace && (await savedNames()).has(before.name)) {
       throw new FfsError('usage', `The name ${before.name} is taken. Give the new pool another with --name.`);
     }
-    formatPool(before);
+    checkPool(before);
     const pool = await addMembers(session, before, await prepareMembers(given, options), options);
     const grown = pool.members.length > before.members.length;
     out.summary(pool, [
@@ -112,20 +113,12 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
   });
 }
 
-function remove(
-  address: string,
-  argument: string,
-  options: CommonOptions & { lost?: boolean; force?: boolean },
-) {
-  return withVolume(address, options, { readOnly: true, salvage: true }, async (session) => {
-    const { out, store, volume } = session;
-    const member = (await findMember(argument, poolOfSession(session).definition.members)).address;
-    const { pool, movedImages, repair } = await removeMember(
-      session,
-      member,
-      options,
-      out.task(interruptSignal()),
-    );
+function remove(address: string, argument: string, options: RemoveOptions): Promise<void> {
+  const out = new Output(options);
+  return withUnlockedPool(address, options, async (found) => {
+    const member = (await findMember(argument, found.pool.definition.members)).address;
+    const task = out.task(interruptSignal());
+    const { pool, movedImages, repair, advice } = await removeMember(found, member, options, task);
     out.endProgress();
     out.summary({ removed: member, ...pool, movedImages, ...repair }, [
       `${quote(member)} has left ${pool.name}: ${formatCount(movedImages, 'image')} moved, ${repair.rebuiltImages} rebuilt.`,
@@ -133,9 +126,7 @@ function remove(
     for (const { path } of repair.lostFiles) out.warn(`${quote(path)} is lost.`);
     for (const problem of repair.problems) out.warn(problem);
     if (repair.lostFiles.length > 0) raiseExitStatus(EXIT.damage);
-    const traits = { ...store.traits, members: pool.members.map((each) => each.address) };
-    const { redundancy } = featureOf(volume, 'upkeep').settings();
-    for (const warning of singleCopyWarnings({ ...store, traits }, redundancy)) out.note(warning);
+    for (const line of advice) out.note(line);
   });
 }
 
@@ -162,6 +153,7 @@ function statusRow({
 
 async function showStatus(pool: PoolStore, out: Output): Promise<void> {
   const members = await pool.report();
+  out.endProgress();
   const head = ['Member', 'State', 'Images', 'Used', 'Free', 'Quota'];
   out.report({ name: pool.definition.name, members }, table([head, ...members.map(statusRow)], [2, 3, 4, 5]));
   if (members.some(({ problem }) => problem)) raiseExitStatus(EXIT.store);
@@ -173,17 +165,14 @@ async function status(address: string, options: CommonOptions): Promise<void> {
     if (isPool(store)) await showStatus(store, new Output(options));
     return isPool(store);
   });
-  if (shown) return;
-  await withVolume(address, options, { readOnly: true, salvage: true }, (session) =>
-    showStatus(poolOfSession(session), session.out),
-  );
+  if (!shown) await withUnlockedPool(address, options, ({ pool }) => showStatus(pool, new Output(options)));
 }
 
 async function credentials(address: string, options: CommonOptions & { forget?: boolean; force?: boolean }) {
   const access = { ...options, keepSealed: true };
   await withVolume(address, access, {}, async (session) => {
     const { volume, note, secret, out } = session;
-    const pool = poolOfSession(session);
+    const pool = requirePool(session.store);
     requireWritable(volume);
     if (options.forget) {
       await recordPool(pool, volume, note && { ...note, sealedCredentials: undefined });

@@ -126,10 +126,11 @@ export async function unlockWhole(
     const unlockOptions = unlockOptionsOf(place, options);
     return unlock(place, secret, { ...unlockOptions, platform: remembering(unlockOptions.platform) });
   }
-  return followNotes(
+  const found = await followNotes(
     { store, unlocked: await unlockIn(store) },
     { unlock: unlockIn, open: (note, current) => openNotedPool(note, current, options) },
   );
+  return { ...found, unlockIn };
 }
 
 /** Stores the pool's members in its volume, in place of what the note `before` said. */
