@@ -125,6 +125,7 @@ export async function withDiskCache(store: Store, { maxBytes }: { maxBytes: numb
     traits: store.traits,
     space: () => store.space(),
     prove: store.prove?.bind(store),
+    readDelay: store.readDelay?.bind(store),
     async put(label, png, options) {
       const image = await store.put(label, png, options);
       if (!isLabel(label)) changeable.add(image.locator);

@@ -20,6 +20,8 @@ export interface CommonOptions {
   at?: string;
   /** Bytes a second. Only on commands that add {@link limitUploadOption}. */
   limitUpload?: number;
+  /** Bytes of ciphertext to keep on the disk. Only on `mount`. */
+  cache?: number;
 }
 
 export interface Help {

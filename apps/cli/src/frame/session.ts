@@ -41,7 +41,7 @@ export interface Access extends OpenOptions {
   /** In place of the user's usual password. */
   secret?: Secret;
   /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
-  prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions & { store?: Store }>;
+  prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions>;
 }
 
 const STEPS = {

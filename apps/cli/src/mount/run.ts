@@ -7,7 +7,6 @@ import {
   type Outcome,
   type OwnedJournal,
   registerMount,
-  withDiskCache,
 } from '@ffs/machine';
 import type { CommonOptions } from '../frame/command.ts';
 import { describeError } from '../frame/exit.ts';
@@ -26,7 +25,6 @@ export interface MountFlags extends CommonOptions {
   subdir: string;
   keepOwners?: boolean;
   allowOther?: boolean;
-  cache?: number;
   journalSize?: number;
 }
 
@@ -73,7 +71,6 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
         return {
           journal: readOnly ? undefined : owned?.journal,
           journalBytes: flags.journalSize,
-          ...(flags.cache && { store: await withDiskCache(store, { maxBytes: flags.cache }) }),
         };
       },
     });

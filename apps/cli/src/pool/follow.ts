@@ -7,6 +7,7 @@ import {
   unlock,
   type Volume,
 } from '@ffs/core';
+import { withDiskCache } from '@ffs/machine';
 import {
   encodePoolNote,
   followNotes,
@@ -122,9 +123,10 @@ export async function unlockWhole(
   unlockOptionsOf: (store: Store, options: CommonOptions) => UnlockOptions,
 ) {
   const remembering = rememberingStretch();
-  function unlockIn(place: HostStore) {
+  async function unlockIn(place: HostStore) {
     const unlockOptions = unlockOptionsOf(place, options);
-    return unlock(place, secret, { ...unlockOptions, platform: remembering(unlockOptions.platform) });
+    const cached = options.cache ? await withDiskCache(place, { maxBytes: options.cache }) : place;
+    return unlock(cached, secret, { ...unlockOptions, platform: remembering(unlockOptions.platform) });
   }
   const found = await followNotes(
     { store, unlocked: await unlockIn(store) },

@@ -6,7 +6,7 @@ const isMac = process.platform === 'darwin';
 const [XATTR_CREATE, XATTR_REPLACE] = isMac ? [2, 4] : [1, 2];
 
 /** Access lists and capabilities would promise rules that this filesystem does not enforce. */
-function isSupported(name: string): boolean {
+export function isSupported(name: string): boolean {
   return isMac || name.startsWith('user.') || name.startsWith('trusted.');
 }
 
@@ -33,7 +33,6 @@ export function extendedAttributeOperations({ kernel, buffers, inodes, view }: C
 
   return {
     async getxattr(request: Request, number: number, name: string, room: number, position: number) {
-      if (!isSupported(name)) throw new Refusal('ENOTSUP');
       const value = (await attributesOf(number)).get(name);
       if (!value) throw new Refusal('ENOATTR');
       // macOS reads a resource fork in parts.

@@ -1,15 +1,16 @@
 import type { Request } from '../binding/addon.ts';
 import type { Context } from '../context.ts';
-import { errnoOf, needsExplaining } from '../errno.ts';
+import { errnoOf, needsExplaining, Refusal } from '../errno.ts';
 import { PathLock } from '../path-lock.ts';
 import type { Space } from '../space.ts';
 import { attributeOperations } from './attributes.ts';
 import { contentOperations } from './contents.ts';
 import { directoryOperations } from './directories.ts';
-import { extendedAttributeOperations } from './extended-attributes.ts';
+import { extendedAttributeOperations, isSupported } from './extended-attributes.ts';
 import { nameOperations } from './names.ts';
 
 const BLOCK_BYTES = 4096;
+const NOT_SUPPORTED = new Refusal('ENOTSUP');
 
 /** It answers the request, or throws before it has. */
 type Operation<Rest extends unknown[]> = (request: Request, ...rest: Rest) => Promise<void>;
@@ -47,6 +48,7 @@ export function handlersOf(context: Context, services: Services) {
   const contents = contentOperations(context);
   const directories = directoryOperations(context);
   const extended = extendedAttributeOperations(context);
+  const getxattr = usingPaths(extended.getxattr);
 
   return {
     lookup: usingPaths(names.lookup),
@@ -69,7 +71,9 @@ export function handlersOf(context: Context, services: Services) {
     opendir: atOnce(directories.opendir),
     readdir: usingPaths(directories.readdir),
     releasedir: atOnce(directories.releasedir),
-    getxattr: usingPaths(extended.getxattr),
+    // Linux asks for a file's capabilities before its first write, so this refusal is worth a short cut.
+    getxattr: (...request: Parameters<typeof getxattr>) =>
+      isSupported(request[2]) ? getxattr(...request) : refuse(request[0], NOT_SUPPORTED),
     listxattr: usingPaths(extended.listxattr),
     removexattr: usingPaths(extended.removexattr),
     setxattr: atOnce((...request: Parameters<typeof extended.setxattr>) =>
