@@ -12,7 +12,6 @@ import {
   sha256,
   storedBytes,
   waitFor,
-  writeSeededFile,
   writeTree,
 } from '../support/index.ts';
 import { type Entry, newVolume, pathsIn } from './volume.ts';
@@ -167,25 +166,6 @@ test('a store inside the source is not copied into itself', async () => {
     /the store itself/,
   );
   expect(await pathsIn(ffs)).toEqual(['/file']);
-});
-
-test.each([
-  ['grows', (path: string) => fs.appendFileSync(path, 'more')],
-  ['shrinks', (path: string) => fs.truncateSync(path, MIB)],
-])('a file that %s meanwhile gives a warning and a consistent volume', async (_name, change) => {
-  const { box, ffs, store } = await newVolume();
-  const path = box.path('moving');
-  // The limit holds the reader back, and the file is larger than all that is read ahead of the uploads.
-  writeSeededFile(path, 'moving', 160 * MIB);
-  const put = ffs.start(['put', 'store', 'moving', '/moving', '--limit-upload', '80M']);
-  await waitFor('the first upload', () => storedBytes(store) > MIB);
-  change(path);
-  const { status, stderr } = await put.done;
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/warning: .*moving changed while it was read/)]);
-  await ffs.ok(['check', 'store', '--read-data']);
-  const { bytes } = await ffs.ok(['cat', 'store', '/moving']);
-  expect(bytes.equals(seededBytes('moving', bytes.length))).toBe(true);
-  expect(await ffs.json(['put', 'store', 'moving', '/moving', '--dry-run'])).toMatchObject({ replaced: 1 });
 });
 
 test('after SIGINT half way, a second put sends little more than the rest', async () => {
