@@ -2,49 +2,15 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { type S3Server, startS3, startSocksProxy, startStaticHost } from '@ffs/stores/test-hosts';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { PASSWORD, Sandbox, writeTree } from '../support/index.ts';
 import { expectTree, IMPATIENT, sampleTree } from './flows.ts';
 
 const box = new Sandbox();
 const source = sampleTree(box, 'hosts');
-let s3: S3Server;
-beforeAll(async () => {
-  s3 = await startS3();
-});
-afterAll(() => Promise.all([box.remove(), s3.close()]));
-
-const signedIn = () => box.machine({ ...IMPATIENT, ...s3.env, ...s3.rcloneEnv('cloud') });
-
-test.each([
-  ['S3', 's3://made-by-init/vault'],
-  ['rclone', 'rclone:cloud:vault/by-rclone'],
-])('the main flow on %s', async (_kind, store) => {
-  const machine = signedIn();
-  const key = await machine.init(store);
-  expect((await machine.ok(['put', store, source, '/new', '--quiet'])).stderr).toBe('');
-  await machine.ok(['mv', store, '/new', '/kept']);
-  const other = signedIn();
-  other.env.FFS_PASSWORD = key;
-  await expectTree(other, store, '/kept', source);
-  await other.ok(['rm', '-r', store, '/kept/photos']);
-  expect((await machine.ok(['ls', store, '/kept'])).stdout).toMatch(/^empty\/?\nnotes.txt\n$/);
-  await machine.ok(['check', '--read-data', store]);
-});
-
-test('a store that is dead or refuses the keys exits with 4, not as a wrong password', async () => {
-  const dead = await startStaticHost(box.root);
-  await dead.close();
-  for (const [store, env, cause] of [
-    [s3.newStore(), { AWS_ENDPOINT_URL: dead.url }, /Cannot reach/],
-    [s3.newStore(), { AWS_SECRET_ACCESS_KEY: 'wrong' }, /refuses the AWS credentials/],
-    [s3.newStore(), { AWS_ACCESS_KEY_ID: undefined }, /No AWS credentials/],
-    [dead.url, {}, /Cannot reach/],
-  ] as const) {
-    const result = await signedIn().run(['ls', store, '/'], { env: { FFS_PASSWORD: PASSWORD, ...env } });
-    expect([result.status, result.stderr]).toEqual([4, expect.stringMatching(cause)]);
-  }
-});
+// It warms up while the tests that do not need it run.
+const startingS3 = startS3();
+afterAll(async () => Promise.all([box.remove(), (await startingS3).close()]));
 
 test('a published folder is a read-only store, through a proxy too, and follows later changes', async () => {
   const owner = box.machine();
@@ -71,24 +37,6 @@ test('a published folder is a read-only store, through a proxy too, and follows 
   await owner.ok(['mkdir', 'vault', '/second']);
   expect(await owner.json(['publish', 'vault', site])).toMatchObject({ images: { copied: 1 } });
   expect((await reader.ok(['ls', url, '/'])).stdout).toContain('second');
-});
-
-test('a site for a public bucket holds only the app, and its link needs no keys', async () => {
-  const { address, url } = s3.newPublicStore();
-  const owner = signedIn();
-  const visitor = box.machine({ FFS_PASSWORD: await owner.init(address) });
-  await owner.ok(['put', address, source, '/shown']);
-  await owner.ok(['publish', address, 'bucket-site']);
-  expect(JSON.parse(readFileSync(box.path('bucket-site/ffs-config.json'), 'utf8'))).toEqual({ store: url });
-  expect(readdirSync(box.path('bucket-site'))).not.toContain('images');
-
-  expect((await owner.run(['link', address])).status).toBe(2);
-  const { stdout } = await owner.ok(['link', address, 'https://app.example/vault']);
-  const link = stdout.split('\n')[0];
-  expect(new URLSearchParams(link.replace('https://app.example/vault/#', '')).get('store')).toBe(url);
-  expect(stdout).toMatch(/([█▀▄ ]{25,}\n){12}/);
-  expect(await owner.json(['link', address])).toMatchObject({ url: link });
-  await expectTree(visitor, link, '/shown', source);
 });
 
 test('a Flickr volume outlives its account, by way of a folder', async () => {
@@ -132,4 +80,60 @@ test('two copies of a folder, written apart and joined file by file, merge', asy
   );
   expect(contents.sort()).toEqual(['a', 'b', 'from far away', 'from home']);
   await home.ok(['check', '--read-data', 'home']);
+});
+
+describe('with an S3 server', () => {
+  let s3: S3Server;
+  beforeAll(async () => {
+    s3 = await startingS3;
+  });
+  const signedIn = () => box.machine({ ...IMPATIENT, ...s3.env, ...s3.rcloneEnv('cloud') });
+
+  test.each([
+    ['S3', 's3://made-by-init/vault'],
+    ['rclone', 'rclone:cloud:vault/by-rclone'],
+  ])('the main flow on %s', async (_kind, store) => {
+    const machine = signedIn();
+    const key = await machine.init(store);
+    expect((await machine.ok(['put', store, source, '/new', '--quiet'])).stderr).toBe('');
+    await machine.ok(['mv', store, '/new', '/kept']);
+    const other = signedIn();
+    other.env.FFS_PASSWORD = key;
+    await expectTree(other, store, '/kept', source);
+    await other.ok(['rm', '-r', store, '/kept/photos']);
+    expect((await machine.ok(['ls', store, '/kept'])).stdout).toMatch(/^empty\/?\nnotes.txt\n$/);
+    await machine.ok(['check', '--read-data', store]);
+  });
+
+  test('a store that is dead or refuses the keys exits with 4, not as a wrong password', async () => {
+    const dead = await startStaticHost(box.root);
+    await dead.close();
+    for (const [store, env, cause] of [
+      [s3.newStore(), { AWS_ENDPOINT_URL: dead.url }, /Cannot reach/],
+      [s3.newStore(), { AWS_SECRET_ACCESS_KEY: 'wrong' }, /refuses the AWS credentials/],
+      [s3.newStore(), { AWS_ACCESS_KEY_ID: undefined }, /No AWS credentials/],
+      [dead.url, {}, /Cannot reach/],
+    ] as const) {
+      const result = await signedIn().run(['ls', store, '/'], { env: { FFS_PASSWORD: PASSWORD, ...env } });
+      expect([result.status, result.stderr]).toEqual([4, expect.stringMatching(cause)]);
+    }
+  });
+
+  test('a site for a public bucket holds only the app, and its link needs no keys', async () => {
+    const { address, url } = s3.newPublicStore();
+    const owner = signedIn();
+    const visitor = box.machine({ FFS_PASSWORD: await owner.init(address) });
+    await owner.ok(['put', address, source, '/shown']);
+    await owner.ok(['publish', address, 'bucket-site']);
+    expect(JSON.parse(readFileSync(box.path('bucket-site/ffs-config.json'), 'utf8'))).toEqual({ store: url });
+    expect(readdirSync(box.path('bucket-site'))).not.toContain('images');
+
+    expect((await owner.run(['link', address])).status).toBe(2);
+    const { stdout } = await owner.ok(['link', address, 'https://app.example/vault']);
+    const link = stdout.split('\n')[0];
+    expect(new URLSearchParams(link.replace('https://app.example/vault/#', '')).get('store')).toBe(url);
+    expect(stdout).toMatch(/([█▀▄ ]{25,}\n){12}/);
+    expect(await owner.json(['link', address])).toMatchObject({ url: link });
+    await expectTree(visitor, link, '/shown', source);
+  });
 });

@@ -1,63 +1,20 @@
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Simulator, startSimulator } from '@ffs/flickr-sim';
-import { type S3Server, startS3, startTcpRelay } from '@ffs/stores/test-hosts';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startSimulator } from '@ffs/flickr-sim';
+import { startS3, startTcpRelay } from '@ffs/stores/test-hosts';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { imagesIn, type Machine, MIB, PASSWORD, Sandbox, storedBytes } from '../support/index.ts';
 import { expectTree, IMPATIENT, sampleTree } from './flows.ts';
 
 const box = new Sandbox();
 const source = sampleTree(box, 'pool', 36 * MIB);
-let s3: S3Server;
-let flickr: Simulator;
-beforeAll(async () => {
-  [s3, flickr] = await Promise.all([startS3(), startSimulator()]);
-});
-afterAll(() => Promise.all([box.remove(), s3.close(), flickr.close()]));
+// It warms up while the tests that do not need it run.
+const startingS3 = startS3();
+afterAll(async () => Promise.all([box.remove(), (await startingS3).close()]));
 
 interface Status {
   members: { address: string; images?: number; problem?: string }[];
 }
-
-test('Flickr, S3 and a folder at 2+1 outlive any member, and after a repair another', async () => {
-  const line = await startTcpRelay(Number(new URL(s3.endpoint).port));
-  onTestFinished(line.close);
-  const machine = box.machine({ ...IMPATIENT, ...flickr.env, ...s3.env });
-  const disk = box.path('disk');
-  await machine.ok(['pool', 'create', 'home', 'flickr:', `${s3.newStore()}?endpoint=${line.url}`, 'disk']);
-  await machine.init('home', ['--redundancy', '2+1']);
-  await machine.ok(['put', 'home', source, '/all']);
-
-  const outages: Record<string, (gone: boolean) => void> = {
-    flickr: (gone) => flickr.setAccount(gone ? 'closed' : 'pro'),
-    s3: (gone) => line.cut(gone),
-    disk: (gone) => (gone ? renameSync(disk, `${disk}-away`) : renameSync(`${disk}-away`, disk)),
-  };
-  for (const [name, setGone] of Object.entries(outages)) {
-    setGone(true);
-    await expectTree(machine, 'home', '/all', source);
-    await machine.ok(['put', 'home', '-', `/without-${name}`], { input: name });
-    setGone(false);
-  }
-
-  outages.flickr(true);
-  const status = await machine.run(['--json', 'pool', 'status', 'home']);
-  const away = (JSON.parse(status.stdout) as Status).members.filter(({ problem }) => problem);
-  expect([status.status, away]).toMatchObject([4, [{ address: `flickr:as:${flickr.userId}` }]]);
-  await machine.ok(['pool', 'add', 'home', 'second-disk']);
-  await machine.ok(['repair', 'home']);
-
-  outages.s3(true);
-  const fresh = box.machine({ ...IMPATIENT, ...flickr.env, ...s3.env, FFS_PASSWORD: PASSWORD });
-  await expectTree(fresh, 'second-disk', '/all', source, ['--join-pool']);
-  fresh.env.FFS_PASSWORD = machine.env.FFS_PASSWORD;
-  for (const name of Object.keys(outages))
-    expect((await fresh.ok(['cat', 'home', `/without-${name}`])).stdout).toBe(name);
-
-  outages.s3(false);
-  await machine.ok(['pool', 'remove', 'home', 'flickr:', '--lost']);
-  await fresh.ok(['check', '--read-data', 'home']);
-});
 
 describe('a volume that grows into a pool of folders', () => {
   let owner: Machine;
@@ -111,7 +68,7 @@ describe('a volume that grows into a pool of folders', () => {
     await expectTree(other, 'grown', '/all', source);
   });
 
-  test('when forced, it gives up a member and says which files went with it', async () => {
+  test('when forced, it gives up a member, and exits with 5 for the files that went with it', async () => {
     const only = box.machine({ ...IMPATIENT, FFS_PASSWORD: owner.env.FFS_PASSWORD });
     await owner.ok(['pool', 'add', 'grown', 'c', '--quota', '1M']);
     await owner.ok(['mkdir', 'grown', '/last']);
@@ -125,8 +82,52 @@ describe('a volume that grows into a pool of folders', () => {
   });
 });
 
+test('Flickr, S3 and a folder at 2+1 outlive any member, and after a repair another', async () => {
+  const [s3, flickr] = await Promise.all([startingS3, startSimulator()]);
+  onTestFinished(() => flickr.close());
+  const line = await startTcpRelay(Number(new URL(s3.endpoint).port));
+  onTestFinished(line.close);
+  const machine = box.machine({ ...IMPATIENT, ...flickr.env, ...s3.env });
+  const disk = box.path('disk');
+  await machine.ok(['pool', 'create', 'home', 'flickr:', `${s3.newStore()}?endpoint=${line.url}`, 'disk']);
+  await machine.init('home', ['--redundancy', '2+1']);
+  await machine.ok(['put', 'home', source, '/all']);
+
+  const outages: Record<string, (gone: boolean) => void> = {
+    flickr: (gone) => flickr.setAccount(gone ? 'closed' : 'pro'),
+    s3: (gone) => line.cut(gone),
+    disk: (gone) => (gone ? renameSync(disk, `${disk}-away`) : renameSync(`${disk}-away`, disk)),
+  };
+  for (const [name, setGone] of Object.entries(outages)) {
+    setGone(true);
+    await expectTree(machine, 'home', '/all', source);
+    await machine.ok(['put', 'home', '-', `/without-${name}`], { input: name });
+    setGone(false);
+  }
+
+  outages.flickr(true);
+  const status = await machine.run(['--json', 'pool', 'status', 'home']);
+  const away = (JSON.parse(status.stdout) as Status).members.filter(({ problem }) => problem);
+  expect([status.status, away]).toMatchObject([4, [{ address: `flickr:as:${flickr.userId}` }]]);
+  await machine.ok(['pool', 'add', 'home', 'second-disk']);
+  await machine.ok(['repair', 'home']);
+
+  outages.s3(true);
+  const fresh = box.machine({ ...IMPATIENT, ...flickr.env, ...s3.env, FFS_PASSWORD: PASSWORD });
+  await expectTree(fresh, 'second-disk', '/all', source, ['--join-pool']);
+  fresh.env.FFS_PASSWORD = machine.env.FFS_PASSWORD;
+  for (const name of Object.keys(outages))
+    expect((await fresh.ok(['cat', 'home', `/without-${name}`])).stdout).toBe(name);
+
+  outages.s3(false);
+  await machine.ok(['pool', 'remove', 'home', 'flickr:', '--lost']);
+  await fresh.ok(['check', '--read-data', 'home']);
+});
+
 test('with the owner password, a public member signs a new machine in to all', async () => {
-  const { env, userId } = flickr.addAccount();
+  const [s3, flickr] = await Promise.all([startingS3, startSimulator()]);
+  onTestFinished(() => flickr.close());
+  const { env, userId } = flickr;
   const owner = box.machine({ ...IMPATIENT, ...env, ...s3.env, ...s3.rcloneEnv('cloud') });
   await owner.ok(['pool', 'create', 'all', 'flickr:', s3.newStore(), 'rclone:cloud:vault/pooled']);
   const key = await owner.init('all', ['--redundancy', '1+2']);

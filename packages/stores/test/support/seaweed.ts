@@ -99,7 +99,7 @@ async function isReady(env: Record<string, string>): Promise<boolean> {
   }
 }
 
-/** Starts a real S3 server, SeaweedFS, on loopback. */
+/** Starts a real S3 server, SeaweedFS, on loopback. It idles for some 15 s before its first upload. */
 export async function startS3(attempts = 3): Promise<S3Server> {
   const folder = mkdtempSync(join(tmpdir(), 'ffs-s3-'));
   const ports = await freePorts(PORTS.length);
@@ -115,6 +115,10 @@ export async function startS3(attempts = 3): Promise<S3Server> {
   async function close(): Promise<void> {
     await stop();
     rmSync(folder, { recursive: true, force: true });
+    // weed puts these in /tmp whatever it is told.
+    for (const [index, flag] of PORTS.entries()) {
+      rmSync(`/tmp/seaweedfs-${flag.split('.')[0]}-grpc-${ports[index]}.sock`, { force: true });
+    }
   }
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (!(await isReady(env))) {
