@@ -72,8 +72,10 @@ function describe(report: CollectReport, dryRun: boolean, graceMs: number): stri
   if (versionsDropped > 0) {
     lines.push(`${dryRun ? 'Would drop' : 'Dropped'} ${formatCount(versionsDropped, 'old version')}.`);
   }
-  if (freedBytes === 0) lines.push(`Nothing to free${waitingBytes > 0 ? ' yet' : ''}.`);
-  else if (dryRun) lines.push(`Would free ${freed}, by deleting or repacking ${deleted}.`);
+  if (freedBytes === 0) {
+    lines.push(`Nothing to free${waitingBytes > 0 ? ' yet' : ''}.`);
+    if (imagesDeleted > 0 && !dryRun) lines.push(`Tidied up: ${deleted} deleted, ${imagesWritten} written.`);
+  } else if (dryRun) lines.push(`Would free ${freed}, by deleting or repacking ${deleted}.`);
   else lines.push(`Freed ${freed}: ${deleted} deleted, ${imagesWritten} written.`);
   if (waitingBytes > 0) {
     lines.push(

@@ -1,4 +1,5 @@
 import { FfsError, hasCode, type RekeyPlan, type Secret } from '@ffs/core';
+import { pendingWork } from '@ffs/machine';
 import type { Command } from 'commander';
 import { limitUploadOption, storeCommand } from '../frame/command.ts';
 import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
@@ -45,6 +46,7 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
     const { freeBytes } = await store.space();
     if (options.dryRun) return out.report(planToJson(plan, freeBytes), describe(plan, freeBytes));
     requireWritable(volume);
+    await requireUnmounted(session);
     const onlyDeletes =
       isCopy ||
       (plan.unfinished === 'deleting' &&
@@ -108,6 +110,13 @@ async function openOldOrCopy(address: string, options: RekeyOptions) {
   }
 }
 
+/** A mount would go on writing under the old keys, to a volume that no longer exists. */
+async function requireUnmounted({ volume, store }: Session): Promise<void> {
+  const [mount] = (await pendingWork(volume.id, store.address)).mounts;
+  if (mount)
+    throw new FfsError('EBUSY', `The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
+}
+
 function namesNewPassword({ generatePassword, newPasswordFile }: RekeyOptions): boolean {
   return Boolean(generatePassword || newPasswordFile !== undefined || process.env.FFS_NEW_PASSWORD);
 }
@@ -119,7 +128,9 @@ async function announce(
   options: RekeyOptions,
 ) {
   if (plan.unfinished === 'copying')
-    out.note('An earlier rekey was interrupted. The same new password resumes it.');
+    out.warn(
+      'An earlier rekey was interrupted. Only the same new password resumes it; with another, what it copied stays in the store for good.',
+    );
   for (const line of describe(plan, freeBytes)) out.note(line);
   if (!plan.unfinished && freeBytes !== undefined && freeBytes < plan.bytesNeeded) {
     throw new FfsError(
