@@ -2,13 +2,16 @@ export const KIB = 1024;
 export const MIB = 1024 * KIB;
 export const EMPTY: Uint8Array = new Uint8Array(0);
 
-const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const HEX_CODES = Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
+const LONGEST_ARGUMENT_LIST = 2048;
 const encoder = new TextEncoder();
 
-export function toHex(bytes: Uint8Array): string {
-  const digits = new Array<string>(bytes.length);
-  for (let i = 0; i < bytes.length; i++) digits[i] = HEX[bytes[i]];
-  return digits.join('');
+export function toHex(bytes: Uint8Array, start = 0, end = bytes.length): string {
+  const middle = (start + end) >> 1;
+  if (end - start > LONGEST_ARGUMENT_LIST) return toHex(bytes, start, middle) + toHex(bytes, middle, end);
+  const codes: number[] = [];
+  for (let i = start; i < end; i++) codes.push(HEX_CODES[bytes[i] >> 4], HEX_CODES[bytes[i] & 15]);
+  return String.fromCharCode(...codes);
 }
 
 /** `hex` must be lower-case hex of even length. */

@@ -3,6 +3,7 @@ import { refusal } from './errors.ts';
 export const MAX_NAME_BYTES = 255;
 export const MAX_DEPTH = 1024;
 
+const SURROGATE = /[\ud800-\udfff]/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 const encoder = new TextEncoder();
 
@@ -11,7 +12,7 @@ export function utf8Length(text: string): number {
 }
 
 export function isWellFormed(text: string): boolean {
-  return !LONE_SURROGATE.test(text);
+  return !SURROGATE.test(text) || !LONE_SURROGATE.test(text);
 }
 
 /** Whether a name read from a store is safe to hand to a front end. */

@@ -165,6 +165,8 @@ export interface PasswordInfo {
 export interface RekeyPlan {
   /** Room that the copy takes until the old volume is deleted. */
   bytesNeeded: number;
+  /** How far an interrupted rekey has come. */
+  unfinished?: 'copying' | 'deleting';
   passwords: PasswordInfo[];
   shares: ShareInfo[];
 }

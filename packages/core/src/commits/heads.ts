@@ -3,7 +3,7 @@ import type { BTrees } from '../blocks/btree.ts';
 import { compareDots, type Dot, dotKey } from '../dot.ts';
 import { hasCode } from '../errors.ts';
 import type { Catalog } from '../images/catalog.ts';
-import { idOf } from '../images/image-entry.ts';
+import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { canBeRead, stripesOf } from '../images/stripes.ts';
 import type { Commit } from './commit-image.ts';
 import type { CommitLoader } from './commit-loader.ts';
@@ -60,15 +60,27 @@ async function loadHeads(
   return { heads: heads.sort((a, b) => compareDots(b.dot, a.dot)), behind, cause };
 }
 
-/** Whether every image with metadata that `state` adds to `known` is listed, or can be rebuilt. */
+/** Whether each of these images of a state is listed, or can be rebuilt. */
+function areReadable(catalog: Catalog, state: State, images: ImageEntry[]): boolean {
+  const stripes = stripesOf(state.map);
+  return images.every((image) => canBeRead(image, stripes, (id) => catalog.has(id)));
+}
+
+export function hasItsData(catalog: Catalog, state: State): boolean {
+  return areReadable(
+    catalog,
+    state,
+    state.map.filter(({ kind }) => kind === 'data'),
+  );
+}
+
+/** Only the metadata that `state` adds to `known` counts. */
 function hasItsMetadata(catalog: Catalog, state: State, known: State | undefined): boolean {
   const before = new Set(known?.map.map(idOf));
-  const stripes = stripesOf(state.map);
-  return state.map.every(
-    (image) =>
-      image.stream !== 'metadata' ||
-      before.has(idOf(image)) ||
-      canBeRead(image, stripes, (id) => catalog.has(id)),
+  return areReadable(
+    catalog,
+    state,
+    state.map.filter((image) => image.stream === 'metadata' && !before.has(idOf(image))),
   );
 }
 

@@ -1,5 +1,9 @@
-import { fromHex, viewOf } from '../bytes.ts';
+import { fromHex, toHex, viewOf } from '../bytes.ts';
 import { damage } from '../errors.ts';
+
+// One view for all, since making a view costs more than the field that it would serve.
+const floatBytes = new Uint8Array(8);
+const floatView = viewOf(floatBytes);
 
 export class Writer {
   #bytes = new Uint8Array(512);
@@ -8,7 +12,7 @@ export class Writer {
   #reserve(count: number): void {
     if (this.length + count <= this.#bytes.length) return;
     const grown = new Uint8Array(Math.max(this.#bytes.length * 2, this.length + count));
-    grown.set(this.#bytes.subarray(0, this.length));
+    grown.set(this.#bytes);
     this.#bytes = grown;
   }
 
@@ -24,8 +28,8 @@ export class Writer {
 
   float(value: number): void {
     this.#reserve(8);
-    viewOf(this.#bytes).setFloat64(this.length, value);
-    this.length += 8;
+    floatView.setFloat64(0, value);
+    for (let i = 0; i < 8; i++) this.#bytes[this.length++] = floatBytes[i];
   }
 
   raw(bytes: Uint8Array): void {
@@ -40,20 +44,20 @@ export class Writer {
     this.length += hex.length / 2;
   }
 
-  /** Writes what `fill` writes, after its length. */
-  framed(fill: () => void): void {
+  /** Writes a value after its length. */
+  framed<T>(codec: { write(writer: Writer, value: T): void }, value: T): void {
     const start = this.length;
     this.uint(0);
-    fill();
+    codec.write(this, value);
     const size = this.length - start - 1;
-    if (size < 128) {
-      this.#bytes[start] = size;
-      return;
+    if (size >= 128) {
+      const extra = Math.floor((31 - Math.clz32(size)) / 7);
+      this.#reserve(extra + 8);
+      this.#bytes.copyWithin(start + 1 + extra, start + 1, this.length);
     }
-    const content = this.#bytes.slice(start + 1, this.length);
     this.length = start;
     this.uint(size);
-    this.raw(content);
+    this.length += size;
   }
 
   /** Hands over what was written, and starts afresh. */
@@ -71,7 +75,8 @@ export class Reader {
   #end: number;
 
   constructor(bytes: Uint8Array) {
-    this.#bytes = bytes;
+    // A plain view, since cutting a Node buffer into fields is several times slower.
+    this.#bytes = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#end = bytes.length;
   }
 
@@ -96,22 +101,28 @@ export class Reader {
   }
 
   float(): number {
-    const value = viewOf(this.#bytes).getFloat64(this.#advance(8));
+    const start = this.#advance(8);
+    for (let i = 0; i < 8; i++) floatBytes[i] = this.#bytes[start + i];
+    const value = floatView.getFloat64(0);
     if (!Number.isFinite(value)) throw damage('A stored time is not a number.');
     return value;
+  }
+
+  hex(count: number): string {
+    return toHex(this.#bytes, this.#advance(count), this.#at);
   }
 
   raw(count: number): Uint8Array {
     return this.#bytes.subarray(this.#advance(count), this.#at);
   }
 
-  /** Reads a length, then lets `read` consume exactly that much. */
-  framed<T>(read: () => T): T {
+  /** Reads a length, and then a value of exactly that length. */
+  framed<T>(codec: { read(reader: Reader): T }): T {
     const size = this.uint();
     const outerEnd = this.#end;
     this.#at = this.#advance(size);
     this.#end = this.#at + size;
-    const value = read();
+    const value = codec.read(this);
     if (this.remaining > 0) throw damage('A stored field is longer than its content.');
     this.#end = outerEnd;
     return value;

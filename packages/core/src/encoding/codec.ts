@@ -1,4 +1,4 @@
-import { toHex, utf8 } from '../bytes.ts';
+import { utf8 } from '../bytes.ts';
 import { damage } from '../errors.ts';
 import { Reader, Writer } from './buffers.ts';
 
@@ -53,7 +53,7 @@ export function fixed(length: number): Codec<Uint8Array> {
 
 /** `length` bytes, held in memory as hex. */
 export function hex(length: number): Codec<string> {
-  return { write: (writer, value) => writer.hex(value), read: (reader) => toHex(reader.raw(length)) };
+  return { write: (writer, value) => writer.hex(value), read: (reader) => reader.hex(length) };
 }
 
 export function atMost(limit: number, what: string): Codec<number> {
@@ -127,9 +127,10 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
 
   function writeFields(writer: Writer, value: T): void {
     for (const { name, tag, codec } of known) {
-      if (value[name] === undefined) continue;
+      const field = value[name];
+      if (field === undefined) continue;
       writer.uint(tag);
-      writer.framed(() => codec.write(writer, value[name]));
+      writer.framed(codec, field);
     }
     for (const field of value.unknown ?? []) {
       writer.uint(field.tag);
@@ -142,7 +143,7 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
     while (reader.remaining > 0) {
       const tag = reader.uint();
       const field = byTag.get(tag);
-      if (field) value[field.name] = reader.framed(() => field.codec.read(reader)) as T[keyof T];
+      if (field) value[field.name] = reader.framed(field.codec) as T[keyof T];
       else {
         value.unknown ??= [];
         value.unknown.push({ tag, value: bytes.read(reader) });
@@ -154,8 +155,9 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
     return value;
   }
 
+  const content = { write: writeFields, read: readFields };
   return {
-    write: (writer, value) => writer.framed(() => writeFields(writer, value)),
-    read: (reader) => reader.framed(() => readFields(reader)),
+    write: (writer, value) => writer.framed(content, value),
+    read: (reader) => reader.framed(content),
   };
 }

@@ -146,9 +146,13 @@ export class Catalog {
       if (deleted) found.delete(image.locator);
       else if (!found.has(image.locator)) found.set(image.locator, this.#describe(image));
     }
+    const hasReturned = this.absentMembers.some((member) => !absent.has(member));
     this.absentMembers = [...absent];
+    const { members } = this;
+    for (const [locator, { image }] of found) if (!members.includes(image.member)) found.delete(locator);
     this.#byLocator = found;
     this.#byId = undefined;
+    if (hasReturned && !full) await this.#list(true);
   }
 
   #describe(image: StoredImage): Listed {

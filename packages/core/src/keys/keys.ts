@@ -99,7 +99,14 @@ export class NativeKeys implements Keys {
   async planRekey(): Promise<RekeyPlan> {
     const { replica } = this.#engine;
     const shares = (await sharesIn(replica.roots)).active.map(infoOf);
-    return { bytesNeeded: await storedBytesOf(replica), passwords: await this.passwords(), shares };
+    const { predecessor, rekeyNonce } = replica.state.settings;
+    const unfinished = predecessor ? 'deleting' : rekeyNonce && 'copying';
+    return {
+      unfinished,
+      bytesNeeded: await storedBytesOf(replica),
+      passwords: await this.passwords(),
+      shares,
+    };
   }
 
   async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): Promise<{ recoveryKey: string }> {

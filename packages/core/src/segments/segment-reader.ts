@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { ignore } from '../async.ts';
+
 import { FfsError, hasCode } from '../errors.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { firstThatWorks, type ImageFetcher } from '../images/image-fetcher.ts';
@@ -31,6 +31,12 @@ export interface Sources {
 
 /** Authenticates a sealed block, and throws `damaged` if it cannot. */
 export type Opener<T> = (sealed: Uint8Array) => Promise<T>;
+
+/** One way to get an image's whole body. */
+interface Way {
+  key: string;
+  body(): Promise<Uint8Array>;
+}
 
 /** Finds a block by its logical address, and heals around damage. */
 export class SegmentReader {
@@ -130,12 +136,18 @@ export class SegmentReader {
 
   /** The image may be recompressed, corrupt, folded into another, or not listed yet. */
   async #readWithCare<T>(range: SegmentRange, open: Opener<T>, culprit: string): Promise<T> {
-    const attempt = async () =>
-      firstThatWorks(
-        await this.places(range),
-        async ({ image, at }) => open((await this.#heal(image)).subarray(at, at + range.length)),
-        () => new Unmapped(),
+    const attempt = async () => {
+      const ways = (await this.places(range)).flatMap((place) =>
+        this.#waysTo(place.image).map((way) => ({ ...place, way })),
       );
+      const read = async ({ image, at, way }: (typeof ways)[number]) => {
+        const body = await this.#follow(image, way);
+        const opened = await open(body.subarray(at, at + range.length));
+        this.spans.keep(image, body);
+        return opened;
+      };
+      return firstThatWorks(ways, read, () => new Unmapped());
+    };
     const failed = this.#recentFailure(culprit);
     try {
       return await attempt();
@@ -162,19 +174,23 @@ export class SegmentReader {
     this.#failures.set(key, { until: this.fetcher.platform.now() + FAILURE_MEMORY_MS, error });
   }
 
-  #heal(image: ImageEntry): Promise<Uint8Array> {
+  /** A share cannot check tags, so only a block that opens tells it a good copy from a corrupt one. */
+  #waysTo(image: ImageEntry): Way[] {
+    const { fetcher } = this;
     const id = idOf(image);
-    const failure = this.#recentFailure(id);
+    if (fetcher.keys.tagKey(id)) return [{ key: id, body: () => this.body(image) }];
+    return [
+      ...image.ids.map((copy) => ({ key: copy, body: () => fetcher.copy({ ...image, ids: [copy] }) })),
+      { key: `stripe of ${id}`, body: async () => fetcher.rebuild(image, await this.#stripes()) },
+    ];
+  }
+
+  /** Blocks of one image that fail together share one download. */
+  #follow(image: ImageEntry, { key, body }: Way): Promise<Uint8Array> {
+    const failure = this.#recentFailure(idOf(image));
     if (failure) return Promise.reject(failure.error);
-    let healing = this.#healing.get(id);
-    if (!healing) {
-      // Without tags a corrupt copy passes for good, so a share prefers what the stripe gives.
-      const rebuiltFirst = async () =>
-        this.fetcher.rebuild(image, await this.#stripes()).catch(() => this.body(image));
-      healing = this.fetcher.keys.tagKey(id) ? this.body(image) : rebuiltFirst();
-      this.#healing.set(id, healing);
-      healing.then((body) => this.spans.keep(image, body), ignore).finally(() => this.#healing.delete(id));
-    }
+    const healing = this.#healing.get(key) ?? body().finally(() => this.#healing.delete(key));
+    this.#healing.set(key, healing);
     return healing;
   }
 }

@@ -26,6 +26,8 @@ export class Folder {
   readonly #forest: Forest;
   readonly #changes = new Map<string, Entry[]>();
   readonly #loaded = new Map<string, Folder>();
+  /** A name is usually looked up several times in a row. */
+  #lastRead: { name: string; versions: Entry[] } | undefined;
 
   constructor(forest: Forest, entry: Entry, parent?: Folder) {
     this.#forest = forest;
@@ -43,8 +45,13 @@ export class Folder {
 
   async versions(name: string): Promise<Entry[]> {
     const { tree } = this.entry;
-    const value = tree && !this.#changes.has(name) ? await this.#forest.trees.get(tree, name) : undefined;
-    return this.#current(name, () => (value ? versionsIn({ key: name, value }) : []));
+    let stored = this.#lastRead?.name === name ? this.#lastRead.versions : undefined;
+    if (!stored && tree && !this.#changes.has(name)) {
+      const value = await this.#forest.trees.get(tree, name);
+      stored = value ? versionsIn({ key: name, value }) : [];
+      this.#lastRead = { name, versions: stored };
+    }
+    return this.#current(name, () => stored ?? []);
   }
 
   loadedSubfolder(name: string): Folder | undefined {

@@ -36,11 +36,14 @@ async function collectOnce(engine: Engine, options: Options & { graceMs: number 
   const { replica } = engine;
   const { catalog, trees, reader, index } = replica;
   const { graceMs, signal } = options;
-  if (replica.view.behind) {
+  if (replica.view.behind === 'incomplete') {
     throw new FfsError(
-      'damaged',
-      'The newest state cannot be read yet, so nothing is collected. Run "ffs check".',
+      'unreachable',
+      'The newest commit has not arrived whole, so nothing is collected. Try again later.',
     );
+  }
+  if (replica.view.behind) {
+    throw new FfsError('damaged', 'The newest commit is corrupt, so nothing is collected. Run "ffs check".');
   }
   const began = catalog.listedAt;
   const versionsDropped = await thinVersions(replica);

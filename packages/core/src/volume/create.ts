@@ -1,11 +1,11 @@
 import type { CreateOptions, UnlockOptions } from '../api/options.ts';
 import type { Store } from '../api/store.ts';
-import type { Volume } from '../api/volume.ts';
+import type { LongTask, Volume } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import type { Environment } from '../commits/replica.ts';
 import { changedSettings, DEFAULT_SETTINGS } from '../commits/state.ts';
-import { formatRecoveryKey, requireUsablePassword, SALT_BYTES } from '../crypto/passwords.ts';
+import { requireUsablePassword, SALT_BYTES } from '../crypto/passwords.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
 import { FfsError } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
@@ -99,24 +99,32 @@ export async function createVolume(store: Store, password: string, options: Crea
 }
 
 /** Adds a volume of about `bytes` of random data that no password opens. Gives its recovery key. */
-export async function addChaff(store: Store, bytes: number, options: CreateOptions): Promise<string> {
-  const { platform } = options;
+export async function addChaff(
+  store: Store,
+  bytes: number,
+  options: CreateOptions & LongTask & { onRecoveryKey?: (key: string) => void },
+): Promise<string> {
+  const { platform, signal } = options;
   if (!Number.isSafeInteger(bytes) || bytes < 0)
     throw new FfsError('usage', 'The size of chaff is a number of bytes.');
   const environment = newEnvironment(await listForWriting(store, options), options);
   const volume = await found(environment, PasswordKey.random(platform), options);
+  const recoveryKey = volume.keys.recoveryKey();
+  options.onRecoveryKey?.(recoveryKey);
   async function* noise() {
-    for (let left = bytes; left > 0; left -= MIB) yield platform.randomBytes(Math.min(left, MIB));
+    for (let done = 0; done < bytes; done += MIB) {
+      options.onProgress?.({ step: 'Writing chaff', done, total: bytes });
+      yield platform.randomBytes(Math.min(bytes - done, MIB));
+    }
   }
   try {
-    await volume.writeFile('/chaff', noise());
+    await volume.writeFile('/chaff', noise(), { signal });
     await volume.commit();
   } catch (error) {
-    // Nobody has its key yet, so nobody else could remove it.
     await volume.keys.destroy().catch(ignore);
     throw error;
   } finally {
     await volume.close();
   }
-  return formatRecoveryKey(environment.keyring.master);
+  return recoveryKey;
 }

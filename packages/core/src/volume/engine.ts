@@ -1,6 +1,7 @@
 import type { OpenOptions } from '../api/options.ts';
 import type { Settings } from '../api/volume.ts';
 import { firstView } from '../commits/first-view.ts';
+import { hasItsData } from '../commits/heads.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { type Environment, Replica } from '../commits/replica.ts';
 import { changedSettings, type StoredSettings } from '../commits/state.ts';
@@ -12,7 +13,10 @@ export interface Engine {
   publisher: Publisher;
 }
 
-const BEHIND = {
+const CONCERNS = {
+  lacking:
+    'Some images of this volume are not in the store, so the files in them cannot be read. If the store is ' +
+    'being copied or synced, wait for that; otherwise run "ffs check".',
   damaged:
     'The newest commit is corrupt, so an older state of the volume is shown and nothing will be deleted. Run "ffs check".',
   incomplete:
@@ -47,7 +51,10 @@ export async function openEngine(environment: Environment, options: OpenOptions)
   });
   await replica.moveTo(view);
   await publisher.saveMark();
-  if (view.behind && !options.salvage) warn(BEHIND[view.behind]);
+  const concern = options.salvage
+    ? undefined
+    : (view.behind ?? (hasItsData(catalog, view.state) ? undefined : 'lacking'));
+  if (concern) warn(CONCERNS[concern]);
   return engine;
 }
 

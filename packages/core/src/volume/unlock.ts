@@ -1,7 +1,7 @@
 import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/options.ts';
 import type { Store } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
-import { ignore } from '../async.ts';
+
 import { groupBy } from '../collections.ts';
 import type { Environment } from '../commits/replica.ts';
 import { parseRecoveryKey } from '../crypto/passwords.ts';

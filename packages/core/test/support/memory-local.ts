@@ -25,6 +25,14 @@ export class MemoryJournal implements Journal {
   readonly segments = new Map<string, Uint8Array>();
   record: Uint8Array | undefined;
 
+  /** The journal as a crash at this moment would leave it. */
+  copy(): MemoryJournal {
+    const copy = new MemoryJournal();
+    copy.record = this.record;
+    for (const [name, bytes] of this.segments) copy.segments.set(name, bytes);
+    return copy;
+  }
+
   async write(segment: string, offset: number, pieces: Uint8Array[]): Promise<void> {
     this.segments.set(
       segment,

@@ -1,0 +1,162 @@
+import { describe, expect, it } from 'vitest';
+import { addChaff, createVolume, FfsError, type PutOptions } from '../src/index.ts';
+import { readPayload } from '../src/png/layout.ts';
+import { Parcel } from '../src/segments/parcel.ts';
+import { MemoryStore, testPlatform } from './support/index.ts';
+import { engineOf, filesOfKind } from './support/internals.ts';
+import { Random } from './support/random.ts';
+import { newVolume, PASSWORD, text, textOf, treeOf, volumeIn } from './support/volumes.ts';
+
+const random = new Random('keys');
+
+/** Goes dead once it has taken `writesLeft` more writes. */
+class DyingStore extends MemoryStore {
+  writesLeft = Infinity;
+
+  #spend(): void {
+    if (this.writesLeft-- <= 0) throw new FfsError('unreachable', 'The process was killed.');
+  }
+
+  override async put(label: string, png: Uint8Array, options?: PutOptions) {
+    this.#spend();
+    return super.put(label, png, options);
+  }
+
+  override async delete(locator: string) {
+    this.#spend();
+    return super.delete(locator);
+  }
+}
+
+describe('keys', () => {
+  it('open a volume by any of its passwords or its recovery key, and by nothing else', async () => {
+    const { volume, open, store } = await newVolume();
+    await volume.keys.addPassword('caf\u00e9');
+    await open({ password: 'cafe\u0301' });
+    const recovered = await open({ password: volume.keys.recoveryKey() });
+    await recovered.keys.changePassword('the new one');
+    const writes = store.counts.puts + store.counts.deletes;
+    for (const password of [PASSWORD, 'caf\u00e9', 'the new one '])
+      await expect(open({ password })).rejects.toMatchObject({ code: 'no-volume' });
+    const [only] = await (await open({ password: 'the new one' })).keys.passwords();
+    await expect(recovered.keys.removePassword(only.id)).rejects.toMatchObject({ code: 'EBUSY' });
+    await expect(createVolume(store, 'the new one', { platform: testPlatform })).rejects.toMatchObject({
+      code: 'EEXIST',
+    });
+    expect(store.counts.puts + store.counts.deletes).toBe(writes);
+  });
+
+  it('tell a wrong password from damaged slots and from a later format', async () => {
+    const test = await newVolume();
+    const [first, second] = filesOfKind(test, 'slot');
+    first.bytes[140] ^= 1;
+    await test.open();
+    second.bytes[140] ^= 1;
+    await expect(test.open()).rejects.toMatchObject({ code: 'damaged' });
+    for (const file of test.store.files.values()) file.label = `02${file.label.slice(2)}`;
+    await expect(test.open()).rejects.toMatchObject({ code: 'newer-format' });
+  });
+
+  it.each([
+    ['writeFeatures', 'EROFS'],
+    ['readFeatures', 'newer-format'],
+  ])('respect unknown %s', async (field, code) => {
+    const test = await newVolume();
+    const engine = await engineOf(test);
+    const { replica } = engine;
+    replica.amend({ [field]: ['teleport'] });
+    await engine.publisher.rearrange({ removed: new Set(), leftover: new Parcel() });
+    await expect(test.open().then((volume) => volume.mkdir('/x'))).rejects.toMatchObject({ code });
+  });
+
+  it.each([PASSWORD, 'another password'])(
+    'are renewed, with the history, after a kill at any write (%s)',
+    async (password) => {
+      for (let writes = 0, isDone = false; !isDone; writes++) {
+        const { store, volume, open, openShare } = await volumeIn(new DyingStore({ imageBytes: 4096 }));
+        for (const name of ['first', 'second']) await volume.writeFile(`/${name}`, random.bytes(3000));
+        await volume.link('/first', '/linked');
+        await volume.history.createSnapshot('then');
+        const then = await treeOf(volume);
+        await volume.remove('/second');
+        const { token } = await volume.shares.create('/');
+        const [now, oldLabels] = [await treeOf(volume), [...store.files.values()].map(({ label }) => label)];
+
+        store.writesLeft = writes;
+        isDone = await volume.keys.rekey(password).then(
+          () => true,
+          () => false,
+        );
+        store.writesLeft = Infinity;
+        const survivor = await open({ password }).catch(() => open());
+        expect(await treeOf(survivor)).toEqual(now);
+        if (!isDone) await survivor.keys.rekey(password);
+
+        const renewed = await open({ password });
+        expect([await treeOf(renewed), await treeOf(await renewed.history.at('then'))]).toEqual([now, then]);
+        expect((await renewed.check({ readData: true })).ok).toBe(true);
+        expect(
+          (await renewed.images()).filter(({ role, label }) => role === 'other' || oldLabels.includes(label)),
+        ).toEqual([]);
+        await expect(open({ password: volume.keys.recoveryKey() })).rejects.toMatchObject({
+          code: 'no-volume',
+        });
+        await expect(openShare(token)).rejects.toMatchObject({ code: 'no-volume' });
+      }
+    },
+  );
+});
+
+describe('what the host sees', () => {
+  it('is the same refusal whether or not other volumes exist', async () => {
+    const { store, open, volume } = await newVolume();
+    await volume.writeFile('/file', text('mine'));
+    await volume.commit();
+    const refusal = () => open({ password: 'a guess' }).catch(String);
+    const [alone, count] = [await refusal(), store.files.size];
+    const chaffKey = await addChaff(store, 100_000, { platform: testPlatform });
+    expect(await refusal()).toBe(alone);
+    await (await open({ password: chaffKey })).keys.destroy();
+    expect([store.files.size, await textOf(await open(), '/file')]).toEqual([count, 'mine']);
+    store.files.clear();
+    expect(await refusal()).toBe(alone);
+  });
+
+  it.each([1, 2])('is no run of bytes in two images, whatever was copied (at %i+1)', async (data) => {
+    const everStored: Uint8Array[] = [];
+    class Archive extends MemoryStore {
+      override put(label: string, png: Uint8Array) {
+        everStored.push(png);
+        return super.put(label, png);
+      }
+    }
+    const { volume } = await volumeIn(new Archive({ imageBytes: 16_384 }), {
+      redundancy: { data, parity: 1 },
+    });
+    for (let i = 0; i < 10; i++) {
+      for (const name of ['a', 'b', 'c'])
+        await volume.writeFile(`/${name}${i % 3}`, random.bytes(i < 2 ? 6000 : 600));
+      await volume.commit();
+    }
+    await volume.shares.create('/');
+    await volume.history.forget('/a0');
+    await volume.upkeep.collect({ graceMs: 0 });
+    await volume.keys.rekey(PASSWORD);
+
+    const [PREFIX, RUN] = [17, 12];
+    const owners = new Map<string, number>();
+    const payloads = await Promise.all(
+      everStored.map(async (png) => Buffer.from(await readPayload(testPlatform, png))),
+    );
+    for (const [i, payload] of payloads.entries()) {
+      for (let at = PREFIX; at + RUN <= payload.length; at += RUN)
+        owners.set(payload.toString('latin1', at, at + RUN), i);
+    }
+    let shared = 0;
+    for (const [i, payload] of payloads.entries()) {
+      for (let at = PREFIX; at + RUN <= payload.length; at++)
+        shared += +((owners.get(payload.toString('latin1', at, at + RUN)) ?? i) !== i);
+    }
+    expect([payloads.length > 40, shared]).toEqual([true, 0]);
+  });
+});

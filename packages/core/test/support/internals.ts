@@ -1,0 +1,45 @@
+import { type Environment, Replica } from '../../src/commits/replica.ts';
+import { parseRecoveryKey } from '../../src/crypto/passwords.ts';
+import { Catalog } from '../../src/images/catalog.ts';
+import { type ImageKind, Keyring } from '../../src/images/keyring.ts';
+import { parseLabel } from '../../src/images/label.ts';
+import { type Engine, openEngine } from '../../src/volume/engine.ts';
+import { MemoryStore, testPlatform } from './index.ts';
+import type { TestVolume } from './volumes.ts';
+
+function environmentOf(store: MemoryStore, keyring: Keyring): Environment {
+  const catalog = new Catalog(store, testPlatform, undefined);
+  return { platform: testPlatform, catalog, keyring, local: undefined, warn() {} };
+}
+
+/** Keeps all that is written to it in memory. */
+export function blankReplica(): Replica {
+  return new Replica(environmentOf(new MemoryStore(), new Keyring(new Uint8Array(32), '00'.repeat(16))), {
+    readOnly: true,
+  });
+}
+
+function keyringOf({ store, volume }: TestVolume): Keyring {
+  const [{ label }] = store.files.values();
+  return new Keyring(
+    parseRecoveryKey(volume.keys.recoveryKey()) as Uint8Array,
+    parseLabel(label)?.salt ?? '',
+  );
+}
+
+/** The volume as the core's own parts see it. */
+export async function engineOf(test: TestVolume): Promise<Engine> {
+  const environment = environmentOf(test.store, keyringOf(test));
+  await environment.catalog.refresh('full');
+  return openEngine(environment, {});
+}
+
+/** The store's files of these kinds, oldest first. */
+export function filesOfKind(test: TestVolume, ...kinds: ImageKind[]) {
+  const keyring = keyringOf(test);
+  return [...test.store.files.values()].filter((file) => {
+    const label = parseLabel(file.label);
+    const kind = label && keyring.recognise(label)?.kind;
+    return kind && kinds.includes(kind);
+  });
+}
