@@ -34,13 +34,13 @@ export function saltsIn(catalog: Catalog): string[] {
 }
 
 export function environmentOf(catalog: Catalog, keyring: Keyring, options: UnlockOptions): Environment {
-  return {
-    platform: options.platform,
-    catalog,
-    keyring,
-    local: options.local,
-    warn: options.onWarning ?? ignore,
+  // A job that opens the volume again would otherwise repeat the warnings of the first opening.
+  let last: string | undefined;
+  const warn = (message: string) => {
+    if (message !== last) options.onWarning?.(message);
+    last = message;
   };
+  return { platform: options.platform, catalog, keyring, local: options.local, warn };
 }
 
 interface Found {
