@@ -146,6 +146,15 @@ describe('ending', () => {
     expect(await cat('/telltale')).toBe(secret);
   });
 
+  test('sync does not vouch for a mount that it cannot ask', async () => {
+    const mount = await lab.mount(store);
+    expect(await lab.machine().run(['sync', mount.path])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('XDG_STATE_HOME'),
+    });
+    await mount.unmount();
+  });
+
   test('unmount refuses what is not an FFS mount', async () => {
     expect(await lab.machine().run(['unmount', lab.folder()])).toMatchObject({
       status: 1,

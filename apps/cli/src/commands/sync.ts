@@ -33,7 +33,7 @@ export function register(program: Command): void {
 }
 
 async function hasAbandonedWork(): Promise<boolean> {
-  return (await listJournals()).some(({ live, bytes }) => !live && bytes > 0);
+  return (await listJournals()).some(({ live }) => !live);
 }
 
 /** The mounts to wait for. Whatever else belongs to the target is published on the way. */

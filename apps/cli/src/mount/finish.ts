@@ -24,9 +24,8 @@ export async function finishUploads(
   { volume, store, out }: Session,
   { hasJournal, giveUp }: { hasJournal: boolean; giveUp: Promise<void> },
 ): Promise<void> {
-  const journaled = hasJournal && volume.format === 'native';
   const saveLocally = async () =>
-    journaled &&
+    hasJournal &&
     volume.sync().then(
       () => true,
       () => false,
@@ -47,7 +46,7 @@ export async function finishUploads(
     const publishLater = `Run "ffs sync ${quote(store.address)}" to publish them.`;
     const fate = (await saveLocally())
       ? `They are safe in this machine's journal. ${publishLater}`
-      : journaled
+      : hasJournal
         ? `Only those that an fsync covered are in this machine's journal. ${publishLater}`
         : 'This mount had no journal, so those that no fsync covered are lost.';
     const pending = `Changes (${formatSize(volume.activity().pendingBytes)}) are not in the store.`;

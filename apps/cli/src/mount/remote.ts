@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { type ErrorCode, FfsError } from '@ffs/core';
+import { hasJournal } from '@ffs/daemon/mount';
 import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
 import { describeError } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
@@ -51,6 +52,12 @@ export async function follow(
  * waits for the store.
  */
 export async function syncThroughKernel(mountPoint: string): Promise<void> {
+  if (await hasJournal(mountPoint)) {
+    throw new FfsError(
+      'EPERM',
+      `The mount at ${quote(mountPoint)} does not answer, so its uploads cannot be awaited. Run this as the user who mounted it, with the same XDG_STATE_HOME.`,
+    );
+  }
   const root = await open(mountPoint, 'r');
   try {
     await root.sync();

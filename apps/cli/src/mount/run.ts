@@ -40,6 +40,7 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     const { volume, store, files, out } = session;
     const writable = !readOnly && !volume.readOnly;
     if (!readOnly && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
+    const hasJournal = writable && flags.trace && volume.format === 'native';
     const onError = warnWithoutRepeats(out);
     control = {
       status: () => statusOf(volume, store, mountPoint),
@@ -48,17 +49,17 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     };
     const signalled = nextSignal();
     const mount = await mountVolume(addon, {
-      ...{ volume, store, files, mountPoint, writable, onError, subdir: flags.subdir },
+      ...{ volume, store, files, mountPoint, writable, hasJournal, onError, subdir: flags.subdir },
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
     });
-    keepJournal = writable;
+    keepJournal = hasJournal;
     const stopHousekeeping = startHousekeeping(volume, { ...store.traits, writable, onError });
     if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
     stopHousekeeping();
-    if (writable) await finishUploads(session, { hasJournal: owned !== undefined, giveUp: nextSignal() });
+    if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal() });
     keepJournal = false;
   }
 

@@ -1,4 +1,4 @@
 export { loadAddon } from './binding/compile.ts';
 export { COMMIT_MESSAGE, publish, startHousekeeping } from './housekeeping.ts';
 export { type Mount, mountVolume } from './mount.ts';
-export { canonicalPath, detach, isMounted, isStale, prepareMountPoint } from './mount-point.ts';
+export { canonicalPath, detach, hasJournal, isMounted, isStale, prepareMountPoint } from './mount-point.ts';

@@ -22,13 +22,28 @@ export async function canonicalPath(path: string, hops = MAX_SYMLINKS): Promise<
     : canonicalPath(resolve(dirname(direct), target), hops - 1);
 }
 
-/** Whether FFS is mounted there, alive or not. */
-export async function isMounted(mountPoint: string): Promise<boolean> {
-  if (isMac) return `\n${(await run('/sbin/mount')).stdout}`.includes(`\nffs on ${mountPoint} (`);
+/** What the mount table calls a mount, which tells other processes where its fsync goes. */
+export const SOURCE = { withJournal: 'ffs', withoutJournal: 'ffs-direct' };
+
+async function sourceAt(mountPoint: string): Promise<string | undefined> {
+  const sources = Object.values(SOURCE);
+  if (isMac) {
+    const table = `\n${(await run('/sbin/mount')).stdout}`;
+    return sources.find((source) => table.includes(`\n${source} on ${mountPoint} (`));
+  }
   const unescaped = (text: string) =>
     text.replace(/\\([0-7]{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8)));
   const lines = (await readFile('/proc/self/mounts', 'utf8')).split('\n').map((line) => line.split(' '));
-  return lines.some(([, path, type]) => type === 'fuse.ffs' && unescaped(path) === mountPoint);
+  return lines.find(([, path, type]) => type === 'fuse.ffs' && unescaped(path) === mountPoint)?.[0];
+}
+
+/** Whether FFS is mounted there, alive or not. */
+export async function isMounted(mountPoint: string): Promise<boolean> {
+  return (await sourceAt(mountPoint)) !== undefined;
+}
+
+export async function hasJournal(mountPoint: string): Promise<boolean> {
+  return (await sourceAt(mountPoint)) === SOURCE.withJournal;
 }
 
 /** Whether the process behind a mount has died. Unlike `stat`, `statfs` is never answered from a cache. */

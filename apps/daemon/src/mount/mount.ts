@@ -4,7 +4,7 @@ import type { Addon } from './binding/addon.ts';
 import { cannotMount } from './binding/compile.ts';
 import { ReceiveBuffers } from './binding/receive-buffers.ts';
 import { Context } from './context.ts';
-import { detach, isMounted } from './mount-point.ts';
+import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { Snapshots } from './snapshots.ts';
 import { spaceGauge } from './space.ts';
@@ -20,6 +20,7 @@ export interface MountOptions {
   /** From `prepareMountPoint`. */
   mountPoint: string;
   writable: boolean;
+  hasJournal: boolean;
   subdir: string;
   keepOwners: boolean;
   allowOther: boolean;
@@ -97,9 +98,9 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   };
 }
 
-function kernelOptions({ writable, allowOther }: MountOptions): string[] {
+function kernelOptions({ writable, hasJournal, allowOther }: MountOptions): string[] {
   return [
-    'fsname=ffs',
+    `fsname=${hasJournal ? SOURCE.withJournal : SOURCE.withoutJournal}`,
     'default_permissions',
     ...(isMac ? ['volname=FFS', 'iosize=1048576', 'daemon_timeout=600'] : ['subtype=ffs', 'noatime']),
     ...(writable ? [] : ['ro']),

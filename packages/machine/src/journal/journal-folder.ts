@@ -54,9 +54,18 @@ export async function journalBytes({ directory }: FoundJournal): Promise<number>
 
 export async function createJournal(key: string, answer: Answer): Promise<OwnedJournal> {
   await makePrivateDirectory(journalFolder());
+  for (const found of await findJournals()) {
+    if (!found.live && (await journalBytes(found)) === 0) await removeIfEmpty(found);
+  }
   const owned = await becomeOwner(key, answer);
   await makePrivateDirectory(owned.journal.directory);
   return owned;
+}
+
+/** A mount that dies before it writes leaves a journal that nobody would publish. */
+async function removeIfEmpty(found: FoundJournal): Promise<void> {
+  const owned = await adoptJournal(found);
+  await ((await owned?.journal.load())?.record ? owned?.release() : owned?.remove());
 }
 
 /** Takes over a dead process's journal by renaming it. Undefined if another process was quicker. */

@@ -12,7 +12,9 @@ export interface PendingWork {
 /** What this machine holds of a volume that its store does not have yet. */
 export async function pendingWork(volumeId: string, storeAddress: string): Promise<PendingWork> {
   const journals = await findJournals(journalKey(volumeId, storeAddress));
-  const abandoned = await Promise.all(journals.filter(isAbandoned).map(journalBytes));
+  const abandoned = (await Promise.all(journals.filter(isAbandoned).map(journalBytes))).filter(
+    (bytes) => bytes > 0,
+  );
   const mounts = await mountsOf(journals);
   const sizes = [...abandoned, ...mounts.map((mount) => mount.pendingBytes)];
   return {
@@ -45,10 +47,13 @@ export async function publishDeadJournals(
   }
 }
 
-/** The journals of all volumes on this machine. */
+/** The journals of all volumes on this machine, but for empty ones that were abandoned. */
 export async function listJournals(): Promise<{ live: boolean; bytes: number }[]> {
   const journals = await findJournals();
-  return Promise.all(journals.map(async (found) => ({ live: found.live, bytes: await journalBytes(found) })));
+  const all = await Promise.all(
+    journals.map(async (found) => ({ live: found.live, bytes: await journalBytes(found) })),
+  );
+  return all.filter(({ live, bytes }) => live || bytes > 0);
 }
 
 function isAbandoned(journal: FoundJournal): boolean {

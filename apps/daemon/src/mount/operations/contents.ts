@@ -4,6 +4,7 @@ import type { Request } from '../binding/addon.ts';
 import type { Context, OpenFile } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import { type Inode, numberOf } from '../inode.ts';
+import { tagged } from '../view.ts';
 import { withoutPrivileges } from './attributes.ts';
 
 function versionOf({ size, mtime, ctime }: Stat): number {
@@ -39,13 +40,24 @@ export function contentOperations(context: Context) {
     if (!isHeld(handle, inode)) await handle.close();
   }
 
-  async function openHandle(inode: Inode, flags: number): Promise<FileHandle> {
-    const found = await inodes.find(inode);
-    if (found) {
-      const writes = (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
-      const { files, path } = await (writes ? view.forWriting(found.path) : view.forReading(found.path));
-      return files.open(path);
+  async function openAt(pathInMount: string, inode: Inode, flags: number): Promise<FileHandle | undefined> {
+    const writes = (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
+    const { files, path, tag } = await (writes ? view.forWriting(pathInMount) : view.forReading(pathInMount));
+    try {
+      const handle = await files.open(path);
+      if (inode.matches(tagged(handle.stat(), tag))) return handle;
+      await handle.close();
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EINVAL')) throw error;
     }
+    return undefined;
+  }
+
+  async function openHandle(inode: Inode, flags: number): Promise<FileHandle> {
+    // Most files have one name and are not open yet, which spares a search.
+    const path = inode.names.length === 1 && !inode.handles ? inode.path() : (await inodes.find(inode))?.path;
+    const handle = path === undefined ? undefined : await openAt(path, inode, flags);
+    if (handle) return handle;
     // A file with no name left can still be opened again through /proc/self/fd.
     const held = inode.removed ? inode.handles?.at(-1) : undefined;
     if (!held) throw new Refusal('ESTALE');
