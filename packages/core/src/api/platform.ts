@@ -9,7 +9,8 @@ export interface DecodedPng {
 
 /** The primitives that the core takes from its runtime. Keys are 16 or 32 bytes, and nonces 12. */
 export interface Platform {
-  sha256(data: Uint8Array): Awaitable<Uint8Array>;
+  /** `mayWait` says that other work is under way, so that it pays to hash on another thread. */
+  sha256(data: Uint8Array, mayWait?: boolean): Awaitable<Uint8Array>;
   /** AES-GCM. The pieces, joined, are the ciphertext and then its 16-byte tag. */
   encrypt(key: Uint8Array, nonce: Uint8Array, plain: Uint8Array): Awaitable<Uint8Array[]>;
   /** Undefined if the tag is wrong. */

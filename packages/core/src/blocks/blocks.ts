@@ -83,7 +83,8 @@ export class Blocks {
     } catch (error) {
       throw damage('A block cannot be decompressed.', error);
     }
-    if (plain?.length === ref.size && equalBytes(await this.platform.sha256(plain), ref.hash)) return plain;
+    if (plain?.length === ref.size && equalBytes(await this.platform.sha256(plain, true), ref.hash))
+      return plain;
     throw damage('A block is corrupt.');
   }
 

@@ -125,6 +125,9 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
   );
   const byTag = new Map(known.map((field) => [field.tag, field]));
 
+  // Every record of a kind gets the same shape, which makes copying and reading it several times faster.
+  const blank = Object.fromEntries([...Object.keys(fields), 'unknown'].map((name) => [name, undefined]));
+
   function writeFields(writer: Writer, value: T): void {
     for (const { name, tag, codec } of known) {
       const field = value[name];
@@ -139,7 +142,7 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
   }
 
   function readFields(reader: Reader): T {
-    const value = {} as T;
+    const value = { ...blank } as T;
     while (reader.remaining > 0) {
       const tag = reader.uint();
       const field = byTag.get(tag);

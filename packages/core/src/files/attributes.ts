@@ -62,6 +62,16 @@ export function newEntry(
     ctime: now,
     birthtime: attributes.birthtime ?? now,
     size: 0,
+    // Spelled out, so that all entries have one shape.
+    inline: undefined,
+    chunks: undefined,
+    tree: undefined,
+    target: undefined,
+    xattrs: undefined,
+    thumbnail: undefined,
+    totals: undefined,
+    names: undefined,
+    unknown: undefined,
   };
 }
 

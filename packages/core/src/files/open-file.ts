@@ -12,7 +12,7 @@ import { Readahead } from './readahead.ts';
 export class OpenFile {
   path: string;
   /** Its attributes are current; its data is as last entered in the tree. */
-  entry: Entry;
+  readonly entry: Entry;
   /** The version in the tree that this one continues. */
   base: Entry;
   /** `superseded` when another writer has changed or removed it. */
@@ -26,7 +26,8 @@ export class OpenFile {
   constructor(context: WriteContext, path: string, { entry, link }: Shown) {
     this.#context = context;
     this.path = path;
-    this.entry = this.base = entry;
+    this.base = entry;
+    this.entry = { ...entry };
     this.standing = link ? 'linked' : 'named';
     this.content = new FileContent(context, entry);
   }
@@ -39,7 +40,7 @@ export class OpenFile {
   }
 
   update(patch: Partial<Entry>): void {
-    this.entry = { ...this.entry, ...patch, ctime: this.#context.trees.blocks.platform.now() };
+    Object.assign(this.entry, patch).ctime = this.#context.trees.blocks.platform.now();
     this.isChanged = true;
   }
 
@@ -59,9 +60,9 @@ export class OpenFile {
   takeEntry(): Promise<Entry> {
     return this.#changes.run(async () => {
       const data = await this.content.finish(this.#context);
-      this.entry = { ...this.entry, ...data, dot: this.#context.dot(), placed: undefined };
+      Object.assign(this.entry, data, { dot: this.#context.dot(), placed: undefined });
       this.isChanged = false;
-      return this.entry;
+      return { ...this.entry };
     });
   }
 }

@@ -95,13 +95,13 @@ export class OpenFiles {
     const file = this.#current.get(path);
     if (!file) return;
     file.base = entry;
-    file.entry = { ...file.entry, id: entry.id };
+    file.entry.id = entry.id;
     this.#become(file, 'linked');
   }
 
   recounted(id: string, names: number): void {
     const file = this.#current.get(id);
-    if (file) file.entry = { ...file.entry, names };
+    if (file) file.entry.names = names;
     if (file && names <= 0) this.#become(file, 'removed');
   }
 
@@ -155,7 +155,7 @@ export class OpenFiles {
           ? distinctVersions(await tree.links.get(file.entry.id))[0]
           : (await tree.find(splitPath(file.path)))?.entry;
       const entry = await current().catch(() => undefined);
-      if (isSameVersion(file.base, entry)) file.entry = { ...file.entry, names: entry?.names };
+      if (isSameVersion(file.base, entry)) file.entry.names = entry?.names;
       else this.#become(file, 'superseded');
     }
   }

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hash, randomFillSync } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hash, randomFillSync, subtle } from 'node:crypto';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { createAdler32 } from 'hash-wasm';
 import type { DecodedPng, Platform } from '../api/platform.ts';
@@ -7,6 +7,7 @@ import { damage, FfsError } from '../errors.ts';
 import { checkDecodable } from '../png/chunks.ts';
 import { ARGON2, TAG_BYTES } from './parameters.ts';
 
+const WORTH_A_THREAD = 131_072;
 const RANDOM_POOL_BYTES = 16_384;
 let randomPool = new Uint8Array(0);
 
@@ -47,7 +48,10 @@ async function stretch(password: Uint8Array, salt: Uint8Array): Promise<Uint8Arr
 
 /** The primitives on `node:crypto` and `node:zlib`. */
 export const nodePlatform: Platform = {
-  sha256: (data) => hash('sha256', data, 'buffer'),
+  sha256: (data, mayWait) =>
+    mayWait && data.length >= WORTH_A_THREAD
+      ? subtle.digest('SHA-256', data).then((digest) => new Uint8Array(digest))
+      : hash('sha256', data, 'buffer'),
   encrypt(key, nonce, plain) {
     const cipher = createCipheriv(gcm(key), key, nonce);
     const ciphertext = cipher.update(plain);
