@@ -17,11 +17,12 @@ const ffs: Plugin = {
   },
 };
 
-/** The page takes only errors and links from our packages; the rest of them belongs to the worker. */
-const treeshake = {
-  moduleSideEffects: [
-    { test: /[\\/]packages[\\/](core|stores)[\\/]|@noble|@scure|lru-cache/, sideEffects: false },
-  ],
+const rolldownOptions = {
+  // The page takes only errors and links from our packages; the rest of them belongs to the worker.
+  treeshake: {
+    moduleSideEffects: [{ test: /packages.(core|stores).src|@noble|@scure|lru-cache/, sideEffects: false }],
+  },
+  checks: { moduleLevelDirective: false, ineffectiveDynamicImport: false, pluginTimings: false },
 };
 
 export default defineConfig({
@@ -29,14 +30,14 @@ export default defineConfig({
   base: './',
   plugins: [ffs],
   define: { __SERVICE_WORKER__: 'true' },
-  worker: { format: 'es', rolldownOptions: { treeshake } },
+  worker: { format: 'es', rolldownOptions },
   build: {
     outDir: join(root, '../../dist/web'),
     emptyOutDir: true,
     target: 'es2022',
     assetsInlineLimit: 0,
     license: { fileName: 'THIRD-PARTY-NOTICES.md' },
-    rolldownOptions: { treeshake, checks: { moduleLevelDirective: false } },
+    rolldownOptions,
     modulePreload: { polyfill: false },
   },
 });

@@ -11,6 +11,10 @@ export function describe(entries: Pick<Entry, 'name'>[]): string {
   return entries.length === 1 ? `“${entries[0].name}”` : formatCount(entries.length, 'item');
 }
 
+function selectStem(input: HTMLInputElement | null): void {
+  input?.setSelectionRange(0, splitExtension(input.value)[0].length);
+}
+
 interface NameDialogProps {
   title: string;
   verb: string;
@@ -29,14 +33,7 @@ export function NameDialog({ initial = '', onName, ...dialog }: NameDialogProps)
   }
   return (
     <FormDialog {...dialog} onSubmit={submit}>
-      <Field
-        label="Name"
-        name="name"
-        required
-        data-first
-        defaultValue={initial}
-        onFocus={({ target }) => target.setSelectionRange(0, splitExtension(target.value)[0].length)}
-      />
+      <Field label="Name" name="name" required data-first defaultValue={initial} ref={selectStem} />
     </FormDialog>
   );
 }
