@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import { FfsError, type Store, type StoredImage } from '@ffs/core';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { missingImage } from '../src/failures.ts';
@@ -100,6 +101,19 @@ async function upload(pool: Store, images: number, groupOf?: (index: number) => 
 describe('on a simulated clock', () => {
   beforeEach(() => void vi.useFakeTimers());
   afterEach(() => void vi.useRealTimers());
+
+  test.each([0, 100, 250])('equal members get equal shares of images that come every %i ms', async (ms) => {
+    const hosts = ['a', 'b', 'c'].map((name) => new Host(name, 10));
+    const pool = await join(...hosts);
+    const { signal } = new AbortController();
+    const put = async (index: number) => {
+      await pause(index * ms);
+      await pool.put(randomLabel(), IMAGE, { signal });
+      expect(getEventListeners(signal, 'abort')).toEqual([]);
+    };
+    await run(Promise.all(Array.from({ length: 12 }, (_, index) => put(index))));
+    expect(counts(...hosts)).toEqual([4, 4, 4]);
+  });
 
   test('three equal members are at least 2.5 times as fast as one', async () => {
     const one = await upload(await join(new Host('a')), 32);

@@ -23,10 +23,14 @@ export async function gather<T>(
   if (members.every((member) => member.outage.current))
     for (const member of members) member.outage.set(undefined);
   const answers: Answer<T>[] = [];
+  const running: AbortController[] = [];
+  const cancel = () => {
+    for (const controller of running) controller.abort();
+  };
 
   async function follow(member: Member): Promise<void> {
     const controller = new AbortController();
-    const cancel = () => controller.abort();
+    running.push(controller);
     let timer: ReturnType<typeof setTimeout> | undefined;
     let giveUp: (error: Error) => void;
     const silent = new Promise<never>((_resolve, reject) => {
@@ -39,7 +43,6 @@ export async function gather<T>(
         STRAGGLER_MS,
       );
     };
-    signal?.addEventListener('abort', cancel);
     wait();
     try {
       const value = await Promise.race([
@@ -50,13 +53,14 @@ export async function gather<T>(
     } catch (error) {
       if (!signal?.aborted && !member.outage.current) member.markAbsent(error);
     } finally {
-      cancel();
+      controller.abort();
       clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
     }
   }
 
+  signal?.addEventListener('abort', cancel);
   await Promise.all(members.map(follow));
+  signal?.removeEventListener('abort', cancel);
   throwIfCancelled(signal);
   if (answers.length === 0) {
     const reasons = members.map((member) => member.outage.current?.message).join(' ');

@@ -21,9 +21,14 @@ export class Meter {
 
   /** Work a millisecond. Running transfers count as half done, so a host that stalls soon looks slow. */
   get rate(): number {
+    return this.rateIf(0.5);
+  }
+
+  /** The rate if this share of the running transfers is done. So 0 and 1 give its bounds. */
+  rateIf(share: number): number {
     if (this.#active > 0) this.#update();
     else if (!this.measured) return Number.POSITIVE_INFINITY;
-    return (this.#done + this.#active / 2) / Math.max(this.#busyMs, 1);
+    return (this.#done + this.#active * share) / Math.max(this.#busyMs, 1);
   }
 
   async time<T>(work: number, transfer: () => Promise<T>): Promise<T> {

@@ -2,22 +2,33 @@ import type { Member } from './member.ts';
 
 /** Members that would finish an upload within this of the best count as equally fast. */
 const TOLERANCE = { factor: 1.15, ms: 25 };
+/** What an upload is taken to cost before any has ended. */
+const FIRST_GUESS_MS = 1000;
+const OVERTAKING_SPEEDUP = 2;
 /** Groups are written within moments, so only the latest need remembering. */
 const REMEMBERED_GROUPS = 4096;
 
-/** How fast a member is taken to be. One that has finished nothing yet is given the benefit of the doubt. */
-export function uploadRate(member: Member, bytes: number, members: Member[]): number {
+/**
+ * The milliseconds until a member would have stored one more image. It counts as slower than the best only
+ * as far as that is proved: estimates from unfinished uploads would favour whichever was given most.
+ */
+function expectedMs(member: Member, bytes: number, members: Member[]): number {
   const { meter, work } = member.uploadLoad(bytes);
-  if (meter.measured) return meter.rate;
-  const known = members.map((other) => other.uploadLoad(bytes).meter).filter((other) => other.measured);
-  const best = known.length > 0 ? Math.max(...known.map((other) => other.rate)) : work / 1000;
-  return Math.min(meter.rate, best);
+  const measured = members.map((other) => other.uploadLoad(bytes).meter).filter((other) => other.measured);
+  const best = Math.max(...measured.map((other) => other.rateIf(0)));
+  return (
+    (meter.active + work) / (measured.length > 0 ? Math.min(best, meter.rateIf(1)) : work / FIRST_GUESS_MS)
+  );
 }
 
-/** The milliseconds until a member would have stored one more image. */
-export function expectedMs(member: Member, bytes: number, members: Member[]): number {
-  const { meter, work } = member.uploadLoad(bytes);
-  return (meter.active + work) / uploadRate(member, bytes, members);
+/** Whether `other` is so much faster than `slow` that it would redo an upload in less than that has taken. */
+export function couldOvertake(other: Member, slow: Member, bytes: number, elapsedMs: number): boolean {
+  const { meter, work } = other.uploadLoad(bytes);
+  return (
+    meter.measured &&
+    meter.rate > slow.uploadLoad(bytes).meter.rate * OVERTAKING_SPEEDUP &&
+    (meter.active + work) / meter.rate < elapsedMs
+  );
 }
 
 /** Of the members that would be done about soonest, the emptiest. */

@@ -2,12 +2,12 @@ import { FfsError, hasCode, type PutOptions, type StoredImage } from '@ffs/core'
 import { throwIfCancelled } from '../failures.ts';
 import { gather } from './gather.ts';
 import type { Member } from './member.ts';
-import { bestMember, expectedMs, Groups, uploadRate } from './placement.ts';
+import { bestMember, couldOvertake, Groups } from './placement.ts';
 import { RESERVE_BYTES } from './room.ts';
 
 const CHECK_EVERY_MS = 100;
-/** An upload is raced on a member that is this many times faster, once it has taken this long at least. */
-const RESCUE = { speedup: 2, afterMs: 500 };
+/** An upload is given this long before a faster member may race it. */
+const HEAD_START_MS = 500;
 
 interface Upload {
   label: string;
@@ -27,8 +27,10 @@ export class Uploader {
   async put(
     label: string,
     png: Uint8Array,
-    { group, member: chosen, signal }: PutOptions,
+    { group, member: chosen, signal: shared }: PutOptions,
   ): Promise<StoredImage> {
+    // All uploads share one signal, and Node warns when that has more than ten listeners.
+    const signal = shared && AbortSignal.any([shared]);
     const upload = { label, png, signal };
     if (chosen !== undefined) return this.#putOn(await this.#named(chosen, png.length), upload, group);
     await gather(this.members, (member) => member.survey(), signal);
@@ -107,15 +109,9 @@ export class Uploader {
   }
 
   #rescuer(slow: Member, bytes: number, elapsedMs: number): Member | undefined {
-    if (elapsedMs < RESCUE.afterMs) return undefined;
-    const slowRate = uploadRate(slow, bytes, this.members);
+    if (elapsedMs < HEAD_START_MS) return undefined;
     const faster = this.#able(bytes).filter(
-      (member) =>
-        member !== slow &&
-        isWilling(member) &&
-        member.uploadLoad(bytes).meter.measured &&
-        uploadRate(member, bytes, this.members) > slowRate * RESCUE.speedup &&
-        expectedMs(member, bytes, this.members) < elapsedMs,
+      (member) => isWilling(member) && couldOvertake(member, slow, bytes, elapsedMs),
     );
     return faster.length > 0 ? bestMember(faster, bytes, this.members) : undefined;
   }
