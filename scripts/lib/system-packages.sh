@@ -24,7 +24,7 @@ missing_packages() {
     need util-linux setpriv
     need procps ps
   fi
-  for program in ffmpeg fio git rsync sqlite3 tmux unzip; do need "$program" "$program"; done
+  for program in ffmpeg fio git rsync sqlite3 unzip; do need "$program" "$program"; done
 }
 
 as_root() {

@@ -32,7 +32,6 @@ export class RelayConnection {
         method: request.method,
         // A link may carry any text as its token, and a header takes only some.
         headers: { authorization: `Bearer ${encodeURIComponent(this.#token)}` },
-        // Chromium uploads a Blob many times faster than an array.
         body: request.body && new Blob([request.body as Uint8Array<ArrayBuffer>]),
         signal: request.signal,
         cache: 'no-store',
