@@ -105,11 +105,12 @@ test('a store whose images arrive late and out of order opens, and nothing is re
   expect(early.stdout).toBe('first\n');
   expect(early.stderr).toContain('wait');
   const arrived = namesIn(store);
-  expectRefusal(await ffs.run(['gc', store, '--grace', '0']), 5, 'nothing is collected');
+  expectRefusal(await ffs.run(['gc', store, '--grace', '0']), 4, 'nothing is collected');
   expect((await ffs.run(['repair', store])).status).toBe(5);
   expect(namesIn(store)).toEqual(expect.arrayContaining(arrived));
 
   deliver(commit);
+  expect((await ffs.ok(['ls', store])).stderr).toContain('wait');
   expectRefusal(await ffs.run(['cat', store, '/large']), 5, '/large');
   expect((await ffs.run(['repair', store])).status).toBe(5);
   await ffs.run(['gc', store, '--grace', '0']);
@@ -117,6 +118,20 @@ test('a store whose images arrive late and out of order opens, and nothing is re
   deliver(data);
   expect(await filesIn(synced, key)).toEqual(asRead({ '/first': 'x', ...later, '/last': 'y' }));
   await ffs.ok(['check', store, '--read-data']);
+});
+
+test('gc with no grace period and rekey refuse while this machine has the volume mounted', async () => {
+  const { store, ffs } = await lab.vault({ '/a': 'a' });
+  const mountPoint = lab.box.folder('mounted');
+  await ffs.ok(['mount', store, mountPoint, '--background']);
+  try {
+    const before = namesIn(store);
+    expectRefusal(await ffs.run(['gc', store, '--grace', '0']), 2, `mounted on ${mountPoint}`);
+    expectRefusal(await ffs.run(['rekey', store, '--generate-password', '--yes']), 1, 'Unmount it first');
+    expect(namesIn(store)).toEqual(before);
+  } finally {
+    await ffs.ok(['unmount', mountPoint]);
+  }
 });
 
 test('alternating devices raise no alarm, and a store that is rolled back does', async () => {

@@ -37,6 +37,6 @@ export async function chooseNewPassword({ store, out }: Session, options: NewPas
     throw new FfsError('usage', 'Give --generate-password or --new-password-file, not both.');
   }
   const generated = await generatePassphrase();
-  showAtOnce(out, ['New passphrase:', '', `    ${generated}`, '']);
+  showAtOnce(out, ['Write down the passphrase that is about to be set:', '', `    ${generated}`, '']);
   return { password: generated, generated };
 }
