@@ -28,7 +28,7 @@ test('mkdir, mv and rm', async () => {
   expect(await refusal('cat', 'store', '/absent')).toMatch(/^1 .*\/absent: no such file/);
   expect(await refusal('ls', 'store', 'relative')).toMatch(/^2 .*starts with "\/"/);
   expect(await pathsIn(ffs)).toEqual(['/c', '/c/file', '/z', '/z/b']);
-  await ffs.ok(['rm', '-rf', 'store', '/z', '/z/b', '/absent']);
+  await ffs.ok(['rm', '-rfq', 'store', '/z', '/z/b', '/absent']);
   expect(await pathsIn(ffs)).toEqual(['/c', '/c/file']);
 });
 

@@ -111,6 +111,6 @@ test('progress shows on a terminal only', async () => {
   for (const name of ['a', 'b']) writeSeededFile(box.path(name), name, MIB);
   const shown = await ffs.start(['put', 'store', 'a', '/', '--limit-upload', '1M'], { under: onTerminal })
     .done;
-  expect(shown.stdout).toMatch(/Storing.*Stored 1 file/s);
+  expect(shown.stdout).toMatch(/(Storing|Uploading).*%.*Stored 1 file/s);
   expect((await ffs.ok(['put', 'store', 'b', '/', '--limit-upload', '1M'])).stderr).toBe('');
 });

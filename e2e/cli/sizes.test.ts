@@ -27,7 +27,7 @@ test('incompressible data takes at most 1.05 times its size, and a copy from ano
 });
 
 test('C headers take at most a third, and all of their size with --no-compression', async () => {
-  const candidates = ['/usr/include/linux', join(process.execPath, '../../include/node')];
+  const candidates = [join(process.execPath, '../../include/node'), '/usr/include'];
   const headers =
     candidates.find((path) => fs.existsSync(path)) ?? expect.fail(`No C headers in ${candidates}.`);
   const ratio = async (...flags: string[]) => {

@@ -77,13 +77,16 @@ async function put(address: string, local: string, target: string, options: PutO
     if (!options.dryRun) requireWritable(volume);
     const started = Date.now();
     const tally = new Tally(out, interruptSignal(), Boolean(options.dryRun || options.verbose));
+    tally.signal.addEventListener('abort', () =>
+      out.note(
+        'Interrupted. Saving what was read, so that the same command can go on. Once more stops at once.',
+      ),
+    );
     const endProgress = showProgress(tally, source);
     try {
       await copy(session, source, target, tally, options);
     } catch (error) {
       if (!tally.signal.aborted) throw error;
-      if (!options.dryRun)
-        out.note('Interrupted. Saving what was sent, so that the same command can go on from there.');
     } finally {
       endProgress();
     }

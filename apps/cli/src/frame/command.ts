@@ -60,6 +60,8 @@ export function defineCommand(parent: Command, name: string, { summary, details,
     .command(name)
     .summary(summary)
     .description(details ? `${sentence} ${details}` : sentence);
+  // The program takes a lone -q, but only the command can take apart a group such as -rq.
+  command.addOption(new Option('-q, --quiet').hideHelp());
   if (examples)
     command.addHelpText('after', `\nExamples:\n${examples.map((line) => `  ${line}`).join('\n')}`);
   return command;

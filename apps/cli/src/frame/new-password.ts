@@ -81,7 +81,8 @@ export function recoveryKeyLines(key: string): string[] {
     '',
     `    ${key}`,
     '',
-    'It opens the volume in place of any password. Print it or write it down, and keep it',
-    'away from this machine. Without a password or this key, nobody can get the files back.',
+    'It opens the volume in place of any password. Print it or write it down, and',
+    'keep it away from this machine. Without a password or this key, nobody can get',
+    'the files back.',
   ];
 }

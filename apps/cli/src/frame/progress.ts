@@ -8,7 +8,6 @@ export interface ProgressState {
   total?: number;
   /** Whether `done` and `total` are bytes, which adds a rate. */
   bytes?: boolean;
-  detail?: string;
 }
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -45,10 +44,7 @@ export class ProgressLine {
   }
 }
 
-export function renderProgress(
-  { label, done, total, bytes, detail }: ProgressState,
-  elapsedMs: number,
-): string {
+export function renderProgress({ label, done, total, bytes }: ProgressState, elapsedMs: number): string {
   const parts = [`${SPINNER[Math.floor(elapsedMs / FRAME_MS) % SPINNER.length]} ${label}`];
   if (done !== undefined) {
     const amount = bytes ? formatSize : String;
@@ -63,6 +59,5 @@ export function renderProgress(
       if (total && total > done) parts.push(`${formatDuration(((total - done) * elapsedMs) / done)} left`);
     }
   }
-  if (detail) parts.push(detail);
   return parts.join('  ');
 }

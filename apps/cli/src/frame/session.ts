@@ -81,7 +81,12 @@ export async function withVolume<T>(
 
 /** Commits, and shows what is left to upload meanwhile. */
 export async function commit({ volume, out }: Session, message: string | undefined): Promise<void> {
-  out.progress(() => ({ label: 'Storing', detail: `${formatSize(volume.activity().pendingBytes)} to go` }));
+  const before = volume.activity().uploadedBytes;
+  out.progress(() => {
+    const { uploadedBytes, pendingBytes } = volume.activity();
+    const done = uploadedBytes - before;
+    return { label: 'Uploading', done, total: done + pendingBytes, bytes: true };
+  });
   await volume.commit({ message });
   out.endProgress();
 }
