@@ -51,10 +51,7 @@ test('--at mounts the past, read-only', async () => {
 });
 
 test('a share link mounts with no password, read-only', async () => {
-  const site = lab.sandbox.path('site');
-  const { link } = await lab
-    .machine()
-    .json<{ link: string }>(['share', 'create', store, '/copy', '--publish', site]);
+  const { link } = await lab.machine().json<{ link: string }>(['share', 'create', store, '/copy']);
   const mount = await lab.mount(link, { machine: lab.machine({ FFS_PASSWORD: undefined }) });
   expect(await shell(mount.path, 'grep -r "" .')).toMatch(/^\.\/(copy\/)?note:first$/);
   await expect(shell(mount.path, 'touch new')).rejects.toThrow('Read-only file system');

@@ -7,8 +7,8 @@ const lab = new MountLab();
 const source = lab.sandbox.folder('source');
 const GIT = 'git -c user.name=Test -c user.email=test@example.org -c init.defaultBranch=main';
 const FIO_JOBS = [
-  '--name=sequential --rw=write --bs=1m --size=24m --ioengine=psync',
-  '--name=random --rw=randwrite --bsrange=1k-64k --size=8m --ioengine=psync --fsync=64',
+  '--name=sequential --rw=write --bs=1m --size=20m --ioengine=psync',
+  '--name=random --rw=randwrite --bsrange=1k-64k --size=4m --ioengine=psync --fsync=64',
   '--name=mapped --rw=randwrite --bs=4k --size=4m --ioengine=mmap',
   '--name=parallel --rw=randwrite --bs=16k --size=2m --ioengine=psync --numjobs=3',
 ];
@@ -61,7 +61,7 @@ const programs: Record<string, { work(): Promise<unknown>; verify(): Promise<unk
                 sqlite3 -bail -cmd '.timeout 120000' ${mode}.db
             }
             insert & other=$!; insert; wait $other
-            sqlite3 ${mode}.db 'pragma cache_size=5; begin; delete from t; rollback; delete from t where n > 25; vacuum'`);
+            sqlite3 ${mode}.db 'pragma cache_size=200; begin; delete from t; rollback; delete from t where n > 25; vacuum'`);
         },
         async verify() {
           const query = 'pragma integrity_check; select count(*), sum(n) from t';

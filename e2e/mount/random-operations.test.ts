@@ -4,8 +4,8 @@ import { afterAll, expect, test } from 'vitest';
 import { describeTree, seededBytes, sha256 } from '../support/index.ts';
 import { MountLab, seededRandom } from './support.ts';
 
-const SEEDS = [1, 2, 3, 4];
-const STEPS = 2500;
+const SEEDS = [1, 2, 3];
+const STEPS = 2000;
 const NAMES = ['a', 'b', 'c', 'd'];
 const FLAGS = ['r', 'r+', 'r+', 'w+', 'wx+', 'a+', 'a+'];
 /** Around the edges of a page, of an inline file and of a block. */

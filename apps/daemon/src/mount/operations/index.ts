@@ -29,8 +29,8 @@ export function handlersOf(context: Context, services: Services) {
 
   function refuse(request: Request, error: unknown): void {
     const errno = errnoOf(error);
-    kernel.replyStatus(request, errno);
     if (needsExplaining(errno)) services.onError(error);
+    kernel.replyStatus(request, errno);
   }
 
   const atOnce =
