@@ -4,8 +4,8 @@ import { FfsError } from '@ffs/core';
 import { cacheDirectory, configDirectory, listJournals, listMounts, stateDirectory } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
+import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { Output } from '../frame/output.ts';
-import { canAsk, confirm } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { formatSize } from '../frame/units.ts';
 
@@ -23,7 +23,7 @@ export function register(program: Command): void {
     examples: ['ffs wipe-local --dry-run', 'ffs wipe-local --yes'],
   })
     .option('-n, --dry-run', 'list the folders, and remove nothing')
-    .option('-y, --yes', 'do not ask')
+    .addOption(yesOption())
     .option('--discard-pending', 'go on even if an interrupted mount left writes that no store has')
     .action(wipe);
 }
@@ -38,8 +38,7 @@ async function wipe(options: WipeOptions): Promise<void> {
   const lines = (verb: string) => folders.map((path) => `${verb} ${quote(path)}`);
   if (options.dryRun) return out.report({ wouldRemove: folders }, lines('Would remove'));
   // Nothing here is the only copy of a file, so with no terminal it is safe to go on.
-  if (canAsk())
-    await confirm("Remove FFS's sign-ins, saved names, marks and caches from this machine?", options);
+  await confirmOnTerminal("Remove FFS's sign-ins, saved names, marks and caches from this machine?", options);
   for (const path of folders) await rm(path, { recursive: true, force: true });
   out.summary({ removed: folders }, lines('Removed'));
 }

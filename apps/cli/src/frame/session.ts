@@ -13,13 +13,14 @@ import {
 import { nodePlatform } from '@ffs/core/node';
 import { localStateOf, pendingWork, publishDeadJournals } from '@ffs/machine';
 import { type HostStore, isPool, type PoolNote } from '@ffs/stores';
+import { momentOf } from '../history/moment.ts';
 import { recordPool, unlockWhole } from '../pool/follow.ts';
 import type { CommonOptions } from './command.ts';
 import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
 import { mainPassword, readPassword } from './password.ts';
 import { resolveStore } from './store.ts';
-import { formatSize, parseMoment } from './units.ts';
+import { formatSize } from './units.ts';
 
 export interface Session {
   volume: Volume;
@@ -162,9 +163,7 @@ export async function readSecret(shareToken: string | undefined, options: Common
 
 async function filesAt(volume: Volume, when: string): Promise<Files> {
   const history = featureOf(volume, 'history');
-  // A snapshot may well be named like a date.
-  const named = (await history.log()).some((state) => state.name === when);
-  return history.at(named ? when : parseMoment(when));
+  return history.at(await momentOf(history, when));
 }
 
 /** For commands that should refuse before they start, not at their first change. */
