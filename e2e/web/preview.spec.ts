@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
-import { KIB, MIB, sha256 } from '../support/index.ts';
+import { KIB, MIB, sha256, waitFor } from '../support/index.ts';
 import { ffmpeg } from './support/sample.ts';
 import { expect, expectAccessible, test } from './support/test.ts';
 
@@ -60,9 +60,10 @@ test('previews Markdown, text, code, PDF, video and sound @phone', async ({
   await expect(drive.dialog.locator('.hljs-string')).toHaveText('"hello"');
   await expectAccessible(page);
   await drive.button('Previous').click();
-  await expect
-    .poll(() => page.frames().some((frame) => frame.url().startsWith('chrome-extension://')))
-    .toBe(true);
+  const viewer = await waitFor('the PDF viewer', () =>
+    page.frames().find((frame) => frame.url().startsWith('chrome-extension://')),
+  );
+  await expect(viewer.locator('#pagelength')).toHaveText('1');
   await drive.button('Close the preview').click();
 
   await drive.crumb('Files');

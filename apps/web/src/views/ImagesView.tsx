@@ -85,8 +85,10 @@ function Tile({ image, holds }: { image: ImageInfo; holds: boolean }) {
       >
         <span className="tile">{url ? <img className="noise" src={url} alt="" /> : <Eye />}</span>
         {holds && <span className="badge added">Holds the file</span>}
-        <strong>{ROLES[image.role]}</strong>
-        <small>{[bytes > 0 && formatBytes(bytes), formatDate(image.time)].filter(Boolean).join(' · ')}</small>
+        <span>
+          <strong>{ROLES[image.role]}</strong> {bytes > 0 && <small>{formatBytes(bytes)}</small>}
+        </span>
+        <small>{formatDate(image.time)}</small>
       </button>
     </li>
   );
