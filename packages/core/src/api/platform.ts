@@ -24,7 +24,7 @@ export interface Platform {
   /** Throws unless the result has exactly `length` bytes. */
   inflate(data: Uint8Array, length: number): Awaitable<Uint8Array>;
   crc32(data: Uint8Array): Awaitable<number>;
-  adler32(pieces: Uint8Array[]): Awaitable<number>;
+
   /** Argon2id with 256 MiB, 3 passes and one lane, giving 32 bytes. */
   stretch(password: Uint8Array, salt: Uint8Array): Promise<Uint8Array>;
   /** A general PNG decoder, loaded on first use. Throws `damaged` for a bad file or one over `maxPixels`. */

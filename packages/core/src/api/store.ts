@@ -66,7 +66,7 @@ export interface StoreTraits {
   writable: boolean;
   /** Whether people other than the owner may be able to fetch the images. */
   public: boolean;
-  /** On this machine's disk, so that a write takes milliseconds. */
+  /** On this machine's disk: a write takes milliseconds, and is done with its buffer once it resolves. */
   local: boolean;
   /** Whether `PutOptions.name` works. */
   choosesNames: boolean;

@@ -45,7 +45,7 @@ export interface Collection {
   marks: Ref[];
 }
 
-/** The roots of a state that did not know of the last collection. What they reach is not dead. */
+/** The roots of a state that did not know of the last collection. The marks on what they reach do not hold. */
 export interface Pin extends Tree, Extensible {
   roots?: Root;
 }

@@ -126,7 +126,9 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
   const byTag = new Map(known.map((field) => [field.tag, field]));
 
   // Every record of a kind gets the same shape, which makes copying and reading it several times faster.
-  const blank = Object.fromEntries([...Object.keys(fields), 'unknown'].map((name) => [name, undefined]));
+  const blank: object = Object.fromEntries(
+    [...Object.keys(fields), 'unknown'].map((name) => [name, undefined]),
+  );
 
   function writeFields(writer: Writer, value: T): void {
     for (const { name, tag, codec } of known) {

@@ -24,9 +24,11 @@ export async function forgetPath(replica: Replica, names: string[]): Promise<num
     const past = new Workspace(workspace.context, named);
     const tree =
       (await removeWithCopies(past, names.slice(splitPath(top).length))) && (await past.takeChanges());
-    if (!tree) return named;
-    count++;
-    return { ...named, ...tree, dot: replica.dot };
+    // A version's message often names what was put or removed.
+    const message = named.message.includes(names[names.length - 1]) ? '' : named.message;
+    if (!tree && message === named.message) return named;
+    if (tree) count++;
+    return { ...named, ...(tree || {}), message, dot: replica.dot };
   };
 
   for (const [key, versions] of await roots.withPrefix('')) {

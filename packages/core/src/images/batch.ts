@@ -34,7 +34,11 @@ export async function uploadImage(
 ) {
   const label = keyring.label(image);
   const keys = { maskKey: keyring.maskKey(image.id), tagKey: keyring.tagKey(image.id) };
-  return catalog.put(label, await sealImage(platform, { ...image, ...keys, label }), options);
+  const png = await sealImage({ ...platform, allocate: catalog.buffers.take }, { ...image, ...keys, label });
+  const stored = await catalog.put(label, png, options);
+  // A pool or a network client may still be sending a second attempt.
+  if (catalog.store.traits.local && !catalog.store.traits.members) catalog.buffers.give(png);
+  return stored;
 }
 
 export function newIds(platform: Platform, count: number): string[] {

@@ -6,6 +6,7 @@ import { addTo } from '../collections.ts';
 import { randomId } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { HOUR, MINUTE, SECOND } from '../time.ts';
+import { BufferPool } from './buffer-pool.ts';
 import type { ImageIdentity, Keyring } from './keyring.ts';
 import { type Label, parseLabel } from './label.ts';
 import { RecentChanges } from './recent-changes.ts';
@@ -26,6 +27,8 @@ export type OwnImage = ImageIdentity & { image: StoredImage; label: Label };
 /** What the store holds, as far as its listings and this machine's own changes tell. */
 export class Catalog {
   readonly store: Store;
+  /** For the files that go to the store. */
+  readonly buffers: BufferPool;
   absentMembers: string[] = [];
   readonly #platform: Platform;
   readonly #remembers: boolean;
@@ -42,6 +45,7 @@ export class Catalog {
 
   constructor(store: Store, platform: Platform, local: LocalState | undefined) {
     this.store = store;
+    this.buffers = new BufferPool(platform);
     this.#platform = platform;
     this.#remembers = local !== undefined;
     this.#recent = new RecentChanges(this.lagMs > 0 ? local : undefined, randomId(platform, 8));

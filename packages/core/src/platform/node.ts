@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, hash, randomFillSync, subtle } from 'node:crypto';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
-import { createAdler32 } from 'hash-wasm';
+
 import type { DecodedPng, Platform } from '../api/platform.ts';
 import { sleep } from '../async.ts';
 import { damage, FfsError } from '../errors.ts';
@@ -83,11 +83,6 @@ export const nodePlatform: Platform = {
     return plain;
   },
   crc32: (data) => crc32(data),
-  async adler32(pieces) {
-    const adler = await createAdler32();
-    for (const piece of pieces) adler.update(piece);
-    return Number.parseInt(adler.digest('hex'), 16);
-  },
   stretch,
   decodePng,
   randomBytes,

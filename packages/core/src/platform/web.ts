@@ -3,7 +3,7 @@ import { sleep } from '../async.ts';
 import { concat, EMPTY } from '../bytes.ts';
 import { FfsError } from '../errors.ts';
 import { checkDecodable } from '../png/chunks.ts';
-import { adler32, crc32 } from './checksums.ts';
+import { crc32 } from './crc32.ts';
 import { ARGON2 } from './parameters.ts';
 
 /** The DOM's types exclude shared memory, which the core never uses. */
@@ -68,7 +68,6 @@ export const webPlatform: Platform = {
     return plain;
   },
   crc32,
-  adler32,
   stretch: (password, salt) =>
     argon2id(password, salt).catch((cause) => {
       const message = 'Unlocking takes 256 MiB of memory, which this browser did not give. Close other tabs.';

@@ -1,6 +1,7 @@
 import type { DecodedPng, Platform } from '../api/platform.ts';
 import { equalBytes, utf8, viewOf } from '../bytes.ts';
 import { damage } from '../errors.ts';
+import { adler32 } from './adler32.ts';
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const RGB = 2;
@@ -100,7 +101,7 @@ export async function assemblePng(
       if (used === samples[piece].length) [piece, used] = [piece + 1, 0];
     }
   }
-  view.setUint32(at, await platform.adler32(scanlines));
+  view.setUint32(at, adler32(scanlines));
   await closeChunk(platform, png, IDAT_START, 'IDAT', at + 4 - IDAT_START - 8);
   await closeChunk(platform, png, at + 8, 'IEND', 0);
   return png;

@@ -48,7 +48,7 @@ async function collectOnce(engine: Engine, options: Options & { graceMs: number 
   const began = catalog.listedAt;
   const versionsDropped = await thinVersions(replica);
   options.onProgress?.({ step: 'Finding what is in use', done: 0, total: 0 });
-  const live = await liveBlocks(replica, graceMs > 0 ? replica.state.pins : [], signal);
+  const { live, pinned } = await liveBlocks(replica, signal);
   const runs = await index.filter(replica.state.index, replica.dot, (ref) => live.inside(ref).length > 0);
   for (const ref of runs.flatMap((run) => run.blocks)) live.add(ref);
 
@@ -58,7 +58,7 @@ async function collectOnce(engine: Engine, options: Options & { graceMs: number 
   );
   const orphans = await findOrphans(replica, entries);
   const marks = await Marks.read(trees.blocks, replica.state.collection);
-  marks.update(dead, new Set(orphans.map(({ id }) => id)));
+  marks.update(dead, pinned, new Set(orphans.map(({ id }) => id)));
   const ripe = marks.ripe(began, graceMs);
   const plan = planCollection(replica, entries, ripe.ranges, graceMs === 0);
   const ripeOrphans = orphans.filter(({ id }) => ripe.orphans.has(id));

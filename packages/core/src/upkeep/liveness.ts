@@ -1,34 +1,30 @@
 import { namedRootsCodec } from '../commits/named-roots.ts';
 import type { Replica } from '../commits/replica.ts';
+import type { Clocks } from '../commits/seen.ts';
 import type { Pin } from '../commits/state.ts';
 import { decode } from '../encoding/codec.ts';
 import { FfsError, throwIfCancelled } from '../errors.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
-import { type Visitor, Walker } from '../tree/walker.ts';
+import { Walker } from '../tree/walker.ts';
 
-/** Visits every block that the state's roots, and these pins, reach. */
-export async function walkRoots({ state, trees }: Replica, pins: Pin[], visitor: Visitor): Promise<void> {
-  const walker = new Walker(trees, visitor);
-  await walker.btree(state.seen.tree, 'The record of past writers');
-  for (const pin of [state, ...pins]) {
-    await walker.tree(pin);
-    await walker.btree(pin.roots, 'The history', async ({ value }) => {
-      for (const named of decode(namedRootsCodec, value)) await walker.tree(named);
-    });
-  }
+/** Visits every block that a state's or a pin's roots reach. */
+export async function walkRoots(walker: Walker, roots: Pin & { seen?: Clocks }): Promise<void> {
+  await walker.btree(roots.seen?.tree, 'The record of past writers');
+  await walker.tree(roots);
+  await walker.btree(roots.roots, 'The history', async ({ value }) => {
+    for (const named of decode(namedRootsCodec, value)) await walker.tree(named);
+  });
 }
 
-export async function liveBlocks(
-  replica: Replica,
-  pins: Pin[],
-  signal: AbortSignal | undefined,
-): Promise<RangeSet> {
-  const live = new RangeSet();
-  await walkRoots(replica, pins, {
+/** The blocks that the state reaches, and those that its pins reach besides. */
+export async function liveBlocks({ state, trees }: Replica, signal: AbortSignal | undefined) {
+  const [live, pinned] = [new RangeSet(), new RangeSet()];
+  let found = live;
+  const walker = new Walker(trees, {
     block(ref) {
       throwIfCancelled(signal);
-      live.add(ref);
+      found.add(ref);
     },
     unreadable(cause, path) {
       // What is below a missing node may yet be wanted, if the image turns up.
@@ -37,5 +33,8 @@ export async function liveBlocks(
       throw new FfsError('damaged', message, { cause, path });
     },
   });
-  return live;
+  await walkRoots(walker, state);
+  found = pinned;
+  for (const pin of state.pins) await walkRoots(walker, pin);
+  return { live, pinned };
 }

@@ -39,11 +39,11 @@ export class Marks {
     }
   }
 
-  /** Clears the marks on whatever is in use again, and marks what is newly unused. */
-  update(dead: RangeSet, orphans: Set<string>): void {
+  /** Clears the marks on whatever is or has been in use again, and marks what is unused and has none. */
+  update(dead: RangeSet, usedMeanwhile: RangeSet, orphans: Set<string>): void {
     const old = this.#cohorts.map(({ since, ranges, orphans: ids }) => ({
       since,
-      ranges: ranges.flatMap((range) => dead.inside(range)),
+      ranges: ranges.flatMap((range) => dead.inside(range)).flatMap((range) => usedMeanwhile.outside(range)),
       orphans: ids.filter((id) => orphans.has(id)),
     }));
     const marked = new RangeSet(old.flatMap(({ ranges }) => ranges));

@@ -10,6 +10,7 @@ import { Parcel } from '../segments/parcel.ts';
 import { annotatedName } from '../tree/conflicts.ts';
 import { type Entry, isDirectory } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
+import { Walker } from '../tree/walker.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
 import { walkRoots } from './liveness.ts';
 import { type Losses, nameOfRoot } from './losses.ts';
@@ -92,6 +93,6 @@ export async function rescueBlocks(replica: Replica, survey: Survey, { finder }:
     rescued.add(ref, [copyOf(await replica.trees.blocks.readSealed(ref))], 'metadata');
     copied.add(addressOf(ref));
   };
-  await walkRoots(replica, [], { block, unreadable() {} });
+  await walkRoots(new Walker(replica.trees, { block, unreadable() {} }), replica.state);
   return rescued;
 }

@@ -26,8 +26,7 @@ export function platformOf(
 ): Platform {
   return {
     ...testPlatform,
-    // Whatever waits for the event loop would make the order of steps differ from run to run.
-    adler32: () => 0,
+
     randomBytes: (length) => random.bytes(length),
     now: () => host.time + clockError,
     async sleep(ms) {

@@ -1,0 +1,4 @@
+import { webPlatform } from '../../src/platform/web.ts';
+import * as vectors from './run.ts';
+
+Object.assign(globalThis, { vectors, platform: webPlatform });
