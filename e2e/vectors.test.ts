@@ -25,11 +25,12 @@ type Arguments<Name extends keyof Vectors> =
   Parameters<Vectors[Name]> extends [unknown, ...infer Rest] ? Rest : never;
 type Runner = <Name extends keyof Vectors>(name: Name, ...rest: Arguments<Name>) => ReturnType<Vectors[Name]>;
 
+const byName = { ...vectors };
 const server = createServer((_, response) => response.end());
 let browser: Browser;
 let page: Page;
 
-const inNode: Runner = (name, ...rest) => Reflect.apply(vectors[name], undefined, [nodePlatform, ...rest]);
+const inNode: Runner = (name, ...rest) => Reflect.apply(byName[name], undefined, [nodePlatform, ...rest]);
 const inChromium: Runner = (name, ...rest) =>
   page.evaluate(`vectors.${name}(platform, ...${JSON.stringify(rest)})`) as never;
 
