@@ -1,0 +1,46 @@
+import { classic } from './classic.ts';
+import { compression } from './compression.ts';
+import { download } from './download.ts';
+import { fio } from './fio.ts';
+import { firstListing } from './first-listing.ts';
+import { firstLoad } from './first-load.ts';
+import { gallery } from './gallery.ts';
+import { imageSizes } from './image-sizes.ts';
+import { largeFile } from './large-file.ts';
+import { manyFiles } from './many-files.ts';
+import { manyImages } from './many-images.ts';
+import { mountMemory } from './mount-memory.ts';
+import { pools } from './pools.ts';
+import { putGet } from './put-get.ts';
+import { s3 } from './s3.ts';
+import { seek } from './seek.ts';
+import { slowLine } from './slow-line.ts';
+import { smallFiles } from './small-files.ts';
+import { sourceTree } from './source-tree.ts';
+import { strides } from './strides.ts';
+import { wideFolder } from './wide-folder.ts';
+
+/** In the order of the report. */
+export const SUITES = [
+  putGet,
+  largeFile,
+  smallFiles,
+  sourceTree,
+  fio,
+  mountMemory,
+  wideFolder,
+  strides,
+  slowLine,
+  classic,
+  s3,
+  pools,
+  manyFiles,
+  manyImages,
+  imageSizes,
+  compression,
+  firstListing,
+  download,
+  seek,
+  gallery,
+  firstLoad,
+];

@@ -1,0 +1,69 @@
+import { createReadStream } from 'node:fs';
+import { MIB } from '../../../e2e/support/index.ts';
+import { ffmpeg } from '../../../e2e/web/support/sample.ts';
+import { figure } from '../harness/numbers.ts';
+import { defineSuite, under } from '../harness/suite.ts';
+import { BROWSER, downloadsEnd, publishedVolume, visit } from '../rigs/browser.ts';
+import { execute } from '../rigs/commands.ts';
+
+const MBIT = 8;
+const PLACES = [0.7, 0.3, 0.52];
+const SETTLED = 'Fetched once buffering has stopped, MiB';
+
+const columnOf = (place: number) => `to ${Math.round(place * 100)}%`;
+
+/** Encodes two seconds, and repeats them. */
+async function writeVideo(folder: string, mib: number): Promise<string> {
+  const rate = ['-b:v', `${MBIT}M`, '-maxrate', `${MBIT}M`, '-bufsize', `${MBIT}M`];
+  const source = 'testsrc2=duration=2:size=640x360:rate=25,noise=alls=40:allf=t';
+  ffmpeg(
+    source,
+    '-c:v',
+    'libx264',
+    '-preset',
+    'ultrafast',
+    '-pix_fmt',
+    'yuv420p',
+    ...rate,
+    `${folder}/clip.mp4`,
+  );
+  const loop = ['-stream_loop', '-1', '-i', 'clip.mp4', '-c', 'copy', '-fs', String(mib * MIB)];
+  await execute(['ffmpeg', '-loglevel', 'error', ...loop, 'film.mp4'], folder);
+  return `${folder}/film.mp4`;
+}
+
+export const seek = defineSuite({
+  name: 'seek',
+  title: 'Browser: seeking in a video',
+  needs: ['chromium', 'ffmpeg'],
+  sizes: { mib: 1024 },
+  quick: { mib: 128 },
+  method: ({ mib }) =>
+    `The preview of an H.264 video of ${figure(mib)} MiB at ${MBIT} Mbit/s is paused and moved to three places, with \`Range\` honoured.`,
+  targets: [
+    under('Browser, a seek in a 1 GiB video, worst place', 8, 'MiB', (median) =>
+      Math.max(...PLACES.map((place) => median(SETTLED, columnOf(place)))),
+    ),
+  ],
+  async run({ world, sizes, record, turns }) {
+    const video = await writeVideo(world.folder(), sizes.mib);
+    const { simulator, site, key } = await publishedVolume(world, { range: true }, (volume) =>
+      volume.writeFile('/film.mp4', createReadStream(video, { highWaterMark: MIB })),
+    );
+    for (const _ of turns([BROWSER])) {
+      await visit(async (drive) => {
+        await drive.unlock(site, key);
+        await drive.open('film.mp4');
+        await drive.seek(0.001);
+        await downloadsEnd(simulator);
+        for (const place of PLACES) {
+          simulator.resetStats();
+          await drive.seek(place);
+          record('Fetched when the frame shows, MiB', columnOf(place), simulator.stats().bytesDown / MIB);
+          await downloadsEnd(simulator);
+          record(SETTLED, columnOf(place), simulator.stats().bytesDown / MIB);
+        }
+      });
+    }
+  },
+});
