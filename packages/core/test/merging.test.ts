@@ -140,6 +140,8 @@ describe('a store that goes back in time', () => {
       await volume.commit();
     }
     test.store.files.delete(filesOfKind(test, 'commit').at(-1)?.locator ?? '');
+    for (test.store.skewMs of [0, 60_000]) await volume.refresh();
+    expect(test.warnings).toEqual([expect.stringContaining('rolled back')]);
     await expect(test.open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
     expect(await textOf(await test.open({ local, acceptRollback: true }), '/file')).toBe('one');
     expect(await textOf(await test.open({ local }), '/file')).toBe('one');

@@ -5,7 +5,7 @@ import { newIds } from '../images/batch.ts';
 import { idOf } from '../images/image-entry.ts';
 import type { Parcel } from '../segments/parcel.ts';
 import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
-import { LEASE_MS } from '../time.ts';
+import { LEASE_MS, SECOND } from '../time.ts';
 import { buildCommit, type Commit } from './commit-image.ts';
 import { chooseFolds, fold } from './folding.ts';
 import { findView } from './heads.ts';
@@ -48,6 +48,7 @@ export class Publisher {
   readonly #beforeSweep: (state: State) => Promise<void>;
   readonly #turn = new Mutex();
   #pending: Pending | undefined;
+  #headVanishedAt: number | undefined;
 
   /** `beforeSweep` brings up to date whatever points at images from outside the map. */
   constructor(replica: Replica, beforeSweep: (state: State) => Promise<void>) {
@@ -87,8 +88,22 @@ export class Publisher {
     if (hasMoved) await replica.moveTo({ ...view, state });
     else replica.view = view;
     replica.currentAt = catalog.listedAt;
+    this.#watchForRollback();
     await this.saveMark();
     return hasMoved;
+  }
+
+  /** A head may vanish when it is folded, but only until the commit that folded it is listed. */
+  #watchForRollback(): void {
+    const { catalog, view, environment } = this.#replica;
+    const isListed = view.heads.every(({ entry }) => entry.ids.some((id) => catalog.has(id)));
+    if (isListed || catalog.absentMembers.length > 0) this.#headVanishedAt = undefined;
+    else this.#headVanishedAt ??= catalog.listedAt;
+    if (catalog.listedAt - (this.#headVanishedAt ?? Infinity) <= 2 * catalog.lagMs + SECOND) return;
+    environment.warn(
+      'The store has been rolled back: a commit that this volume builds on is gone. Bring back the missing ' +
+        'images, or copy out what can still be read, and run "ffs check".',
+    );
   }
 
   /** The mark is a safeguard, so a disk that does not take it fails nothing. */
