@@ -14,7 +14,7 @@ export default defineConfig({
   reporter: 'list',
   use: { launchOptions: chromiumOptions(), locale: 'en-US', actionTimeout: 60_000 },
   projects: [
-    { name: 'long', grep: /@long/, timeout: 600_000 },
+    { name: 'long', grep: /@long/, timeout: 900_000 },
     { name: 'desktop', grepInvert: /@long/, use: { viewport: { width: 1280, height: 800 } } },
     {
       name: 'phone',

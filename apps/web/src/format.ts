@@ -38,3 +38,8 @@ export function formatDuration(seconds: number): string {
   if (seconds < 60) return `${Math.ceil(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
+
+/** A Flickr account reads the same, to people and to password managers, whether or not it is signed in. */
+export function formatAddress(address: string): string {
+  return address.replace(/^flickr:as:/, 'flickr:');
+}

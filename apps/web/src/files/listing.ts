@@ -18,10 +18,7 @@ export interface Listing {
 const PENDING: Listing = { entries: [], complete: false };
 
 /** Folders come first in either direction, and "2" before "10". */
-export function sortEntries(
-  entries: Entry[],
-  { sortBy, descending }: Pick<Preferences, 'sortBy' | 'descending'>,
-) {
+function sortEntries(entries: Entry[], { sortBy, descending }: Pick<Preferences, 'sortBy' | 'descending'>) {
   const rank = (entry: Entry) => Number(entry.kind !== 'directory');
   const order = (a: Entry, b: Entry) =>
     (sortBy === 'name' ? 0 : a[sortBy] - b[sortBy]) || byName(a.name, b.name);

@@ -2,14 +2,14 @@ import { useMemo, useState } from 'react';
 import type { Entry } from '../worker/types.ts';
 
 /** `only` selects one entry, `toggle` flips one, `extend` selects a run, and `point` just moves the cursor. */
-export type Pick = 'only' | 'toggle' | 'extend' | 'point';
+type Manner = 'only' | 'toggle' | 'extend' | 'point';
 
 export interface Selection {
   selected: Entry[];
   has(entry: Entry): boolean;
   /** The index of the entry that the keyboard is on, or -1. */
   cursor: number;
-  pick(index: number, how: Pick): void;
+  pick(index: number, how: Manner): void;
   setAll(selected: boolean): void;
 }
 
@@ -41,7 +41,7 @@ export function useSelection(entries: Entry[], place: string): Selection {
     return found >= 0 ? found : Math.min(index, entries.length - 1);
   }, [entries, state.cursor]);
 
-  function pathsAfter(index: number, how: Pick): ReadonlySet<string> {
+  function pathsAfter(index: number, how: Manner): ReadonlySet<string> {
     const { path } = entries[index];
     if (how === 'point') return paths;
     if (how === 'toggle') {

@@ -1,5 +1,6 @@
 import { shareNeedsPassword } from '@ffs/core';
 import { type PublicSource, parseLink, relayInfo, siteSource } from '@ffs/stores/browser';
+import { formatAddress } from '../format.ts';
 import { preferences } from '../preferences.ts';
 import type { Source } from '../worker/types.ts';
 import { isFlickr, sourceOf } from './link.ts';
@@ -26,7 +27,13 @@ async function relayTarget(token: string): Promise<Target | undefined> {
   if (!store) return undefined;
   const { address, traits, empty, publicSource } = store;
   const fresh = empty && traits.writable ? { public: traits.public } : undefined;
-  return { source: { kind: 'relay', origin, token }, label: address, publicSource, appUrl, fresh };
+  return {
+    source: { kind: 'relay', origin, token },
+    label: formatAddress(address),
+    publicSource,
+    appUrl,
+    fresh,
+  };
 }
 
 /** From the link, the site's settings or the last visit. Undefined if the visitor has to be asked. */

@@ -10,6 +10,7 @@ import {
 import { webPlatform } from '@ffs/core/web';
 import { filesStore, followPublicPool, openPublicStore, relayStore } from '@ffs/stores/browser';
 import { proxy, type Remote, wrap } from 'comlink';
+import { formatAddress } from '../format.ts';
 import { browsing } from './browse.ts';
 import { editing } from './edit.ts';
 import { managing } from './manage.ts';
@@ -80,7 +81,7 @@ function expose(volume: Volume, store: Store, secret: Secret) {
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {
     format: volume.format,
-    address: store.traits.members?.join(', ') ?? store.address,
+    address: (store.traits.members ?? [store.address]).map(formatAddress).join(', '),
     public: store.traits.public,
     writable: volume.readOnly === undefined && store.traits.writable,
     has: { history: !!volume.history, shares: !!volume.shares, keys: !!volume.keys, upkeep: !!volume.upkeep },
