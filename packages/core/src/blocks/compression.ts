@@ -3,18 +3,24 @@ import type { Platform } from '../api/platform.ts';
 const MOST_SAMPLES = 2048;
 const FEWEST_SAMPLES = 512;
 /** Bytes that are as evenly spread as a uniform choice among this many are taken to be random. */
-const RANDOM_ALPHABET = 215;
+const RANDOM_ALPHABET = 200;
+const RUN = 8;
 const SMALLEST = 64;
 const counts = new Uint16Array(256);
 
 /** Deflate is slowest on what it cannot shrink, so a sample of the bytes decides whether to try. */
-function looksRandom(data: Uint8Array): boolean {
-  const samples = Math.min(Math.max(data.length >> 5, FEWEST_SAMPLES), MOST_SAMPLES, data.length);
-  const stride = Math.floor(data.length / Math.ceil(samples / 8));
+export function looksRandom(data: Uint8Array): boolean {
+  const wanted = Math.min(Math.max(data.length >> 5, FEWEST_SAMPLES), MOST_SAMPLES, data.length);
+  const runs = Math.floor(wanted / RUN);
+  const stride = Math.floor(data.length / runs);
   counts.fill(0);
   let pairs = 0;
-  for (let i = 0; i < samples; i++) pairs += counts[data[(i >> 3) * stride + (i & 7)]]++;
-  return pairs * RANDOM_ALPHABET < (samples * (samples - 1)) / 2;
+  for (let run = 0; run < runs; run++) {
+    // Uneven steps, or data with a header on every page would show nothing but headers.
+    const start = run * stride + ((Math.imul(run + 1, 0x9e3779b1) >>> 8) % (stride - RUN + 1));
+    for (let i = start; i < start + RUN; i++) pairs += counts[data[i]]++;
+  }
+  return pairs * RANDOM_ALPHABET < (runs * RUN * (runs * RUN - 1)) / 2;
 }
 
 /** The deflated bytes, if that saves at least a sixteenth. */
