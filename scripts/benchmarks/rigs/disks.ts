@@ -4,6 +4,7 @@ import type { World } from '../../../e2e/web/support/world.ts';
 import { QUIET_PEERS } from '../harness/results.ts';
 import { atLeast, type Bench, ratio, type Target } from '../harness/suite.ts';
 import { execute, newVolume, remove, settleDisk } from './commands.ts';
+import { cryfsConfig } from './cryfs-config.ts';
 import { MOUNT_PROGRAMS, type Mounted, mountFfs, startMount } from './mounts.ts';
 
 export const DISK_PROGRAMS = [...MOUNT_PROGRAMS, 'gocryptfs', 'cryfs', 'rclone'];
@@ -54,6 +55,7 @@ async function formats(world: World, { rewrites }: Needs): Promise<Record<string
       return () => startMount(world, (path) => [...command, '-fg', folder, path], peerEnv(world));
     },
     async CryFS(folder) {
+      writeFileSync(`${folder}/cryfs.config`, cryfsConfig(PASSWORD));
       const own = peerEnv(world);
       const command = ['sh', '-c', 'exec cryfs --foreground "$1" "$2" <"$0"', passwordFile, folder];
       return () => startMount(world, (path) => [...command, path], own);

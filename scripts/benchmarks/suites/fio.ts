@@ -9,8 +9,6 @@ import { capSentence } from '../rigs/workloads.ts';
 
 const FILE_MIB = [1, 16, 256];
 const BUFFERS = { '4 KiB': '4k', '1 MiB': '1m' };
-/** Smaller files come in a set of this size. */
-const LEAST_MIB = 16;
 
 /** The jobs of each mount, with fio's name for the pattern. Only the last may write, as it ends with the unmount. */
 const MOUNTS: Record<string, string>[] = [
@@ -57,17 +55,17 @@ export const fio = defineSuite({
   name: 'fio',
   title: 'Mount: fio',
   needs: [...DISK_PROGRAMS, 'fio'],
-  sizes: { largest: 256, cap: 0 },
-  quick: { largest: 1, cap: 0.5 },
-  method: ({ cap }) =>
-    `MiB/s by file size, buffer size and pattern, with \`open\` and \`close\` included. Smaller files come in a set of ${figure(LEAST_MIB)} MiB. Mixed is half random reads and half random writes. Write, rewrite, read and the cold jobs start on a fresh mount; reread and the warm jobs follow a job that read the same files.${capSentence(cap)}${cap > 0 ? ' The first write always runs to its end.' : ''}`,
+  sizes: { largest: 256, least: 64, cap: 0 },
+  quick: { largest: 1, least: 16, cap: 0.5 },
+  method: ({ least, cap }) =>
+    `MiB/s by file size, buffer size and pattern, with \`open\` and \`close\` included. Smaller files come in a set of ${figure(least)} MiB. Mixed is half random reads and half random writes. Write, rewrite, read and the cold jobs start on a fresh mount; reread and the warm jobs follow a job that read the same files.${capSentence(cap)}${cap > 0 ? ' The first write always runs to its end.' : ''}`,
   targets: [],
   async run(bench) {
     const { world, sizes, record } = bench;
     const scratch = world.folder();
     for (const mib of FILE_MIB.filter((mib) => mib <= sizes.largest)) {
       for (const [buffer, bs] of Object.entries(BUFFERS)) {
-        const files = { bs, filesize: `${mib}m`, nrfiles: Math.ceil(LEAST_MIB / mib) };
+        const files = { bs, filesize: `${mib}m`, nrfiles: Math.ceil(sizes.least / mib) };
         await onEachDisk(bench, { rewrites: true }, async ({ name, mount }) => {
           for (const jobs of MOUNTS) {
             const { path, unmount } = await mount();
