@@ -1,7 +1,7 @@
 import type { Journal } from '../api/local.ts';
 import { Mutex } from '../async.ts';
 import { seal, unseal } from '../crypto/sealing.ts';
-import { type Dot, dotCodec } from '../dot.ts';
+import { type Dot, dotCodec, sameDot } from '../dot.ts';
 import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
 import { damage, FfsError } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
@@ -105,6 +105,10 @@ export class JournalKeeper {
         throw new FfsError(
           'unreachable',
           'The store does not list the last commit of a journal yet. Try again later.',
+        );
+      } else if (sameDot(state.collection?.dot, replica.state.collection?.dot)) {
+        throw damage(
+          'A part of a journal on this machine is neither there nor in the store, so it cannot be published.',
         );
       }
     }

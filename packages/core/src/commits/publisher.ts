@@ -5,7 +5,7 @@ import { newIds } from '../images/batch.ts';
 import { idOf } from '../images/image-entry.ts';
 import type { Parcel } from '../segments/parcel.ts';
 import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
-import { LEASE_MS, SECOND } from '../time.ts';
+import { LEASE_MS } from '../time.ts';
 import { buildCommit, type Commit } from './commit-image.ts';
 import { chooseFolds, fold } from './folding.ts';
 import { findView } from './heads.ts';
@@ -17,6 +17,7 @@ import type { Replica } from './replica.ts';
 import { spillClocks, withDots } from './seen.ts';
 import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
+import { Watch } from './watch.ts';
 
 /** Every later commit repeats a commit's extents, so a fold with this many becomes a settled image. */
 const MOST_CARRIED_EXTENTS = 384;
@@ -48,13 +49,14 @@ export class Publisher {
   readonly #beforeSweep: (state: State) => Promise<void>;
   readonly #turn = new Mutex();
   #pending: Pending | undefined;
-  #headVanishedAt: number | undefined;
+  readonly #watch: Watch;
 
   /** `beforeSweep` brings up to date whatever points at images from outside the map. */
   constructor(replica: Replica, beforeSweep: (state: State) => Promise<void>) {
     const { platform, keyring, local } = replica.environment;
     this.#replica = replica;
     this.#beforeSweep = beforeSweep;
+    this.#watch = new Watch(replica);
     this.mark = new Mark(platform, keyring, local);
   }
 
@@ -77,7 +79,7 @@ export class Publisher {
   async #catchUp(takeAny = false): Promise<boolean> {
     const replica = this.#replica;
     const { catalog } = replica;
-    await catalog.refresh('recent');
+    await catalog.refresh(this.#watch.isOnAlert ? 'full' : 'recent');
     let view = await findView(replica, replica.view, takeAny);
     if (view.behind && !replica.view.behind) {
       await catalog.refresh('full');
@@ -87,23 +89,14 @@ export class Publisher {
     const hasMoved = state !== undefined && state !== replica.view.state;
     if (hasMoved) await replica.moveTo({ ...view, state });
     else replica.view = view;
+    await this.#watch.look().catch((error) => {
+      // The next commit then looks again, however soon it comes.
+      replica.currentAt = -Infinity;
+      throw error;
+    });
     replica.currentAt = catalog.listedAt;
-    this.#watchForRollback();
     await this.saveMark();
     return hasMoved;
-  }
-
-  /** A head may vanish when it is folded, but only until the commit that folded it is listed. */
-  #watchForRollback(): void {
-    const { catalog, view, environment } = this.#replica;
-    const isListed = view.heads.every(({ entry }) => entry.ids.some((id) => catalog.has(id)));
-    if (isListed || catalog.absentMembers.length > 0) this.#headVanishedAt = undefined;
-    else this.#headVanishedAt ??= catalog.listedAt;
-    if (catalog.listedAt - (this.#headVanishedAt ?? Infinity) <= 2 * catalog.lagMs + SECOND) return;
-    environment.warn(
-      'The store has been rolled back: a commit that this volume builds on is gone. Bring back the missing ' +
-        'images, or copy out what can still be read, and run "ffs check".',
-    );
   }
 
   /** The mark is a safeguard, so a disk that does not take it fails nothing. */
@@ -141,9 +134,10 @@ export class Publisher {
     if (this.#pending) await this.#store(this.#pending);
     const wantsVersion = () => version !== 'none' && replica.isUnversioned;
     // Asked under the lock, since a change that is being entered shows nowhere for a moment.
-    if (replica.readOnly || !(await replica.workspace.locked(async () => this.isDirty || wantsVersion())))
-      return;
-    if (catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs) await this.#catchUp();
+    if (!(await replica.workspace.locked(async () => this.isDirty || wantsVersion()))) return;
+    const isStale = catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs;
+    if (isStale || this.#watch.isOnAlert) await this.#catchUp();
+    replica.workspace.context.requireWritable('/');
     const pending = await this.#cut((time) => {
       if (!wantsVersion()) return;
       const { dot, state } = replica;

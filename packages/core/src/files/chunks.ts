@@ -47,3 +47,15 @@ export async function withChunks(
   chunks.sort((a, b) => a.offset - b.offset);
   return { chunks: chunks.length > 0 ? chunks : undefined, tree: await trees.apply(data.tree, changes) };
 }
+
+/** Reads the nodes that a change from `start` to `end` will rewrite, so that damage fails that change alone. */
+export async function requireListed(
+  trees: BTrees,
+  data: FileData,
+  start: number,
+  end: number,
+): Promise<void> {
+  if (!data.tree || end <= LISTED_BYTES) return;
+  for await (const items of trees.scan(data.tree, keyOf(start)))
+    if (items[items.length - 1].key >= keyOf(end - 1)) return;
+}

@@ -2,7 +2,7 @@ import { ignore } from '../async.ts';
 import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { copyOf, EMPTY, isAllZero, MIB } from '../bytes.ts';
 import { dataOf, type FileData } from '../tree/entry.ts';
-import { chunksIn, withChunks } from './chunks.ts';
+import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import type { ReadContext, WriteContext } from './context.ts';
 
 const INLINE_BYTES = 512;
@@ -112,6 +112,8 @@ export class FileContent {
 
   async write(context: WriteContext, offset: number, data: Uint8Array): Promise<void> {
     if (this.#stored.inline) await this.#unpack();
+    if (this.#stored.tree && this.#storedEnd > 0)
+      await requireListed(context.trees, this.#stored, offset, offset + data.length);
     const isSequential = offset === this.#lastWriteEnd;
     this.#lastWriteEnd = offset + data.length;
     for (let done = 0; done < data.length; ) {
@@ -154,6 +156,8 @@ export class FileContent {
   async truncate(size: number): Promise<void> {
     await this.#unpack();
     if (size < this.size) {
+      if (size > 0 && this.#storedEnd > 0)
+        await requireListed(this.#context.trees, this.#stored, size, this.size);
       const start = cellStart(size);
       if (size > start) {
         const cell = await this.#cell(start, 0);

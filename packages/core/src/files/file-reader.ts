@@ -31,9 +31,11 @@ export class FileReader implements Files {
     const { context, openFiles } = workspace;
     const release = async (file: OpenFile) => {
       file.handles--;
-      if (file.isChanged && file.handles === 0)
+      if (file.handles > 0) return;
+      // A call that holds the lock may have found the file, and be about to use it.
+      if (file.isChanged || !workspace.isIdle)
         await workspace.locked(() => openFiles.enter(workspace.tree, file));
-      openFiles.forgetIfUnused(file);
+      else openFiles.forgetIfUnused(file);
     };
     this.#owner = { context, release, afterWrite: () => openFiles.limitMemory() };
   }

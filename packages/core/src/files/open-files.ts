@@ -1,7 +1,7 @@
 import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { sameDot } from '../dot.ts';
-import { isWithin, pathOf, splitPath } from '../paths.ts';
+import { isWithin, pathOf } from '../paths.ts';
 import { conflictName, distinctVersions, type Shown } from '../tree/conflicts.ts';
 import { type Entry, isDirectory, restamped } from '../tree/entry.ts';
 import type { WorkingTree } from '../tree/working-tree.ts';
@@ -14,6 +14,9 @@ const WRITES_PER_COUNT = 32;
 
 /** A file's data stays while it is open, but a writer elsewhere makes a new file of it. */
 const isSameVersion = (a: Entry, b: Entry | undefined) => a.id === b?.id && sameDot(a.dot, b.dot);
+
+/** Its path has been checked, but a move may since have taken it beyond the limit of depth. */
+const namesOf = (file: OpenFile) => file.path.slice(1).split('/');
 
 /** Keeps open files in step with the tree. Whatever takes a tree runs with that tree locked. */
 export class OpenFiles {
@@ -79,6 +82,7 @@ export class OpenFiles {
   moved(from: string, to: string, entry: Entry): void {
     for (const file of this.#all) {
       if (file.standing === 'removed' || !isWithin(file.path, from)) continue;
+      if (file.path === from && file.standing === 'superseded') continue;
       if (file.path === from && file.standing === 'named') file.base = entry;
       this.#become(file, file.standing, to + file.path.slice(from.length));
     }
@@ -86,7 +90,8 @@ export class OpenFiles {
 
   removed(path: string): void {
     for (const file of this.#all) {
-      if (file.standing !== 'linked' && isWithin(file.path, path)) this.#become(file, 'removed');
+      // A superseded file is not the one that stands at its path.
+      if (file.standing === 'named' && isWithin(file.path, path)) this.#become(file, 'removed');
     }
   }
 
@@ -114,7 +119,7 @@ export class OpenFiles {
     if (file.isChanged && file.standing !== 'removed') {
       if (file.standing === 'superseded') await this.#rehome(tree, file);
       const slot =
-        file.standing === 'named' ? await tree.slot(splitPath(file.path), this.#context.dot()) : undefined;
+        file.standing === 'named' ? await tree.slot(namesOf(file), this.#context.dot()) : undefined;
       if (!slot) await tree.links.get(file.entry.id);
       file.base = await file.takeEntry();
       if (slot) slot.folder.set(slot.name, [restamped(file.base, file.base.dot)]);
@@ -127,7 +132,7 @@ export class OpenFiles {
   async #rehome(tree: WorkingTree, file: OpenFile): Promise<void> {
     const { platform } = this.#context.trees.blocks;
     const names: string[] = [];
-    const wanted = splitPath(file.path);
+    const wanted = namesOf(file);
     for (const [i, name] of wanted.entries()) {
       const isLast = i === wanted.length - 1;
       names.push(name);
@@ -153,7 +158,7 @@ export class OpenFiles {
       const current = async () =>
         file.standing === 'linked'
           ? distinctVersions(await tree.links.get(file.entry.id))[0]
-          : (await tree.find(splitPath(file.path)))?.entry;
+          : (await tree.find(namesOf(file)))?.entry;
       const entry = await current().catch(() => undefined);
       if (isSameVersion(file.base, entry)) file.entry.names = entry?.names;
       else this.#become(file, 'superseded');

@@ -14,6 +14,8 @@ import { RecentChanges } from './recent-changes.ts';
 /** A host may date an upload by its start, so short listings look further back than the lag alone asks. */
 const UPLOAD_SLACK_MS = 5 * MINUTE;
 const FULL_LISTING_INTERVAL_MS = 6 * HOUR;
+/** A full listing of this few images costs no more than a short one, and also shows deletions. */
+const FITS_ONE_PAGE = 100;
 const MOST_LISTINGS_TO_AGREE = 6;
 
 export interface Listed {
@@ -101,7 +103,8 @@ export class Catalog {
       const next = { started: false, full: false, done: Promise.resolve() };
       next.done = this.#listing.run(() => {
         next.started = true;
-        return this.#list(next.full || this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS);
+        const isDue = this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS;
+        return this.#list(next.full || isDue || this.#byLocator.size < FITS_ONE_PAGE);
       });
       this.#lastListing = next;
     }

@@ -59,8 +59,9 @@ export class SegmentReader {
     try {
       const nearby = this.#sources.nearby(range);
       if (nearby) return await open(await nearby);
-    } catch {
+    } catch (error) {
       // A journal's segment may have been published and dropped meanwhile, and a copy in a commit be corrupt.
+      if (this.#sources.isPending(range.segment) && (await this.places(range)).length === 0) throw error;
     }
     let place: Place | undefined;
     try {

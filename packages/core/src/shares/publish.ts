@@ -36,7 +36,13 @@ export function imagesOfShare({ catalog, environment }: Replica, { token }: Shar
     .filter(({ kind, label }) => kind === 'share' && isForGuest(label, labelKey));
 }
 
-/** Changes whenever the share's image must. It stands in the label, so a listing shows which images are stale. */
+/** In hex digits. */
+const STAMP_HALF = WRITER_BYTES;
+
+/**
+ * Changes whenever the share's image must. It stands in the label, so a listing shows which images are stale.
+ * Its first half is the clock of the collection that the image knows of, and the second a hash of its content.
+ */
 async function stampOf(replica: Replica, state: State, share: Share): Promise<string> {
   const shown = share.follow
     ? await new WorkingTree(replica.trees, state).find(splitPath(share.path))
@@ -47,7 +53,10 @@ async function stampOf(replica: Replica, state: State, share: Share): Promise<st
     (entry && totalsOf(entry).links > 0 && state.links?.hash) || EMPTY,
     utf8(state.collection ? dotKey(state.collection.dot) : ''),
   ];
-  return toHex(digest(concat(parts)).subarray(0, WRITER_BYTES));
+  const collection = Math.min(state.collection?.dot.clock ?? 0, 2 ** 32 - 1);
+  return (
+    collection.toString(16).padStart(STAMP_HALF, '0') + toHex(digest(concat(parts))).slice(0, STAMP_HALF)
+  );
 }
 
 export async function topOfShare(replica: Replica, state: State, share: Share): Promise<Entry> {
@@ -123,6 +132,10 @@ export async function updateShareImages(replica: Replica, state: State): Promise
     const current = new Set(images.filter(({ dot }) => dot.writer === stamp).map(({ id }) => id));
     const lacking = state.settings.redundancy.parity + 1 - current.size;
     if (lacking > 0) await storeShareImages(replica, state, share, stamp, lacking);
-    await remove(images.filter(({ dot }) => dot.writer !== stamp && dot.clock < state.clock));
+    // An image from after a collection that this writer has not seen is how a receiver finds the moved blocks.
+    const knowsNoMore = (other: string) => other.slice(0, STAMP_HALF) <= stamp.slice(0, STAMP_HALF);
+    await remove(
+      images.filter(({ dot }) => dot.writer !== stamp && dot.clock < state.clock && knowsNoMore(dot.writer)),
+    );
   }
 }

@@ -1,9 +1,11 @@
-import { toHex, utf8 } from '../bytes.ts';
+import { KIB, toHex, utf8 } from '../bytes.ts';
+import { sumOf } from '../collections.ts';
 import { digest } from '../crypto/sealing.ts';
 import { compareDots, dotKey } from '../dot.ts';
 import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
 import { type Entry, isDirectory, sameContent } from './entry.ts';
 
+const MOST_XATTR_BYTES_PER_NAME = 160 * KIB;
 const CONFLICT_NAME = /^(.*) \(conflict [0-9a-f]{8}\)(?:\.[^.]{1,16})?$/s;
 
 /** An entry as a listing shows it. */
@@ -47,4 +49,14 @@ export function distinctVersions(versions: Entry[]): Entry[] {
     a.kind === b.kind && (isDirectory(a) || (a.kind === 'link' ? a.id === b.id : sameContent(a, b)));
   const sorted = versions.toSorted(byPrecedence);
   return sorted.filter((version, i) => !sorted.slice(0, i).some((earlier) => repeats(earlier, version)));
+}
+
+/** The versions, less the extended attributes that would not fit one block. History still has those. */
+export function fitted(versions: Entry[]): Entry[] {
+  if (versions.length < 2) return versions;
+  let room = MOST_XATTR_BYTES_PER_NAME;
+  return versions.toSorted(byPrecedence).map((version) => {
+    room -= sumOf(version.xattrs ?? [], ({ name, value }) => utf8Length(name) + value.length + 4);
+    return room < 0 ? { ...version, xattrs: undefined } : version;
+  });
 }

@@ -2,7 +2,7 @@ import type { BTrees, Changes, Item } from '../blocks/btree.ts';
 import { decode, encode } from '../encoding/codec.ts';
 import { damage } from '../errors.ts';
 import { isValidName, MAX_NAME_BYTES } from '../paths.ts';
-import { conflictStem, distinctVersions } from './conflicts.ts';
+import { conflictStem, distinctVersions, fitted } from './conflicts.ts';
 import { type Entry, isDirectory, type Totals, versionsCodec } from './entry.ts';
 
 const NOTHING: Totals = { files: 0, directories: 0, conflicts: 0, links: 0 };
@@ -41,7 +41,7 @@ export async function withChildren(trees: BTrees, directory: Entry, children: Ma
   const changes: Changes = new Map();
   for (const [name, versions] of children) {
     count(name, versions, 1);
-    changes.set(name, versions.length > 0 ? encode(versionsCodec, versions) : undefined);
+    changes.set(name, versions.length > 0 ? encode(versionsCodec, fitted(versions)) : undefined);
   }
   const tree = await trees.apply(directory.tree, changes, (old) => count(old.key, versionsIn(old), -1));
   // Sparse files can add up to more than a number holds exactly.

@@ -3,6 +3,7 @@ import { diffTrees } from '../blocks/btree-diff.ts';
 import { groupBy } from '../collections.ts';
 import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '../dot.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
+import { fitted } from './conflicts.ts';
 import { emptied, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
@@ -96,7 +97,7 @@ async function mergeLinks(merge: Merge, root: Entry[], a: Tree, b: Tree): Promis
   for (const id of files.keys()) if (!names.has(id)) merged.set(id, []);
   for (const [id, { length: count }] of names) {
     let versions = files.get(id) ?? [];
-    if (versions.length > 0 && versions.every((version) => version.names === count)) continue;
+    if (versions.length === 1 && versions[0].names === count) continue;
     // One side removed the file's last name while the other gave it a new one.
     for (const side of sides) {
       if (versions.length > 0) break;
@@ -106,7 +107,7 @@ async function mergeLinks(merge: Merge, root: Entry[], a: Tree, b: Tree): Promis
     }
     merged.set(
       id,
-      versions.map((version) => ({ ...version, names: count })),
+      fitted(versions).map((version) => ({ ...version, names: count })),
     );
   }
   return merged.write();
@@ -115,6 +116,6 @@ async function mergeLinks(merge: Merge, root: Entry[], a: Tree, b: Tree): Promis
 /** Merges two trees by path. */
 export async function mergeTrees(merge: Merge, a: Tree, b: Tree): Promise<Tree> {
   const kept = await mergeVersions(merge, a.root, b.root, undefined);
-  const root = kept.length > 0 ? kept : a.root;
+  const root = kept.length > 0 ? fitted(kept) : a.root;
   return { root, links: await mergeLinks(merge, root, a, b) };
 }

@@ -3,7 +3,8 @@ import { KIB } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import type { Replica } from '../commits/replica.ts';
 import { sweep } from '../commits/sweep.ts';
-import { throwIfCancelled } from '../errors.ts';
+import { hasCode, throwIfCancelled } from '../errors.ts';
+import { uploadImage } from '../images/batch.ts';
 import { type Extent, type ImageEntry, idOf, type Stream } from '../images/image-entry.ts';
 import { Parcel } from '../segments/parcel.ts';
 import { RangeSet, type SegmentRange } from '../segments/ranges.ts';
@@ -67,15 +68,26 @@ async function repack(
   return leftover;
 }
 
+/** The body of an image that is about to lose its parity. If only that parity could give it, it is stored again. */
+async function soundBody({ reader, catalog, environment }: Replica, image: ImageEntry): Promise<Uint8Array> {
+  try {
+    return await reader.fetcher.copy(image);
+  } catch (error) {
+    if (!hasCode(error, 'damaged')) throw error;
+  }
+  const id = idOf(image);
+  const [body, bad] = [await reader.body(image), catalog.uploadsOf(id)];
+  const stored = await uploadImage(environment, { ...image, id, body: [body] });
+  for (const upload of bad) if (upload.locator !== stored.locator) await catalog.delete(upload);
+  return body;
+}
+
 /** A page that lists a removed image is replaced. Its other entries go to a new page, never into the commit. */
-async function replacePages(replica: Replica, removed: Set<string>): Promise<void> {
+async function replacePages(replica: Replica, removed: Set<string>, lost: ImageEntry[]): Promise<void> {
   const remaining = new Map<string, ImageEntry>();
   for (const page of replica.state.map.filter((entry) => entry.span)) {
-    const isLost = removed.has(idOf(page));
-    const entries = await replica.reader.pages
-      .read(page)
-      .catch((error) => (isLost ? [] : Promise.reject(error)));
-    if (!isLost && !entries.some((entry) => removed.has(idOf(entry)))) continue;
+    const entries = lost.includes(page) ? [] : await replica.reader.pages.read(page);
+    if (![page, ...entries].some((entry) => removed.has(idOf(entry)))) continue;
     removed.add(idOf(page));
     for (const entry of entries) if (!removed.has(idOf(entry))) remaining.set(idOf(entry), entry);
   }
@@ -91,7 +103,7 @@ export async function rearrange(
   moves: Moves,
   options: LongTask & { lagMs: number; beforeCommit(): Promise<void> },
 ) {
-  const { outbox, reader } = replica;
+  const { outbox } = replica;
   const removed = new Set([...moves.dropped, ...moves.repacked].map(idOf));
   const plan = planProtection(moves.entries, removed, replica.state.settings.redundancy);
   const readable = (entries: ImageEntry[]) => entries.filter((entry) => !moves.isUnreadable(entry));
@@ -105,7 +117,12 @@ export async function rearrange(
   );
   for (const entry of [...toRewrite, ...obsolete]) removed.add(idOf(entry));
 
-  const total = moves.repacked.length + toRewrite.length + toStripe.length;
+  const exposed = new Set(obsolete.flatMap(({ stripe }) => stripe?.members.map(idOf) ?? []));
+  const leftBare = moves.entries.filter(
+    (entry) => exposed.has(idOf(entry)) && !removed.has(idOf(entry)) && !toStripe.includes(entry),
+  );
+
+  const total = moves.repacked.length + toRewrite.length + toStripe.length + leftBare.length;
   let done = 0;
   const step = () => {
     throwIfCancelled(options.signal);
@@ -115,10 +132,14 @@ export async function rearrange(
   if (moves.rescued) leftover.append(moves.rescued);
   for (const image of toStripe) {
     step();
-    await outbox.batch.protect(image, async () => [await reader.body(image)]);
+    await outbox.batch.protect(image, async () => [await soundBody(replica, image)]);
     await outbox.drain();
   }
-  await replacePages(replica, removed);
+  for (const image of leftBare) {
+    step();
+    await soundBody(replica, image);
+  }
+  await replacePages(replica, removed, moves.dropped);
   await replica.workspace.locked(options.beforeCommit);
   const written = outbox.batch.entries;
   await publisher.rearrange({ removed, leftover });

@@ -2,6 +2,7 @@ import type { LongTask, RepairReport } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { isSeenBy } from '../commits/heads.ts';
 import type { Environment, Replica } from '../commits/replica.ts';
+import { hasCode } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { restoreNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
@@ -42,9 +43,13 @@ async function restoreUnmapped(replica: Replica, survey: Survey, problems: strin
 
 /** Gives up on commits that are listed and cannot be read. What they uploaded is collected as orphans. */
 async function abandonUnreadableCommits(replica: Replica): Promise<void> {
-  for (const { dot, copies } of replica.commits.listed()) {
-    if (await isSeenBy(replica.trees, replica.view.heads, dot)) continue;
-    await inParallel(copies, 4, ({ image }) => replica.catalog.delete(image));
+  for (const listed of replica.commits.listed()) {
+    if (await isSeenBy(replica.trees, replica.view.heads, listed.dot)) continue;
+    // One that loads is another device's, made while the repair ran.
+    await replica.commits.load(listed).catch(async (error) => {
+      if (!hasCode(error, 'damaged', 'image-missing')) throw error;
+      await inParallel(listed.copies, 4, ({ image }) => replica.catalog.delete(image));
+    });
   }
   replica.view = { ...replica.view, behind: undefined };
 }

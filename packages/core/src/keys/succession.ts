@@ -1,0 +1,71 @@
+import type { LongTask } from '../api/volume.ts';
+import { ignore } from '../async.ts';
+import { namedRootsCodec } from '../commits/named-roots.ts';
+import type { Replica } from '../commits/replica.ts';
+import { mergeClocks, Seen } from '../commits/seen.ts';
+import type { State } from '../commits/state.ts';
+import { FfsError } from '../errors.ts';
+import { mergeTrees } from '../tree/merge.ts';
+import { Table } from '../tree/table.ts';
+import { commitChange, type Engine } from '../volume/engine.ts';
+import { storedBytesOf } from '../volume/status.ts';
+import { Transcriber } from './transcriber.ts';
+
+type Copy = Pick<State, 'root' | 'links' | 'roots' | 'seen'>;
+
+/** The source's present and history in the target's blocks. Shares are left behind. */
+async function transcribe(source: Replica, target: Replica, task: LongTask): Promise<Copy> {
+  const { state } = source;
+  const transcriber = new Transcriber(source, target, task, await storedBytesOf(source));
+  await target.index.prepare(Number.MAX_SAFE_INTEGER / 32);
+  const present = await transcriber.tree(state);
+  const roots = new Table(target.trees, namedRootsCodec, undefined);
+  for (const [key, versions] of await source.roots.withPrefix('')) {
+    const copies = [];
+    for (const version of versions)
+      if (!version.share) copies.push({ ...version, ...(await transcriber.tree(version)) });
+    roots.set(key, copies);
+  }
+  return {
+    ...present,
+    roots: await roots.write(),
+    seen: { ...state.seen, tree: await transcriber.plainTree(state.seen.tree) },
+  };
+}
+
+/** Copies keep their dots, so a later copy merges with the target as any writer's commit would. */
+async function merged({ trees, state }: Replica, copy: Copy): Promise<Omit<Copy, 'seen'>> {
+  const [a, b] = [new Seen(trees, state.seen), new Seen(trees, copy.seen)];
+  const roots = new Table(trees, namedRootsCodec, state.roots);
+  await roots.merge(copy.roots, a, b);
+  return { ...(await mergeTrees({ trees, a, b }, state, copy)), roots: await roots.write() };
+}
+
+/** Brings all that the source holds into the volume that replaces it. */
+export async function inherit(source: Replica, target: Engine, task: LongTask): Promise<void> {
+  const { replica, publisher } = target;
+  if (source.view.behind) {
+    throw new FfsError(
+      'damaged',
+      'The newest state cannot be read, and a rekey would leave it behind. Run "ffs check".',
+    );
+  }
+  const copy = await transcribe(source, replica, task).catch(async (error) => {
+    // What has been copied is then in the index, for the next attempt.
+    await publisher.commit({ version: 'none' }).catch(ignore);
+    throw error;
+  });
+  const { time, clock, settings } = source.state;
+  await commitChange(target, 'rekey', async () => {
+    const { state, trees } = replica;
+    await replica.become({
+      ...state,
+      ...(state.settings.predecessor ? await merged(replica, copy) : copy),
+      seen: await mergeClocks(trees, state.seen, copy.seen),
+      clock: Math.max(clock, state.clock),
+      time: Math.max(time, state.time),
+    });
+    const predecessor = source.environment.keyring.master;
+    replica.amend({ settings: { ...settings, rekeyNonce: undefined, predecessor, dot: replica.dot } });
+  });
+}
