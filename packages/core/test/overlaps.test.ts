@@ -53,7 +53,7 @@ describe('calls on one file', () => {
     await test.volume.mkdir('/d'.repeat(600), { parents: true });
     await test.volume.commit();
     const { bytes } = filesOfKind(test, 'commit')[1];
-    bytes.fill(7, 2000, bytes.length - 100);
+    bytes.fill(7, 200, bytes.length - 100);
     const volume = await test.open();
     await expect((await volume.open('/big')).write(5 * BLOCK, random.bytes(BLOCK))).rejects.toMatchObject({
       path: '/big',
