@@ -41,8 +41,8 @@ describe('calls on one file', () => {
     await volume.writeFile('/file', text('newest'));
     await volume.commit();
     expect(await Promise.all((await namesIn(volume)).map((name) => textOf(volume, `/${name}`)))).toEqual([
-      'our',
       'newest',
+      'our',
     ]);
   });
 
