@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { SAMPLE_FOLDER, SAMPLE_PASSWORD } from '../../packages/core/test/classic/sample.ts';
 import { describeTree, MIB, seededBytes, writeTree } from '../support/index.ts';
 import { turnedPhoto } from './support/sample.ts';
 import { expect, expectAccessible, NETWORK_ERROR, test } from './support/test.ts';
@@ -166,4 +167,29 @@ test('shows a mount, and the bytes that it has yet to upload', async ({ page, dr
     simulator.clearFaults();
     await machine.ok(['unmount', mountPoint]);
   }
+});
+
+test('a classic volume takes uploads, says what it cannot hold, and asks before deleting', async ({
+  drive,
+  world,
+}) => {
+  const [machine, store] = [world.box.machine({ FFS_PASSWORD: SAMPLE_PASSWORD }), world.folder()];
+  cpSync(SAMPLE_FOLDER, store, { recursive: true });
+  await drive.unlock(await world.serve(machine, store), SAMPLE_PASSWORD);
+  const names = ['n'.repeat(129), 'added.txt'];
+  const local = writeTree(world.folder(), Object.fromEntries(names.map((name) => [name, 'added'])));
+  await drive.upload(
+    'Files',
+    names.map((name) => join(local, name)),
+  );
+  await expect(drive.transfers.getByRole('alert')).toContainText('1 file left out');
+  expect((await machine.ok(['cat', store, '/added.txt'])).stdout).toBe('added');
+  await drive.button('Clear finished transfers').click();
+
+  await drive.act('docs', 'Delete');
+  await expect(drive.dialog).toContainText('cannot be brought back');
+  await drive.button('Delete', drive.dialog).click();
+  await expect(drive.row('docs')).toBeHidden();
+  await drive.saved();
+  expect((await machine.run(['ls', store, '/docs'])).status).toBe(1);
 });

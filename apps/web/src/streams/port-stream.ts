@@ -1,13 +1,23 @@
-/** The reader asks for one chunk with each `pull`. */
-export type FromReader = 'pull' | 'cancel';
+/** The reader asks for one chunk with each `pull`, or with each buffer that it gives back. */
+export type FromReader = 'pull' | ArrayBuffer | 'cancel';
 /** The writer first names a lock that it holds for as long as it lives. */
 export type FromWriter = { lifeline: string | undefined } | Uint8Array<ArrayBuffer> | 'end' | 'error';
 
 const CHUNKS_AHEAD = 3;
+/** A chunk with this many behind it has left the queue, and the reader has gone on to later ones. */
+const CHUNKS_IN_USE = CHUNKS_AHEAD + 3;
 
-/** The bytes that the volume's worker sends to `port`. The stream ends well only if the worker says so. */
-export function readPort(port: MessagePort): ReadableStream<Uint8Array<ArrayBuffer>> {
-  const ask = (message: FromReader) => port.postMessage(message);
+/**
+ * The bytes that the volume's worker sends to `port`. The stream ends well only if the worker says so.
+ * `recycle` suits a reader that keeps no chunk: their buffers are used again, and leave no garbage.
+ */
+export function readPort(
+  port: MessagePort,
+  { recycle = false } = {},
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const ask = (message: FromReader) =>
+    port.postMessage(message, typeof message === 'string' ? [] : [message]);
+  const buffers: ArrayBuffer[] = [];
   const over = new AbortController();
   let asked = 0;
   return new ReadableStream(
@@ -25,6 +35,7 @@ export function readPort(port: MessagePort): ReadableStream<Uint8Array<ArrayBuff
           if (typeof data === 'string') return finish(data === 'end');
           if (data instanceof Uint8Array) {
             asked--;
+            if (recycle) buffers.push(data.buffer);
             controller.enqueue(data);
           } else if (data.lifeline) {
             // The watchdog: the lock comes free when the worker dies, as when its tab is locked or closed.
@@ -34,7 +45,9 @@ export function readPort(port: MessagePort): ReadableStream<Uint8Array<ArrayBuff
         };
       },
       pull(controller) {
-        for (; asked < (controller.desiredSize ?? 0); asked++) ask('pull');
+        for (; asked < (controller.desiredSize ?? 0); asked++) {
+          ask((buffers.length > CHUNKS_IN_USE && buffers.shift()) || 'pull');
+        }
       },
       cancel() {
         ask('cancel');

@@ -32,7 +32,7 @@ function askPage(page: MessagePort, request: StreamRequest): Promise<Response> {
     port1.onmessage = ({ data: head }: MessageEvent<Head | undefined>) => {
       if (!head) return reject();
       const { status, headers } = head;
-      resolve(new Response(status < 300 ? readPort(port1) : null, { status, headers }));
+      resolve(new Response(status < 300 ? readPort(port1, { recycle: true }) : null, { status, headers }));
     };
   });
 }

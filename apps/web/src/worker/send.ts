@@ -23,6 +23,7 @@ class PortWriter {
   private wake = () => {};
   private chunk = new Uint8Array(CHUNK_BYTES);
   private filled = 0;
+  private readonly spare: ArrayBuffer[] = [];
   private readonly port: MessagePort;
   private readonly signal: AbortSignal;
 
@@ -34,6 +35,7 @@ class PortWriter {
     port.onmessage = ({ data }: MessageEvent<FromReader>) => {
       if (data === 'cancel') reader.abort(new FfsError('cancelled', 'Cancelled.'));
       else this.credit++;
+      if (data instanceof ArrayBuffer) this.spare.push(data);
       this.wake();
     };
   }
@@ -63,7 +65,7 @@ class PortWriter {
     this.signal.throwIfAborted();
     this.credit--;
     this.post(this.chunk.subarray(0, this.filled), [this.chunk.buffer]);
-    this.chunk = new Uint8Array(CHUNK_BYTES);
+    this.chunk = new Uint8Array(this.spare.pop() ?? new ArrayBuffer(CHUNK_BYTES));
     this.filled = 0;
   }
 }
