@@ -32,7 +32,9 @@ export class Readahead {
     this.#next = Math.max(this.#next, end);
     const run = this.#next - this.#runStart;
     const isTrusted = limit !== undefined || this.#runStart === 0 || run > PROVEN_RUN;
-    const window = Math.min(isTrusted ? run * 2 : run / 4, this.#mostBytes);
+    // A stream has said how far it will read, so only one that is cut short wastes anything.
+    const growth = limit !== undefined && run > BLOCK_BYTES * PIPELINE ? 16 : 2;
+    const window = Math.min(isTrusted ? run * growth : run / 4, this.#mostBytes);
     const from = Math.max(this.#fetchedTo, start);
     const to = Math.min(this.#next + window - (window % BLOCK_BYTES), limit ?? Infinity, this.#content.size);
     const isRunningOut = this.#fetchedTo - this.#next <= window - Math.min(window / 2, LONGEST_REQUEST);

@@ -4,6 +4,7 @@ import { checkedUserId, requireProAccount } from './account.ts';
 import { type Api, type Get, payload, readAnswer, restParameters, visitorApi } from './api.ts';
 import { type Budget, callBudget } from './budget.ts';
 import { type Endpoints, endpointsOf } from './endpoints.ts';
+import { Line } from './line.ts';
 import { getter, type Request, sender } from './node-http.ts';
 import { withinBudget } from './public-store.ts';
 import type { FlickrSignIn } from './sign-ins.ts';
@@ -24,6 +25,7 @@ export class Session {
   readonly #signer: Signer;
   readonly #budget: Budget;
   readonly #pace: Connection['pace'];
+  readonly #line = new Line();
 
   constructor(signIn: FlickrSignIn, connection: Connection) {
     const send = sender(connection);
@@ -46,19 +48,22 @@ export class Session {
     });
 
   upload(title: string, png: Uint8Array, isPublic: boolean, signal?: AbortSignal) {
-    return this.#call(signal, async () => {
+    const pieces = this.#pace?.(png, signal) ?? inPieces(png);
+    async function* thenCall(sent: () => void) {
+      yield* pieces;
+      sent();
+    }
+    const send = async (sent: () => void) => {
       const fields = uploadFields(title, isPublic);
-      const body = multipartBody(fields, {
-        length: png.length,
-        pieces: this.#pace?.(png, signal) ?? inPieces(png),
-      });
+      const body = multipartBody(fields, { length: png.length, pieces: thenCall(sent) });
       const reply = await this.#signer.send(
         { url: this.endpoints.upload, body, signal },
         fields,
         this.#signIn,
       );
       return { id: uploadedPhotoId(reply), time: reply.time ?? Date.now() };
-    });
+    };
+    return this.#call(signal, () => this.#line.inTurn(png.length, send));
   }
 
   async userId(): Promise<string> {
