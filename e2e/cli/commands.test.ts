@@ -22,6 +22,8 @@ test('mkdir, mv and rm', async () => {
   await ffs.ok(['mv', 'store', '/a/file', '/c']);
   await ffs.ok(['mv', 'store', '/a', '/z']);
   expect(await refusal('mkdir', 'store', '/c')).toMatch(/^1 .*exists/);
+  expect(await refusal('mkdir', 'store', '/c/file/x')).toBe('1 ffs: /c/file: not a folder\n');
+  expect(await refusal('mv', 'store', '/c/file', '/x/y')).toMatch(/^1 ffs: \/x: no such folder/);
   expect(await refusal('mv', 'store', '/z', '/z/b')).toMatch(/^1 /);
   expect(await refusal('rm', 'store', '/c/file', '/z')).toMatch(/^1 .*\/z: is a folder. Add -r/);
   expect(await refusal('rm', '-r', 'store', '/')).toMatch(/^2 /);

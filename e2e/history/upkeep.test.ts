@@ -49,7 +49,11 @@ test('config sets how long versions stay and whether data is compressed', async 
   await ffs.ok(['snapshot', 'create', store, 'then']);
   await inVolume(vault, key, (volume) => volume.remove('/held'));
 
-  expectRefusal(await ffs.run(['config', store, '--keep-days', '-1']), 2, 'not a count');
+  expectRefusal(
+    await ffs.run(['config', store, '--keep-days', '-1']),
+    2,
+    '--keep-days takes a whole number from 0',
+  );
   await ffs.ok(['config', store, '--keep-hours', '0', '--keep-days', '0', '--keep-months', '0']);
   expect(await ffs.json(['config', store, '--compression', 'off'])).toEqual({
     compression: false,

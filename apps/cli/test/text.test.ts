@@ -47,6 +47,9 @@ test('sizes, durations and redundancies', () => {
     for (const text of ['', '-1', '1,5M', '0+1', 'much', '1e9'])
       expect(() => parse(text)).toThrow(/is not a/);
   }
+  expect(parseRedundancy('32+8')).toEqual({ data: 32, parity: 8 });
+  for (const text of ['33+1', '8+9']) expect(() => parseRedundancy(text)).toThrow(/K from 1 to 32/);
+  expect(() => parseDuration(`${'9'.repeat(30)}d`)).toThrow(/at most 100 years/);
 });
 
 test('a moment is the end of the local day, minute or second that it names', () => {

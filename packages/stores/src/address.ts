@@ -41,7 +41,7 @@ export function parseAddress(text: string): StoreAddress {
   if (text.startsWith('rclone:')) {
     const remote = text.slice('rclone:'.length).replace(/(?<=[^:/])\/+$/, '');
     if (!remote.includes(':'))
-      refuse('An rclone store looks like rclone:REMOTE:PATH. `rclone listremotes` names yours.');
+      refuse('An rclone store looks like rclone:REMOTE:PATH. "rclone listremotes" names yours.');
     return { kind: 'rclone', remote };
   }
   if (/^https?:/i.test(text)) {

@@ -4,10 +4,6 @@ export function cancellation(): FfsError {
   return new FfsError('cancelled', 'Cancelled.');
 }
 
-export function throwIfCancelled(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw cancellation();
-}
-
 export function missingImage(address: string, locator: string): FfsError {
   return new FfsError('image-missing', `${address} has no image ${JSON.stringify(locator)}.`);
 }
@@ -37,7 +33,7 @@ export function statusFailure(address: string, status: number): FfsError {
   if (status === 401 || status === 403) {
     return new FfsError('restricted', `${address} refuses access (HTTP ${status}). Check its permissions.`);
   }
-  if (status === 507) return new FfsError('full', `${address} is full. Make room there, or run \`ffs gc\`.`);
+  if (status === 507) return new FfsError('full', `${address} is full. Make room there, or run "ffs gc".`);
   return new FfsError(
     'unreachable',
     `${address} answered with HTTP ${status}. Check the address, or try later.`,

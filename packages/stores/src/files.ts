@@ -1,5 +1,5 @@
-import { FfsError, type Store, type StoredImage } from '@ffs/core';
-import { missingImage, reasonOf, throwIfCancelled } from './failures.ts';
+import { FfsError, type Store, type StoredImage, throwIfCancelled } from '@ffs/core';
+import { missingImage, reasonOf } from './failures.ts';
 import { findLabel } from './renamed.ts';
 import { PUBLISHED_TRAITS, readOnlyMethods } from './traits.ts';
 

@@ -2,7 +2,7 @@ export { parseAddress, parseWebAddress, type StoreAddress } from './address.ts';
 export { copyImages } from './copy/images.ts';
 export { labelsOf, listImages } from './copy/inventory.ts';
 export { type PublishOptions, type PublishReport, publishSite } from './copy/publish.ts';
-export { type CopyReport, copyStore } from './copy/store.ts';
+export { type CopyReport, copyStore, planFirstCopy } from './copy/store.ts';
 export type { Credentials, HostStore, PublicSource } from './host.ts';
 export { buildLink, type Link, parseLink } from './links.ts';
 export { absoluteAddress, openLinkedStore, openStore, type StoreOptions } from './open.ts';

@@ -50,7 +50,7 @@ export async function openAsOutsider(
     default:
       throw new FfsError(
         'usage',
-        `${source.address} is not public. Open it with the ffs command, or through \`ffs serve\`.`,
+        `${source.address} is not public. Open it with the ffs command, or through "ffs serve".`,
       );
   }
 }

@@ -1,5 +1,4 @@
-import { FfsError, type ListOptions, type ListPage } from '@ffs/core';
-import { throwIfCancelled } from './failures.ts';
+import { FfsError, type ListOptions, type ListPage, throwIfCancelled } from '@ffs/core';
 import { type HostStore, overriding } from './host.ts';
 import { pause } from './pause.ts';
 

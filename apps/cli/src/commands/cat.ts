@@ -1,4 +1,4 @@
-import { FfsError } from '@ffs/core';
+import { refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { quote } from '../frame/quote.ts';
@@ -27,11 +27,7 @@ export function register(program: Command): void {
           for (const path of paths) {
             const { target } = await statOrFail(files, path);
             if (target !== undefined) {
-              throw new FfsError(
-                'EINVAL',
-                `${path}: a symbolic link to ${quote(target)}. Name the file itself.`,
-                { path },
-              );
+              throw refusal('EINVAL', path, `a symbolic link to ${quote(target)}. Name the file itself.`);
             }
             for await (const piece of files.read(path, { start, end })) {
               process.stdout.write(piece);

@@ -9,7 +9,6 @@ import { defaultRedundancy } from '../frame/safety.ts';
 import { featureOf, openSession, requireWritable, unlockOptionsOf } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatSize, parseSize } from '../frame/units.ts';
-import { showAtOnce } from '../keys/show.ts';
 
 export function register(program: Command): void {
   const group = defineCommand(program, 'chaff', {
@@ -23,11 +22,7 @@ export function register(program: Command): void {
     ],
   }).usage('[command] [options] <store>');
 
-  group
-    .command('add', { isDefault: true })
-    .summary('add chaff (the default)')
-    .description('Add chaff. It needs no password.')
-    .argument('<store>', 'a folder, an address or a saved name')
+  storeCommand(group, 'add', { summary: 'add chaff', details: 'It needs no password.', isDefault: true })
     .option('--size <size>', 'how much, such as 500M (default: a random size from 8M to 40M)', parseSize)
     .addOption(limitUploadOption())
     .action(add);
@@ -51,7 +46,7 @@ function add(address: string, options: CommonOptions & { size?: number }): Promi
       ...out.task(interruptSignal()),
       settings: { redundancy: defaultRedundancy(store) },
       onRecoveryKey: (key) =>
-        showAtOnce(out, [
+        out.secret([
           'Key of the chaff:',
           '',
           `    ${key}`,

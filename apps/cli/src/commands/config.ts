@@ -1,9 +1,8 @@
-import { FfsError, type Settings } from '@ffs/core';
+import type { Settings } from '@ffs/core';
 import { type Command, Option } from 'commander';
-import { type CommonOptions, storeCommand } from '../frame/command.ts';
+import { type CommonOptions, storeCommand, wholeNumber } from '../frame/command.ts';
 import { table } from '../frame/output.ts';
-import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
+import { featureOf, withVolume } from '../frame/session.ts';
 import { formatCount, formatRedundancy } from '../frame/units.ts';
 
 interface ConfigOptions extends CommonOptions {
@@ -26,15 +25,14 @@ export function register(program: Command): void {
     ],
   })
     .addOption(new Option('--compression <state>', 'compress data where that pays').choices(['on', 'off']))
-    .option('--keep-hours <count>', 'keep every version for so many hours', parseCount)
-    .option('--keep-days <count>', 'keep one version a day for so many days', parseCount)
-    .option('--keep-months <count>', 'keep one version a month for so many months', parseCount)
+    .option('--keep-hours <count>', 'keep every version for so many hours', wholeNumber('--keep-hours', 0))
+    .option('--keep-days <count>', 'keep one version a day for so many days', wholeNumber('--keep-days', 0))
+    .option(
+      '--keep-months <count>',
+      'keep one version a month for so many months',
+      wholeNumber('--keep-months', 0),
+    )
     .action(config);
-}
-
-function parseCount(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new FfsError('usage', `${quote(text)} is not a count. Give a whole number, such as 0 or 30.`);
 }
 
 function config(address: string, options: ConfigOptions): Promise<void> {
@@ -43,7 +41,6 @@ function config(address: string, options: ConfigOptions): Promise<void> {
   return withVolume(address, options, { readOnly: !changes }, async ({ volume, out }) => {
     const upkeep = featureOf(volume, 'upkeep');
     if (changes) {
-      requireWritable(volume);
       const { hours, days, months } = upkeep.settings().retention;
       await upkeep.configure({
         compression: compression && compression === 'on',

@@ -1,11 +1,12 @@
-import { type CopyReport, copyStore } from '@ffs/stores';
+import { existsSync } from 'node:fs';
+import { savedNames } from '@ffs/machine';
+import { copyStore, parseAddress, planFirstCopy } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
-import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
+import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
-import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
-import { formatCount, formatSize } from '../frame/units.ts';
+import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface CopyOptions extends CommonOptions {
   prune?: boolean;
@@ -27,30 +28,22 @@ export function register(program: Command): void {
     .action(copy);
 }
 
-function copy(from: string, to: string, options: CopyOptions): Promise<void> {
+async function copy(from: string, to: string, options: CopyOptions): Promise<void> {
   const { prune, dryRun } = options;
   const out = new Output(options);
-  return withStore(from, options, {}, (source) =>
-    withStore(to, options, { create: !dryRun }, async (target) => {
-      const report = await copyStore(source, target, { prune, dryRun, ...out.task(interruptSignal()) });
-      out.endProgress();
-      out.summary(report, [dryRun ? `Dry run. ${describeCopy(report)}` : describeCopy(report)]);
-      warnOfGaps(report, out);
-    }),
+  const task = { prune, dryRun, ...out.task(interruptSignal()) };
+  const report = await withStore(from, options, {}, async (source) =>
+    dryRun && (await isNewFolder(to))
+      ? planFirstCopy(source, task)
+      : withStore(to, options, { create: !dryRun }, (target) => copyStore(source, target, task)),
   );
+  out.endProgress();
+  out.summary(report, [dryRun ? `Dry run. ${describeCopy(report)}` : describeCopy(report)]);
+  warnOfGaps(report, out);
 }
 
-export function describeCopy({ copied, bytes, unchanged, pruned }: CopyReport): string {
-  return `${formatCount(copied, 'image')} copied (${formatSize(bytes)}), ${unchanged} already there, ${pruned} deleted.`;
-}
-
-export function warnOfGaps({ unreadable, absentMembers }: CopyReport, out: Output): void {
-  for (const name of unreadable) {
-    out.warn(`${quote(name)} is missing or cut short, and was not copied. Run "ffs repair" on the source.`);
-    raiseExitStatus(EXIT.damage);
-  }
-  for (const member of absentMembers) {
-    out.warn(`The images in ${quote(member)} were not copied, since it does not answer.`);
-    raiseExitStatus(EXIT.store);
-  }
+async function isNewFolder(argument: string): Promise<boolean> {
+  return (
+    !(await savedNames()).has(argument) && parseAddress(argument).kind === 'folder' && !existsSync(argument)
+  );
 }

@@ -1,7 +1,6 @@
-import { type Difference, FfsError } from '@ffs/core';
+import { type Difference, FfsError, refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
-import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, withVolume } from '../frame/session.ts';
 import { momentOf } from '../history/moment.ts';
@@ -41,32 +40,19 @@ async function diff(
     const sides = [await history.at(before), after === undefined ? volume : await history.at(after)];
     // A mistyped path must not read as one that has not changed.
     if (!(await sides[0].stat(path)) && !(await sides[1].stat(path))) {
-      throw new FfsError('ENOENT', `${path}: no such file or folder in either state`, { path });
+      throw refusal('ENOENT', path, 'no such file or folder in either state');
     }
     const differences = history.diff(before, after, path);
-    await (out.json ? printJson(differences, out) : printLines(differences, out));
+    const count = await out.list(differences, toJson, toLine);
+    if (count === 0 && !out.json) out.note('Nothing differs.');
   });
 }
 
-// Both print as they go, so that a difference of any size takes little memory.
-
-async function printLines(differences: AsyncIterable<Difference>, out: Output): Promise<void> {
-  let isEmpty = true;
-  for await (const { path, change, before, after } of differences) {
-    const isFolder = (after ?? before)?.kind === 'directory' && path !== '/';
-    out.line(`${SIGNS[change]} ${quote(isFolder ? `${path}/` : path)}`);
-    await out.drained();
-    isEmpty = false;
-  }
-  if (isEmpty) out.note('Nothing differs.');
+function toJson({ path, change, before, after }: Difference) {
+  return { path, change, before: statToJson(before), after: statToJson(after) };
 }
 
-async function printJson(differences: AsyncIterable<Difference>, out: Output): Promise<void> {
-  let held: string | undefined;
-  for await (const { path, change, before, after } of differences) {
-    out.line(held === undefined ? '[' : `  ${held},`);
-    await out.drained();
-    held = JSON.stringify({ path, change, before: statToJson(before), after: statToJson(after) });
-  }
-  out.line(held === undefined ? '[]' : `  ${held}\n]`);
+function toLine({ path, change, before, after }: Difference): string {
+  const isFolder = (after ?? before)?.kind === 'directory' && path !== '/';
+  return `${SIGNS[change]} ${quote(isFolder ? `${path}/` : path)}`;
 }

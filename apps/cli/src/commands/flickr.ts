@@ -11,12 +11,12 @@ import {
   signInFile,
 } from '@ffs/stores/flickr-login';
 import type { Command } from 'commander';
+import { DOWNLOAD_GUIDE, KEY_GUIDE, RISKS } from '../flickr/guide.ts';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { ask, canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { storeOptionsOf } from '../frame/store.ts';
-import { DOWNLOAD_GUIDE, KEY_GUIDE, RISKS } from './flickr-guide.ts';
 
 const { env } = process;
 const WITHOUT_TERMINAL =

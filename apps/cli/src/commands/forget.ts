@@ -1,9 +1,9 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
+import { featureOf, withVolume } from '../frame/session.ts';
 import { formatCount } from '../frame/units.ts';
 
 export function register(program: Command): void {
@@ -23,7 +23,6 @@ async function forget(address: string, path: string, options: CommonOptions & { 
   if (path === '/') throw new FfsError('usage', 'The root cannot be forgotten. Name what is in it.');
   await withVolume(address, options, {}, async ({ volume, out }) => {
     const history = featureOf(volume, 'history');
-    requireWritable(volume);
     await confirmOnTerminal(
       `Remove ${quote(path)} from the volume and from every version, snapshot and share, for good?`,
       options,
@@ -31,7 +30,7 @@ async function forget(address: string, path: string, options: CommonOptions & { 
     out.progress('Forgetting');
     const states = await history.forget(path);
     if (states === 0) {
-      throw new FfsError('ENOENT', `${path}: not in the volume, nor in any version or snapshot`, { path });
+      throw refusal('ENOENT', path, 'not in the volume, nor in any version or snapshot');
     }
     out.summary({ path, states }, [
       `Forgot ${quote(path)} in ${formatCount(states, 'state')}.`,

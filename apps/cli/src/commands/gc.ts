@@ -2,11 +2,10 @@ import type { CollectReport } from '@ffs/core';
 import { pendingWork } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, limitUploadOption, storeCommand } from '../frame/command.ts';
-import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
+import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { interruptSignal } from '../frame/exit.ts';
-import { confirm } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatDuration, formatSize, parseDuration } from '../frame/units.ts';
 
 interface GcOptions extends CommonOptions {
@@ -44,10 +43,7 @@ async function collect(session: Session, options: GcOptions): Promise<void> {
   const { volume, out } = session;
   const { dryRun = false, grace: graceMs = USUAL_GRACE_MS } = options;
   const upkeep = featureOf(volume, 'upkeep');
-  if (!dryRun) {
-    requireWritable(volume);
-    if (graceMs < LEAST_SAFE_GRACE_MS) await warnOfWriters(session, graceMs, options);
-  }
+  if (!dryRun && graceMs < LEAST_SAFE_GRACE_MS) await warnOfWriters(session, graceMs, options);
   out.progress('Collecting');
   const report = await upkeep.collect({ ...out.task(interruptSignal()), graceMs, dryRun });
   if (!report) return;

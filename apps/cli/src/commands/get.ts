@@ -1,6 +1,6 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { FfsError, joinPath, type Stat } from '@ffs/core';
+import { FfsError, joinPath, refusal, type Stat } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -78,7 +78,5 @@ function destinationOf(path: string, stored: Stat, target: string): string {
     return found?.isDirectory() || target.endsWith('/') ? joinPath(target, basename(path)) : target;
   }
   if (!found || found.isDirectory()) return target.replace(/(?<=[^/])\/+$/, '');
-  throw new FfsError('ENOTDIR', `${target}: not a folder. Choose another place for the folder's contents.`, {
-    path: target,
-  });
+  throw refusal('ENOTDIR', target, `not a folder. Choose another place for the folder's contents.`);
 }

@@ -1,11 +1,10 @@
 import { createVolume, FfsError, hasCode, type Redundancy, type Store, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
+import { confirmOnTerminal } from '../frame/consent.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
-import { Output } from '../frame/output.ts';
 import { askPassword, givenPassword, mainPassword, type PasswordSource } from '../frame/password.ts';
-import { canAsk, confirm } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { defaultRedundancy, isFlickr } from '../frame/safety.ts';
 import {
@@ -19,6 +18,7 @@ import {
 } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatCount, parseRedundancy } from '../frame/units.ts';
+import { newPasswordSource } from '../keys/new-password-options.ts';
 import { Tally } from '../transfer/tally.ts';
 import { VolumeCopy } from '../transfer/volume-copy.ts';
 
@@ -30,6 +30,10 @@ interface ImportOptions extends CommonOptions {
   overwrite?: boolean;
   yes?: boolean;
 }
+
+const NO_CLASSIC =
+  'No classic volume opens with this password. Check the password and the store. ' +
+  'A native volume is moved with "ffs copy".';
 
 const SAME_ACCOUNT =
   'Both volumes will be in one Flickr account. The original program must never run on it again: it takes the ' +
@@ -59,11 +63,21 @@ export function register(program: Command): void {
     .option('--force', 'for a new volume, as in init')
     .option('-y, --yes', 'do not ask before sharing a Flickr account with the classic volume')
     .addOption(limitUploadOption())
-    .action((classic: string, address: string, options: ImportOptions) =>
-      withVolume(classic, { ...options, format: 'classic' }, { readOnly: true }, (source) =>
-        importFrom(source, address, { ...options, format: 'native' }),
-      ),
-    );
+    .action(importClassic);
+}
+
+async function importClassic(classic: string, address: string, options: ImportOptions): Promise<void> {
+  const source = await openSession(classic, { ...options, format: 'classic' }, { readOnly: true }).catch(
+    (error) => {
+      if (!hasCode(error, 'no-volume')) throw error;
+      throw new FfsError('no-volume', NO_CLASSIC, { cause: error });
+    },
+  );
+  try {
+    await importFrom(source, address, { ...options, format: 'native' });
+  } finally {
+    await source.close();
+  }
 }
 
 async function importFrom(source: Session, address: string, options: ImportOptions): Promise<void> {
@@ -118,7 +132,7 @@ async function openTarget(
 ): Promise<{ target: Session; recoveryKey?: string }> {
   const { out } = source;
   const open = (password: string) => openSession(address, options, { secret: { password } });
-  const own = { file: options.newPasswordFile, flag: '--new-password-file', variable: 'FFS_NEW_PASSWORD' };
+  const own = newPasswordSource(options);
   const isTyped = (await givenPassword(mainPassword(options))) === undefined;
   const origin = isTyped || (await givenPassword(own)) !== undefined ? own : mainPassword(options);
 
@@ -131,7 +145,7 @@ async function openTarget(
         throw new FfsError('EROFS', `${store.address} is read-only. Import into another store.`);
       if (isOneAccount(source.store, store)) {
         out.warn(SAME_ACCOUNT);
-        if (canAsk()) await confirm('Go on?', options);
+        await confirmOnTerminal('Go on?', options);
       }
       const given = await givenPassword(origin);
       const password =
@@ -153,16 +167,12 @@ async function makeVolume(
   source: Session,
   options: ImportOptions,
 ): Promise<string> {
-  // The key is shown before anything else can fail, whatever --quiet says, and apart from a JSON report.
-  const out = new Output({});
+  const { out } = source;
   const password = await readNewPassword(origin, { store, force: options.force, out });
   const settings = { redundancy: options.redundancy ?? defaultRedundancy(store) };
   const volume = await createVolume(store, password, { ...unlockOptionsOf(store, options), settings });
   const key = recoveryKeyOf(volume);
-  const lines = [`Made a volume in ${quote(store.address)}.`, '', ...recoveryKeyLines(key), ''].join('\n');
-  out.endProgress();
-  if (options.json) out.note(lines);
-  else out.line(lines);
+  out.secret([`Made a volume in ${quote(store.address)}.`, '', ...recoveryKeyLines(key), '']);
   if (password === source.secret.password) out.warn(SAME_PASSWORD);
   await volume.close();
   return key;

@@ -1,10 +1,11 @@
 import { FfsError } from '@ffs/core';
 import { readSettings, updateSettings } from '@ffs/machine';
-import { buildLink, type HostStore, parseAddress, parseWebAddress } from '@ffs/stores';
+import { buildLink, type HostStore, parseAddress, parseLink, parseWebAddress } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
-import { withStore } from '../frame/store.ts';
+import { isLink, withStore } from '../frame/store.ts';
+import { siteAddress } from '../frame/web-app.ts';
 
 const WEB_ADDRESS = /^https?:/i;
 /** No phone reads a larger code off a terminal. */
@@ -16,7 +17,7 @@ export function register(program: Command): void {
     summary: 'print the link and QR code that open a store in a browser',
     details:
       'Give the address of the site from "ffs publish" once, and it is remembered, for share links too. ' +
-      'The link holds no password.',
+      'The link holds no password. Given a share link, it prints that one and its code.',
     examples: ['ffs link flickr: https://me.github.io/vault/', 'ffs link flickr:', 'ffs link'],
   })
     .argument('[store]', "a store; without one, the link opens the site's own")
@@ -24,18 +25,19 @@ export function register(program: Command): void {
     .action(link);
 }
 
-/** A site's address ends in a slash unless it names a page, or its scripts would be sought one folder up. */
-function siteAddress(text: string, out: Output): string {
-  const { protocol, hostname, origin, pathname } = parseWebAddress(text);
+function warnIfInsecure(url: string, out: Output): void {
+  const { protocol, hostname } = parseWebAddress(url);
   if (protocol === 'http:' && !LOOPBACK.includes(hostname)) {
     out.warn('Browsers only decrypt on https addresses, so this link will not open the volume.');
   }
-  return origin + (/(\/|\.html)$/.test(pathname) ? pathname : `${pathname}/`);
 }
 
-/** Light modules are drawn, which suits a dark terminal; phones read the inverse too. */
-async function qrCode(text: string): Promise<string> {
-  return (await import('uqr')).renderUnicodeCompact(text, { border: 2 });
+async function showLink(url: string, out: Output): Promise<void> {
+  const { renderUnicodeCompact } = await import('uqr');
+  const isDrawn = !out.quiet && !out.json && url.length <= MAX_QR_CHARACTERS;
+  // Light modules are drawn, which suits a dark terminal; phones read the inverse too.
+  const code = isDrawn ? ['', renderUnicodeCompact(url, { border: 2 })] : [];
+  out.report({ url, appUrl: parseLink(url).appUrl }, [url, ...code]);
 }
 
 async function link(
@@ -44,16 +46,18 @@ async function link(
   options: CommonOptions,
 ): Promise<void> {
   const out = new Output(options);
+  if (first && second === undefined && isLink(first) && parseLink(first).share) return showLink(first, out);
   const onlySite =
     second === undefined && WEB_ADDRESS.test(first ?? '') && parseAddress(first ?? '').kind === 'http';
   const [address, givenUrl] = onlySite ? [undefined, first] : [first, second];
-  const appUrl = givenUrl === undefined ? (await readSettings()).appUrl : siteAddress(givenUrl, out);
+  const appUrl = givenUrl === undefined ? (await readSettings()).appUrl : siteAddress(givenUrl);
   if (!appUrl) {
     throw new FfsError(
       'usage',
       'Where is the site? Write it with "ffs publish", put it on an https host, and give its address here.',
     );
   }
+  if (givenUrl !== undefined) warnIfInsecure(appUrl, out);
   const publicSource = async (store: HostStore) => store.publicSource?.();
   const source = address === undefined ? undefined : await withStore(address, options, {}, publicSource);
   if (address !== undefined && !source) {
@@ -66,6 +70,5 @@ async function link(
     apiKey: source?.apiKey,
     flickrUrl: source?.flickrUrl,
   });
-  const code = options.quiet || options.json || url.length > MAX_QR_CHARACTERS ? [] : ['', await qrCode(url)];
-  out.report({ url, appUrl }, [url, ...code]);
+  await showLink(url, out);
 }

@@ -1,6 +1,6 @@
-import { FfsError, type PastState, type Stat } from '@ffs/core';
+import { type PastState, refusal, type Stat } from '@ffs/core';
 import type { Command } from 'commander';
-import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
+import { type CommonOptions, storeCommand, volumePath, wholeNumber } from '../frame/command.ts';
 import { table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, withVolume } from '../frame/session.ts';
@@ -17,13 +17,8 @@ export function register(program: Command): void {
     examples: ['ffs log vault -n 10', 'ffs log vault /documents/report.odt'],
   })
     .argument('[path]', 'a file or folder, which may have been removed', volumePath)
-    .option('-n, --limit <count>', 'show only the newest so many', parseLimit)
+    .option('-n, --limit <count>', 'show only the newest so many', wholeNumber('--limit', 1))
     .action(log);
-}
-
-function parseLimit(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new FfsError('usage', `--limit takes a whole number from 1, not ${quote(text)}.`);
 }
 
 function log(address: string, path: string | undefined, options: CommonOptions & { limit?: number }) {
@@ -31,7 +26,7 @@ function log(address: string, path: string | undefined, options: CommonOptions &
     out.progress('Reading the history');
     const states = await featureOf(volume, 'history').log(path);
     if (path !== undefined && states.length === 0 && !(await volume.stat(path))) {
-      throw new FfsError('ENOENT', `${path}: not in the volume, nor in any version or snapshot`, { path });
+      throw refusal('ENOENT', path, 'not in the volume, nor in any version or snapshot');
     }
     const shown = states.slice(0, options.limit);
     if (path === undefined) out.report(shown.map(stateToJson), table(shown.map(volumeRow), [1, 2]));

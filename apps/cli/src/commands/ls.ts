@@ -6,14 +6,12 @@ import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { formatSize, formatTime } from '../frame/units.ts';
-import { statOrFail, walk } from '../transfer/stored-tree.ts';
+import { type Entry, statOrFail, walk } from '../transfer/stored-tree.ts';
 
 interface LsOptions extends CommonOptions {
   long?: boolean;
   recursive?: boolean;
 }
-
-const LINES_PER_WRITE = 200;
 
 export function register(program: Command): void {
   storeCommand(program, 'ls', {
@@ -34,24 +32,9 @@ export function register(program: Command): void {
     );
 }
 
-/** Prints as it goes, so that a folder of any size takes little memory. */
 async function list(files: Files, path: string, options: LsOptions, out: Output): Promise<void> {
-  const top = await statOrFail(files, path);
-  const lines = out.json ? ['['] : [];
-  let count = 0;
-  try {
-    for await (const entry of entriesOf(files, path, top, options, out)) {
-      if (out.json && count++ > 0) lines[lines.length - 1] += ',';
-      if (lines.length >= LINES_PER_WRITE) {
-        out.line(lines.splice(0).join('\n'));
-        await out.drained();
-      }
-      lines.push(out.json ? `  ${toJson(entry.path, entry.stat)}` : toLine(entry.path, entry.stat, options));
-    }
-    if (out.json) lines.push(']');
-  } finally {
-    if (lines.length > 0) out.line(lines.join('\n'));
-  }
+  const entries = entriesOf(files, path, await statOrFail(files, path), options, out);
+  await out.list(entries, toJson, (entry) => toLine(entry, options));
 }
 
 async function* entriesOf(files: Files, path: string, top: Stat, options: LsOptions, out: Output) {
@@ -60,27 +43,13 @@ async function* entriesOf(files: Files, path: string, top: Stat, options: LsOpti
   else for await (const stat of files.list(path)) yield { path: joinPath(path, stat.name), stat };
 }
 
-function toJson(
-  path: string,
-  { kind, size, mode, uid, gid, mtime, links, target, hasThumbnail }: Stat,
-): string {
-  const name = posix.basename(path);
-  return JSON.stringify({
-    name,
-    path,
-    kind,
-    size,
-    mode,
-    uid,
-    gid,
-    mtime: new Date(mtime),
-    links,
-    target,
-    hasThumbnail,
-  });
+function toJson({ path, stat }: Entry) {
+  const { kind, size, mode, uid, gid, links, target, hasThumbnail } = stat;
+  const [name, mtime] = [posix.basename(path), new Date(stat.mtime)];
+  return { name, path, kind, size, mode, uid, gid, mtime, links, target, hasThumbnail };
 }
 
-function toLine(path: string, stat: Stat, { long, recursive }: LsOptions): string {
+function toLine({ path, stat }: Entry, { long, recursive }: LsOptions): string {
   const name = quote(recursive ? path : posix.basename(path));
   if (!long) return stat.kind === 'directory' && process.stdout.isTTY ? `${name}/` : name;
   const target = stat.target === undefined ? '' : ` -> ${quote(stat.target)}`;

@@ -1,9 +1,9 @@
-import { posix } from 'node:path';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { withVolume } from '../frame/session.ts';
 import { ownAttributes } from '../transfer/attributes.ts';
+import { makeParents } from '../transfer/stored-tree.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'mkdir', {
@@ -14,10 +14,9 @@ export function register(program: Command): void {
     .option('-p, --parents', 'accept a folder that exists, as mkdir -p does')
     .action(async (address: string, paths: string[], options: CommonOptions & { parents?: boolean }) => {
       await withVolume(address, options, { message: `mkdir ${paths[0]}` }, async ({ volume }) => {
-        const attributes = ownAttributes(0o777);
         for (const path of paths) {
-          await volume.mkdir(posix.dirname(path), { ...attributes, parents: true });
-          await volume.mkdir(path, { ...attributes, parents: options.parents });
+          await makeParents(volume, path);
+          await volume.mkdir(path, { ...ownAttributes(0o777), parents: options.parents });
         }
       });
       new Output(options).summary({ made: paths }, []);

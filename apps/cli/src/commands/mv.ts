@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { FfsError, joinPath } from '@ffs/core';
+import { joinPath, refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
@@ -20,10 +20,12 @@ export function register(program: Command): void {
       const to = await withVolume(address, options, { message: `mv ${from} ${path}` }, async ({ volume }) => {
         const { kind } = await statOrFail(volume, from);
         const intoFolder = path !== from && (await volume.stat(path))?.kind === 'directory';
-        if (!intoFolder && kind !== 'directory' && target.endsWith('/')) {
-          throw new FfsError('ENOTDIR', `${path}: no such folder. Make it first with "ffs mkdir".`, { path });
+        const isInside = intoFolder || (kind !== 'directory' && target.endsWith('/'));
+        const destination = isInside ? joinPath(path, posix.basename(from)) : path;
+        const folder = posix.dirname(destination);
+        if ((await volume.stat(folder))?.kind !== 'directory') {
+          throw refusal('ENOTDIR', folder, 'no such folder. Make it first with "ffs mkdir".');
         }
-        const destination = intoFolder ? joinPath(path, posix.basename(from)) : path;
         await volume.rename(from, destination);
         return destination;
       });

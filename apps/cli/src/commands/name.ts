@@ -5,7 +5,7 @@ import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
 import { Output, table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { isLink, withStore } from '../frame/store.ts';
+import { addressOf, isLink, withoutKey } from '../frame/store.ts';
 
 export function register(program: Command): void {
   const group = defineCommand(program, 'name', {
@@ -19,18 +19,14 @@ export function register(program: Command): void {
     .argument('<store>', 'a folder, an address or a share link')
     .action(async (name: string, store: string, options: CommonOptions) => {
       await checkNewName(name, options);
-      const own = await withStore(store, options, {}, async ({ address }) => address);
+      const own = await addressOf(store, options);
       const given = (await savedNames()).get(store) ?? store;
       await saveName(name, isLink(given) ? given : own);
       new Output(options).summary({ name, store: own }, [`${name} now stands for ${quote(own)}.`]);
     });
 
   defineCommand(group, 'list', { summary: 'list the saved names' }).action(async (options: CommonOptions) => {
-    // A share link's fragment is its key.
-    const names = [...(await savedNames())].map(([name, store]) => ({
-      name,
-      store: isLink(store) ? store.replace(/#.*/s, '#…') : store,
-    }));
+    const names = [...(await savedNames())].map(([name, store]) => ({ name, store: withoutKey(store) }));
     new Output(options).report(names, table(names.map(({ name, store }) => [quote(name), quote(store)])));
   });
 

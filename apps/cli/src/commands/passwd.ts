@@ -5,7 +5,7 @@ import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { recoveryKeyLines } from '../frame/new-password.ts';
 import { table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatTime } from '../frame/units.ts';
 import {
   addNewPasswordOptions,
@@ -33,11 +33,11 @@ export function register(program: Command): void {
     ],
   }).usage('[command] [options] <store>');
 
-  const changing = group
-    .command('change', { isDefault: true })
-    .summary('replace the password (the default)')
-    .description('Replace the password. With the recovery key, the new password replaces all others.')
-    .argument('<store>', 'a folder, an address or a saved name');
+  const changing = storeCommand(group, 'change', {
+    summary: 'replace the password',
+    details: 'With the recovery key, the new password replaces all others.',
+    isDefault: true,
+  });
   addNewPasswordOptions(changing).addOption(yesOption()).action(withKeys(change));
 
   addNewPasswordOptions(
@@ -70,11 +70,9 @@ function withKeys(
   access: { readOnly?: boolean } = {},
 ) {
   return (address: string, options: ChangeOptions) =>
-    withVolume(address, options, access, (session) => {
-      const keys = featureOf(session.volume, 'keys');
-      if (!access.readOnly) requireWritable(session.volume);
-      return work(keys, session, options);
-    });
+    withVolume(address, options, access, (session) =>
+      work(featureOf(session.volume, 'keys'), session, options),
+    );
 }
 
 async function change(keys: Keys, session: Session, options: ChangeOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { savedNames } from '@ffs/machine';
-import { checkPool, formatPool, isPool, type MemberReport, type PoolStore } from '@ffs/stores';
+import { checkPool, formatPool, isPool } from '@ffs/stores';
 import type { Command } from 'commander';
 import {
   type CommonOptions,
@@ -11,19 +11,17 @@ import {
 } from '../frame/command.ts';
 import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
-import { readNewPassword } from '../frame/new-password.ts';
-import { Output, table } from '../frame/output.ts';
+import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
-import { withStore } from '../frame/store.ts';
-import { formatCount, formatSize } from '../frame/units.ts';
+import { featureOf, withVolume } from '../frame/session.ts';
+import { formatCount } from '../frame/units.ts';
 import { addMembers } from '../pool/add.ts';
-import { requirePool, withUnlockedPool } from '../pool/change.ts';
-import { ownerPassword, sealCredentials } from '../pool/credentials.ts';
-import { recordPool } from '../pool/follow.ts';
-import { forgetCredentials, savePool } from '../pool/known.ts';
+import { withUnlockedPool } from '../pool/change.ts';
+import { keepCredentials } from '../pool/keep-credentials.ts';
+import { savePool } from '../pool/known.ts';
 import { findMember, prepareMembers } from '../pool/members.ts';
 import { type RemoveOptions, removeMember } from '../pool/remove.ts';
+import { showPool } from '../pool/status.ts';
 
 type MemberOptions = CommonOptions & { quota?: string[] };
 
@@ -64,7 +62,7 @@ export function register(program: Command): void {
     .addOption(limitUploadOption())
     .action(remove);
   storeCommand(group, 'status', { summary: 'show what each member holds, and whether it answers' }).action(
-    status,
+    showPool,
   );
   storeCommand(group, 'credentials', {
     summary: "keep the members' credentials in the volume, under an owner password",
@@ -72,7 +70,7 @@ export function register(program: Command): void {
   })
     .option('--forget', 'remove them from the volume and from this machine')
     .option('--force', 'take a guessable owner password although a member is public')
-    .action(credentials);
+    .action(keepCredentials);
 }
 
 async function create(name: string, given: string[], options: MemberOptions): Promise<void> {
@@ -90,7 +88,6 @@ async function create(name: string, given: string[], options: MemberOptions): Pr
 function add(address: string, given: string[], options: MemberOptions & { name: string }): Promise<void> {
   return withVolume(address, options, {}, async (session) => {
     const { store, volume, out } = session;
-    requireWritable(volume);
     const { redundancy } = featureOf(volume, 'upkeep').settings();
     const before = isPool(store)
       ? store.definition
@@ -127,85 +124,5 @@ function remove(address: string, argument: string, options: RemoveOptions): Prom
     for (const problem of repair.problems) out.warn(problem);
     if (repair.lostFiles.length > 0) raiseExitStatus(EXIT.damage);
     for (const line of advice) out.note(line);
-  });
-}
-
-function statusRow({
-  address,
-  problem,
-  writable,
-  images = 0,
-  usedBytes = 0,
-  freeBytes,
-  quota,
-}: MemberReport): string[] {
-  const size = (bytes: number | undefined) => (bytes === undefined ? '-' : formatSize(bytes));
-  if (problem) return [quote(address), 'away', '-', '-', '-', size(quota)];
-  return [
-    quote(address),
-    writable ? 'ok' : 'read-only',
-    String(images),
-    size(usedBytes),
-    size(freeBytes),
-    size(quota),
-  ];
-}
-
-async function showStatus(pool: PoolStore, out: Output): Promise<void> {
-  const members = await pool.report();
-  out.endProgress();
-  const head = ['Member', 'State', 'Images', 'Used', 'Free', 'Quota'];
-  out.report({ name: pool.definition.name, members }, table([head, ...members.map(statusRow)], [2, 3, 4, 5]));
-  if (members.some(({ problem }) => problem)) raiseExitStatus(EXIT.store);
-}
-
-/** A pool that this machine knows by name needs no password. */
-async function status(address: string, options: CommonOptions): Promise<void> {
-  const shown = await withStore(address, options, {}, async (store) => {
-    if (isPool(store)) await showStatus(store, new Output(options));
-    return isPool(store);
-  });
-  if (!shown) await withUnlockedPool(address, options, ({ pool }) => showStatus(pool, new Output(options)));
-}
-
-async function credentials(address: string, options: CommonOptions & { forget?: boolean; force?: boolean }) {
-  const access = { ...options, keepSealed: true };
-  await withVolume(address, access, {}, async (session) => {
-    const { volume, note, secret, out } = session;
-    const pool = requirePool(session.store);
-    requireWritable(volume);
-    if (options.forget) {
-      await recordPool(pool, volume, note && { ...note, sealedCredentials: undefined });
-      if (options.trace) await forgetCredentials(pool.definition);
-      return out.summary({ members: [] }, [
-        'The volume holds no credentials now. Revoke them too, if someone may have read them.',
-      ]);
-    }
-    const found = await pool.memberCredentials();
-    const missing = pool.definition.members.filter((member) => !found.has(member.address));
-    if (missing.length > 0) {
-      throw new FfsError(
-        'unreachable',
-        `${quote(missing[0].address)} does not answer, so its credentials are unknown.`,
-      );
-    }
-    const signedIn = [...found].flatMap(([member, variables]) =>
-      variables ? [[member, variables] as const] : [],
-    );
-    const password = await readNewPassword(ownerPassword(options.ownerPasswordFile), {
-      store: pool,
-      force: options.force,
-      out,
-    });
-    if (password.normalize() === secret.password?.normalize()) {
-      throw new FfsError(
-        'usage',
-        "The owner password must differ from the volume's, which is typed into browsers.",
-      );
-    }
-    await recordPool(pool, volume, note, await sealCredentials(password, Object.fromEntries(signedIn)));
-    out.summary({ members: signedIn.map(([member]) => member) }, [
-      `The volume now holds the credentials of ${formatCount(signedIn.length, 'member')}, sealed under the owner password.`,
-    ]);
   });
 }

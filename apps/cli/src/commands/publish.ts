@@ -7,7 +7,7 @@ import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
 import { refuseLoneMember } from '../pool/known.ts';
-import { describeCopy, warnOfGaps } from './copy.ts';
+import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface PublishOptions extends CommonOptions {
   withImages?: boolean;

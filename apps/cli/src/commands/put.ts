@@ -1,7 +1,7 @@
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
-import { FfsError, joinPath, type Volume } from '@ffs/core';
+import { FfsError, joinPath, refusal, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import {
   type CommonOptions,
@@ -12,11 +12,12 @@ import {
 } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
-import { commit, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { commit, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatDuration, formatSize } from '../frame/units.ts';
 import { ownAttributes } from '../transfer/attributes.ts';
 import { type Excludes, loadExcludes } from '../transfer/exclude.ts';
 import { describeSpecial, measureSource, readSourceFolder } from '../transfer/source-tree.ts';
+import { makeParents } from '../transfer/stored-tree.ts';
 import { Tally } from '../transfer/tally.ts';
 import { Upload } from '../transfer/upload.ts';
 
@@ -74,7 +75,6 @@ async function put(address: string, local: string, target: string, options: PutO
     throw new FfsError('usage', '--delete needs a folder as the source.');
   await withVolume(address, options, { readOnly: options.dryRun }, async (session) => {
     const { volume, out } = session;
-    if (!options.dryRun) requireWritable(volume);
     const started = Date.now();
     const tally = new Tally(out, interruptSignal(), Boolean(options.dryRun || options.verbose));
     tally.signal.addEventListener('abort', () =>
@@ -142,8 +142,7 @@ async function copy(
 ): Promise<void> {
   const path = await destinationOf(volume, source, target);
   const stored = await volume.stat(path);
-  const parent = posix.dirname(path);
-  if (!stored && !options.dryRun) await volume.mkdir(parent, { ...ownAttributes(0o777), parents: true });
+  if (!stored && !options.dryRun) await makeParents(volume, path);
   if (!source) {
     const content = counted(addAbortSignal(tally.signal, process.stdin), tally);
     if (!options.dryRun)
@@ -161,7 +160,7 @@ async function destinationOf(volume: Volume, source: Source | undefined, target:
   const kind = (await volume.stat(path))?.kind;
   const isFolder = source?.stat.isDirectory();
   if (kind && kind !== 'directory' && (isFolder || target.endsWith('/'))) {
-    throw new FfsError('ENOTDIR', `${path}: not a folder. Remove it, or choose another path.`, { path });
+    throw refusal('ENOTDIR', path, 'not a folder. Remove it, or choose another path.');
   }
   if (isFolder || (kind !== 'directory' && !target.endsWith('/'))) return path;
   if (source) return joinPath(path, source.name);

@@ -2,7 +2,7 @@ import type { Redundancy } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, limitUploadOption, storeCommand } from '../frame/command.ts';
 import { singleCopyWarnings } from '../frame/safety.ts';
-import { featureOf, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatRedundancy, parseRedundancy } from '../frame/units.ts';
 import { repairAndReport } from '../history/repair.ts';
 
@@ -29,7 +29,6 @@ export function register(program: Command): void {
 
 async function change(session: Session, redundancy: Redundancy): Promise<void> {
   const upkeep = featureOf(session.volume, 'upkeep');
-  requireWritable(session.volume);
   await upkeep.configure({ redundancy });
   await repairAndReport(session, {
     before: { json: { redundancy: formatRedundancy(redundancy) }, line: describe(redundancy) },

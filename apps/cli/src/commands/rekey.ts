@@ -2,11 +2,11 @@ import { FfsError, hasCode, type RekeyPlan, type Secret } from '@ffs/core';
 import { pendingWork } from '@ffs/machine';
 import type { Command } from 'commander';
 import { limitUploadOption, storeCommand } from '../frame/command.ts';
-import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
+import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { recoveryKeyLines } from '../frame/new-password.ts';
 import { givenPassword } from '../frame/password.ts';
-import { canAsk, confirm } from '../frame/prompt.ts';
+import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, openSession, requireWritable, type Session } from '../frame/session.ts';
 import { formatSize, formatTime } from '../frame/units.ts';
@@ -16,7 +16,6 @@ import {
   type NewPasswordOptions,
   newPasswordSource,
 } from '../keys/new-password-options.ts';
-import { showAtOnce } from '../keys/show.ts';
 
 interface RekeyOptions extends NewPasswordOptions {
   dryRun?: boolean;
@@ -59,7 +58,7 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
       : await passwordFor(session, plan, options);
 
     out.progress('Copying');
-    const onRecoveryKey = (key: string) => showAtOnce(out, [...recoveryKeyLines(key), '']);
+    const onRecoveryKey = (key: string) => out.secret([...recoveryKeyLines(key), '']);
     const { recoveryKey } = await keys
       .rekey(password, { ...out.task(interruptSignal()), onRecoveryKey })
       .catch((error) => {

@@ -1,8 +1,8 @@
-import { FfsError, type History, type Moment, type Volume } from '@ffs/core';
+import { FfsError, type History, type Moment, refusal, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
+import { featureOf, withVolume } from '../frame/session.ts';
 import { formatExactTime, momentOf } from '../history/moment.ts';
 
 interface RestoreOptions extends CommonOptions {
@@ -32,7 +32,6 @@ export function register(program: Command): void {
 function restore(address: string, path: string, { at, ...options }: RestoreOptions): Promise<void> {
   return withVolume(address, options, {}, async ({ volume, out }) => {
     const history = featureOf(volume, 'history');
-    requireWritable(volume);
     const target = options.to ?? path;
     if (target !== path && !options.overwrite && (await volume.stat(target))) {
       const message = `${target}: already exists. Give --to a new path, or add --overwrite to replace it.`;
@@ -59,5 +58,5 @@ async function lastSeen(volume: Volume, history: History, path: string): Promise
   }
   const last = (await history.log(path)).find(({ stat }) => stat);
   if (last) return last.name;
-  throw new FfsError('ENOENT', `${path}: not in any version or snapshot`, { path });
+  throw refusal('ENOENT', path, 'not in any version or snapshot');
 }

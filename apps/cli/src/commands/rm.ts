@@ -1,4 +1,4 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
@@ -27,11 +27,7 @@ export function register(program: Command): void {
         for (const path of paths) {
           const stat = await (options.force ? volume.stat(path) : statOrFail(volume, path));
           if (stat?.kind === 'directory' && !options.recursive) {
-            throw new FfsError(
-              'EISDIR',
-              `${path}: is a folder. Add -r to remove it with all that it holds.`,
-              { path },
-            );
+            throw refusal('EISDIR', path, 'is a folder. Add -r to remove it with all that it holds.');
           }
           if (stat) removed.push(path);
         }

@@ -1,12 +1,12 @@
-import { once } from 'node:events';
-import { FfsError, hasCode } from '@ffs/core';
+import { hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
 import { listMounts, readSettings } from '@ffs/machine';
 import type { HostStore } from '@ffs/stores';
 import type { Command } from 'commander';
-import { type CommonOptions, defineCommand } from '../frame/command.ts';
+import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command.ts';
+import { nextSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
-import { resolveStore } from '../frame/store.ts';
+import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
 import { refuseLoneMember } from '../pool/known.ts';
 
@@ -27,23 +27,16 @@ export function register(program: Command): void {
     .option(
       '--port <number>',
       `listen here, or with 0 on any free port (default: ${USUAL_PORT} if free)`,
-      parsePort,
+      wholeNumber('--port', 0, 65535),
     )
-    .action(async (address: string | undefined, options: Options) => {
-      const { store, shareToken } = address === undefined ? {} : await resolveStore(address, options);
-      try {
-        if (shareToken) throw new FfsError('usage', 'A share link needs no server. Open it in a browser.');
-        if (store) await refuseLoneMember(store.address);
-        await serveUntilStopped(store, options);
-      } finally {
-        await store?.close?.();
-      }
-    });
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new FfsError('usage', '--port takes a number from 0 to 65535.');
+    .action((address: string | undefined, options: Options) =>
+      address === undefined
+        ? serveUntilStopped(undefined, options)
+        : withStore(address, options, {}, async (store) => {
+            await refuseLoneMember(store.address);
+            await serveUntilStopped(store, options);
+          }),
+    );
 }
 
 async function serveUntilStopped(store: HostStore | undefined, options: Options): Promise<void> {
@@ -55,7 +48,7 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
     mounts: listMounts,
   });
   // Being stopped is how a server ends, so it is no failure.
-  const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+  const stopped = nextSignal();
   const { url, token, port } = daemon;
   out.note(`Serving ${store?.address ?? 'the app'}. Open this link, and press Ctrl-C when you are done:`);
   out.line(out.json ? JSON.stringify({ url, token, port }) : url);

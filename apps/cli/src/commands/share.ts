@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, repeatable, storeCommand, volumePath } from '../frame/command.ts';
 import { table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, withVolume } from '../frame/session.ts';
+import { featureOf, withVolume } from '../frame/session.ts';
 import { formatTime } from '../frame/units.ts';
 import { createShare } from '../sharing/create.ts';
 import { describeKind, shareToJson } from '../sharing/describe.ts';
@@ -98,7 +98,6 @@ function list(address: string, below: string, options: CommonOptions & { links?:
 function revoke(address: string, idOrPath: string, options: CommonOptions): Promise<void> {
   return withVolume(address, options, {}, async ({ volume, out }) => {
     const shares = featureOf(volume, 'shares');
-    requireWritable(volume);
     const ending = await findShares(shares, idOrPath);
     out.progress('Revoking');
     for (const { id } of ending) await shares.revoke(id);

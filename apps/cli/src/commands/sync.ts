@@ -6,7 +6,7 @@ import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/c
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
-import { withStore } from '../frame/store.ts';
+import { addressOf } from '../frame/store.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
 
 export function register(program: Command): void {
@@ -49,7 +49,7 @@ async function mountsOf(target: string, options: CommonOptions): Promise<LiveMou
     return [];
   }
 
-  const address = await withStore(target, options, {}, async (store) => store.address);
+  const address = await addressOf(target, options);
   const ofStore = (await listMounts()).filter((mount) => mount.store === address);
   if (ofStore.length > 0 && !(await hasAbandonedWork())) return ofStore;
   // Opening a volume publishes its abandoned journals.

@@ -1,9 +1,9 @@
 import { buffer } from 'node:stream/consumers';
-import { FfsError, type Volume } from '@ffs/core';
+import { type FfsError, hasCode, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
-import { commit, featureOf, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { commit, featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount } from '../frame/units.ts';
 import { statOrFail, walk } from '../transfer/stored-tree.ts';
 import { lookAhead, makeThumbnail, mayHaveThumbnail } from '../transfer/thumbnails.ts';
@@ -28,7 +28,6 @@ export function register(program: Command): void {
 
 async function addThumbnails(session: Session, top: string, options: ThumbsOptions): Promise<void> {
   const { volume, out } = session;
-  requireWritable(volume);
   featureOf(volume, 'upkeep');
   const signal = interruptSignal();
   out.progress('Looking for pictures');
@@ -39,7 +38,7 @@ async function addThumbnails(session: Session, top: string, options: ThumbsOptio
   for (const path of paths) {
     if (signal.aborted) break;
     const thumbnail = await thumbnailOf(path)?.catch((error) => {
-      if (!(error instanceof FfsError) || error.code !== 'damaged') throw error;
+      if (!hasCode(error, 'damaged')) throw error;
       out.fail(error);
     });
     if (thumbnail) {

@@ -1,5 +1,6 @@
 import { FfsError, splitPath } from '@ffs/core';
 import { type Command, Option } from 'commander';
+import { printable, quote } from './quote.ts';
 import { parseSize } from './units.ts';
 
 /** The options that every action receives beside its own. */
@@ -24,12 +25,14 @@ export interface CommonOptions {
   cache?: number;
 }
 
-export interface Help {
+interface Help {
   /** One short line, in lower case and with no full stop. */
   summary: string;
   /** Whole sentences, for the command's own help. */
   details?: string;
   examples?: string[];
+  /** For the subcommand that runs when its group is given none. */
+  isDefault?: boolean;
 }
 
 export function addCommonOptions(program: Command): void {
@@ -54,17 +57,36 @@ export function addCommonOptions(program: Command): void {
 }
 
 /** Adds a command, or a group of subcommands, to `parent`. */
-export function defineCommand(parent: Command, name: string, { summary, details, examples }: Help): Command {
+export function defineCommand(parent: Command, name: string, help: Help): Command {
+  const { summary, details, examples, isDefault } = help;
   const sentence = `${summary[0].toUpperCase()}${summary.slice(1)}.`;
   const command = parent
-    .command(name)
-    .summary(summary)
+    .command(name, { isDefault })
+    .summary(isDefault ? `${summary} (the default)` : summary)
     .description(details ? `${sentence} ${details}` : sentence);
   // The program takes a lone -q, but only the command can take apart a group such as -rq.
   command.addOption(new Option('-q, --quiet').hideHelp());
   if (examples)
     command.addHelpText('after', `\nExamples:\n${examples.map((line) => `  ${line}`).join('\n')}`);
-  return command;
+  if (isDefault) refuseMistypedSiblings(command, parent);
+  return command.configureOutput({
+    outputError: (text, write) =>
+      write(`${usageError(text)}Usage: ${command.createHelp().commandUsage(command)}\n`),
+  });
+}
+
+/** One of the parser's messages, in the form of all others. */
+export function usageError(text: string): string {
+  return printable(text.replace(/^error:/, 'ffs:'));
+}
+
+/** A mistyped subcommand would otherwise pass for the first argument of the default one. */
+function refuseMistypedSiblings(command: Command, group: Command): void {
+  command.allowExcessArguments().hook('preAction', ({ args, registeredArguments }) => {
+    if (args.length <= registeredArguments.length) return;
+    const names = group.commands.map((sibling) => sibling.name()).join(', ');
+    throw new FfsError('usage', `Too many arguments. The commands of "ffs ${group.name()}" are: ${names}.`);
+  });
 }
 
 /** A command whose first argument is a STORE. */
@@ -106,6 +128,16 @@ export function volumePath(text: string): string {
 /** The same, for a `<path...>` argument. */
 export function volumePaths(text: string, earlier: string[] = []): string[] {
   return [...earlier, volumePath(text)];
+}
+
+/** A parser for the value of `flag`. */
+export function wholeNumber(flag: string, least: number, most?: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= least && value <= (most ?? Number.POSITIVE_INFINITY)) return value;
+    const range = most === undefined ? `from ${least}` : `from ${least} to ${most}`;
+    throw new FfsError('usage', `${flag} takes a whole number ${range}, not ${quote(text)}.`);
+  };
 }
 
 /** Parses an option that may be given several times. */

@@ -4,6 +4,8 @@ import { quote } from './quote.ts';
 
 export const EXIT = { failed: 1, usage: 2, noVolume: 3, store: 4, damage: 5 } as const;
 
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 const STATUS_OF_CODE: Partial<Record<ErrorCode, number>> = {
   usage: EXIT.usage,
   'no-volume': EXIT.noVolume,
@@ -44,7 +46,7 @@ export function systemReason(error: Error): string {
 /** Aborts at the first SIGINT, SIGTERM or SIGHUP, so that work can be saved. A second one ends the process. */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => {
       raiseExitStatus(128 + constants.signals[name]);
       if (controller.signal.aborted) process.exit();
@@ -52,4 +54,11 @@ export function interruptSignal(): AbortSignal {
     });
   }
   return controller.signal;
+}
+
+/** For commands that run until they are stopped. From this call on, these signals do not end the process. */
+export function nextSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const name of STOP_SIGNALS) process.on(name, () => resolve());
+  });
 }

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
-import type { LongTask } from '@ffs/core';
+import type { Activity, LongTask } from '@ffs/core';
 import { describeError, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { ProgressLine, type ProgressState } from './progress.ts';
 import { printable } from './quote.ts';
+
+const LINES_PER_WRITE = 200;
 
 /** There is one standard error, so there is one progress line, however many outputs. */
 const progressLine = new ProgressLine();
@@ -26,6 +28,36 @@ export class Output {
   /** What a command did. It is a report that `--quiet` leaves out, unless it is JSON. */
   summary(value: unknown, lines: string[]): void {
     this.report(value, this.quiet ? [] : lines);
+  }
+
+  /** A report of any length, printed as it comes so that it takes little memory. Resolves with its length. */
+  async list<T>(items: AsyncIterable<T>, toJson: (item: T) => unknown, toLine: (item: T) => string) {
+    const lines = this.json ? ['['] : [];
+    let count = 0;
+    try {
+      for await (const item of items) {
+        if (count++ > 0 && this.json) lines[lines.length - 1] += ',';
+        if (lines.length >= LINES_PER_WRITE) {
+          this.line(lines.splice(0).join('\n'));
+          await this.drained();
+        }
+        lines.push(this.json ? `  ${JSON.stringify(toJson(item))}` : toLine(item));
+      }
+      if (this.json) lines.push(']');
+    } finally {
+      if (lines.length > 0) this.line(lines.join('\n'));
+    }
+    return count;
+  }
+
+  /**
+   * Shows a new secret at once, whatever `--quiet` says, since the command may not reach its end. With
+   * `--json` it goes to standard error.
+   */
+  secret(lines: string[]): void {
+    this.endProgress();
+    if (this.json) writeError(lines.join('\n'));
+    else this.line(lines.join('\n'));
   }
 
   /** A line on standard output. Put names through `quote` first. */
@@ -62,6 +94,16 @@ export class Output {
   progress(state: string | (() => ProgressState)): void {
     if (!this.showsProgress) return;
     progressLine.show(typeof state === 'string' ? () => ({ label: state }) : state);
+  }
+
+  /** Shows how far an upload is, from the moment of this call. */
+  uploadProgress(activity: () => Pick<Activity, 'pendingBytes' | 'uploadedBytes'>): void {
+    const before = activity().uploadedBytes;
+    this.progress(() => {
+      const { pendingBytes, uploadedBytes } = activity();
+      const done = uploadedBytes - before;
+      return { label: 'Uploading', done, total: done + pendingBytes, bytes: true };
+    });
   }
 
   endProgress(): void {

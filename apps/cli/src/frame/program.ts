@@ -1,11 +1,10 @@
-import { FfsError } from '@ffs/core';
+import { hasCode } from '@ffs/core';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { COMMANDS } from '../commands/index.ts';
-import { addCommonOptions } from './command.ts';
+import { addCommonOptions, usageError } from './command.ts';
 import { EXIT, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
-import { printable } from './quote.ts';
 
 const CLOSING_HELP = `
 A store is a folder, flickr: (your account), flickr:USER, s3://bucket/prefix,
@@ -24,8 +23,8 @@ function emptyProgram(): Command {
     .description('An encrypted filesystem whose only storage is PNG images.')
     .exitOverride()
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: (text, write) => write(printable(text.replace(/^error:/, 'ffs:'))) })
-    .showHelpAfterError('Add --help to see the usage and examples.')
+    .configureOutput({ outputError: (text, write) => write(usageError(text)) })
+    .showHelpAfterError('Add --help to see the options and examples.')
     .addHelpText('after', CLOSING_HELP);
   addCommonOptions(program);
   return program
@@ -61,7 +60,7 @@ export async function run(args: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) raiseExitStatus(error.exitCode === 0 ? 0 : EXIT.usage);
     else out.fail(error);
-    if (error instanceof FfsError && error.code === 'rolled-back') {
+    if (hasCode(error, 'rolled-back')) {
       out.note('If you put the older images back yourself, add --accept-rollback.');
     }
     if (process.env.FFS_DEBUG) console.error(error);

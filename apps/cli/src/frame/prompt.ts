@@ -56,9 +56,3 @@ export function ask(question: string, options: { hidden?: boolean; otherwise: st
 export async function askYesNo(question: string, otherwise: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${question} [y/N]`, { otherwise })).trim());
 }
-
-/** Returns if `--yes` was given or the user agrees, and throws otherwise. */
-export async function confirm(question: string, options: { yes?: boolean }): Promise<void> {
-  if (options.yes || (await askYesNo(question, `To answer "${question}" with yes, add --yes.`))) return;
-  throw new FfsError('cancelled', 'Cancelled. Nothing was changed.');
-}

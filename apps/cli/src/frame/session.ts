@@ -63,7 +63,10 @@ export function unlockOptionsOf(store: Store, options: CommonOptions): UnlockOpt
   };
 }
 
-/** Opens STORE, runs `work`, commits unless `access.readOnly`, and closes. If `work` throws, nothing is committed. */
+/**
+ * Opens STORE, runs `work`, and closes. Unless `access.readOnly`, it first refuses a volume that cannot be
+ * changed, and commits after `work` has succeeded.
+ */
 export async function withVolume<T>(
   address: string,
   options: CommonOptions,
@@ -72,8 +75,9 @@ export async function withVolume<T>(
 ): Promise<T> {
   const session = await openSession(address, options, access);
   try {
+    if (!access.readOnly) requireWritable(session.volume);
     const result = await work(session);
-    if (!access.readOnly && !session.volume.readOnly) await commit(session, access.message);
+    if (!access.readOnly) await commit(session, access.message);
     return result;
   } finally {
     await session.close();
@@ -82,12 +86,7 @@ export async function withVolume<T>(
 
 /** Commits, and shows what is left to upload meanwhile. */
 export async function commit({ volume, out }: Session, message: string | undefined): Promise<void> {
-  const before = volume.activity().uploadedBytes;
-  out.progress(() => {
-    const { uploadedBytes, pendingBytes } = volume.activity();
-    const done = uploadedBytes - before;
-    return { label: 'Uploading', done, total: done + pendingBytes, bytes: true };
-  });
+  out.uploadProgress(() => volume.activity());
   await volume.commit({ message });
   out.endProgress();
 }
@@ -166,7 +165,7 @@ async function filesAt(volume: Volume, when: string): Promise<Files> {
   return history.at(await momentOf(history, when));
 }
 
-/** For commands that should refuse before they start, not at their first change. */
+/** So that a command is refused before it starts, not at its first change. */
 export function requireWritable(volume: Volume): void {
   if (volume.readOnly) throw new FfsError('EROFS', `Nothing can be changed here: ${volume.readOnly}`);
 }

@@ -36,15 +36,33 @@ export async function resolveStore(
   return { store: await openLinkedStore(link, storeOptions), shareToken: link.share };
 }
 
-/** For commands that work on a store without opening a volume. */
+/** A link as it may be shown: its fragment holds a key. */
+export function withoutKey(address: string): string {
+  return isLink(address) ? address.replace(/#.*/s, '#…') : address;
+}
+
+/** The address that STORE has from any folder. A share link gives that of the store behind it. */
+export async function addressOf(argument: string, options: CommonOptions): Promise<string> {
+  const { store } = await resolveStore(argument, options);
+  await store.close?.();
+  return store.address;
+}
+
+/** For commands that work on a whole store without opening a volume, which a share link does not stand for. */
 export async function withStore<T>(
   argument: string,
   options: CommonOptions,
   extra: StoreOptions,
   work: (store: HostStore) => Promise<T>,
 ): Promise<T> {
-  const { store } = await resolveStore(argument, options, extra);
+  const { store, shareToken } = await resolveStore(argument, options, extra);
   try {
+    if (shareToken !== undefined) {
+      throw new FfsError(
+        'usage',
+        'This needs a whole store, not a share link. Open the link in a browser, or with "ffs get".',
+      );
+    }
     return await work(store);
   } finally {
     await store.close?.();

@@ -2,6 +2,7 @@ import { FfsError, type Moment, type Redundancy } from '@ffs/core';
 
 const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
 const MILLISECONDS: Record<string, number> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
+const MAX_DURATION_MS = 36_525 * MILLISECONDS.d;
 const DURATION = /^(\d+(?:\.\d+)?)\s*([smhdw])$/;
 const TIME = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 
@@ -36,7 +37,9 @@ export function parseDuration(text: string): number {
   if (text === '0') return 0;
   const match = DURATION.exec(text);
   if (!match) throw new FfsError('usage', `"${text}" is not a duration. Write it like 30s, 10m, 12h or 7d.`);
-  return Number(match[1]) * MILLISECONDS[match[2]];
+  const milliseconds = Number(match[1]) * MILLISECONDS[match[2]];
+  if (milliseconds <= MAX_DURATION_MS) return milliseconds;
+  throw new FfsError('usage', `"${text}" is too long. A duration is at most 100 years.`);
 }
 
 /** Local time to the second, in a form that `--at` takes. */
@@ -72,8 +75,10 @@ export function formatRedundancy({ data, parity }: Redundancy): string {
 }
 
 export function parseRedundancy(text: string): Redundancy {
-  const [data, parity] =
-    text === 'none' ? [1, 0] : (/^(\d{1,2})\+(\d)$/.exec(text) ?? []).slice(1).map(Number);
-  if (data >= 1) return parity === 0 ? { data: 1, parity } : { data, parity };
-  throw new FfsError('usage', `"${text}" is not a redundancy. Write "none", or K+M such as 8+1 or 1+2.`);
+  const [data, parity] = text === 'none' ? [1, 0] : (/^(\d+)\+(\d+)$/.exec(text) ?? []).slice(1).map(Number);
+  if (data >= 1 && data <= 32 && parity <= 8) return parity === 0 ? { data: 1, parity } : { data, parity };
+  throw new FfsError(
+    'usage',
+    `"${text}" is not a redundancy. Write "none", or K+M such as 8+1, with K from 1 to 32 and M up to 8.`,
+  );
 }

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FfsError } from '@ffs/core';
+import { parseWebAddress } from '@ffs/stores';
 
 /** The folder of the built web app. In a checkout it is built first if its sources have changed. */
 export async function webAppDirectory(): Promise<string> {
@@ -21,6 +22,12 @@ export async function webAppDirectory(): Promise<string> {
   const directory = join(root, 'dist', 'web');
   if (existsSync(join(directory, 'index.html'))) return directory;
   throw new FfsError('unsupported', `The web app is missing from ${directory}. Install FFS again.`);
+}
+
+/** A site's address ends in a slash unless it names a page, or its scripts would be sought one folder up. */
+export function siteAddress(text: string): string {
+  const { origin, pathname } = parseWebAddress(text);
+  return origin + (/(\/|\.html)$/.test(pathname) ? pathname : `${pathname}/`);
 }
 
 /** This file runs from `dist/cli` once bundled, and from `apps/cli/src/frame` otherwise. */

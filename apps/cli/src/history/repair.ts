@@ -1,7 +1,7 @@
 import type { RepairReport } from '@ffs/core';
 import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, type Session } from '../frame/session.ts';
+import { featureOf, type Session } from '../frame/session.ts';
 import { formatCount } from '../frame/units.ts';
 
 interface Repairing {
@@ -13,7 +13,6 @@ interface Repairing {
 /** Repairs the volume and says what came of it. Damage that remains raises the exit status. */
 export async function repairAndReport({ volume, out }: Session, { acceptLoss, before }: Repairing) {
   const upkeep = featureOf(volume, 'upkeep');
-  requireWritable(volume);
   out.progress('Repairing');
   const report = await upkeep.repair({ ...out.task(interruptSignal()), acceptLoss });
   const hasLoss = report.lostFiles.length + report.problems.length > 0;

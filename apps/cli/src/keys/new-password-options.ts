@@ -4,7 +4,6 @@ import type { CommonOptions } from '../frame/command.ts';
 import { generatePassphrase, readNewPassword } from '../frame/new-password.ts';
 import type { PasswordSource } from '../frame/password.ts';
 import type { Session } from '../frame/session.ts';
-import { showAtOnce } from './show.ts';
 
 export interface NewPasswordOptions extends CommonOptions {
   newPasswordFile?: string;
@@ -37,6 +36,6 @@ export async function chooseNewPassword({ store, out }: Session, options: NewPas
     throw new FfsError('usage', 'Give --generate-password or --new-password-file, not both.');
   }
   const generated = await generatePassphrase();
-  showAtOnce(out, ['Write down the passphrase that is about to be set:', '', `    ${generated}`, '']);
+  out.secret(['Write down the passphrase that is about to be set:', '', `    ${generated}`, '']);
   return { password: generated, generated };
 }

@@ -1,23 +1,9 @@
-import { type Activity, FfsError } from '@ffs/core';
+import { FfsError } from '@ffs/core';
 import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
 import { describeError } from '../frame/exit.ts';
-import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import type { Session } from '../frame/session.ts';
 import { formatSize } from '../frame/units.ts';
-
-/** Shows how far an upload is, from the moment of this call. */
-export function showUpload(
-  out: Output,
-  activity: () => Pick<Activity, 'pendingBytes' | 'uploadedBytes'>,
-): void {
-  const before = activity().uploadedBytes;
-  out.progress(() => {
-    const { pendingBytes, uploadedBytes } = activity();
-    const done = uploadedBytes - before;
-    return { label: 'Uploading', done, total: done + pendingBytes, bytes: true };
-  });
-}
 
 /** Publishes what an ended mount still holds, or throws an error that says what is left and where. */
 export async function finishUploads(
@@ -36,7 +22,7 @@ export async function finishUploads(
     await saveLocally();
     out.note(`Uploading the last changes (${formatSize(pendingBytes)}). Ctrl-C stops waiting.`);
   }
-  showUpload(out, () => volume.activity());
+  out.uploadProgress(() => volume.activity());
   try {
     await Promise.race([
       volume.commit({ message: COMMIT_MESSAGE }),

@@ -5,7 +5,6 @@ import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } 
 import { describeError } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { showUpload } from './finish.ts';
 
 const PROGRESS_INTERVAL_MS = 250;
 
@@ -30,7 +29,7 @@ export async function follow(
   out: Output,
 ): Promise<void> {
   let status: MountStatus = mount;
-  showUpload(out, () => status);
+  out.uploadProgress(() => status);
   const timer = setInterval(async () => {
     status = (await mount.refresh()) ?? status;
   }, PROGRESS_INTERVAL_MS);

@@ -9,7 +9,7 @@ import {
   registerMount,
 } from '@ffs/machine';
 import type { CommonOptions } from '../frame/command.ts';
-import { describeError } from '../frame/exit.ts';
+import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
@@ -87,12 +87,6 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
 function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus {
   const { failure, ...activity } = volume.activity();
   return { mountPoint, store: store.address, pid: process.pid, ...activity, failure: failure?.message };
-}
-
-function nextSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => resolve());
-  });
 }
 
 /** A store that is away fails every poll and every read in the same way. */

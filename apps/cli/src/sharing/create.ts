@@ -3,7 +3,7 @@ import type { CommonOptions } from '../frame/command.ts';
 import { readNewPassword } from '../frame/new-password.ts';
 import { givenPassword } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, requireWritable, type Session, withVolume } from '../frame/session.ts';
+import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { describeKind, shareToJson } from './describe.ts';
 import { reachOf } from './reach.ts';
 import { publishShare, requireRoomForSite, type SiteOptions } from './site.ts';
@@ -26,7 +26,6 @@ export async function createShare(address: string, path: string, options: Create
   await withVolume(address, options, {}, async (session) => {
     const { volume, store, out } = session;
     const shares = featureOf(volume, 'shares');
-    requireWritable(volume);
     const reach = await reachOf(store);
     if (!reach.linkTo && publish === undefined) {
       throw new FfsError(

@@ -5,7 +5,7 @@ import { buildLink, type HostStore, parseAddress } from '@ffs/stores';
 export const NO_APP = 'http://localhost:7337/';
 
 /** Who can open links to a store, and how those look. */
-export interface Reach {
+interface Reach {
   isPublic: boolean;
   /** Undefined where no link could open the store. */
   linkTo?: (token: string) => string;

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { FfsError, type ShareInfo } from '@ffs/core';
-import { buildLink, parseWebAddress, publishSite } from '@ffs/stores';
+import { buildLink, publishSite } from '@ffs/stores';
 import type { Command } from 'commander';
-import { warnOfGaps } from '../commands/copy.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, type Session } from '../frame/session.ts';
-import { webAppDirectory } from '../frame/web-app.ts';
+import { siteAddress, webAppDirectory } from '../frame/web-app.ts';
+import { warnOfGaps } from '../transfer/copy-report.ts';
 import { NO_APP } from './reach.ts';
 
 export interface SiteOptions {
@@ -19,12 +19,6 @@ export function addSiteOptions(command: Command): Command {
   return command
     .option('--url <url>', 'where the site will be hosted, for the link', siteAddress)
     .option('--replace', 'replace the site that the folder holds');
-}
-
-/** A site's address ends in a slash unless it names a page, or its scripts would be sought one folder up. */
-function siteAddress(text: string): string {
-  const { origin, pathname } = parseWebAddress(text);
-  return origin + (/(\/|\.html)$/.test(pathname) ? pathname : `${pathname}/`);
 }
 
 export function requireRoomForSite(directory: string, { replace }: SiteOptions): void {

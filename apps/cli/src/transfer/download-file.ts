@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { FfsError, type Files, hasCode, type Stat } from '@ffs/core';
+import { type FfsError, type Files, hasCode, refusal, type Stat } from '@ffs/core';
 import { hasErrno } from '@ffs/machine';
 import { sameTime, utimeOf } from './attributes.ts';
 import { sameContent } from './local-file.ts';
@@ -25,7 +25,7 @@ export interface Item {
 }
 
 export function inTheWay(local: string, reason: string): FfsError {
-  return new FfsError('EEXIST', `${local}: ${reason}`, { path: local });
+  return refusal('EEXIST', local, reason);
 }
 
 /** Fetches single files and links. Each is put together beside its name, and takes that name once whole. */

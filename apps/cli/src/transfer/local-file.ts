@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, read, readSync, type Stats } from 'node:fs';
 import { promisify } from 'node:util';
-import { type Content, FfsError, type Files } from '@ffs/core';
+import { type Content, type Files, refusal } from '@ffs/core';
 
 /** Files up to this size are read in one synchronous call, which costs a fraction of a trip to the thread pool. */
 const SMALL_BYTES = 256 * 1024;
@@ -8,7 +8,7 @@ const PIECE_BYTES = 2 * 1024 * 1024;
 const readAt = promisify(read);
 
 /** A regular file, open for reading. It ends where it ended when opened, however it grows. */
-export class LocalFile {
+class LocalFile {
   readonly stat: Stats;
   readonly #descriptor: number;
   #reading: Promise<unknown> | undefined;
@@ -19,7 +19,7 @@ export class LocalFile {
     this.stat = fstatSync(this.#descriptor);
     if (this.stat.isFile()) return;
     closeSync(this.#descriptor);
-    throw new FfsError('EINVAL', `${path}: no longer a regular file`, { path });
+    throw refusal('EINVAL', path, 'no longer a regular file');
   }
 
   content(onBytes: (count: number) => void): Content {

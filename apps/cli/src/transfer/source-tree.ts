@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { type Dirent, lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { FfsError, joinPath } from '@ffs/core';
+import { joinPath, refusal } from '@ffs/core';
 import type { Excludes } from './exclude.ts';
 
 const REPLACEMENT = '\ufffd';
 
 /** One local folder, less what is excluded. Names are in the volume's order. */
-export interface SourceFolder {
+interface SourceFolder {
   folders: string[];
   others: string[];
   /** Names that are not UTF-8, with their bytes spelled out. */
@@ -43,7 +43,7 @@ function spellOut(name: Buffer): string {
 export function readLinkTarget(path: string): string {
   const target = readlinkSync(path, 'buffer');
   if (isUtf8(target)) return target.toString();
-  throw new FfsError('EILSEQ', `${path}: the link's target is not valid UTF-8, so it is left out`, { path });
+  throw refusal('EILSEQ', path, `the link's target is not valid UTF-8, so it is left out`);
 }
 
 export function describeSpecial(stat: Stats): string {

@@ -1,9 +1,25 @@
-import { FfsError, type Files, joinPath, type Stat } from '@ffs/core';
+import { posix } from 'node:path';
+import { type FfsError, type Files, hasCode, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
+import { ownAttributes } from './attributes.ts';
+
+export interface Entry {
+  path: string;
+  stat: Stat;
+}
 
 export async function statOrFail(files: Files, path: string): Promise<Stat> {
   const stat = await files.stat(path);
   if (stat) return stat;
-  throw new FfsError('ENOENT', `${path}: no such file or folder in the volume`, { path });
+  throw refusal('ENOENT', path, 'no such file or folder in the volume');
+}
+
+/** Makes the folders that lead to `path`. */
+export async function makeParents(volume: Volume, path: string): Promise<void> {
+  const parent = posix.dirname(path);
+  await volume.mkdir(parent, { ...ownAttributes(0o777), parents: true }).catch((error) => {
+    if (!hasCode(error, 'EEXIST')) throw error;
+    throw refusal('ENOTDIR', parent, 'not a folder');
+  });
 }
 
 /** Everything below a folder, each folder before its contents. One that cannot be listed goes to `onError`. */
@@ -11,7 +27,7 @@ export async function* walk(
   files: Files,
   folder: string,
   onError: (error: FfsError) => void,
-): AsyncGenerator<{ path: string; stat: Stat }> {
+): AsyncGenerator<Entry> {
   try {
     for await (const stat of files.list(folder)) {
       const path = joinPath(folder, stat.name);
@@ -19,7 +35,7 @@ export async function* walk(
       if (stat.kind === 'directory') yield* walk(files, path, onError);
     }
   } catch (error) {
-    if (!(error instanceof FfsError) || error.code !== 'damaged') throw error;
+    if (!hasCode(error, 'damaged')) throw error;
     onError(error);
   }
 }

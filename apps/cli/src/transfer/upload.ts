@@ -1,5 +1,5 @@
 import { lstatSync, type Stats } from 'node:fs';
-import { FfsError, joinPath, type Stat, type Volume } from '@ffs/core';
+import { FfsError, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
 import { quote } from '../frame/quote.ts';
 import { attributesOf, sameSizeAndTime, sameTime } from './attributes.ts';
 import type { Excludes } from './exclude.ts';
@@ -8,7 +8,7 @@ import { describeSpecial, readLinkTarget, readSourceFolder } from './source-tree
 import type { Tally } from './tally.ts';
 import { hasPictureName, lookAhead, makeThumbnail, mayHaveThumbnail } from './thumbnails.ts';
 
-export interface UploadOptions {
+interface UploadOptions {
   excludes: Excludes;
   delete?: boolean;
   dryRun?: boolean;
@@ -118,9 +118,7 @@ export class Upload {
     }
     if (stored?.kind === 'directory') {
       if (!this.options.delete) {
-        throw new FfsError('EISDIR', `${path}: is a folder in the volume. Add --delete to replace it`, {
-          path,
-        });
+        throw refusal('EISDIR', path, 'is a folder in the volume. Add --delete to replace it');
       }
       await this.#write(() => this.volume.remove(path, { recursive: true }));
     }

@@ -53,7 +53,7 @@ async function publishedImages(directory: string) {
 }
 
 function refuseOtherImages(directory: string): never {
-  const next = 'Choose another folder, or replace them with `ffs publish --replace`.';
+  const next = 'Choose another folder, or replace them with "ffs publish --replace".';
   throw new FfsError('usage', `${directory} holds a site with other images. ${next}`);
 }
 

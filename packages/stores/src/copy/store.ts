@@ -1,5 +1,4 @@
-import { FfsError, type LongTask, type Store, type StoredImage } from '@ffs/core';
-import { throwIfCancelled } from '../failures.ts';
+import { FfsError, type LongTask, type Store, type StoredImage, throwIfCancelled } from '@ffs/core';
 import { copyImages } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages } from './inventory.ts';
 
@@ -33,7 +32,7 @@ async function sourceImages(from: Store, { only, signal }: CopyOptions) {
   const { images, absentMembers } = await listImages(from, signal);
   const wanted = await ownImages(from, images);
   if (wanted.length > 0) return { wanted, absentMembers };
-  const hint = 'Check the address. A classic volume on Flickr is copied with `ffs import`.';
+  const hint = 'Check the address. A classic volume on Flickr is copied with "ffs import".';
   throw new FfsError('usage', `${from.address} holds no FFS images. ${hint}`);
 }
 
@@ -55,6 +54,17 @@ async function upToDate(
   return labels;
 }
 
+function amountOf(images: StoredImage[]): Pick<CopyReport, 'copied' | 'bytes'> {
+  const sizes = new Map(images.map(({ label, size = 0 }) => [label, size]));
+  return { copied: sizes.size, bytes: [...sizes.values()].reduce((sum, size) => sum + size, 0) };
+}
+
+/** What a copy would do to a store that does not exist yet. */
+export async function planFirstCopy(from: Store, options: LongTask): Promise<CopyReport> {
+  const { wanted, absentMembers } = await sourceImages(from, options);
+  return { ...amountOf(wanted), unchanged: 0, pruned: 0, unreadable: [], absentMembers };
+}
+
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
 export async function updateStore(from: Store, to: Store, options: CopyOptions) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
@@ -63,11 +73,7 @@ export async function updateStore(from: Store, to: Store, options: CopyOptions) 
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], absentMembers };
-  if (options.dryRun) {
-    const sizes = new Map(lacking().map(({ label, size = 0 }) => [label, size]));
-    const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
-    return { wanted, present, report: { ...report, copied: sizes.size, bytes } };
-  }
+  if (options.dryRun) return { wanted, present, report: { ...report, ...amountOf(lacking()) } };
   for (let round = 1; ; round++) {
     const { copied, bytes, unreadable } = await copyImages(from, to, lacking(), options);
     for (const label of copied) have.add(label);

@@ -37,7 +37,7 @@ export function keyRefused(): FfsError {
 
 export function signInRefused(): FfsError {
   const message = 'Flickr no longer accepts this sign-in: it was revoked, or the account is closed.';
-  return new FfsError('restricted', `${message} Run \`ffs flickr login\`.`);
+  return new FfsError('restricted', `${message} Run "ffs flickr login".`);
 }
 
 export function passingFailure(what: string): FfsError {
@@ -64,7 +64,7 @@ export function codeError(code: number): FfsError {
   if (code === 99) {
     return new FfsError(
       'restricted',
-      'This Flickr sign-in may not upload and delete. Run `ffs flickr login`.',
+      'This Flickr sign-in may not upload and delete. Run "ffs flickr login".',
     );
   }
   return new FfsError('unreachable', `Flickr refused the request with its error ${code}.`);

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
-import { FfsError } from '@ffs/core';
+import { FfsError, throwIfCancelled } from '@ffs/core';
 import axios, { isAxiosError } from 'axios';
 import type { Connection } from '../connection.ts';
-import { connectionFailure, throwIfCancelled } from '../failures.ts';
+import { connectionFailure } from '../failures.ts';
 import { collect, rangeHeader } from '../http/download.ts';
 import { watchSilence } from '../silence.ts';
 import type { Get, Reply } from './api.ts';

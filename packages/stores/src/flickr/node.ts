@@ -43,7 +43,7 @@ async function visitorSource(
   if (signIn) return { address, apiKey: signIn.apiKey, flickrUrl: signIn.flickrUrl };
   throw new FfsError(
     'usage',
-    'Reading from Flickr takes an API key. Set FFS_FLICKR_API_KEY, or run `ffs flickr login`.',
+    'Reading from Flickr takes an API key. Set FFS_FLICKR_API_KEY, or run "ffs flickr login".',
   );
 }
 
@@ -63,6 +63,6 @@ export async function openFlickrStore(
       return openOwnerStore({ ...signIn, userId }, connection, isPrivate);
     }
   }
-  if (!user) throw new FfsError('usage', 'This machine is not signed in to Flickr. Run `ffs flickr login`.');
+  if (!user) throw new FfsError('usage', 'This machine is not signed in to Flickr. Run "ffs flickr login".');
   return openPublicStore(await visitorSource(address, env, options), getter(sender(connection)), onWait);
 }

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { StoredImage } from '@ffs/core';
-import { codeOf, throwIfCancelled } from '../failures.ts';
+import { type StoredImage, throwIfCancelled } from '@ffs/core';
+import { codeOf } from '../failures.ts';
 import { labelFromName } from '../names.ts';
 import { findLabel } from '../renamed.ts';
 import { isTemporary } from '../temporary.ts';

@@ -1,7 +1,7 @@
 import { mkdir, stat, statfs, unlink } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { FfsError, type Store, type StoreTraits } from '@ffs/core';
-import { codeOf, missingImage, reasonOf, throwIfCancelled } from '../failures.ts';
+import { FfsError, type Store, type StoreTraits, throwIfCancelled } from '@ffs/core';
+import { codeOf, missingImage, reasonOf } from '../failures.ts';
 import { fileNameFor, isPlainName } from '../names.ts';
 import type { Pace } from '../throttle.ts';
 import { NETWORK_TRAITS } from '../traits.ts';
@@ -26,7 +26,7 @@ function translate(folder: string, error: unknown): FfsError {
     case 'ENOENT':
       return new FfsError(
         'unreachable',
-        `The store folder ${folder} does not exist. Check the path and that its disk is mounted; \`ffs init\` makes a new store.`,
+        `The store folder ${folder} does not exist. Check the path and that its disk is mounted; "ffs init" makes a new store.`,
         details,
       );
     case 'ENOTDIR':
@@ -36,7 +36,7 @@ function translate(folder: string, error: unknown): FfsError {
     case 'EDQUOT':
       return new FfsError(
         'full',
-        `The disk of ${folder} is full. Make room there, or run \`ffs gc\`.`,
+        `The disk of ${folder} is full. Make room there, or run "ffs gc".`,
         details,
       );
     case 'EROFS':

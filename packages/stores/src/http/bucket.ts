@@ -28,7 +28,7 @@ function textOf(xml: string, name: string): string | undefined {
 }
 
 /** How a public bucket is written in links. It is also the URL of its listing. */
-export function bucketWebAddress(root: string, prefix: string): string {
+function bucketWebAddress(root: string, prefix: string): string {
   return `${root}?prefix=${encodeURIComponent(prefix).replaceAll('%2F', '/')}`;
 }
 

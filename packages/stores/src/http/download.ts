@@ -1,5 +1,5 @@
-import { type ByteRange, type Fetched, FfsError } from '@ffs/core';
-import { connectionFailure, missingImage, statusFailure, throwIfCancelled } from '../failures.ts';
+import { type ByteRange, type Fetched, FfsError, throwIfCancelled } from '@ffs/core';
+import { connectionFailure, missingImage, statusFailure } from '../failures.ts';
 import { watchSilence } from '../silence.ts';
 import { NETWORK_TRAITS } from '../traits.ts';
 

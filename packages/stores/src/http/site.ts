@@ -1,5 +1,5 @@
-import { FfsError, type StoredImage } from '@ffs/core';
-import { missingImage, statusFailure, throwIfCancelled } from '../failures.ts';
+import { FfsError, type StoredImage, throwIfCancelled } from '@ffs/core';
+import { missingImage, statusFailure } from '../failures.ts';
 import type { HostStore, PublicSource } from '../host.ts';
 import { isPlainName } from '../names.ts';
 import { PUBLISHED_TRAITS, readOnlyMethods } from '../traits.ts';
@@ -37,7 +37,7 @@ export async function readSiteConfig(transport: Transport, root: string): Promis
 export function notPublished(root: string): FfsError {
   return new FfsError(
     'unreachable',
-    `${root} is neither a site made by \`ffs publish\` nor a public bucket. Check the address.`,
+    `${root} is neither a site made by "ffs publish" nor a public bucket. Check the address.`,
   );
 }
 

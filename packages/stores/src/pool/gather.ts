@@ -1,5 +1,4 @@
-import { FfsError } from '@ffs/core';
-import { throwIfCancelled } from '../failures.ts';
+import { FfsError, throwIfCancelled } from '@ffs/core';
 import type { Member } from './member.ts';
 
 /** Once one member has answered, another may stay silent this long. */

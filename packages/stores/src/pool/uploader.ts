@@ -1,5 +1,4 @@
-import { FfsError, hasCode, type PutOptions, type StoredImage } from '@ffs/core';
-import { throwIfCancelled } from '../failures.ts';
+import { FfsError, hasCode, type PutOptions, type StoredImage, throwIfCancelled } from '@ffs/core';
 import { gather } from './gather.ts';
 import type { Member } from './member.ts';
 import { bestMember, couldOvertake, Groups } from './placement.ts';
@@ -57,7 +56,7 @@ export class Uploader {
     if (!member) throw new FfsError('usage', `${address} is not a member of ${this.address}.`);
     await member.survey();
     if (bytes <= RESERVE_BYTES || member.room.fits(bytes)) return member;
-    throw new FfsError('full', `${address} is full. Raise its quota or add a member with \`ffs pool add\`.`);
+    throw new FfsError('full', `${address} is full. Raise its quota or add a member with "ffs pool add".`);
   }
 
   #able(bytes: number): Member[] {
@@ -123,7 +122,7 @@ export class Uploader {
     if (!this.members.some(({ store }) => store?.traits.writable)) {
       return new FfsError('EROFS', `Every member of ${this.address} can only be read.`);
     }
-    const next = 'Add one with `ffs pool add`, raise a quota, or run `ffs gc`.';
+    const next = 'Add one with "ffs pool add", raise a quota, or run "ffs gc".';
     return new FfsError('full', `Every member of ${this.address} is full. ${next}`);
   }
 }

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Agent, type IncomingMessage, request } from 'node:http';
-import { type ByteRange, FfsError } from '@ffs/core';
+import { type ByteRange, FfsError, throwIfCancelled } from '@ffs/core';
 import type { Connection } from '../connection.ts';
-import { connectionFailure, throwIfCancelled } from '../failures.ts';
+import { connectionFailure } from '../failures.ts';
 import { collect, rangeHeader } from '../http/download.ts';
 import { type JsonObject, optionalText, parseObject } from '../json.ts';
 import { watchSilence } from '../silence.ts';

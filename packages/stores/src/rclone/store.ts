@@ -58,7 +58,7 @@ function rcloneStore(
     if (!answer) {
       throw new FfsError(
         'unreachable',
-        `${address} does not exist. Check the path; \`ffs init\` makes a new store.`,
+        `${address} does not exist. Check the path; "ffs init" makes a new store.`,
       );
     }
     return (answer.list as Entry[]).map(({ Name: name, Size, ModTime }) => ({

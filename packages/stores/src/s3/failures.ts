@@ -25,7 +25,7 @@ export function s3Failure(address: string, cause: unknown): FfsError {
   }
   if (status === undefined || status < 300) return connectionFailure(address, cause);
   if (code === 'NoSuchBucket') {
-    const message = `The bucket of ${address} does not exist. Check the address; \`ffs init\` makes a new store.`;
+    const message = `The bucket of ${address} does not exist. Check the address; "ffs init" makes a new store.`;
     return new FfsError('unreachable', message, { cause });
   }
   if (BAD_KEYS.includes(code)) {

@@ -6,10 +6,10 @@ import {
   ListObjectsV2Command,
   PutObjectCommand,
 } from '@aws-sdk/client-s3';
-import { hasCode, type StoredImage } from '@ffs/core';
+import { hasCode, type StoredImage, throwIfCancelled } from '@ffs/core';
 import { type BucketAddress, formatBucket } from '../address.ts';
 import type { Connection } from '../connection.ts';
-import { missingImage, throwIfCancelled } from '../failures.ts';
+import { missingImage } from '../failures.ts';
 import type { HostStore } from '../host.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
 import { collect, NO_BYTES, rangeHeader } from '../http/download.ts';

@@ -1,6 +1,6 @@
 export const RISKS = `Before you keep anything on Flickr:
   - Flickr's rules do not allow its use as general storage. It may switch off your API key,
-    delete the images or close the account. Keep a copy elsewhere (see \`ffs copy\`).
+    delete the images or close the account. Keep a copy elsewhere (see "ffs copy").
   - Use a separate account, not the one that holds your photographs.
   - The account needs Flickr Pro: Flickr serves originals, and makes API keys, only for Pro.
 
@@ -15,4 +15,4 @@ export const KEY_GUIDE = `FFS comes with no API key, so make your own:
 
 export const DOWNLOAD_GUIDE = `One setting is left. For a browser to open the volume, anyone must be allowed to download originals:
 in Flickr's settings, under "Privacy & Permissions", set who can download your images to "Anyone".
-Then run \`ffs init flickr:\`, which tests this. With --private the setting is not needed.`;
+Then run "ffs init flickr:", which tests this. With --private the setting is not needed.`;
