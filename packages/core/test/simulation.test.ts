@@ -21,6 +21,13 @@ describe('three writers and a collector', () => {
       await expect(simulate(seed), `seed ${seed}`).resolves.toBeUndefined();
   });
 
+  it('do the very same for the same seed', async () => {
+    const logs: string[][] = [[], []];
+    for (const log of logs) for (const seed of seeds(1, 3)) await simulate(seed, (line) => log.push(line));
+    expect(logs[0].length).toBeGreaterThan(200);
+    expect(logs[1]).toEqual(logs[0]);
+  });
+
   it('lose writes if a merge drops what the other side has not seen', async () => {
     const { has } = Seen.prototype;
     vi.spyOn(Seen.prototype, 'has').mockImplementation(function (this: Seen, dot) {

@@ -49,9 +49,19 @@ const contentCodec = record<ShareContent>({
 
 const signedCodec = tuple({ publicKey: fixed(32), signature: fixed(64), content: bytes });
 
+let curve: Promise<typeof import('./signing.ts')> | undefined;
+
+function loadCurve() {
+  curve ??= import('./signing.ts').catch((error) => {
+    curve = undefined;
+    throw error;
+  });
+  return curve;
+}
+
 /** Each share has a signer of its own, so that two links do not show a common owner. */
 export async function signerOf(keyring: Keyring, shareKey: Uint8Array) {
-  const { ed25519 } = await import('./signing.ts');
+  const { ed25519 } = await loadCurve();
   const secret = keyring.key('share signer', shareKey);
   return {
     publicKey: ed25519.getPublicKey(secret),
@@ -79,7 +89,7 @@ export async function openShare(
 ) {
   const opened = await openFramed(platform, contentKey, body);
   if (!opened) return undefined;
-  const { ed25519 } = await import('./signing.ts');
+  const { ed25519 } = await loadCurve();
   const { publicKey, signature, content } = decode(signedCodec, opened.plain);
   if (
     !equalBytes(fingerprintOf(publicKey), token.fingerprint) ||

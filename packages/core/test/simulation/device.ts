@@ -150,8 +150,8 @@ export class Device {
       sync: [6, () => this.#acknowledge(volume.sync())],
       commit: [18, () => this.#acknowledge(volume.commit())],
       refresh: [8, () => volume.refresh()],
-      snapshot: [2, () => this.#snapshot(volume, tree)],
-      share: [2, () => this.#share(volume, existing, tree)],
+      snapshot: [2, () => this.#snapshot(volume)],
+      share: [2, () => this.#share(volume, existing)],
       revoke: [1, () => this.#revoke(volume)],
       crash: [2, async () => this.#crash()],
       doom: [2, async () => this.#line && Object.assign(this.#line, { writesLeft: 1 + random.below(4) })],
@@ -189,13 +189,15 @@ export class Device {
     this.#unacknowledged.push(held.content);
   }
 
-  async #snapshot(volume: Volume, tree: Map<string, string>): Promise<void> {
+  async #snapshot(volume: Volume): Promise<void> {
+    const tree = await settledTree(volume);
     const name = `${this.name}-${this.#world.random.below(1e9)}`;
     await this.#acknowledge(volume.history?.createSnapshot(name) ?? Promise.reject());
     this.#world.ledger.snapshots.set(name, tree);
   }
 
-  async #share(volume: Volume, path: string, tree: Map<string, string>): Promise<void> {
+  async #share(volume: Volume, path: string): Promise<void> {
+    const tree = await settledTree(volume);
     if (tree.get(path) !== 'folder') return;
     const follow = this.#world.random.chance(0.5);
     const share = await volume.shares?.create(path, { follow });
@@ -211,6 +213,12 @@ export class Device {
     await volume.shares?.revoke(share.id);
     ledger.revoked.set(share.id, share.token);
   }
+}
+
+/** A write to a file that another device has replaced gets its own name only when the tree is written. */
+async function settledTree(volume: Volume): Promise<Map<string, string>> {
+  await volume.status();
+  return treeOf(volume);
 }
 
 export function subtree(tree: Map<string, string>, top: string): Map<string, string> {

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Keyring } from '../../src/images/keyring.ts';
 import { createVolume, hasCode, openVolume, type Volume } from '../../src/index.ts';
+import { signerOf } from '../../src/shares/share-image.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/time.ts';
 import { Random } from '../support/random.ts';
 import { treeOf } from '../support/volumes.ts';
@@ -134,6 +136,8 @@ async function story(world: World): Promise<void> {
 
 /** Three writers and a collector on a host that misbehaves. Throws unless they end on one tree that lacks nothing. */
 export async function simulate(seed: number, log: (line: string) => void = () => {}): Promise<void> {
+  // Loading the signer's module in mid-run would make the order of steps depend on the disk.
+  await signerOf(new Keyring(new Uint8Array(32), ''), new Uint8Array(32));
   const random = new Random(seed);
   const scheduler = new Scheduler(random);
   await scheduler.run(newWorld(random, scheduler.pause, log).then(story));
