@@ -6,21 +6,12 @@ import {
   MIB,
   onTerminal,
   PASSWORD,
-  type Running,
+  typist,
   waitFor,
   writeSeededFile,
   writeTree,
 } from '../support/index.ts';
 import { newSandbox, newVolume, pathsIn } from './volume.ts';
-
-async function answer(running: Running, prompt: RegExp, text: string): Promise<void> {
-  await waitFor(
-    `the prompt ${prompt}`,
-    () => prompt.test(running.output()) || running.child.exitCode !== null,
-  );
-  expect(running.output()).toMatch(prompt);
-  running.child.stdin.write(text);
-}
 
 test('a password opens its volume however its file ends and its accents are composed', async () => {
   const box = newSandbox();
@@ -74,9 +65,11 @@ test('with no terminal nothing is asked', async () => {
 test('on a terminal init asks twice without echo, and offers a passphrase', async () => {
   const ffs = newSandbox().machine();
   const init = ffs.start(['init', 'store'], { under: onTerminal });
-  await answer(init, /New password/, `${PASSWORD}\r`);
-  await answer(init, /again:/, 'a slip\r');
-  await answer(init, /differ.*New password/s, '\r');
+  const type = typist(init);
+  await type('New password', `${PASSWORD}\r`);
+  await type('again:', 'a slip\r');
+  await type('New password', '\r');
+  expect(init.output()).toMatch(/differ.*New password/s);
   const [, passphrase] = await waitFor('a passphrase', () =>
     /is:\s+(\S.*\S)\s+Write it down/.exec(init.output()),
   );
@@ -99,7 +92,7 @@ test('the terminal is asked while standard input carries the data, and Ctrl-C th
       env: { FFS_PASSWORD: undefined },
       under: (command) => onTerminal(inShell('printf data | "$@"')(command)),
     });
-    await answer(put, /Password:/, typed);
+    await typist(put)('Password:', typed);
     expect((await put.done).status).toBe(status);
   }
   expect(await pathsIn(ffs)).toEqual(['/piped']);

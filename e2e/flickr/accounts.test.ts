@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type Machine, onTerminal, PASSWORD, waitFor } from '../support/index.ts';
+import { type Machine, onTerminal, PASSWORD, typist } from '../support/index.ts';
 import { STORE, scene } from './support.ts';
 
 const CAUSES = { free: 'is a free one', restricted: 'has restricted downloads', closed: 'is closed' };
@@ -41,18 +41,15 @@ test('a private volume needs no download setting, and stays private without the 
 
 /** Goes through `ffs flickr login` on a terminal, as a person with a browser would. */
 async function logIn(machine: Machine, key: string, secret: string, flags: string[] = []) {
-  const { child, output, done } = machine.start(['flickr', 'login', ...flags], { under: onTerminal });
-  const answer = async (question: string, reply: () => string | Promise<string>) => {
-    await waitFor(question, () => output().includes(question));
-    child.stdin.write(`${await reply()}\r`);
-  };
-  await answer('API key:', () => key);
-  await answer('Secret (not shown):', () => secret);
-  await answer('The code that Flickr shows:', async () => {
-    const page = await fetch(/http:\S+authorize\S+/.exec(output())?.[0] ?? '');
-    return /id="verifier">([^<]+)/.exec(await page.text())?.[1] ?? '';
+  const running = machine.start(['flickr', 'login', ...flags], { under: onTerminal });
+  const type = typist(running);
+  await type('API key:', `${key}\r`);
+  await type('Secret (not shown):', `${secret}\r`);
+  await type('The code that Flickr shows:', async () => {
+    const page = await fetch(/http:\S+authorize\S+/.exec(running.output())?.[0] ?? '');
+    return `${/id="verifier">([^<]+)/.exec(await page.text())?.[1] ?? ''}\r`;
   });
-  return done;
+  return running.done;
 }
 
 test('login warns, guides and saves a private file; logout removes it', async () => {

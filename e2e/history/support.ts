@@ -14,6 +14,7 @@ import {
   type Result,
   Sandbox,
   sha256,
+  typist,
   waitFor,
 } from '../support/index.ts';
 
@@ -178,16 +179,8 @@ export class Lab {
 /** Runs `ffs` on a terminal, and types each answer once its question has appeared. */
 export async function converse(ffs: Machine, args: string[], dialogue: [string, string][], env = {}) {
   const running = ffs.start(args, { under: onTerminal, env });
-  let seen = 0;
-  for (const [question, answer] of dialogue) {
-    await waitFor(
-      question,
-      () => running.output().includes(question, seen) || running.child.exitCode !== null,
-    );
-    expect(running.output().slice(seen)).toContain(question);
-    seen = running.output().length;
-    running.child.stdin.write(`${answer}\r`);
-  }
+  const type = typist(running);
+  for (const [question, answer] of dialogue) await type(question, `${answer}\r`);
   return running.done;
 }
 
