@@ -4,7 +4,8 @@ export default defineConfig({
   test: {
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 2,
+    // One more than the cores of a small machine, since many tests wait on servers and mounts.
+    maxWorkers: 3,
     projects: [
       { extends: true, test: { name: 'unit', include: ['{packages,apps}/**/*.test.ts'] } },
       {

@@ -2,6 +2,23 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { LaunchOptions } from '@playwright/test';
 
+const UNWANTED_FEATURES = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'AimEnabled',
+  'LensOverlay',
+  'PaintHolding',
+  'DestroyProfileOnBrowserClose',
+  'MediaRouter',
+  'OptimizationHints',
+  'NetworkTimeServiceQuerying',
+  'PreconnectToSearch',
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+];
+
 /** The first of these programs that is on the PATH, or at that absolute path. */
 function findProgram(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
@@ -26,6 +43,9 @@ export function chromiumOptions(): LaunchOptions {
       '--disable-sync',
       '--disable-gpu',
       '--no-pings',
+      // The address bar's popups cost each window a second of processor time. This flag replaces Playwright's
+      // own list, so the features that would reach for the network or upgrade to https are named again.
+      `--disable-features=${UNWANTED_FEATURES}`,
       // No other name resolves, and this one stands for a host that has no https.
       '--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
     ],
