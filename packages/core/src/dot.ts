@@ -11,9 +11,8 @@ export interface Dot {
   clock: number;
 }
 
-export const writerCodec = hex(WRITER_BYTES);
 export const clockCodec = atMost(2 ** 48 - 1, 'clock');
-export const dotCodec = tuple<Dot>({ writer: writerCodec, clock: clockCodec });
+export const dotCodec = tuple<Dot>({ writer: hex(WRITER_BYTES), clock: clockCodec });
 
 export function randomId(platform: Platform, length: number): string {
   return toHex(platform.randomBytes(length));

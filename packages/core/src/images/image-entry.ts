@@ -7,7 +7,7 @@ import { ID_BYTES } from './label.ts';
 import { MAX_PARITY } from './parity.ts';
 
 export const SEGMENT_ID_BYTES = 12;
-export const STREAMS = ['data', 'metadata', 'thumbnails'] as const;
+const STREAMS = ['data', 'metadata', 'thumbnails'] as const;
 /** Blocks of different streams go into different images, unless there are few. */
 export type Stream = (typeof STREAMS)[number];
 
