@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { FfsError, type PutOptions } from '../src/index.ts';
 import { DAY } from '../src/time.ts';
 import { MemoryJournal, MemoryStore } from './support/index.ts';
+import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { bytesOf, sha256, text, textOf, treeOf, volumeIn } from './support/volumes.ts';
 
@@ -82,4 +83,17 @@ describe.each([true, false])('a journal (local store: %s)', (local) => {
       expect(sha256(await bytesOf(after, `/log ${i}`))).toBe(sha256(Buffer.concat(pieces)));
     expect(await textOf(after, '/other')).toBe(await textOf(other, '/other'));
   });
+});
+
+it('a mount that is far ahead of its store ends with one commit', async () => {
+  const test = await volumeIn(new OutageStore({ imageBytes: 300_000 }));
+  const volume = await test.open({ journal: new MemoryJournal() });
+  const write = (name: string) => volume.writeFile(name, random.bytes(3_000_000));
+  await write('/first');
+  await Promise.all([
+    volume.commit({ version: 'none' }),
+    write('/second').then(() => volume.commit({ message: 'last' })),
+  ]);
+  expect(filesOfKind(test, 'commit')).toHaveLength(2);
+  expect(await volume.history.log()).toMatchObject([{ message: 'last', files: 2 }]);
 });

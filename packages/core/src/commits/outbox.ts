@@ -118,6 +118,11 @@ export class Outbox {
     });
   }
 
+  /** A commit would wait for a journal's backlog anyway. Cut after it, and one commit does the work of two. */
+  async catchUpWithJournal(): Promise<void> {
+    if (this.spool.journal && this.queue.waitingBytes > this.#mostInMemory) await this.queue.begin();
+  }
+
   /** Ends the batch. Its commit gets a clock above `clock`. */
   cut(clock: number): Shipment {
     const tails = this.spool.takeOpen().sort((a, b) => a.length - b.length);

@@ -50,6 +50,8 @@ export class Publisher {
   readonly #turn = new Mutex();
   #pending: Pending | undefined;
   readonly #watch: Watch;
+  /** The calls to `commit` that have not ended, in order. */
+  readonly #asked: CommitOptions[] = [];
 
   /** `beforeSweep` brings up to date whatever points at images from outside the map. */
   constructor(replica: Replica, beforeSweep: (state: State) => Promise<void>) {
@@ -111,18 +113,21 @@ export class Publisher {
   }
 
   commit(options: CommitOptions = {}): Promise<void> {
+    this.#asked.push(options);
     return this.inTurn(async () => {
       try {
-        await this.#commit(options);
+        await this.#commit();
         this.failure = undefined;
       } catch (error) {
         this.failure = error as Error;
         throw error;
+      } finally {
+        this.#asked.shift();
       }
     });
   }
 
-  async #commit({ version = 'always', message = '' }: CommitOptions): Promise<void> {
+  async #commit(): Promise<void> {
     const replica = this.#replica;
     const { catalog, outbox } = replica;
     if (
@@ -132,14 +137,18 @@ export class Publisher {
       this.#pending = undefined;
     }
     if (this.#pending) await this.#store(this.#pending);
-    const wantsVersion = () => version !== 'none' && replica.isUnversioned;
+    // A checkpoint also keeps the version that a later call is waiting for.
+    const wantsVersion = () => replica.isUnversioned && this.#asked.find(({ version }) => version !== 'none');
     // Asked under the lock, since a change that is being entered shows nowhere for a moment.
     if (!(await replica.workspace.locked(async () => this.isDirty || wantsVersion()))) return;
+    await outbox.catchUpWithJournal();
     const isStale = catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs;
     if (isStale || this.#watch.isOnAlert) await this.#catchUp();
     replica.workspace.context.requireWritable('/');
     const pending = await this.#cut((time) => {
-      if (!wantsVersion()) return;
+      const asked = wantsVersion();
+      if (!asked) return;
+      const { version, message = '' } = asked;
       const { dot, state } = replica;
       const named = {
         dot,

@@ -51,6 +51,12 @@ export class UploadQueue {
     }
   }
 
+  /** Waits until every job that is queued now has at least begun. */
+  begin(): Promise<void> {
+    const jobs = [...this.#unfinished];
+    return this.until(() => jobs.every((job) => this.#running.has(job) || !this.#unfinished.has(job)));
+  }
+
   finish(jobs: UploadJob[]): Promise<void> {
     return this.until(() => !jobs.some((job) => this.#unfinished.has(job)));
   }
