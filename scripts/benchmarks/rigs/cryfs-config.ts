@@ -15,7 +15,7 @@ function littleEndian(value: number, bytes: 4 | 8): Buffer {
 }
 
 function seal(
-  cipher: typeof gcm,
+  cipher: (key: Buffer, nonce: Buffer) => { encrypt(plain: Buffer): Uint8Array },
   key: Buffer,
   nonceBytes: number,
   plain: Buffer,

@@ -14,8 +14,8 @@ export interface Done {
   seconds: number;
 }
 
-export const capSentence = (cap: number) =>
-  cap > 0 ? ` A step stops after ${figure(cap)} s, and its rate is that of the work done by then.` : '';
+export const capSentence = (cap: number, step = 'A step') =>
+  cap > 0 ? ` ${step} stops after ${figure(cap)} s, and its rate is that of the work done by then.` : '';
 
 /** Stops early after `cap` seconds, unless that is 0. */
 export function repeat(times: number, cap: number, step: (index: number) => void): Done {

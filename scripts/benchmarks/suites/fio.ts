@@ -58,7 +58,7 @@ export const fio = defineSuite({
   sizes: { largest: 256, least: 64, cap: 0 },
   quick: { largest: 1, least: 16, cap: 0.5 },
   method: ({ least, cap }) =>
-    `MiB/s by file size, buffer size and pattern, with \`open\` and \`close\` included. Smaller files come in a set of ${figure(least)} MiB. Mixed is half random reads and half random writes. Write, rewrite, read and the cold jobs start on a fresh mount; reread and the warm jobs follow a job that read the same files.${capSentence(cap)}${cap > 0 ? ' The first write always runs to its end.' : ''}`,
+    `MiB/s by file size, buffer size and pattern, with \`open\`, \`close\` and fio's own exit included, which is what limits the plain disk. Smaller files come in a set of ${figure(least)} MiB. Mixed is half random reads and half random writes. Write, rewrite, read and the cold jobs start on a fresh mount; reread and the warm jobs follow a job that read the same files.${capSentence(cap)}${cap > 0 ? ' The first write always runs to its end.' : ''}`,
   targets: [],
   async run(bench) {
     const { world, sizes, record } = bench;

@@ -2,15 +2,18 @@ import { createReadStream } from 'node:fs';
 import { MIB } from '../../../e2e/support/index.ts';
 import { ffmpeg } from '../../../e2e/web/support/sample.ts';
 import { figure } from '../harness/numbers.ts';
-import { defineSuite, under } from '../harness/suite.ts';
+import { defineSuite, type Lookup, under } from '../harness/suite.ts';
 import { BROWSER, downloadsEnd, publishedVolume, visit } from '../rigs/browser.ts';
 import { execute } from '../rigs/commands.ts';
 
 const MBIT = 8;
 const PLACES = [0.7, 0.3, 0.52];
+const SHOWN = 'Fetched when the frame shows, MiB';
 const SETTLED = 'Fetched once buffering has stopped, MiB';
 
 const columnOf = (place: number) => `to ${Math.round(place * 100)}%`;
+const worst = (row: string) => (median: Lookup) =>
+  Math.max(...PLACES.map((place) => median(row, columnOf(place))));
 
 /** Encodes two seconds, and repeats them. */
 async function writeVideo(folder: string, mib: number): Promise<string> {
@@ -39,11 +42,10 @@ export const seek = defineSuite({
   sizes: { mib: 1024 },
   quick: { mib: 128 },
   method: ({ mib }) =>
-    `The preview of an H.264 video of ${figure(mib)} MiB at ${MBIT} Mbit/s is paused and moved to three places, with \`Range\` honoured.`,
+    `The preview of an H.264 video of ${figure(mib)} MiB at ${MBIT} Mbit/s is paused and moved to three places, with \`Range\` honoured. The targets take the worst place. How far to buffer after the frame is the choice of Chromium's player.`,
   targets: [
-    under('Browser, a seek in a 1 GiB video, worst place', 8, 'MiB', (median) =>
-      Math.max(...PLACES.map((place) => median(SETTLED, columnOf(place)))),
-    ),
+    under('Browser, a seek in a 1 GiB video, until the frame shows', 8, 'MiB', worst(SHOWN)),
+    under('The same, with what the player then buffers', 8, 'MiB', worst(SETTLED)),
   ],
   async run({ world, sizes, record, turns }) {
     const video = await writeVideo(world.folder(), sizes.mib);
@@ -59,7 +61,7 @@ export const seek = defineSuite({
         for (const place of PLACES) {
           simulator.resetStats();
           await drive.seek(place);
-          record('Fetched when the frame shows, MiB', columnOf(place), simulator.stats().bytesDown / MIB);
+          record(SHOWN, columnOf(place), simulator.stats().bytesDown / MIB);
           await downloadsEnd(simulator);
           record(SETTLED, columnOf(place), simulator.stats().bytesDown / MIB);
         }

@@ -7,6 +7,8 @@ import { capSentence, PAGE, readPiece, repeat, withFile, writePiece } from '../r
 
 const [MKDIR, CREATE] = ['mkdir, per s', 'Create empty, per s'];
 const [WRITE, READ] = ['Create and write 4 KiB, per s', 'Read 4 KiB, per s'];
+/** Only these are cut short by `cap`. */
+const SLOW = ['CryFS', 'rclone crypt'];
 
 const folderOf = (root: string, kind: string, index: number) =>
   `${root}/${kind}-${Math.floor(index / FILES_PER_FOLDER)}`;
@@ -18,7 +20,7 @@ export const smallFiles = defineSuite({
   sizes: { operations: 100_000, cap: 0 },
   quick: { operations: 5000, cap: 1 },
   method: ({ operations, cap }) =>
-    `${figure(operations)} of each operation, one after another, ${figure(FILES_PER_FOLDER)} to a folder, each kind on a fresh mount. Files are opened and closed each time, with no \`fsync\`.${capSentence(cap)}`,
+    `${figure(operations)} of each operation, one after another, ${figure(FILES_PER_FOLDER)} to a folder, each kind on a fresh mount. Files are opened and closed each time, with no \`fsync\`.${capSentence(cap, `A step on ${SLOW.join(' or ')}`)}`,
   chart: /./,
   targets: [
     ...againstPeers('empty create', CREATE, 1),
@@ -27,7 +29,8 @@ export const smallFiles = defineSuite({
   ],
   run: (bench) =>
     onEachDisk(bench, { rewrites: false }, async ({ name, mount }) => {
-      const { operations, cap } = bench.sizes;
+      const { operations } = bench.sizes;
+      const cap = SLOW.includes(name) ? bench.sizes.cap : 0;
       async function make(row: string, kind: string, step: (path: string, index: number) => void) {
         const { path, unmount } = await mount();
         const { count, seconds } = repeat(operations, cap, (index) => {
