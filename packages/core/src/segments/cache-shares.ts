@@ -15,7 +15,8 @@ export function cacheShares(store: Store, given = DEFAULT_BYTES) {
   // A pool's members all deliver at once only if the window spans a few images of each.
   const wider = Math.min((members?.length ?? 1) - 1, MOST_EXTRA_MEMBERS) * MOST_READAHEAD;
   return {
-    images: images + wider,
+    // A range that was fetched ahead must outlast both the window behind it and the one being read.
+    images: images + 2 * wider,
     blocks: Math.floor(total * 0.125),
     nodes: Math.floor(total * 0.25),
     readahead: Math.min(Math.floor(images / 3), MOST_READAHEAD) + wider,
