@@ -21,6 +21,10 @@ describe('three writers and a collector', () => {
       await expect(simulate(seed), `seed ${seed}`).resolves.toBeUndefined();
   });
 
+  it('go on when the commit that would justify a deletion has vanished', async () => {
+    await expect(simulate(428)).resolves.toBeUndefined();
+  });
+
   it('do the very same for the same seed', async () => {
     const logs: string[][] = [[], []];
     for (const log of logs) for (const seed of seeds(1, 3)) await simulate(seed, (line) => log.push(line));
