@@ -9,7 +9,7 @@ import {
 } from '@ffs/core';
 import { webPlatform } from '@ffs/core/web';
 import { filesStore, followPublicPool, openPublicStore, relayStore } from '@ffs/stores/browser';
-import { proxy, type Remote, wrap } from 'comlink';
+import { proxy, type Remote, releaseProxy, wrap } from 'comlink';
 import { formatAddress } from '../format.ts';
 import { browsing } from './browse.ts';
 import { editing } from './edit.ts';
@@ -43,7 +43,11 @@ function platformOf(host: Remote<Host>): Platform {
     let key = derived.get(id);
     if (!key) {
       const stretcher = wrap<Pick<Platform, 'stretch'>>(await host.startStretcher());
-      key = await stretcher.stretch(password.slice(), salt.slice()).finally(() => host.stopStretcher());
+      key = await stretcher.stretch(password.slice(), salt.slice()).finally(() => {
+        // Comlink closes the port of a proxy that is garbage, even during a call, so this one is used to the end.
+        stretcher[releaseProxy]();
+        return host.stopStretcher();
+      });
       derived.set(id, key);
     }
     return key.slice();
