@@ -35,7 +35,9 @@ test('a password opens its volume however its file ends and its accents are comp
 });
 
 test('a wrong password exits with 3 and changes nothing, and a used one makes no second volume', async () => {
-  const { box, ffs } = await newVolume();
+  const box = newSandbox();
+  const ffs = box.machine();
+  await ffs.init('store');
   writeTree(box.root, { file: 'text' });
   const before = describeTree(box.root, { attributes: true });
   const wrong = await ffs.run(['put', 'store', 'file', '/'], { env: { FFS_PASSWORD: 'wrong' } });

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { type Machine, Sandbox } from '../support/index.ts';
+import { createKeyedVolume } from '../support/keyed-volume.ts';
 
 export interface Entry {
   name: string;
@@ -17,14 +18,19 @@ export function newSandbox(): Sandbox {
   return box;
 }
 
-/** A sandbox with an empty volume in its folder `store`, and a machine that holds the recovery key. */
+/**
+ * A sandbox with an empty volume in its folder `store`, and a machine that holds the recovery key. Only a
+ * volume that needs `flags` is made by `ffs init`, whose key derivation takes a second.
+ */
 export async function newVolume(
   ...flags: string[]
 ): Promise<{ box: Sandbox; ffs: Machine; store: string; key: string }> {
   const box = newSandbox();
   const ffs = box.machine();
-  const key = await ffs.init('store', flags);
-  return { box, ffs, store: box.path('store'), key };
+  const store = box.path('store');
+  const key = await (flags.length > 0 ? ffs.init('store', flags) : createKeyedVolume(store));
+  ffs.env.FFS_PASSWORD = key;
+  return { box, ffs, store, key };
 }
 
 export async function pathsIn(ffs: Machine, folder = '/'): Promise<string[]> {

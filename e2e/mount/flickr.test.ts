@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { MIB, seededBytes, waitFor, writeTree } from '../support/index.ts';
-import { createKeyedVolume, MountLab, shell } from './support.ts';
+import { createKeyedVolume } from '../support/keyed-volume.ts';
+import { MountLab, shell } from './support.ts';
 
 const lab = new MountLab();
 let sim: Awaited<ReturnType<typeof startSimulator>>;

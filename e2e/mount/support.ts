@@ -1,26 +1,14 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { createVolume } from '@ffs/core';
-import { testPlatform } from '@ffs/core/testing';
-import { openStore } from '@ffs/stores';
 import { type Machine, type Result, type Running, Sandbox, waitFor } from '../support/index.ts';
+import { createKeyedVolume } from '../support/keyed-volume.ts';
 
 export interface Mounted extends Running {
   path: string;
   machine: Machine;
   /** Runs `ffs unmount`, and throws unless it and the mount both succeed without a warning. */
   unmount(): Promise<void>;
-}
-
-/** Makes a volume without the slow key derivation, so that only the recovery key returned opens it. */
-export async function createKeyedVolume(address: string, env = process.env): Promise<string> {
-  const store = await openStore(address, { create: true, env });
-  const volume = await createVolume(store, 'unused', { platform: testPlatform });
-  const key = volume.keys?.recoveryKey() ?? '';
-  await volume.close();
-  await store.close?.();
-  return key;
 }
 
 /** A sandbox for mounts. Its machines know one volume's key, and share only the compiled binding. */
