@@ -2,9 +2,10 @@ import { Readable } from 'node:stream';
 import type { Watch } from './silence.ts';
 import type { Pace } from './throttle.ts';
 
+/** Small enough that an upload on a slow line is seen to move. */
 const PIECE_BYTES = 256 << 10;
 
-function* inPieces(bytes: Uint8Array): Iterable<Uint8Array> {
+export function* inPieces(bytes: Uint8Array): Iterable<Uint8Array> {
   for (let offset = 0; offset < bytes.length; offset += PIECE_BYTES) {
     yield bytes.subarray(offset, offset + PIECE_BYTES);
   }

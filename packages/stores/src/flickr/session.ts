@@ -1,5 +1,6 @@
 import { hasCode } from '@ffs/core';
 import type { Connection } from '../connection.ts';
+import { inPieces } from '../upload-body.ts';
 import { checkedUserId, requireProAccount } from './account.ts';
 import { type Api, type Get, payload, readAnswer, restParameters, visitorApi } from './api.ts';
 import { type Budget, callBudget } from './budget.ts';
@@ -9,7 +10,7 @@ import { getter, type Request, sender } from './node-http.ts';
 import { withinBudget } from './public-store.ts';
 import type { FlickrSignIn } from './sign-ins.ts';
 import { Signer } from './signer.ts';
-import { inPieces, multipartBody, uploadedPhotoId, uploadFields } from './upload.ts';
+import { multipartBody, uploadedPhotoId, uploadFields } from './upload.ts';
 
 function formBody(fields: Record<string, string>): Request['body'] {
   const bytes = Buffer.from(new URLSearchParams(fields).toString());

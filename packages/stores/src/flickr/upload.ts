@@ -3,9 +3,6 @@ import { FfsError } from '@ffs/core';
 import { codeError, passingFailure, type Reply, statusError } from './api.ts';
 import type { Request } from './node-http.ts';
 
-/** Small enough that an upload on a slow line is seen to move. */
-const PIECE_BYTES = 256 * 1024;
-
 /** Flickr fills in the account's defaults for whatever is left out, so nothing is. */
 export function uploadFields(title: string, isPublic: boolean): Record<string, string> {
   return {
@@ -18,10 +15,6 @@ export function uploadFields(title: string, isPublic: boolean): Record<string, s
     content_type: '3',
     hidden: '2',
   };
-}
-
-export function* inPieces(bytes: Uint8Array): Iterable<Uint8Array> {
-  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
 }
 
 /** Framed here because `FormData` would copy the image, and could not be sent at a set pace. */
