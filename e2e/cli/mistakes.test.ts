@@ -43,3 +43,16 @@ test('a dry run of a first copy makes no folder, and import says that a native v
   expect(imported).toMatchObject({ status: 3, stderr: expect.stringContaining('No classic volume') });
   expect(existsSync(box.path('new'))).toBe(false);
 });
+
+test('a folder that cannot be made is an error, also where its parent answers that nothing exists', async () => {
+  const { ffs } = await newVolume();
+  const place = '/proc/ffs/folder';
+  const results = [
+    await ffs.run(['get', 'store', '/', place]),
+    await ffs.run(['copy', 'store', place]),
+    await ffs.run(['name', 'add', 'vault', 'store'], { env: { XDG_CONFIG_HOME: place } }),
+  ];
+  expect(results).toMatchObject(
+    [1, 4, 1].map((status) => ({ status, stderr: expect.stringContaining('/proc/ffs') })),
+  );
+});

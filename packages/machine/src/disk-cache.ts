@@ -1,10 +1,10 @@
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { type ByteRange, type Fetched, isLabel, type Store } from '@ffs/core';
 import { LRUCache } from 'lru-cache';
 import { cacheDirectory, opaqueName } from './directories.ts';
-import { unlessMissing } from './private-files.ts';
+import { makePrivateDirectory, unlessMissing } from './private-files.ts';
 
 /** `IMAGE-START-LENGTH-CRC`, and `-whole` for an entire image. */
 const PIECE_NAME = /^([0-9a-f]{32})-(\d+)-(\d+)-(\d+)(-whole)?$/;
@@ -43,7 +43,7 @@ class Pieces {
   }
 
   async load(): Promise<void> {
-    await mkdir(this.#directory, { recursive: true, mode: 0o700 });
+    await makePrivateDirectory(this.#directory);
     const found: { piece: Piece; used: number }[] = [];
     for (const piece of (await readdir(this.#directory)).map(parsePiece)) {
       const file = piece && (await stat(join(this.#directory, piece.name)).catch(unlessMissing));

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { open, readFile, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { makeFolder, syncFolder } from '@ffs/core/disk';
 
 /** Whether `error` is a system call's failure with one of these codes. */
 export function hasErrno(error: unknown, ...codes: string[]): error is NodeJS.ErrnoException {
@@ -17,16 +18,9 @@ export function readIfPresent(path: string): Promise<Buffer | undefined> {
   return readFile(path).catch(unlessMissing);
 }
 
-export async function syncDirectory(path: string): Promise<void> {
-  const directory = await open(path, 'r');
-  await directory.sync().finally(() => directory.close());
-}
-
 /** Makes a folder and its parents for this user alone, durably. */
-export async function makePrivateDirectory(path: string): Promise<void> {
-  const first = await mkdir(path, { recursive: true, mode: 0o700 });
-  if (first === undefined) return;
-  for (let made = path; made.length >= first.length; made = dirname(made)) await syncDirectory(dirname(made));
+export function makePrivateDirectory(path: string): Promise<void> {
+  return makeFolder(path, 0o700);
 }
 
 /** Replaces a file atomically and durably. Only this user can read it. */
@@ -46,5 +40,5 @@ export async function writePrivateFile(path: string, content: Uint8Array | strin
     await rm(temporary, { force: true });
     throw error;
   }
-  await syncDirectory(dirname(path));
+  await syncFolder(dirname(path));
 }

@@ -1,6 +1,7 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { FfsError, joinPath, refusal, type Stat } from '@ffs/core';
+import { makeFolder } from '@ffs/core/disk';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -48,7 +49,7 @@ async function get(address: string, path: string, target: string, options: GetOp
   await withVolume(address, options, { readOnly: true }, async ({ volume, files, out }) => {
     const stored = await statOrFail(files, path);
     const item = { path, stored, local: destinationOf(path, stored, target) };
-    if (!options.dryRun) mkdirSync(dirname(item.local), { recursive: true });
+    if (!options.dryRun) await makeFolder(dirname(item.local));
 
     const started = Date.now();
     const tally = new Tally(out, interruptSignal(), Boolean(options.dryRun || options.verbose));

@@ -2,7 +2,8 @@ import { constants } from 'node:fs';
 import { type FileHandle, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FfsError, type Journal } from '@ffs/core';
-import { hasErrno, syncDirectory, unlessMissing } from '../private-files.ts';
+import { syncFolder } from '@ffs/core/disk';
+import { hasErrno, unlessMissing } from '../private-files.ts';
 import { RecordSlots } from './record-slots.ts';
 import { writeAll } from './write-all.ts';
 
@@ -110,7 +111,7 @@ export class FileJournal implements Journal {
   async #flush(): Promise<void> {
     if (this.#flushFailure) throw this.#flushFailure;
     const flushes = [...this.#unflushed].map((segment) => this.#flushSegment(segment));
-    if (this.#hasNewFiles) flushes.push(syncDirectory(this.directory));
+    if (this.#hasNewFiles) flushes.push(syncFolder(this.directory));
     this.#unflushed.clear();
     this.#hasNewFiles = false;
     try {

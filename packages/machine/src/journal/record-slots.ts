@@ -1,7 +1,8 @@
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { syncDirectory, unlessMissing } from '../private-files.ts';
+import { syncFolder } from '@ffs/core/disk';
+import { unlessMissing } from '../private-files.ts';
 import { writeAll } from './write-all.ts';
 
 const SLOT_NAMES = ['record-a', 'record-b'];
@@ -49,7 +50,7 @@ export class RecordSlots {
     if (this.#files[slot]) return this.#files[slot];
     const file = await open(join(this.#directory, SLOT_NAMES[slot]), 'w', 0o600);
     this.#files[slot] = file;
-    await syncDirectory(this.#directory);
+    await syncFolder(this.#directory);
     return file;
   }
 

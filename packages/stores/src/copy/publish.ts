@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
+import { readdir, readFile, realpath, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { FfsError, type Store } from '@ffs/core';
+import { makeFolder } from '@ffs/core/disk';
 import { writeAtomically } from '../folder/disk.ts';
 import { openFolderStore } from '../folder/store.ts';
 import type { PublicSource } from '../host.ts';
@@ -30,7 +31,7 @@ export interface PublishReport {
 async function writeIfChanged(path: string, content: string | Buffer): Promise<void> {
   const bytes = Buffer.from(content);
   if ((await readFile(path).catch(() => undefined))?.equals(bytes)) return;
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path));
   await writeAtomically(path, [bytes]);
 }
 

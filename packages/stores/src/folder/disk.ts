@@ -1,7 +1,7 @@
 import { type FileHandle, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { ByteRange } from '@ffs/core';
-import { codeOf } from '../failures.ts';
+import { syncFolder } from '@ffs/core/disk';
 import { isStale, isTemporary, temporaryName } from '../temporary.ts';
 
 /** Up to this length, asking for the file's size costs more than a buffer that is too long. */
@@ -28,15 +28,6 @@ export async function writeAtomically(
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     throw error;
-  }
-}
-
-export async function syncFolder(folder: string): Promise<void> {
-  try {
-    await withFile(folder, 'r', (handle) => handle.sync());
-  } catch (error) {
-    // Some network and FUSE filesystems cannot sync a folder.
-    if (!['EINVAL', 'ENOTSUP', 'ENOSYS'].includes(codeOf(error) ?? '')) throw error;
   }
 }
 

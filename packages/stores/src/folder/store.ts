@@ -1,11 +1,12 @@
-import { mkdir, stat, statfs, unlink } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { stat, statfs, unlink } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { FfsError, type Store, type StoreTraits, throwIfCancelled } from '@ffs/core';
+import { makeFolder } from '@ffs/core/disk';
 import { codeOf, missingImage, reasonOf } from '../failures.ts';
 import { fileNameFor, isPlainName } from '../names.ts';
 import type { Pace } from '../throttle.ts';
 import { NETWORK_TRAITS } from '../traits.ts';
-import { readRange, removeStaleTemporaries, syncFolder, writeAtomically } from './disk.ts';
+import { readRange, removeStaleTemporaries, writeAtomically } from './disk.ts';
 import { FolderListing } from './listing.ts';
 
 const TRAITS: StoreTraits = {
@@ -54,14 +55,6 @@ function translate(folder: string, error: unknown): FfsError {
   }
 }
 
-/** Makes the folder and its parents so that they outlast a crash. */
-async function createFolder(folder: string): Promise<void> {
-  const first = await mkdir(folder, { recursive: true });
-  for (let made = folder; first && made.length >= first.length; made = dirname(made)) {
-    await syncFolder(dirname(made));
-  }
-}
-
 /** Images as files in one folder. */
 export async function openFolderStore(
   path: string,
@@ -81,7 +74,14 @@ export async function openFolderStore(
     await requireFolder();
   }
 
-  if (options.create) await createFolder(folder).catch(fail);
+  if (options.create) {
+    await makeFolder(folder).catch((cause) => {
+      if (codeOf(cause) !== 'ENOENT') fail(cause);
+      throw new FfsError('unreachable', `No folder can be made at ${folder}. Choose another place.`, {
+        cause,
+      });
+    });
+  }
   await requireFolder();
 
   return {

@@ -1,13 +1,13 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { FfsError } from '@ffs/core';
-import { cacheDirectory, hasErrno } from '@ffs/machine';
+import { cacheDirectory, hasErrno, makePrivateDirectory } from '@ffs/machine';
 import type { Addon } from './addon.ts';
 
 const run = promisify(execFile);
@@ -75,7 +75,7 @@ async function fingerprint(directory: string): Promise<string> {
 }
 
 async function buildIn(place: string, sourceDirectory: string, keepAs: string | undefined): Promise<Addon> {
-  if (keepAs) await mkdir(place, { recursive: true, mode: 0o700 });
+  if (keepAs) await makePrivateDirectory(place);
   const scratch = await mkdtemp(join(place, 'ffs-build-'));
   try {
     const output = join(scratch, 'fuse.node');
