@@ -4,3 +4,4 @@ export * from './journal/index.ts';
 export { localStateOf } from './local-state.ts';
 export { hasErrno, makePrivateDirectory, unlessMissing, writePrivateFile } from './private-files.ts';
 export { readConfig, readSettings, savedNames, updateSettings, writeConfig } from './settings.ts';
+export { writeAll } from './write-all.ts';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { type Files, joinPath, type Stat } from '@ffs/core';
-import { hasErrno } from '@ffs/machine';
+import { hasErrno, writeAll } from '@ffs/machine';
 import type { Tally } from './tally.ts';
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY } = fs.constants;
@@ -95,12 +95,13 @@ async function writeLarge(
   pieces: AsyncIterable<Uint8Array>,
   tally: Tally,
 ): Promise<void> {
+  const file = { writev: (batch: Uint8Array[], at: number) => writev(descriptor, batch, at) };
   let writing = Promise.resolve();
   let batch: Uint8Array[] = [];
   let [batchStart, position] = [start, start];
   const flush = async () => {
     await writing;
-    writing = writeAll(descriptor, batch, batchStart);
+    writing = writeAll(file, batch, batchStart);
     writing.catch(() => {});
     [batch, batchStart] = [[], position];
   };
@@ -126,13 +127,4 @@ function isHole(piece: Uint8Array): boolean {
     if (!ZEROS.subarray(0, part.length).equals(part)) return false;
   }
   return piece.length >= HOLE_BYTES;
-}
-
-async function writeAll(descriptor: number, pieces: Uint8Array[], position: number): Promise<void> {
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  if (length === 0) return;
-  const { bytesWritten } = await writev(descriptor, pieces, position);
-  // A short write means a full disk, which the next one reports.
-  if (bytesWritten < length)
-    await writeAll(descriptor, [Buffer.concat(pieces).subarray(bytesWritten)], position + bytesWritten);
 }

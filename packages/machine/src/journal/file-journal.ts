@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { FfsError, type Journal } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
 import { hasErrno, unlessMissing } from '../private-files.ts';
+import { writeAll } from '../write-all.ts';
 import { RecordSlots } from './record-slots.ts';
-import { writeAll } from './write-all.ts';
 
 const SEGMENT_NAME = /^[0-9a-f]+$/;
 /** A long outage leaves hundreds of segments, and only the newest few are still written to. */

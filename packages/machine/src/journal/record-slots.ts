@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { syncFolder } from '@ffs/core/disk';
 import { unlessMissing } from '../private-files.ts';
-import { writeAll } from './write-all.ts';
+import { writeAll } from '../write-all.ts';
 
 const SLOT_NAMES = ['record-a', 'record-b'];
 /** A CRC-32 of the rest, a 48-bit sequence number and a 32-bit length. */

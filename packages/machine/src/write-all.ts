@@ -1,7 +1,9 @@
-import type { FileHandle } from 'node:fs/promises';
+interface Writable {
+  writev(pieces: Uint8Array[], offset: number): Promise<{ bytesWritten: number }>;
+}
 
 /** A disk that fills takes part of a write without an error, and refuses only the next. */
-export async function writeAll(file: FileHandle, pieces: Uint8Array[], offset: number): Promise<void> {
+export async function writeAll(file: Writable, pieces: Uint8Array[], offset: number): Promise<void> {
   const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
   if (length === 0) return;
   const { bytesWritten } = await file.writev(pieces, offset);
