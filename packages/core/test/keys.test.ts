@@ -1,32 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { addChaff, createVolume, FfsError, type PutOptions } from '../src/index.ts';
+import { addChaff, createVolume } from '../src/index.ts';
 import { readPayload } from '../src/png/layout.ts';
 import { Parcel } from '../src/segments/parcel.ts';
+import { DyingStore } from './support/dying-store.ts';
 import { MemoryStore, testPlatform } from './support/index.ts';
 import { engineOf, filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
-import { newVolume, PASSWORD, text, textOf, treeOf, volumeIn } from './support/volumes.ts';
+import { newVolume, PASSWORD, text, textOf, volumeIn } from './support/volumes.ts';
 
 const random = new Random('keys');
-
-/** Goes dead once it has taken `writesLeft` more writes. */
-class DyingStore extends MemoryStore {
-  writesLeft = Infinity;
-
-  #spend(): void {
-    if (this.writesLeft-- <= 0) throw new FfsError('unreachable', 'The process was killed.');
-  }
-
-  override async put(label: string, png: Uint8Array, options?: PutOptions) {
-    this.#spend();
-    return super.put(label, png, options);
-  }
-
-  override async delete(locator: string) {
-    this.#spend();
-    return super.delete(locator);
-  }
-}
 
 describe('keys', () => {
   it('open a volume by any of its passwords or its recovery key, and by nothing else', async () => {
@@ -69,42 +51,21 @@ describe('keys', () => {
     await expect(test.open().then((volume) => volume.mkdir('/x'))).rejects.toMatchObject({ code });
   });
 
-  it.each([PASSWORD, 'another password'])(
-    'are renewed, with the history, after a kill at any write (%s)',
-    async (password) => {
-      for (let writes = 0, isDone = false; !isDone; writes++) {
-        const { store, volume, open, openShare } = await volumeIn(new DyingStore({ imageBytes: 4096 }));
-        for (const name of ['first', 'second']) await volume.writeFile(`/${name}`, random.bytes(3000));
-        await volume.link('/first', '/linked');
-        await volume.history.createSnapshot('then');
-        const then = await treeOf(volume);
-        await volume.remove('/second');
-        const { token } = await volume.shares.create('/');
-        const [now, oldLabels] = [await treeOf(volume), [...store.files.values()].map(({ label }) => label)];
+  it('end a changed password, even one that an interrupted change had set twice', async () => {
+    const { store, volume, open } = await volumeIn(new DyingStore());
+    expect(await store.lasts({ deletesLeft: 0 }, () => volume.keys.changePassword(PASSWORD))).toBe(false);
+    await (await open()).keys.changePassword('the new one');
+    await expect(open()).rejects.toMatchObject({ code: 'no-volume' });
+  });
 
-        store.writesLeft = writes;
-        isDone = await volume.keys.rekey(password).then(
-          () => true,
-          () => false,
-        );
-        store.writesLeft = Infinity;
-        const survivor = await open({ password }).catch(() => open());
-        expect(await treeOf(survivor)).toEqual(now);
-        if (!isDone) await survivor.keys.rekey(password);
-
-        const renewed = await open({ password });
-        expect([await treeOf(renewed), await treeOf(await renewed.history.at('then'))]).toEqual([now, then]);
-        expect((await renewed.check({ readData: true })).ok).toBe(true);
-        expect(
-          (await renewed.images()).filter(({ role, label }) => role === 'other' || oldLabels.includes(label)),
-        ).toEqual([]);
-        await expect(open({ password: volume.keys.recoveryKey() })).rejects.toMatchObject({
-          code: 'no-volume',
-        });
-        await expect(openShare(token)).rejects.toMatchObject({ code: 'no-volume' });
-      }
-    },
-  );
+  it('refuse a password that opens a volume under another salt', async () => {
+    const [{ store, volume }, joined] = [await newVolume(), await newVolume()];
+    await joined.volume.keys.changePassword('taken');
+    for (const [name, file] of joined.store.files)
+      store.files.set(`joined ${name}`, { ...file, locator: `joined ${name}` });
+    for (const set of ['addPassword', 'changePassword', 'rekey'] as const)
+      await expect(volume.keys[set]('taken')).rejects.toMatchObject({ code: 'EEXIST' });
+  });
 });
 
 describe('what the host sees', () => {

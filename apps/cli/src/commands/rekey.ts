@@ -128,7 +128,7 @@ async function announce(
 ) {
   if (plan.unfinished === 'copying')
     out.warn(
-      'An earlier rekey was interrupted. Only the same new password resumes it; with another, what it copied stays in the store for good.',
+      'An earlier rekey was interrupted. The same new password resumes it; another starts over, and deletes what it copied at the end.',
     );
   for (const line of describe(plan, freeBytes)) out.note(line);
   if (!plan.unfinished && freeBytes !== undefined && freeBytes < plan.bytesNeeded) {

@@ -7,6 +7,7 @@ import {
   atMost,
   bytes,
   type Extensible,
+  fixed,
   flag,
   float,
   list,
@@ -17,7 +18,9 @@ import {
 } from '../encoding/codec.ts';
 import { FfsError } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
+import type { LabelKeys } from '../images/label.ts';
 import { MAX_DATA, MAX_PARITY } from '../images/parity.ts';
+import { KEY_BYTES } from '../platform/parameters.ts';
 import { mapCodec } from '../segments/segment-map.ts';
 import { versionsCodec } from '../tree/entry.ts';
 import type { Tree } from '../tree/working-tree.ts';
@@ -36,6 +39,8 @@ export interface StoredSettings extends Settings, Extensible {
   rekeyNonce?: Uint8Array;
   /** The master key of the volume that this one replaces, until that is deleted. */
   predecessor?: Uint8Array;
+  /** The copies that a rekey has begun, the latest last. */
+  rekeyAttempts?: LabelKeys[];
 }
 
 /** What the last collection found unused. */
@@ -78,6 +83,11 @@ const settingsCodec = record<StoredSettings>({
   retention: [4, tuple({ hours: uint, days: uint, months: uint })],
   rekeyNonce: [5, bytes, 'optional'],
   predecessor: [6, bytes, 'optional'],
+  rekeyAttempts: [
+    7,
+    list(tuple<LabelKeys>({ owner: fixed(KEY_BYTES), nobody: fixed(KEY_BYTES) })),
+    'optional',
+  ],
 });
 
 export const pinCodec = record<Pin>({

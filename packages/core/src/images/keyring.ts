@@ -1,7 +1,7 @@
-import { concat, equalBytes, fromHex, toHex, viewOf, xorBytes } from '../bytes.ts';
+import { concat, fromHex, toHex, viewOf, xorBytes } from '../bytes.ts';
 import { deriveKey, mac } from '../crypto/sealing.ts';
 import { type Dot, WRITER_BYTES } from '../dot.ts';
-import { FORMAT_VERSION, formatLabel, ID_BYTES, type Label, labelTag } from './label.ts';
+import { FORMAT_VERSION, formatLabel, ID_BYTES, isOwnedBy, type Label, type LabelKeys } from './label.ts';
 
 export const IMAGE_KINDS = ['slot', 'commit', 'data', 'parity', 'page', 'share', 'note'] as const;
 export type ImageKind = (typeof IMAGE_KINDS)[number];
@@ -27,18 +27,15 @@ export class Keyring implements ImageKeys {
   readonly master: Uint8Array;
   readonly salt: string;
   readonly volumeId: string;
-  readonly #ownerKey: Uint8Array;
+  readonly labelKeys: LabelKeys;
   readonly #padKey: Uint8Array;
-  /** Makes the second tag look random on images that no password or share has as its own. */
-  readonly #nobodyKey: Uint8Array;
 
   constructor(master: Uint8Array, salt: string) {
     this.master = master;
     this.salt = salt;
     this.volumeId = toHex(this.key('volume id').subarray(0, ID_BYTES));
-    this.#ownerKey = this.key('label owner');
+    this.labelKeys = { owner: this.key('label owner'), nobody: this.key('label nobody') };
     this.#padKey = this.key('label pad');
-    this.#nobodyKey = this.key('label nobody');
   }
 
   key(purpose: string, context?: Uint8Array): Uint8Array {
@@ -53,7 +50,7 @@ export class Keyring implements ImageKeys {
     return this.key('image tag', fromHex(id));
   }
 
-  label({ id, kind, dot }: ImageIdentity, guestKey = this.#nobodyKey): string {
+  label({ id, kind, dot }: ImageIdentity, guestKey = this.labelKeys.nobody): string {
     const plain = new Uint8Array(SEALED_BYTES);
     plain[0] = IMAGE_KINDS.indexOf(kind);
     fromHex(dot.writer, plain, 1);
@@ -61,11 +58,11 @@ export class Keyring implements ImageKeys {
     viewOf(plain).setUint32(CLOCK_START + 2, dot.clock % 2 ** 32);
     const sealed = xorBytes(plain, mac(this.#padKey, fromHex(id)));
     const signed = concat([Uint8Array.of(FORMAT_VERSION), fromHex(this.salt), fromHex(id), sealed]);
-    return formatLabel(signed, this.#ownerKey, guestKey);
+    return formatLabel(signed, this.labelKeys.owner, guestKey);
   }
 
   owns(label: Label): boolean {
-    return equalBytes(label.ownerTag, labelTag(this.#ownerKey, label.signed));
+    return isOwnedBy(label, this.labelKeys.owner);
   }
 
   /** Undefined for another volume's image, and for one of a version or kind that a later FFS added. */

@@ -29,6 +29,13 @@ export interface Label {
   guestTag: Uint8Array;
 }
 
+/** What tells a volume's labels from others. */
+export interface LabelKeys {
+  owner: Uint8Array;
+  /** Makes the second tag look random on images that no password or share has as its own. */
+  nobody: Uint8Array;
+}
+
 /** Whether a title or file name has the form of a label of any version. */
 export function isLabel(text: string): boolean {
   return LABEL.test(text);
@@ -51,12 +58,16 @@ export function parseLabel(text: string): Label | undefined {
   };
 }
 
-export function labelTag(key: Uint8Array, signed: Uint8Array): Uint8Array {
+function labelTag(key: Uint8Array, signed: Uint8Array): Uint8Array {
   return mac(key, signed).subarray(0, LABEL_TAG_BYTES);
 }
 
 export function formatLabel(signed: Uint8Array, ownerKey: Uint8Array, guestKey: Uint8Array): string {
   return toHex(concat([signed, labelTag(ownerKey, signed), labelTag(guestKey, signed)]));
+}
+
+export function isOwnedBy(label: Label, ownerKey: Uint8Array): boolean {
+  return equalBytes(label.ownerTag, labelTag(ownerKey, label.signed));
 }
 
 /** Whether the password or share that `guestKey` comes from has this image as its own. */

@@ -3,23 +3,24 @@ import { inParallel } from '../async.ts';
 import type { Environment } from '../commits/replica.ts';
 import { formatRecoveryKey, requireUsablePassword } from '../crypto/passwords.ts';
 import { FfsError } from '../errors.ts';
+import { isForGuest } from '../images/label.ts';
 import { infoOf, sharesIn } from '../shares/records.ts';
 import type { Engine } from '../volume/engine.ts';
 import { storedBytesOf } from '../volume/status.ts';
 import { destroy } from './destroy.ts';
 import { rekey } from './rekey.ts';
-import { addSlots, PasswordKey, slotsByPassword } from './slots.ts';
+import { addSlots, PasswordKey, requireNoOtherVolume, slotsByPassword } from './slots.ts';
 
 export class NativeKeys implements Keys {
   readonly #engine: Engine;
   readonly #environment: Environment;
-  /** The password that opened the volume, unless its recovery key did. */
-  #currentId: string | undefined;
+  /** Recognises the slots of the password that opened the volume, unless its recovery key did. */
+  #labelKey: Uint8Array | undefined;
 
-  constructor(engine: Engine, passwordId: string | undefined) {
+  constructor(engine: Engine, labelKey: Uint8Array | undefined) {
     this.#engine = engine;
     this.#environment = engine.replica.environment;
-    this.#currentId = passwordId;
+    this.#labelKey = labelKey;
   }
 
   recoveryKey(): string {
@@ -27,9 +28,17 @@ export class NativeKeys implements Keys {
   }
 
   async passwords(): Promise<PasswordInfo[]> {
+    const current = this.#labelKey ? this.#idsOf(this.#labelKey) : [];
     return [...slotsByPassword(this.#environment)]
-      .map(([id, [{ dot }]]) => ({ id, time: dot.clock, current: id === this.#currentId }))
+      .map(([id, [{ dot }]]) => ({ id, time: dot.clock, current: current.includes(id) }))
       .sort((a, b) => a.time - b.time);
+  }
+
+  /** A password has several ids after an interrupted change, or when two devices have set it. */
+  #idsOf(labelKey: Uint8Array): string[] {
+    return [...slotsByPassword(this.#environment)]
+      .filter(([, slots]) => slots.some(({ label }) => isForGuest(label, labelKey)))
+      .map(([id]) => id);
   }
 
   async #beginChange(): Promise<void> {
@@ -39,23 +48,17 @@ export class NativeKeys implements Keys {
     catalog.requireWhole('its keys cannot be changed everywhere');
   }
 
-  /** The key of a password that is about to be set, and the id under which this volume has it already. */
-  async #derive(password: string): Promise<{ key: PasswordKey; id: string | undefined }> {
-    const { platform, catalog, keyring } = this.#environment;
+  /** The key of a password that is about to be set. */
+  async #derive(password: string): Promise<PasswordKey> {
+    const { platform, keyring } = this.#environment;
     requireUsablePassword(password);
     await this.#beginChange();
     const key = await PasswordKey.derive(platform, password, keyring.salt);
-    const ids = key.slotsIn(catalog).map(({ label }) => keyring.recognise(label)?.dot.writer);
-    if (ids.includes(undefined)) {
-      throw new FfsError(
-        'EEXIST',
-        'This password already opens another volume in this store. Choose another.',
-      );
-    }
-    return { key, id: ids[0] };
+    await requireNoOtherVolume(this.#environment, password, key, [keyring]);
+    return key;
   }
 
-  #add(key: PasswordKey): Promise<string> {
+  #add(key: PasswordKey): Promise<void> {
     return addSlots(this.#environment, key, this.#engine.replica.state.settings.redundancy.parity);
   }
 
@@ -71,8 +74,9 @@ export class NativeKeys implements Keys {
   }
 
   async addPassword(password: string): Promise<void> {
-    const { key, id } = await this.#derive(password);
-    if (id) throw new FfsError('EEXIST', 'This password already opens the volume.');
+    const key = await this.#derive(password);
+    if (this.#idsOf(key.labelKey).length > 0)
+      throw new FfsError('EEXIST', 'This password already opens the volume.');
     await this.#add(key);
     await this.#environment.catalog.handOver();
   }
@@ -88,11 +92,12 @@ export class NativeKeys implements Keys {
 
   /** Fresh slots are stored even if the password has some: an earlier attempt may have left too few, or bad ones. */
   async changePassword(password: string): Promise<void> {
-    const { key, id } = await this.#derive(password);
-    const replaced = this.#currentId
-      ? [this.#currentId, id ?? '']
+    const key = await this.#derive(password);
+    const replaced = this.#labelKey
+      ? [...this.#idsOf(this.#labelKey), ...this.#idsOf(key.labelKey)]
       : [...slotsByPassword(this.#environment).keys()];
-    this.#currentId = await this.#add(key);
+    await this.#add(key);
+    this.#labelKey = key.labelKey;
     await this.#remove([...new Set(replaced)]);
   }
 

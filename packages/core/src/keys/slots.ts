@@ -7,14 +7,16 @@ import { stretchPassword } from '../crypto/passwords.ts';
 import { deriveKey, mask, SEAL_OVERHEAD, seal, unseal } from '../crypto/sealing.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
 import { decode, encode, fixed, hex, list, tuple } from '../encoding/codec.ts';
-import { damage, FfsError } from '../errors.ts';
+import { damage, FfsError, hasCode } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
 import type { Catalog, Listed, OwnImage } from '../images/catalog.ts';
 import { payloadOf, sealImage } from '../images/envelope.ts';
 import { firstThatWorks, ImageFetcher } from '../images/image-fetcher.ts';
+import { Keyring } from '../images/keyring.ts';
 import { idOfLabel, isForGuest, LABEL_BYTES, type Label } from '../images/label.ts';
 import { MAX_PARITY } from '../images/parity.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
+import { MOST_SALTS, saltsIn } from './salts.ts';
 
 const WRAPPED_BYTES = KEY_BYTES + SEAL_OVERHEAD;
 /** Each slot holds all that a password may need, so that the master key can store more of them without it. */
@@ -26,6 +28,8 @@ interface Slot {
   /** The master key, sealed under the password's. */
   wrapped: Uint8Array;
 }
+
+type Labelled = Listed & { label: Label };
 
 const slotsCodec = list(tuple<Slot>({ label: hex(LABEL_BYTES), wrapped: fixed(WRAPPED_BYTES) }));
 const SLOTS_BYTES = 1 + SLOTS_PER_PASSWORD * (LABEL_BYTES + WRAPPED_BYTES);
@@ -54,30 +58,60 @@ export class PasswordKey {
   }
 
   /** Newest first. */
-  slotsIn(catalog: Catalog): (Listed & { label: Label })[] {
+  slotsIn(catalog: Catalog): Labelled[] {
     return catalog
       .all()
-      .filter(
-        (listed): listed is Listed & { label: Label } =>
-          !!listed.label && isForGuest(listed.label, this.labelKey),
-      )
+      .filter((listed): listed is Labelled => !!listed.label && isForGuest(listed.label, this.labelKey))
       .sort((a, b) => b.image.time - a.image.time);
   }
 
-  /** The master key of the first slot that opens. Throws `image-missing` if all have vanished. */
-  open(platform: Platform, catalog: Catalog): Promise<{ master: Uint8Array; label: Label }> {
-    const read = async ({ image, label }: Listed & { label: Label }) => {
+  /**
+   * The volume that it opens. A backup may hold one from before a rekey too, and copying changes upload times,
+   * so the volume in which the password was set last counts. Throws `image-missing` if all slots have vanished.
+   */
+  async open(platform: Platform, catalog: Catalog): Promise<Keyring> {
+    let slots = this.slotsIn(catalog);
+    let keyring: Keyring | undefined = await this.#openFirst(platform, catalog, slots);
+    let latest = { keyring, time: -1 };
+    while (keyring) {
+      const opened = keyring;
+      const time = Math.max(...slots.map(({ label }) => opened.recognise(label)?.dot.clock ?? -1));
+      if (time > latest.time) latest = { keyring, time };
+      slots = slots.filter(({ label }) => !opened.owns(label));
+      keyring = await this.#openFirst(platform, catalog, slots).catch((error) =>
+        hasCode(error, 'damaged', 'image-missing') ? undefined : Promise.reject(error),
+      );
+    }
+    return latest.keyring;
+  }
+
+  #openFirst(platform: Platform, catalog: Catalog, slots: Labelled[]): Promise<Keyring> {
+    const read = async ({ image, label }: Labelled) => {
       const payload = await payloadOf(platform, (await catalog.store.get(image.locator)).bytes, label.id);
       const wrapped = payload.subarray(LABEL_BYTES, LABEL_BYTES + WRAPPED_BYTES);
       const master = await unseal(platform, this.key('slot', fromHex(label.id)), wrapped);
-      if (!master) throw damage('A key image is corrupt.');
-      return { master, label };
+      const keyring = master && new Keyring(master, label.salt);
+      if (!keyring?.owns(label)) throw damage('A key image is corrupt.');
+      return keyring;
     };
-    return firstThatWorks(
-      this.slotsIn(catalog),
-      read,
-      () => new FfsError('image-missing', 'The key images are gone.'),
-    );
+    return firstThatWorks(slots, read, () => new FfsError('image-missing', 'The key images are gone.'));
+  }
+}
+
+/** Throws if the password, whose key under this volume's salt is `key`, opens a volume other than `ours`. */
+export async function requireNoOtherVolume(
+  { platform, catalog, keyring }: Environment,
+  password: string,
+  key: PasswordKey,
+  ours: Keyring[],
+): Promise<void> {
+  for (const salt of new Set([keyring.salt, ...saltsIn(catalog).slice(0, MOST_SALTS)])) {
+    const salted = salt === keyring.salt ? key : await PasswordKey.derive(platform, password, salt);
+    if (salted.slotsIn(catalog).some(({ label }) => !ours.some((own) => own.owns(label))))
+      throw new FfsError(
+        'EEXIST',
+        'This password already opens another volume in this store. Choose another.',
+      );
   }
 }
 
@@ -117,21 +151,22 @@ async function storeSlots(environment: Environment, slots: Slot[], stored: OwnIm
   return count;
 }
 
-/** Lets a password open the volume. Gives the password's id. */
+/** Lets a password open the volume. It counts as set later than the `replaced` slots, whatever the clocks say. */
 export async function addSlots(
   environment: Environment,
   password: PasswordKey,
   parity: number,
-): Promise<string> {
+  replaced: OwnImage[] = [],
+): Promise<void> {
   const { platform, catalog, keyring } = environment;
-  const dot = { writer: randomId(platform, WRITER_BYTES), clock: Math.floor(catalog.now()) };
+  const clock = Math.max(Math.floor(catalog.now()), ...replaced.map(({ dot }) => dot.clock + 1));
+  const dot = { writer: randomId(platform, WRITER_BYTES), clock };
   const slots: Slot[] = [];
   for (const id of newIds(platform, SLOTS_PER_PASSWORD)) {
     const wrapped = await seal(platform, password.key('slot', fromHex(id)), keyring.master);
     slots.push({ label: keyring.label({ id, kind: 'slot', dot }, password.labelKey), wrapped });
   }
   await storeSlots(environment, slots, [], parity);
-  return dot.writer;
 }
 
 /** Stores the slots that a password lacks, from one of its `good` ones. Gives how many. */

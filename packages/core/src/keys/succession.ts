@@ -55,12 +55,15 @@ export async function inherit(source: Replica, target: Engine, task: LongTask): 
     await publisher.commit({ version: 'none' }).catch(ignore);
     throw error;
   });
-  const { time, clock, settings } = source.state;
+  const { time, clock } = source.state;
   await commitChange(target, 'rekey', async () => {
     const { state, trees } = replica;
+    const isBlank = !state.roots && !state.root.some((top) => top.tree);
+    const hasItsSettings = await new Seen(trees, state.seen).has(source.state.settings.dot);
+    const { settings } = hasItsSettings ? state : source.state;
     await replica.become({
       ...state,
-      ...(state.settings.predecessor ? await merged(replica, copy) : copy),
+      ...(isBlank && !state.settings.predecessor ? copy : await merged(replica, copy)),
       seen: await mergeClocks(trees, state.seen, copy.seen),
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),

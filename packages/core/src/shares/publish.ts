@@ -121,11 +121,23 @@ async function storeShareImages(replica: Replica, state: State, share: Share, st
   });
 }
 
+const sharesOf = (replica: Replica, state: State) =>
+  sharesIn(new Table(replica.trees, namedRootsCodec, state.roots));
+
+export function deleteImages({ catalog }: Replica, images: OwnImage[]): Promise<void> {
+  return inParallel(images, 4, ({ image }) => catalog.delete(image));
+}
+
+export async function deleteRevokedImages(replica: Replica, state: State): Promise<void> {
+  if (!replica.catalog.own(replica.environment.keyring).some(({ kind }) => kind === 'share')) return;
+  for (const share of (await sharesOf(replica, state)).revoked)
+    await deleteImages(replica, imagesOfShare(replica, share));
+}
+
 /** Gives every share of a stored state current images, and then deletes stale and revoked ones. */
 export async function updateShareImages(replica: Replica, state: State): Promise<void> {
-  const { active, revoked } = await sharesIn(new Table(replica.trees, namedRootsCodec, state.roots));
-  const remove = (images: OwnImage[]) => inParallel(images, 4, ({ image }) => replica.catalog.delete(image));
-  for (const share of revoked) await remove(imagesOfShare(replica, share));
+  await deleteRevokedImages(replica, state);
+  const { active } = await sharesOf(replica, state);
   for (const share of active) {
     const stamp = await stampOf(replica, state, share);
     const images = imagesOfShare(replica, share);
@@ -134,7 +146,8 @@ export async function updateShareImages(replica: Replica, state: State): Promise
     if (lacking > 0) await storeShareImages(replica, state, share, stamp, lacking);
     // An image from after a collection that this writer has not seen is how a receiver finds the moved blocks.
     const knowsNoMore = (other: string) => other.slice(0, STAMP_HALF) <= stamp.slice(0, STAMP_HALF);
-    await remove(
+    await deleteImages(
+      replica,
       images.filter(({ dot }) => dot.writer !== stamp && dot.clock < state.clock && knowsNoMore(dot.writer)),
     );
   }

@@ -6,7 +6,7 @@ import { pathOf, splitPath } from '../paths.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { commitChange, type Engine } from '../volume/engine.ts';
 import { cutShare } from './cut.ts';
-import { imagesOfShare, needsOf, topOfShare, updateShareImages } from './publish.ts';
+import { deleteImages, imagesOfShare, needsOf, topOfShare, updateShareImages } from './publish.ts';
 import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
 import { signerOf } from './share-image.ts';
 import { ShareToken } from './token.ts';
@@ -69,10 +69,19 @@ export class NativeShares implements Shares {
 
   async revoke(id: string): Promise<void> {
     const { replica } = this.#engine;
-    const { token } = await this.#find(id);
+    const { catalog, environment } = replica;
+    const share = await this.#find(id);
+    replica.workspace.context.requireWritable('/');
+    // The images go first, so that after a failure the share is still there to be revoked.
+    await catalog.refresh('full');
+    await deleteImages(replica, imagesOfShare(replica, share));
     await commitChange(this.#engine, 'revoke a share', async () =>
-      revokeShare(replica, { token: token.bytes }),
+      revokeShare(replica, { token: share.token.bytes }),
     );
+    for (const member of catalog.absentMembers)
+      environment.warn(
+        `The pool cannot reach ${member}. The link may work there until the next change after it is back.`,
+      );
     await this.#confirm();
   }
 

@@ -12,11 +12,12 @@ import { newIds } from '../images/batch.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { Keyring } from '../images/keyring.ts';
+import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { addSlots, PasswordKey } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { startEngine } from './engine.ts';
 import { NativeVolume } from './native-volume.ts';
-import { environmentOf, listStore, MOST_SALTS, saltsIn } from './unlock.ts';
+import { environmentOf, listStore } from './unlock.ts';
 
 /** Wider than 1,024 pixels, since a host may treat smaller images better. */
 const PROBE_BYTES = 3.25 * MIB;
@@ -63,9 +64,9 @@ async function found(
   options: CreateOptions,
 ): Promise<NativeVolume> {
   const engine = await startEngine(environment, options, options.settings);
-  const passwordId = await addSlots(environment, password, engine.replica.state.settings.redundancy.parity);
+  await addSlots(environment, password, engine.replica.state.settings.redundancy.parity);
   await environment.catalog.handOver();
-  return new NativeVolume(engine, passwordId);
+  return new NativeVolume(engine, password.labelKey);
 }
 
 /** Makes an empty volume, beside any others in the store. Throws `EEXIST` if the password already opens one. */

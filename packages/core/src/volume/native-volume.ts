@@ -16,6 +16,7 @@ import { JournalKeeper } from '../commits/journal-keeper.ts';
 import { FileEditor } from '../files/file-editor.ts';
 import { NativeHistory } from '../history/history.ts';
 import { NativeKeys } from '../keys/keys.ts';
+import { deleteRevokedImages } from '../shares/publish.ts';
 import { NativeShares } from '../shares/shares.ts';
 import { check } from '../upkeep/check.ts';
 import { NativeUpkeep } from '../upkeep/upkeep.ts';
@@ -32,7 +33,7 @@ export class NativeVolume extends FileEditor implements Volume {
   readonly #engine: Engine;
   readonly #journal: JournalKeeper;
 
-  constructor(engine: Engine, passwordId: string | undefined) {
+  constructor(engine: Engine, labelKey: Uint8Array | undefined) {
     const { replica, publisher } = engine;
     super(replica.workspace);
     this.#engine = engine;
@@ -40,7 +41,7 @@ export class NativeVolume extends FileEditor implements Volume {
     this.id = replica.environment.keyring.volumeId;
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);
-    this.keys = new NativeKeys(engine, passwordId);
+    this.keys = new NativeKeys(engine, labelKey);
     this.upkeep = new NativeUpkeep(engine);
   }
 
@@ -60,8 +61,16 @@ export class NativeVolume extends FileEditor implements Volume {
     return this.#journal.sync();
   }
 
-  refresh(): Promise<boolean> {
-    return this.#engine.publisher.refresh();
+  async refresh(): Promise<boolean> {
+    const { replica, publisher } = this.#engine;
+    const hasMoved = await publisher.refresh();
+    // This writer may have published a share again before it learnt of the revocation.
+    if (hasMoved && !replica.readOnly) {
+      await deleteRevokedImages(replica, replica.state).catch((error) =>
+        replica.environment.warn(`Could not delete the images of a revoked share: ${error.message}`),
+      );
+    }
+    return hasMoved;
   }
 
   recover(journal: Journal): Promise<void> {

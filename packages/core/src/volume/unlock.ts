@@ -1,8 +1,6 @@
 import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/options.ts';
 import type { Store } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
-
-import { groupBy } from '../collections.ts';
 import type { Environment } from '../commits/replica.ts';
 import { parseRecoveryKey } from '../crypto/passwords.ts';
 import { damage, FfsError, hasCode } from '../errors.ts';
@@ -10,27 +8,17 @@ import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
 import { FORMAT_VERSION } from '../images/label.ts';
 import { readNote } from '../keys/notes.ts';
+import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { PasswordKey } from '../keys/slots.ts';
 import { unlockShare } from '../shares/share-volume.ts';
 import { openEngine } from './engine.ts';
 import { NativeVolume } from './native-volume.ts';
-
-/** Each salt costs a key derivation, and a stranger could add any number. */
-export const MOST_SALTS = 4;
 
 export async function listStore(store: Store, options: UnlockOptions): Promise<Catalog> {
   const catalog = new Catalog(store, options.platform, options.local);
   options.onStep?.('listing');
   await catalog.refresh('full');
   return catalog;
-}
-
-/** Commonest first. */
-export function saltsIn(catalog: Catalog): string[] {
-  const labels = catalog.all().flatMap(({ label }) => (label?.version === FORMAT_VERSION ? [label] : []));
-  return [...groupBy(labels, ({ salt }) => salt)]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([salt]) => salt);
 }
 
 export function environmentOf(catalog: Catalog, keyring: Keyring, options: UnlockOptions): Environment {
@@ -45,8 +33,8 @@ export function environmentOf(catalog: Catalog, keyring: Keyring, options: Unloc
 
 interface Found {
   keyring: Keyring;
-  /** Absent when the recovery key found it. */
-  passwordId?: string;
+  /** The password's. Absent when the recovery key found it. */
+  labelKey?: Uint8Array;
 }
 
 function findByMaster(catalog: Catalog, master: Uint8Array): Found | undefined {
@@ -65,9 +53,7 @@ async function findByPassword(
     const key = await PasswordKey.derive(options.platform, password, salt);
     if (key.slotsIn(catalog).length === 0) continue;
     try {
-      const { master, label } = await key.open(options.platform, catalog);
-      const keyring = new Keyring(master, salt);
-      return { keyring, passwordId: keyring.recognise(label)?.dot.writer };
+      return { keyring: await key.open(options.platform, catalog), labelKey: key.labelKey };
     } catch (error) {
       // A password that has just been removed is still listed for a while.
       if (hasCode(error, 'image-missing')) continue;
@@ -111,7 +97,7 @@ export async function unlock(store: Store, secret: Secret, options: UnlockOption
       master instanceof Uint8Array
         ? findByMaster(catalog, master)
         : await findByPassword(catalog, secret.password, options);
-    if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.passwordId, options);
+    if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.labelKey, options);
   }
   const listing = catalog.all();
   if (options.format !== 'native' && listing.some(({ label }) => !label)) {
@@ -125,7 +111,7 @@ export async function unlock(store: Store, secret: Secret, options: UnlockOption
 
 function unlocked(
   environment: Environment,
-  passwordId: string | undefined,
+  labelKey: Uint8Array | undefined,
   options: UnlockOptions,
 ): Unlocked {
   return {
@@ -134,7 +120,7 @@ function unlocked(
     readNote: () => readNote(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
-      return new NativeVolume(await openEngine(environment, opening), passwordId);
+      return new NativeVolume(await openEngine(environment, opening), labelKey);
     },
   };
 }

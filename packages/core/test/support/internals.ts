@@ -19,7 +19,7 @@ export function blankReplica(): Replica {
   });
 }
 
-function keyringOf({ store, volume }: TestVolume): Keyring {
+function keyringOf({ store, volume }: Pick<TestVolume, 'store' | 'volume'>): Keyring {
   const [{ label }] = store.files.values();
   return new Keyring(
     parseRecoveryKey(volume.keys.recoveryKey()) as Uint8Array,
@@ -35,7 +35,7 @@ export async function engineOf(test: TestVolume): Promise<Engine> {
 }
 
 /** The store's files of these kinds, oldest first. */
-export function filesOfKind(test: TestVolume, ...kinds: ImageKind[]) {
+export function filesOfKind(test: Pick<TestVolume, 'store' | 'volume'>, ...kinds: ImageKind[]) {
   const keyring = keyringOf(test);
   return [...test.store.files.values()].filter((file) => {
     const label = parseLabel(file.label);

@@ -66,3 +66,11 @@ export async function volumeIn<S extends MemoryStore>(
 export function newVolume(settings?: Partial<Settings>, traits?: Partial<StoreTraits>): Promise<TestVolume> {
   return volumeIn(new MemoryStore(traits), settings);
 }
+
+/** Writes each content to one path from a device of its own, so that all but one become conflict copies. */
+export async function editApart({ volume, open }: TestVolume, path: string, contents: string[]) {
+  const devices = await Promise.all(contents.map(() => open()));
+  for (const [i, device] of devices.entries()) await device.writeFile(path, text(contents[i]));
+  for (const device of devices) await device.commit();
+  await volume.refresh();
+}

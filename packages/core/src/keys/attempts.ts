@@ -1,0 +1,32 @@
+import { inParallel } from '../async.ts';
+import { equalBytes } from '../bytes.ts';
+import type { Environment } from '../commits/replica.ts';
+import type { Keyring } from '../images/keyring.ts';
+import { isForGuest, isOwnedBy, type LabelKeys } from '../images/label.ts';
+
+// Each password that a rekey is tried with starts a copy that only it opens. The old volume notes the keys that
+// recognise each copy's images, which decrypt nothing, so that the attempt which succeeds can delete the others.
+
+const isOf = (attempt: LabelKeys, keyring: Keyring) => equalBytes(attempt.owner, keyring.labelKeys.owner);
+
+/** The attempts with that of `successor` last, or undefined if it is last already. */
+export function withLatestAttempt(attempts: LabelKeys[], successor: Keyring): LabelKeys[] | undefined {
+  if (attempts.length > 0 && isOf(attempts[attempts.length - 1], successor)) return undefined;
+  return [...attempts.filter((attempt) => !isOf(attempt, successor)), successor.labelKeys];
+}
+
+/** Only a whole copy may call this. It leaves later attempts alone, so that two at once never delete each other. */
+export async function deleteEarlierAttempts({ catalog, keyring, warn }: Environment, attempts: LabelKeys[]) {
+  const own = attempts.findIndex((attempt) => isOf(attempt, keyring));
+  for (const { owner, nobody } of attempts.slice(0, Math.max(0, own))) {
+    const images = catalog.all().filter(({ label }) => label && isOwnedBy(label, owner));
+    if (images.every(({ label }) => label && isForGuest(label, nobody))) {
+      await inParallel(images, 4, ({ image }) => catalog.delete(image));
+    } else {
+      warn(
+        'An earlier rekey finished its copy under another password. That copy may have been written to since, ' +
+          'so it stays in the store as a volume of its own.',
+      );
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import { describe, expect, it } from 'vitest';
+import { HOUR } from '../src/time.ts';
+import { DyingStore } from './support/dying-store.ts';
+import { filesOfKind } from './support/internals.ts';
+import { Random } from './support/random.ts';
+import { type Native, namesIn, PASSWORD, text, treeOf, volumeIn } from './support/volumes.ts';
+
+const random = new Random('rekey');
+
+async function filledVolume() {
+  const test = await volumeIn(new DyingStore({ imageBytes: 4096 }));
+  for (const name of ['first', 'second']) await test.volume.writeFile(`/${name}`, random.bytes(3000));
+  await test.volume.commit();
+  return { ...test, expected: await treeOf(test.volume) };
+}
+
+/** The copy is whole and its password opens it, but nothing of the old volume is deleted. */
+async function copiedUnder(password: string) {
+  const test = await filledVolume();
+  expect(await test.store.lasts({ deletesLeft: 0 }, () => test.volume.keys.rekey(password))).toBe(false);
+  return { ...test, copy: await test.open({ password }) };
+}
+
+const strangersOf = async (volume: Native) => (await volume.images()).filter(({ role }) => role === 'other');
+
+describe('rekey', () => {
+  it.each([PASSWORD, 'another password'])(
+    'renews the keys, with the history, after a kill at any write (%s)',
+    async (password) => {
+      for (let writes = 0, isDone = false; !isDone; writes++) {
+        const { store, volume, open, openShare } = await volumeIn(new DyingStore({ imageBytes: 4096 }));
+        for (const name of ['first', 'second']) await volume.writeFile(`/${name}`, random.bytes(3000));
+        await volume.link('/first', '/linked');
+        await volume.history.createSnapshot('then');
+        const then = await treeOf(volume);
+        await volume.remove('/second');
+        const { token } = await volume.shares.create('/');
+        const [now, oldLabels] = [await treeOf(volume), [...store.files.values()].map(({ label }) => label)];
+
+        isDone = await store.lasts({ writesLeft: writes }, () => volume.keys.rekey(password));
+        const survivor = await open({ password }).catch(() => open());
+        expect(await treeOf(survivor)).toEqual(now);
+        if (!isDone) await survivor.keys.rekey(password);
+
+        const renewed = await open({ password });
+        expect([await treeOf(renewed), await treeOf(await renewed.history.at('then'))]).toEqual([now, then]);
+        expect((await renewed.check({ readData: true })).ok).toBe(true);
+        expect(
+          (await renewed.images()).filter(({ role, label }) => role === 'other' || oldLabels.includes(label)),
+        ).toEqual([]);
+        await expect(open({ password: volume.keys.recoveryKey() })).rejects.toMatchObject({
+          code: 'no-volume',
+        });
+        await expect(openShare(token)).rejects.toMatchObject({ code: 'no-volume' });
+      }
+    },
+  );
+
+  it('deletes what attempts with other passwords had copied', async () => {
+    const { store, open, expected } = await filledVolume();
+    for (const password of ['one', 'two', 'one']) {
+      const volume = await open();
+      expect(await store.lasts({ writesLeft: 2 }, () => volume.keys.rekey(password))).toBe(false);
+    }
+    const volume = await open();
+    expect((await strangersOf(volume)).length).toBeGreaterThan(1);
+    expect(await store.lasts({ deletesLeft: 2 }, () => volume.keys.rekey('three'))).toBe(false);
+    await (await open({ password: 'three' })).keys.rekey('three');
+    const renewed = await open({ password: 'three' });
+    expect([await treeOf(renewed), await strangersOf(renewed)]).toEqual([expected, []]);
+  });
+
+  it('spares an earlier copy that a password opens, and says so', async () => {
+    const { open, copy, warnings } = await copiedUnder('one');
+    await copy.writeFile('/later', text('only in the copy'));
+    await copy.commit();
+    await (await open()).keys.rekey('two');
+    expect(await treeOf(await open({ password: 'one' }))).toEqual(await treeOf(copy));
+    expect(warnings).toContainEqual(expect.stringContaining('An earlier rekey'));
+  });
+
+  it('keeps the old volume while the copy lacks a file', async () => {
+    const test = await copiedUnder('one');
+    const [{ locator }] = filesOfKind({ ...test, volume: test.copy }, 'data');
+    test.store.files.delete(locator);
+    await expect((await test.open()).keys.rekey('one')).rejects.toMatchObject({ code: 'damaged' });
+    expect(await treeOf(await test.open())).toEqual(test.expected);
+  });
+
+  it('merges an old volume that comes back from a backup, and keeps the later work', async () => {
+    const { store, open, copy, volume } = await copiedUnder('one');
+    const backup = filesOfKind({ store, volume }, 'slot', 'commit', 'data');
+    await copy.keys.rekey('one');
+    const renewed = await open({ password: 'one' });
+    await renewed.writeFile('/new', text('x'));
+    await renewed.upkeep.configure({ compression: false });
+    for (const file of backup) store.files.set(file.locator, file);
+    const old = await open();
+    await old.writeFile('/old', text('x'));
+    await old.keys.rekey('one');
+    const merged = await open({ password: 'one' });
+    expect(await namesIn(merged)).toEqual(['first', 'new', 'old', 'second']);
+    expect(merged.upkeep.settings().compression).toBe(false);
+  });
+
+  it('leaves a backup that holds both volumes opening as the new one, in whatever order it was copied', async () => {
+    const { store, open, volume } = await filledVolume();
+    const old = [...store.files.values()];
+    store.skewMs = HOUR;
+    const { recoveryKey } = await volume.keys.rekey(PASSWORD);
+    for (const file of old) store.files.set(file.locator, { ...file, time: store.now() + HOUR });
+    expect((await open()).keys.recoveryKey()).toBe(recoveryKey);
+  });
+});
