@@ -4,7 +4,7 @@ import { DAY, HOUR } from '../src/time.ts';
 import { thin } from '../src/upkeep/thinning.ts';
 import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
-import { newVolume, text, textOf, treeOf } from './support/volumes.ts';
+import { editApart, namesIn, newVolume, text, textOf, treeOf } from './support/volumes.ts';
 
 describe('history', () => {
   it('thins to every version of a day, then the last of each day, then of each month', () => {
@@ -52,6 +52,60 @@ describe('history', () => {
     await volume.commit({ message: 'rm /diary.txt' });
     await volume.history.forget('/diary.txt');
     expect(JSON.stringify(await volume.history.log())).not.toContain('diary');
+  });
+
+  it('forgets conflict copies and their shares, also once the file has been edited again', async () => {
+    const test = await newVolume();
+    const { volume } = test;
+    const long = `${'long'.repeat(62)}.txt`;
+    for (const name of ['a.txt', long, 'a.md']) {
+      await editApart(test, `/${name}`, ['one', 'two']);
+      await volume.writeFile(`/${name}`, text('three'));
+    }
+    await volume.history.createSnapshot('then');
+    const names = await namesIn(volume);
+    for (const name of names) await volume.shares.create(`/${name}`);
+    await volume.remove('/a.txt');
+    for (const name of ['a.txt', long]) await volume.history.forget(`/${name}`);
+    const others = names.filter((name) => name.endsWith('.md'));
+    const shared = (await volume.shares.list()).map(({ path }) => path.slice(1)).sort();
+    const left = [await namesIn(volume), await namesIn(await volume.history.at('then')), shared];
+    expect([others.length, ...left]).toEqual([2, others, others, others]);
+  });
+
+  it('forgets in the versions that another device has made since the volume was opened', async () => {
+    const { volume, open } = await newVolume();
+    const other = await open();
+    await other.writeFile('/secret', text('x'));
+    await other.commit();
+    await volume.history.forget('/secret');
+    expect((await (await open()).history.log('/secret')).length).toBe(0);
+  });
+
+  it('keeps two snapshots of one name apart when a path is forgotten in one', async () => {
+    const { volume, open } = await newVolume();
+    const other = await open();
+    await volume.writeFile('/ours', text('x'));
+    await volume.history.createSnapshot('same');
+    await other.writeFile('/theirs', text('x'));
+    await other.history.createSnapshot('same');
+    await volume.refresh();
+    const namesAt = async (name: string) => namesIn(await volume.history.at(name));
+    const [[first], second] = [await namesAt('same'), await namesAt('same (2)')];
+    await volume.history.forget(`/${first}`);
+    expect([await namesAt('same'), await namesAt('same (2)')]).toEqual([[], second]);
+  });
+
+  it('keeps what a restore replaces, even if no version held it', async () => {
+    const { volume, open } = await newVolume();
+    await volume.writeFile('/file', text('old'));
+    await volume.history.createSnapshot('then');
+    await volume.writeFile('/file', text('synced by a mount that was killed'));
+    await volume.sync();
+    const { history } = await open();
+    await history.restore('then', '/file');
+    const [, replaced] = await history.log('/file');
+    expect(await textOf(await history.at(replaced.name), '/file')).toContain('synced');
   });
 });
 

@@ -10,8 +10,8 @@ export function register(program: Command): void {
   storeCommand(program, 'forget', {
     summary: 'purge a path from the present and all history',
     details:
-      'The path leaves the volume and every version, snapshot and share, for good. ' +
-      'Names that it had earlier, and copies of it, must be forgotten too. "ffs gc" then frees the space.',
+      'The path and its conflict copies leave the volume and every version, snapshot and share, for good. ' +
+      'Names that it had earlier, and other copies of it, must be forgotten too. "ffs gc" then frees the space.',
     examples: ['ffs forget vault /videos/raw', 'ffs forget vault /secret.txt && ffs gc vault --grace 0'],
   })
     .argument('<path>', 'a file or folder, which may have been removed', volumePath)

@@ -153,13 +153,3 @@ export async function graft(workspace: Workspace, names: string[], source: Worki
     tree.root = folder;
   }
 }
-
-/** A path and its conflict copies, or nothing if it does not exist. */
-export async function namesShownFor({ tree }: Workspace, names: string[]): Promise<string[][]> {
-  if (!(await tree.find(names))) return [];
-  const parent = names.slice(0, -1);
-  const [name] = names.slice(-1);
-  const folder = await tree.folder(parent);
-  const shown = await tree.show(folder, name, await folder.versions(name));
-  return shown.length > 0 ? shown.map((copy) => [...parent, copy.name]) : [names];
-}

@@ -1,15 +1,23 @@
 import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Replica } from '../commits/replica.ts';
-import { namesShownFor, removeName } from '../files/names.ts';
+import { isNameOrCopy, withConflictCopies } from '../files/conflict-copies.ts';
+import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isWithin, pathOf, splitPath } from '../paths.ts';
 import { revokeShare } from '../shares/records.ts';
 
 /** Conflict copies are versions of the same path, so they go too. */
 async function removeWithCopies(workspace: Workspace, names: string[]): Promise<boolean> {
-  const all = await namesShownFor(workspace, names);
+  const all = await withConflictCopies(workspace.tree, names);
   for (const copy of all) await removeName(workspace, copy, true);
   return all.length > 0;
+}
+
+/** Whether a path is at or below the forgotten one, or one of its conflict copies. */
+function goesWith(path: string[], forgotten: string[]): boolean {
+  const matches = (name: string, i: number) =>
+    i < forgotten.length - 1 ? path[i] === name : isNameOrCopy(path[i], name);
+  return path.length >= forgotten.length && forgotten.every(matches);
 }
 
 /** With the lock held: takes a path out of the present, the past and every share. Gives how many it was in. */
@@ -33,7 +41,7 @@ export async function forgetPath(replica: Replica, names: string[]): Promise<num
 
   for (const [key, versions] of await roots.withPrefix('')) {
     if (key.startsWith(ROOT_PREFIXES.revoked)) continue;
-    if (versions[0].share && isWithin(versions[0].share.path, path)) {
+    if (versions[0].share && goesWith(splitPath(versions[0].share.path), names)) {
       revokeShare(replica, versions[0].share);
       count++;
       continue;

@@ -2,7 +2,7 @@ import type { Files, Stat } from '../api/files.ts';
 import type { Difference, History, Moment, PastState } from '../api/volume.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Replica } from '../commits/replica.ts';
-import { FfsError, refusal } from '../errors.ts';
+import { damage, FfsError, refusal } from '../errors.ts';
 import { statOf } from '../files/attributes.ts';
 import { readOnlyContext } from '../files/context.ts';
 import { FileReader } from '../files/file-reader.ts';
@@ -103,14 +103,32 @@ export class NativeHistory implements History {
     const shown = await source.find(splitPath(path));
     if (!shown)
       throw refusal('ENOENT', path, `it did not exist in ${state.name}; "ffs log" shows when it did`);
+    await this.#keepAsVersion(splitPath(target));
     await commitChange(this.#engine, `restore from ${state.name}`, () =>
       graft(workspace, splitPath(target), source, shown.entry),
     );
   }
 
+  /** No version holds the present after a mount was killed, after a merge, or once the last has been thinned. */
+  async #keepAsVersion(names: string[]): Promise<void> {
+    const replica = this.#replica;
+    replica.workspace.context.requireWritable('/');
+    const present = await replica.snapshot();
+    const [newest] = await pastStates(replica.roots);
+    for await (const { change } of differences(replica.trees, newest.tree, present, names)) {
+      if (change === 'removed') continue;
+      replica.isUnversioned = true;
+      return this.#engine.publisher.commit({ message: 'before a restore' });
+    }
+  }
+
   async forget(path: string): Promise<number> {
     const names = splitPath(path);
     if (names.length === 0) throw refusal('EBUSY', path, 'the top folder always stays; forget what is in it');
+    await this.#engine.publisher.refresh();
+    if (this.#replica.view.behind) {
+      throw damage('The newest state cannot be read, and the path would stay in it. Run "ffs check".');
+    }
     return commitChange(this.#engine, 'forget', () => forgetPath(this.#replica, names));
   }
 }

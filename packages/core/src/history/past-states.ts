@@ -16,7 +16,9 @@ export async function pastStates(roots: Table<NamedRoot>): Promise<Past[]> {
   const all: Past[] = [];
   for (const kind of ['snapshot', 'version'] as const) {
     for (const [key, versions] of await roots.withPrefix(ROOT_PREFIXES[kind])) {
-      for (const [i, tree] of versions.toSorted((a, b) => compareDots(a.dot, b.dot)).entries()) {
+      // By time first, since forgetting a path gives a snapshot a new dot.
+      const oldestFirst = versions.toSorted((a, b) => a.time - b.time || compareDots(a.dot, b.dot));
+      for (const [i, tree] of oldestFirst.entries()) {
         const { time, message, root } = tree;
         // Two devices may have given different snapshots one name.
         const given = key.slice(ROOT_PREFIXES[kind].length) + (i > 0 ? ` (${i + 1})` : '');

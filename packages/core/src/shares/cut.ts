@@ -2,9 +2,10 @@ import type { ShareOptions } from '../api/volume.ts';
 import { BLOCK_BYTES } from '../blocks/ref.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
+import { withConflictCopies } from '../files/conflict-copies.ts';
 import { FileContent } from '../files/content.ts';
 import type { WriteContext } from '../files/context.ts';
-import { namesShownFor, removeName } from '../files/names.ts';
+import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isWithin, pathOf, splitPath } from '../paths.ts';
 import { distinctVersions } from '../tree/conflicts.ts';
@@ -25,7 +26,7 @@ function relativeNames(path: string, shared: string[], sharesFile: boolean): str
 /** A mistyped path must not pass for one that has been withheld. */
 async function requireShown(workspace: Workspace, names: string[], path: string): Promise<string[][]> {
   if (names.length === 0) throw refusal('EINVAL', path, 'it is the shared folder itself');
-  const all = await namesShownFor(workspace, names);
+  const all = await withConflictCopies(workspace.tree, names);
   if (all.length === 0) throw refusal('ENOENT', path);
   return all;
 }
@@ -67,7 +68,8 @@ async function redact(workspace: Workspace, names: string[], { path, start, end 
     ) {
       await content.write(context, at, zeros.subarray(at % BLOCK_BYTES, (at % BLOCK_BYTES) + stop - at));
     }
-    const cut = { ...entry, ...(await content.finish(context)), thumbnail: undefined };
+    // A field that a later version added may be derived from the content, as the thumbnail is.
+    const cut = { ...entry, ...(await content.finish(context)), thumbnail: undefined, unknown: undefined };
     if (shown.link) await tree.updateLinked(cut);
     else folder.set(name, [cut]);
   }

@@ -1,0 +1,29 @@
+import { annotatedName, conflictStem } from '../tree/conflicts.ts';
+import { isDirectory } from '../tree/entry.ts';
+import type { WorkingTree } from '../tree/working-tree.ts';
+
+const LAST_NOTE = /^(.*) \((conflict [0-9a-f]{8})\)(.*)$/s;
+
+/** Whether `name` is `original`, or the name of a conflict copy of it, or of a copy of that. */
+export function isNameOrCopy(name: string, original: string): boolean {
+  if (name === original) return true;
+  const [, stem, note, extension] = LAST_NOTE.exec(name) ?? [];
+  return !!note && (name === annotatedName(original, note) || isNameOrCopy(stem + extension, original));
+}
+
+/** The paths of a file and its conflict copies, those included that a later change made files of their own. */
+export async function withConflictCopies(tree: WorkingTree, names: string[]): Promise<string[][]> {
+  const [parent, [name]] = [names.slice(0, -1), names.slice(-1)];
+  const holder = await tree.find(parent);
+  if (!holder || !isDirectory(holder.entry)) return [];
+  const folder = await tree.folder(parent);
+  const found = new Set((await tree.find(names)) ? [name] : []);
+  for (const copy of await tree.show(folder, name, await folder.versions(name))) found.add(copy.name);
+  const prefix = `${conflictStem(annotatedName(name, 'conflict 00000000'))} (conflict `;
+  for await (const [stored, versions] of folder.children(prefix)) {
+    if (!stored.startsWith(prefix)) break;
+    if (!isNameOrCopy(stored, name)) continue;
+    for (const copy of await tree.show(folder, stored, versions)) found.add(copy.name);
+  }
+  return [...found].map((shown) => [...parent, shown]);
+}
