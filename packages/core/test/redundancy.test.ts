@@ -85,6 +85,17 @@ describe('redundancy in one store', () => {
     }
   });
 
+  it("at 8+2 heals two corrupt images of one stripe for a share's receiver too", async () => {
+    const test = await filledVolume({ data: 8, parity: 2 }, 9);
+    const [first, ...others] = filesOfKind(test, 'data', 'parity');
+    for (const second of others) {
+      const harm = () => [corrupt(test, first.locator), corrupt(test, second.locator)];
+      await whileHarmed(test, harm, async () =>
+        expect(await treeOf(await test.openShare(test.token))).toEqual(test.expected),
+      );
+    }
+  });
+
   it('at 8+2 loses nothing with any two images gone or corrupt', async () => {
     const test = await filledVolume({ data: 8, parity: 2 }, 9);
     const locators = [...test.store.files.keys()];

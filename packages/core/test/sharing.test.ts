@@ -5,11 +5,12 @@ import { sealImage } from '../src/images/envelope.ts';
 import { idOfLabel, LABEL_BYTES } from '../src/images/label.ts';
 import { readPayload } from '../src/png/layout.ts';
 import { ShareToken } from '../src/shares/token.ts';
+import { DyingStore } from './support/dying-store.ts';
 import { testPlatform } from './support/index.ts';
 import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { allThatOpens } from './support/receiver.ts';
-import { bytesOf, namesIn, newVolume, text, textOf, treeOf } from './support/volumes.ts';
+import { bytesOf, editApart, namesIn, newVolume, text, textOf, treeOf, volumeIn } from './support/volumes.ts';
 
 const random = new Random('sharing');
 const around = (secret: string, bytes: number) =>
@@ -70,6 +71,52 @@ describe('a share', () => {
       volume.shares.create('/', { redact: [{ path: '/file', start: 3, end: 9 }] }),
     ).rejects.toMatchObject({ code: 'usage' });
     expect(await volume.shares.list()).toEqual([]);
+  });
+
+  it('withholds conflict copies too, also once the file has been edited again', async () => {
+    const test = await newVolume();
+    await editApart(test, '/a.txt', ['SECRET 1 SECRET', 'SECRET 2 SECRET']);
+    const redact = [0, 9].map((start) => ({ path: '/a.txt', start, end: start + 6 }));
+    const tokens = [(await test.volume.shares.create('/', { redact })).token];
+    await test.volume.writeFile('/a.txt', text('SECRET 3 SECRET'));
+    for (const options of [{ redact }, { exclude: ['/a.txt'] }])
+      tokens.push((await test.volume.shares.create('/', options)).token);
+    const leaks = tokens.map(async (token) => (await allThatOpens(test.store, token)).includes('SECRET'));
+    expect(await Promise.all(leaks)).toEqual([false, false, false]);
+  });
+
+  it('can be revoked again if its images could not be deleted', async () => {
+    const { store, volume, open, openShare } = await volumeIn(new DyingStore());
+    const { id, token } = await volume.shares.create('/');
+    expect(await store.lasts({ deletesLeft: 0 }, () => volume.shares.revoke(id))).toBe(false);
+    await (await open()).shares.revoke(id);
+    await expect(openShare(token)).rejects.toThrow('revoked');
+  });
+
+  it('that a device publishes again, unaware of the revocation, ends when that device looks', async () => {
+    const { volume, open, openShare } = await newVolume();
+    const { id, token } = await volume.shares.create('/', { follow: true });
+    const unaware = await open();
+    await volume.shares.revoke(id);
+    await unaware.writeFile('/later', text('x'));
+    await unaware.commit();
+    await unaware.refresh();
+    await expect(openShare(token)).rejects.toThrow('revoked');
+  });
+
+  it('outlasts a collection that its newest images, however many, do not know of', async () => {
+    const test = await newVolume({ redundancy: { data: 1, parity: 3 } }, { imageBytes: 100_000 });
+    const { volume, open, openShare } = test;
+    await volume.mkdir('/kept');
+    for (const path of ['/kept/a', '/junk', '/kept/b']) await volume.writeFile(path, random.bytes(40_000));
+    const { token } = await volume.shares.create('/kept', { follow: true });
+    const unaware = await open();
+    await volume.history.forget('/junk');
+    await unaware.writeFile('/kept/c', text('x'));
+    const expected = [...(await treeOf(unaware, '/kept')).values()];
+    await volume.upkeep.collect({ graceMs: 0 });
+    await unaware.commit();
+    expect([...(await treeOf(await openShare(token))).values()]).toEqual(expected);
   });
 
   it('cannot be rewritten by one of its receivers', async () => {

@@ -2,6 +2,7 @@ import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
 import { mask } from '../crypto/sealing.ts';
 import { damage, hasCode } from '../errors.ts';
+import { hasGoodChecksum } from '../png/chunks.ts';
 import type { Catalog } from './catalog.ts';
 import { hasGoodTag, payloadOf } from './envelope.ts';
 import { type ImageAddress, idOf } from './image-entry.ts';
@@ -62,9 +63,13 @@ export class ImageFetcher {
     return image.masked ? mask(this.platform, this.keys.maskKey(id), 0, body) : body;
   }
 
+  /** A share's receiver cannot check tags, and goes by the file's checksum. */
   async verifiedPayload(upload: Upload): Promise<Uint8Array> {
-    const payload = await this.payload(upload);
-    if (await hasGoodTag(this.platform, this.keys, upload.id, payload)) return payload;
+    const { platform, keys } = this;
+    const { bytes } = await this.catalog.store.get(upload.image.locator);
+    const isIntact = keys.tagKey(upload.id) || (await hasGoodChecksum(platform, bytes));
+    const payload = await payloadOf(platform, bytes, upload.id);
+    if (isIntact && (await hasGoodTag(platform, keys, upload.id, payload))) return payload;
     throw damage(`Image ${upload.id} is corrupt.`);
   }
 

@@ -56,6 +56,17 @@ export function hasStoredRows(head: Uint8Array, header: PngHeader): boolean {
   );
 }
 
+/** Tells accidental damage without any key. A recompressed file passes, since its decoder checks it. */
+export async function hasGoodChecksum(platform: Platform, png: Uint8Array): Promise<boolean> {
+  const header = readPngHeader(png);
+  if (!header || !hasStoredRows(png, header)) return true;
+  const view = viewOf(png);
+  const end = IDAT_START + 8 + view.getUint32(IDAT_START);
+  return (
+    end + 4 <= png.length && view.getUint32(end) === (await platform.crc32(png.subarray(IDAT_START + 4, end)))
+  );
+}
+
 async function closeChunk(platform: Platform, png: Uint8Array, start: number, type: string, length: number) {
   const view = viewOf(png);
   view.setUint32(start, length);

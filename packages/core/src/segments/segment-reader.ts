@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-
+import { ignore } from '../async.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { firstThatWorks, type ImageFetcher } from '../images/image-fetcher.ts';
@@ -160,6 +160,10 @@ export class SegmentReader {
     });
     await this.#reloading;
     this.#failures.delete(culprit);
+    // A share's next image may itself carry what a collection has moved.
+    const carried = await Promise.resolve(this.#sources.nearby(range)).catch(ignore);
+    const opened = carried && (await open(carried).catch(ignore));
+    if (opened) return opened;
     return attempt().catch((error) => {
       if (hasCode(error, 'damaged')) this.#remember(culprit, error);
       throw error;

@@ -47,6 +47,11 @@ const contentCodec = record<ShareContent>({
   extents: [7, list(extentCodec)],
 });
 
+/** Read first, so that a later version may change all the rest. */
+const featuresOnlyCodec = record<Pick<ShareContent, 'readFeatures' | 'unknown'>>({
+  readFeatures: [1, featuresCodec],
+});
+
 const signedCodec = tuple({ publicKey: fixed(32), signature: fixed(64), content: bytes });
 
 let curve: Promise<typeof import('./signing.ts')> | undefined;
@@ -97,8 +102,7 @@ export async function openShare(
   ) {
     throw damage("The share's image was not signed by the maker of the link.");
   }
-  const fields = decode(contentCodec, content);
-  if (fields.readFeatures.length > 0)
+  if (decode(featuresOnlyCodec, content).readFeatures.length > 0)
     throw new FfsError('newer-format', 'A later FFS made this share. Upgrade FFS.');
-  return { ...fields, carried: body.subarray(opened.end) };
+  return { ...decode(contentCodec, content), signature, carried: body.subarray(opened.end) };
 }

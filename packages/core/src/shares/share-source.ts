@@ -1,6 +1,6 @@
 import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
-import { ignore } from '../async.ts';
+import { equalBytes } from '../bytes.ts';
 import { mask } from '../crypto/sealing.ts';
 import { damage, FfsError } from '../errors.ts';
 import type { Catalog } from '../images/catalog.ts';
@@ -16,7 +16,7 @@ import type { ShareToken } from './token.ts';
 /** Earlier versions stay loaded for the files that are still open from them. */
 const MOST_VERSIONS = 4;
 
-export type ShareVersion = NonNullable<Awaited<ReturnType<typeof openShare>>> & { id: string };
+export type ShareVersion = NonNullable<Awaited<ReturnType<typeof openShare>>> & { ids: string[] };
 
 export const revokedShare = () =>
   new FfsError(
@@ -53,15 +53,20 @@ export class ShareSource implements Sources, ImageKeys {
   }
 
   async #load({ id, image }: Upload): Promise<ShareVersion> {
-    const known = this.#versions.find((version) => version.id === id);
+    const known = this.#versions.find((version) => version.ids.includes(id));
     if (known) return known;
     const platform = this.#platform;
     const payload = await payloadOf(platform, (await this.#catalog.store.get(image.locator)).bytes, id);
     const body = await mask(platform, this.#token.maskKey(id), 0, payload.subarray(LABEL_BYTES));
     const content = await openShare(platform, this.#token, this.#contentKey, body);
     if (!content) throw new Unopened();
+    const twin = this.#versions.find(({ signature }) => equalBytes(signature, content.signature));
+    if (twin) {
+      twin.ids.push(id);
+      return twin;
+    }
     for (const { id, key } of content.masks) this.#masks.set(id, key);
-    this.#versions = [{ ...content, id }, ...this.#versions].slice(0, MOST_VERSIONS);
+    this.#versions = [{ ...content, ids: [id] }, ...this.#versions].slice(0, MOST_VERSIONS);
     return this.#versions[0];
   }
 
@@ -94,7 +99,10 @@ export class ShareSource implements Sources, ImageKeys {
     await this.#catalog.refresh('full');
     const images = ShareSource.imagesIn(this.#catalog, this.#token);
     if (images.length === 0) throw revokedShare();
-    for (const image of images.slice(0, MOST_VERSIONS - 1)) await this.#load(image).catch(ignore);
+    // The newest images may all be copies from one writer that did not know where the blocks went.
+    const loaded = new Set<unknown>();
+    for (const image of images)
+      if (loaded.size < MOST_VERSIONS - 1) loaded.add(await this.#load(image).catch(() => image));
   }
 
   maskKey(id: string): Uint8Array {
