@@ -72,6 +72,13 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is FfsErro
   return error instanceof FfsError && codes.includes(error.code);
 }
 
+/** For `catch`: gives undefined for an error with one of these codes, and throws any other. */
+export function ignoring(...codes: ErrorCode[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+}
+
 const REFUSALS: Record<ErrnoCode, string> = {
   ENOENT: 'no such file or folder',
   EEXIST: 'already exists',

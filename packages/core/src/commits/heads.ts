@@ -1,7 +1,7 @@
 import type { Volume } from '../api/volume.ts';
 import type { BTrees } from '../blocks/btree.ts';
 import { compareDots, type Dot, dotKey } from '../dot.ts';
-import { hasCode } from '../errors.ts';
+import { hasCode, ignoring } from '../errors.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { canBeRead, stripesOf } from '../images/stripes.ts';
@@ -102,9 +102,7 @@ export async function findView(source: HeadSource, current: View, takeAny: boole
     const newest = found.heads.find((head) => !current.heads.includes(head));
     const behind = found.behind ?? (excluded.size > 0 ? 'incomplete' : undefined);
     if (!newest) return { ...current, behind, cause: found.cause };
-    const state = await mergeHeads(source.trees, found.heads).catch((error) => {
-      if (!hasCode(error, 'damaged')) throw error;
-    });
+    const state = await mergeHeads(source.trees, found.heads).catch(ignoring('damaged'));
     if (state && (takeAny || hasItsMetadata(source.catalog, state, current.state)))
       return { ...found, state, behind };
     excluded.add(dotKey(newest.dot));

@@ -1,5 +1,5 @@
 import { inParallel } from '../async.ts';
-import { hasCode } from '../errors.ts';
+import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageKind } from '../images/keyring.ts';
 import type { Replica } from './replica.ts';
@@ -7,8 +7,6 @@ import { Seen } from './seen.ts';
 import type { State } from './state.ts';
 
 export const MAPPED_KINDS: ImageKind[] = ['commit', 'data', 'parity', 'page'];
-
-const unlessGone = (error: unknown) => (hasCode(error, 'image-missing') ? undefined : Promise.reject(error));
 
 /** The images that a state has seen added, and no longer maps. */
 async function retiredBy(replica: Replica, state: State, images: OwnImage[]): Promise<OwnImage[]> {
@@ -37,7 +35,7 @@ export async function sweep(replica: Replica, state: State, options: { lagMs: nu
   const doomed = retired.filter(({ image }) => !isOld(image.time));
   const witness = old.length > 0 ? commits.listed().find(({ time }) => isOld(time)) : undefined;
   // The listing may still show a witness that has been deleted. The old images then wait for a later sweep.
-  const proof = witness && (await commits.load(witness).catch(unlessGone));
+  const proof = witness && (await commits.load(witness).catch(ignoring('image-missing')));
   if (proof) doomed.push(...(await retiredBy(replica, proof.state, old)));
   await inParallel(doomed, 4, ({ image }) => catalog.delete(image));
   return doomed;

@@ -8,7 +8,7 @@ import type { State } from '../commits/state.ts';
 import { digest } from '../crypto/sealing.ts';
 import { dotKey, WRITER_BYTES } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
-import { hasCode } from '../errors.ts';
+import { ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { newIds } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
@@ -97,9 +97,7 @@ async function storeShareImages(replica: Replica, state: State, share: Share, st
   const { map, loose } = await needsOf(replica, state, top);
   const parcel = new Parcel();
   for (const ref of loose.sort((a, b) => compareText(a.segment, b.segment) || a.offset - b.offset)) {
-    const sealed = await trees.blocks
-      .readSealed(ref)
-      .catch((error) => (hasCode(error, 'damaged') ? undefined : Promise.reject(error)));
+    const sealed = await trees.blocks.readSealed(ref).catch(ignoring('damaged'));
     if (sealed) parcel.add(ref, [copyOf(sealed)], 'metadata');
   }
   const masked = map

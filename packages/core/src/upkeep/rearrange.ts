@@ -3,7 +3,7 @@ import { KIB } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import type { Replica } from '../commits/replica.ts';
 import { sweep } from '../commits/sweep.ts';
-import { hasCode, throwIfCancelled } from '../errors.ts';
+import { ignoring, throwIfCancelled } from '../errors.ts';
 import { uploadImage } from '../images/batch.ts';
 import { type Extent, type ImageEntry, idOf, type Stream } from '../images/image-entry.ts';
 import { Parcel } from '../segments/parcel.ts';
@@ -70,11 +70,8 @@ async function repack(
 
 /** The body of an image that is about to lose its parity. If only that parity could give it, it is stored again. */
 async function soundBody({ reader, catalog, environment }: Replica, image: ImageEntry): Promise<Uint8Array> {
-  try {
-    return await reader.fetcher.copy(image);
-  } catch (error) {
-    if (!hasCode(error, 'damaged')) throw error;
-  }
+  const copy = await reader.fetcher.copy(image).catch(ignoring('damaged'));
+  if (copy) return copy;
   const id = idOf(image);
   const [body, bad] = [await reader.body(image), catalog.uploadsOf(id)];
   const stored = await uploadImage(environment, { ...image, id, body: [body] });

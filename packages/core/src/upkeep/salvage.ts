@@ -3,7 +3,7 @@ import { addressOf, type Ref } from '../blocks/ref.ts';
 import { copyOf } from '../bytes.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
 import type { Replica } from '../commits/replica.ts';
-import { hasCode } from '../errors.ts';
+import { ignoring } from '../errors.ts';
 import { graft } from '../files/names.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { Parcel } from '../segments/parcel.ts';
@@ -18,8 +18,6 @@ import { Pruner } from './pruner.ts';
 import type { Survey } from './survey.ts';
 
 // Each of these runs with the lock held.
-
-const unlessDamaged = (error: unknown) => (hasCode(error, 'damaged') ? undefined : Promise.reject(error));
 
 /** Takes what is lost out of the present and of every named root. */
 export async function pruneLosses(replica: Replica, { finder, named }: Losses): Promise<void> {
@@ -60,8 +58,8 @@ export async function salvageFromHistory(
     const names = splitPath(path);
     for (const { key, tree } of candidates) {
       const source = new WorkingTree(trees, tree);
-      const found = await source.find(names).catch(unlessDamaged);
-      const linked = new Set((await source.links.withPrefix('').catch(unlessDamaged))?.keys());
+      const found = await source.find(names).catch(ignoring('damaged'));
+      const linked = new Set((await source.links.withPrefix('').catch(ignoring('damaged')))?.keys());
       const pruned = found && (await pruner.entry(found.entry, linked));
       if (!pruned?.isWhole || (isDirectory(pruned.entry) && pruned.entry !== found?.entry)) continue;
       const place = async () => {
@@ -71,7 +69,7 @@ export async function salvageFromHistory(
         await graft(workspace, target, source, pruned.entry);
         salvaged.push({ path: pathOf(target), from: nameOfRoot(key, tree) });
       };
-      await place().catch(unlessDamaged);
+      await place().catch(ignoring('damaged'));
       break;
     }
   }
@@ -85,7 +83,7 @@ export async function rescueBlocks(replica: Replica, survey: Survey, { finder }:
   const block = async (ref: Ref) => {
     if (
       copied.has(addressOf(ref)) ||
-      (await survey.holds(ref).catch(unlessDamaged)) ||
+      (await survey.holds(ref).catch(ignoring('damaged'))) ||
       (await finder.isLost(ref))
     )
       return;

@@ -2,7 +2,7 @@ import { compareText, groupBy } from '../collections.ts';
 import type { Replica } from '../commits/replica.ts';
 import { Seen } from '../commits/seen.ts';
 import { MAPPED_KINDS } from '../commits/sweep.ts';
-import { hasCode } from '../errors.ts';
+import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 
@@ -31,12 +31,8 @@ export async function findDuplicates(replica: Replica): Promise<OwnImage[]> {
   for (const group of groups.values()) {
     if (group.length === 1) continue;
     const [lowest, ...others] = group.sort((a, b) => compareText(a.image.locator, b.image.locator));
-    try {
-      await reader.fetcher.verifiedPayload(lowest);
-      duplicates.push(...others);
-    } catch (error) {
-      if (!hasCode(error, 'damaged', 'image-missing')) throw error;
-    }
+    const isGood = await reader.fetcher.verifiedPayload(lowest).catch(ignoring('damaged', 'image-missing'));
+    if (isGood) duplicates.push(...others);
   }
   return duplicates;
 }

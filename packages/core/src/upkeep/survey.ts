@@ -3,7 +3,7 @@ import type { CheckReport, LongTask } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { sumOf } from '../collections.ts';
 import type { Replica } from '../commits/replica.ts';
-import { hasCode, throwIfCancelled } from '../errors.ts';
+import { hasCode, ignoring, throwIfCancelled } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { fileBytesOf } from '../images/envelope.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
@@ -31,10 +31,8 @@ export class Survey {
     const survey = new Survey(replica);
     const entries = new Map(replica.state.map.map((entry) => [idOf(entry), entry]));
     for (const page of replica.state.map.filter((entry) => entry.span)) {
-      const listed = await replica.reader.pages
-        .read(page)
-        .catch((error) => (hasCode(error, 'damaged') ? [] : Promise.reject(error)));
-      for (const entry of listed) entries.set(idOf(entry), entry);
+      const listed = await replica.reader.pages.read(page).catch(ignoring('damaged'));
+      for (const entry of listed ?? []) entries.set(idOf(entry), entry);
     }
     survey.entries = [...entries.values()];
     survey.stripes = stripesOf(survey.entries);
