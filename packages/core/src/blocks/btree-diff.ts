@@ -1,12 +1,16 @@
 import { equalBytes } from '../bytes.ts';
-import { Unmapped } from '../segments/segment-reader.ts';
+import { hasCode } from '../errors.ts';
 import { type BTrees, childOf, type Item, type Node, type Root, sameRoot } from './btree.ts';
+import type { Ref } from './ref.ts';
 
 export interface ItemDifference {
   key: string;
   a: Uint8Array | undefined;
   b: Uint8Array | undefined;
 }
+
+/** Whether a block that cannot be read was dropped by a collector, and so is no damage. */
+export type IsCollected = (ref: Ref) => Promise<boolean>;
 
 /** What is left to compare of one tree, next item last. */
 type Cursor = { item: Item; parent: Node }[];
@@ -16,22 +20,22 @@ function push(cursor: Cursor, node: Node | undefined): void {
 }
 
 /**
- * The keys whose values differ, in order. Subtrees that both sides share are not read. With `bMayBeStale`, a
- * node of `b` that has been collected counts as unchanged: it was published, so `a` has seen all it held.
+ * The keys whose values differ, in order. Subtrees that both sides share are not read. A node of `b`
+ * that has been collected counts as unchanged: it was published, so `a` has seen all it held.
  */
 export async function* diffTrees(
   trees: BTrees,
-  roots: { a: Root; b: Root; bMayBeStale?: boolean },
+  roots: { a: Root; b: Root; isCollected?: IsCollected },
 ): AsyncGenerator<ItemDifference> {
   if (sameRoot(roots.a, roots.b)) return;
-  const unlessCollected = (error: unknown) => {
-    if (roots.bMayBeStale && error instanceof Unmapped) return undefined;
+  const unlessCollected = (ref: Ref) => async (error: unknown) => {
+    if (hasCode(error, 'damaged') && (await roots.isCollected?.(ref))) return undefined;
     throw error;
   };
   const a: Cursor = [];
   const b: Cursor = [];
   push(a, roots.a && (await trees.node(roots.a)));
-  push(b, roots.b && (await trees.node(roots.b).catch(unlessCollected)));
+  push(b, roots.b && (await trees.node(roots.b).catch(unlessCollected(roots.b))));
   if (roots.b && b.length === 0) return;
 
   let skipsA = false;
@@ -60,7 +64,7 @@ export async function* diffTrees(
       b.pop();
       if (y.parent.height === 0) yield { key: y.item.key, a: undefined, b: y.item.value };
       else {
-        const child = await trees.child(y.parent, y.item).catch(unlessCollected);
+        const child = await trees.child(y.parent, y.item).catch(unlessCollected(childOf(y.item)));
         skipsA = !child;
         push(b, child);
       }

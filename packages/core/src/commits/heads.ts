@@ -84,8 +84,13 @@ function hasItsMetadata(catalog: Catalog, state: State, known: State | undefined
   );
 }
 
-/** Merged in one fixed order, so that clients which see the same heads see the same tree. */
-async function mergeHeads(trees: BTrees, [first, ...others]: Commit[]): Promise<State | undefined> {
+/**
+ * Merged in one fixed order, so that clients which see the same heads see the same tree. The latest collection
+ * comes first, since only beside it can an old head's missing blocks be told from damage.
+ */
+async function mergeHeads(trees: BTrees, heads: Commit[]): Promise<State | undefined> {
+  const collectedAt = ({ state }: Commit) => state.collection?.dot.clock ?? 0;
+  const [first, ...others] = heads.toSorted((a, b) => collectedAt(b) - collectedAt(a));
   let state = first?.state;
   for (const head of others) state = await mergeStates(trees, state, head.state);
   return state;

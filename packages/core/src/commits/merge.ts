@@ -1,8 +1,10 @@
 import type { BTrees } from '../blocks/btree.ts';
 import { runKey } from '../blocks/dedup-index.ts';
+import type { Ref } from '../blocks/ref.ts';
 import { toHex } from '../bytes.ts';
 import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
+import { ignoring } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import { Table } from '../tree/table.ts';
@@ -34,25 +36,33 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
       keyOf,
       (item) => item.dot,
     );
+  const map = await kept(a.map, b.map, idOf);
+  // An old state's own map still names the images that have been collected, so only the merged one can tell.
+  const { reader } = trees.blocks;
+  const isCollected = async (ref: Ref) =>
+    (await reader.places(ref, [map])).length === 0 &&
+    !(await reader.isStored(ref).catch(ignoring('damaged')));
   const roots = new Table(trees, namedRootsCodec, a.roots);
-  await roots.merge(b.roots, seenA, seenB);
+  await roots.merge(b.roots, seenA, seenB, isCollected);
 
   const merged: State = {
     ...a,
-    ...(await mergeTrees({ trees, a: seenA, b: seenB }, a, b)),
+    ...(await mergeTrees({ trees, a: seenA, b: seenB, isCollected }, a, b)),
     unknown: a.unknown ?? b.unknown,
     time: Math.max(a.time, b.time),
     clock: Math.max(a.clock, b.clock),
-    seen: await mergeClocks(trees, a.seen, b.seen),
+    seen: await mergeClocks(trees, a.seen, b.seen, isCollected),
     roots: await roots.write(),
     settings: compareDots(a.settings.dot, b.settings.dot) >= 0 ? a.settings : b.settings,
-    map: await kept(a.map, b.map, idOf),
+    map,
     readFeatures: union(a.readFeatures, b.readFeatures),
     writeFeatures: union(a.writeFeatures, b.writeFeatures),
   };
   if (sameCollection) {
     return {
       ...merged,
+      // Marks that one side has voided, after two collectors ran at once, stay void.
+      collection: b.collection?.marks.length === 0 ? b.collection : a.collection,
       index: await kept(a.index, b.index, runKey),
       pins: distinctPins([...a.pins, ...b.pins]),
     };

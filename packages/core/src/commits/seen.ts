@@ -1,5 +1,5 @@
 import type { BTrees, Changes, Root } from '../blocks/btree.ts';
-import { diffTrees } from '../blocks/btree-diff.ts';
+import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
 import { refCodec } from '../blocks/ref.ts';
 import { clockCodec, type Dot, dotCodec, type Witness } from '../dot.ts';
 import { decode, type Extensible, encode, list, record } from '../encoding/codec.ts';
@@ -63,9 +63,14 @@ export class Seen implements Witness {
 }
 
 /** `b` may be so old that parts of its tree have been collected. */
-export async function mergeClocks(trees: BTrees, a: Clocks, b: Clocks): Promise<Clocks> {
+export async function mergeClocks(
+  trees: BTrees,
+  a: Clocks,
+  b: Clocks,
+  isCollected?: IsCollected,
+): Promise<Clocks> {
   const changes: Changes = new Map();
-  for await (const { key, ...values } of diffTrees(trees, { a: a.tree, b: b.tree, bMayBeStale: true })) {
+  for await (const { key, ...values } of diffTrees(trees, { a: a.tree, b: b.tree, isCollected })) {
     if (clockIn(values.b) > clockIn(values.a)) changes.set(key, values.b);
   }
   const tree = await trees.apply(a.tree, changes);

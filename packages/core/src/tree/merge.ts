@@ -1,19 +1,19 @@
-import type { BTrees } from '../blocks/btree.ts';
-import { diffTrees } from '../blocks/btree-diff.ts';
-import { groupBy } from '../collections.ts';
+import type { BTrees, Root } from '../blocks/btree.ts';
+import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
 import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '../dot.ts';
-import { Unmapped } from '../segments/segment-reader.ts';
+import { decode } from '../encoding/codec.ts';
 import { fitted } from './conflicts.ts';
-import { emptied, versionsIn, withChildren } from './directory.ts';
+import { emptied, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
-import { type Tree, WorkingTree } from './working-tree.ts';
+import type { Tree } from './working-tree.ts';
 
-/** Side `b` may be so old that blocks which it shares with a past state have been collected. */
 interface Merge {
   trees: BTrees;
   a: Witness;
   b: Witness;
+  /** Given if side `b` may be so old that blocks which it shares with a past state have been collected. */
+  isCollected?: IsCollected;
 }
 
 /** Below a folder that was placed at `floor`, nothing counts as added earlier. */
@@ -60,7 +60,7 @@ async function mergeFolders(merge: Merge, a: Entry, b: Entry, floor: Floor): Pro
   const children = new Map<string, Entry[]>();
   const versions = (key: string, value: Uint8Array | undefined) => (value ? versionsIn({ key, value }) : []);
   const differences = (roots: { a?: Entry; b?: Entry }) =>
-    diffTrees(merge.trees, { a: roots.a?.tree, b: roots.b?.tree, bMayBeStale: true });
+    diffTrees(merge.trees, { a: roots.a?.tree, b: roots.b?.tree, isCollected: merge.isCollected });
 
   if (sameDot(floorA, floorB)) {
     for await (const { key, a: ours, b: theirs } of differences({ a, b })) {
@@ -87,27 +87,44 @@ async function mergeFolders(merge: Merge, a: Entry, b: Entry, floor: Floor): Pro
   return withChildren(merge.trees, { ...a, placed: undefined }, children);
 }
 
+/** The items of a tree, but for those that have been collected. */
+async function* remainsOf({ trees, isCollected }: Merge, root: Root): AsyncGenerator<[string, Entry[]]> {
+  for await (const { key, b } of diffTrees(trees, { a: undefined, b: root, isCollected }))
+    if (b) yield [key, decode(versionsCodec, b)];
+}
+
+/** Counts the names that each hard-linked file has among and below the versions of one name. */
+async function countNames(merge: Merge, versions: Entry[], counts: Map<string, number>): Promise<void> {
+  for (const id of new Set(versions.filter(({ kind }) => kind === 'link').map(({ id }) => id)))
+    counts.set(id, (counts.get(id) ?? 0) + 1);
+  const folder = versions.find(isDirectory);
+  if (!folder || totalsOf(folder).links === 0) return;
+  for await (const [, below] of remainsOf(merge, folder.tree)) await countNames(merge, below, counts);
+}
+
 /** Merges the link tables, and counts each file's names again. */
 async function mergeLinks(merge: Merge, root: Entry[], a: Tree, b: Tree): Promise<Tree['links']> {
   if (!a.links && !b.links) return undefined;
-  const [merged, ...sides] = [a, a, b].map((tree) => new Table(merge.trees, versionsCodec, tree.links));
-  await merged.merge(b.links, merge.a, merge.b);
-  const names = groupBy(await new WorkingTree(merge.trees, { root }).root.linkNames(), ({ link }) => link.id);
+  const merged = new Table(merge.trees, versionsCodec, a.links);
+  await merged.merge(b.links, merge.a, merge.b, merge.isCollected);
+  const counts = new Map<string, number>();
+  await countNames(merge, root, counts);
   const files = await merged.withPrefix('');
-  for (const id of files.keys()) if (!names.has(id)) merged.set(id, []);
-  for (const [id, { length: count }] of names) {
-    let versions = files.get(id) ?? [];
-    if (versions.length === 1 && versions[0].names === count) continue;
-    // One side removed the file's last name while the other gave it a new one.
-    for (const side of sides) {
-      if (versions.length > 0) break;
-      versions = await side
-        .get(id)
-        .catch((error) => (error instanceof Unmapped ? [] : Promise.reject(error)));
+  for (const id of files.keys()) if (!counts.has(id)) merged.set(id, []);
+  // One side removed a file's last name while the other gave it a new one.
+  const revived = new Set([...counts.keys()].filter((id) => !files.has(id)));
+  for (const side of [a, b]) {
+    if (revived.size === 0) break;
+    for await (const [id, versions] of remainsOf(merge, side.links)) {
+      if (revived.delete(id)) merged.set(id, versions);
     }
+  }
+  for (const [id, names] of counts) {
+    const versions = await merged.get(id);
+    if (versions.length === 1 && versions[0].names === names) continue;
     merged.set(
       id,
-      fitted(versions).map((version) => ({ ...version, names: count })),
+      fitted(versions).map((version) => ({ ...version, names })),
     );
   }
   return merged.write();

@@ -1,5 +1,5 @@
 import type { BTrees, Changes, Root } from '../blocks/btree.ts';
-import { diffTrees } from '../blocks/btree-diff.ts';
+import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
 import { type Dot, dotKey, survivors, type Witness } from '../dot.ts';
 import { type Codec, decode, encode } from '../encoding/codec.ts';
 
@@ -54,12 +54,8 @@ export class Table<T extends { dot: Dot }> {
   }
 
   /** Takes in another writer's table. This one must have no changes. */
-  async merge(other: Root, ours: Witness, theirs: Witness): Promise<void> {
-    for await (const { key, a, b } of diffTrees(this.#trees, {
-      a: this.#root,
-      b: other,
-      bMayBeStale: true,
-    })) {
+  async merge(other: Root, ours: Witness, theirs: Witness, isCollected?: IsCollected): Promise<void> {
+    for await (const { key, a, b } of diffTrees(this.#trees, { a: this.#root, b: other, isCollected })) {
       const kept = await survivors(
         [
           { items: this.#decode(a), seen: ours },

@@ -3,6 +3,7 @@ import { addressOf, type Ref } from '../blocks/ref.ts';
 import { decode } from '../encoding/codec.ts';
 import { type FfsError, hasCode } from '../errors.ts';
 import { joinPath } from '../paths.ts';
+import { Unmapped } from '../segments/segment-reader.ts';
 import { versionsIn } from './directory.ts';
 import { type Entry, isDirectory, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
@@ -46,9 +47,10 @@ export class Walker {
     const named = new Set<string>();
     const followLink = async (id: string, path: string) => {
       named.add(id);
-      for (const entry of (await table.get(id).catch((error) => this.#report(error, path))) ?? []) {
-        await this.entry(entry, path);
-      }
+      const versions = await table.get(id).catch((error) => this.#report(error, path));
+      // A device that was long away has moved a name of a file that was deleted and collected meanwhile.
+      if (versions?.length === 0) this.#report(new Unmapped(), path);
+      for (const entry of versions ?? []) await this.entry(entry, path);
     };
     for (const entry of root) await this.entry(entry, '/', followLink);
     await this.btree(links, '(hard links)', async ({ key, value }) => {
