@@ -6,13 +6,14 @@ import { withOwnEngine } from '../volume/engine.ts';
 import { findLosses } from './losses.ts';
 import { misplacedImages } from './placement.ts';
 import { planProtection } from './protection.ts';
+import { findRetired } from './retired.ts';
 import { Survey } from './survey.ts';
 
 /** Another writer may fold or collect images while they are being checked. */
 const MOST_ROUNDS = 3;
 
 /** What a writer that was killed may leave, and the next commit or repair mends. */
-function weaknesses(replica: Replica, survey: Survey): string[] {
+function weaknesses(replica: Replica, survey: Survey, entries: ImageEntry[]): string[] {
   const { catalog, environment, state } = replica;
   const { redundancy } = state.settings;
   const found: string[] = [];
@@ -25,32 +26,27 @@ function weaknesses(replica: Replica, survey: Survey): string[] {
         group.filter(({ image }) => image.member === member).length < slotsWanted(catalog, redundancy.parity),
     );
   if (slots.some(isThin)) found.push('A password has too few key images. Run "ffs repair".');
-  const weak =
-    planProtection(survey.entries, new Set(), redundancy).weak + misplacedImages(replica, survey).length;
+  const needed = new Set(entries);
+  const misplaced = misplacedImages(replica, survey).filter(({ entry }) => needed.has(entry));
+  const weak = planProtection(replica, entries, new Set()).weak + misplaced.length;
   if (weak > 0)
     found.push(`${weak} images have less redundancy than the setting asks for. Run "ffs repair".`);
   return found;
 }
 
 async function checkOnce(replica: Replica, options: LongTask & { readData?: boolean }) {
-  const { catalog, environment, view, state } = replica;
+  const { catalog, environment, view } = replica;
   const survey = await Survey.of(replica, options);
   const { finder, problems } = await findLosses(replica, survey, options.signal);
   const { lostFiles } = finder;
-  const inline = new Set(state.map.map(idOf));
-  // A writer killed between a commit's copies leaves one short, and a page may outlive an image that it lists.
+  const retired = lostFiles.length === 0 ? await findRetired(replica, survey) : new Set();
+  const entries = survey.entries.filter((entry) => !retired.has(entry));
+  // A writer killed between a commit's copies leaves one short.
   const isUnfinished = (entry: ImageEntry) =>
     view.heads.some((head) => idOf(head.entry) === idOf(entry)) &&
     survey.canRead(entry) &&
     entry.ids.every((id) => survey.isGood(id) || !catalog.has(id));
-  const isRetired = (entry: ImageEntry) =>
-    !inline.has(idOf(entry)) &&
-    lostFiles.length === 0 &&
-    !survey.canRead(entry) &&
-    !entry.ids.some((id) => catalog.has(id));
-  const badImages = survey.badImages(
-    survey.entries.filter((entry) => !isUnfinished(entry) && !isRetired(entry)),
-  );
+  const badImages = survey.badImages(entries.filter((entry) => !isUnfinished(entry)));
   const own = catalog.own(environment.keyring);
   for (const { id, kind, image } of own) {
     if (survey.isSound(image) || !['slot', 'share', 'note'].includes(kind)) continue;
@@ -60,7 +56,7 @@ async function checkOnce(replica: Replica, options: LongTask & { readData?: bool
   }
   const ok = badImages.length + lostFiles.length + problems.length === 0;
   const report = { ok, images: own.length, bytesRead: survey.bytesRead, badImages, lostFiles, problems };
-  return { report, warnings: ok ? weaknesses(replica, survey) : [] };
+  return { report, warnings: ok ? weaknesses(replica, survey, entries) : [] };
 }
 
 export async function check(

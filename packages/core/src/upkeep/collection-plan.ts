@@ -41,19 +41,24 @@ export function planCollection(
   const isListed = (image: ImageEntry) => image.ids.some((id) => catalog.has(id));
   const listed = images.filter(isListed);
   const ripeIn = (image: ImageEntry) => lengthOf(image.extents.flatMap((extent) => ripe.inside(extent)));
-  const held = new RangeSet(listed.flatMap((image) => image.extents));
-  // A listed image is never dropped for having a twin, since another collector may be dropping the twin.
-  const isNeedless = (image: ImageEntry) =>
-    image.extents
-      .flatMap((extent) => ripe.outside(extent))
-      .every((part) => !isListed(image) && held.outside(part).length === 0);
-  const dropped = images.filter(
-    (image) => isNeedless(image) && (image.kind === 'data' || image.extents.length > 0),
+  const isHeldBy = (others: ImageEntry[]) => {
+    const held = new RangeSet(others.flatMap((image) => image.extents));
+    return (image: ImageEntry) =>
+      image.extents
+        .flatMap((extent) => ripe.outside(extent))
+        .every((part) => held.outside(part).length === 0);
+  };
+  const isAllRipe = isHeldBy([]);
+  const dead = new Set(
+    images.filter((image) => isAllRipe(image) && (image.kind === 'data' || image.extents.length > 0)),
   );
-  const gone = new Set(dropped);
-  const staying = listed.filter((image) => !gone.has(image));
+  const staying = listed.filter((image) => !dead.has(image));
+  // An image goes for having a twin only as that twin is copied, since another collector may be dropping it.
+  const absentTwins = images
+    .filter((image) => !isListed(image) && !isAllRipe(image))
+    .filter(isHeldBy(staying));
 
-  const doubled = overlapping(staying);
+  const doubled = overlapping([...staying, ...absentTwins]);
   const small = staying.filter(
     (image) => image.kind === 'data' && image.size < outbox.limitOf(image.stream) / 4,
   );
@@ -75,5 +80,6 @@ export function planCollection(
     room -= image.size;
     return room > 0;
   });
+  const dropped = [...dead, ...absentTwins.filter(isHeldBy(repacked))];
   return { dropped, repacked, freedBytes: sumOf([...dropped, ...repacked], ripeIn), isPartial: room <= 0 };
 }

@@ -1,5 +1,5 @@
-import type { Redundancy } from '../api/volume.ts';
 import { compareText, sumOf } from '../collections.ts';
+import type { Replica } from '../commits/replica.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { type Stripe, stripesOf } from '../images/stripes.ts';
 
@@ -14,10 +14,11 @@ export interface ProtectionPlan {
 }
 
 export function planProtection(
+  { catalog, state }: Replica,
   entries: ImageEntry[],
   removed: Set<string>,
-  { data, parity }: Redundancy,
 ): ProtectionPlan {
+  const { data, parity } = state.settings.redundancy;
   const usesStripes = data > 1 && parity > 0;
   const staying = entries.filter((entry) => !removed.has(idOf(entry)));
   const copiesFor = (entry: ImageEntry) => (entry.kind === 'data' && usesStripes ? 1 : parity + 1);
@@ -27,7 +28,12 @@ export function planProtection(
   const images = staying.filter((entry) => entry.kind === 'data' && entry.ids.length === copiesFor(entry));
   const uncovered = new Map(usesStripes ? images.map((entry) => [idOf(entry), entry]) : []);
 
-  const stripes = stripesOf(staying).sort((a, b) => compareText(idOf(a.parity[0]), idOf(b.parity[0])));
+  // Of two stripes over one image, one that another collector has deleted must not be the one that stays.
+  const gapsIn = ({ members, parity: rows }: Stripe) =>
+    [...members, ...rows].filter((image) => !catalog.has(idOf(image))).length;
+  const stripes = stripesOf(staying).sort(
+    (a, b) => gapsIn(a) - gapsIn(b) || compareText(idOf(a.parity[0]), idOf(b.parity[0])),
+  );
   const isRight = ({ members, parity: rows }: Stripe) =>
     rows.length === parity &&
     members.length <= data &&

@@ -102,7 +102,7 @@ export async function rearrange(
 ) {
   const { outbox } = replica;
   const removed = new Set([...moves.dropped, ...moves.repacked].map(idOf));
-  const plan = planProtection(moves.entries, removed, replica.state.settings.redundancy);
+  const plan = planProtection(replica, moves.entries, removed);
   const readable = (entries: ImageEntry[]) => entries.filter((entry) => !moves.isUnreadable(entry));
   const [toRewrite, toStripe] = [readable(plan.toRewrite), readable(plan.toStripe)];
   // Parity is what may yet rebuild an unreadable image, should its other members come back.

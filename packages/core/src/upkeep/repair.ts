@@ -68,7 +68,7 @@ async function commitRepairs(engine: Engine, survey: Survey, losses: Losses | un
     await replica.flush();
     return { salvaged, rescued: givesUp ? await rescueBlocks(replica, survey, losses) : undefined };
   });
-  const plan = planProtection(survey.entries, new Set(), replica.state.settings.redundancy);
+  const plan = planProtection(replica, survey.entries, new Set());
   if (!hasLoss && plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0) {
     return { salvaged, protectedImages: 0 };
   }
