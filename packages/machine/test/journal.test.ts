@@ -66,11 +66,11 @@ describe('abandoned journals', () => {
     const living = await journalWith('living');
     await (await journalWith('dead')).release();
     await (await journalWith('of a copy', 'another store')).release();
-    expect((await pendingWork('volume', 'store')).abandonedJournals).toBe(1);
+    expect((await pendingWork('volume', ['store'])).abandonedJournals).toBe(1);
 
     const recovered: string[] = [];
     const volume = volumeThat(async (journal) => void recovered.push(await recordOf(journal)));
-    await Promise.all([1, 2, 3].map(() => publishDeadJournals(volume, 'store')));
+    await Promise.all([1, 2, 3].map(() => publishDeadJournals(volume, ['store'])));
     expect(recovered).toEqual(['dead']);
     await living.remove();
     expect(await listJournals()).toEqual([{ live: false, bytes: expect.any(Number) }]);
@@ -79,7 +79,7 @@ describe('abandoned journals', () => {
   test('stay when publishing fails', async () => {
     await (await journalWith('dead')).release();
     const failing = volumeThat(() => Promise.reject(new Error('away')));
-    await expect(publishDeadJournals(failing, 'store')).rejects.toThrow('away');
-    expect((await pendingWork('volume', 'store')).abandonedJournals).toBe(1);
+    await expect(publishDeadJournals(failing, ['store'])).rejects.toThrow('away');
+    expect((await pendingWork('volume', ['store'])).abandonedJournals).toBe(1);
   });
 });

@@ -1,5 +1,4 @@
 import type { CollectReport } from '@ffs/core';
-import { pendingWork } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, limitUploadOption, storeCommand } from '../frame/command.ts';
 import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
@@ -52,10 +51,10 @@ async function collect(session: Session, options: GcOptions): Promise<void> {
   else out.summary({ ...report, dryRun }, lines);
 }
 
-async function warnOfWriters({ volume, store, out }: Session, graceMs: number, options: GcOptions) {
+async function warnOfWriters({ out, pending }: Session, graceMs: number, options: GcOptions) {
   const period = graceMs === 0 ? 'no grace period' : 'so short a grace period';
   out.warn(`With ${period}, no other device may be writing to this volume: what it writes could be lost.`);
-  const [mount] = (await pendingWork(volume.id, store.address)).mounts;
+  const [mount] = (await pending()).mounts;
   if (!mount) return confirmOnTerminal('Go on?', options);
   out.warn(`The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
   await confirm('Go on even so?', options);

@@ -1,5 +1,4 @@
 import { FfsError, hasCode, type RekeyPlan, type Secret } from '@ffs/core';
-import { pendingWork } from '@ffs/machine';
 import type { Command } from 'commander';
 import { limitUploadOption, storeCommand } from '../frame/command.ts';
 import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
@@ -110,8 +109,8 @@ async function openOldOrCopy(address: string, options: RekeyOptions) {
 }
 
 /** A mount would go on writing under the old keys, to a volume that no longer exists. */
-async function requireUnmounted({ volume, store }: Session): Promise<void> {
-  const [mount] = (await pendingWork(volume.id, store.address)).mounts;
+async function requireUnmounted({ pending }: Session): Promise<void> {
+  const [mount] = (await pending()).mounts;
   if (mount)
     throw new FfsError('EBUSY', `The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
 }

@@ -1,5 +1,5 @@
 import { hasCode, type Status, type StoreSpace } from '@ffs/core';
-import { listJournals, pendingWork } from '@ffs/machine';
+import { listJournals } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { Output, table } from '../frame/output.ts';
@@ -34,12 +34,13 @@ export function register(program: Command): void {
     });
 }
 
-async function gather({ volume, store, out }: Session, options: StatusOptions) {
+async function gather(session: Session, options: StatusOptions) {
+  const { volume, store, out } = session;
   out.progress('Adding up');
   const [status, space, pending] = await Promise.all([
     volume.status({ gains: !options.quick }),
     store.space(),
-    pendingWork(volume.id, store.address),
+    session.pending(),
   ]);
   const settings = volume.upkeep?.settings();
   const redundancy = settings?.redundancy ?? { data: 1, parity: 0 };

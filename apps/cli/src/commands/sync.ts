@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { canonicalPath, isMounted, isStale } from '@ffs/daemon/mount';
-import { type LiveMount, listJournals, listMounts, pendingWork } from '@ffs/machine';
+import { type LiveMount, listJournals, listMounts } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
@@ -8,6 +8,8 @@ import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
+
+const LEFT = 'changes on this machine. Publish them with "ffs sync STORE".';
 
 export function register(program: Command): void {
   defineCommand(program, 'sync', {
@@ -21,13 +23,11 @@ export function register(program: Command): void {
       const out = new Output(options);
       const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
       for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
-      if (target === undefined && (await hasAbandonedWork())) {
-        throw new FfsError(
-          'EBUSY',
-          'An interrupted mount left changes here. Publish them with "ffs sync STORE".',
-        );
-      }
+      const isAbandoned = await hasAbandonedWork();
+      if (isAbandoned && target === undefined)
+        throw new FfsError('EBUSY', `An interrupted mount left ${LEFT}`);
       if (process.exitCode) return;
+      if (isAbandoned) out.warn(`A mount of another volume, or of this store at another path, left ${LEFT}`);
       out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, ['Everything is in the store.']);
     });
 }
@@ -53,8 +53,8 @@ async function mountsOf(target: string, options: CommonOptions): Promise<LiveMou
   const ofStore = (await listMounts()).filter((mount) => mount.store === address);
   if (ofStore.length > 0 && !(await hasAbandonedWork())) return ofStore;
   // Opening a volume publishes its abandoned journals.
-  return withVolume(target, options, { readOnly: true }, async ({ volume, store }) => {
-    const { mounts, abandonedJournals } = await pendingWork(volume.id, store.address);
+  return withVolume(target, options, { readOnly: true }, async ({ pending }) => {
+    const { mounts, abandonedJournals } = await pending();
     if (abandonedJournals > 0 && !options.trace) {
       throw new FfsError('usage', 'Publishing a journal changes this machine. Run this without --no-trace.');
     }

@@ -11,10 +11,10 @@ import {
   type Volume,
 } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
-import { localStateOf, pendingWork, publishDeadJournals } from '@ffs/machine';
+import { localStateOf, type PendingWork, pendingWork, publishDeadJournals } from '@ffs/machine';
 import { type HostStore, isPool, type PoolNote } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
-import { recordPool, unlockWhole } from '../pool/follow.ts';
+import { addressesOf, recordPool, unlockWhole } from '../pool/follow.ts';
 import type { CommonOptions } from './command.ts';
 import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
@@ -32,6 +32,8 @@ export interface Session {
   note: PoolNote | undefined;
   secret: Secret;
   out: Output;
+  /** This machine's mounts of the volume, and what they have not published. */
+  pending(): Promise<PendingWork>;
   /** Closes the volume and the store. It does not commit. */
   close(): Promise<void>;
 }
@@ -115,17 +117,16 @@ export async function openSession(address: string, options: CommonOptions, acces
     });
     const { unlocked, note } = found;
     store = found.store;
-    const mustRecover =
-      options.trace &&
-      store.traits.writable &&
-      (await pendingWork(unlocked.id, store.address)).abandonedJournals > 0;
+    const addresses = addressesOf(store, note);
+    const pending = () => pendingWork(unlocked.id, addresses);
+    const mustRecover = options.trace && store.traits.writable && (await pending()).abandonedJournals > 0;
     volume = await unlocked.open({
       acceptRollback: options.acceptRollback,
       ...openOptions,
       ...(await prepare?.(unlocked, store)),
       ...(mustRecover && { readOnly: false }),
     });
-    if (mustRecover) await recoverJournals(volume, store, out);
+    if (mustRecover) await recoverJournals(volume, addresses, out);
     // A pool that was made around a volume, or around copies of another pool's members.
     if (isPool(store) && !note && !volume.readOnly) await recordPool(store, volume);
     if (volume.behind === 'damaged' && !access.salvage) {
@@ -134,7 +135,7 @@ export async function openSession(address: string, options: CommonOptions, acces
     }
     const files = options.at === undefined ? volume : await filesAt(volume, options.at);
     out.endProgress();
-    return { volume, files, store, unlocked, note, secret, out, close };
+    return { volume, files, store, unlocked, note, secret, out, pending, close };
   } catch (error) {
     await close();
     throw error;
@@ -142,9 +143,9 @@ export async function openSession(address: string, options: CommonOptions, acces
 }
 
 /** A failure must not stop the command: it may be the `rm` or `gc` that makes the room. */
-async function recoverJournals(volume: Volume, store: Store, out: Output): Promise<void> {
+async function recoverJournals(volume: Volume, addresses: string[], out: Output): Promise<void> {
   try {
-    await publishDeadJournals(volume, store.address, (bytes) =>
+    await publishDeadJournals(volume, addresses, (bytes) =>
       out.note(`Publishing ${formatSize(bytes)} that an interrupted mount left on this machine.`),
     );
   } catch (error) {

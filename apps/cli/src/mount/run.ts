@@ -12,6 +12,7 @@ import type { CommonOptions } from '../frame/command.ts';
 import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
+import { MemberWatch } from '../pool/watch.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
 import { finishUploads } from './finish.ts';
 import { outcomeOf } from './remote.ts';
@@ -42,9 +43,11 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     if (!readOnly && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
     const hasJournal = writable && flags.trace && volume.format === 'native';
     const onError = warnWithoutRepeats(out);
+    const members = new MemberWatch(session);
     control = {
-      status: () => statusOf(volume, store, mountPoint),
-      publish: () => outcomeOf(writable ? publish(volume) : Promise.resolve()),
+      status: () => statusOf(volume, store, mountPoint, members.notice),
+      publish: () =>
+        outcomeOf(writable ? publish(volume).then(() => members.checkAfresh()) : Promise.resolve()),
       ended: () => ended,
     };
     const signalled = nextSignal();
@@ -53,13 +56,19 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
     });
     keepJournal = hasJournal;
-    const stopHousekeeping = startHousekeeping(volume, { ...store.traits, writable, onError });
+    const stopHousekeeping = startHousekeeping(volume, {
+      ...store.traits,
+      writable,
+      onError,
+      afterPoll: () => members.check(),
+      mayCollect: () => !members.notice,
+    });
     if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
     stopHousekeeping();
-    if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal() });
+    if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal(), members });
     keepJournal = false;
   }
 
@@ -84,9 +93,15 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
   await life.finally(() => setTimeout(() => process.exit(), 1000).unref());
 }
 
-function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus {
+function statusOf(volume: Volume, store: Store, mountPoint: string, notice?: string): MountStatus {
   const { failure, ...activity } = volume.activity();
-  return { mountPoint, store: store.address, pid: process.pid, ...activity, failure: failure?.message };
+  return {
+    mountPoint,
+    store: store.address,
+    pid: process.pid,
+    ...activity,
+    failure: failure?.message ?? notice,
+  };
 }
 
 /** A store that is away fails every poll and every read in the same way. */

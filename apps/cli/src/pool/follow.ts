@@ -135,6 +135,16 @@ export async function unlockWhole(
   return { ...found, unlockIn };
 }
 
+/** The addresses of a pool's members, present and past. */
+function everyMemberOf(note: PoolNote | undefined): string[] {
+  return [...(note?.members.map(({ address }) => address) ?? []), ...(note?.formerMembers ?? [])];
+}
+
+/** Every address by which this machine may have mounted the volume: it may have been in one member alone. */
+export function addressesOf(store: Store, note: PoolNote | undefined): string[] {
+  return [store.address, ...everyMemberOf(note)];
+}
+
 /** Stores the pool's members in its volume, in place of what the note `before` said. */
 export async function recordPool(
   pool: PoolStore,
@@ -148,8 +158,11 @@ export async function recordPool(
     const earlier = before?.members.find(({ address }) => address === member.address);
     return { ...member, source: sources.has(member.address) ? sources.get(member.address) : earlier?.source };
   });
+  const formerMembers = everyMemberOf(before).filter(
+    (known) => !members.some(({ address }) => address === known),
+  );
   const revision = (before?.revision ?? 0) + 1;
   await volume.upkeep.writeNote(
-    encodePoolNote({ name: pool.definition.name, revision, members, sealedCredentials }),
+    encodePoolNote({ name: pool.definition.name, revision, members, formerMembers, sealedCredentials }),
   );
 }

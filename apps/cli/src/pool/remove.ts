@@ -1,4 +1,5 @@
 import { FfsError, type LongTask, type RepairReport, type Store, type Volume } from '@ffs/core';
+import { pendingWork } from '@ffs/machine';
 import { copyImages, labelsOf, listImages, type PoolDefinition } from '@ffs/stores';
 import type { CommonOptions } from '../frame/command.ts';
 import { quote } from '../frame/quote.ts';
@@ -19,19 +20,28 @@ interface Removal {
   advice: string[];
 }
 
-/** Copies the volume's images off a member, and gives those that may then be deleted there. */
-async function drain({ pool, unlocked }: UnlockedPool, member: string, rest: Store, task: LongTask) {
+/**
+ * Copies the volume's images off a member, and gives those that may then be deleted there. It adds their
+ * labels to `moved`, and skips those that are in it, since a listing may not show the copies yet.
+ */
+async function drain(
+  { pool, unlockIn }: UnlockedPool,
+  member: string,
+  { rest, moved }: { rest: Store; moved: Set<string> },
+  task: LongTask,
+) {
   const { images, absentMembers } = await listImages(pool, task.signal);
   if (absentMembers.length > 0) {
     const away = absentMembers.map(quote).join(', ');
     const next = 'Remove a member that is gone for good with --lost.';
     throw new FfsError('unreachable', `${away} cannot be reached, so nothing was moved. ${next}`);
   }
-  const known = await withOpened(unlocked, { readOnly: true }, (volume) => volume.images());
+  const known = await withOpened(await unlockIn(pool), { readOnly: true }, (volume) => volume.images());
   const leaving = known.filter((image) => image.member === member && image.role !== 'other');
   const elsewhere = labelsOf(images.filter((image) => image.member !== member));
-  const lacking = leaving.filter(({ label }) => !elsewhere.has(label));
-  return { leaving, moved: await copyImages(pool, rest, lacking, task) };
+  const lacking = leaving.filter(({ label }) => !elsewhere.has(label) && !moved.has(label));
+  for (const label of (await copyImages(pool, rest, lacking, task)).copied) moved.add(label);
+  return leaving;
 }
 
 /** Throws if the volume, opened without the member, lacks or may lack something. */
@@ -57,7 +67,7 @@ async function refuseToLoseData(
 }
 
 /** The member's images are deleted last of all, once a repair has verified every byte without them. */
-export function removeMember(
+export async function removeMember(
   found: UnlockedPool,
   member: string,
   options: RemoveOptions,
@@ -66,24 +76,34 @@ export function removeMember(
   const { name, members } = found.pool.definition;
   const after = { name, members: members.filter(({ address }) => address !== member) };
   if (after.members.length === 0) throw new FfsError('usage', 'The last member of a pool cannot be removed.');
+  const [mount] = (await pendingWork(found.unlocked.id, [member])).mounts;
+  if (mount) {
+    const reason = `${quote(mount.mountPoint)} was mounted before the pool was made, and can write only to this member.`;
+    throw new FfsError('EBUSY', `${reason} Unmount it first.`);
+  }
   return withPool(after, options, async (rest) => {
-    const drained = options.lost ? undefined : await drain(found, member, rest, task);
+    const moved = new Set<string>();
+    const moveOff = async () => (options.lost ? [] : drain(found, member, { rest, moved }, task));
+    let leaving = await moveOff();
     const acceptRollback = options.acceptRollback || options.force;
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
       if (!options.force) await refuseToLoseData(volume, member, options, task);
       await adopt(rest, volume, found.note, options);
+      // A mount learns of the change from the note, so until now it may have written to the member.
+      leaving = await moveOff();
+      await volume.refresh();
       const upkeep = featureOf(volume, 'upkeep');
       return {
         repair: await upkeep.repair(task),
         advice: singleCopyWarnings(rest, upkeep.settings().redundancy),
       };
     });
-    if (drained && outcome.repair.lostFiles.length === 0) {
-      for (const [done, { locator }] of drained.leaving.entries()) {
-        task.onProgress?.({ step: 'Emptying the member', done, total: drained.leaving.length });
+    if (outcome.repair.lostFiles.length === 0) {
+      for (const [done, { locator }] of leaving.entries()) {
+        task.onProgress?.({ step: 'Emptying the member', done, total: leaving.length });
         await found.pool.delete(locator);
       }
     }
-    return { pool: after, movedImages: drained?.moved.copied.length ?? 0, ...outcome };
+    return { pool: after, movedImages: moved.size, ...outcome };
   });
 }

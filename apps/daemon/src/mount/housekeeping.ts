@@ -8,6 +8,9 @@ export const COMMIT_MESSAGE = 'mount';
 export interface HousekeepingOptions extends Pick<StoreTraits, 'commitIntervalMs' | 'pollIntervalMs'> {
   writable: boolean;
   collectIntervalMs?: number;
+  afterPoll?(): Promise<void>;
+  /** False while the mount may not see every commit, so that it cannot tell what is unused. */
+  mayCollect?(): boolean;
   onError(error: unknown): void;
 }
 
@@ -25,11 +28,11 @@ export function startHousekeeping(volume: Volume, options: HousekeepingOptions):
     }
   }
 
-  void repeat(options.pollIntervalMs, () => volume.refresh());
+  void repeat(options.pollIntervalMs, () => volume.refresh().then(options.afterPoll));
   if (options.writable) {
     void repeat(options.commitIntervalMs, () => (volume.activity().dirty ? publish(volume) : undefined));
     void repeat(options.collectIntervalMs ?? COLLECT_INTERVAL_MS, () =>
-      volume.upkeep?.collect({ onlyIfItPays: true, signal }),
+      options.mayCollect?.() === false ? undefined : volume.upkeep?.collect({ onlyIfItPays: true, signal }),
     );
   }
   return () => stopping.abort();

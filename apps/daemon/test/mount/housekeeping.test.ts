@@ -33,3 +33,15 @@ test('a mount publishes, polls and collects by itself, and outlasts a failure', 
     PATIENTLY,
   );
 });
+
+test('a mount that may not see every commit goes on polling, and does not collect', async () => {
+  const mounted = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
+  const collect = mounted.upkeep && vi.spyOn(mounted.upkeep, 'collect');
+  const [afterPoll, mayCollect] = [vi.fn(async () => {}), vi.fn(() => false)];
+  const intervals = { commitIntervalMs: 5, pollIntervalMs: 5, collectIntervalMs: 5 };
+  onTestFinished(
+    startHousekeeping(mounted, { ...intervals, writable: true, afterPoll, mayCollect, onError: vi.fn() }),
+  );
+  await vi.waitUntil(() => afterPoll.mock.calls.length > 1 && mayCollect.mock.calls.length > 1, PATIENTLY);
+  expect(collect).not.toHaveBeenCalled();
+});

@@ -7,4 +7,4 @@ export {
   type Outcome,
   registerMount,
 } from './mounts.ts';
-export { listJournals, pendingWork, publishDeadJournals } from './pending.ts';
+export { listJournals, type PendingWork, pendingWork, publishDeadJournals } from './pending.ts';

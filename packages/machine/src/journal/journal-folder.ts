@@ -34,12 +34,12 @@ export function journalKey(volumeId: string, storeAddress: string): string {
   return opaqueName(`${volumeId}\n${storeAddress}`);
 }
 
-export async function findJournals(key?: string): Promise<FoundJournal[]> {
+export async function findJournals(keys?: string[]): Promise<FoundJournal[]> {
   const folder = journalFolder();
   const found: FoundJournal[] = [];
   for (const name of (await readdir(folder).catch(unlessMissing)) ?? []) {
     const match = JOURNAL_NAME.exec(name);
-    if (!match || (key !== undefined && match[1] !== key)) continue;
+    if (!match || (keys && !keys.includes(match[1]))) continue;
     const socket = join(folder, `${match[2]}.sock`);
     found.push({ key: match[1], directory: join(folder, name), socket, live: await isListening(socket) });
   }

@@ -9,9 +9,13 @@ export interface PendingWork {
   mounts: LiveMount[];
 }
 
-/** What this machine holds of a volume that its store does not have yet. */
-export async function pendingWork(volumeId: string, storeAddress: string): Promise<PendingWork> {
-  const journals = await findJournals(journalKey(volumeId, storeAddress));
+function journalsOf(volumeId: string, storeAddresses: string[]): Promise<FoundJournal[]> {
+  return findJournals(storeAddresses.map((address) => journalKey(volumeId, address)));
+}
+
+/** What this machine holds of a volume that its store, known by any of these addresses, does not have yet. */
+export async function pendingWork(volumeId: string, storeAddresses: string[]): Promise<PendingWork> {
+  const journals = await journalsOf(volumeId, storeAddresses);
   const abandoned = (await Promise.all(journals.filter(isAbandoned).map(journalBytes))).filter(
     (bytes) => bytes > 0,
   );
@@ -27,10 +31,10 @@ export async function pendingWork(volumeId: string, storeAddress: string): Promi
 /** Publishes and removes what mounts that died left of this volume. A journal that fails stays. */
 export async function publishDeadJournals(
   volume: Volume,
-  storeAddress: string,
+  storeAddresses: string[],
   onPublishing?: (bytes: number) => void,
 ): Promise<void> {
-  for (const found of (await findJournals(journalKey(volume.id, storeAddress))).filter(isAbandoned)) {
+  for (const found of (await journalsOf(volume.id, storeAddresses)).filter(isAbandoned)) {
     const bytes = await journalBytes(found);
     const owned = await adoptJournal(found);
     if (!owned) continue;

@@ -14,6 +14,8 @@ export interface PoolNote {
   /** Grows with each change, so that a member which missed one cannot lead back. */
   revision: number;
   members: NotedMember[];
+  /** The addresses of members that have left. A machine may still hold a journal for one of them. */
+  formerMembers?: string[];
   /** The members' credentials, sealed under the owner password, in base64. */
   sealedCredentials?: string;
 }
@@ -42,6 +44,7 @@ export function decodePoolNote(bytes: Uint8Array | undefined): PoolNote | undefi
     name: optionalText(pool.name) ?? '',
     revision: Number(pool.revision) || 0,
     members: Array.isArray(pool.members) ? pool.members.map(decodeMember) : [],
+    formerMembers: Array.isArray(pool.formerMembers) ? pool.formerMembers.map(String) : undefined,
     sealedCredentials: optionalText(pool.sealedCredentials),
   };
   try {

@@ -21,6 +21,8 @@ export interface PoolStore extends HostStore {
   readonly definition: PoolDefinition;
   readDelay(locator: string): number;
   report(): Promise<MemberReport[]>;
+  /** Sends no more images to a member. */
+  retire(address: string): void;
   /** These two go by the members' addresses, and leave out those that do not answer. */
   memberSources(): Promise<Map<string, PublicSource | undefined>>;
   memberCredentials(): Promise<Map<string, Credentials | undefined>>;
@@ -143,6 +145,10 @@ export async function poolOf(
         const limited = Number.isFinite(freeBytes) ? freeBytes : undefined;
         return { address, quota, writable: store?.traits.writable, images, usedBytes, freeBytes: limited };
       });
+    },
+
+    retire(leaving) {
+      for (const member of members) member.retired ||= member.address === leaving;
     },
 
     memberSources: () => byMember((store) => store.publicSource?.()),
