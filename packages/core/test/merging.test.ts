@@ -146,4 +146,23 @@ describe('a store that goes back in time', () => {
     expect(await textOf(await test.open({ local, acceptRollback: true }), '/file')).toBe('one');
     expect(await textOf(await test.open({ local }), '/file')).toBe('one');
   });
+
+  it('keeps its older state whole when a volume that is still open commits to it', async () => {
+    const { store, volume, open } = await newVolume();
+    await volume.mkdir('/early');
+    await volume.commit();
+    const backup = new Map(store.files);
+    for (let i = 0; i < 10; i++) {
+      await volume.mkdir(`/late ${i}/below`, { parents: true });
+      await volume.commit();
+    }
+    const mount = await open();
+    store.files.clear();
+    for (const [name, file] of backup) store.files.set(name, file);
+    await mount.refresh();
+    await mount.mkdir('/after');
+    await mount.commit();
+    expect([...backup.keys()].filter((name) => !store.files.has(name))).toEqual([]);
+    expect([...(await treeOf(await open())).keys()]).toEqual(['/early']);
+  });
 });

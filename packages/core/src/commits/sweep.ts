@@ -29,7 +29,11 @@ export async function sweep(replica: Replica, state: State, options: { lagMs: nu
   const kinds =
     options.thorough || !state.map.some((entry) => entry.span) ? MAPPED_KINDS : ['commit', 'page'];
   const own = catalog.own(environment.keyring).filter(({ kind }) => kinds.includes(kind));
-  const retired = await retiredBy(replica, state, own);
+  // If a commit has gone, as when a backup is put back, what came before it may be the only whole state.
+  const gone = state.map.filter(({ kind, ids }) => kind === 'commit' && !ids.some((id) => catalog.has(id)));
+  const isSpared = (image: OwnImage) =>
+    !options.thorough && gone.some(({ dot }) => image.dot.clock < dot.clock);
+  const retired = (await retiredBy(replica, state, own)).filter((image) => !isSpared(image));
   const isOld = (time: number) => options.lagMs > 0 && catalog.now() - time > options.lagMs;
   const old = retired.filter(({ image }) => isOld(image.time));
   const doomed = retired.filter(({ image }) => !isOld(image.time));
