@@ -21,8 +21,11 @@ describe('three writers and a collector', () => {
       await expect(simulate(seed), `seed ${seed}`).resolves.toBeUndefined();
   });
 
-  it('go on when the commit that would justify a deletion has vanished', async () => {
-    await expect(simulate(428)).resolves.toBeUndefined();
+  it.each([
+    ['the commit that would justify a deletion has vanished', 428],
+    ['a share is revoked while it is being created', 9526],
+  ])('go on when %s', async (_, seed) => {
+    await expect(simulate(seed)).resolves.toBeUndefined();
   });
 
   it('do the very same for the same seed', async () => {

@@ -209,7 +209,7 @@ export class Device {
     const { ledger } = this.#world;
     const [share] = (await volume.shares?.list()) ?? [];
     if (!share) return;
-    ledger.shares.delete(share.id);
+    ledger.ending.add(share.id);
     await volume.shares?.revoke(share.id);
     ledger.revoked.set(share.id, share.token);
   }

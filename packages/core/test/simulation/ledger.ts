@@ -8,6 +8,8 @@ export class Ledger {
   /** What each snapshot or frozen share held when its creation was acknowledged. */
   readonly snapshots = new Map<string, Map<string, string>>();
   readonly shares = new Map<string, { token: string; path: string; tree: Map<string, string> | undefined }>();
+  /** Shares that a device has set out to revoke, which it may do before their creation is acknowledged. */
+  readonly ending = new Set<string>();
   readonly revoked = new Map<string, string>();
 
   acknowledge(tokens: Iterable<Token>): void {

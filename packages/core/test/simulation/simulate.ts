@@ -91,7 +91,8 @@ async function verify(world: World, volumes: Volume[]): Promise<void> {
       `Snapshot ${name} differs.`,
     );
   }
-  for (const { token, path, tree: frozen } of ledger.shares.values()) {
+  for (const [id, { token, path, tree: frozen }] of ledger.shares) {
+    if (ledger.ending.has(id)) continue;
     const shown = await treeOf(await open({ shareToken: token }));
     if (tree.get(path) === 'folder' || frozen)
       assert.deepEqual(shown, frozen ?? subtree(tree, path), `The share of ${path} differs.`);
