@@ -51,7 +51,18 @@ export function parseAddress(text: string): StoreAddress {
   }
   const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(text)?.[1];
   if (scheme) refuse(`FFS has no ${scheme}:// store. A store is ${FORMS}.`);
-  return { kind: 'folder', path: text };
+  return parseFolder(text);
+}
+
+/** What was meant for another machine must not end in a folder here, and a link's key not in a message. */
+function parseFolder(path: string): StoreAddress {
+  if (path.includes('://'))
+    refuse('Something stands before that address, such as a space or "<". Remove it.');
+  const kind = /^[\w.@-]+:/.exec(path)?.[0];
+  if (kind) refuse(`FFS has no ${kind} store. A store is ${FORMS}. Put ./ before a folder of that name.`);
+  if (/^~(\/|$)/.test(path))
+    refuse('The shell did not expand the ~ of that store. Write out your home folder.');
+  return { kind: 'folder', path };
 }
 
 export function parseWebAddress(text: string): URL {
