@@ -127,6 +127,8 @@ describe('parsers of the native format', () => {
         const key = formatRecoveryKey(master);
         const typed = ` ${key.toLowerCase().replaceAll('-', ' – ').replaceAll('0', 'o')}\n`;
         expect(parseRecoveryKey(typed)).toEqual(master);
+        expect(parseRecoveryKey(formatRecoveryKey(master).replaceAll('1', 'I'))).toEqual(master);
+        expect(parseRecoveryKey(formatRecoveryKey(master).slice(0, -1))).toBe('mistyped');
         const digits = [...key.replaceAll('-', '')];
         digits[4 + at] = digits[4 + at] === 'A' ? 'B' : 'A';
         expect(parseRecoveryKey(digits.join(''))).toBe('mistyped');

@@ -8,7 +8,9 @@ import { deriveKey, digest, seal, unseal } from './sealing.ts';
 export const SALT_BYTES = 16;
 const MAX_PASSWORD_BYTES = 4096;
 const CHECKSUM_BYTES = 3;
-const RECOVERY_KEY = /^FFS1[0-9A-Z]{56}$/;
+/** As it may be read off paper: with I or L for 1, and with characters dropped or doubled. */
+const RECOVERY_KEY = /^FFS[1IL][0-9A-Z]{42,70}$/;
+const RECOVERY_KEY_LENGTH = 60;
 
 function passwordBytes(password: string): Uint8Array {
   const bytes = utf8(password.normalize('NFC'));
@@ -29,11 +31,11 @@ export function formatRecoveryKey(master: Uint8Array): string {
   return `FFS1${digits.replace(/.{7}/g, '-$&')}`;
 }
 
-/** The master key; `mistyped` if the text has the form of a recovery key but a wrong checksum. */
+/** The master key; `mistyped` if the text looks like a recovery key but has a wrong length or checksum. */
 export function parseRecoveryKey(text: string): Uint8Array | 'mistyped' | undefined {
   const compact = text.toUpperCase().replace(/[\s\p{Pd}]/gu, '');
   if (!RECOVERY_KEY.test(compact)) return undefined;
-  if (compact.includes('U')) return 'mistyped';
+  if (compact.length !== RECOVERY_KEY_LENGTH || compact.includes('U')) return 'mistyped';
   const bytes = base32crockford.decode(compact.slice(4));
   const master = bytes.subarray(0, KEY_BYTES);
   return equalBytes(checksumOf(master), bytes.subarray(KEY_BYTES)) ? master : 'mistyped';

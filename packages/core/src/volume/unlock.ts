@@ -76,7 +76,7 @@ function notFound(catalog: Catalog, isMistypedKey: boolean): FfsError {
     );
   }
   const advice = isMistypedKey
-    ? 'It looks like a recovery key with a wrong character; check it against your copy.'
+    ? 'It looks like a recovery key with a wrong or missing character; check it against your copy.'
     : 'Check the password and the store, or use the recovery key.';
   const salts = saltsIn(catalog).length;
   const untried =
