@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { describeTree, MIB, seededBytes, waitFor, writeTree } from '../support/index.ts';
+import { boundByModes, describeTree, MIB, seededBytes, waitFor, writeTree } from '../support/index.ts';
 import { errnoOf, MountLab, mountPoints, shell } from './support.ts';
 
 const lab = new MountLab();
@@ -50,6 +50,15 @@ describe('starting', () => {
     expect(await lab.machine().run(['mount', store, path])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(reason),
+    });
+  });
+
+  test('a mount point that the user may not write to is refused', async () => {
+    const path = lab.folder();
+    fs.chmodSync(path, 0o555);
+    expect(await lab.machine().run(['mount', store, path], { under: boundByModes })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('a folder of your own'),
     });
   });
 

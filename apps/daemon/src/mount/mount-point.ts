@@ -108,6 +108,9 @@ export async function prepareMountPoint(path: string): Promise<string> {
   // This also keeps a mount from covering its own store.
   if (await folder.read().finally(() => folder.close()))
     throw refusal('is not empty. Choose an empty folder.');
+  await access(mountPoint, constants.W_OK).catch((error) => {
+    if (hasErrno(error, 'EACCES')) throw refusal('is not yours to write to. Choose a folder of your own.');
+  });
   if (!isMac) await checkDevice();
   return mountPoint;
 }

@@ -80,8 +80,10 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   } catch {
     const advice = options.allowOther
       ? 'For --allow-other, /etc/fuse.conf must have "user_allow_other".'
-      : undefined;
-    throw cannotMount('FUSE refused, for the reason above', advice);
+      : isMac
+        ? 'Check that macFUSE is allowed in the system settings.'
+        : 'Check that fusermount is installed, from the fuse3 package. A container needs "--cap-add SYS_ADMIN".';
+    throw cannotMount('the system refused', advice);
   }
   await Promise.race([started.fired, ended.fired]);
   // macFUSE greets the filesystem a moment before the mount shows.
