@@ -1,5 +1,4 @@
-export type { AccountState } from './accounts.ts';
-export type { SignedInAccount, Stats, StoredPhoto } from './controls.ts';
+export type { Stats } from './controls.ts';
 export type { Fault } from './faults.ts';
 export { plainPng } from './pictures.ts';
 export type { Settings } from './settings.ts';

@@ -1,7 +1,7 @@
-export { cacheDirectory, configDirectory, opaqueName, stateDirectory } from './directories.ts';
+export { cacheDirectory, configDirectory, stateDirectory } from './directories.ts';
 export * from './disk-cache.ts';
 export * from './journal/index.ts';
 export { localStateOf } from './local-state.ts';
-export { hasErrno, makePrivateDirectory, unlessMissing, writePrivateFile } from './private-files.ts';
+export { hasErrno, makePrivateDirectory, writePrivateFile } from './private-files.ts';
 export { readConfig, readSettings, savedNames, updateSettings, writeConfig } from './settings.ts';
 export { writeAll } from './write-all.ts';

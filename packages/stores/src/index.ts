@@ -1,10 +1,10 @@
-export { parseAddress, parseWebAddress, type StoreAddress } from './address.ts';
+export { parseAddress, parseWebAddress } from './address.ts';
 export { copyImages } from './copy/images.ts';
 export { labelsOf, listImages } from './copy/inventory.ts';
-export { type PublishOptions, type PublishReport, publishSite } from './copy/publish.ts';
+export { publishSite } from './copy/publish.ts';
 export { type CopyReport, copyStore, planFirstCopy } from './copy/store.ts';
-export type { Credentials, HostStore, PublicSource } from './host.ts';
-export { buildLink, type Link, parseLink } from './links.ts';
+export type { Credentials, HostStore } from './host.ts';
+export { buildLink, parseLink } from './links.ts';
 export { absoluteAddress, openLinkedStore, openStore, type StoreOptions } from './open.ts';
 export {
   checkPool,
@@ -16,4 +16,3 @@ export {
 export { followNotes } from './pool/follow.ts';
 export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
 export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';
-export { withRetries } from './retry.ts';

@@ -1,7 +1,6 @@
 // Free of the test runner, so that browser tests and benchmarks can start these too.
 export { type S3Server, startS3 } from './seaweed.ts';
 export {
-  type LocalProxy,
   type LocalServer,
   startHttp,
   startHttpProxy,
