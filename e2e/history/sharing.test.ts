@@ -68,6 +68,8 @@ test('--exclude and --redact withhold exactly what they name', async () => {
   expect(stderr).toMatch(/No outsider can reach this store.*--publish DIR/);
   await expectToGet(stdout.trim(), { 'a:b.txt': '0\0\0\u00004567\0\0' });
   expect((await ffs.ok(['share', 'list', store, '/case', '--links'])).stdout).toContain(stdout);
+  expect(await ffs.json(['share', 'list', store, '--links'])).toMatchObject([{ link: stdout.trim() }]);
+  expect((await ffs.ok(['share', 'list', store, '--json'])).stdout).not.toContain(stdout.trim().slice(-20));
 });
 
 test('a share with a password opens only with it', async () => {

@@ -23,8 +23,9 @@ test('snapshots are made, listed, read and deleted', async () => {
 
   expectRefusal(await ffs.run(['snapshot', 'create', store, unnamed.name]), 1, 'already is a snapshot');
   expectRefusal(await ffs.run(['snapshot', 'create', store, 'a/b']), 2, 'no "/"');
-  expectRefusal(await ffs.run(['snapshot', 'delete', store, 'nothing']), 1, 'no snapshot named');
-  await ffs.ok(['snapshot', 'delete', store, '2001-01-01']);
+  expectRefusal(await ffs.run(['snapshot', 'remove', store, 'nothing']), 1, 'no snapshot named');
+  expectRefusal(await ffs.run(['ls', store, '--at', '30.06.2024']), 1, 'like 2024-06-30');
+  await ffs.ok(['snapshot', 'remove', store, '2001-01-01']);
   expect(await ffs.json(['snapshot', 'list', store])).toEqual([unnamed]);
 });
 

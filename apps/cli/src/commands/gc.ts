@@ -47,8 +47,8 @@ async function collect(session: Session, options: GcOptions): Promise<void> {
   const report = await upkeep.collect({ ...out.task(interruptSignal()), graceMs, dryRun });
   if (!report) return;
   const lines = describe(report, dryRun, graceMs);
-  if (dryRun) out.report({ ...report, dryRun }, lines);
-  else out.summary({ ...report, dryRun }, lines);
+  if (dryRun) out.report(report, lines);
+  else out.summary(report, lines);
 }
 
 async function warnOfWriters({ out, pending }: Session, graceMs: number, options: GcOptions) {

@@ -98,7 +98,7 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
     checkPool(before);
     const pool = await addMembers(session, before, await prepareMembers(given, options), options);
     const grown = pool.members.length > before.members.length;
-    out.summary(pool, [
+    out.summary({ ...pool, address: formatPool(pool) }, [
       `${pool.name} is a pool of ${formatCount(pool.members.length, 'member')}.`,
       ...(grown && redundancy.parity > 0
         ? [`Spread what is already stored with: ffs repair ${pool.name}`]
@@ -117,7 +117,7 @@ function remove(address: string, argument: string, options: RemoveOptions): Prom
     const task = out.task(interruptSignal());
     const { pool, movedImages, repair, advice } = await removeMember(found, member, options, task);
     out.endProgress();
-    out.summary({ removed: member, ...pool, movedImages, ...repair }, [
+    out.summary({ removed: member, ...pool, address: formatPool(pool), movedImages, ...repair }, [
       `${quote(member)} has left ${pool.name}: ${formatCount(movedImages, 'image')} moved, ${repair.rebuiltImages} rebuilt.`,
     ]);
     for (const { path } of repair.lostFiles) out.warn(`${quote(path)} is lost.`);

@@ -85,7 +85,10 @@ function list(address: string, below: string, options: CommonOptions & { links?:
       shares.map((share) => [share.id, formatTime(share.time), describeKind(share), quote(share.path)]),
     );
     out.report(
-      shares.map((share) => shareToJson(share, linkTo?.(share.token))),
+      shares.map((share) => ({
+        ...shareToJson(share),
+        ...(options.links && { token: share.token, link: linkTo?.(share.token) }),
+      })),
       rows.flatMap((row, index) => {
         const { token } = shares[index];
         return options.links ? [row, `  ${linkTo?.(token) ?? `SITE#share=${token}`}`] : [row];
@@ -124,7 +127,7 @@ async function publish(
       );
     }
     const { site, link, notes } = await publishShare(session, share, directory, options);
-    session.out.report({ ...shareToJson(share, link), site }, [link]);
+    session.out.report({ ...shareToJson(share), token: share.token, link, site }, [link]);
     for (const note of notes) session.out.note(note);
   });
 }

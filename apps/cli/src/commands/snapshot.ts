@@ -10,12 +10,12 @@ import { stateToJson } from '../history/states.ts';
 export function register(program: Command): void {
   const group = defineCommand(program, 'snapshot', {
     summary: 'keep the present state under a name',
-    details: 'A snapshot copies nothing, and stays until it is deleted. Read it with --at NAME.',
+    details: 'A snapshot copies nothing, and stays until it is removed. Read it with --at NAME.',
     examples: [
       'ffs snapshot create vault before-upgrade',
       'ffs get vault /documents ./then --at before-upgrade',
       'ffs snapshot list vault',
-      'ffs snapshot delete vault before-upgrade',
+      'ffs snapshot remove vault before-upgrade',
     ],
   });
 
@@ -25,15 +25,15 @@ export function register(program: Command): void {
 
   storeCommand(group, 'list', { summary: 'list the snapshots, newest first' }).action(list);
 
-  storeCommand(group, 'delete', {
-    summary: 'delete a snapshot',
+  storeCommand(group, 'remove', {
+    summary: 'remove a snapshot',
     details: '"ffs gc" then frees what nothing else holds.',
   })
     .argument('<name>', 'as "ffs snapshot list" shows it')
     .action((address: string, name: string, options: CommonOptions) =>
       withVolume(address, options, {}, async ({ volume, out }) => {
         await featureOf(volume, 'history').deleteSnapshot(name);
-        out.summary({ deleted: name }, [`Deleted the snapshot ${quote(name)}.`]);
+        out.summary({ removed: name }, [`Removed the snapshot ${quote(name)}.`]);
       }),
     );
 }

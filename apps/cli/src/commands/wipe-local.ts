@@ -36,7 +36,7 @@ async function wipe(options: WipeOptions): Promise<void> {
   if (folders.length === 0) return out.summary({ removed: [] }, ['FFS keeps nothing on this machine.']);
   await refuseIfInUse(options);
   const lines = (verb: string) => folders.map((path) => `${verb} ${quote(path)}`);
-  if (options.dryRun) return out.report({ wouldRemove: folders }, lines('Would remove'));
+  if (options.dryRun) return out.report({ removed: folders }, lines('Would remove'));
   // Nothing here is the only copy of a file, so with no terminal it is safe to go on.
   await confirmOnTerminal("Remove FFS's sign-ins, saved names, marks and caches from this machine?", options);
   for (const path of folders) await rm(path, { recursive: true, force: true });

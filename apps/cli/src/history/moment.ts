@@ -1,10 +1,16 @@
-import type { History, Moment } from '@ffs/core';
+import { FfsError, type History, type Moment } from '@ffs/core';
+import { quote } from '../frame/quote.ts';
 import { formatTime, parseMoment } from '../frame/units.ts';
 
 /** What the user means by `when`. A snapshot may well be named like a date, so names come first. */
 export async function momentOf(history: History, when: string): Promise<Moment> {
   const isName = (await history.log()).some(({ name }) => name === when);
-  return isName ? when : parseMoment(when);
+  const moment = isName ? when : parseMoment(when);
+  if (isName || moment instanceof Date) return moment;
+  throw new FfsError(
+    'ENOENT',
+    `There is no snapshot named ${quote(when)}; "ffs log" lists them. Write a time like 2024-06-30 or 2024-06-30T18:00, and an age like 90m, 3d or 2w.`,
+  );
 }
 
 /** Local time to the millisecond, since two versions may share a second and `--at` must tell them apart. */

@@ -1,4 +1,4 @@
-import { isPool, type MemberReport, type PoolStore } from '@ffs/stores';
+import { formatPool, isPool, type MemberReport, type PoolStore } from '@ffs/stores';
 import type { CommonOptions } from '../frame/command.ts';
 import { EXIT, raiseExitStatus } from '../frame/exit.ts';
 import { Output, table } from '../frame/output.ts';
@@ -32,7 +32,10 @@ async function showMembers(pool: PoolStore, out: Output): Promise<void> {
   const members = await pool.report();
   out.endProgress();
   const head = ['Member', 'State', 'Images', 'Used', 'Free', 'Quota'];
-  out.report({ name: pool.definition.name, members }, table([head, ...members.map(statusRow)], [2, 3, 4, 5]));
+  out.report(
+    { name: pool.definition.name, members, address: formatPool(pool.definition) },
+    table([head, ...members.map(statusRow)], [2, 3, 4, 5]),
+  );
   if (members.some(({ problem }) => problem)) raiseExitStatus(EXIT.store);
 }
 

@@ -51,7 +51,10 @@ export async function createShare(address: string, path: string, options: Create
     for (const { path, start, end } of withheld.redact) {
       out.note(`Withheld: bytes ${start} to ${end - 1} of ${quote(path)}`);
     }
-    out.report({ ...shareToJson(share, link), public: reach.isPublic, site: published?.site }, [link]);
+    out.report(
+      { ...shareToJson(share), token: share.token, link, public: reach.isPublic, site: published?.site },
+      [link],
+    );
     if (published) for (const note of published.notes) out.note(note);
     else if (reach.caveat) out.warn(reach.caveat);
   });

@@ -1,7 +1,8 @@
 import type { ShareInfo } from '@ffs/core';
 
-export function shareToJson(share: ShareInfo, link: string | undefined) {
-  return { ...share, time: new Date(share.time), link };
+/** Without what opens it. */
+export function shareToJson({ id, path, follow, hasPassword, time }: ShareInfo) {
+  return { id, path, follow, hasPassword, time: new Date(time) };
 }
 
 export function describeKind({ follow, hasPassword }: ShareInfo): string {

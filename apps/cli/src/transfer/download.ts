@@ -51,7 +51,7 @@ export class Download {
       }
       if (found && !dryRun) fs.unlinkSync(local);
       if (!dryRun) fs.mkdirSync(local, 0o700);
-      this.tally.record(found ? 'replaced' : 'added', `${local}/`, 'folders');
+      this.tally.record(found ? 'replaced' : 'added', `${local}/`, 'directories');
     }
     await this.#visit(item, !found?.isDirectory());
     this.#folders.push(item);

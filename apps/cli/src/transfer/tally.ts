@@ -13,8 +13,16 @@ const TURN_MS = 4;
 
 /** The count of what a `put` or `get` has done, and its policy on errors. */
 export class Tally {
-  /** Files and links. `updated` means attributes alone. A deleted folder counts once. */
-  readonly counts = { added: 0, replaced: 0, updated: 0, unchanged: 0, deleted: 0, folders: 0, failed: 0 };
+  /** Files and links. `updated` means attributes alone. A deleted folder counts once, and `directories` are new ones. */
+  readonly counts = {
+    added: 0,
+    replaced: 0,
+    updated: 0,
+    unchanged: 0,
+    deleted: 0,
+    directories: 0,
+    failed: 0,
+  };
   /** Bytes copied, and bytes that needed no copying. */
   bytes = 0;
   skippedBytes = 0;
@@ -73,11 +81,11 @@ export class Tally {
 
   /** `3 files (1.2 MiB), 2 unchanged, 1 failed` */
   describe(): string {
-    const { added, replaced, updated, unchanged, deleted, folders, failed } = this.counts;
+    const { added, replaced, updated, unchanged, deleted, directories, failed } = this.counts;
     const others = Object.entries({ updated, unchanged, deleted, failed }).filter(([, count]) => count > 0);
     return [
       `${formatCount(added + replaced, 'file')} (${formatSize(this.bytes)})`,
-      ...(folders > 0 ? [formatCount(folders, 'new folder')] : []),
+      ...(directories > 0 ? [formatCount(directories, 'new folder')] : []),
       ...others.map(([word, count]) => formatCount(count, word, word)),
     ].join(', ');
   }

@@ -62,7 +62,7 @@ export class Upload {
     } else {
       if (stored) await this.#write(() => this.volume.remove(path));
       await this.#write(() => this.volume.mkdir(path, attributesOf(stat)));
-      this.tally.record(stored ? 'replaced' : 'added', `${path}/`, 'folders');
+      this.tally.record(stored ? 'replaced' : 'added', `${path}/`, 'directories');
     }
     const pairOf = (name: string) => ({
       local: joinPath(local, name),

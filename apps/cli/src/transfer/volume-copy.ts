@@ -45,7 +45,7 @@ export class VolumeCopy {
         if (stat.kind === 'file') return this.#copyFile(target, path, stat, existing);
         if (!existing) {
           await target.mkdir(path, { ...ownAttributes(0o777), ...timesOf(stat) });
-          tally.record('added', `${path}/`, 'folders');
+          tally.record('added', `${path}/`, 'directories');
         }
         this.#copied.push({ path, stat });
       });

@@ -72,7 +72,7 @@ export class NativeHistory implements History {
       if ((await replica.roots.get(key)).length > 0) {
         throw new FfsError(
           'EEXIST',
-          `There already is a snapshot named "${name}". Delete it, or choose another name.`,
+          `There already is a snapshot named "${name}". Remove it, or choose another name.`,
         );
       }
       const { root, links, time } = replica.state;
