@@ -151,6 +151,11 @@ describe('ending', () => {
 
     expect((await mount.machine.ok(['unmount', mount.path])).stderr).toContain('had died');
     expect(fs.readdirSync(mount.path)).toEqual([]);
+    const otherPath = join(lab.folder(), 'link');
+    fs.symlinkSync(store, otherPath);
+    expect((await mount.machine.ok(['ls', otherPath])).stderr).toContain('another path to the store');
+    const rekey = await mount.machine.run(['rekey', store, '--no-trace', '--generate-password', '--yes']);
+    expect(rekey).toMatchObject({ status: 1, stderr: expect.stringContaining('a rekey would lose') });
     expect((await mount.machine.ok(['cat', store, '/telltale'])).stdout).toBe(secret);
     expect(await cat('/telltale')).toBe(secret);
   });

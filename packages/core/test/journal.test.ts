@@ -46,6 +46,21 @@ describe.each([true, false])('a journal (local store: %s)', (local) => {
     expect(journal.segments.size).toBe(0);
   });
 
+  it('that a mount could not publish at first may be taken away by another process', async () => {
+    const { store, open } = await setUp();
+    const [left, content] = [new MemoryJournal(), random.bytes(5000)];
+    const dead = await open({ journal: left });
+    await dead.writeFile('/file', content);
+    await dead.sync();
+    const mount = await open({ journal: new MemoryJournal() });
+    store.isDown = true;
+    await expect(mount.recover(left)).rejects.toMatchObject({ code: 'unreachable' });
+    left.segments.clear();
+    store.isDown = false;
+    await mount.commit();
+    expect(sha256(await bytesOf(await open(), '/file'))).toBe(sha256(content));
+  });
+
   it('gives back all that was synced, while writes, syncs, commits and merges overlapped', async () => {
     const { open } = await setUp();
     const journal = new MemoryJournal();

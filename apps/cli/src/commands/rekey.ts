@@ -44,7 +44,7 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
     const { freeBytes } = await store.space();
     if (options.dryRun) return out.report(planToJson(plan, freeBytes), describe(plan, freeBytes));
     requireWritable(volume);
-    await requireUnmounted(session);
+    await requireNothingPending(session);
     const onlyDeletes =
       isCopy ||
       (plan.unfinished === 'deleting' &&
@@ -108,11 +108,18 @@ async function openOldOrCopy(address: string, options: RekeyOptions) {
   }
 }
 
-/** A mount would go on writing under the old keys, to a volume that no longer exists. */
-async function requireUnmounted({ pending }: Session): Promise<void> {
-  const [mount] = (await pending()).mounts;
+/** A mount or its journal would need the old keys, and a volume that no longer exists. */
+async function requireNothingPending({ pending }: Session): Promise<void> {
+  const { mounts, abandonedJournals } = await pending();
+  const [mount] = mounts;
   if (mount)
     throw new FfsError('EBUSY', `The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
+  if (abandonedJournals > 0) {
+    throw new FfsError(
+      'EBUSY',
+      'An interrupted mount left changes on this machine, which a rekey would lose. Run "ffs sync STORE" first.',
+    );
+  }
 }
 
 function namesNewPassword({ generatePassword, newPasswordFile }: RekeyOptions): boolean {

@@ -11,7 +11,13 @@ import {
   type Volume,
 } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
-import { localStateOf, type PendingWork, pendingWork, publishDeadJournals } from '@ffs/machine';
+import {
+  hasWorkElsewhere,
+  localStateOf,
+  type PendingWork,
+  pendingWork,
+  publishDeadJournals,
+} from '@ffs/machine';
 import { type HostStore, isPool, type PoolNote } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
 import { addressesOf, recordPool, unlockWhole } from '../pool/follow.ts';
@@ -127,6 +133,7 @@ export async function openSession(address: string, options: CommonOptions, acces
       ...(mustRecover && { readOnly: false }),
     });
     if (mustRecover) await recoverJournals(volume, addresses, out);
+    if (options.trace && (await hasWorkElsewhere(unlocked.id, addresses))) out.warn(WORK_ELSEWHERE);
     // A pool that was made around a volume, or around copies of another pool's members.
     if (isPool(store) && !note && !volume.readOnly) await recordPool(store, volume);
     if (volume.behind === 'damaged' && !access.salvage) {
@@ -141,6 +148,10 @@ export async function openSession(address: string, options: CommonOptions, acces
     throw error;
   }
 }
+
+const WORK_ELSEWHERE =
+  'An interrupted mount of this volume left changes on this machine, for another path to the store or for a copy of ' +
+  'it. Run "ffs sync STORE" with the address that was mounted; if the folder has moved, a symlink there will do.';
 
 /** A failure must not stop the command: it may be the `rm` or `gc` that makes the room. */
 async function recoverJournals(volume: Volume, addresses: string[], out: Output): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Journal } from '../api/local.ts';
-import { Mutex } from '../async.ts';
+import { ignore, Mutex } from '../async.ts';
 import { seal, unseal } from '../crypto/sealing.ts';
 import { type Dot, dotCodec, sameDot } from '../dot.ts';
 import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
@@ -89,7 +89,11 @@ export class JournalKeeper {
         await this.#merge(record, journal, new Set(present));
       }
     });
-    await this.#publisher.commit({ message: 'recovered from a journal' });
+    await this.#publisher.commit({ message: 'recovered from a journal' }).catch(async (error) => {
+      // A mount goes on with these changes, while any other process may now take their journal away.
+      if (replica.outbox.spool.journal) await this.#syncs.run(() => this.#save()).catch(ignore);
+      throw error;
+    });
   }
 
   async #merge({ segments, state, currentAt }: JournalRecord, journal: Journal, present: Set<string>) {

@@ -7,4 +7,10 @@ export {
   type Outcome,
   registerMount,
 } from './mounts.ts';
-export { listJournals, type PendingWork, pendingWork, publishDeadJournals } from './pending.ts';
+export {
+  hasWorkElsewhere,
+  listJournals,
+  type PendingWork,
+  pendingWork,
+  publishDeadJournals,
+} from './pending.ts';

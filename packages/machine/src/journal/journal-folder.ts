@@ -29,17 +29,21 @@ const journalFolder = () => join(stateDirectory(), 'journals');
 
 type Answer = (question: string) => Promise<unknown>;
 
+/** How the keys of all of a volume's journals start. */
+export const volumeKey = (volumeId: string) => opaqueName(volumeId).slice(0, 16);
+
 /** A journal refers to images of one store, so a copy of the volume elsewhere has another key. */
 export function journalKey(volumeId: string, storeAddress: string): string {
-  return opaqueName(`${volumeId}\n${storeAddress}`);
+  return volumeKey(volumeId) + opaqueName(`${volumeId}\n${storeAddress}`).slice(0, 16);
 }
 
+/** Those whose key starts with one of `keys`, or else all. */
 export async function findJournals(keys?: string[]): Promise<FoundJournal[]> {
   const folder = journalFolder();
   const found: FoundJournal[] = [];
   for (const name of (await readdir(folder).catch(unlessMissing)) ?? []) {
     const match = JOURNAL_NAME.exec(name);
-    if (!match || (keys && !keys.includes(match[1]))) continue;
+    if (!match || (keys && !keys.some((key) => match[1].startsWith(key)))) continue;
     const socket = join(folder, `${match[2]}.sock`);
     found.push({ key: match[1], directory: join(folder, name), socket, live: await isListening(socket) });
   }

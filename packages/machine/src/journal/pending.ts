@@ -1,5 +1,12 @@
 import type { Volume } from '@ffs/core';
-import { adoptJournal, type FoundJournal, findJournals, journalBytes, journalKey } from './journal-folder.ts';
+import {
+  adoptJournal,
+  type FoundJournal,
+  findJournals,
+  journalBytes,
+  journalKey,
+  volumeKey,
+} from './journal-folder.ts';
 import { type LiveMount, mountsOf } from './mounts.ts';
 
 export interface PendingWork {
@@ -26,6 +33,15 @@ export async function pendingWork(volumeId: string, storeAddresses: string[]): P
     abandonedJournals: abandoned.length,
     mounts,
   };
+}
+
+/** Whether a mount that died left work on this volume under an address other than these. */
+export async function hasWorkElsewhere(volumeId: string, storeAddresses: string[]): Promise<boolean> {
+  const keys = storeAddresses.map((address) => journalKey(volumeId, address));
+  for (const found of await findJournals([volumeKey(volumeId)])) {
+    if (isAbandoned(found) && !keys.includes(found.key) && (await journalBytes(found)) > 0) return true;
+  }
+  return false;
 }
 
 /** Publishes and removes what mounts that died left of this volume. A journal that fails stays. */
