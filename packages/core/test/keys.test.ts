@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { JournalKeeper } from '../src/commits/journal-keeper.ts';
 import { addChaff, createVolume } from '../src/index.ts';
 import { readPayload } from '../src/png/layout.ts';
 import { Parcel } from '../src/segments/parcel.ts';
 import { DyingStore } from './support/dying-store.ts';
-import { MemoryStore, testPlatform } from './support/index.ts';
+import { MemoryJournal, MemoryStore, testPlatform } from './support/index.ts';
 import { engineOf, filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { newVolume, PASSWORD, text, textOf, volumeIn } from './support/volumes.ts';
@@ -49,6 +50,18 @@ describe('keys', () => {
     replica.amend({ [field]: ['teleport'] });
     await engine.publisher.rearrange({ removed: new Set(), leftover: new Parcel() });
     await expect(test.open().then((volume) => volume.mkdir('/x'))).rejects.toMatchObject({ code });
+    // This volume was opened before the feature came.
+    await expect(test.volume.upkeep.collect({ graceMs: 0 })).rejects.toMatchObject({ code });
+    await expect(test.volume.upkeep.repair()).rejects.toMatchObject({ code });
+  });
+
+  it.each(['writeFeatures', 'readFeatures'])('leave a journal with unknown %s alone', async (field) => {
+    const [test, journal] = [await newVolume(), new MemoryJournal()];
+    const { replica, publisher } = await engineOf(test, { journal });
+    replica.amend({ [field]: ['teleport'] });
+    await new JournalKeeper(replica, publisher).sync();
+    await expect(test.volume.recover(journal)).rejects.toMatchObject({ code: 'newer-format' });
+    await test.volume.mkdir('/x');
   });
 
   it('end a changed password, even one that an interrupted change had set twice', async () => {

@@ -81,6 +81,8 @@ export class JournalKeeper {
     const plain = await unseal(replica.environment.platform, this.#key, sealed);
     if (!plain) throw damage('A journal on this machine is corrupt, or belongs to another volume.');
     const record = decode(recordCodec, plain);
+    if (record.state.readFeatures.length + record.state.writeFeatures.length > 0)
+      throw new FfsError('newer-format', 'A later FFS left a journal on this machine. Upgrade FFS.');
     replica.workspace.context.requireWritable('/');
     await this.#publisher.commit();
     await this.#publisher.refresh();

@@ -50,6 +50,11 @@ export async function inherit(source: Replica, target: Engine, task: LongTask): 
       'The newest state cannot be read, and a rekey would leave it behind. Run "ffs check".',
     );
   }
+  if (source.state.writeFeatures.length > 0)
+    throw new FfsError(
+      'newer-format',
+      'A later FFS has written to the old volume. Upgrade FFS to finish the rekey.',
+    );
   const copy = await transcribe(source, replica, task).catch(async (error) => {
     // What has been copied is then in the index, for the next attempt.
     await publisher.commit({ version: 'none' }).catch(ignore);

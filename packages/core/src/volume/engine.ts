@@ -98,6 +98,8 @@ export async function withOwnEngine<T>(
   // A checkpoint would commit copies without the removal of their originals.
   engine.replica.checkpoint = async () => {};
   try {
+    // The store may have gained a write feature since the caller last looked.
+    if (!options.readOnly) engine.replica.workspace.context.requireWritable('/');
     return await job(engine);
   } finally {
     await engine.replica.close();

@@ -1,3 +1,4 @@
+import type { OpenOptions } from '../../src/api/options.ts';
 import { type Environment, Replica } from '../../src/commits/replica.ts';
 import { parseRecoveryKey } from '../../src/crypto/passwords.ts';
 import { Catalog } from '../../src/images/catalog.ts';
@@ -28,10 +29,10 @@ function keyringOf({ store, volume }: Pick<TestVolume, 'store' | 'volume'>): Key
 }
 
 /** The volume as the core's own parts see it. */
-export async function engineOf(test: TestVolume): Promise<Engine> {
+export async function engineOf(test: TestVolume, options: OpenOptions = {}): Promise<Engine> {
   const environment = environmentOf(test.store, keyringOf(test));
   await environment.catalog.refresh('full');
-  return openEngine(environment, {});
+  return openEngine(environment, options);
 }
 
 /** The store's files of these kinds, oldest first. */
