@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { MIB, seededBytes, sha256 } from '../support/index.ts';
+import { MIB, seededBytes, sha256, writeTree } from '../support/index.ts';
 import { MountLab } from './support.ts';
 
 const lab = new MountLab();
@@ -47,4 +47,19 @@ test('a mount leaves nothing on a member that is removed beside it', async () =>
   fs.rmSync(second, { recursive: true });
   await owner.ok(['check', 'home', '--read-data']);
   expect(sha256((await owner.ok(['cat', 'home', '/late'])).bytes)).toBe(sha256(content));
+});
+
+test("put leaves out a pool's members and its mount, and copy takes no member for the whole", async () => {
+  const home = writeTree(lab.folder(), { file: 'text', 'disk/': '' });
+  const store = await lab.store(join(home, 'first'));
+  const owner = lab.machine();
+  await owner.ok(['pool', 'add', store, join(home, 'second'), '--name', 'home']);
+  const mount = await lab.mount('home', { machine: owner, path: join(home, 'disk') });
+  await owner.ok(['put', 'home', home, '/']);
+  await mount.unmount();
+  expect((await owner.ok(['ls', '-R', 'home'])).stdout).toBe('/file\n');
+  expect(await owner.run(['copy', store, lab.folder()])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('only a part of the pool'),
+  });
 });

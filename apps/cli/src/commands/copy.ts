@@ -6,6 +6,7 @@ import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/c
 import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { withStore } from '../frame/store.ts';
+import { refuseLoneMember } from '../pool/known.ts';
 import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface CopyOptions extends CommonOptions {
@@ -32,11 +33,12 @@ async function copy(from: string, to: string, options: CopyOptions): Promise<voi
   const { prune, dryRun } = options;
   const out = new Output(options);
   const task = { prune, dryRun, ...out.task(interruptSignal()) };
-  const report = await withStore(from, options, {}, async (source) =>
-    dryRun && (await isNewFolder(to))
+  const report = await withStore(from, options, {}, async (source) => {
+    await refuseLoneMember(source.address);
+    return dryRun && (await isNewFolder(to))
       ? planFirstCopy(source, task)
-      : withStore(to, options, { create: !dryRun }, (target) => copyStore(source, target, task)),
-  );
+      : withStore(to, options, { create: !dryRun }, (target) => copyStore(source, target, task));
+  });
   out.endProgress();
   out.summary(report, [dryRun ? `Dry run. ${describeCopy(report)}` : describeCopy(report)]);
   warnOfGaps(report, out);

@@ -1,5 +1,6 @@
 import { realpathSync, type Stats, statSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import fs from 'node:fs/promises';
+import { isAbsolute, posix, resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { FfsError, joinPath, refusal, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
@@ -134,12 +135,13 @@ async function inspect(local: string, options: PutOptions): Promise<Source> {
 }
 
 async function copy(
-  { volume, store }: Session,
+  session: Session,
   source: Source | undefined,
   target: string,
   tally: Tally,
   options: PutOptions,
 ): Promise<void> {
+  const { volume } = session;
   const path = await destinationOf(volume, source, target);
   const stored = await volume.stat(path);
   if (!stored && !options.dryRun) await makeParents(volume, path);
@@ -149,10 +151,17 @@ async function copy(
       await volume.writeFile(path, content, { ...ownAttributes(0o666), signal: tally.signal });
     return tally.record(stored ? 'replaced' : 'added', path);
   }
-  const storeFolder = store.traits.local ? statSync(store.address, { throwIfNoEntry: false }) : undefined;
-  const upload = new Upload(volume, tally, { ...options, excludes: source.excludes, storeFolder });
+  const ownFolders = source.stat.isDirectory() ? await ownFoldersOf(session) : [];
+  const upload = new Upload(volume, tally, { ...options, excludes: source.excludes, ownFolders });
   const pair = { local: source.path, path, stored };
   await (source.stat.isDirectory() ? upload.folder(pair) : upload.file(pair));
+}
+
+async function ownFoldersOf({ store, pending }: Session): Promise<Stats[]> {
+  const members = (store.traits.members ?? [store.address]).filter((address) => isAbsolute(address));
+  const paths = [...members, ...(await pending()).mounts.map(({ mountPoint }) => mountPoint)];
+  const found = await Promise.all(paths.map((path) => fs.stat(path).catch(() => undefined)));
+  return found.filter((folder) => folder !== undefined);
 }
 
 async function destinationOf(volume: Volume, source: Source | undefined, target: string): Promise<string> {

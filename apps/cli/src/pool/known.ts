@@ -53,7 +53,9 @@ export async function expandPool(address: string): Promise<string> {
 /** Throws if this machine knows the store as one member of a pool. For commands that cannot read the note. */
 export async function refuseLoneMember(address: string): Promise<void> {
   const pools = (await knownPools()).pools.map(parsePool);
-  const pool = pools.find(({ members }) => members.some((member) => member.address === address));
+  const pool = pools.find(
+    ({ members }) => members.length > 1 && members.some((member) => member.address === address),
+  );
   if (pool)
     throw new FfsError(
       'usage',

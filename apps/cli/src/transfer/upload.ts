@@ -14,8 +14,8 @@ interface UploadOptions {
   dryRun?: boolean;
   checksum?: boolean;
   thumbnails: boolean;
-  /** The store's own folder, which would grow for ever if it were copied into itself. */
-  storeFolder?: Stats;
+  /** The store's folders and the volume's mounts, which would grow for ever if they were copied into it. */
+  ownFolders: Stats[];
 }
 
 /** One name on both sides. */
@@ -50,9 +50,9 @@ export class Upload {
   /** `relative` is the folder's path below the source: empty, or with a final slash. */
   async folder({ local, path, stored }: Pair, relative = ''): Promise<void> {
     const stat = lstatSync(local);
-    const { storeFolder, excludes } = this.options;
-    if (stat.ino === storeFolder?.ino && stat.dev === storeFolder.dev) {
-      return this.tally.out.note(`Leaving out ${quote(local)}, which is the store itself.`);
+    const { ownFolders, excludes } = this.options;
+    if (ownFolders.some(({ ino, dev }) => ino === stat.ino && dev === stat.dev)) {
+      return this.tally.out.note(`Leaving out ${quote(local)}, which is the store itself or a mount of it.`);
     }
     const { folders, others, unnamable } = readSourceFolder(local, relative, excludes);
     const writesBefore = this.#writes;
