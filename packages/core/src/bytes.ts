@@ -32,9 +32,12 @@ export function totalLength(pieces: readonly Uint8Array[]): number {
   return pieces.reduce((sum, piece) => sum + piece.length, 0);
 }
 
-export function concat(pieces: readonly Uint8Array[]): Uint8Array {
+export function concat(
+  pieces: readonly Uint8Array[],
+  allocate = (length: number): Uint8Array => new Uint8Array(length),
+): Uint8Array {
   if (pieces.length === 1) return pieces[0];
-  const joined = new Uint8Array(totalLength(pieces));
+  const joined = allocate(totalLength(pieces));
   let at = 0;
   for (const piece of pieces) {
     joined.set(piece, at);

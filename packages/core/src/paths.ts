@@ -20,11 +20,22 @@ export function isValidName(name: string): boolean {
   return name !== '' && name !== '.' && name !== '..' && !name.includes('/') && !name.includes('\0');
 }
 
+/** Every file operation comes through here, and `split` takes several times as long. */
+export function namesIn(path: string): string[] {
+  const names: string[] = [];
+  for (let start = 0, end = 0; start < path.length; start = end + 1) {
+    end = path.indexOf('/', start);
+    if (end < 0) end = path.length;
+    if (end > start) names.push(path.slice(start, end));
+  }
+  return names;
+}
+
 /** The names along a path. Repeated and trailing slashes are dropped; anything else doubtful is refused. */
 export function splitPath(path: string, maxNameBytes = MAX_NAME_BYTES): string[] {
   if (!path.startsWith('/')) throw refusal('EINVAL', path, 'a path in a volume starts with "/"');
   if (!isWellFormed(path)) throw refusal('EILSEQ', path);
-  const names = path.split('/').filter((name) => name !== '');
+  const names = namesIn(path);
   if (names.length > MAX_DEPTH) throw refusal('ENAMETOOLONG', path, `deeper than ${MAX_DEPTH} folders`);
   for (const name of names) {
     if (!isValidName(name)) throw refusal('EINVAL', path, 'a path cannot hold ".", ".." or NUL');

@@ -51,14 +51,11 @@ describe('the PNG layout', () => {
     for (const start of edges) {
       for (const end of edges.filter((edge) => edge > start)) {
         const range = fileRange(width, { start, end });
-        const part = extractPayload(
-          nodePlatform.allocate,
-          width,
-          png.subarray(range.start, range.end),
-          range.start,
-          { start, end },
-        );
-        expect(Buffer.from(part)).toEqual(payload.subarray(start, end));
+        const part = new Uint8Array(png.subarray(range.start, range.end));
+        for (const into of [new Uint8Array(end - start), part]) {
+          const extracted = extractPayload(into, width, part, range.start, { start, end });
+          expect(Buffer.from(extracted)).toEqual(payload.subarray(start, end));
+        }
       }
     }
   });

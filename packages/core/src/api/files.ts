@@ -40,6 +40,8 @@ export interface FileHandle {
   stat(): Stat;
   /** Short only at the end of the file. Do not change the result. Reads ahead while access is sequential. */
   read(offset: number, length: number): Promise<Uint8Array>;
+  /** The same bytes, without the copy that joins them. */
+  readPieces?(offset: number, length: number): Promise<Uint8Array[]>;
   /** `data` is copied before this resolves. It waits while the store is behind, or throws `full`. */
   write(offset: number, data: Uint8Array): Promise<void>;
   truncate(size: number): Promise<void>;

@@ -15,6 +15,11 @@ export interface Platform {
   encrypt(key: Uint8Array, nonce: Uint8Array, plain: Uint8Array): Awaitable<Uint8Array[]>;
   /** Undefined if the tag is wrong. */
   decrypt(key: Uint8Array, nonce: Uint8Array, sealed: Uint8Array): Awaitable<Uint8Array | undefined>;
+  /** A short cut that decrypts and checks the plaintext's SHA-256. If it gives nothing, the long way is tried. */
+  decryptIfHashIs?(
+    hash: Uint8Array,
+    ...rest: Parameters<Platform['decrypt']>
+  ): Promise<Uint8Array | undefined>;
   /** The AES-GCM tag of an empty message with the joined pieces as associated data. */
   gmac(key: Uint8Array, nonce: Uint8Array, pieces: Uint8Array[]): Awaitable<Uint8Array>;
   /** AES-CTR from the 16-byte `counter`. */
@@ -24,6 +29,8 @@ export interface Platform {
   /** Throws unless the result has exactly `length` bytes. */
   inflate(data: Uint8Array, length: number): Awaitable<Uint8Array>;
   crc32(data: Uint8Array): Awaitable<number>;
+  /** Of the joined pieces. Without it the core adds them up itself. */
+  adler32?(pieces: Uint8Array[]): number;
 
   /** Argon2id with 256 MiB, 3 passes and one lane, giving 32 bytes. */
   stretch(password: Uint8Array, salt: Uint8Array): Promise<Uint8Array>;

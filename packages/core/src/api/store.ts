@@ -59,6 +59,8 @@ export interface Fetched {
   bytes: Uint8Array;
   /** True when `bytes` is the entire file: no range was asked for, or the host ignored it. */
   whole: boolean;
+  /** True if nothing else holds `bytes`, so that the caller may overwrite them instead of making a copy. */
+  disposable?: boolean;
 }
 
 /** Facts about a store that are known without asking it. */

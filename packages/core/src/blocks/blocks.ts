@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Platform } from '../api/platform.ts';
 import { concat, equalBytes } from '../bytes.ts';
-import { openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
+import { openIfHashIs, openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
 import { damage, FfsError } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
@@ -15,12 +15,20 @@ export interface BlockSink {
   append(stream: Stream, sealed: Uint8Array[]): SegmentRange;
 }
 
+interface Opened {
+  hash: Uint8Array;
+  size: number;
+  plain: Promise<Uint8Array>;
+  /** It is let go once this many more of its bytes have been read. */
+  unread: number;
+}
+
 /** Seals and opens blocks. */
 export class Blocks {
   readonly platform: Platform;
   readonly reader: SegmentReader;
   readonly #sink: BlockSink;
-  readonly #cache: LRUCache<string, { hash: Uint8Array; size: number; plain: Promise<Uint8Array> }>;
+  readonly #cache: LRUCache<string, Opened>;
 
   constructor(reader: SegmentReader, sink: BlockSink, cacheBytes: number) {
     this.platform = reader.fetcher.platform;
@@ -51,15 +59,32 @@ export class Blocks {
     return this.reader.read(ref, (sealed) => this.#open(ref, sealed));
   }
 
-  /** For blocks that are read in several parts. */
-  readCached(ref: Ref): Promise<Uint8Array> {
-    const address = addressOf(ref);
-    const cached = this.#cache.get(address);
-    if (cached && equalBytes(cached.hash, ref.hash)) return cached.plain;
-    const plain = this.read(ref);
-    this.#cache.set(address, { hash: ref.hash, size: ref.size, plain });
-    plain.catch(() => this.#cache.delete(address));
-    return plain;
+  /** The whole block, for a reader that wants `length` bytes of it. One that is read in parts is kept. */
+  readPart(ref: Ref, length: number): Promise<Uint8Array> {
+    const kept = this.#kept(ref);
+    // A whole block becomes the reader's own, so nobody else may have seen it.
+    if (length === ref.size && kept?.unread !== length) return this.read(ref);
+    const opened = kept ?? this.#keep(ref, Infinity);
+    opened.unread -= length;
+    if (opened.unread <= 0) this.#cache.delete(addressOf(ref));
+    return opened.plain;
+  }
+
+  /** Opens a block that is about to be read once. Kept any longer, it would cost a full garbage collection. */
+  openAhead(ref: Ref): void {
+    if (!this.#kept(ref)) this.#keep(ref, ref.size);
+  }
+
+  #kept(ref: Ref): Opened | undefined {
+    const opened = this.#cache.get(addressOf(ref));
+    return opened && equalBytes(opened.hash, ref.hash) ? opened : undefined;
+  }
+
+  #keep(ref: Ref, unread: number): Opened {
+    const opened = { hash: ref.hash, size: ref.size, plain: this.read(ref), unread };
+    this.#cache.set(addressOf(ref), opened);
+    opened.plain.catch(() => this.#cache.delete(addressOf(ref)));
+    return opened;
   }
 
   /** The sealed bytes, authenticated, for a copy in another image. */
@@ -77,6 +102,9 @@ export class Blocks {
         'A later version of FFS compressed this data. Upgrade FFS to read it.',
       );
     }
+    const checked =
+      ref.codec === CODECS.none && (await openIfHashIs(this.platform, ref.hash, ref.key, sealed));
+    if (checked && checked.length === ref.size) return checked;
     let plain = await openWithFreshKey(this.platform, ref.key, sealed);
     try {
       if (plain && ref.codec === CODECS.deflate) plain = await this.platform.inflate(plain, ref.size);

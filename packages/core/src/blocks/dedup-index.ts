@@ -124,8 +124,8 @@ export class DedupIndex {
     return ref && (await this.#blocks.reader.isStored(ref).catch(ignore)) ? ref : undefined;
   }
 
-  async store(plain: Uint8Array): Promise<Ref> {
-    const hash = await this.#blocks.platform.sha256(plain);
+  async store(plain: Uint8Array, knownHash?: Uint8Array): Promise<Ref> {
+    const hash = knownHash ?? (await this.#blocks.platform.sha256(plain));
     const known = await this.find(hash);
     if (known) return known;
     const ref = await this.#blocks.write('data', plain, hash);

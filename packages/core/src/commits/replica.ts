@@ -122,7 +122,7 @@ export class Replica implements HeadSource {
         await this.outbox.room();
         await this.index.prepare(bytes);
       },
-      storeChunk: (plain) => this.index.store(plain),
+      storeChunk: (plain, hash) => this.index.store(plain, hash),
     };
   }
 

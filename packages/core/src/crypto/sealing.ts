@@ -43,6 +43,11 @@ export function openWithFreshKey(platform: Platform, key: Uint8Array, sealed: Ui
   return platform.decrypt(key, ZERO_NONCE, sealed);
 }
 
+/** Undefined also where the platform has no such short cut. */
+export function openIfHashIs(platform: Platform, hash: Uint8Array, key: Uint8Array, sealed: Uint8Array) {
+  return platform.decryptIfHashIs?.(hash, key, ZERO_NONCE, sealed);
+}
+
 /** `key` must belong to one image, whose content never changes. */
 export function imageTag(platform: Platform, key: Uint8Array, pieces: Uint8Array[]) {
   return platform.gmac(key, ZERO_NONCE, pieces);

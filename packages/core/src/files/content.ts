@@ -1,13 +1,15 @@
-import { ignore } from '../async.ts';
+import { ignore, toArray } from '../async.ts';
 import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
-import { copyOf, EMPTY, isAllZero, MIB } from '../bytes.ts';
-import { dataOf, type FileData } from '../tree/entry.ts';
+import { concat, copyOf, isAllZero, MIB } from '../bytes.ts';
+import { damage } from '../errors.ts';
+import { type Chunk, dataOf, type FileData } from '../tree/entry.ts';
 import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import type { ReadContext, WriteContext } from './context.ts';
 
 const INLINE_BYTES = 512;
 const MOST_DIRTY_BYTES = 32 * MIB;
 const MOST_UNLISTED_CHUNKS = 8192;
+const MOST_AHEAD = 16;
 
 /** A block's worth of the file that has changed. Beyond `length` its buffer is zeros. */
 interface Cell {
@@ -29,6 +31,8 @@ export class FileContent {
   #storedEnd = Infinity;
   readonly #sealed = new Map<number, Ref | undefined>();
   readonly #dirty = new Map<number, Cell>();
+  /** Stored chunks that a long read is about to reach, so that it need not search for each part of them. */
+  readonly #ahead = new Map<number, Ref>();
   #lastWriteEnd = 0;
 
   constructor(context: ReadContext, data: FileData) {
@@ -38,21 +42,29 @@ export class FileContent {
   }
 
   async read(start: number, length: number): Promise<Uint8Array> {
+    const pieces = await this.readPieces(start, length);
+    return concat(pieces, this.#context.trees.blocks.platform.allocate);
+  }
+
+  async readPieces(start: number, length: number): Promise<Uint8Array[]> {
     const end = Math.min(this.size, start + length);
-    if (end <= start) return EMPTY;
+    if (end <= start) return [];
     const reads: Promise<Piece[]>[] = [];
     for (let cell = cellStart(start); cell < end; cell += BLOCK_BYTES) {
       reads.push(this.#readCell(cell, Math.max(start, cell), Math.min(end, cell + BLOCK_BYTES)));
     }
-    const pieces = (await Promise.all(reads)).flat();
-    if (pieces[0]?.bytes.length === end - start) return pieces[0].bytes;
-    const result = this.#context.trees.blocks.platform.allocate(end - start);
-    let filled = 0;
-    for (const { offset, bytes } of pieces) {
-      result.fill(0, filled, offset - start).set(bytes, offset - start);
-      filled = offset - start + bytes.length;
+    const pieces: Uint8Array[] = [];
+    let filled = start;
+    for (const cell of reads.length === 1 ? [await reads[0]] : await Promise.all(reads)) {
+      for (const { offset, bytes } of cell) {
+        if (offset < filled) throw damage('A stored file has chunks that overlap.');
+        if (offset > filled) pieces.push(new Uint8Array(offset - filled));
+        pieces.push(bytes);
+        filled = offset + bytes.length;
+      }
     }
-    return result.fill(0, filled);
+    if (end > filled) pieces.push(new Uint8Array(end - filled));
+    return pieces;
   }
 
   async #readCell(cell: number, start: number, end: number): Promise<Piece[]> {
@@ -61,9 +73,8 @@ export class FileContent {
       return part.length > 0 ? [{ offset: Math.max(start, offset), bytes: part }] : [];
     };
     const readChunk = async (offset: number, ref: Ref) => {
-      const { blocks } = this.#context.trees;
-      const wholly = start <= offset && offset + ref.size <= end;
-      return clip(offset, await (wholly ? blocks.read(ref) : blocks.readCached(ref)));
+      const length = Math.min(end, offset + ref.size) - Math.max(start, offset);
+      return length > 0 ? clip(offset, await this.#context.trees.blocks.readPart(ref, length)) : [];
     };
     const dirty = this.#dirty.get(cell);
     if (dirty) return clip(cell, dirty.buffer).map(({ offset, bytes }) => ({ offset, bytes: copyOf(bytes) }));
@@ -71,6 +82,8 @@ export class FileContent {
     if (sealed) return readChunk(cell, sealed);
     if (this.#sealed.has(cell) || cell >= this.#storedEnd) return [];
     if (this.#stored.inline) return clip(0, this.#stored.inline);
+    const ahead = this.#ahead.get(cell);
+    if (ahead) return readChunk(cell, ahead);
     const pieces: Piece[] = [];
     for await (const { offset, ref } of chunksIn(this.#context.trees, this.#stored, start, end)) {
       pieces.push(...(await readChunk(offset, ref)));
@@ -80,14 +93,24 @@ export class FileContent {
 
   /** Starts the downloads that reading this range will need. A failure is left for the read to report. */
   async prefetch(start: number, end: number): Promise<void> {
-    const { trees } = this.#context;
-    const refs: Ref[] = [];
-    try {
-      for await (const { ref } of chunksIn(trees, this.#stored, start, end)) refs.push(ref);
-    } catch {
-      return;
+    const refs = (await this.#storedIn(start, end)).map(({ ref }) => ref);
+    await this.#context.trees.blocks.reader.prefetch(refs).catch(ignore);
+  }
+
+  /** Starts to decrypt and verify the blocks of this range. */
+  async openAhead(start: number, end: number): Promise<void> {
+    const stored = this.#stored;
+    const chunks = await this.#storedIn(start, end);
+    if (stored !== this.#stored) return;
+    for (const { offset, ref } of chunks) {
+      this.#context.trees.blocks.openAhead(ref);
+      if (ref.size === BLOCK_BYTES) this.#ahead.set(offset, ref);
     }
-    await trees.blocks.reader.prefetch(refs).catch(ignore);
+    for (const offset of this.#ahead.keys()) if (this.#ahead.size > MOST_AHEAD) this.#ahead.delete(offset);
+  }
+
+  #storedIn(start: number, end: number): Promise<Chunk[]> {
+    return toArray(chunksIn(this.#context.trees, this.#stored, start, end)).catch(() => []);
   }
 
   async #cell(start: number, room: number): Promise<Cell> {
@@ -116,12 +139,13 @@ export class FileContent {
       await requireListed(context.trees, this.#stored, offset, offset + data.length);
     const isSequential = offset === this.#lastWriteEnd;
     this.#lastWriteEnd = offset + data.length;
+    const hashes = this.#hashWholeBlocks(offset, data);
     for (let done = 0; done < data.length; ) {
       const start = cellStart(offset + done);
       const within = offset + done - start;
       const part = data.subarray(done, done + BLOCK_BYTES - within);
       done += part.length;
-      if (part.length === BLOCK_BYTES) await this.#seal(context, start, part);
+      if (part.length === BLOCK_BYTES) await this.#seal(context, start, part, await hashes?.get(start));
       else {
         const cell = await this.#cell(start, within + part.length);
         cell.buffer.set(part, within);
@@ -135,8 +159,25 @@ export class FileContent {
     if (this.#sealed.size > MOST_UNLISTED_CHUNKS) await this.#list();
   }
 
-  async #seal(context: WriteContext, start: number, bytes: Uint8Array): Promise<void> {
-    this.#sealed.set(start, isAllZero(bytes) ? undefined : await context.storeChunk(bytes));
+  /** The later blocks of a long write are hashed on other threads while the earlier ones are sealed. */
+  #hashWholeBlocks(offset: number, data: Uint8Array) {
+    if (data.length < 2 * BLOCK_BYTES) return undefined;
+    const { platform } = this.#context.trees.blocks;
+    const hashes = new Map<number, Promise<Uint8Array | undefined>>();
+    for (
+      let at = cellStart(offset) + BLOCK_BYTES - offset;
+      at + BLOCK_BYTES <= data.length;
+      at += BLOCK_BYTES
+    ) {
+      const block = data.subarray(at, at + BLOCK_BYTES);
+      if (!isAllZero(block))
+        hashes.set(offset + at, Promise.resolve(platform.sha256(block, true)).catch(ignore));
+    }
+    return hashes;
+  }
+
+  async #seal(context: WriteContext, start: number, bytes: Uint8Array, hash?: Uint8Array): Promise<void> {
+    this.#sealed.set(start, isAllZero(bytes) ? undefined : await context.storeChunk(bytes, hash));
     this.#dropCell(start);
   }
 
@@ -188,6 +229,7 @@ export class FileContent {
     this.#stored = dataOf(data);
     this.#storedEnd = Infinity;
     this.#sealed.clear();
+    this.#ahead.clear();
   }
 
   /** Seals what is left, and gives what the file's entry should hold. */

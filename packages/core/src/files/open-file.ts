@@ -1,5 +1,6 @@
 import type { Attributes, FileHandle, Stat } from '../api/files.ts';
 import { Mutex } from '../async.ts';
+import { concat } from '../bytes.ts';
 import { refusal } from '../errors.ts';
 import type { Shown } from '../tree/conflicts.ts';
 import type { Entry } from '../tree/entry.ts';
@@ -95,11 +96,16 @@ export class Handle implements FileHandle {
   }
 
   async read(offset: number, length: number): Promise<Uint8Array> {
+    return concat(await this.readPieces(offset, length), this.#owner.context.trees.blocks.platform.allocate);
+  }
+
+  async readPieces(offset: number, length: number): Promise<Uint8Array[]> {
     const { content, path } = this.#file;
     checkRange(path, offset, length);
     this.#readahead ??= new Readahead(content, this.#owner.context.readaheadBytes);
     await this.#readahead.before(offset, offset + length);
-    return content.read(offset, length).catch((error) => Promise.reject(naming(path, error)));
+    this.#readahead.openAhead();
+    return content.readPieces(offset, length).catch((error) => Promise.reject(naming(path, error)));
   }
 
   async write(offset: number, data: Uint8Array): Promise<void> {

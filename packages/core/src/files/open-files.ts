@@ -1,7 +1,7 @@
 import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { sameDot } from '../dot.ts';
-import { isWithin, pathOf } from '../paths.ts';
+import { isWithin, namesIn, pathOf } from '../paths.ts';
 import { conflictName, distinctVersions, type Shown } from '../tree/conflicts.ts';
 import { type Entry, isDirectory, restamped } from '../tree/entry.ts';
 import type { WorkingTree } from '../tree/working-tree.ts';
@@ -16,7 +16,7 @@ const WRITES_PER_COUNT = 32;
 const isSameVersion = (a: Entry, b: Entry | undefined) => a.id === b?.id && sameDot(a.dot, b.dot);
 
 /** Its path has been checked, but a move may since have taken it beyond the limit of depth. */
-const namesOf = (file: OpenFile) => file.path.slice(1).split('/');
+const namesOf = (file: OpenFile) => namesIn(file.path);
 
 /** Keeps open files in step with the tree. Whatever takes a tree runs with that tree locked. */
 export class OpenFiles {

@@ -11,6 +11,8 @@ const REORDERING = MIB;
 const PROVEN_RUN = 4 * MIB;
 /** Browsers decrypt on other threads, so a stream keeps a few blocks under way. */
 const PIPELINE = 4;
+/** A long run has up to twice this much opened ahead of it, so that other threads verify it meanwhile. */
+const OPENING_STEP = MIB;
 
 /** Watches one reader's offsets, and downloads ahead of it for as long as they run on. */
 export class Readahead {
@@ -19,6 +21,7 @@ export class Readahead {
   #runStart = 0;
   #next = 0;
   #fetchedTo = 0;
+  #openedTo = 0;
 
   constructor(content: FileContent, mostBytes: number) {
     this.#content = content;
@@ -28,7 +31,8 @@ export class Readahead {
   /** Resolves once the downloads have been started. Nothing at or beyond `limit` is fetched. */
   before(start: number, end: number, limit?: number): Promise<void> | undefined {
     const slack = this.#next - this.#runStart > PROVEN_RUN ? REORDERING : 0;
-    if (Math.abs(start - this.#next) > slack) this.#runStart = this.#next = this.#fetchedTo = start;
+    if (Math.abs(start - this.#next) > slack)
+      this.#runStart = this.#next = this.#fetchedTo = this.#openedTo = start;
     this.#next = Math.max(this.#next, end);
     const run = this.#next - this.#runStart;
     const isTrusted = limit !== undefined || this.#runStart === 0 || run > PROVEN_RUN;
@@ -41,6 +45,16 @@ export class Readahead {
     if (!isRunningOut || to - from <= BLOCK_BYTES) return undefined;
     this.#fetchedTo = to;
     return this.#content.prefetch(from, to);
+  }
+
+  /** Call after `before`. Only what is being downloaded anyway is opened. */
+  openAhead(): void {
+    if (this.#next - this.#runStart < OPENING_STEP || this.#openedTo - this.#next >= OPENING_STEP) return;
+    const from = Math.max(this.#openedTo, Math.ceil(this.#next / BLOCK_BYTES) * BLOCK_BYTES);
+    const to = Math.min(from + OPENING_STEP, this.#fetchedTo);
+    if (to <= from) return;
+    this.#openedTo = to;
+    void this.#content.openAhead(from, to);
   }
 }
 

@@ -21,6 +21,8 @@ interface Span {
   start: number;
   end: number;
   bytes: Promise<Uint8Array>;
+  /** If set, it is let go once this many more of its bytes have been read. */
+  unread?: number;
 }
 
 interface Fetches {
@@ -58,6 +60,10 @@ export class SpanCache {
         this.#find(image, at) ?? (await this.#request(image, at, () => this.#widen(image, at, end)));
       const upTo = Math.min(end, span.end);
       pieces.push((await span.bytes).subarray(at - span.start, upTo - span.start));
+      if (span.unread !== undefined) {
+        span.unread -= upTo - at;
+        if (span.unread <= 0) this.#recency.delete(span);
+      }
       at = upTo;
     }
     return concat(pieces);
@@ -66,7 +72,11 @@ export class SpanCache {
   /** Starts to download exactly this range, if it is not here. */
   async prefetch(image: ImageEntry, start: number, end: number): Promise<void> {
     for (let at = start; at < end; ) {
-      at = (this.#find(image, at) ?? (await this.#request(image, at, () => [at, end]))).end;
+      const held = this.#find(image, at);
+      const span = held ?? (await this.#request(image, at, () => [at, end]));
+      // The system keeps a local file's bytes anyway, and what dies young needs no full garbage collection.
+      if (!held && this.#fetcher.catalog.store.traits.local) span.unread = span.end - span.start;
+      at = span.end;
     }
   }
 
@@ -137,14 +147,15 @@ export class SpanCache {
     const { width } = shapeOfBody(image.size);
     const inPayload = { start: LABEL_BYTES + start, end: LABEL_BYTES + end };
     const range = fileRange(width, inPayload);
-    const { bytes, whole } = await catalog.store.get(upload.image.locator, range);
+    const { bytes, whole, disposable } = await catalog.store.get(upload.image.locator, range);
     this.#honoursRanges.set(upload.image.member, !whole);
     if (whole) {
       const body = await this.#fetcher.unwrap(image, upload.id, await payloadOf(platform, bytes, upload.id));
       if (!expectWhole) this.keep(image, body);
       return body.subarray(start, end);
     }
-    const part = extractPayload(platform.allocate, width, bytes, range.start, inPayload);
+    const into = disposable ? bytes : platform.allocate(end - start);
+    const part = extractPayload(into, width, bytes, range.start, inPayload);
     return image.masked ? mask(platform, keys.maskKey(upload.id), start, part) : part;
   }
 }

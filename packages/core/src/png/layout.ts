@@ -44,27 +44,27 @@ export function fileRange(width: number, payload: ByteRange): ByteRange {
 }
 
 /**
- * Copies a range of the payload out of `part`, which starts at `partStart` in the file.
- * Whatever `part` is too short to hold is left off the end.
+ * Copies a range of the payload out of `part`, which starts at `partStart` in the file, to the start of `into`.
+ * That may be `part` itself. Whatever `part` is too short to hold is left off the end.
  */
 export function extractPayload(
-  allocate: Platform['allocate'],
+  into: Uint8Array,
   width: number,
   part: Uint8Array,
   partStart: number,
   range: ByteRange,
 ): Uint8Array {
   const rowBytes = width * 3;
-  const payload = allocate(range.end - range.start);
-  for (let at = range.start; at < range.end; ) {
-    const count = Math.min(range.end - at, rowBytes - (at % rowBytes));
+  let at = range.start;
+  while (at < range.end) {
     const from = fileOffset(width, at) - partStart;
-    const row = part.subarray(from, from + count);
-    payload.set(row, at - range.start);
-    at += row.length;
-    if (row.length < count) return payload.subarray(0, at - range.start);
+    const count = Math.min(range.end - at, rowBytes - (at % rowBytes), part.length - from);
+    if (count <= 0) break;
+    if (into === part) into.copyWithin(at - range.start, from, from + count);
+    else into.set(part.subarray(from, from + count), at - range.start);
+    at += count;
   }
-  return payload;
+  return into.subarray(0, at - range.start);
 }
 
 /** The first `limit` bytes of a file's payload, or fewer if it was cut short. Nothing is authenticated yet. */
@@ -79,5 +79,5 @@ export async function readPayload(
     return (await platform.decodePng(png, 8, LARGEST_PAYLOAD / 3)).samples.subarray(0, limit);
   }
   const end = Math.min(capacityOf(header), png.length, limit);
-  return extractPayload(platform.allocate, header.width, png, 0, { start: 0, end });
+  return extractPayload(platform.allocate(end), header.width, png, 0, { start: 0, end });
 }

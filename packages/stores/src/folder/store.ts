@@ -103,7 +103,7 @@ export async function openFolderStore(
       throwIfCancelled(signal);
       if (!isPlainName(locator)) throw missingImage(folder, locator);
       try {
-        return { bytes: await readRange(join(folder, locator), range), whole: !range };
+        return { bytes: await readRange(join(folder, locator), range), whole: !range, disposable: true };
       } catch (error) {
         await requireOnlyFileGone(error);
         throw missingImage(folder, locator);
