@@ -37,6 +37,16 @@ function readAt(descriptor: number, position: number, length: number): Buffer {
   return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, position));
 }
 
+durable('small files that many programs open at once are whole for each', (at) => {
+  const sizes = Array.from({ length: 40 }, (_, index) => 1 + index * 1700);
+  for (const size of sizes) fs.writeFileSync(at(`${size}`), seededBytes(size, size));
+  const readers = [...sizes, ...sizes, ...sizes].sort((a, b) => a - b);
+  return async () => {
+    const read = await Promise.all(readers.map((size) => fs.promises.readFile(at(`${size}`))));
+    expect(readers.filter((size, index) => !read[index].equals(seededBytes(size, size)))).toEqual([]);
+  };
+});
+
 durable("a file's tail is read through a second descriptor before the writer closes", (at) => {
   const data = seededBytes('tail', 700_001);
   const writer = fs.openSync(at('file'), 'a');

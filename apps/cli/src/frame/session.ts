@@ -49,6 +49,7 @@ export interface Access extends OpenOptions {
   message?: string;
   /** In place of the user's usual password. */
   secret?: Secret;
+  platform?: UnlockOptions['platform'];
   /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
   prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions>;
 }
@@ -102,7 +103,7 @@ export async function commit({ volume, out }: Session, message: string | undefin
 /** For commands that commit and close by themselves. Others use {@link withVolume}. */
 export async function openSession(address: string, options: CommonOptions, access: Access): Promise<Session> {
   const out = new Output(options);
-  const { message: _message, secret: givenSecret, prepare, ...openOptions } = access;
+  const { message: _message, secret: givenSecret, platform = nodePlatform, prepare, ...openOptions } = access;
   let { store, shareToken } = await resolveStore(address, options);
   let volume: Volume | undefined;
   const close = async () => {
@@ -115,7 +116,8 @@ export async function openSession(address: string, options: CommonOptions, acces
   };
   try {
     const secret = givenSecret ?? (await readSecret(shareToken, options));
-    const found = await unlockWhole(store, secret, options, unlockOptionsOf).catch((error) => {
+    const optionsFor = (place: Store) => ({ ...unlockOptionsOf(place, options), platform });
+    const found = await unlockWhole(store, secret, options, optionsFor).catch((error) => {
       if (hasCode(error, 'no-volume') && /^\s|\s$|\p{Cc}/u.test(secret.password ?? '')) {
         out.warn('The password has a space at one end, an extra line or a control character. Those count.');
       }

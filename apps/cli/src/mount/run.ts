@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Store, Volume } from '@ffs/core';
-import { loadAddon, mountVolume, publish, startHousekeeping } from '@ffs/daemon/mount';
+import { nodePlatform } from '@ffs/core/node';
+import { loadAddon, mountVolume, publish, startHousekeeping, withPrimitives } from '@ffs/daemon/mount';
 import {
   type MountControl,
   type MountStatus,
@@ -75,6 +76,7 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
   async function openAndServe(): Promise<void> {
     const session = await openSession(address, flags, {
       readOnly,
+      platform: withPrimitives(nodePlatform, addon.primitives),
       secret: isBackgroundProcess() ? await secretFromParent() : undefined,
       async prepare({ id }, store) {
         if (flags.trace) owned = await registerMount(id, store.address, () => control);

@@ -41,6 +41,8 @@ export class Context {
     root: Stat,
     /** Whom every file belongs to. Undefined shows the stored owners. */
     readonly owner: Owner | undefined,
+    /** Whether small files are read as they are opened. On a remote store that could be a needless download. */
+    readonly sendsAhead: boolean,
   ) {
     this.inodes = new InodeTable(view, root);
   }

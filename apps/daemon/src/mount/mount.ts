@@ -4,6 +4,7 @@ import type { Addon } from './binding/addon.ts';
 import { cannotMount } from './binding/compile.ts';
 import { ReceiveBuffers } from './binding/receive-buffers.ts';
 import { Context } from './context.ts';
+import { keepHeapRoom } from './heap-room.ts';
 import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { Snapshots } from './snapshots.ts';
@@ -57,8 +58,10 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     view,
     root,
     options.keepOwners ? undefined : self,
+    options.store.traits.local && !isMac,
   );
 
+  keepHeapRoom();
   const [started, ended] = [event(), event()];
   const handlers: Record<string, unknown> = {
     init: started.fire,

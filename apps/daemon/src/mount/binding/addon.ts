@@ -1,3 +1,5 @@
+import type { Primitives } from './primitives.ts';
+
 /** A kernel request, which must be answered exactly once. */
 export type Request = number;
 
@@ -9,6 +11,7 @@ export interface Addon {
   readonly sizeof_fuse_thread_t: number;
   /** The order of `handlers`, separated by spaces. */
   readonly operationNames: string;
+  readonly primitives?: Primitives;
   /** `state` is the module's own memory, and must be kept alive. */
   fuse_native_mount(
     mountPoint: string,
@@ -19,6 +22,8 @@ export interface Addon {
   ): void;
   /** Where the next requests arrive. Its size sets the largest write. */
   receiveInto(buffer: Uint8Array): void;
+  /** Gives the kernel a file's contents unasked. It would wait for ever on a page that is being read. */
+  fillPageCache(inode: number, contents: Uint8Array): boolean;
   /** Stops serving, even though programs still have files open. */
   disconnect(): void;
 
@@ -28,7 +33,7 @@ export interface Addon {
   replyAttributes(request: Request, entry: EntryFields): boolean;
   replyOpen(request: Request, descriptor: number, keepCache: 0 | 1): boolean;
   replyCreate(request: Request, entry: EntryFields, descriptor: number): boolean;
-  replyData(request: Request, data: Uint8Array): boolean;
+  replyData(request: Request, pieces: Uint8Array[]): boolean;
   replyWritten(request: Request, length: number): boolean;
   /** The room that an extended attribute, or the list of them, needs. */
   replyLength(request: Request, length: number): boolean;

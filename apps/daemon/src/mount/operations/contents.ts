@@ -7,6 +7,10 @@ import { type Inode, numberOf } from '../inode.ts';
 import { tagged } from '../view.ts';
 import { withoutPrivileges } from './attributes.ts';
 
+const SMALL_FILE_BYTES = 64 * 1024;
+
+const isForWriting = (flags: number) => (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
+
 function versionOf({ size, mtime, ctime }: Stat): number {
   return numberOf(`${size} ${mtime} ${ctime}`);
 }
@@ -41,7 +45,7 @@ export function contentOperations(context: Context) {
   }
 
   async function openAt(pathInMount: string, inode: Inode, flags: number): Promise<FileHandle | undefined> {
-    const writes = (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
+    const writes = isForWriting(flags);
     const { files, path, tag } = await (writes ? view.forWriting(pathInMount) : view.forReading(pathInMount));
     try {
       const handle = await files.open(path);
@@ -64,10 +68,24 @@ export function contentOperations(context: Context) {
     return held;
   }
 
+  /** Hands a small file over as it is first opened, which saves the kernel the round trip of asking. */
+  async function sendAhead(inode: Inode, handle: FileHandle): Promise<void> {
+    const stat = handle.stat();
+    // With no other handle, the kernel cannot be reading a page of it.
+    const isUntouched = () => inode.cachedVersion === undefined && !inode.handles;
+    if (stat.size === 0 || stat.size > SMALL_FILE_BYTES || !isUntouched()) return;
+    // A failure is left for the read to report.
+    const contents = await handle.read(0, stat.size).catch(() => undefined);
+    const version = versionOf(stat);
+    if (!contents || !isUntouched() || versionOf(handle.stat()) !== version) return;
+    if (kernel.fillPageCache(inode.number, contents)) inode.cachedVersion = version;
+  }
+
   return {
     async open(request: Request, number: number, flags: number) {
       const inode = inodes.get(number);
       const handle = await openHandle(inode, flags);
+      if (context.sendsAhead && !isForWriting(flags)) await sendAhead(inode, handle);
       const version = versionOf(handle.stat());
       const keepCache = inode.cachedVersion === version ? 1 : 0;
       inode.cachedVersion = version;
@@ -98,7 +116,11 @@ export function contentOperations(context: Context) {
     },
 
     async read(request: Request, descriptor: number, offset: number, length: number) {
-      kernel.replyData(request, await fileOf(descriptor).handle.read(offset, length));
+      const { handle } = fileOf(descriptor);
+      kernel.replyData(
+        request,
+        (await handle.readPieces?.(offset, length)) ?? [await handle.read(offset, length)],
+      );
     },
 
     async write(

@@ -28,7 +28,7 @@ export function extendedAttributeOperations({ kernel, buffers, inodes, view }: C
   function replyWithin(request: Request, room: number, value: Uint8Array): void {
     if (room === 0) kernel.replyLength(request, value.length);
     else if (value.length > room) throw new Refusal('ERANGE');
-    else kernel.replyData(request, value);
+    else kernel.replyData(request, [value]);
   }
 
   return {

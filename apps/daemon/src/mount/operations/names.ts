@@ -77,7 +77,7 @@ export function nameOperations(context: Context) {
 
     async readlink(request: Request, number: number) {
       const { stat } = await inodes.locate(inodes.get(number));
-      kernel.replyData(request, Buffer.from(stat.target ?? ''));
+      kernel.replyData(request, [Buffer.from(stat.target ?? '')]);
     },
 
     async link(request: Request, number: number, parentNumber: number, name: string) {

@@ -81,9 +81,15 @@ NAPI_METHOD(replyCreate) {
 
 NAPI_METHOD(replyData) {
   REPLY(2)
-  size_t length = 0;
-  const char *data = array_of(env, argv[1], &length);
-  return delivered(env, fuse_reply_buf(req, data, length));
+  uint32_t count = 0;
+  napi_get_array_length(env, argv[1], &count);
+  struct iovec pieces[count + 1];
+  for (uint32_t index = 0; index < count; index++) {
+    napi_value piece;
+    napi_get_element(env, argv[1], index, &piece);
+    pieces[index].iov_base = array_of(env, piece, &pieces[index].iov_len);
+  }
+  return delivered(env, fuse_reply_iov(req, pieces, count));
 }
 
 NAPI_METHOD(replyWritten) {

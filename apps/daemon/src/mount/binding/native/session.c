@@ -23,6 +23,7 @@ static size_t receive_buffer_size;
 #include "handshake.c"
 #include "requests.c"
 #include "replies.c"
+#include "primitives.c"
 
 static fuse_thread_t *mounted;
 static struct fuse_session *session;
@@ -142,6 +143,13 @@ NAPI_METHOD(receiveInto) {
   return NULL;
 }
 
+NAPI_METHOD(fillPageCache) {
+  NAPI_ARGV(2)
+  struct fuse_bufvec data = FUSE_BUFVEC_INIT(0);
+  data.buf[0].mem = array_of(env, argv[1], &data.buf[0].size);
+  return delivered(env, fuse_lowlevel_notify_store(mounted->ch, NUMBER(0), 0, &data, 0));
+}
+
 NAPI_METHOD(disconnect) {
   end_session();
   return NULL;
@@ -151,6 +159,7 @@ static void export_session(napi_env env, napi_value exports) {
   const char *operationNames = OPERATIONS(AS_TEXT);
   NAPI_EXPORT_STRING(operationNames)
   NAPI_EXPORT_FUNCTION(receiveInto)
+  NAPI_EXPORT_FUNCTION(fillPageCache)
   NAPI_EXPORT_FUNCTION(disconnect)
   NAPI_EXPORT_FUNCTION(replyStatus)
   NAPI_EXPORT_FUNCTION(replyEntry)
@@ -162,4 +171,5 @@ static void export_session(napi_env env, napi_value exports) {
   NAPI_EXPORT_FUNCTION(replyLength)
   NAPI_EXPORT_FUNCTION(replySpace)
   NAPI_EXPORT_FUNCTION(replyDirectory)
+  export_primitives(env, exports);
 }
