@@ -35,6 +35,7 @@ test.each([
     const upload = new Upload(volume, new Tally(out, new AbortController().signal, false), {
       excludes: () => false,
       thumbnails: false,
+      ownFolders: [],
     });
     const putAndRead = async () => {
       await upload.file({ local, path: '/moving', stored: await volume.stat('/moving') });
