@@ -1,5 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { finished } from 'node:stream';
 import type { Request, Response } from 'express';
 import { type Fault, sendErrorPage } from './faults.ts';
 import type { Photo } from './photo.ts';
@@ -35,18 +35,32 @@ function sendGone(world: World, response: Response): void {
   else sendErrorPage(response, gone === 'served' ? 404 : Number(gone));
 }
 
-async function* bytesOf(world: World, file: FileHandle, { start, end, size }: Span) {
+/** Resolves once `bytes` may be reused. A write to a connection that has closed may never call back. */
+function write(response: Response, bytes: Uint8Array): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const unwatch = finished(response, reject);
+    response.write(bytes, (error) => {
+      unwatch();
+      if (error) reject(error);
+      else resolve();
+    });
+  });
+}
+
+/** One buffer serves the whole reply: with a fresh one for each chunk, garbage collection took most of the time. */
+async function writeSpan(world: World, response: Response, file: FileHandle, { start, end, size }: Span) {
   const altered = world.settings.alterOriginals ? Math.floor(size / 2) : -1;
+  const buffer = Buffer.allocUnsafe(Math.min(end - start, FAST_CHUNK_BYTES));
   for (let at = start; at < end; ) {
     const { downMbit } = world.settings;
     const length = Math.min(end - at, downMbit ? PACED_CHUNK_BYTES : FAST_CHUNK_BYTES);
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, at);
+    const { bytesRead } = await file.read(buffer, 0, length, at);
     if (bytesRead === 0) return;
     if (altered >= at && altered < at + bytesRead) buffer[altered - at] ^= 1;
     await world.down.carry(bytesRead, downMbit);
     world.counters.bytesDown += bytesRead;
     at += bytesRead;
-    yield buffer.subarray(0, bytesRead);
+    await write(response, buffer.subarray(0, bytesRead));
   }
 }
 
@@ -79,11 +93,10 @@ function beginReply(world: World, request: Request, response: Response, photo: P
 async function sendSpan(world: World, response: Response, file: FileHandle, span: Span, fault?: Fault) {
   world.counters.downloads++;
   response.flushHeaders();
-  if (!fault) return pipeline(bytesOf(world, file, span), response);
-  const half = { ...span, end: Math.floor((span.start + span.end) / 2) };
-  await pipeline(bytesOf(world, file, half), response, { end: false });
-  await new Promise((flushed) => response.write('', flushed));
-  world.strike(fault, response);
+  const end = fault ? Math.floor((span.start + span.end) / 2) : span.end;
+  await writeSpan(world, response, file, { ...span, end });
+  if (fault) world.strike(fault, response);
+  else response.end();
 }
 
 /** The image CDN. It serves originals only, and asks for no credentials. */
