@@ -10,9 +10,9 @@ async function* noBody(): AsyncIterable<Uint8Array> {}
  * Flickr's 404 and 429 have no CORS header, so to `fetch` they look like a dead network. A request that
  * asks for no access to the reply tells the two apart: it succeeds whenever the host answers at all.
  */
-const flickrTransport: Transport = async (url, headers, signal) => {
+const flickrTransport: Transport = async (url, headers, signal, expectedBytes) => {
   try {
-    return await fetchTransport(url, headers, signal);
+    return await fetchTransport(url, headers, signal, expectedBytes);
   } catch {
     await fetch(url, {
       method: 'HEAD',

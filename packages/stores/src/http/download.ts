@@ -3,11 +3,12 @@ import { connectionFailure, missingImage, statusFailure } from '../failures.ts';
 import { watchSilence } from '../silence.ts';
 import { NETWORK_TRAITS } from '../traits.ts';
 
-/** One GET, as this runtime makes it. */
+/** One GET, as this runtime makes it. An empty piece of the body is a sign of life. */
 export type Transport = (
   url: string,
   headers: Record<string, string>,
   signal: AbortSignal,
+  expectedBytes?: number,
 ) => Promise<{ status: number; body: AsyncIterable<Uint8Array> }>;
 
 export interface Download {
@@ -39,8 +40,10 @@ export async function collect(
     length += piece.length;
     if (length > maxBytes)
       throw new FfsError('unreachable', `${address} sent more than ${maxBytes} bytes at once.`);
-    pieces.push(piece);
+    if (piece.length > 0) pieces.push(piece);
   }
+  // A Buffer may be a view of memory that Node shares out.
+  if (pieces.length === 1 && pieces[0].constructor === Uint8Array) return pieces[0];
   const bytes = new Uint8Array(length);
   let offset = 0;
   for (const piece of pieces) {
@@ -56,7 +59,9 @@ export async function download(transport: Transport, request: Download) {
   throwIfCancelled(signal);
   const watch = watchSilence(signal);
   try {
-    const { status, body } = await transport(url, range ? { Range: rangeHeader(range) } : {}, watch.signal);
+    const headers: Record<string, string> = range ? { Range: rangeHeader(range) } : {};
+    const expectedBytes = range && Number.isFinite(range.end) ? range.end - range.start : undefined;
+    const { status, body } = await transport(url, headers, watch.signal, expectedBytes);
     return { status, bytes: await collect(address, body, watch.touch, maxBytes) };
   } catch (error) {
     throwIfCancelled(signal);

@@ -1,8 +1,13 @@
 import type { Transport } from './download.ts';
 
-/** Safari cannot iterate a stream. */
-async function* pieces(body: ReadableStream<Uint8Array> | null): AsyncIterable<Uint8Array> {
-  if (!body) return;
+const LEAST_ROOM = 256 << 10;
+const MOST_ROOM = 32 << 20;
+/** A host that ignores the range sends an image's padding too. */
+const SLACK = 1.0625;
+const SIGN_OF_LIFE = new Uint8Array();
+
+/** For browsers that cannot read into a given buffer. Some cannot iterate a stream either. */
+async function* pieces(body: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
   const reader = body.getReader();
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
@@ -11,7 +16,39 @@ async function* pieces(body: ReadableStream<Uint8Array> | null): AsyncIterable<U
   }
 }
 
-export const fetchTransport: Transport = async (url, headers, signal) => {
+/** The body in one piece if it fits the room. Fresh memory is slow to touch, so this spares a copy in it. */
+async function* filling(reader: ReadableStreamBYOBReader, room: number): AsyncIterable<Uint8Array> {
+  try {
+    for (let buffer = new ArrayBuffer(room), filled = 0; ; ) {
+      const { value, done } = await reader.read(new Uint8Array(buffer, filled));
+      if (!value) return;
+      buffer = value.buffer;
+      filled += value.length;
+      if (done || filled === room) {
+        const piece = new Uint8Array(buffer, 0, filled);
+        // A short piece must not keep its whole buffer alive.
+        yield filled < room * 0.75 ? piece.slice() : piece;
+        if (done) return;
+        [buffer, filled] = [new ArrayBuffer(room), 0];
+      } else yield SIGN_OF_LIFE;
+    }
+  } finally {
+    await reader.cancel().catch(() => {});
+  }
+}
+
+async function* readBody({ body }: Response, expectedBytes = 0): AsyncIterable<Uint8Array> {
+  if (!body) return;
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = body.getReader({ mode: 'byob' });
+  } catch {
+    return yield* pieces(body);
+  }
+  yield* filling(reader, Math.min(Math.max(Math.ceil(expectedBytes * SLACK), LEAST_ROOM), MOST_ROOM));
+}
+
+export const fetchTransport: Transport = async (url, headers, signal, expectedBytes) => {
   // With its cache on, Chromium runs requests for one URL one after another.
   const response = await fetch(url, {
     headers,
@@ -20,5 +57,5 @@ export const fetchTransport: Transport = async (url, headers, signal) => {
     credentials: 'omit',
     referrerPolicy: 'no-referrer',
   });
-  return { status: response.status, body: pieces(response.body) };
+  return { status: response.status, body: readBody(response, expectedBytes) };
 };
