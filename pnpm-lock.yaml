@@ -57,15 +57,6 @@ importers:
       '@ffs/stores':
         specifier: workspace:*
         version: link:../../packages/stores
-      '@zxcvbn-ts/core':
-        specifier: ^3.0.4
-        version: 3.0.4
-      '@zxcvbn-ts/language-common':
-        specifier: ^3.0.4
-        version: 3.0.4
-      '@zxcvbn-ts/language-en':
-        specifier: ^3.0.2
-        version: 3.0.2
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -122,12 +113,6 @@ importers:
       '@zip.js/zip.js':
         specifier: ^2.25.1
         version: 2.25.1
-      '@zxcvbn-ts/core':
-        specifier: ^3.0.4
-        version: 3.0.4
-      '@zxcvbn-ts/language-common':
-        specifier: ^3.0.4
-        version: 3.0.4
       comlink:
         specifier: ^4.4.2
         version: 4.4.2
@@ -196,6 +181,15 @@ importers:
       '@scure/base':
         specifier: ^2.4.0
         version: 2.4.0
+      '@zxcvbn-ts/core':
+        specifier: ^3.0.4
+        version: 3.0.4
+      '@zxcvbn-ts/language-common':
+        specifier: ^3.0.4
+        version: 3.0.4
+      '@zxcvbn-ts/language-en':
+        specifier: ^3.0.2
+        version: 3.0.2
       hash-wasm:
         specifier: ^4.13.0
         version: 4.13.0

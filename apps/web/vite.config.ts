@@ -36,6 +36,8 @@ export default defineConfig({
     emptyOutDir: true,
     target: 'es2022',
     assetsInlineLimit: 0,
+    // The word lists that judge a new password, which load only then.
+    chunkSizeWarningLimit: 1800,
     license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     rolldownOptions,
     modulePreload: { polyfill: false },

@@ -1,13 +1,7 @@
-import { randomInt } from 'node:crypto';
 import { FfsError, type Store } from '@ffs/core';
 import type { Output } from './output.ts';
 import { askPassword, givenPassword, type PasswordSource } from './password.ts';
 
-/** Six of 7,776 words are 77 bits. */
-const PASSPHRASE_WORDS = 6;
-/** The estimator takes quadratic time, and this much says enough. */
-const JUDGED_CHARACTERS = 64;
-const MIN_GUESSES = 1e10;
 const ATTEMPTS = 3;
 
 interface Setting {
@@ -17,22 +11,10 @@ interface Setting {
   out: Output;
 }
 
-export async function generatePassphrase(): Promise<string> {
-  const { diceware } = (await import('@zxcvbn-ts/language-common')).dictionary;
-  return Array.from({ length: PASSPHRASE_WORDS }, () => diceware[randomInt(diceware.length)]).join(' ');
-}
+const strength = () => import('@ffs/core/strength');
 
-async function isGuessable(password: string): Promise<boolean> {
-  const [{ zxcvbn, zxcvbnOptions }, common, english] = await Promise.all([
-    import('@zxcvbn-ts/core'),
-    import('@zxcvbn-ts/language-common'),
-    import('@zxcvbn-ts/language-en'),
-  ]);
-  zxcvbnOptions.setOptions({
-    graphs: common.adjacencyGraphs,
-    dictionary: { ...common.dictionary, ...english.dictionary },
-  });
-  return zxcvbn(password.slice(0, JUDGED_CHARACTERS), ['ffs', 'flickr']).guesses < MIN_GUESSES;
+export async function generatePassphrase(): Promise<string> {
+  return (await strength()).generatePassphrase();
 }
 
 /** A password to set. On a terminal it is asked for twice, and a generated passphrase is on offer. */
@@ -64,7 +46,7 @@ async function objectionTo(password: string, { store, force, out }: Setting): Pr
   if (/\p{Cc}/u.test(password) && !force) {
     return 'This password holds a line break or another control character, which no prompt or browser can take. Remove it, or add --force.';
   }
-  if (!(await isGuessable(password))) return undefined;
+  if (!(await strength()).isGuessable(password)) return undefined;
   if (store.traits.public && !force) {
     return (
       'This password is easy to guess, and anyone who fetches the images can try guesses for ever. ' +

@@ -4,7 +4,7 @@ import { AccountField, PasswordField } from '../ui/fields.tsx';
 import { useLoad } from '../ui/hooks.ts';
 
 /** Its word lists are larger than the rest of the app. */
-const strength = () => import('./strength.ts');
+const strength = () => import('@ffs/core/strength');
 
 /** The password typed into `NewPasswordFields`, if it will do. */
 export async function readNewPassword(form: FormData, isPublic: boolean): Promise<string> {
