@@ -1,9 +1,9 @@
 import { FfsError, type Secret } from '@ffs/core';
-import { proxy, type Remote, transfer, wrap } from 'comlink';
+import { proxy, type Remote, transfer } from 'comlink';
 import { Observable } from '../ui/observable.ts';
 import type { Host, OpenVolume, Step } from '../worker/gate.ts';
 import type { WorkerApi } from '../worker/main.ts';
-import { extendComlink } from '../worker/rpc.ts';
+import { connectTo, extendComlink } from '../worker/rpc.ts';
 import type { Target } from './target.ts';
 import { workerScript } from './worker-script.ts';
 
@@ -48,7 +48,7 @@ export class Vault {
       this.onCrash = (cause) => reject(new FfsError('unsupported', message, { cause }));
     });
     this.crashed.catch(() => {});
-    this.api = wrap<WorkerApi>(this.startWorker());
+    this.api = connectTo<WorkerApi>(this.startWorker());
   }
 
   open(secret: Secret): Promise<Session> {
@@ -80,7 +80,7 @@ export class Vault {
         // The derived key goes from worker to worker, and never through the page.
         const { port1, port2 } = new MessageChannel();
         this.stretcher = this.startWorker();
-        wrap<WorkerApi>(this.stretcher).serveStretch(transfer(port1, [port1]));
+        connectTo<WorkerApi>(this.stretcher).serveStretch(transfer(port1, [port1]));
         return transfer(port2, [port2]);
       },
       stopStretcher: () => this.stretcher?.terminate(),

@@ -9,11 +9,12 @@ import {
 } from '@ffs/core';
 import { webPlatform } from '@ffs/core/web';
 import { filesStore, followPublicPool, openPublicStore, relayStore } from '@ffs/stores/browser';
-import { proxy, type Remote, releaseProxy, wrap } from 'comlink';
+import { proxy, type Remote } from 'comlink';
 import { formatAddress } from '../format.ts';
 import { browsing } from './browse.ts';
 import { editing } from './edit.ts';
 import { managing } from './manage.ts';
+import { connectTo } from './rpc.ts';
 import { sending } from './send.ts';
 import type { Source } from './types.ts';
 
@@ -42,12 +43,8 @@ function platformOf(host: Remote<Host>): Platform {
     const id = `${password} ${salt}`;
     let key = derived.get(id);
     if (!key) {
-      const stretcher = wrap<Pick<Platform, 'stretch'>>(await host.startStretcher());
-      key = await stretcher.stretch(password.slice(), salt.slice()).finally(() => {
-        // Comlink closes the port of a proxy that is garbage, even during a call, so this one is used to the end.
-        stretcher[releaseProxy]();
-        return host.stopStretcher();
-      });
+      const stretcher = connectTo<Pick<Platform, 'stretch'>>(await host.startStretcher());
+      key = await stretcher.stretch(password.slice(), salt.slice()).finally(() => host.stopStretcher());
       derived.set(id, key);
     }
     return key.slice();

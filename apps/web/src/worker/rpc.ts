@@ -1,5 +1,5 @@
 import { type ErrorCode, FfsError } from '@ffs/core';
-import { proxy, type TransferHandler, transferHandlers } from 'comlink';
+import { type Endpoint, proxy, type Remote, type TransferHandler, transferHandlers, wrap } from 'comlink';
 
 interface Thrown {
   message: string;
@@ -9,6 +9,30 @@ interface Thrown {
 
 function builtIn(name: 'proxy' | 'throw'): TransferHandler<unknown, unknown> {
   return transferHandlers.get(name) as TransferHandler<unknown, unknown>;
+}
+
+type Callable = (...args: unknown[]) => Promise<unknown>;
+
+const callsUnderWay = new Map<Promise<unknown>, Callable>();
+
+/** Comlink closes the port of a proxy that is garbage, even during a call. This one stays until it is answered. */
+function lasting(remote: Callable): Callable {
+  return new Proxy(remote, {
+    get(_, key) {
+      const member = Reflect.get(remote, key);
+      return typeof key === 'symbol' || key === 'then' ? member : lasting(member);
+    },
+    apply(_, __, args) {
+      const call = remote(...args);
+      callsUnderWay.set(call, remote);
+      return call.finally(() => callsUnderWay.delete(call));
+    },
+  });
+}
+
+/** What the other end exposes. Use this in place of Comlink's `wrap`. */
+export function connectTo<Api>(endpoint: Endpoint): Remote<Api> {
+  return lasting(wrap(endpoint) as unknown as Callable) as unknown as Remote<Api>;
 }
 
 const errors = (canHandle: (value: unknown) => boolean): TransferHandler<{ value: unknown }, Thrown> => ({
@@ -53,6 +77,10 @@ const signals: TransferHandler<AbortSignal, MessagePort> = {
 
 /** Lets error codes, callbacks and abort signals cross between page and worker. Both sides call it once. */
 export function extendComlink(): void {
+  builtIn('proxy').deserialize = (port) => {
+    (port as MessagePort).start();
+    return connectTo(port as MessagePort);
+  };
   transferHandlers.set('throw', errors(builtIn('throw').canHandle));
   transferHandlers.set('callback', callbacks);
   transferHandlers.set('signal', signals);
