@@ -42,7 +42,7 @@ export const seek = defineSuite({
   sizes: { mib: 1024 },
   quick: { mib: 128 },
   method: ({ mib }) =>
-    `The preview of an H.264 video of ${figure(mib)} MiB at ${MBIT} Mbit/s is paused and moved to three places, with \`Range\` honoured. The targets take the worst place. How far to buffer after the frame is the choice of Chromium's player.`,
+    `The preview of an H.264 video of ${figure(mib)} MiB at ${MBIT} Mbit/s is paused and moved to three places, with \`Range\` honoured. The targets take the worst place. Once it plays, the player buffers as far as it likes.`,
   targets: [
     under('Browser, a seek in a 1 GiB video, until the frame shows', 8, 'MiB', worst(SHOWN)),
     under('The same, with what the player then buffers', 8, 'MiB', worst(SETTLED)),

@@ -6,6 +6,7 @@ import { extensionOf, kindOf, mediaTypeOf } from '../files/kinds.ts';
 import { formatBytes } from '../format.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { canStream } from '../streams/addresses.ts';
+import { Pacer } from '../streams/pacer.ts';
 import { fileContent, previewAddress, readBlob } from '../streams/read.ts';
 import { Button } from '../ui/Button.tsx';
 import { useLoad } from '../ui/hooks.ts';
@@ -50,12 +51,16 @@ function MediaViewer({ entry, type }: { entry: Entry; type: string }) {
   const [first] = useState(entry);
   const [failure, setFailure] = useState<unknown>();
   const [unplayable, setUnplayable] = useState(false);
+  const [pacer] = useState(() => new Pacer());
   const address = useLoad(
-    useCallback((signal) => previewAddress(api, first, type, signal, setFailure), [api, first, type]),
+    useCallback(
+      (signal) => previewAddress(api, first, type, signal, { onError: setFailure, pacer }),
+      [api, first, type, pacer],
+    ),
   );
   const name = visible(entry.name);
   const onError = () => setUnplayable(true);
-  const player = { controls: true, autoPlay: true, 'aria-label': name, onError };
+  const player = { ref: pacer.watch, controls: true, autoPlay: true, 'aria-label': name, onError };
   if (failure) return <Failure error={failure} />;
   if (unplayable) return <NoPreview entry={entry}>This browser cannot read this format.</NoPreview>;
   return (

@@ -5,6 +5,7 @@ import type { VolumeApi } from '../session/session.ts';
 import type { Content, Entry, Progress } from '../worker/types.ts';
 import { canStream, offer } from './addresses.ts';
 import { previewHead } from './head.ts';
+import type { Pacer } from './pacer.ts';
 import { readPort } from './port-stream.ts';
 
 /** The most that is gathered in memory where there is no service worker. */
@@ -83,13 +84,15 @@ export async function previewAddress(
   entry: Entry,
   type: string,
   signal: AbortSignal,
-  onError?: (error: unknown) => void,
+  { onError, pacer }: { onError?: (error: unknown) => void; pacer?: Pacer } = {},
 ): Promise<string> {
   if (await canStream()) {
-    return offer((range, port) => {
+    return offer(async (range, port) => {
       const head = previewHead(entry.name, type, entry.size, range);
       port.postMessage(head);
       if (head.status >= 300) return;
+      // A player that buffers asks for all the rest.
+      if (head.range && range?.endsWith('-')) await pacer?.admit(head.range.end - head.range.start);
       sendTo(port, api, fileContent(entry, head.range), { signal }).catch((error) => {
         if (error.code !== 'cancelled') onError?.(error);
       });
