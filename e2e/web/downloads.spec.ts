@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import type { Volume } from '@ffs/core';
 import { MIB, seededBytes, sha256, writeTree } from '../support/index.ts';
-import { FirefoxDrive } from './support/firefox.ts';
 import { watchMemory } from './support/memory.ts';
+import { Puppet } from './support/puppet.ts';
 import { expect, hashOf, test, unzip } from './support/test.ts';
 import { editVolume } from './support/world.ts';
 
@@ -34,7 +34,7 @@ test('a download that lasts two minutes arrives whole, in Chromium and in Firefo
   const { simulator, site, key } = await world.flickr(writeTree(world.folder(), { 'slow.bin': data }), {
     range: true,
   });
-  const firefox = await FirefoxDrive.start(world);
+  const firefox = await Puppet.firefox(world);
   await Promise.all([drive.unlock(site, key), firefox.page.goto(site).then(() => firefox.unlock(key))]);
   // The two share a line that carries 30 MB in 125 s.
   simulator.configure({ downMbit: 1.92 });
@@ -51,7 +51,7 @@ test('a download that lasts two minutes arrives whole, in Chromium and in Firefo
 test('5 GiB download in a private window with flat memory @long', async ({ browser, drive, served }) => {
   await editVolume(served.machine, served.store, (volume) => writeSparse(volume, '/huge.bin', 5 * GIB));
   await drive.unlock(served.url, served.key);
-  const peak = await watchMemory(browser);
+  const peak = await watchMemory(await browser.newBrowserCDPSession());
   const download = await drive.download('huge.bin');
   await expect(drive.transfers).toContainText('of 5.4 GB');
   const path = await download.path();

@@ -1,10 +1,10 @@
 import { PASSWORD, sha256 } from '../support/index.ts';
-import { FirefoxDrive } from './support/firefox.ts';
+import { Puppet } from './support/puppet.ts';
 import { BINARY } from './support/sample.ts';
 import { expect, hashOf, test, unzip } from './support/test.ts';
 
 test('Firefox unlocks, browses, previews, seeks and downloads', async ({ world, sample }) => {
-  const firefox = await FirefoxDrive.start(world);
+  const firefox = await Puppet.firefox(world);
   const { page } = firefox;
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(String(error)));

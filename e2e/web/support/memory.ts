@@ -1,9 +1,12 @@
 import { execFile } from 'node:child_process';
-import type { Browser } from '@playwright/test';
+
+/** A DevTools session with the whole browser, from either driver. */
+interface Devtools {
+  send(method: 'SystemInfo.getProcessInfo'): Promise<{ processInfo: { id: number; type: string }[] }>;
+}
 
 /** Samples the browser's processes. The function that it gives stops that, and tells the most bytes that any one held. */
-export async function watchMemory(browser: Browser, type?: 'renderer'): Promise<() => number> {
-  const devtools = await browser.newBrowserCDPSession();
+export async function watchMemory(devtools: Devtools, type?: 'renderer'): Promise<() => number> {
   const { processInfo } = await devtools.send('SystemInfo.getProcessInfo');
   const ids = processInfo.filter((info) => !type || info.type === type).map(({ id }) => id);
   let peak = 0;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Browser, chromium } from '@playwright/test';
+import { chromium } from '@playwright/test';
 import { chromiumOptions } from '../../../e2e/web/support/browsers.ts';
 import { Drive } from '../../../e2e/web/support/drive.ts';
 import { editVolume, type World } from '../../../e2e/web/support/world.ts';
@@ -24,12 +24,12 @@ export async function publishedVolume(
 }
 
 /** A visit in a browser that has just been started, with nothing in its cache. */
-export async function visit(work: (drive: Drive, browser: Browser) => Promise<void>): Promise<void> {
+export async function visit(work: (drive: Drive) => Promise<void>): Promise<void> {
   const browser = await chromium.launch(chromiumOptions());
   try {
     const page = await browser.newPage({ viewport: WINDOW });
     page.setDefaultTimeout(PATIENCE_MS);
-    await work(new Drive(page), browser);
+    await work(new Drive(page));
   } finally {
     await browser.close();
   }

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { launch, type Page } from 'puppeteer-core';
+import { type Browser, launch, type Page } from 'puppeteer-core';
 import { waitFor } from '../../support/index.ts';
-import { firefoxPath } from './browsers.ts';
+import { chromiumOptions, firefoxPath } from './browsers.ts';
 import type { World } from './world.ts';
 
-/** The app in the system's Firefox, which Playwright cannot drive. */
-export class FirefoxDrive {
+/** The app under Puppeteer, for what Playwright cannot do. */
+export class Puppet {
   readonly page: Page;
   private readonly downloads: string;
 
@@ -15,7 +15,8 @@ export class FirefoxDrive {
     this.downloads = downloads;
   }
 
-  static async start(world: World): Promise<FirefoxDrive> {
+  /** The system's Firefox. */
+  static async firefox(world: World): Promise<Puppet> {
     const downloads = world.folder();
     const browser = await launch({
       browser: 'firefox',
@@ -29,9 +30,27 @@ export class FirefoxDrive {
         'network.dns.disabled': true,
       },
     });
-    const page = await world.own(browser).newPage();
+    return Puppet.start(world.own(browser), downloads);
+  }
+
+  /** Chromium as a visitor has it. Playwright always turns on the network inspector, which keeps copies of replies. */
+  static async chromium(world: World): Promise<Puppet> {
+    const downloads = world.folder();
+    const { executablePath, args = [] } = chromiumOptions();
+    const browser = await launch({
+      executablePath,
+      args: [...args, '--no-sandbox'],
+      userDataDir: world.folder(),
+      networkEnabled: false,
+      downloadBehavior: { policy: 'allow', downloadPath: downloads },
+    });
+    return Puppet.start(world.own(browser), downloads);
+  }
+
+  private static async start(browser: Browser, downloads: string): Promise<Puppet> {
+    const page = await browser.newPage();
     page.setDefaultTimeout(120_000);
-    return new FirefoxDrive(page, downloads);
+    return new Puppet(page, downloads);
   }
 
   async unlock(password: string): Promise<void> {
@@ -52,12 +71,12 @@ export class FirefoxDrive {
       await this.page.locator(`[role=row][aria-label="${name}"] .cell-name .name`).click();
   }
 
-  /** Gives the path of the saved file, once Firefox takes it for complete. */
+  /** Gives the path of the saved file, once the browser takes it for complete. */
   async download(name: string, savedAs = name): Promise<string> {
     await this.click(`Actions for ${name}`);
     await this.click('Download');
     const path = join(this.downloads, savedAs);
-    // An empty file holds the name until then.
+    // In Firefox an empty file holds the name until then.
     await waitFor(savedAs, () => existsSync(path) && statSync(path).size > 0, 480_000);
     return path;
   }
