@@ -94,7 +94,8 @@ async function compile(sourceDirectory: string, output: string): Promise<void> {
     ...['-O2', '-pipe', '-shared', '-fPIC', '-fvisibility=hidden', '-DNODE_GYP_MODULE_NAME=fuse'],
     ...(isMac ? ['-undefined', 'dynamic_lookup'] : []),
     ...words(process.env.CFLAGS ?? ''),
-    ...['-I', sourceDirectory, '-I', nodeHeaders(), '-o', output, join(sourceDirectory, 'fuse-native.c')],
+    ...[sourceDirectory, ...nodeHeaders()].flatMap((directory) => ['-I', directory]),
+    ...['-o', output, join(sourceDirectory, 'fuse-native.c')],
     ...(await libfuseFlags()),
     '-lm',
   ];
@@ -109,9 +110,11 @@ async function compile(sourceDirectory: string, output: string): Promise<void> {
   }
 }
 
-function nodeHeaders(): string {
+/** A Node that uses shared libraries, as conda's and Homebrew's do, has their headers outside its own folder. */
+function nodeHeaders(): string[] {
   const directory = join(dirname(dirname(realpathSync(process.execPath))), 'include', 'node');
-  if (existsSync(join(directory, 'node_api.h'))) return directory;
+  if (existsSync(join(directory, 'node_api.h')))
+    return [directory, dirname(directory), ...(isMac ? ['/opt/homebrew/include'] : [])];
   throw cannotMount(
     `Node's headers are not in ${directory}`,
     'Install libnode-dev (Debian, Ubuntu) or nodejs-devel (Fedora), or use Node from nodejs.org.',
