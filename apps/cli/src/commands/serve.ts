@@ -7,11 +7,8 @@ import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command
 import { nextSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { withStore } from '../frame/store.ts';
-import { webAppDirectory } from '../frame/web-app.ts';
+import { USUAL_PORT, webAppDirectory } from '../frame/web-app.ts';
 import { refuseLoneMember } from '../pool/known.ts';
-
-/** The same from run to run where possible, since password managers go by the address. */
-const USUAL_PORT = 7337;
 
 type Options = CommonOptions & { port?: number };
 

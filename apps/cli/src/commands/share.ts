@@ -4,6 +4,7 @@ import { type CommonOptions, defineCommand, repeatable, storeCommand, volumePath
 import { table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, withVolume } from '../frame/session.ts';
+import { withoutKey } from '../frame/store.ts';
 import { formatTime } from '../frame/units.ts';
 import { createShare } from '../sharing/create.ts';
 import { describeKind, shareToJson } from '../sharing/describe.ts';
@@ -70,8 +71,7 @@ async function findShares(shares: Shares, idOrPath: string): Promise<ShareInfo[]
   const wanted = idOrPath.startsWith('/') ? volumePath(idOrPath) : idOrPath;
   const found = (await shares.list()).filter(({ id, path }) => wanted === id || wanted === path);
   if (found.length > 0) return found;
-  // A whole link holds a key, which has no place in a message.
-  const shown = quote(wanted.startsWith('/') ? wanted : wanted.replace(/#.*/s, '#…'));
+  const shown = quote(withoutKey(wanted));
   throw new FfsError('ENOENT', `No share has the id or path ${shown}. "ffs share list" shows them.`);
 }
 

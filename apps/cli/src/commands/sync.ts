@@ -9,8 +9,6 @@ import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
 
-const LEFT = 'changes on this machine. Publish them with "ffs sync STORE".';
-
 export function register(program: Command): void {
   defineCommand(program, 'sync', {
     summary: 'wait until the store has everything that was written to mounts',
@@ -23,11 +21,13 @@ export function register(program: Command): void {
       const out = new Output(options);
       const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
       for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
-      const isAbandoned = await hasAbandonedWork();
-      if (isAbandoned && target === undefined)
-        throw new FfsError('EBUSY', `An interrupted mount left ${LEFT}`);
+      if (target === undefined && (await hasAbandonedWork())) {
+        throw new FfsError(
+          'EBUSY',
+          'An interrupted mount left changes here. Publish them with "ffs sync STORE".',
+        );
+      }
       if (process.exitCode) return;
-      if (isAbandoned) out.warn(`A mount of another volume, or of this store at another path, left ${LEFT}`);
       out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, ['Everything is in the store.']);
     });
 }

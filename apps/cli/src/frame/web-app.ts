@@ -6,6 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { FfsError } from '@ffs/core';
 import { parseWebAddress } from '@ffs/stores';
 
+/** Where `ffs serve` listens if it can. Password managers go by the address, so it stays the same. */
+export const USUAL_PORT = 7337;
+
 /** The folder of the built web app. In a checkout it is built first if its sources have changed. */
 export async function webAppDirectory(): Promise<string> {
   const root = packageRoot();

@@ -1,8 +1,9 @@
 import { readSettings } from '@ffs/machine';
 import { buildLink, type HostStore, parseAddress } from '@ffs/stores';
+import { USUAL_PORT } from '../frame/web-app.ts';
 
 /** Where `ffs serve` shows the app. It stands in where no other is known, since only a link's fragment counts. */
-export const NO_APP = 'http://localhost:7337/';
+export const NO_APP = `http://localhost:${USUAL_PORT}/`;
 
 /** Who can open links to a store, and how those look. */
 interface Reach {
