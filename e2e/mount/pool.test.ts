@@ -49,6 +49,21 @@ test('a mount leaves nothing on a member that is removed beside it', async () =>
   expect(sha256((await owner.ok(['cat', 'home', '/late'])).bytes)).toBe(sha256(content));
 });
 
+test('a mount whose only store is removed from elsewhere does not end as if all were well', async () => {
+  const [store, second] = [await lab.store(), lab.folder()];
+  const [mount, owner] = [await lab.mount(store), lab.machine()];
+  mount.child.kill('SIGSTOP');
+  await owner.ok(['pool', 'add', store, second, '--name', 'home']);
+  await owner.ok(['pool', 'remove', 'home', store]);
+  mount.child.kill('SIGCONT');
+  fs.writeFileSync(join(mount.path, 'late'), 'acknowledged', { flush: true });
+  expect((await mount.machine.run(['unmount', mount.path])).status).toBe(3);
+
+  // The file is in the old store or, if a poll came first, in the journal.
+  await owner.run(['copy', store, 'home']);
+  expect((await mount.machine.ok(['cat', second, '/late'])).stdout).toBe('acknowledged');
+});
+
 test("put leaves out a pool's members and its mount, and copy takes no member for the whole", async () => {
   const home = writeTree(lab.folder(), { file: 'text', 'disk/': '' });
   const store = await lab.store(join(home, 'first'));

@@ -4,12 +4,11 @@ import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import type { Session } from '../frame/session.ts';
 import { formatSize } from '../frame/units.ts';
-import type { MemberWatch } from '../pool/watch.ts';
 
 /** Publishes what an ended mount still holds, or throws an error that says what is left and where. */
 export async function finishUploads(
   { volume, store, out }: Session,
-  { hasJournal, giveUp, members }: { hasJournal: boolean; giveUp: Promise<void>; members: MemberWatch },
+  { hasJournal, giveUp }: { hasJournal: boolean; giveUp: Promise<void> },
 ): Promise<void> {
   const saveLocally = async () =>
     hasJournal &&
@@ -26,7 +25,7 @@ export async function finishUploads(
   out.uploadProgress(() => volume.activity());
   try {
     await Promise.race([
-      volume.commit({ message: COMMIT_MESSAGE }).then(() => members.checkAfresh()),
+      volume.commit({ message: COMMIT_MESSAGE }),
       giveUp.then(() => Promise.reject(new FfsError('cancelled', 'The upload was interrupted.'))),
     ]);
   } catch (cause) {

@@ -69,8 +69,9 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
     stopHousekeeping();
-    if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal(), members });
+    if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal() });
     keepJournal = false;
+    if (writable) await Promise.race([members.checkAfresh(), nextSignal()]);
   }
 
   async function openAndServe(): Promise<void> {

@@ -1,5 +1,6 @@
-import { hasCode } from '@ffs/core';
+import { FfsError, hasCode } from '@ffs/core';
 import { copyImages, decodePoolNote, isPool, labelsOf, type PoolStore } from '@ffs/stores';
+import { quote } from '../frame/quote.ts';
 import type { Session } from '../frame/session.ts';
 
 const NOTICE = "The pool's members have changed. Mount again to use them, and to see all that others write.";
@@ -15,7 +16,11 @@ export class MemberWatch {
   /** A listing may not show these copies yet. */
   readonly #rescued = new Set<string>();
 
-  constructor(private readonly session: Session) {}
+  readonly #hadKeyImages: Promise<boolean>;
+
+  constructor(private readonly session: Session) {
+    this.#hadKeyImages = this.#hasKeyImages();
+  }
 
   /** Goes by the volume's last listing. */
   async check(): Promise<void> {
@@ -35,9 +40,26 @@ export class MemberWatch {
 
   /** After the last commit: either `pool remove` lists that commit, or this listing shows its note. */
   async checkAfresh(): Promise<void> {
-    if (!isPool(this.session.store)) return;
-    await this.session.volume.refresh();
-    await this.check();
+    const { volume, store } = this.session;
+    try {
+      await volume.refresh();
+      await this.check();
+    } catch (error) {
+      // The commit is stored, so a listing that fails matters only where a member may have left.
+      if (isPool(store) || hasCode(error, 'no-volume')) throw error;
+    }
+    if ((await this.#hadKeyImages) && !(await this.#hasKeyImages())) {
+      throw new FfsError(
+        'no-volume',
+        `The volume has left ${quote(store.address)}, where this mount wrote its last changes. ` +
+          'If "ffs pool remove" moved it, "ffs copy MEMBER POOL" brings them along.',
+      );
+    }
+  }
+
+  async #hasKeyImages(): Promise<boolean> {
+    const { volume } = this.session;
+    return volume.format === 'native' && (await volume.images()).some(({ role }) => role === 'key');
   }
 
   /** Copies what is only on members that have gone. An upload may have been under way, so this is repeated. */
