@@ -46,6 +46,22 @@ describe.each([true, false])('a journal (local store: %s)', (local) => {
     expect(journal.segments.size).toBe(0);
   });
 
+  it('is published after a poll has found the store empty', async () => {
+    const { store, open } = await setUp();
+    const journal = new MemoryJournal();
+    const mount = await open({ journal });
+    const images = [...store.files];
+    store.files.clear();
+    await expect(mount.refresh()).rejects.toMatchObject({ code: 'no-volume' });
+    await mount.writeFile('/file', text('acknowledged'));
+    await mount.sync();
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
+
+    for (const [name, image] of images) store.files.set(name, image);
+    await (await open()).recover(journal);
+    expect(await textOf(await open(), '/file')).toBe('acknowledged');
+  });
+
   it('that a mount could not publish at first may be taken away by another process', async () => {
     const { store, open } = await setUp();
     const [left, content] = [new MemoryJournal(), random.bytes(5000)];

@@ -48,6 +48,8 @@ export class Publisher {
   readonly #replica: Replica;
   readonly #beforeSweep: (state: State) => Promise<void>;
   readonly #turn = new Mutex();
+  /** After a look that failed, the next commit looks again, however soon it comes. */
+  #mustLookAgain = false;
   #pending: Pending | undefined;
   readonly #watch: Watch;
   /** The calls to `commit` that have not ended, in order. */
@@ -91,11 +93,9 @@ export class Publisher {
     const hasMoved = state !== undefined && state !== replica.view.state;
     if (hasMoved) await replica.moveTo({ ...view, state });
     else replica.view = view;
-    await this.#watch.look().catch((error) => {
-      // The next commit then looks again, however soon it comes.
-      replica.currentAt = -Infinity;
-      throw error;
-    });
+    this.#mustLookAgain = true;
+    await this.#watch.look();
+    this.#mustLookAgain = false;
     replica.currentAt = catalog.listedAt;
     await this.saveMark();
     return hasMoved;
@@ -143,7 +143,7 @@ export class Publisher {
     if (!(await replica.workspace.locked(async () => this.isDirty || wantsVersion()))) return;
     await outbox.catchUpWithJournal();
     const isStale = catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs;
-    if (isStale || this.#watch.isOnAlert) await this.#catchUp();
+    if (isStale || this.#mustLookAgain || this.#watch.isOnAlert) await this.#catchUp();
     replica.workspace.context.requireWritable('/');
     const pending = await this.#cut((time) => {
       const asked = wantsVersion();
