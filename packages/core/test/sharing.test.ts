@@ -165,3 +165,21 @@ describe('a share', () => {
     expect(await textOf(await openShare(following.token), '/last')).toBe('299');
   });
 });
+
+it('a share shows a hard link that is in conflict under the names that its owner sees', async () => {
+  const { volume, open, openShare } = await newVolume();
+  await volume.writeFile('/linked', text('older, but named later'));
+  await volume.link('/linked', '/second name');
+  await volume.commit();
+  const other = await open();
+  await other.writeFile('/clash', text('newer'));
+  await other.commit();
+  // These put its clock well ahead, so that the link keeps the name.
+  for (let i = 0; i < 4; i++) await volume.mkdir(`/${i}`).then(() => volume.commit());
+  await volume.link('/linked', '/clash');
+  await volume.commit();
+  const owner = await open();
+  const { token } = await owner.shares.create('/');
+  expect(await textOf(owner, '/clash')).toBe('older, but named later');
+  expect(await treeOf(await openShare(token))).toEqual(await treeOf(owner));
+});

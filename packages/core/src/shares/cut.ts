@@ -8,9 +8,9 @@ import type { WriteContext } from '../files/context.ts';
 import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isWithin, pathOf, splitPath } from '../paths.ts';
-import { distinctVersions } from '../tree/conflicts.ts';
 import { withChildren } from '../tree/directory.ts';
 import { type Entry, isDirectory, restamped } from '../tree/entry.ts';
+import type { LinkName } from '../tree/folder.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
 
 type Redaction = NonNullable<ShareOptions['redact']>[number];
@@ -75,6 +75,15 @@ async function redact(workspace: Workspace, names: string[], { path, start, end 
   }
 }
 
+/** A link ranks by its own dot and a plain file by its content's, so each version is fixed under the name it has. */
+async function flatten(tree: WorkingTree, { folder, name }: LinkName): Promise<void> {
+  for (const shown of await tree.show(folder, name, await folder.versions(name))) {
+    const { entry } = shown;
+    if (isDirectory(entry)) folder.set(name, [entry], folder.loadedSubfolder(name));
+    else folder.set(shown.name, [restamped(entry, entry.dot)]);
+  }
+}
+
 /**
  * The folder that a share of `shared` shows: without what is withheld, and with hard links made plain files,
  * so that it leads to nothing outside itself. Undefined if there is no such path.
@@ -106,12 +115,11 @@ export async function cutShare(
     for (const id of await exclude(workspace, relativeNames(path, shared, sharesFile), path))
       excluded.add(id);
   }
-  for (const name of await tree.root.linkNames()) {
-    const versions = excluded.has(name.link.id) ? [] : distinctVersions(await tree.links.get(name.link.id));
-    await name.folder.replaceLink(
-      name,
-      versions.map((version) => restamped(version, version.dot)),
-    );
+  const linkNames = await tree.root.linkNames();
+  for (const name of linkNames) {
+    const isLeftOut = excluded.has(name.link.id) || (await tree.links.get(name.link.id)).length === 0;
+    if (isLeftOut) await name.folder.replaceLink(name, []);
   }
+  for (const name of linkNames) await flatten(tree, name);
   return tree.root.write(context.dot());
 }
