@@ -58,7 +58,7 @@ export const fio = defineSuite({
   sizes: { largest: 256, least: 64, cap: 0 },
   quick: { largest: 1, least: 16, cap: 0.5 },
   method: ({ least, cap }) =>
-    `MiB/s by file size, buffer size and pattern, with \`open\`, \`close\` and fio's own exit included, which is what limits the plain disk. Smaller files come in a set of ${figure(least)} MiB. Mixed is half random reads and half random writes. Write, rewrite, read and the cold jobs start on a fresh mount; reread and the warm jobs follow a job that read the same files.${capSentence(cap)}${cap > 0 ? ' The first write always runs to its end.' : ''}`,
+    `MiB/s by file size, buffer size and pattern, with \`open\`, \`close\` and fio's own exit included, which is what limits the plain disk. Smaller files come in a set of ${figure(least)} MiB. Mixed is half random reads and half random writes. Write, rewrite, read and the cold jobs start on a fresh mount; reread and the warm jobs follow a job that read the same files.${capSentence(cap)}${cap > 0 ? ' The first write and the first read always run to their end.' : ''}`,
   targets: [],
   async run(bench) {
     const { world, sizes, record } = bench;
@@ -73,7 +73,7 @@ export const fio = defineSuite({
             mkdirSync(directory, { recursive: true });
             const done = [];
             for (const [job, rw] of Object.entries(jobs)) {
-              const runtime = job === 'write' ? 0 : `${sizes.cap * 1000}ms`;
+              const runtime = job === 'write' || job === 'read' ? 0 : `${sizes.cap * 1000}ms`;
               done.push({ job, ...(await runJob(scratch, { ...files, directory, rw, runtime })) });
             }
             const ending = await unmount();

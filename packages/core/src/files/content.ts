@@ -135,7 +135,9 @@ export class FileContent {
 
   async write(context: WriteContext, offset: number, data: Uint8Array): Promise<void> {
     if (this.#stored.inline) await this.#unpack();
-    if (this.#stored.tree && this.#storedEnd > 0)
+    const first = cellStart(offset);
+    const isChecked = this.#dirty.has(first) && offset + data.length <= first + BLOCK_BYTES;
+    if (this.#stored.tree && this.#storedEnd > 0 && !isChecked)
       await requireListed(context.trees, this.#stored, offset, offset + data.length);
     const isSequential = offset === this.#lastWriteEnd;
     this.#lastWriteEnd = offset + data.length;
