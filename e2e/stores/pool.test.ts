@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { startS3, startTcpRelay } from '@ffs/stores/test-hosts';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { imagesIn, type Machine, MIB, PASSWORD, Sandbox, storedBytes } from '../support/index.ts';
+import { createKeyedVolume } from '../support/keyed-volume.ts';
 import { expectTree, IMPATIENT, sampleTree } from './flows.ts';
 
 const box = new Sandbox();
@@ -15,6 +16,22 @@ afterAll(async () => Promise.all([box.remove(), (await startingS3).close()]));
 interface Status {
   members: { address: string; images?: number; problem?: string }[];
 }
+
+test('one folder cannot be two members, by whatever way it is reached', async () => {
+  const owner = box.machine({ FFS_PASSWORD: await createKeyedVolume(box.path('twin')) });
+  symlinkSync('twin', box.path('twin-link'));
+  const before = readdirSync(box.path('twin'));
+  for (const command of [
+    ['add', 'twin', 'twin-link'],
+    ['create', 'twins', 'twin', 'twin-link'],
+  ]) {
+    expect(await owner.run(['pool', ...command])).toMatchObject({
+      status: 4,
+      stderr: expect.stringContaining('are the same place'),
+    });
+  }
+  expect(readdirSync(box.path('twin'))).toEqual(before);
+});
 
 describe('a volume that grows into a pool of folders', () => {
   let owner: Machine;

@@ -16,3 +16,4 @@ export {
 export { followNotes } from './pool/follow.ts';
 export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
 export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';
+export { refuseTwins } from './pool/twins.ts';

@@ -8,6 +8,7 @@ import { type Credentials, type HostStore, overriding } from './host.ts';
 import type { Link } from './links.ts';
 import { parsePool } from './pool/definition.ts';
 import { poolOf } from './pool/store.ts';
+import { claimPlace } from './pool/twins.ts';
 import { parseProxy } from './proxy.ts';
 import { memberRetryOptions, type RetryOptions, retrier, withRetries } from './retry.ts';
 import { uploadPace } from './throttle.ts';
@@ -69,10 +70,17 @@ export async function openStore(address: string, options: StoreOptions = {}): Pr
   if (parseAddress(address).kind !== 'pool') return openSingle(address, setup);
   const { name, members } = parsePool(address);
   const retries = memberRetryOptions(setup.retries);
+  // A member that names a folder directly comes before one that links to it.
+  const holders = new Map(members.map(({ address }) => [address, address]));
   const sources = members.map((member) => {
     const env = { ...setup.env, ...options.memberCredentials?.[member.address] };
-    // An empty folder in place of a disk that is away would pass for a member that lost everything.
-    return { ...member, open: () => openSingle(member.address, { ...setup, create: false, env, retries }) };
+    const open = async () => {
+      // An empty folder in place of a disk that is away would pass for a member that lost everything.
+      const store = await openSingle(member.address, { ...setup, create: false, env, retries });
+      await claimPlace(member.address, holders);
+      return store;
+    };
+    return { ...member, open };
   });
   return poolOf(name, sources, options);
 }

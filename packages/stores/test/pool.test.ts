@@ -1,8 +1,9 @@
 import { getEventListeners } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { FfsError, type Store, type StoredImage } from '@ffs/core';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { missingImage } from '../src/failures.ts';
-import { formatPool, openStore, poolOf } from '../src/index.ts';
+import { formatPool, listImages, openStore, poolOf, refuseTwins } from '../src/index.ts';
 import { pause } from '../src/pause.ts';
 import { uploadPace } from '../src/throttle.ts';
 import { NETWORK_TRAITS } from '../src/traits.ts';
@@ -21,6 +22,30 @@ storeContract('a pool', () =>
     }),
   ),
 );
+
+describe('two members that are one place', () => {
+  test('are found by a probe, whatever their addresses', async () => {
+    const store = await openStore(newFolder());
+    const addresses = ['s3://bucket/vault', 'rclone:remote:bucket/vault'];
+    const pool = await poolOf(
+      'twins',
+      addresses.map((address) => ({ address, open: async () => store })),
+    );
+    await expect(refuseTwins(pool, [addresses[1]])).rejects.toThrow('are the same place');
+    expect(await listAll(store)).toEqual([]);
+  });
+
+  test('list an image once, if one folder has become a link to the other', async () => {
+    const [link, store] = [`${newFolder()}/link`, await openStore(newFolder())];
+    await store.put(randomLabel(), new Uint8Array(1));
+    symlinkSync(store.address, link);
+    const pool = await openStore(formatPool({ name: 'twins', members: [{ address: link }, store] }));
+    expect(await listImages(pool)).toMatchObject({
+      images: [{ member: store.address }],
+      absentMembers: [link],
+    });
+  });
+});
 
 /** A host at the end of a line of its own. It keeps no bytes, and its time is the test's. */
 class Host implements Store {

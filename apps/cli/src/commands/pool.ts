@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { savedNames } from '@ffs/machine';
-import { checkPool, formatPool, isPool } from '@ffs/stores';
+import { checkPool, formatPool, isPool, refuseTwins } from '@ffs/stores';
 import type { Command } from 'commander';
 import {
   type CommonOptions,
@@ -16,7 +16,7 @@ import { quote } from '../frame/quote.ts';
 import { featureOf, withVolume } from '../frame/session.ts';
 import { formatCount } from '../frame/units.ts';
 import { addMembers } from '../pool/add.ts';
-import { withUnlockedPool } from '../pool/change.ts';
+import { withPool, withUnlockedPool } from '../pool/change.ts';
 import { keepCredentials } from '../pool/keep-credentials.ts';
 import { savePool } from '../pool/known.ts';
 import { findMember, prepareMembers } from '../pool/members.ts';
@@ -76,6 +76,8 @@ export function register(program: Command): void {
 async function create(name: string, given: string[], options: MemberOptions): Promise<void> {
   await checkNewName(name, options);
   const pool = { name, members: await prepareMembers(given, options) };
+  const addresses = pool.members.map(({ address }) => address);
+  await withPool(pool, options, (store) => refuseTwins(store, addresses));
   await savePool(pool);
   await saveName(name, `pool:${name}`);
   const count = pool.members.length;

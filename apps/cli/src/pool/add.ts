@@ -6,6 +6,7 @@ import {
   type MemberDefinition,
   type PoolDefinition,
   proveWithCopy,
+  refuseTwins,
 } from '@ffs/stores';
 import type { CommonOptions } from '../frame/command.ts';
 import { featureOf, type Session, unlockOptionsOf } from '../frame/session.ts';
@@ -20,22 +21,24 @@ export async function addMembers(
   options: CommonOptions,
 ) {
   const byAddress = new Map(before.members.map((member) => [member.address, member]));
-  const slots = (await session.volume.images()).filter(({ role }) => role === 'key');
-  for (const member of added) {
-    if (!byAddress.has(member.address)) {
-      await withStore(member.address, options, {}, async (store) => {
-        await proveWithCopy(store, slots[0].label, (await session.store.get(slots[0].locator)).bytes);
-        const present = labelsOf((await listImages(store)).images);
-        await copyImages(
-          session.store,
-          store,
-          slots.filter(({ label }) => !present.has(label)),
-        );
-      });
-    }
-    byAddress.set(member.address, { ...byAddress.get(member.address), ...member });
-  }
+  const newcomers = [...new Set(added.map(({ address }) => address))].filter(
+    (address) => !byAddress.has(address),
+  );
+  for (const member of added) byAddress.set(member.address, { ...byAddress.get(member.address), ...member });
   const after = { name: before.name, members: [...byAddress.values()] };
+  await withPool(after, options, (pool) => refuseTwins(pool, newcomers));
+  const slots = (await session.volume.images()).filter(({ role }) => role === 'key');
+  for (const address of newcomers) {
+    await withStore(address, options, {}, async (store) => {
+      await proveWithCopy(store, slots[0].label, (await session.store.get(slots[0].locator)).bytes);
+      const present = labelsOf((await listImages(store)).images);
+      await copyImages(
+        session.store,
+        store,
+        slots.filter(({ label }) => !present.has(label)),
+      );
+    });
+  }
   const secret = { password: featureOf(session.volume, 'keys').recoveryKey() };
   await withPool(after, options, async (pool) => {
     const unlocked = await unlock(pool, secret, unlockOptionsOf(pool, options));
