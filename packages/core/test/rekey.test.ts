@@ -70,6 +70,17 @@ describe('rekey', () => {
     expect([await treeOf(renewed), await strangersOf(renewed)]).toEqual([expected, []]);
   });
 
+  it('goes on from its copy although another device changed the settings meanwhile', async () => {
+    const { store, volume, open, expected } = await filledVolume();
+    const other = await open();
+    expect(await store.lasts({ deletesLeft: 0 }, () => volume.keys.rekey('one'))).toBe(false);
+    store.skewMs = HOUR;
+    await other.upkeep.configure({ compression: false });
+    await (await open()).keys.rekey('one');
+    const renewed = await open({ password: 'one' });
+    expect([await treeOf(renewed), await strangersOf(renewed)]).toEqual([expected, []]);
+  });
+
   it('spares an earlier copy that a password opens, and says so', async () => {
     const { open, copy, warnings } = await copiedUnder('one');
     await copy.writeFile('/later', text('only in the copy'));

@@ -10,12 +10,21 @@ import { mergeTrees } from '../tree/merge.ts';
 import { Table } from '../tree/table.ts';
 import { namedRootsCodec } from './named-roots.ts';
 import { mergeClocks, Seen } from './seen.ts';
-import { type Pin, pinCodec, type State } from './state.ts';
+import { type Pin, pinCodec, type State, type StoredSettings } from './state.ts';
 
 const union = <T>(a: T[], b: T[]) => [...new Set([...a, ...b])];
 
 function distinctPins(pins: Pin[]): Pin[] {
   return [...new Map(pins.map((pin) => [toHex(encode(pinCodec, pin)), pin])).values()];
+}
+
+/** The later change wins, but a rekey that either has begun must still find its copy. */
+function mergeSettings(a: StoredSettings, b: StoredSettings): StoredSettings {
+  const [later, earlier] = compareDots(a.dot, b.dot) >= 0 ? [a, b] : [b, a];
+  const attemptsOf = ({ rekeyNonce, rekeyAttempts = [] }: StoredSettings) =>
+    rekeyNonce ? rekeyAttempts.length : -1;
+  if (attemptsOf(earlier) <= attemptsOf(later)) return later;
+  return { ...later, rekeyNonce: earlier.rekeyNonce, rekeyAttempts: earlier.rekeyAttempts };
 }
 
 /** The state that has everything that two concurrent states added, less what either has removed. */
@@ -53,7 +62,7 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     clock: Math.max(a.clock, b.clock),
     seen: await mergeClocks(trees, a.seen, b.seen, isCollected),
     roots: await roots.write(),
-    settings: compareDots(a.settings.dot, b.settings.dot) >= 0 ? a.settings : b.settings,
+    settings: mergeSettings(a.settings, b.settings),
     map,
     readFeatures: union(a.readFeatures, b.readFeatures),
     writeFeatures: union(a.writeFeatures, b.writeFeatures),

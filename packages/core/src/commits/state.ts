@@ -32,7 +32,6 @@ export const DEFAULT_SETTINGS: Settings = {
   retention: { hours: 24, days: 30, months: 12 },
 };
 
-/** The later of two concurrent changes wins whole. */
 export interface StoredSettings extends Settings, Extensible {
   dot: Dot;
   /** While this volume is being rekeyed: with the new password, it gives the new master key. */
