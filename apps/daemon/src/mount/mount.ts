@@ -1,3 +1,4 @@
+import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
 import type { Addon } from './binding/addon.ts';
@@ -36,6 +37,11 @@ export interface Mount {
   end(): Promise<void>;
 }
 
+/** An earlier Linux may leave stray memory after the contents that it is given, where programs expect zeros. */
+function fillsPagesCleanly(): boolean {
+  return !isMac && release().localeCompare('6.11', 'en', { numeric: true }) >= 0;
+}
+
 /** Shows a volume at a mount point, and resolves once it answers there. A process can mount once. */
 export async function mountVolume(addon: Addon, options: MountOptions): Promise<Mount> {
   const { volume, files, mountPoint, subdir } = options;
@@ -58,7 +64,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     view,
     root,
     options.keepOwners ? undefined : self,
-    options.store.traits.local && !isMac,
+    options.store.traits.local && fillsPagesCleanly(),
   );
 
   keepHeapRoom();

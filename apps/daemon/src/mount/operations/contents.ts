@@ -39,6 +39,7 @@ export function contentOperations(context: Context) {
   async function close(descriptor: number): Promise<void> {
     const { inode, handle } = fileOf(descriptor);
     openFiles.delete(descriptor);
+    if (inode.cachedVersion === undefined) inode.writtenBytes = handle.stat().size;
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
     if (!isHeld(handle, inode)) await handle.close();
@@ -74,6 +75,8 @@ export function contentOperations(context: Context) {
     // With no other handle, the kernel cannot be reading a page of it.
     const isUntouched = () => inode.cachedVersion === undefined && !inode.handles;
     if (stat.size === 0 || stat.size > SMALL_FILE_BYTES || !isUntouched()) return;
+    // Another device has shortened it, and the old tail would stay.
+    if (stat.size < inode.writtenBytes) return;
     // A failure is left for the read to report.
     const contents = await handle.read(0, stat.size).catch(() => undefined);
     const version = versionOf(stat);
