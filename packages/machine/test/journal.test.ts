@@ -1,10 +1,14 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { statfs } from 'node:fs/promises';
+import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Journal, Volume } from '@ffs/core';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { FileJournal } from '../src/journal/file-journal.ts';
 import { listJournals, pendingWork, publishDeadJournals, registerMount } from '../src/journal/index.ts';
+
+vi.mock('node:fs/promises', { spy: true });
+vi.mock('node:os', { spy: true });
 
 let folder: string;
 const bytes = (text: string) => Buffer.from(text);
@@ -16,6 +20,7 @@ beforeEach(() => {
 });
 afterEach(() => {
   vi.unstubAllEnvs();
+  vi.resetAllMocks();
   rmSync(folder, { recursive: true });
 });
 
@@ -74,6 +79,22 @@ describe('abandoned journals', () => {
     expect(recovered).toEqual(['dead']);
     await living.remove();
     expect(await listJournals()).toEqual([{ live: false, bytes: expect.any(Number) }]);
+  });
+
+  test.each([
+    ['on NFS belong to the host that made them', 0x6969, ['own']],
+    ['on a local disk outlive a change of host name', 0xef53, ['other', 'own']],
+  ])('%s', async (_, type, expected) => {
+    vi.mocked(statfs).mockResolvedValue({ ...(await statfs(folder)), type });
+    for (const host of ['other', 'own']) {
+      vi.mocked(hostname).mockReturnValue(host);
+      await (await journalWith(host)).release();
+    }
+    const recovered: string[] = [];
+    const volume = volumeThat(async (journal) => void recovered.push(await recordOf(journal)));
+    await publishDeadJournals(volume, ['store']);
+    expect(recovered.sort()).toEqual(expected);
+    expect(await listJournals()).toHaveLength(2 - expected.length);
   });
 
   test('stay when publishing fails', async () => {

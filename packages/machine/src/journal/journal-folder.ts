@@ -1,13 +1,19 @@
 import { randomBytes } from 'node:crypto';
-import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { readdir, rename, rm, stat, statfs } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { opaqueName, stateDirectory } from '../directories.ts';
 import { makePrivateDirectory, unlessMissing } from '../private-files.ts';
 import { isListening, listen } from './control-socket.ts';
 import { FileJournal } from './file-journal.ts';
 
-/** `KEY-OWNER`, beside the socket `OWNER.sock` on which the owning process listens. */
+/** `KEY-OWNER`, beside the socket `OWNER.sock` on which the owning process listens. `OWNER` starts with its host's tag. */
 const JOURNAL_NAME = /^([0-9a-f]{32})-([0-9a-f]{16})$/;
+
+/** The types that Linux gives NFS, CIFS, SMB 2, Ceph, Lustre and GPFS. */
+const NETWORK_FILESYSTEMS = [0x6969, 0xff534d42, 0xfe534d42, 0xc36400, 0xbd00bd0, 0x47504653];
+
+const hostTag = () => opaqueName(hostname()).slice(0, 8);
 
 export interface FoundJournal {
   key: string;
@@ -45,9 +51,15 @@ export async function findJournals(keys?: string[]): Promise<FoundJournal[]> {
     const match = JOURNAL_NAME.exec(name);
     if (!match || (keys && !keys.some((key) => match[1].startsWith(key)))) continue;
     const socket = join(folder, `${match[2]}.sock`);
-    found.push({ key: match[1], directory: join(folder, name), socket, live: await isListening(socket) });
+    const live = (await isListening(socket)) || (await isOfAnotherHost(match[2]));
+    found.push({ key: match[1], directory: join(folder, name), socket, live });
   }
   return found;
+}
+
+/** A socket answers only on its own host. On a local disk, another tag is just this host under an earlier name. */
+async function isOfAnotherHost(owner: string): Promise<boolean> {
+  return !owner.startsWith(hostTag()) && NETWORK_FILESYSTEMS.includes((await statfs(journalFolder())).type);
 }
 
 export async function journalBytes({ directory }: FoundJournal): Promise<number> {
@@ -85,7 +97,7 @@ export async function adoptJournal(found: FoundJournal): Promise<OwnedJournal | 
 /** The socket comes first, so that the directory is never seen without a living owner. */
 async function becomeOwner(key: string, answer: Answer): Promise<OwnedJournal> {
   const folder = journalFolder();
-  const owner = randomBytes(8).toString('hex');
+  const owner = hostTag() + randomBytes(4).toString('hex');
   const stopListening = await listen(join(folder, `${owner}.sock`), answer);
   const journal = new FileJournal(join(folder, `${key}-${owner}`));
   return {
