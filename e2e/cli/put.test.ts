@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   boundByModes,
@@ -166,6 +167,22 @@ test('a store inside the source is not copied into itself', async () => {
     /the store itself/,
   );
   expect(await pathsIn(ffs)).toEqual(['/file']);
+});
+
+test('a Ctrl-C that also ends the program before the pipe leaves the stored file alone', async () => {
+  const { box, ffs } = await newVolume();
+  writeTree(box.root, { dump: 'whole' });
+  await ffs.ok(['put', 'store', 'dump', '/dump']);
+  const { child, done } = ffs.start(['put', 'store', '-', '/dump']);
+  // More than a pipe holds, so that the command is reading once this is written.
+  await new Promise((written) => child.stdin.write(Buffer.alloc(MIB), written));
+  await sleep(200);
+  child.kill('SIGSTOP');
+  child.kill('SIGINT');
+  await new Promise((closed) => child.stdin.destroy().once('close', closed));
+  child.kill('SIGCONT');
+  expect((await done).status).toBe(130);
+  expect((await ffs.ok(['cat', 'store', '/dump'])).bytes).toHaveLength(5);
 });
 
 test('after SIGINT half way, a second put sends little more than the rest', async () => {

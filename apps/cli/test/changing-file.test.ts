@@ -7,6 +7,8 @@ import { createVolume } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Output } from '../src/frame/output.ts';
+import { Download } from '../src/transfer/download.ts';
+import { statOrFail } from '../src/transfer/stored-tree.ts';
 import { Tally } from '../src/transfer/tally.ts';
 import { Upload } from '../src/transfer/upload.ts';
 
@@ -49,3 +51,23 @@ test.each([
     expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('moving changed while it was read'));
   },
 );
+
+test('a download spares a file that took its name meanwhile, as "A" takes that of "a" on some disks', async () => {
+  const folder = fs.mkdtempSync(join(tmpdir(), 'ffs-test-'));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  const local = join(folder, 'a');
+  const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
+  onTestFinished(() => volume.close());
+  await volume.writeFile('/a', Buffer.from('stored'));
+  const read = volume.read.bind(volume);
+  vi.spyOn(volume, 'read').mockImplementationOnce((...args) => {
+    fs.writeFileSync(local, 'another');
+    return read(...args);
+  });
+  const tally = new Tally(new Output({}), new AbortController().signal, false);
+  const fail = vi.spyOn(tally, 'fail').mockReturnValue();
+  const stored = await statOrFail(volume, '/a');
+  await new Download(volume, tally, { trusted: true }).file({ path: '/a', local, stored });
+  expect([fs.readdirSync(folder), fs.readFileSync(local, 'utf8')]).toEqual([['a'], 'another']);
+  expect(fail).toHaveBeenCalledExactlyOnceWith('/a', expect.objectContaining({ code: 'EEXIST' }));
+});

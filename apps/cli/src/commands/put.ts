@@ -2,6 +2,7 @@ import { realpathSync, type Stats, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { isAbsolute, posix, resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FfsError, joinPath, refusal, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import {
@@ -21,6 +22,8 @@ import { describeSpecial, measureSource, readSourceFolder } from '../transfer/so
 import { makeParents } from '../transfer/stored-tree.ts';
 import { Tally } from '../transfer/tally.ts';
 import { Upload } from '../transfer/upload.ts';
+
+const SIGNAL_DELAY_MS = 100;
 
 interface PutOptions extends CommonOptions {
   exclude?: string[];
@@ -181,6 +184,9 @@ async function* counted(pieces: AsyncIterable<Uint8Array>, tally: Tally): AsyncG
     tally.bytes += piece.length;
     yield piece;
   }
+  // Ctrl-C ends the program that feeds the pipe too, and the end of input may be seen before the signal.
+  await sleep(SIGNAL_DELAY_MS);
+  tally.signal.throwIfAborted();
 }
 
 /** Returns the function that ends it. A folder is measured meanwhile, so that the copy need not wait. */

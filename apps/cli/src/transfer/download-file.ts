@@ -85,7 +85,7 @@ export class FileDownload {
     if (dryRun) this.tally.bytes += stored.kind === 'file' ? stored.size : 0;
     else if (stored.target !== undefined) this.#symlink(local, stored.target, stored);
     else if (firstName && hardLink(firstName, local)) this.tally.skippedBytes += stored.size;
-    else await this.#copy(item);
+    else await this.#copy(item, Boolean(found));
     this.tally.record(found ? 'replaced' : 'added', local);
   }
 
@@ -114,12 +114,18 @@ export class FileDownload {
     }
   }
 
-  async #copy({ path, local, stored }: Item): Promise<void> {
+  async #copy({ path, local, stored }: Item, replaces: boolean): Promise<void> {
     const partial = new PartialFile(local, stored);
     try {
       await partial.fetch(this.files, path, this.tally, (descriptor) =>
         this.#applyAttributes(descriptor, stored),
       );
+      if (!replaces && fs.lstatSync(local, { throwIfNoEntry: false })) {
+        throw inTheWay(
+          local,
+          'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere',
+        );
+      }
       fs.renameSync(partial.path, local);
     } catch (error) {
       const mayResume = this.tally.signal.aborted || hasCode(error, 'unreachable', 'restricted');
