@@ -6,6 +6,7 @@ import {
   renameSync,
   statSync,
   truncateSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -29,6 +30,7 @@ async function storeWith(images: number): Promise<Store> {
   for (let image = 0; image < images; image++) await store.put(randomLabel(), randomPng(500));
   return store;
 }
+const classicPng = () => randomPng(500).fill(16, 24, 25);
 const namesIn = ({ address }: { address: string }) => readdirSync(address).sort();
 
 describe('copying', () => {
@@ -76,9 +78,37 @@ describe('copying', () => {
     expect(namesIn(to)).toEqual(namesIn(from));
   });
 
+  test('an image is not pruned before its successor is copied, though a listing showed neither', async () => {
+    const [from, to] = [await storeWith(2), await storeWith(0)];
+    await copyStore(from, to);
+    const [folded] = namesIn(from);
+    await from.delete(folded);
+    let isWritten = false;
+    const busy = overriding(from, {
+      async *list() {
+        yield* from.list();
+        if (!isWritten) await from.put(randomLabel(), randomPng(500));
+        isWritten = true;
+      },
+    });
+    expect(await copyStore(busy, to, { prune: true })).toMatchObject({ copied: 1, pruned: 1 });
+    expect(namesIn(to)).toEqual(namesIn(from));
+  });
+
+  test("a classic volume's table replaces a later one only when told to", async () => {
+    const [backup, original] = [await storeWith(0), await storeWith(0)];
+    for (const store of [backup, original]) await store.put('i', classicPng(), { name: 'i' });
+    utimesSync(join(backup.address, 'i'), 1e9, 1e9);
+    const tableOf = ({ address }: Store) => readFileSync(join(address, 'i'));
+    const later = tableOf(original);
+    await expect(copyStore(backup, original)).rejects.toMatchObject({ code: 'EEXIST' });
+    expect(tableOf(original)).toEqual(later);
+    await copyStore(backup, original, { prune: true });
+    expect(tableOf(original)).toEqual(tableOf(backup));
+  });
+
   test('a classic volume keeps its names, and its table is copied last and again when it changes', async () => {
     const [from, to] = [await storeWith(0), await storeWith(0)];
-    const classicPng = () => randomPng(500).fill(16, 24, 25);
     for (const name of ['i', '1350490027']) await from.put(name, classicPng(), { name });
     writeFileSync(join(from.address, 'README'), 'text');
     const order: string[] = [];
@@ -113,6 +143,15 @@ describe('publishing', () => {
     expect((await publishSite(store, site, { appDirectory })).images).toMatchObject({ copied: 1, pruned: 1 });
     expect([untouched(), namesIn({ address: join(site, 'images') })]).toEqual([before, namesIn(store)]);
     expect(JSON.parse(readFileSync(join(site, 'ffs-config.json'), 'utf8'))).toEqual({ store: './' });
+  });
+
+  test("it does not withdraw a site's images when they are the store", async () => {
+    const site = newFolder();
+    await publishSite(await storeWith(2), site, { appDirectory });
+    const store = await openStore(join(site, 'images'));
+    const options = { appDirectory, source: { address: 'flickr:1@N01' }, replace: true };
+    await expect(publishSite(store, site, options)).rejects.toMatchObject({ code: 'usage' });
+    expect(namesIn(store)).toHaveLength(2);
   });
 
   test('it can hold just some images', async () => {

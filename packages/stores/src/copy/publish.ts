@@ -107,9 +107,12 @@ export async function publishSite(
     throw new FfsError('usage', `${directory} holds another web site. Publish into a folder of its own.`);
   }
   const real = (folder: string) => realpath(folder).catch(() => folder);
-  const [target, ...taken] = await Promise.all([directory, store.address, options.appDirectory].map(real));
-  if (taken.includes(target)) {
-    throw new FfsError('usage', `${directory} is the store or the app itself. Publish into another folder.`);
+  const taken = await Promise.all(
+    [...(store.traits.members ?? [store.address]), options.appDirectory].map(real),
+  );
+  for (const folder of [directory, join(directory, SITE.images)]) {
+    if (taken.includes(await real(folder)))
+      throw new FfsError('usage', `${folder} is the store or the app itself. Publish into another folder.`);
   }
   const { source } = options;
   if (source) await withdrawImages(directory, options.replace);

@@ -42,6 +42,7 @@ async function upToDate(
   wanted: StoredImage[],
   to: Store,
   present: StoredImage[],
+  sparesLaterTable: boolean,
 ): Promise<Set<string>> {
   const labels = labelsOf(present);
   const [table, oldTable] = [wanted, present].map((images) =>
@@ -49,7 +50,15 @@ async function upToDate(
   );
   if (table && oldTable) {
     const [now, before] = await Promise.all([from.get(table.locator), to.get(oldTable.locator)]);
-    if (Buffer.compare(now.bytes, before.bytes) !== 0) labels.delete(CLASSIC_TABLE);
+    if (Buffer.compare(now.bytes, before.bytes) === 0) return labels;
+    if (sparesLaterTable && oldTable.time > table.time) {
+      const next = 'Check the order of the two stores, or add --prune to replace it.';
+      throw new FfsError(
+        'EEXIST',
+        `${to.address} holds a later classic volume, which would be lost. ${next}`,
+      );
+    }
+    labels.delete(CLASSIC_TABLE);
   }
   return labels;
 }
@@ -66,10 +75,10 @@ export async function planFirstCopy(from: Store, options: LongTask): Promise<Cop
 }
 
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
-export async function updateStore(from: Store, to: Store, options: CopyOptions) {
+export async function updateStore(from: Store, to: Store, options: CopyOptions, sparesLaterTable = false) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
   let { wanted, absentMembers } = await sourceImages(from, options);
-  const have = await upToDate(from, wanted, to, present);
+  const have = await upToDate(from, wanted, to, present, sparesLaterTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], absentMembers };
@@ -98,11 +107,21 @@ export async function copyStore(
     throw new FfsError('usage', `${from.address} cannot be copied onto itself.`);
   if (!to.traits.writable)
     throw new FfsError('EROFS', `${to.address} can only be read. Copy to another store.`);
-  const { wanted, present, report } = await updateStore(from, to, options);
+  const { wanted, present, report } = await updateStore(from, to, options, !options.prune);
   const kept = labelsOf(wanted);
   if (!options.prune || !isComplete(report) || present.every(({ label }) => kept.has(label))) return report;
-  // A listing that shifted as it was paged may have skipped an image.
-  for (const { label } of (await sourceImages(from, options)).wanted) kept.add(label);
+  // A listing that shifted as it was paged may have skipped an image, and that may replace one which is pruned.
+  const late = (await sourceImages(from, options)).wanted.filter(({ label }) => !kept.has(label));
+  for (const { label } of late) kept.add(label);
+  if (!options.dryRun) {
+    const held = labelsOf(present);
+    const lacking = late.filter(({ label }) => !held.has(label));
+    const { copied, bytes, unreadable } = await copyImages(from, to, lacking, options);
+    report.copied += copied.length;
+    report.bytes += bytes;
+    // A writer has folded it away already, so the next run prunes.
+    if (unreadable.length > 0) return report;
+  }
   for (const { locator } of present.filter(({ label }) => !kept.has(label))) {
     throwIfCancelled(options.signal);
     if (!options.dryRun) await to.delete(locator);
