@@ -109,7 +109,7 @@ describe('a device that was away while the folders it knew were collected', () =
 });
 
 describe('two collectors at once', () => {
-  it("do not each drop the copy that the other one made", async () => {
+  it('do not each drop the copy that the other one made', async () => {
     const test = await newVolume({ retention: NO_VERSIONS }, { imageBytes: 1_400_000 });
     for (let i = 0; i < 12; i++) await test.volume.writeFile(`/${i}`, random.bytes(250_000));
     await test.volume.commit();
