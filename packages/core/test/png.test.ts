@@ -34,6 +34,8 @@ describe('the PNG layout', () => {
     expect((await sharp(png, { failOn: 'warning' }).raw().toBuffer()).equals(payload)).toBe(true);
     expect(Buffer.from(PNG.sync.read(png).data.filter((_, i) => i % 4 < 3)).equals(payload)).toBe(true);
     expect(Buffer.from(await readPayload(nodePlatform, png)).equals(payload)).toBe(true);
+    const inPlace = await readPayload(nodePlatform, new Uint8Array(png), { inPlace: true });
+    expect(Buffer.from(inPlace).equals(payload)).toBe(true);
   });
 
   it('maps payload ranges to file ranges on both sides of a row', async () => {

@@ -42,8 +42,8 @@ export async function sealImage(platform: Platform, image: ImageToSeal): Promise
 }
 
 /** The payload of a downloaded file, if it at least claims to be image `id`. */
-export async function payloadOf(platform: Platform, png: Uint8Array, id: string): Promise<Uint8Array> {
-  const payload = await readPayload(platform, png);
+export async function payloadOf(platform: Platform, png: Uint8Array, id: string, inPlace = false) {
+  const payload = await readPayload(platform, png, { inPlace });
   if (idOfLabel(toHex(payload.subarray(0, LABEL_BYTES))) !== id)
     throw damage('Another image is in its place.');
   return payload;

@@ -87,7 +87,7 @@ export async function readLabel(png: Uint8Array, platform: Platform): Promise<st
   if (!header || !mayHoldLabel(png)) return undefined;
   if (png.length === LONGEST_HEAD && !hasStoredRows(png, header)) return undefined;
   try {
-    const bytes = await readPayload(platform, png, LABEL_BYTES);
+    const bytes = await readPayload(platform, png, { limit: LABEL_BYTES });
     return new Set(bytes).size >= FEWEST_DISTINCT_BYTES && isLabel(toHex(bytes)) ? toHex(bytes) : undefined;
   } catch (error) {
     if (hasCode(error, 'damaged')) return undefined;

@@ -150,7 +150,8 @@ export class SpanCache {
     const { bytes, whole, disposable } = await catalog.store.get(upload.image.locator, range);
     this.#honoursRanges.set(upload.image.member, !whole);
     if (whole) {
-      const body = await this.#fetcher.unwrap(image, upload.id, await payloadOf(platform, bytes, upload.id));
+      const payload = await payloadOf(platform, bytes, upload.id, disposable);
+      const body = await this.#fetcher.unwrap(image, upload.id, payload);
       if (!expectWhole) this.keep(image, body);
       return body.subarray(start, end);
     }

@@ -67,11 +67,14 @@ export function extractPayload(
   return into.subarray(0, at - range.start);
 }
 
-/** The first `limit` bytes of a file's payload, or fewer if it was cut short. Nothing is authenticated yet. */
+/**
+ * The first `limit` bytes of a file's payload, or fewer if it was cut short. Nothing is authenticated yet.
+ * `inPlace` may overwrite `png`.
+ */
 export async function readPayload(
   platform: Platform,
   png: Uint8Array,
-  limit = Infinity,
+  { limit = Infinity, inPlace = false } = {},
 ): Promise<Uint8Array> {
   const header = readPngHeader(png);
   if (header?.depth !== 8) throw damage('The file is not an image that FFS wrote.');
@@ -79,5 +82,5 @@ export async function readPayload(
     return (await platform.decodePng(png, 8, LARGEST_PAYLOAD / 3)).samples.subarray(0, limit);
   }
   const end = Math.min(capacityOf(header), png.length, limit);
-  return extractPayload(platform.allocate(end), header.width, png, 0, { start: 0, end });
+  return extractPayload(inPlace ? png : platform.allocate(end), header.width, png, 0, { start: 0, end });
 }

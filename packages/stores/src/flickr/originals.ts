@@ -84,7 +84,7 @@ export class Originals {
         throw passingFailure('a page, not an image');
     }
     const { status, bytes } = reply;
-    if (status === 200 || status === 206) return { bytes, whole: status === 200 };
+    if (status === 200 || status === 206) return { bytes, whole: status === 200, disposable: true };
     if (status === 416) return NO_BYTES;
     throw statusError(status, "Flickr's image server");
   }

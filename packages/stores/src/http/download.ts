@@ -78,7 +78,7 @@ export async function downloadImage(
 ): Promise<Fetched> {
   if (request.range && request.range.end <= request.range.start) return NO_BYTES;
   const { status, bytes } = await download(transport, request);
-  if (status === 200 || status === 206) return { bytes, whole: status === 200 };
+  if (status === 200 || status === 206) return { bytes, whole: status === 200, disposable: true };
   if (status === 416) return NO_BYTES;
   if (status === 404 || status === 410) throw missingImage(request.address, locator);
   throw statusFailure(request.address, status);

@@ -34,6 +34,7 @@ export async function relayStore(baseUrl: string, token: string): Promise<Store>
       relay.send('store/image', { query: { locator, ...range }, signal }, async (response) => ({
         bytes: new Uint8Array(await response.arrayBuffer()),
         whole: response.headers.has(WHOLE_HEADER),
+        disposable: true,
       })),
     list: (options = {}) => pages(relay, options),
     delete: (locator) => relay.send('store/image', { method: 'DELETE', query: { locator } }, discard),
