@@ -110,7 +110,7 @@ export function SettingsView() {
             ))}
           </select>
         </label>
-        <div className="setting">
+        <div className="setting for-keyboards">
           Keyboard
           <Button onClick={() => workspace.show((close) => <ShortcutsDialog onClose={close} />)}>
             Show the shortcuts

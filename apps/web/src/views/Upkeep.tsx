@@ -43,7 +43,7 @@ function checked({ ok, images, bytesRead, badImages, lostFiles, problems }: Chec
 function repaired({ rebuiltImages, protectedImages, salvaged, lostFiles, problems }: RepairReport): Outcome {
   return {
     tone: lostFiles.length + problems.length > 0 ? 'error' : 'good',
-    text: `Rebuilt ${formatCount(rebuiltImages, 'image')}, and protected ${formatCount(protectedImages)} more.`,
+    text: `Rebuilt ${formatCount(rebuiltImages, 'image')}${protectedImages > 0 ? `, and protected ${formatCount(protectedImages)} more` : ''}.`,
     details: [
       ...lost(lostFiles),
       ...salvaged.map(({ path, from }) => `Taken from ${from}: ${path}`),
