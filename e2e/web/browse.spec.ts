@@ -8,11 +8,7 @@ import { APP, editVolume } from './support/world.ts';
 
 const ROOT = ['Documents', 'Hostile', 'Media', 'Odd names', 'Photos', 'binary.dat', 'README.md'];
 
-test('unlocks with the password alone, browses, sorts and goes back @phone', async ({
-  page,
-  drive,
-  sample,
-}) => {
+test('unlocks with the password alone, browses, sorts and goes back', async ({ page, drive, sample }) => {
   await page.goto(sample.site);
   await expect(page.getByLabel('Password', { exact: true })).toHaveAttribute(
     'autocomplete',
@@ -47,7 +43,7 @@ test('unlocks with the password alone, browses, sorts and goes back @phone', asy
   expect(page.url()).toBe(sample.site);
 });
 
-test('downloads a file, a folder and a selection @phone', async ({ page, drive, sample, world }) => {
+test('downloads a file, a folder and a selection', async ({ page, drive, sample, world }) => {
   await drive.unlock(sample.site, sample.key);
   const file = await drive.download('binary.dat');
   expect([file.suggestedFilename(), await hashOf(file)]).toEqual(['binary.dat', sha256(BINARY)]);
@@ -70,7 +66,7 @@ test('downloads a file, a folder and a selection @phone', async ({ page, drive, 
   expect(await unzipped(world, selection)).toEqual(below('Odd names', 'README.md'));
 });
 
-test('searches the whole volume, whatever the case and accents @phone', async ({ page, drive, sample }) => {
+test('searches the whole volume, whatever the case and accents', async ({ page, drive, sample }) => {
   await drive.unlock(sample.site, sample.key);
   await drive.open('Photos');
   await page.getByRole('searchbox').fill('RESUME txt');
@@ -100,7 +96,7 @@ test('odd names show as text, open, and download under their own name', async ({
   }
 });
 
-test('the keyboard alone is enough', async ({ page, drive, served }) => {
+test('the keyboard alone is enough @desktop', async ({ page, drive, served }) => {
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };
@@ -150,15 +146,15 @@ test('a folder of 100,000 entries scrolls to its end with only a screenful of ro
   });
   await drive.unlock(served.url, served.key);
   await drive.open('Huge');
-  await expect(page.getByText('100,000 items')).toBeVisible();
-  await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, 48 * 50_000));
+  await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '100001');
+  await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, grid.scrollHeight / 2));
   await expect(drive.row('file 50005')).toBeInViewport();
   await page.keyboard.press('End');
   await expect(drive.row('file 99999')).toBeInViewport();
   expect((await drive.names()).length).toBeLessThan(50);
 });
 
-test('the first load, up to the first listing, is under 250 KB gzipped', async ({
+test('the first load, up to the first listing, is under 250 KB gzipped @desktop', async ({
   context,
   drive,
   sample,

@@ -6,11 +6,7 @@ import { describeTree, MIB, seededBytes, writeTree } from '../support/index.ts';
 import { turnedPhoto } from './support/sample.ts';
 import { expect, expectAccessible, NETWORK_ERROR, test } from './support/test.ts';
 
-test('on an empty store the visitor chooses a password and uploads @phone', async ({
-  page,
-  drive,
-  world,
-}) => {
+test('on an empty store the visitor chooses a password and uploads', async ({ page, drive, world }) => {
   const [machine, store] = [world.box.machine(), world.folder()];
   await page.goto(await world.serve(machine, store));
   await page.getByLabel('New password').fill('cre\u0300me walrus tundra pencil');
@@ -40,13 +36,21 @@ test('on an empty store the visitor chooses a password and uploads @phone', asyn
   await expect(drive.transfers.getByText('Uploaded')).toHaveCount(2);
   await expect(drive.row('photo.jpg').locator('img')).toHaveJSProperty('naturalWidth', 128);
 
+  await drive.finishTransfers();
+  writeFileSync(join(local, 'nothing.txt'), 'something');
+  await drive.upload('Files', [join(local, 'nothing.txt')]);
+  await expect(drive.button('Keep both')).toBeVisible();
+  await expectAccessible(page);
+  await drive.button('Replace').click();
+  await drive.finishTransfers();
+
   const out = world.folder();
   await machine.ok(['get', store, '/', out], { env: { FFS_PASSWORD: 'cr\u00e8me walrus tundra pencil' } });
   expect(describeTree(out)).toEqual(describeTree(local));
   await machine.ok(['check', store, '--read-data'], { env: { FFS_PASSWORD: key } });
 });
 
-test('makes a folder, renames, moves, and deletes with undo @phone', async ({ page, drive, served }) => {
+test('makes a folder, renames, moves, and deletes with undo', async ({ page, drive, served }) => {
   const { machine, store } = served;
   await drive.unlock(served.url, served.key);
   await drive.button('New folder').click();
@@ -82,7 +86,7 @@ test('makes a folder, renames, moves, and deletes with undo @phone', async ({ pa
   expect((await machine.ok(['cat', store, '/Archive/Notes.md'])).stdout).toContain('Trip notes');
 });
 
-test('takes dropped files and folders, asks about clashes, and moves by dragging', async ({
+test('takes dropped files and folders, and moves by dragging @desktop', async ({
   page,
   drive,
   served,
@@ -107,10 +111,6 @@ test('takes dropped files and folders, asks about clashes, and moves by dragging
     'new',
     expect.stringContaining('Trip'),
   ]);
-  await drop('README.md');
-  await drive.button('Replace').click();
-  await drive.finishTransfers();
-  expect(await cat('/README.md')).toBe('new');
 
   await drive.row('Drop').dragTo(drive.row('Media'));
   await expect(drive.row('Drop')).toBeHidden();
@@ -136,6 +136,7 @@ test('keeps changes that the store refused, and warns before leaving them', asyn
   await expect(drive.transfers).toContainText('1 transfer failed');
   const banner = page.getByRole('alert').filter({ hasText: 'not stored yet' });
   await expect(banner).toBeVisible();
+  await expectAccessible(page);
 
   const [question] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
   expect(question.type()).toBe('beforeunload');
@@ -163,6 +164,7 @@ test('shows a mount, and the bytes that it has yet to upload', async ({ page, dr
     simulator.addFault({ on: 'upload', kind: '500', count: 1000 });
     await writeFile(join(mountPoint, 'pending.bin'), seededBytes(2, 3_000_000), { flush: true });
     await expect(mounts).toContainText('3.0 MB to upload');
+    await expectAccessible(page);
   } finally {
     simulator.clearFaults();
     await machine.ok(['unmount', mountPoint]);

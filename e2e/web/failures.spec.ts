@@ -28,7 +28,7 @@ test('429 and 404 from the CDN are waited out, with a message', async ({
   const { simulator, site, key } = await world.flickr(writeTree(world.folder(), { 'data.bin': DATA }));
   simulator.addFault({ on: 'download', kind: '429', count: 1000 });
   await page.goto(site);
-  await drive.submitPassword(PASSWORD);
+  await drive.submitPassword(key);
   await expect(page.getByText('Trying again in')).toBeVisible();
   await expect(page.getByRole('alert')).toBeHidden();
   simulator.clearFaults();
@@ -136,7 +136,7 @@ test('with no service worker, small files still download and a huge one is refus
   await expect(drive.dialog.getByRole('img')).toHaveAttribute('src', /^data:image\/svg\+xml/);
 });
 
-test('with no service worker, a large file streams to the file that the visitor picks', async ({
+test('with no service worker, a large file streams to the file that the visitor picks @desktop', async ({
   page,
   drive,
   served,
@@ -163,7 +163,7 @@ test('with no service worker, a large file streams to the file that the visitor 
   expect(tail).toBe('the end');
 });
 
-test('downloads stream again after a hard reload', async ({ page, drive, sample }) => {
+test('downloads stream again after a hard reload @desktop', async ({ page, drive, sample }) => {
   await drive.unlock(sample.site, sample.key);
   const devtools = await page.context().newCDPSession(page);
   await Promise.all([page.waitForEvent('load'), devtools.send('Page.reload', { ignoreCache: true })]);

@@ -3,7 +3,7 @@ import { Puppet } from './support/puppet.ts';
 import { BINARY } from './support/sample.ts';
 import { expect, hashOf, test, unzip } from './support/test.ts';
 
-test('Firefox unlocks, browses, previews, seeks and downloads', async ({ world, sample }) => {
+test('Firefox unlocks, browses, previews, seeks and downloads @desktop', async ({ world, sample }) => {
   const firefox = await Puppet.firefox(world);
   const { page } = firefox;
   const errors: string[] = [];

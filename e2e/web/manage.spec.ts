@@ -5,7 +5,7 @@ import { expect, expectAccessible, hashOf, test } from './support/test.ts';
 
 const NEW_PASSWORD = 'ladder comet violet harbour nutmeg';
 
-test('browses and restores versions and snapshots @phone', async ({ page, drive, served }) => {
+test('browses and restores versions and snapshots', async ({ page, drive, served }) => {
   const { machine, store } = served;
   const plan = async () => (await machine.ok(['cat', store, '/Documents/plan.txt'])).stdout;
   await drive.unlock(served.url, served.key);
@@ -23,10 +23,12 @@ test('browses and restores versions and snapshots @phone', async ({ page, drive,
   await drive.button('More actions', snapshots).click();
   await drive.choose('Changes since then');
   await expect(drive.dialog).toContainText('removed /README.md');
+  await expectAccessible(page);
   await drive.button('Close').click();
 
   await drive.button('Browse', snapshots).click();
   await expect(page.getByText('You are looking at the snapshot before')).toBeVisible();
+  await expectAccessible(page);
   await drive.act('README.md', 'Restore');
   await drive.button('Restore', drive.dialog).click();
   await drive.button('Back to the present').click();
@@ -49,7 +51,7 @@ test('browses and restores versions and snapshots @phone', async ({ page, drive,
   await expect(snapshots).toBeHidden();
 });
 
-test('shows health, a conflict and the images @phone', async ({ page, drive, served, world }) => {
+test('shows health, a conflict and the images', async ({ page, drive, served, world }) => {
   const { machine, store, key } = served;
   const elsewhere = world.folder();
   cpSync(store, elsewhere, { recursive: true });
@@ -87,7 +89,7 @@ test('shows health, a conflict and the images @phone', async ({ page, drive, ser
     .toBeGreaterThan(1000);
 });
 
-test('share links open in a fresh browser with no settings, until they are revoked @phone', async ({
+test('share links open in a fresh browser with no settings, until they are revoked', async ({
   page,
   drive,
   world,
@@ -138,7 +140,7 @@ test('a store that no outsider can reach offers no link', async ({ drive, served
   await expect(drive.button('Create link')).toBeHidden();
 });
 
-test('the recovery key sets a new password, which Settings changes again @phone', async ({
+test('the recovery key sets a new password, which Settings changes again', async ({
   page,
   drive,
   served,
@@ -174,8 +176,9 @@ test('the recovery key sets a new password, which Settings changes again @phone'
 test('a public store refuses a guessable password', async ({ page, drive, world }) => {
   const simulator = await world.simulator();
   await page.goto(await world.serve(world.box.machine(simulator.env), 'flickr:'));
-  await page.getByLabel('New password').fill('password123');
-  await page.getByLabel('The same again').fill('password123');
+  // Only the English word list knows this one.
+  await page.getByLabel('New password').fill('responsibilities');
+  await page.getByLabel('The same again').fill('responsibilities');
   await drive.button('Create the volume').click();
   await expect(page.getByRole('alert')).toContainText('easy to guess');
   expect(simulator.stats().uploads).toBe(0);

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
@@ -8,7 +9,7 @@ import { expect, expectAccessible, test } from './support/test.ts';
 const sizeOf = (image: Locator) =>
   image.evaluate(({ naturalWidth, naturalHeight }: HTMLImageElement) => [naturalWidth, naturalHeight]);
 
-test('the gallery shows upright thumbnails, and pictures step to the next @phone', async ({
+test('the gallery shows upright thumbnails, and pictures step to the next', async ({
   page,
   drive,
   sample,
@@ -33,12 +34,7 @@ test('the gallery shows upright thumbnails, and pictures step to the next @phone
   await expect(drive.row('wide.png')).toBeVisible();
 });
 
-test('previews Markdown, text, code, PDF, video and sound @phone', async ({
-  page,
-  context,
-  drive,
-  sample,
-}) => {
+test('previews Markdown, text, code, PDF, video and sound', async ({ page, context, drive, sample }) => {
   const hosts = new Set<string>();
   context.on('request', (request) => /^http/.test(request.url()) && hosts.add(new URL(request.url()).host));
   await drive.unlock(sample.site, sample.key);
@@ -75,27 +71,18 @@ test('previews Markdown, text, code, PDF, video and sound @phone', async ({
   expect([...hosts]).toEqual([new URL(sample.site).host]);
 });
 
-test('a seek to 90% of a video fetches only what it needs, and ranges give the right bytes', async ({
+test('a seek in a video fetches only what it needs, playing goes on from it, and ranges give the right bytes @desktop', async ({
   page,
   drive,
   world,
 }) => {
   const folder = world.folder();
   const path = join(folder, 'film.mp4');
-  // Noise does not compress, so a minute of it makes a large file quickly.
-  const encoding = [
-    '-c:v',
-    'libx264',
-    '-preset',
-    'ultrafast',
-    '-qp',
-    '10',
-    '-g',
-    '10',
-    '-pix_fmt',
-    'yuv420p',
-  ];
-  ffmpeg('color=gray:size=320x240:rate=10:duration=80,noise=alls=100:allf=t', ...encoding, path);
+  // Noise does not compress, so a second of it, repeated, makes a large file quickly.
+  const second = join(world.folder(), 'second.mp4');
+  const encoding = '-c:v libx264 -preset ultrafast -qp 10 -pix_fmt yuv420p'.split(' ');
+  ffmpeg('color=gray:size=320x240:rate=10:duration=1,noise=alls=100:allf=t', ...encoding, second);
+  execFileSync('ffmpeg', ['-loglevel', 'error', '-stream_loop', '79', '-i', second, '-c', 'copy', path]);
   const film = readFileSync(path);
   expect(film.length).toBeGreaterThan(60 * MIB);
   const { site, key, simulator } = await world.flickr(folder, { range: true });
@@ -108,15 +95,21 @@ test('a seek to 90% of a video fetches only what it needs, and ranges give the r
     await page.waitForTimeout(1000);
     return before === simulator.stats().bytesDown ? before : settledBytes();
   };
-  const before = await settledBytes();
+  let before = await settledBytes();
   expect(before).toBeLessThan(film.length / 2);
-  expect(await drive.seek(0.9)).toBeCloseTo(72, 0);
-  const fetched = simulator.stats().bytesDown - before;
-  expect(fetched).toBeGreaterThan(0);
-  expect(fetched).toBeLessThan(8 * MIB);
+  for (const place of [0.9, 0.5]) {
+    expect(await drive.seek(place)).toBeCloseTo(80 * place, 0);
+    const after = await settledBytes();
+    expect(after - before).toBeGreaterThan(0);
+    expect(after - before).toBeLessThan(8 * MIB);
+    before = after;
+  }
+  const video = page.locator('video');
+  await video.evaluate((media: HTMLVideoElement) => Object.assign(media, { playbackRate: 8 }).play());
+  await expect.poll(() => video.evaluate((media: HTMLVideoElement) => media.currentTime)).toBeGreaterThan(52);
 
   const read = (range: string) =>
-    page.locator('video').evaluate(async ({ src }: HTMLVideoElement, range) => {
+    video.evaluate(async ({ src }: HTMLVideoElement, range) => {
       const response = await fetch(src, { headers: { Range: `bytes=${range}` } });
       const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', await response.arrayBuffer()));
       return [response.status, Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('')];

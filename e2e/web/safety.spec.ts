@@ -55,7 +55,7 @@ test('stored HTML and SVG run no script, in a preview or in a tab of their own',
   expect(await page.evaluate(() => localStorage.getItem('ran'))).toBeNull();
 });
 
-test('the policy holds on a static host, in the page and in the worker', async ({
+test('the policy holds on a static host, in the page and in the worker @desktop', async ({
   page,
   drive,
   sample,
@@ -74,7 +74,7 @@ test('the policy holds on a static host, in the page and in the worker', async (
   expect(outside.heard).toEqual([]);
 });
 
-test('a crafted link sends no password, key or token anywhere', async ({
+test('a crafted link sends no password, key or token anywhere @desktop', async ({
   page,
   drive,
   served,
@@ -104,7 +104,7 @@ test('a crafted link sends no password, key or token anywhere', async ({
   }
 });
 
-test('locks when idle, and not while in use @phone', async ({ page, drive, sample }) => {
+test('locks when idle, and not while in use', async ({ page, drive, sample }) => {
   await page.clock.install();
   await drive.unlock(sample.site, sample.key);
   await drive.view('Settings');
@@ -117,7 +117,7 @@ test('locks when idle, and not while in use @phone', async ({ page, drive, sampl
   await expect(page.getByText('FFS locked itself')).toBeVisible();
 });
 
-test('locking ends the workers, and leaves no key or plaintext in the browser’s profile', async ({
+test('locking ends the workers, and leaves no key or plaintext in the browser’s profile @desktop', async ({
   sample,
   world,
 }) => {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { REPOSITORY } from '../../support/index.ts';
 
-/** Playwright's global set-up: the tests run the built command and the built app. */
+/** Tests and benchmarks run the built command and the built app. */
 export default function build(): void {
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], {
     cwd: REPOSITORY,

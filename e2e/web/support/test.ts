@@ -1,11 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, createReadStream } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
-import { test as base, type Download, expect, type Page } from '@playwright/test';
+import { test as base, type Download, expect } from '@playwright/test';
 import { describeTree, type Machine } from '../../support/index.ts';
 import { Drive } from './drive.ts';
-import { writeSample } from './sample.ts';
+import { prepared } from './prepared.ts';
 import { World } from './world.ts';
 
 /** The sample files, in a folder store and published as a static site. Tests only read it. */
@@ -32,11 +31,7 @@ export const test = base.extend<Fixtures, { sample: Sample }>({
   sample: [
     async ({ browserName: _ }, use) => {
       const world = new World();
-      const [folder, store, published] = [await writeSample(world.folder()), world.folder(), world.folder()];
-      const machine = world.box.machine();
-      const key = await machine.init(store);
-      await machine.ok(['put', store, folder, '/']);
-      await machine.ok(['publish', store, published]);
+      const { folder, store, key, published } = prepared().sample;
       await use({ folder, store, key, site: await world.host(published) });
       await world.close();
     },
@@ -73,20 +68,8 @@ export const test = base.extend<Fixtures, { sample: Sample }>({
   },
 });
 
+export { expectAccessible } from './accessible.ts';
 export { expect };
-
-export async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ iframes: false, preload: false, resultTypes: ['violations'] })
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(
-    serious.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-    ),
-  ).toEqual([]);
-}
 
 export async function hashOf(source: Download | string): Promise<string> {
   const hash = createHash('sha256');

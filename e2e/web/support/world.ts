@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { openVolume, type Volume } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { type Simulator, type SimulatorOptions, startSimulator } from '@ffs/flickr-sim';
-import { openStore } from '@ffs/stores';
+import { listImages, openStore } from '@ffs/stores';
 import { startStaticHost } from '@ffs/stores/test-hosts';
 import { type Machine, REPOSITORY, Sandbox, waitFor } from '../../support/index.ts';
+import { prepared } from './prepared.ts';
 
 export const APP = join(REPOSITORY, 'dist/web');
 
@@ -62,13 +63,16 @@ export class World {
   }
 
   /** A new volume on a simulator of its own, holding the contents of `folder`. */
-  async flickr(
-    folder: string,
-    { redundancy = 'none', ...options }: SimulatorOptions & { redundancy?: string } = {},
-  ): Promise<FlickrVolume> {
+  async flickr(folder: string, options?: SimulatorOptions): Promise<FlickrVolume> {
+    const { store: blank, key } = prepared().blank;
     const simulator = await this.simulator(options);
-    const machine = this.box.machine(simulator.env);
-    const key = await machine.init('flickr:', ['--redundancy', redundancy]);
+    const machine = this.box.machine({ ...simulator.env, FFS_PASSWORD: key });
+    const [from, to] = await Promise.all(
+      [blank, 'flickr:'].map((address) => openStore(address, { env: machine.env })),
+    );
+    for (const { label, locator } of (await listImages(from)).images)
+      await to.put(label, (await from.get(locator)).bytes);
+    await to.close?.();
     await machine.ok(['put', 'flickr:', folder, '/']);
     return { simulator, machine, key, site: await this.siteOf(simulator) };
   }
