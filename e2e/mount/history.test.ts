@@ -70,3 +70,18 @@ test('a damaged file gives EIO and is named, and the others still read', async (
   await mount.unmount();
   expect(mount.output()).toContain('/large');
 });
+
+test('a file that another device has just lengthened is read whole, and appended to at its end', async () => {
+  const store = await lab.store();
+  const machine = lab.machine();
+  const put = (input: string) => machine.ok(['put', store, '-', '/log'], { input: Buffer.from(input) });
+  await put('one\n');
+  const mounted = await lab.mount(store);
+  await put('ONE\ntwo\n');
+  // Reading keeps the old size fresh in the kernel until the mount has the new version.
+  const script =
+    'while seen=$(cat log); [ "$seen" = one ]; do sleep 0.05; done; echo three >> log; echo "$seen"';
+  expect(await shell(mounted.path, script)).toBe('ONE\ntwo');
+  await mounted.unmount();
+  expect((await machine.ok(['cat', store, '/log'])).stdout).toBe('ONE\ntwo\nthree\n');
+});

@@ -14,6 +14,8 @@ export class Inode {
   mode: number;
   gid: number;
   links: number;
+  /** What the kernel takes it to be, unless the file is open. */
+  size: number;
   /** How often the kernel has been told of it and has not forgotten. */
   lookups = 0;
   /** Its last name was removed through this mount. */
@@ -35,6 +37,7 @@ export class Inode {
     this.mode = stat.mode;
     this.gid = stat.gid;
     this.links = stat.links;
+    this.size = stat.size;
   }
 
   /** Folders merge by path, so a folder is whichever one stands in its place. */
@@ -46,6 +49,7 @@ export class Inode {
     this.mode = stat.mode;
     this.gid = stat.gid;
     this.links = stat.links;
+    this.size = stat.size;
   }
 
   /** Undefined once it, or a folder above it, has no name left. */

@@ -15,6 +15,16 @@ function versionOf({ size, mtime, ctime }: Stat): number {
   return numberOf(`${size} ${mtime} ${ctime}`);
 }
 
+/**
+ * Whether another device has changed the size since the kernel was told. The kernel must then look again, or
+ * it would stop reading, and start appending, at the old end.
+ */
+function takeNewSize(inode: Inode, { size }: Stat): boolean {
+  if (inode.handles || inode.size === size) return false;
+  inode.size = size;
+  return true;
+}
+
 /** Opening, reading, writing and closing files. */
 export function contentOperations(context: Context) {
   const { kernel, buffers, inodes, view, openFiles } = context;
@@ -39,7 +49,8 @@ export function contentOperations(context: Context) {
   async function close(descriptor: number): Promise<void> {
     const { inode, handle } = fileOf(descriptor);
     openFiles.delete(descriptor);
-    if (inode.cachedVersion === undefined) inode.writtenBytes = handle.stat().size;
+    inode.size = handle.stat().size;
+    if (inode.cachedVersion === undefined) inode.writtenBytes = inode.size;
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
     if (!isHeld(handle, inode)) await handle.close();
@@ -50,7 +61,8 @@ export function contentOperations(context: Context) {
     const { files, path, tag } = await (writes ? view.forWriting(pathInMount) : view.forReading(pathInMount));
     try {
       const handle = await files.open(path);
-      if (inode.matches(tagged(handle.stat(), tag))) return handle;
+      const stat = tagged(handle.stat(), tag);
+      if (inode.matches(stat) && !takeNewSize(inode, stat)) return handle;
       await handle.close();
     } catch (error) {
       if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EINVAL')) throw error;
