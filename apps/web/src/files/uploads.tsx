@@ -11,6 +11,8 @@ const REFUSALS_SHOWN = 5;
 /** How often the open folder is listed again while an upload adds to it. */
 const RELIST_MS = 3000;
 
+let nextUploadId = 0;
+
 /** Asks for files, or for a folder, from the visitor's disk. */
 export function pickFiles(folder: boolean): Promise<File[]> {
   const input = Object.assign(document.createElement('input'), {
@@ -92,18 +94,15 @@ export async function upload(workspace: Workspace, folder: string, uploads: Uplo
   const names = [...new Set(uploads.map(({ path }) => path.split('/')[0]))];
   if (names.length === 0) return;
   const taken = await workspace.api.taken(folder, names);
-  // A name that is taken while this waits its turn is not replaced unasked.
-  let onClash = taken.length > 0 ? await askAboutClash(workspace, taken) : 'keep-both';
+  const onClash = taken.length > 0 ? await askAboutClash(workspace, taken) : 'keep-both';
   if (!onClash) return;
+  const request = { id: nextUploadId++, folder, uploads, taken, onClash };
   const name = names.length === 1 ? names[0] : formatCount(names.length, 'item');
   workspace.transfers.add({
     kind: 'upload',
     name,
     async run(signal, onProgress) {
       const message = `Uploaded ${name}`;
-      const request = { folder, uploads, onClash: onClash as OnClash };
-      // Another try goes on where this one stopped.
-      if (taken.length === 0) onClash = 'skip';
       const timer = uploads.length > 1 ? setInterval(() => workspace.changed(), RELIST_MS) : undefined;
       const refusals = await workspace
         .edit(message, () => workspace.api.upload(request, onProgress, signal))

@@ -9,6 +9,33 @@ const READ_BYTES = 4 << 20;
 /** What to do with an upload whose name is taken. Folders are merged unless both are kept. */
 export type OnClash = 'replace' | 'keep-both' | 'skip';
 
+export interface UploadRequest {
+  /** The same for every try of one transfer. */
+  id: number;
+  folder: string;
+  uploads: Upload[];
+  /** The names in `folder` that `onClash` was chosen for. Any other clash keeps both. */
+  taken: string[];
+  onClash: OnClash;
+}
+
+/** How far the tries of one transfer have come. Numbers are places in `uploads`. */
+interface Attempt {
+  stored: Set<number>;
+  /** Where each dropped folder went, by the number of its first upload. */
+  folders: Map<number, string>;
+}
+
+/** For each upload, the number of the first that came of the same dropped file or folder. Two may share a name. */
+function originsOf(uploads: Upload[]): number[] {
+  const latest = new Map<string, number>();
+  return uploads.map(({ path }, index) => {
+    const [first] = path.split('/');
+    if (first === path || !latest.has(first)) latest.set(first, index);
+    return latest.get(first) ?? index;
+  });
+}
+
 async function* piecesOf(file: File, path: string, count: (bytes: number) => void) {
   for (let at = 0; at < file.size; at += READ_BYTES) {
     const piece = await file
@@ -27,6 +54,8 @@ async function* piecesOf(file: File, path: string, count: (bytes: number) => voi
 
 /** Changes show at once in listings; the page then calls `commit`. */
 export function editing(volume: Volume) {
+  const attempts = new Map<number, Attempt>();
+
   async function freePath(path: string): Promise<string> {
     const [stem, extension] = splitExtension(nameOf(path));
     let free = path;
@@ -85,7 +114,11 @@ export function editing(volume: Volume) {
 
     /** Brings deleted things back, beside anything that has taken their names since. */
     async undelete(version: string, paths: string[]): Promise<void> {
-      for (const path of paths) await volume.history?.restore(version, path, await freePath(path));
+      const all = new Set(paths);
+      const isBelowAnother = (path: string): boolean =>
+        path !== '/' && (all.has(parentOf(path)) || isBelowAnother(parentOf(path)));
+      for (const path of paths.filter((path) => !isBelowAnother(path)))
+        await volume.history?.restore(version, path, await freePath(path));
     },
 
     async taken(folder: string, names: string[]): Promise<string[]> {
@@ -95,9 +128,9 @@ export function editing(volume: Volume) {
       return names.filter((_, index) => stats[index]);
     },
 
-    /** Goes on past files that are refused, and resolves with a message for each. */
+    /** Goes on past files that are refused, and resolves with a message for each. Another try adds what is missing. */
     async upload(
-      { folder, uploads, onClash }: { folder: string; uploads: Upload[]; onClash: OnClash },
+      { id, folder, uploads, taken, onClash }: UploadRequest,
       onProgress: (progress: Progress) => void,
       signal: AbortSignal,
     ): Promise<string[]> {
@@ -108,28 +141,44 @@ export function editing(volume: Volume) {
         done += bytes;
         report({ done, total });
       };
-      const tops = new Map<string, string>();
-      const add = async ({ path: relative, file }: Upload) => {
+      const attempt = attempts.get(id) ?? { stored: new Set(), folders: new Map() };
+      attempts.set(id, attempt);
+      const origins = originsOf(uploads);
+      // The choice holds for the first of a name, so that nothing dropped with it is replaced or skipped.
+      const undecided = new Set(taken);
+      const chosen = new Set(
+        origins.filter((origin) => undecided.delete(uploads[origin].path.split('/')[0])),
+      );
+      const add = async ({ path: relative, file }: Upload, origin: number) => {
+        const choice = chosen.has(origin) ? onClash : 'keep-both';
+        const placeFor = async (path: string) => (choice === 'keep-both' ? freePath(path) : path);
         const [first, ...rest] = relative.split('/');
-        const wanted = joinPath(folder, first);
-        const top = tops.get(first) ?? (onClash === 'keep-both' ? await freePath(wanted) : wanted);
-        tops.set(first, top);
-        const path = [top, ...rest].join('/');
+        let path = joinPath(folder, first);
+        const isInFolder = !file || rest.length > 0;
+        const top = isInFolder ? (attempt.folders.get(origin) ?? (await placeFor(path))) : path;
+        path = [top, ...rest].join('/');
         await volume.mkdir(file ? parentOf(path) : path, { parents: true });
+        if (isInFolder) attempt.folders.set(origin, top);
         if (!file) return;
-        if (onClash === 'skip' && (await volume.stat(path))) return count(file.size);
+        if (choice === 'skip' && (await volume.stat(path))) return count(file.size);
         const thumbnail = await makeThumbnail(file);
         const options = { mtime: file.lastModified, sizeHint: file.size, thumbnail, signal };
+        path = await placeFor(path);
         await volume.writeFile(path, piecesOf(file, path, count), options);
       };
+      if (onClash === 'replace') await keepPresent();
       const refusals: string[] = [];
-      for (const upload of uploads) {
+      for (const [index, upload] of uploads.entries()) {
         signal.throwIfAborted();
-        await add(upload).catch((error) => {
+        try {
+          if (attempt.stored.has(index)) count(upload.file?.size ?? 0);
+          else await add(upload, origins[index]);
+          attempt.stored.add(index);
+        } catch (error) {
           if (!hasCode(error, 'EBUSY', 'EEXIST', 'EISDIR', 'ENOTDIR', 'ENAMETOOLONG', 'EILSEQ', 'EFBIG'))
             throw error;
           refusals.push(error.message);
-        });
+        }
       }
       return refusals;
     },
