@@ -174,3 +174,18 @@ test('bash completes commands, subcommands, options and their values', async () 
     .ok(['completion', 'bash'], { under: inShell(script) });
   expect(stdout).toBe('wipe-local\nremove\n--exclude-from\nclassic\n');
 });
+
+test('wipe-local spares what FFS did not put in its folders, and reaches through a linked one', async () => {
+  const { box, ffs, store } = await newVolume();
+  const env = { XDG_CONFIG_HOME: box.folder('config'), XDG_CACHE_HOME: box.folder('cache') };
+  const linked = writeTree(box.path('dotfiles'), { password: 'the only copy' });
+  fs.symlinkSync(linked, box.path('config/ffs'));
+  fs.cpSync(store, box.path('cache/ffs'), { recursive: true });
+  await ffs.ok(['name', 'add', 'vault', store], { env });
+  expect(fs.readdirSync(linked)).toContain('settings.json');
+
+  const { stderr } = await ffs.ok(['wipe-local'], { env });
+  expect(fs.readdirSync(box.path('config/ffs'))).toEqual(['password']);
+  expect(describeTree(box.path('cache/ffs'))).toEqual(describeTree(store));
+  expect(stderr).toMatch(/config\/ffs.* stays/);
+});

@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { FfsError } from '@ffs/core';
-import { cacheDirectory, configDirectory, listJournals, listMounts, stateDirectory } from '@ffs/machine';
+import { findOwnFiles, listJournals, listMounts } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
@@ -22,7 +20,7 @@ export function register(program: Command): void {
       'That is sign-ins, saved names, settings, the marks that reveal a rollback, and caches. No store is touched.',
     examples: ['ffs wipe-local --dry-run', 'ffs wipe-local --yes'],
   })
-    .option('-n, --dry-run', 'list the folders, and remove nothing')
+    .option('-n, --dry-run', 'list what would go, and remove nothing')
     .addOption(yesOption())
     .option('--discard-pending', 'go on even if an interrupted mount left writes that no store has')
     .action(wipe);
@@ -30,17 +28,16 @@ export function register(program: Command): void {
 
 async function wipe(options: WipeOptions): Promise<void> {
   const out = new Output(options);
-  const folders = [...new Set([configDirectory(), stateDirectory(), cacheDirectory()])].filter((path) =>
-    existsSync(path),
-  );
-  if (folders.length === 0) return out.summary({ removed: [] }, ['FFS keeps nothing on this machine.']);
+  const { paths, sharedFolders, remove } = await findOwnFiles();
+  for (const folder of sharedFolders) out.warn(`${quote(folder)} stays, with what FFS did not put there.`);
+  if (paths.length === 0) return out.summary({ removed: [] }, ['FFS keeps nothing on this machine.']);
   await refuseIfInUse(options);
-  const lines = (verb: string) => folders.map((path) => `${verb} ${quote(path)}`);
-  if (options.dryRun) return out.report({ removed: folders }, lines('Would remove'));
+  const lines = (verb: string) => paths.map((path) => `${verb} ${quote(path)}`);
+  if (options.dryRun) return out.report({ removed: paths }, lines('Would remove'));
   // Nothing here is the only copy of a file, so with no terminal it is safe to go on.
   await confirmOnTerminal("Remove FFS's sign-ins, saved names, marks and caches from this machine?", options);
-  for (const path of folders) await rm(path, { recursive: true, force: true });
-  out.summary({ removed: folders }, lines('Removed'));
+  await remove();
+  out.summary({ removed: paths }, lines('Removed'));
 }
 
 async function refuseIfInUse({ discardPending }: WipeOptions): Promise<void> {
