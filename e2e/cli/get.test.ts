@@ -51,7 +51,7 @@ test('a killed get leaves no file under its name, and the next goes on from the 
   const content = seededBytes('large', 128 * MIB);
   await ffs.ok(['put', 'store', '-', '/large'], { input: content });
   const target = box.folder('out');
-  const written = () => fs.readdirSync(target).map((name) => fs.statSync(`${target}/${name}`).size)[0];
+  const hasSyncedPart = () => fs.readdirSync(target).some((name) => /^\.ffs-\w+-\w+-\d+\.part$/.test(name));
 
   // The command runs only in short spells, so that it cannot finish unseen.
   const first = ffs.start(['get', 'store', '/', 'out']);
@@ -59,7 +59,7 @@ test('a killed get leaves no file under its name, and the next goes on from the 
     first.child.kill('SIGCONT');
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     first.child.kill('SIGSTOP');
-    return written() > 8 * MIB;
+    return hasSyncedPart();
   });
   first.child.kill('SIGKILL');
   await first.done;

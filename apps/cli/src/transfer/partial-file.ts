@@ -6,7 +6,8 @@ import { type Files, joinPath, type Stat } from '@ffs/core';
 import { hasErrno, writeAll } from '@ffs/machine';
 import type { Tally } from './tally.ts';
 
-const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY } = fs.constants;
+const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY, S_IWUSR } = fs.constants;
+const SUFFIX = '.part';
 /** Files up to this size are written in synchronous calls, which cost a fraction of a trip to the thread pool. */
 const SMALL_BYTES = 256 * 1024;
 const BATCH_BYTES = 2 * 1024 * 1024;
@@ -14,12 +15,16 @@ const RESUMABLE_BYTES = 8 * 1024 * 1024;
 const HOLE_BYTES = 64 * 1024;
 const ZEROS = Buffer.alloc(HOLE_BYTES);
 const writev = promisify(fs.writev);
+const fdatasync = (descriptor: number) => promisify(fs.fdatasync)(descriptor);
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
 /** Where something is put together before it takes the name `local`. It is the same in every run. */
 export function partialPathOf(local: string, version = ''): string {
-  return joinPath(dirname(local), `.ffs-${digest(basename(local))}${version && `-${digest(version)}`}.part`);
+  return joinPath(
+    dirname(local),
+    `.ffs-${digest(basename(local))}${version && `-${digest(version)}`}${SUFFIX}`,
+  );
 }
 
 /** Runs `make`, which must refuse a name that exists, in place of whatever an earlier run left at `path`. */
@@ -33,10 +38,17 @@ export function makeAfresh<T>(path: string, make: () => T): T {
   }
 }
 
-/** A download on its way to a local name. A large one goes on from where an earlier run stopped. */
+/**
+ * A download on its way to a local name. A large one goes on from where an earlier run stopped. After a power
+ * cut a file may be longer than what reached the disk, so its name says how much has been synced.
+ */
 export class PartialFile {
-  readonly path: string;
+  path: string;
   readonly resumable: boolean;
+  /** The path, less the synced length and the suffix. */
+  readonly #stem: string;
+  #synced = 0;
+  #syncing: Promise<void> | undefined;
 
   constructor(
     private readonly local: string,
@@ -45,47 +57,73 @@ export class PartialFile {
     const { id, size, mtime, ctime, position } = stored;
     this.resumable = size >= RESUMABLE_BYTES;
     this.path = partialPathOf(local, this.resumable ? [id, size, mtime, ctime, position].join() : '');
+    this.#stem = this.path.slice(0, -SUFFIX.length);
   }
 
-  /** Fills the file, and hands its descriptor to `finish` before closing it. */
+  /** Fills the file, and hands its descriptor to `finish` once the contents are on the disk. */
   async fetch(
     files: Files,
     source: string,
     tally: Tally,
     finish: (descriptor: number) => void,
   ): Promise<void> {
-    const start = this.resumable ? this.#usableLength() : 0;
+    if (this.resumable) this.#adoptEarlierRun();
+    const start = this.#synced;
     const descriptor =
       start > 0
         ? fs.openSync(this.path, O_WRONLY | O_NOFOLLOW)
         : makeAfresh(this.path, () => fs.openSync(this.path, O_WRONLY | O_CREAT | O_EXCL, 0o600));
     try {
       tally.skippedBytes += start;
-      if (this.stored.size > SMALL_BYTES)
-        await writeLarge(descriptor, start, files.read(source, { start }), tally);
-      else {
+      // Holes are not written, so whatever lies beyond the start would show through them.
+      if (start > 0) fs.ftruncateSync(descriptor, start);
+      if (this.stored.size > SMALL_BYTES) {
+        await writeLarge(descriptor, start, files.read(source, { start }), tally, (length) =>
+          this.#syncInBackground(descriptor, length),
+        ).finally(() => this.#syncing);
+      } else {
         for await (const piece of files.read(source)) {
           fs.writeFileSync(descriptor, piece);
           tally.bytes += piece.length;
         }
       }
+      // With its size and time, the next run would take it for whole, whatever a power cut had left of it.
+      await fdatasync(descriptor);
       finish(descriptor);
     } finally {
       fs.closeSync(descriptor);
     }
   }
 
-  /** Also drops what is left of other versions of this file. */
-  #usableLength(): number {
-    const [folder, prefix] = [dirname(this.path), basename(partialPathOf(this.local), '.part')];
-    for (const name of fs.readdirSync(folder)) {
-      if (name.startsWith(prefix) && name !== basename(this.path))
-        fs.rmSync(joinPath(folder, name), { force: true });
-    }
-    const found = fs.lstatSync(this.path, { throwIfNoEntry: false });
-    if (!found?.isFile() || found.nlink > 1 || found.uid !== process.getuid?.()) return 0;
-    return found.size < this.stored.size ? found.size - (found.size % HOLE_BYTES) : 0;
+  /** One at a time. A failure stays in `#syncing`, since the system reports it only once. */
+  #syncInBackground(descriptor: number, length: number): void {
+    if (this.#syncing || length - this.#synced < RESUMABLE_BYTES || length >= this.stored.size) return;
+    this.#syncing = fdatasync(descriptor).then(() => {
+      const path = `${this.#stem}-${length}${SUFFIX}`;
+      fs.renameSync(this.path, path);
+      [this.path, this.#synced, this.#syncing] = [path, length, undefined];
+    });
+    this.#syncing.catch(() => {});
   }
+
+  /** Also drops what is left of other versions of this file. */
+  #adoptEarlierRun(): void {
+    const [folder, prefix] = [dirname(this.path), basename(partialPathOf(this.local), SUFFIX)];
+    for (const name of fs.readdirSync(folder).filter((name) => name.startsWith(prefix))) {
+      const path = joinPath(folder, name);
+      const length = Number(/-(\d+)\.part$/.exec(name)?.[1]);
+      const isUsable =
+        this.#synced === 0 && path === `${this.#stem}-${length}${SUFFIX}` && length < this.stored.size;
+      if (isUsable && isOwnFile(path, length)) [this.path, this.#synced] = [path, length];
+      else fs.rmSync(path, { force: true });
+    }
+  }
+}
+
+function isOwnFile(path: string, leastBytes: number): boolean {
+  const found = fs.lstatSync(path);
+  const isOwn = found.isFile() && found.nlink === 1 && found.uid === process.getuid?.();
+  return isOwn && (found.mode & S_IWUSR) !== 0 && found.size >= leastBytes;
 }
 
 /** Writes one batch while the next is gathered, strictly in order, and leaves holes for runs of zeros. */
@@ -94,6 +132,7 @@ async function writeLarge(
   start: number,
   pieces: AsyncIterable<Uint8Array>,
   tally: Tally,
+  onWritten: (length: number) => void,
 ): Promise<void> {
   const file = { writev: (batch: Uint8Array[], at: number) => writev(descriptor, batch, at) };
   let writing = Promise.resolve();
@@ -101,7 +140,8 @@ async function writeLarge(
   let [batchStart, position] = [start, start];
   const flush = async () => {
     await writing;
-    writing = writeAll(file, batch, batchStart);
+    const end = batch.reduce((sum, piece) => sum + piece.length, batchStart);
+    writing = batch.length > 0 ? writeAll(file, batch, batchStart).then(() => onWritten(end)) : writing;
     writing.catch(() => {});
     [batch, batchStart] = [[], position];
   };

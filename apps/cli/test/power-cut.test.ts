@@ -1,0 +1,68 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createVolume, FfsError } from '@ffs/core';
+import { MemoryStore, testPlatform } from '@ffs/core/testing';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Output } from '../src/frame/output.ts';
+import { Download } from '../src/transfer/download.ts';
+import { statOrFail } from '../src/transfer/stored-tree.ts';
+import { Tally } from '../src/transfer/tally.ts';
+
+const MIB = 1024 * 1024;
+
+/** `get` fetches a file with this content. `disk.synced` is how much of it a power cut would spare. */
+async function prepare(content: Buffer) {
+  const folder = fs.mkdtempSync(join(tmpdir(), 'ffs-test-'));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
+  onTestFinished(() => volume.close());
+  await volume.writeFile('/file', content);
+  const item = { path: '/file', local: join(folder, 'file'), stored: await statOrFail(volume, '/file') };
+  const disk = { synced: 0, failure: null as Error | null };
+  const syncs = vi.spyOn(fs, 'fdatasync').mockImplementation((descriptor, done) => {
+    if (!disk.failure) disk.synced = fs.fstatSync(descriptor).size;
+    done(disk.failure);
+    disk.failure = null;
+  });
+  onTestFinished(() => syncs.mockRestore());
+  const get = async () => {
+    const tally = new Tally(new Output({}), new AbortController().signal, false);
+    await new Download(volume, tally, { trusted: true }).file(item);
+    return tally;
+  };
+  return { folder, volume, disk, get, local: item.local };
+}
+
+test('a resumed download keeps only what had been synced', async () => {
+  const content = randomBytes(16 * MIB).fill(0, 12 * MIB, 13 * MIB);
+  const { folder, volume, disk, get, local } = await prepare(content);
+  vi.spyOn(volume, 'read').mockImplementationOnce(async function* () {
+    for (let at = 0; at < 14 * MIB; at += MIB) yield content.subarray(at, at + MIB);
+    throw new FfsError('unreachable', 'Gone.');
+  });
+  await expect(get()).rejects.toThrow('Gone.');
+  const [partial] = fs.readdirSync(folder).map((name) => join(folder, name));
+  fs.writeFileSync(partial, fs.readFileSync(partial).fill(0xee, disk.synced));
+
+  const { skippedBytes } = await get();
+  expect(fs.readFileSync(local).equals(content)).toBe(true);
+  expect([skippedBytes, fs.readdirSync(folder)]).toEqual([8 * MIB, ['file']]);
+});
+
+test.each([100, MIB])('a file of %i bytes is on the disk before it takes its name', async (size) => {
+  const { disk, get } = await prepare(randomBytes(size));
+  const syncedAtRename: number[] = [];
+  const rename = vi.spyOn(fs, 'renameSync').mockImplementation(() => syncedAtRename.push(disk.synced));
+  onTestFinished(() => rename.mockRestore());
+  await get();
+  expect(syncedAtRename).toEqual([size]);
+});
+
+test('a sync that fails on the way leaves no file', async () => {
+  const { folder, disk, get } = await prepare(randomBytes(12 * MIB));
+  disk.failure = new Error('The disk failed.');
+  await expect(get()).rejects.toThrow('The disk failed.');
+  expect(fs.readdirSync(folder)).toEqual([]);
+});
