@@ -104,9 +104,11 @@ test('a seek in a video fetches only what it needs, playing goes on from it, and
     expect(after - before).toBeLessThan(8 * MIB);
     before = after;
   }
+  // These steps lead into the part that was held back.
+  for (const second of [44, 46, 48]) expect(await drive.seek(second / 80)).toBeCloseTo(second, 0);
   const video = page.locator('video');
   await video.evaluate((media: HTMLVideoElement) => Object.assign(media, { playbackRate: 8 }).play());
-  await expect.poll(() => video.evaluate((media: HTMLVideoElement) => media.currentTime)).toBeGreaterThan(52);
+  await expect.poll(() => video.evaluate((media: HTMLVideoElement) => media.currentTime)).toBeGreaterThan(58);
 
   const read = (range: string) =>
     video.evaluate(async ({ src }: HTMLVideoElement, range) => {
