@@ -1,5 +1,5 @@
-/** What a paused player gets after a seek, unless it needs more to show the frame. Two replies. */
-const PAUSED_SEEK_BYTES = 4 << 20;
+/** What a paused player gets after a seek, unless it needs more to show the frame: one reply. */
+const PAUSED_SEEK_BYTES = 2 << 20;
 /** A request that was held for the last place is seldom wanted at the next. A seek that lasts this long may want it. */
 const PATIENCE_MS = 300;
 
