@@ -21,7 +21,10 @@ beforeAll(async () => {
   await writeBindingSource(source);
   const { primitives } = await loadAddon(source, false);
   const refuse = () => expect.fail('the binding left this to node:crypto');
-  platform = withPrimitives({ ...nodePlatform, sha256: refuse, encrypt: refuse }, primitives);
+  platform = withPrimitives(
+    { ...nodePlatform, sha256: refuse, encrypt: refuse, gmac: refuse, crc32: refuse },
+    primitives,
+  );
 });
 afterAll(() => rmSync(source, { recursive: true }));
 
@@ -39,6 +42,8 @@ describe.each([0, 1, 17, 4096, 65_536, 262_144])("the binding's primitives, on %
     expect([await platform.sha256(plain), await platform.sha256(plain, true)]).toEqual([hash, hash]);
     const deflated = deflateSync(plain);
     const pieces = [plain.subarray(0, 7), plain.subarray(0, 0), plain.subarray(7)];
+    expect(await platform.gmac(key, nonce, pieces)).toEqual(await nodePlatform.gmac(key, nonce, pieces));
+    expect(await platform.crc32(plain)).toBe(await nodePlatform.crc32(plain));
     expect(platform.adler32?.(pieces)).toBe(deflated.readUInt32BE(deflated.length - 4));
   });
 
