@@ -1,5 +1,7 @@
 import { type FileHandle, type FileKind, joinPath, type Stat } from '@ffs/core';
 
+export type Version = Pick<Stat, 'size' | 'mtime' | 'ctime'>;
+
 export interface Name {
   parent: Inode;
   name: string;
@@ -26,7 +28,7 @@ export class Inode {
   /** The newest comes last. */
   handles: FileHandle[] | undefined;
   /** Identifies the contents that the kernel may still have in its page cache. */
-  cachedVersion: number | undefined;
+  cachedVersion: Version | undefined;
   /** How far the writes of the program that made it may have filled the page cache. */
   writtenBytes = 0;
 

@@ -55,6 +55,8 @@ function indexFor(items: Item[], key: string): number {
 export class BTrees {
   readonly blocks: Blocks;
   readonly #nodes: LRUCache<string, { hash: Uint8Array; size: number; node: Promise<Node> }>;
+  /** Keys are often asked for in order. */
+  #lastLeaf: { root: Ref; items: Item[] } | undefined;
 
   constructor(blocks: Blocks, cacheBytes: number) {
     this.blocks = blocks;
@@ -84,9 +86,14 @@ export class BTrees {
 
   async get(root: Root, key: string): Promise<Uint8Array | undefined> {
     if (!root) return undefined;
-    let node = await this.node(root);
-    while (node.height > 0) node = await this.child(node, node.items[indexFor(node.items, key)]);
-    const item = node.items[indexFor(node.items, key)];
+    let items = this.#lastLeaf?.root === root ? this.#lastLeaf.items : undefined;
+    if (!items || key < items[0].key || key > items[items.length - 1].key) {
+      let node = await this.node(root);
+      while (node.height > 0) node = await this.child(node, node.items[indexFor(node.items, key)]);
+      items = node.items;
+      this.#lastLeaf = { root, items };
+    }
+    const item = items[indexFor(items, key)];
     return item.key === key ? item.value : undefined;
   }
 

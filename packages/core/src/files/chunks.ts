@@ -10,6 +10,11 @@ const KEY = /^[0-9a-f]{13}$/;
 
 const keyOf = (offset: number) => offset.toString(16).padStart(13, '0');
 
+/** Those of the chunks in a range that the entry lists itself. */
+export function listedChunksIn(data: FileData, start: number, end: number): Chunk[] {
+  return data.chunks?.filter(({ offset, ref }) => offset < end && offset + ref.size > start) ?? [];
+}
+
 /** The chunks that overlap a range of a file, in order. */
 export async function* chunksIn(
   trees: BTrees,
@@ -17,8 +22,7 @@ export async function* chunksIn(
   start = 0,
   end = Infinity,
 ): AsyncGenerator<Chunk> {
-  for (const chunk of data.chunks ?? [])
-    if (chunk.offset < end && chunk.offset + chunk.ref.size > start) yield chunk;
+  for (const chunk of listedChunksIn(data, start, end)) yield chunk;
   if (!data.tree || end <= LISTED_BYTES) return;
   for await (const items of trees.scan(data.tree, keyOf(start))) {
     for (const item of items) {

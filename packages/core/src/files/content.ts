@@ -3,7 +3,7 @@ import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { concat, copyOf, isAllZero, MIB } from '../bytes.ts';
 import { damage } from '../errors.ts';
 import { type Chunk, dataOf, type FileData } from '../tree/entry.ts';
-import { chunksIn, requireListed, withChunks } from './chunks.ts';
+import { chunksIn, listedChunksIn, requireListed, withChunks } from './chunks.ts';
 import type { ReadContext, WriteContext } from './context.ts';
 
 const INLINE_BYTES = 512;
@@ -85,9 +85,11 @@ export class FileContent {
     const ahead = this.#ahead.get(cell);
     if (ahead) return readChunk(cell, ahead);
     const pieces: Piece[] = [];
-    for await (const { offset, ref } of chunksIn(this.#context.trees, this.#stored, start, end)) {
-      pieces.push(...(await readChunk(offset, ref)));
-    }
+    const stored = this.#stored;
+    const chunks = stored.tree
+      ? await toArray(chunksIn(this.#context.trees, stored, start, end))
+      : listedChunksIn(stored, start, end);
+    for (const { offset, ref } of chunks) pieces.push(...(await readChunk(offset, ref)));
     return pieces;
   }
 

@@ -25,6 +25,8 @@ interface Found {
 export class FileReader implements Files {
   protected readonly workspace: Workspace;
   readonly #owner: HandleOwner;
+  /** The last path that `stat` found. Finding it again needs no download. */
+  #justFound: string | undefined;
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
@@ -73,6 +75,7 @@ export class FileReader implements Files {
 
   async stat(path: string): Promise<Stat | undefined> {
     const found = await this.#find(path);
+    if (found) this.#justFound = path;
     return found && (found.file?.stat() ?? statOf(found.entry, !!found.shown.link));
   }
 
@@ -100,7 +103,8 @@ export class FileReader implements Files {
 
   async open(path: string): Promise<FileHandle> {
     // Found once without the lock, so that downloads hold up no other call.
-    await this.#requireFile(path);
+    if (path !== this.#justFound) await this.#requireFile(path);
+    this.#justFound = undefined;
     return this.workspace.locked(async () => {
       const found = await this.#requireFile(path);
       return this.handleOn(found.file ?? this.workspace.openFiles.open(found.path, found.shown));

@@ -92,7 +92,8 @@ export class SegmentReader {
 
   /** The images that hold a range. Pages are read only until a listed image is found. */
   async places(range: SegmentRange, maps = this.#sources.maps()): Promise<Place[]> {
-    const places = maps.flatMap((map) => placesIn(map, range));
+    const places: Place[] = [];
+    for (const map of maps) places.push(...placesIn(map, range));
     let failure: unknown;
     for (const map of maps) {
       if (places.some(({ image }) => this.#isListed(image))) break;

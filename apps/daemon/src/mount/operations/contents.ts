@@ -3,7 +3,7 @@ import { type FileHandle, hasCode, type Stat } from '@ffs/core';
 import type { Request } from '../binding/addon.ts';
 import type { Context, OpenFile } from '../context.ts';
 import { Refusal } from '../errno.ts';
-import { type Inode, numberOf } from '../inode.ts';
+import type { Inode, Version } from '../inode.ts';
 import { tagged } from '../view.ts';
 import { withoutPrivileges } from './attributes.ts';
 
@@ -11,9 +11,9 @@ const SMALL_FILE_BYTES = 64 * 1024;
 
 const isForWriting = (flags: number) => (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
 
-function versionOf({ size, mtime, ctime }: Stat): number {
-  return numberOf(`${size} ${mtime} ${ctime}`);
-}
+const versionOf = ({ size, mtime, ctime }: Stat): Version => ({ size, mtime, ctime });
+const isVersion = (a: Version | undefined, b: Version) =>
+  a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 
 /**
  * Whether another device has changed the size since the kernel was told. The kernel must then look again, or
@@ -91,9 +91,8 @@ export function contentOperations(context: Context) {
     if (stat.size < inode.writtenBytes) return;
     // A failure is left for the read to report.
     const contents = await handle.read(0, stat.size).catch(() => undefined);
-    const version = versionOf(stat);
-    if (!contents || !isUntouched() || versionOf(handle.stat()) !== version) return;
-    if (kernel.fillPageCache(inode.number, contents)) inode.cachedVersion = version;
+    if (!contents || !isUntouched() || !isVersion(stat, handle.stat())) return;
+    if (kernel.fillPageCache(inode.number, contents)) inode.cachedVersion = stat;
   }
 
   return {
@@ -102,7 +101,7 @@ export function contentOperations(context: Context) {
       const handle = await openHandle(inode, flags);
       if (context.sendsAhead && !isForWriting(flags)) await sendAhead(inode, handle);
       const version = versionOf(handle.stat());
-      const keepCache = inode.cachedVersion === version ? 1 : 0;
+      const keepCache = isVersion(inode.cachedVersion, version) ? 1 : 0;
       inode.cachedVersion = version;
       const descriptor = keepOpen(inode, handle);
       if (!kernel.replyOpen(request, descriptor, keepCache)) await close(descriptor);
