@@ -29,8 +29,6 @@ export class Inode {
   handles: FileHandle[] | undefined;
   /** Identifies the contents that the kernel may still have in its page cache. */
   cachedVersion: Version | undefined;
-  /** How far the writes of the program that made it may have filled the page cache. */
-  writtenBytes = 0;
 
   constructor(number: number, stat: Stat) {
     this.number = number;

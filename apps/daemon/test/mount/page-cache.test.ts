@@ -5,14 +5,13 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Addon } from '../../src/mount/binding/addon.ts';
 import { ReceiveBuffers } from '../../src/mount/binding/receive-buffers.ts';
 import { Context } from '../../src/mount/context.ts';
+import { Refusal } from '../../src/mount/errno.ts';
 import { ROOT_INODE } from '../../src/mount/inode.ts';
 import { contentOperations } from '../../src/mount/operations/contents.ts';
 import { View } from '../../src/mount/view.ts';
 
-test.each([
-  ['keeps its pages', 10_000, 1],
-  ['drops the pages beyond an end that another device has cut off', 5000, 0],
-])('the first opening of a file that the mount made %s', async (_, size, keepCache) => {
+/** A file that the mount made with 10,000 bytes, and another device then replaced. */
+async function replacedFile(size: number) {
   const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
   onTestFinished(() => volume.close());
   const delivered = () => vi.fn((..._: unknown[]) => true);
@@ -30,6 +29,20 @@ test.each([
   await operations.write(2, descriptor, 0, 0, 10_000, 0);
   await operations.release(3, descriptor);
   await volume.writeFile('/file', Buffer.alloc(size, 1));
-  await operations.open(4, inode, constants.O_RDONLY);
-  expect(kernel.replyOpen).toHaveBeenCalledExactlyOnceWith(4, expect.any(Number), keepCache);
+  return { kernel, inode, open: () => operations.open(4, inode, constants.O_RDONLY) };
+}
+
+test('the first opening of a small file hands over its present contents', async () => {
+  const { kernel, inode, open } = await replacedFile(10_000);
+  await open();
+  expect(kernel.fillPageCache).toHaveBeenCalledExactlyOnceWith(inode, Buffer.alloc(10_000, 1));
+  expect(kernel.replyOpen).toHaveBeenCalledExactlyOnceWith(4, expect.any(Number), 1);
+});
+
+test('a file that another device has cut is handed over only once the kernel has looked again', async () => {
+  const { kernel, inode, open } = await replacedFile(5000);
+  await expect(open()).rejects.toEqual(new Refusal('ESTALE'));
+  expect(kernel.fillPageCache).not.toHaveBeenCalled();
+  await open();
+  expect(kernel.fillPageCache).toHaveBeenCalledExactlyOnceWith(inode, Buffer.alloc(5000, 1));
 });

@@ -50,7 +50,6 @@ export function contentOperations(context: Context) {
     const { inode, handle } = fileOf(descriptor);
     openFiles.delete(descriptor);
     inode.size = handle.stat().size;
-    if (inode.cachedVersion === undefined) inode.writtenBytes = inode.size;
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
     if (!isHeld(handle, inode)) await handle.close();
@@ -87,8 +86,6 @@ export function contentOperations(context: Context) {
     // With no other handle, the kernel cannot be reading a page of it.
     const isUntouched = () => inode.cachedVersion === undefined && !inode.handles;
     if (stat.size === 0 || stat.size > SMALL_FILE_BYTES || !isUntouched()) return;
-    // Another device has shortened it, and the old tail would stay.
-    if (stat.size < inode.writtenBytes) return;
     // A failure is left for the read to report.
     const contents = await handle.read(0, stat.size).catch(() => undefined);
     if (!contents || !isUntouched() || !isVersion(stat, handle.stat())) return;
