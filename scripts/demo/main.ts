@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { startSimulator } from '../../packages/flickr-sim/src/index.ts';
-import { buildLink } from '../../packages/stores/src/links.ts';
+import { buildLink } from '../../packages/stores/src/address/links.ts';
 import { reviseSample, writeSample } from './sample.ts';
 
 const PASSWORD = 'quiet harbour paper lantern morning';

@@ -1,16 +1,16 @@
 import type { Store, Unlocked } from '@ffs/core';
-import { parseAddress } from './address.ts';
-import type { HostStore, PublicSource } from './host.ts';
+import { parseAddress } from './address/parse.ts';
+import type { HostStore, PublicSource } from './contract/host-store.ts';
 import { fetchTransport } from './http/fetch-transport.ts';
 import { readSiteConfig } from './http/site.ts';
+import { openAsOutsider } from './open/public.ts';
 import { followNotes } from './pool/follow.ts';
 import { publicPoolSource } from './pool/note.ts';
-import { openAsOutsider } from './public.ts';
-import { type RetryOptions, retrier } from './retry.ts';
+import { type RetryOptions, retrier } from './timing/retry.ts';
 
-export { filesStore } from './files.ts';
-export type { HostStore, PublicSource } from './host.ts';
-export { buildLink, type Link, parseLink } from './links.ts';
+export { buildLink, type Link, parseLink } from './address/links.ts';
+export type { HostStore, PublicSource } from './contract/host-store.ts';
+export { filesStore } from './picked-files/store.ts';
 export { type MountSummary, type RelayInfo, relayInfo, relayMounts, relayStore } from './relay/client.ts';
 
 /**

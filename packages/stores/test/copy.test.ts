@@ -13,7 +13,7 @@ import { join } from 'node:path';
 import type { Store } from '@ffs/core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openPublicStore, siteSource } from '../src/browser.ts';
-import { overriding } from '../src/host.ts';
+import { overriding } from '../src/contract/host-store.ts';
 import { copyStore, formatPool, openStore, publishSite } from '../src/index.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
 import { type LocalServer, startHttp, startStaticHost } from './support/hosts.ts';

@@ -4,7 +4,7 @@ import type { Simulator } from '@ffs/flickr-sim';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { pageFrom } from '../src/flickr/paging.ts';
-import { withRetries } from '../src/retry.ts';
+import { withRetries } from '../src/timing/retry.ts';
 import { failure, openBare, ownerOf, simulate, visitorOf } from './flickr-support.ts';
 import { listAll, randomLabel, randomPng } from './support/index.ts';
 

@@ -1,7 +1,7 @@
 import { type Simulator, type SimulatorOptions, startSimulator } from '@ffs/flickr-sim';
 import { expect, onTestFinished } from 'vitest';
-import { agentsFor, type Environment } from '../src/connection.ts';
 import { type FlickrOptions, openFlickrStore } from '../src/flickr/node.ts';
+import { agentsFor, type Environment } from '../src/network/connection.ts';
 
 /** A simulator that ends with the test. */
 export async function simulate(options?: SimulatorOptions): Promise<Simulator> {

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import type { Fault } from '@ffs/flickr-sim';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { callBudget } from '../src/flickr/budget.ts';
-import { openStore } from '../src/open.ts';
+import { openStore } from '../src/open/node.ts';
 import { failure, openBare, ownerOf, simulate, visitorOf } from './flickr-support.ts';
 import { listAll, randomLabel, randomPng } from './support/index.ts';
 

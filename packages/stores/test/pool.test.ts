@@ -2,11 +2,11 @@ import { getEventListeners } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { FfsError, type Store, type StoredImage } from '@ffs/core';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { missingImage } from '../src/failures.ts';
+import { missingImage } from '../src/contract/failures.ts';
+import { NETWORK_TRAITS } from '../src/contract/traits.ts';
 import { formatPool, listImages, openStore, poolOf, refuseTwins } from '../src/index.ts';
-import { pause } from '../src/pause.ts';
-import { uploadPace } from '../src/throttle.ts';
-import { NETWORK_TRAITS } from '../src/traits.ts';
+import { pause } from '../src/timing/pause.ts';
+import { uploadPace } from '../src/timing/throttle.ts';
 import { listAll, randomLabel, storeContract } from './support/contract.ts';
 import { scratchFolders } from './support/scratch.ts';
 

@@ -1,9 +1,9 @@
 import { FfsError, type ListPage, type Store } from '@ffs/core';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { resumablePages } from '../src/paging.ts';
-import { retrier, withRetries } from '../src/retry.ts';
-import { uploadPace } from '../src/throttle.ts';
-import { NETWORK_TRAITS, readOnlyMethods } from '../src/traits.ts';
+import { resumablePages } from '../src/contract/paging.ts';
+import { NETWORK_TRAITS, readOnlyMethods } from '../src/contract/traits.ts';
+import { retrier, withRetries } from '../src/timing/retry.ts';
+import { uploadPace } from '../src/timing/throttle.ts';
 import { listAll } from './support/contract.ts';
 
 beforeEach(() => void vi.useFakeTimers());

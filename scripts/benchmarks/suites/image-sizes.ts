@@ -1,7 +1,7 @@
 import { MIB, PASSWORD } from '../../../e2e/support/index.ts';
 import { createVolume, openVolume, type Store } from '../../../packages/core/src/index.ts';
 import { testPlatform } from '../../../packages/core/test/support/index.ts';
-import { overriding } from '../../../packages/stores/src/host.ts';
+import { overriding } from '../../../packages/stores/src/contract/host-store.ts';
 import { openStore, type StoreOptions } from '../../../packages/stores/src/index.ts';
 import { figure, secondsOf } from '../harness/numbers.ts';
 import { defineSuite } from '../harness/suite.ts';

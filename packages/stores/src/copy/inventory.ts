@@ -1,5 +1,5 @@
 import { isLabel, type Store, type StoredImage } from '@ffs/core';
-import { labelFromName } from '../names.ts';
+import { labelFromName } from '../names/image-names.ts';
 import { pngDepth } from './png-shape.ts';
 
 /** The one image of a classic volume that changes. It names all the others. */

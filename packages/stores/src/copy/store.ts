@@ -2,11 +2,11 @@ import { FfsError, type LongTask, type Store, type StoredImage, throwIfCancelled
 import { copyImages } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages } from './inventory.ts';
 
-/** A writer may fold images away while they are being copied. Another round then fetches their successors. */
+/** A writer may compact images while they are being copied. Another round then fetches their replacements. */
 const MAX_ROUNDS = 5;
 
 export interface CopyOptions extends LongTask {
-  /** These images in place of all. */
+  /** Copy only these images. */
   only?: StoredImage[];
   dryRun?: boolean;
 }
@@ -22,7 +22,7 @@ export interface CopyReport {
   absentMembers: string[];
 }
 
-/** Nothing may be pruned on the word of a source that was seen only in part. */
+/** Pruning needs a complete listing of the source. */
 export function isComplete(report: CopyReport): boolean {
   return report.unreadable.length === 0 && report.absentMembers.length === 0;
 }
@@ -119,7 +119,7 @@ export async function copyStore(
     const { copied, bytes, unreadable } = await copyImages(from, to, lacking, options);
     report.copied += copied.length;
     report.bytes += bytes;
-    // A writer has folded it away already, so the next run prunes.
+    // A writer has compacted it already, so the next run prunes.
     if (unreadable.length > 0) return report;
   }
   for (const { locator } of present.filter(({ label }) => !kept.has(label))) {

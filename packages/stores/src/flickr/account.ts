@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { isUserId } from './address.ts';
-import { type Api, numberOf, passingFailure, payload, textOf } from './api.ts';
+import { type Api, numberOf, payload, textOf, transientFailure } from './api.ts';
 
 const NOT_FOUND = 1;
 const DELETED = 5;
@@ -30,7 +30,7 @@ export async function findUserId(api: Api, user: string): Promise<string> {
 }
 
 export function checkedUserId(value: unknown): string {
-  if (!isUserId(textOf(value))) throw passingFailure('a reply that cannot be read');
+  if (!isUserId(textOf(value))) throw transientFailure('a reply that cannot be read');
   return textOf(value);
 }
 

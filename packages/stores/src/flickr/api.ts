@@ -1,5 +1,5 @@
 import { type ByteRange, FfsError } from '@ffs/core';
-import { isObject, type JsonObject, parseObject } from '../json.ts';
+import { isObject, type JsonObject, parseObject } from '../network/json.ts';
 
 /** The status of a reply that a browser may not read: Flickr's errors carry no CORS header. */
 export const UNREADABLE = 0;
@@ -40,7 +40,7 @@ export function signInRefused(): FfsError {
   return new FfsError('restricted', `${message} Run "ffs flickr login".`);
 }
 
-export function passingFailure(what: string): FfsError {
+export function transientFailure(what: string): FfsError {
   return new FfsError('unreachable', `Flickr is not working properly (${what}). Try later.`, {
     retryable: true,
   });
@@ -50,7 +50,7 @@ export function passingFailure(what: string): FfsError {
 export function statusError(status: number, host: 'Flickr' | "Flickr's image server"): FfsError {
   if (status === 429)
     return new FfsError('unreachable', `${host} asks for a slower pace.`, { rateLimited: true });
-  if (status !== UNREADABLE) return passingFailure(`HTTP ${status}`);
+  if (status !== UNREADABLE) return transientFailure(`HTTP ${status}`);
   return new FfsError('unreachable', `${host} is turning requests away, most likely to slow them down.`, {
     rateLimited: true,
   });
@@ -58,7 +58,7 @@ export function statusError(status: number, host: 'Flickr' | "Flickr's image ser
 
 /** What a numbered error means where the method gives it no meaning of its own. */
 export function codeError(code: number): FfsError {
-  if (PASSING_CODES.includes(code)) return passingFailure(`error ${code}`);
+  if (PASSING_CODES.includes(code)) return transientFailure(`error ${code}`);
   if (code === 100) return keyRefused();
   if (code >= 96 && code <= 98) return signInRefused();
   if (code === 99) {
@@ -75,7 +75,7 @@ export function readAnswer({ status, bytes, time }: Reply): Answer {
   const body = parseObject(bytes);
   if (body?.stat === 'ok') return { body, time };
   const code = numberOf(body?.code);
-  if (!body || code === undefined) throw passingFailure('a reply that cannot be read');
+  if (!body || code === undefined) throw transientFailure('a reply that cannot be read');
   if (code === 0 || code >= FIRST_SHARED_CODE) throw codeError(code);
   return { body, code, time };
 }
@@ -84,11 +84,11 @@ export function readAnswer({ status, bytes, time }: Reply): Answer {
 export function payload({ body, code }: Answer, name: string): JsonObject {
   if (code !== undefined) throw codeError(code);
   const value = body[name];
-  if (!isObject(value)) throw passingFailure('a reply that cannot be read');
+  if (!isObject(value)) throw transientFailure('a reply that cannot be read');
   return value;
 }
 
-/** Flickr sends numbers now as numbers, now as strings. */
+/** Flickr sends some numbers as strings. */
 export function numberOf(value: unknown): number | undefined {
   const number =
     typeof value === 'number' || (typeof value === 'string' && value) ? Number(value) : Number.NaN;

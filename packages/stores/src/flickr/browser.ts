@@ -1,4 +1,4 @@
-import type { HostStore, PublicSource } from '../host.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
 import { download, type Transport } from '../http/download.ts';
 import { fetchTransport } from '../http/fetch-transport.ts';
 import { UNREADABLE } from './api.ts';

@@ -1,4 +1,4 @@
-import { pause } from '../pause.ts';
+import { pause } from '../timing/pause.ts';
 
 const HOUR_MS = 3_600_000;
 /** Together 3,400, against the 3,600 an hour that Flickr allows a key. */

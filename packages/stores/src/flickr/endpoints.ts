@@ -1,4 +1,4 @@
-import { parseWebAddress } from '../address.ts';
+import { parseWebAddress } from '../address/parse.ts';
 
 export interface Endpoints {
   rest: string;

@@ -1,9 +1,8 @@
-import { agentsFor, type Connection } from '../connection.ts';
-import type { StoreOptions } from '../open.ts';
-import { parseProxy } from '../proxy.ts';
-import { retrier } from '../retry.ts';
+import { agentsFor, type Connection, type NetworkOptions } from '../network/connection.ts';
+import { parseProxy } from '../network/proxy.ts';
+import { retrier } from '../timing/retry.ts';
 import { checkedUserId, requireProAccount } from './account.ts';
-import { passingFailure, statusError } from './api.ts';
+import { statusError, transientFailure } from './api.ts';
 import { endpointsOf } from './endpoints.ts';
 import { sender } from './node-http.ts';
 import { Session } from './session.ts';
@@ -12,7 +11,7 @@ import { type ApiKey, Signer, type Token } from './signer.ts';
 
 export { type FlickrSignIn, fromEnvironment, savedSignIns, signInFile } from './sign-ins.ts';
 
-async function connect({ env = process.env, proxy, onWait }: StoreOptions): Promise<Connection> {
+async function connect({ env = process.env, proxy, onWait }: NetworkOptions): Promise<Connection> {
   return { env, onWait, agents: await agentsFor(parseProxy(proxy)) };
 }
 
@@ -22,7 +21,7 @@ async function connect({ env = process.env, proxy, onWait }: StoreOptions): Prom
  */
 export async function logIn(
   key: ApiKey,
-  options: StoreOptions,
+  options: NetworkOptions,
   askForCode: (url: string) => Promise<string>,
 ): Promise<FlickrSignIn> {
   const connection = await connect(options);
@@ -37,7 +36,7 @@ export async function logIn(
       if (status !== 200) throw statusError(status, 'Flickr');
       const form = new URLSearchParams(new TextDecoder().decode(bytes));
       const [token, tokenSecret] = [form.get('oauth_token'), form.get('oauth_token_secret')];
-      if (!token || !tokenSecret) throw passingFailure('a reply that cannot be read');
+      if (!token || !tokenSecret) throw transientFailure('a reply that cannot be read');
       return { token, tokenSecret, form };
     });
 
@@ -51,7 +50,7 @@ export async function logIn(
 }
 
 /** Throws `restricted` if the account cannot hold a volume. */
-export async function checkAccount(signIn: FlickrSignIn, options: StoreOptions): Promise<void> {
+export async function checkAccount(signIn: FlickrSignIn, options: NetworkOptions): Promise<void> {
   const connection = await connect(options);
   const session = new Session(signIn, connection);
   await retrier(connection)(async () => requireProAccount(session.visitor, await session.userId()));

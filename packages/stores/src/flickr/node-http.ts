@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { FfsError, throwIfCancelled } from '@ffs/core';
 import axios, { isAxiosError } from 'axios';
-import type { Connection } from '../connection.ts';
-import { connectionFailure } from '../failures.ts';
+import { connectionFailure } from '../contract/failures.ts';
 import { collect, rangeHeader } from '../http/download.ts';
-import { watchSilence } from '../silence.ts';
+import type { Connection } from '../network/connection.ts';
+import { idleTimeout } from '../timing/idle-timeout.ts';
 import type { Get, Reply } from './api.ts';
 
 export interface Request {
@@ -21,7 +21,7 @@ const USER_AGENT = 'FFS/1 (an encrypted filesystem in PNG images)';
 /** Long, because Flickr says nothing while it works on an upload. */
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
-function silenceMsOf({ env }: Connection): number {
+function idleMsOf({ env }: Connection): number {
   const seconds = Number(env.FFS_FLICKR_TIMEOUT_SECONDS || DEFAULT_TIMEOUT_SECONDS);
   if (seconds > 0 && seconds <= 3600) return seconds * 1000;
   throw new FfsError('usage', 'FFS_FLICKR_TIMEOUT_SECONDS must be a number above 0 and at most 3600.');
@@ -36,10 +36,10 @@ async function* touching(pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array
 
 /** Requests that end when the host falls silent, however long a transfer that moves may take. */
 export function sender(connection: Connection): Send {
-  const silenceMs = silenceMsOf(connection);
+  const idleMs = idleMsOf(connection);
   return async ({ url, headers, body, signal }) => {
     throwIfCancelled(signal);
-    const watch = watchSilence(signal, silenceMs);
+    const timeout = idleTimeout(signal, idleMs);
     try {
       const response = await axios.request<Readable>({
         ...connection.agents,
@@ -51,23 +51,23 @@ export function sender(connection: Connection): Send {
           ...headers,
           ...(body && { 'Content-Type': body.type, 'Content-Length': body.length }),
         },
-        data: body && Readable.from(touching(body.pieces, watch.touch), { objectMode: false }),
+        data: body && Readable.from(touching(body.pieces, timeout.touch), { objectMode: false }),
         // To follow a redirect, axios would keep a copy of the whole body.
         maxRedirects: body ? 0 : 5,
         responseType: 'stream',
         validateStatus: null,
-        signal: watch.signal,
+        signal: timeout.signal,
       });
-      const bytes = await collect('Flickr', response.data, watch.touch);
+      const bytes = await collect('Flickr', response.data, timeout.touch);
       return { status: response.status, bytes, time: Date.parse(response.headers.date) || undefined };
     } catch (error) {
       throwIfCancelled(signal);
       if (error instanceof FfsError) throw error;
       // An error from axios holds the request, and with it the token.
       const cause = isAxiosError(error) ? (error.cause ?? new Error(error.message)) : error;
-      throw connectionFailure('Flickr', watch.signal.reason ?? cause);
+      throw connectionFailure('Flickr', timeout.signal.reason ?? cause);
     } finally {
-      watch.end();
+      timeout.end();
     }
   };
 }

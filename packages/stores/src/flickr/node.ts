@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
-import type { Connection, Environment } from '../connection.ts';
-import type { HostStore, PublicSource } from '../host.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import type { Connection, Environment } from '../network/connection.ts';
 import { parseFlickrAddress } from './address.ts';
 import { getter, sender } from './node-http.ts';
 import { openOwnerStore } from './owner-store.ts';

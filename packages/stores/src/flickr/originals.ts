@@ -1,17 +1,17 @@
 import { type ByteRange, type Fetched, FfsError } from '@ffs/core';
-import { missingImage } from '../failures.ts';
+import { missingImage } from '../contract/failures.ts';
 import { NO_BYTES } from '../http/download.ts';
-import { isObject } from '../json.ts';
+import { isObject } from '../network/json.ts';
 import { downloadsRestricted, requireProAccount } from './account.ts';
 import {
   type Api,
   type Get,
   numberOf,
-  passingFailure,
   payload,
   type Reply,
   statusError,
   textOf,
+  transientFailure,
   UNREADABLE,
 } from './api.ts';
 import type { Endpoints } from './endpoints.ts';
@@ -77,11 +77,11 @@ export class Originals {
     const original = this.known.get(id) ?? (await this.#lookUp(id));
     let reply = await this.#access.get(original.url, { range, signal });
     if (GONE_STATUSES.includes(reply.status) || isOtherPicture(original, reply)) {
-      // Only the API can tell a deleted photo from a moved one, a closed account or a passing fault.
+      // Only the API can tell a deleted photo from a moved one, a closed account or a transient fault.
       const { url } = await this.#lookUp(id);
       if (url !== original.url) reply = await this.#access.get(url, { range, signal });
       else if (reply.status === 200 && reply.bytes[0] === HTML_START)
-        throw passingFailure('a page, not an image');
+        throw transientFailure('a page, not an image');
     }
     const { status, bytes } = reply;
     if (status === 200 || status === 206) return { bytes, whole: status === 200, disposable: true };

@@ -1,6 +1,6 @@
 import { FfsError, hasCode, isLabel } from '@ffs/core';
-import type { Connection } from '../connection.ts';
-import type { HostStore } from '../host.ts';
+import type { HostStore } from '../contract/host-store.ts';
+import type { Connection } from '../network/connection.ts';
 import { requireProAccount } from './account.ts';
 import { codeError } from './api.ts';
 import { Photostream } from './photostream.ts';

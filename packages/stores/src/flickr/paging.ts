@@ -1,4 +1,4 @@
-import { passingFailure } from './api.ts';
+import { transientFailure } from './api.ts';
 
 /** Which page to ask for. */
 export interface PageRequest {
@@ -47,7 +47,7 @@ export function nextPosition(
   { pages, total }: { pages: number; total: number },
 ): Position | undefined {
   const { page, perPage, seen, stepsBack, crowded } = position;
-  if (page > MAX_PAGE || stepsBack > MAX_STEPS_BACK) throw passingFailure('a listing that does not end');
+  if (page > MAX_PAGE || stepsBack > MAX_STEPS_BACK) throw transientFailure('a listing that does not end');
   const backTo = (offset: number) => ({ ...position, ...pageFrom(offset), stepsBack: stepsBack + 1 });
   if (page > 1 && !photos.some(({ id }) => seen.has(id))) return backTo((page - 2) * perPage);
   for (const { id } of photos) seen.add(id);

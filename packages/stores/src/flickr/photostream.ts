@@ -1,8 +1,8 @@
 import type { ListOptions, ListPage, Store, StoredImage } from '@ffs/core';
-import { isObject, type JsonObject } from '../json.ts';
-import { resumablePages } from '../paging.ts';
+import { resumablePages } from '../contract/paging.ts';
+import { isObject, type JsonObject } from '../network/json.ts';
 import { downloadsRestricted, requireProAccount } from './account.ts';
-import { numberOf, passingFailure, payload, textOf } from './api.ts';
+import { numberOf, payload, textOf, transientFailure } from './api.ts';
 import { type Access, type Original, Originals, originalOf } from './originals.ts';
 import { firstPosition, nextPosition, type Position } from './paging.ts';
 
@@ -20,7 +20,7 @@ const RECENT_PER_PAGE = 100;
 function photoOf(access: Access, entry: JsonObject): Photo {
   const id = textOf(entry.id);
   const seconds = numberOf(entry.dateupload);
-  if (!id || seconds === undefined) throw passingFailure('a listing that cannot be read');
+  if (!id || seconds === undefined) throw transientFailure('a listing that cannot be read');
   return {
     id,
     title: textOf(entry.title),
@@ -96,7 +96,7 @@ export class Photostream implements Pick<Store, 'list' | 'get'> {
     const listing = payload(answer, 'photos');
     const pages = numberOf(listing.pages);
     if (pages === undefined || !Array.isArray(listing.photo))
-      throw passingFailure('a listing that cannot be read');
+      throw transientFailure('a listing that cannot be read');
     const photos = listing.photo.filter(isObject).map((entry) => photoOf(this.#access, entry));
     return {
       photos: photos.sort(newestFirst),

@@ -1,6 +1,6 @@
 import { FfsError, type StoreTraits } from '@ffs/core';
-import type { HostStore, PublicSource } from '../host.ts';
-import { NETWORK_TRAITS, readOnlyMethods } from '../traits.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import { NETWORK_TRAITS, readOnlyMethods } from '../contract/traits.ts';
 import { findUserId } from './account.ts';
 import { parseFlickrAddress } from './address.ts';
 import { type Api, type Get, visitorApi } from './api.ts';

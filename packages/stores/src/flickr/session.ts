@@ -1,16 +1,16 @@
 import { hasCode } from '@ffs/core';
-import type { Connection } from '../connection.ts';
-import { inPieces } from '../upload-body.ts';
+import type { Connection } from '../network/connection.ts';
+import { inPieces } from '../network/upload-body.ts';
 import { checkedUserId, requireProAccount } from './account.ts';
 import { type Api, type Get, payload, readAnswer, restParameters, visitorApi } from './api.ts';
 import { type Budget, callBudget } from './budget.ts';
 import { type Endpoints, endpointsOf } from './endpoints.ts';
-import { Line } from './line.ts';
 import { getter, type Request, sender } from './node-http.ts';
 import { withinBudget } from './public-store.ts';
 import type { FlickrSignIn } from './sign-ins.ts';
 import { Signer } from './signer.ts';
 import { multipartBody, uploadedPhotoId, uploadFields } from './upload.ts';
+import { UploadQueue } from './upload-queue.ts';
 
 function formBody(fields: Record<string, string>): Request['body'] {
   const bytes = Buffer.from(new URLSearchParams(fields).toString());
@@ -26,7 +26,7 @@ export class Session {
   readonly #signer: Signer;
   readonly #budget: Budget;
   readonly #pace: Connection['pace'];
-  readonly #line = new Line();
+  readonly #uploads = new UploadQueue();
 
   constructor(signIn: FlickrSignIn, connection: Connection) {
     const send = sender(connection);
@@ -64,7 +64,7 @@ export class Session {
       );
       return { id: uploadedPhotoId(reply), time: reply.time ?? Date.now() };
     };
-    return this.#call(signal, () => this.#line.inTurn(png.length, send));
+    return this.#call(signal, () => this.#uploads.inTurn(png.length, send));
   }
 
   async userId(): Promise<string> {

@@ -2,9 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { FfsError } from '@ffs/core';
-import type { Environment } from '../connection.ts';
-import { codeOf, reasonOf } from '../failures.ts';
-import { isObject, parseObject } from '../json.ts';
+import { codeOf, reasonOf } from '../contract/failures.ts';
+import type { Environment } from '../network/connection.ts';
+import { isObject, parseObject } from '../network/json.ts';
 import { isUserId } from './address.ts';
 import type { ApiKey, Token } from './signer.ts';
 

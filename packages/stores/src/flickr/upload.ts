@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { FfsError } from '@ffs/core';
-import { codeError, passingFailure, type Reply, statusError } from './api.ts';
+import { codeError, type Reply, statusError, transientFailure } from './api.ts';
 import type { Request } from './node-http.ts';
 
 /** Flickr fills in the account's defaults for whatever is left out, so nothing is. */
@@ -42,7 +42,7 @@ function uploadError(code: number): FfsError {
   switch (code) {
     case 3:
     case 14:
-      return passingFailure(`upload error ${code}`);
+      return transientFailure(`upload error ${code}`);
     case 5:
       return new FfsError('unreachable', 'Flickr does not take this file for a picture.');
     case 6:
@@ -64,5 +64,5 @@ export function uploadedPhotoId({ status, bytes }: Reply): string {
   const id = /<photoid\b[^>]*>\s*(\w+)\s*<\/photoid>/.exec(xml)?.[1];
   if (id) return id;
   const code = /<err\b[^>]*\bcode="(\d+)"/.exec(xml)?.[1];
-  throw code ? uploadError(Number(code)) : passingFailure('a reply that cannot be read');
+  throw code ? uploadError(Number(code)) : transientFailure('a reply that cannot be read');
 }

@@ -2,7 +2,7 @@ import { type FileHandle, open, readdir, rename, rm, stat } from 'node:fs/promis
 import { dirname, join } from 'node:path';
 import type { ByteRange } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
-import { isStale, isTemporary, temporaryName } from '../temporary.ts';
+import { isStale, isTemporary, temporaryName } from '../names/temporary.ts';
 
 /** Up to this length, asking for the file's size costs more than a buffer that is too long. */
 const SMALL_READ_BYTES = 1 << 20;

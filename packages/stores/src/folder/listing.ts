@@ -1,10 +1,10 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type StoredImage, throwIfCancelled } from '@ffs/core';
-import { codeOf } from '../failures.ts';
-import { labelFromName } from '../names.ts';
-import { findLabel } from '../renamed.ts';
-import { isTemporary } from '../temporary.ts';
+import { codeOf } from '../contract/failures.ts';
+import { findLabel } from '../names/find-label.ts';
+import { labelFromName } from '../names/image-names.ts';
+import { isTemporary } from '../names/temporary.ts';
 import { readRange } from './disk.ts';
 
 const PARALLEL_STATS = 256;

@@ -2,10 +2,10 @@ import { stat, statfs, unlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { FfsError, type Store, type StoreTraits, throwIfCancelled } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
-import { codeOf, missingImage, reasonOf } from '../failures.ts';
-import { fileNameFor, isPlainName } from '../names.ts';
-import type { Pace } from '../throttle.ts';
-import { NETWORK_TRAITS } from '../traits.ts';
+import { codeOf, missingImage, reasonOf } from '../contract/failures.ts';
+import { NETWORK_TRAITS } from '../contract/traits.ts';
+import { fileNameFor, isPlainName } from '../names/image-names.ts';
+import type { Pace } from '../timing/throttle.ts';
 import { readRange, removeStaleTemporaries, writeAtomically } from './disk.ts';
 import { FolderListing } from './listing.ts';
 

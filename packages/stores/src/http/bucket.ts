@@ -1,9 +1,9 @@
 import { FfsError, type StoredImage } from '@ffs/core';
-import { missingImage, statusFailure } from '../failures.ts';
-import type { HostStore } from '../host.ts';
-import { isPlainName, labelFromName } from '../names.ts';
-import { resumablePages } from '../paging.ts';
-import { PUBLISHED_TRAITS, readOnlyMethods } from '../traits.ts';
+import { missingImage, statusFailure } from '../contract/failures.ts';
+import type { HostStore } from '../contract/host-store.ts';
+import { resumablePages } from '../contract/paging.ts';
+import { PUBLISHED_TRAITS, readOnlyMethods } from '../contract/traits.ts';
+import { isPlainName, labelFromName } from '../names/image-names.ts';
 import { download, downloadImage, type Transport } from './download.ts';
 
 const MAX_PAGE_BYTES = 8 << 20;

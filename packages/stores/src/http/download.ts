@@ -1,9 +1,9 @@
 import { type ByteRange, type Fetched, FfsError, throwIfCancelled } from '@ffs/core';
-import { connectionFailure, missingImage, statusFailure } from '../failures.ts';
-import { watchSilence } from '../silence.ts';
-import { NETWORK_TRAITS } from '../traits.ts';
+import { connectionFailure, missingImage, statusFailure } from '../contract/failures.ts';
+import { NETWORK_TRAITS } from '../contract/traits.ts';
+import { idleTimeout } from '../timing/idle-timeout.ts';
 
-/** One GET, as this runtime makes it. An empty piece of the body is a sign of life. */
+/** One GET, as this runtime makes it. An empty piece of the body only restarts the idle timeout. */
 export type Transport = (
   url: string,
   headers: Record<string, string>,
@@ -57,17 +57,17 @@ export async function collect(
 export async function download(transport: Transport, request: Download) {
   const { address, url, range, signal, maxBytes } = request;
   throwIfCancelled(signal);
-  const watch = watchSilence(signal);
+  const timeout = idleTimeout(signal);
   try {
     const headers: Record<string, string> = range ? { Range: rangeHeader(range) } : {};
     const expectedBytes = range && Number.isFinite(range.end) ? range.end - range.start : undefined;
-    const { status, body } = await transport(url, headers, watch.signal, expectedBytes);
-    return { status, bytes: await collect(address, body, watch.touch, maxBytes) };
+    const { status, body } = await transport(url, headers, timeout.signal, expectedBytes);
+    return { status, bytes: await collect(address, body, timeout.touch, maxBytes) };
   } catch (error) {
     throwIfCancelled(signal);
-    throw error instanceof FfsError ? error : connectionFailure(address, watch.signal.reason ?? error);
+    throw error instanceof FfsError ? error : connectionFailure(address, timeout.signal.reason ?? error);
   } finally {
-    watch.end();
+    timeout.end();
   }
 }
 

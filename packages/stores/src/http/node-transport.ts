@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import axios from 'axios';
-import type { Agents } from '../connection.ts';
+import type { Agents } from '../network/connection.ts';
 import type { Transport } from './download.ts';
 
 /** Node's own `fetch` takes no agent, and so no proxy. */

@@ -1,5 +1,5 @@
-import type { WebAddress } from '../address.ts';
-import type { HostStore, PublicSource } from '../host.ts';
+import type { WebAddress } from '../address/parse.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
 import { isListable, publicBucket } from './bucket.ts';
 import type { Transport } from './download.ts';
 import { notPublished, openSite, readSiteConfig } from './site.ts';

@@ -1,7 +1,7 @@
 import { FfsError, type StoredImage } from '@ffs/core';
-import type { PublicSource } from '../host.ts';
-import { isObject, optionalText, parseObject } from '../json.ts';
-import { isPlainName, labelFromName } from '../names.ts';
+import type { PublicSource } from '../contract/host-store.ts';
+import { isPlainName, labelFromName } from '../names/image-names.ts';
+import { isObject, optionalText, parseObject } from '../network/json.ts';
 
 /** The files that `ffs publish` writes beside the app. */
 export const SITE = { config: 'ffs-config.json', listing: 'listing.json', images: 'images' } as const;

@@ -1,8 +1,8 @@
 import { FfsError, type StoredImage, throwIfCancelled } from '@ffs/core';
-import { missingImage, statusFailure } from '../failures.ts';
-import type { HostStore, PublicSource } from '../host.ts';
-import { isPlainName } from '../names.ts';
-import { PUBLISHED_TRAITS, readOnlyMethods } from '../traits.ts';
+import { missingImage, statusFailure } from '../contract/failures.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import { PUBLISHED_TRAITS, readOnlyMethods } from '../contract/traits.ts';
+import { isPlainName } from '../names/image-names.ts';
 import { download, downloadImage, type Transport } from './download.ts';
 import { decodeConfig, decodeListing, SITE } from './site-files.ts';
 

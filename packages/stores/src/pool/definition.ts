@@ -1,5 +1,5 @@
 import { FfsError } from '@ffs/core';
-import { parseAddress } from '../address.ts';
+import { parseAddress } from '../address/parse.ts';
 
 export interface MemberDefinition {
   /** As the member's store gives it. It is also the member's name. */

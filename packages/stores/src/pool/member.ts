@@ -6,8 +6,8 @@ import {
   type ListOptions,
   type StoredImage,
 } from '@ffs/core';
-import { reasonOf } from '../failures.ts';
-import type { HostStore } from '../host.ts';
+import { reasonOf } from '../contract/failures.ts';
+import type { HostStore } from '../contract/host-store.ts';
 import type { MemberDefinition } from './definition.ts';
 import { Meter } from './meter.ts';
 import { Room } from './room.ts';
@@ -17,7 +17,7 @@ export interface MemberSource extends MemberDefinition {
   open(): Promise<HostStore>;
 }
 
-/** How long a member that failed is spared, so that each call does not wait for it again. */
+/** How long a member that failed is skipped, so that each call does not wait for it again. */
 const REST_MS = 30_000;
 const SPACE_AGE_MS = 300_000;
 /** Below this an upload shows a host's delay, and above it the bandwidth. */
@@ -106,7 +106,7 @@ export class Member {
   }
 
   markAbsent(cause: unknown): void {
-    // A member that is away must never read as bad usage, or as anything else but away.
+    // Whatever kept the member from opening, callers must see it as unreachable.
     const error = hasCode(cause, 'unreachable', 'restricted')
       ? cause
       : new FfsError('unreachable', `${this.address}: ${reasonOf(cause)}.`, { cause });

@@ -1,6 +1,6 @@
 import { FfsError, hasCode } from '@ffs/core';
-import type { PublicSource } from '../host.ts';
-import { isObject, optionalText, parseObject } from '../json.ts';
+import type { PublicSource } from '../contract/host-store.ts';
+import { isObject, optionalText, parseObject } from '../network/json.ts';
 import { checkPool, formatPool, type MemberDefinition } from './definition.ts';
 
 export interface NotedMember extends MemberDefinition {

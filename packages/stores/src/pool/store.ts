@@ -1,6 +1,6 @@
 import type { Store, StoreTraits } from '@ffs/core';
-import { missingImage } from '../failures.ts';
-import type { Credentials, HostStore, PublicSource } from '../host.ts';
+import { missingImage } from '../contract/failures.ts';
+import type { Credentials, HostStore, PublicSource } from '../contract/host-store.ts';
 import type { MemberDefinition, PoolDefinition } from './definition.ts';
 import { gather } from './gather.ts';
 import { Member, type MemberSource } from './member.ts';
@@ -23,7 +23,7 @@ export interface PoolStore extends HostStore {
   report(): Promise<MemberReport[]>;
   /** Sends no more images to a member. */
   retire(address: string): void;
-  /** These two go by the members' addresses, and leave out those that do not answer. */
+  /** This and the next are keyed by member address, and leave out members that do not answer. */
   memberSources(): Promise<Map<string, PublicSource | undefined>>;
   memberCredentials(): Promise<Map<string, Credentials | undefined>>;
 }
@@ -109,7 +109,7 @@ export async function poolOf(
       const absent = members.filter((member) => !answers.some((answer) => answer.member === member));
       yield {
         images: answers.flatMap(({ value }) => value.images),
-        // By the slowest clock no image seems older than it is.
+        // The earliest of the members' clocks is used, so that no image seems older than it is.
         time: Math.min(...answers.map(({ value }) => value.time)),
         absentMembers: absent.length > 0 ? absent.map((member) => member.address) : undefined,
       };

@@ -42,7 +42,7 @@ export class Uploader {
       const candidates = group === undefined ? willing : this.#groups.leastUsed(group, willing);
       const member = bestMember(candidates, png.length, this.members);
       try {
-        // A race can leave a second copy, which would blur where a group's images are.
+        // A race can leave a second copy, and then two images of one parity group might share a member.
         return await (group === undefined ? this.#race(member, upload) : this.#putOn(member, upload, group));
       } catch (error) {
         throwIfCancelled(signal);

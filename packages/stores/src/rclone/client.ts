@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { type ByteRange, FfsError, throwIfCancelled } from '@ffs/core';
-import type { Connection } from '../connection.ts';
-import { connectionFailure } from '../failures.ts';
+import { connectionFailure } from '../contract/failures.ts';
 import { collect, rangeHeader } from '../http/download.ts';
-import { type JsonObject, optionalText, parseObject } from '../json.ts';
-import { watchSilence } from '../silence.ts';
-import { uploadBody } from '../upload-body.ts';
+import type { Connection } from '../network/connection.ts';
+import { type JsonObject, optionalText, parseObject } from '../network/json.ts';
+import { uploadBody } from '../network/upload-body.ts';
+import { idleTimeout } from '../timing/idle-timeout.ts';
 import { rcloneFailure } from './failures.ts';
 import { type Rclone, REMOTE, startRclone } from './process.ts';
 
 /** rclone says nothing while it lists a large folder or sends on what it has buffered. */
-const SILENCE_MS = 300_000;
+const IDLE_MS = 300_000;
 
 interface Request {
   path: string;
@@ -97,25 +97,27 @@ export class RcloneClient {
   }: Request): Promise<{ status: number; bytes: Uint8Array }> {
     throwIfCancelled(signal);
     const { port, auth } = await this.#rclone();
-    const watch = watchSilence(signal, SILENCE_MS);
+    const timeout = idleTimeout(signal, IDLE_MS);
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         const target = { host: '127.0.0.1', port, path, auth, headers, method: body ? 'POST' : 'GET' };
-        const outgoing = request({ ...target, agent: this.#agent, signal: watch.signal }, resolve).on(
+        const outgoing = request({ ...target, agent: this.#agent, signal: timeout.signal }, resolve).on(
           'error',
           reject,
         );
-        uploadBody(body ?? [], paced ? this.connection.pace : undefined, watch).pipe(outgoing);
+        uploadBody(body ?? [], paced ? this.connection.pace : undefined, timeout).pipe(outgoing);
       });
       const status = response.statusCode ?? 0;
-      const bytes = await collect(this.address, response, watch.touch);
+      const bytes = await collect(this.address, response, timeout.touch);
       if (![200, 206, 404, 416].includes(status)) throw this.#failure(bytes);
       return { status, bytes };
     } catch (error) {
       throwIfCancelled(signal);
-      throw error instanceof FfsError ? error : connectionFailure(this.address, watch.signal.reason ?? error);
+      throw error instanceof FfsError
+        ? error
+        : connectionFailure(this.address, timeout.signal.reason ?? error);
     } finally {
-      watch.end();
+      timeout.end();
     }
   }
 }

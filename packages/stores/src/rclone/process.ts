@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { FfsError } from '@ffs/core';
-import type { Connection, Environment } from '../connection.ts';
-import { reasonOf } from '../failures.ts';
+import { reasonOf } from '../contract/failures.ts';
+import type { Connection, Environment } from '../network/connection.ts';
 
 /** An alias for the user's remote, whose own text may not fit in a URL. */
 export const REMOTE = 'ffsstore:';

@@ -1,12 +1,12 @@
 import { FfsError, type StoredImage } from '@ffs/core';
-import type { Connection } from '../connection.ts';
-import { missingImage } from '../failures.ts';
-import type { Credentials, HostStore } from '../host.ts';
+import { missingImage } from '../contract/failures.ts';
+import type { Credentials, HostStore } from '../contract/host-store.ts';
+import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { NO_BYTES } from '../http/download.ts';
-import { isObject } from '../json.ts';
-import { fileNameFor, isPlainName, labelFromName } from '../names.ts';
-import { isStale, isTemporary, temporaryName } from '../temporary.ts';
-import { NETWORK_TRAITS } from '../traits.ts';
+import { fileNameFor, isPlainName, labelFromName } from '../names/image-names.ts';
+import { isStale, isTemporary, temporaryName } from '../names/temporary.ts';
+import type { Connection } from '../network/connection.ts';
+import { isObject } from '../network/json.ts';
 import { RcloneClient } from './client.ts';
 import { REMOTE as fs } from './process.ts';
 

@@ -1,5 +1,5 @@
 import type { ErrorCode, ListPage, StoreTraits } from '@ffs/core';
-import type { PublicSource } from '../host.ts';
+import type { PublicSource } from '../contract/host-store.ts';
 
 /** Where the relay's routes are, below its origin. Every one wants `Authorization: Bearer TOKEN`. */
 export const API_PATH = '/api';

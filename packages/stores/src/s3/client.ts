@@ -1,7 +1,7 @@
 import { S3Client } from '@aws-sdk/client-s3';
 import { parseKnownFiles } from '@smithy/core/config';
-import { type BucketAddress, parseEndpoint } from '../address.ts';
-import type { Connection } from '../connection.ts';
+import { type BucketAddress, parseEndpoint } from '../address/parse.ts';
+import type { Connection } from '../network/connection.ts';
 
 const DEFAULT_REGION = 'us-east-1';
 

@@ -1,5 +1,5 @@
 import { FfsError } from '@ffs/core';
-import { connectionFailure, reasonOf, statusFailure } from '../failures.ts';
+import { connectionFailure, reasonOf, statusFailure } from '../contract/failures.ts';
 
 const BAD_KEYS = ['InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToken', 'InvalidToken'];
 const SPOILED_UPLOAD = ['RequestTimeout', 'BadDigest', 'IncompleteBody', 'OperationAborted'];

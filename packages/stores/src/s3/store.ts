@@ -7,17 +7,17 @@ import {
   PutObjectCommand,
 } from '@aws-sdk/client-s3';
 import { hasCode, type StoredImage, throwIfCancelled } from '@ffs/core';
-import { type BucketAddress, formatBucket } from '../address.ts';
-import type { Connection } from '../connection.ts';
-import { missingImage } from '../failures.ts';
-import type { HostStore } from '../host.ts';
+import { type BucketAddress, formatBucket } from '../address/parse.ts';
+import { missingImage } from '../contract/failures.ts';
+import type { HostStore } from '../contract/host-store.ts';
+import { resumablePages } from '../contract/paging.ts';
+import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
 import { collect, NO_BYTES, rangeHeader } from '../http/download.ts';
-import { fileNameFor, isPlainName, labelFromName } from '../names.ts';
-import { resumablePages } from '../paging.ts';
-import { type Watch, watchSilence } from '../silence.ts';
-import { NETWORK_TRAITS } from '../traits.ts';
-import { uploadBody } from '../upload-body.ts';
+import { fileNameFor, isPlainName, labelFromName } from '../names/image-names.ts';
+import type { Connection } from '../network/connection.ts';
+import { uploadBody } from '../network/upload-body.ts';
+import { type IdleTimeout, idleTimeout } from '../timing/idle-timeout.ts';
 import { connectToS3 } from './client.ts';
 import { s3Code, s3Failure, s3Status } from './failures.ts';
 
@@ -31,16 +31,19 @@ export async function openS3Store(
   const address = formatBucket({ ...where, endpoint });
   const { bucket: Bucket, prefix } = where;
 
-  async function call<T>(signal: AbortSignal | undefined, send: (watch: Watch) => Promise<T>): Promise<T> {
+  async function call<T>(
+    signal: AbortSignal | undefined,
+    send: (timeout: IdleTimeout) => Promise<T>,
+  ): Promise<T> {
     throwIfCancelled(signal);
-    const watch = watchSilence(signal);
+    const timeout = idleTimeout(signal);
     try {
-      return await send(watch);
+      return await send(timeout);
     } catch (error) {
       throwIfCancelled(signal);
-      throw s3Failure(address, watch.signal.reason ?? error);
+      throw s3Failure(address, timeout.signal.reason ?? error);
     } finally {
-      watch.end();
+      timeout.end();
     }
   }
 
@@ -98,22 +101,22 @@ export async function openS3Store(
     },
 
     put: (label, png, options = {}) =>
-      call(options.signal, async (watch) => {
+      call(options.signal, async (timeout) => {
         const name = fileNameFor(label, options.name);
         const command = new PutObjectCommand({
           Bucket,
           Key: prefix + name,
-          Body: uploadBody([png], connection.pace, watch),
+          Body: uploadBody([png], connection.pace, timeout),
           ContentLength: png.length,
           ContentType: 'image/png',
           ContentMD5: createHash('md5').update(png).digest('base64'),
         });
-        await client.send(command, { abortSignal: watch.signal });
+        await client.send(command, { abortSignal: timeout.signal });
         return { label, locator: name, name, time: clock(), size: png.length };
       }),
 
     get: (locator, range, signal) =>
-      call(signal, async (watch) => {
+      call(signal, async (timeout) => {
         if (!isPlainName(locator)) throw missingImage(address, locator);
         if (range && range.end <= range.start) return NO_BYTES;
         const command = new GetObjectCommand({
@@ -122,8 +125,8 @@ export async function openS3Store(
           Range: range && rangeHeader(range),
         });
         try {
-          const { Body, $metadata } = await client.send(command, { abortSignal: watch.signal });
-          const bytes = await collect(address, Body as AsyncIterable<Uint8Array>, watch.touch);
+          const { Body, $metadata } = await client.send(command, { abortSignal: timeout.signal });
+          const bytes = await collect(address, Body as AsyncIterable<Uint8Array>, timeout.touch);
           return { bytes, whole: $metadata.httpStatusCode === 200 };
         } catch (error) {
           if (s3Status(error) === 416) return NO_BYTES;

@@ -1,8 +1,17 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import type { Pace } from './throttle.ts';
+import type { Pace } from '../timing/throttle.ts';
 
 export type Environment = Record<string, string | undefined>;
+
+export interface NetworkOptions {
+  /** `process.env` by default. */
+  env?: Environment;
+  /** `FFS_PROXY` by default. */
+  proxy?: string;
+  /** Told why nothing is happening, and of pool members that are away. */
+  onWait?: (message: string) => void;
+}
 
 export interface Agents {
   httpAgent: HttpAgent;
@@ -12,7 +21,7 @@ export interface Agents {
 /** How a store on this machine reaches its host. */
 export interface Connection {
   env: Environment;
-  /** Every request goes through these, so that none passes the proxy by. */
+  /** Every request goes through these, so that none bypasses the proxy. */
   agents: Agents;
   /** For programs that make their own requests. */
   proxy?: URL;

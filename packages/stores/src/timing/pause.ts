@@ -1,4 +1,4 @@
-import { cancellation } from './failures.ts';
+import { cancellation } from '../contract/failures.ts';
 
 /** Resolves after `ms`, or throws `cancelled` as soon as the signal fires. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {

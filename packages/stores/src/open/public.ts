@@ -1,10 +1,10 @@
 import { FfsError } from '@ffs/core';
-import { parseAddress } from './address.ts';
-import type { HostStore, PublicSource } from './host.ts';
-import type { Transport } from './http/download.ts';
-import { resolveWebAddress } from './http/open.ts';
-import { parsePool } from './pool/definition.ts';
-import { memberRetryOptions, type RetryOptions, retrier, withRetries } from './retry.ts';
+import { parseAddress } from '../address/parse.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import type { Transport } from '../http/download.ts';
+import { resolveWebAddress } from '../http/open.ts';
+import { parsePool } from '../pool/definition.ts';
+import { memberRetryOptions, type RetryOptions, retrier, withRetries } from '../timing/retry.ts';
 
 /** What differs between Node and browsers. */
 export interface PublicAccess {
@@ -38,7 +38,7 @@ export async function openAsOutsider(
     case 'pool': {
       if (hops > 1) throw new FfsError('usage', 'A pool cannot be a member of a pool.');
       const { name, members } = parsePool(source.address);
-      const { poolOf } = await import('./pool/store.ts');
+      const { poolOf } = await import('../pool/store.ts');
       const open = (address: string) =>
         openAsOutsider({ ...source, address }, access, memberRetryOptions(options), 2);
       return poolOf(

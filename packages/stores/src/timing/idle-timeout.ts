@@ -1,22 +1,22 @@
-/** A host that says nothing for this long has gone away. */
-const SILENCE_MS = 60_000;
+/** A request on which no byte moves for this long is given up. */
+const IDLE_MS = 60_000;
 
-export interface Watch {
+export interface IdleTimeout {
   signal: AbortSignal;
-  /** Call at each sign of life. */
+  /** Restarts the timeout. Call it whenever bytes move. */
   touch(): void;
   end(): void;
 }
 
-/** A timeout that a slow but steady transfer never meets. Its signal also follows the caller's. */
-export function watchSilence(outer: AbortSignal | undefined, silenceMs = SILENCE_MS): Watch {
+/** Aborts a request that stalls, but never one that is slow and steady. `outer` aborts it too. */
+export function idleTimeout(outer: AbortSignal | undefined, idleMs = IDLE_MS): IdleTimeout {
   const controller = new AbortController();
   const cancel = () => controller.abort();
   let timer: ReturnType<typeof setTimeout> | undefined;
   let ended = false;
   const touch = () => {
     clearTimeout(timer);
-    if (!ended) timer = setTimeout(() => controller.abort(new Error('no answer in time')), silenceMs);
+    if (!ended) timer = setTimeout(() => controller.abort(new Error('no answer in time')), idleMs);
   };
   if (outer?.aborted) cancel();
   outer?.addEventListener('abort', cancel);

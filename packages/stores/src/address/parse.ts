@@ -54,7 +54,7 @@ export function parseAddress(text: string): StoreAddress {
   return parseFolder(text);
 }
 
-/** What was meant for another machine must not end in a folder here, and a link's key not in a message. */
+/** Refuses a mistyped remote address, which would otherwise become a local folder. It may hold a link's key, so it is not quoted. */
 function parseFolder(path: string): StoreAddress {
   if (path.includes('://'))
     refuse('Something stands before that address, such as a space or "<". Remove it.');

@@ -1,7 +1,7 @@
 import { FfsError, type Store, type StoredImage, throwIfCancelled } from '@ffs/core';
-import { missingImage, reasonOf } from './failures.ts';
-import { findLabel } from './renamed.ts';
-import { PUBLISHED_TRAITS, readOnlyMethods } from './traits.ts';
+import { missingImage, reasonOf } from '../contract/failures.ts';
+import { PUBLISHED_TRAITS, readOnlyMethods } from '../contract/traits.ts';
+import { findLabel } from '../names/find-label.ts';
 
 const ADDRESS = 'the chosen folder';
 

@@ -1,8 +1,8 @@
 import { isLabel, looksLikePng, type Platform, readLabel } from '@ffs/core';
-import { labelFromName } from './names.ts';
+import { labelFromName } from './image-names.ts';
 
 const HEAD_BYTES = 4096;
-/** A label's 72 bytes take about 63 values. */
+/** The 72 random bytes of a label hold about 63 distinct values. */
 const FEWEST_DISTINCT_BYTES = 36;
 
 interface LabelledFile {
@@ -12,7 +12,7 @@ interface LabelledFile {
   read(length: number): Promise<Uint8Array>;
 }
 
-/** The label in a file's name or, if it was renamed, in its pixels. A stranger's file keeps its name. */
+/** The label in a file's name or, if it was renamed, in its pixels. Other files are labelled by their name. */
 export async function findLabel(
   file: LabelledFile,
   maxBytes: number,

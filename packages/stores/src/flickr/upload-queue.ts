@@ -3,10 +3,10 @@ const SENDING_AT_ONCE = 2;
 const SMALL_BYTES = 4 * 1024 * 1024;
 
 /**
- * Lets uploads take turns to send. Flickr answers seconds after the last byte, and uploads that share the line
+ * Lets uploads take turns to send. Flickr answers seconds after the last byte, and uploads that share the bandwidth
  * evenly would all wait at the same time, and leave it idle.
  */
-export class Line {
+export class UploadQueue {
   #sending = 0;
   readonly #waiting: (() => void)[] = [];
 

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
-import type { Watch } from './silence.ts';
-import type { Pace } from './throttle.ts';
+import type { IdleTimeout } from '../timing/idle-timeout.ts';
+import type { Pace } from '../timing/throttle.ts';
 
-/** Small enough that an upload on a slow line is seen to move. */
+/** Small enough that a slow upload still restarts its idle timeout in time. */
 const PIECE_BYTES = 256 << 10;
 
 export function* inPieces(bytes: Uint8Array): Iterable<Uint8Array> {
@@ -11,12 +11,12 @@ export function* inPieces(bytes: Uint8Array): Iterable<Uint8Array> {
   }
 }
 
-/** A request body that keeps to the upload limit, and whose progress counts as a sign of life. */
-export function uploadBody(parts: Uint8Array[], pace: Pace | undefined, watch: Watch): Readable {
+/** A request body that keeps to the upload limit, and restarts the idle timeout as it is sent. */
+export function uploadBody(parts: Uint8Array[], pace: Pace | undefined, timeout: IdleTimeout): Readable {
   async function* pieces() {
     for (const part of parts) {
-      for await (const piece of pace?.(part, watch.signal) ?? inPieces(part)) {
-        watch.touch();
+      for await (const piece of pace?.(part, timeout.signal) ?? inPieces(part)) {
+        timeout.touch();
         yield piece;
       }
     }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
 import { FfsError, type Store, type StoredImage } from '@ffs/core';
-import { parseAddress } from '../address.ts';
+import { parseAddress } from '../address/parse.ts';
 import { listImages } from '../copy/inventory.ts';
 
 // If two members were one place, each image would pass for two copies, and deleting the spare would delete both.

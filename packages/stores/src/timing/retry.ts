@@ -1,5 +1,5 @@
 import { FfsError, type ListOptions, type ListPage, throwIfCancelled } from '@ffs/core';
-import { type HostStore, overriding } from './host.ts';
+import { type HostStore, overriding } from '../contract/host-store.ts';
 import { pause } from './pause.ts';
 
 export interface RetryOptions {
@@ -15,7 +15,7 @@ const DEFAULT_PATIENCE_MS = 13_000;
 const MEMBER_PATIENCE_MS = 3_000;
 const TRIES = 8;
 /** Tries that each run into a timeout would otherwise add up to many minutes. */
-const LONGEST_STRUGGLE_MS = 150_000;
+const LONGEST_RETRYING_MS = 150_000;
 const FIRST_LIMIT_PAUSE_MS = 1_000;
 const LONGEST_LIMIT_PAUSE_MS = 300_000;
 const NOTICEABLE_PAUSE_MS = 1_000;
@@ -25,7 +25,7 @@ export function memberRetryOptions({ onWait, patienceMs = DEFAULT_PATIENCE_MS }:
   return { onWait, patienceMs: Math.min(patienceMs, MEMBER_PATIENCE_MS) };
 }
 
-/** Repeats calls that fail in a passing way. The calls of one retrier wait out a rate limit together. */
+/** Repeats calls that fail with a transient error. The calls of one retrier wait out a rate limit together. */
 export function retrier({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): Retry {
   let limitedUntil = 0;
   let limitPauseMs = FIRST_LIMIT_PAUSE_MS;
@@ -64,7 +64,7 @@ export function retrier({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptio
           continue;
         }
         if (++failures === 1) firstFailure = performance.now();
-        if (failures === TRIES || performance.now() - firstFailure > LONGEST_STRUGGLE_MS) throw error;
+        if (failures === TRIES || performance.now() - firstFailure > LONGEST_RETRYING_MS) throw error;
         const ms = (patienceMs / 2 ** (TRIES - failures)) * (0.75 + Math.random() / 4);
         announce(error, ms);
         await pause(ms, signal);
@@ -93,7 +93,8 @@ async function* retriedPages(store: HostStore, retry: Retry, options?: ListOptio
         continue;
       }
       if (result.done) return false;
-      // Repeated pages may have shifted, so they are passed on too; but they are no progress.
+      // After a restart, pages may hold other images than before, so they are yielded again. Only a page
+      // past the furthest one counts as a success, or a listing that always fails halfway would never end.
       fetched.push(result.value);
       if (++position > reached) {
         reached = position;

@@ -1,10 +1,10 @@
 import { FfsError } from '@ffs/core';
-import type { StoreAddress } from './address.ts';
-import { agentsFor, type Connection } from './connection.ts';
-import { type Credentials, type HostStore, overriding, type PublicSource } from './host.ts';
-import type { Setup } from './open.ts';
+import type { StoreAddress } from '../address/parse.ts';
+import { type Credentials, type HostStore, overriding, type PublicSource } from '../contract/host-store.ts';
+import { agentsFor, type Connection } from '../network/connection.ts';
+import { retrier, withRetries } from '../timing/retry.ts';
 import { openAsOutsider } from './public.ts';
-import { retrier, withRetries } from './retry.ts';
+import type { Setup } from './setup.ts';
 
 /** Opens a store over connections of its own, which end when it is closed. */
 async function connected(
@@ -27,7 +27,7 @@ async function connected(
 }
 
 async function openFlickr(address: string, connection: Connection, { flickr }: Setup): Promise<HostStore> {
-  const { findFlickrSignIn, openFlickrStore } = await import('./flickr/node.ts');
+  const { findFlickrSignIn, openFlickrStore } = await import('../flickr/node.ts');
   const store = await openFlickrStore(address, connection, flickr);
   async function credentials(): Promise<Credentials> {
     const signIn = await findFlickrSignIn(store.address, connection.env);
@@ -46,9 +46,9 @@ async function openFlickr(address: string, connection: Connection, { flickr }: S
 
 export function openPublicSource(source: PublicSource, setup: Setup): Promise<HostStore> {
   return connected(setup, async (connection) => {
-    const { nodeTransport } = await import('./http/node-transport.ts');
+    const { nodeTransport } = await import('../http/node-transport.ts');
     const asVisitor = async ({ address, apiKey, flickrUrl }: PublicSource) => {
-      const { parseFlickrAddress } = await import('./flickr/address.ts');
+      const { parseFlickrAddress } = await import('../flickr/address.ts');
       const { user } = parseFlickrAddress(address);
       if (!user) throw new FfsError('usage', 'The link names no Flickr account. Ask for a new one.');
       const visitor = `flickr:${user.replace(/^(as:)+/, '')}`;
@@ -72,11 +72,11 @@ export function openRemote(address: string, where: StoreAddress, setup: Setup): 
       return retried((connection) => openFlickr(address, connection, setup));
     case 's3':
       return retried(async (connection) =>
-        (await import('./s3/store.ts')).openS3Store(where, connection, setup.create),
+        (await import('../s3/store.ts')).openS3Store(where, connection, setup.create),
       );
     case 'rclone':
       return retried(async (connection) =>
-        (await import('./rclone/store.ts')).openRcloneStore(where.remote, connection, setup.create),
+        (await import('../rclone/store.ts')).openRcloneStore(where.remote, connection, setup.create),
       );
     default:
       return openPublicSource({ address }, setup);

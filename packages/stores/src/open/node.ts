@@ -1,0 +1,57 @@
+import { isAbsolute, resolve } from 'node:path';
+import type { Link } from '../address/links.ts';
+import { parseAddress, parseWebAddress } from '../address/parse.ts';
+import { type HostStore, overriding } from '../contract/host-store.ts';
+import { readOnlyMethods } from '../contract/traits.ts';
+import { openFolderStore } from '../folder/store.ts';
+import { parsePool } from '../pool/definition.ts';
+import { claimPlace } from '../pool/duplicates.ts';
+import { poolOf } from '../pool/store.ts';
+import { memberRetryOptions, retrier, withRetries } from '../timing/retry.ts';
+import { type Setup, type StoreOptions, setUp } from './setup.ts';
+
+/** The same address in a form that works from any directory. */
+export function absoluteAddress(address: string): string {
+  return parseAddress(address).kind === 'folder' ? resolve(address) : address;
+}
+
+async function openSingle(address: string, setup: Setup): Promise<HostStore> {
+  const where = parseAddress(address);
+  if (where.kind !== 'folder') return (await import('./remote.ts')).openRemote(address, where, setup);
+  return withRetries(await retrier(setup.retries)(() => openFolderStore(where.path, setup)), setup.retries);
+}
+
+/** Opens a store of any kind, with retries. Clients for the network are loaded only when one is needed. */
+export async function openStore(address: string, options: StoreOptions = {}): Promise<HostStore> {
+  const setup = setUp(options);
+  if (parseAddress(address).kind !== 'pool') return openSingle(address, setup);
+  const { name, members } = parsePool(address);
+  const retries = memberRetryOptions(setup.retries);
+  // If two members lead to one folder, the one that names it directly is kept, not the symbolic link.
+  const holders = new Map(members.map(({ address }) => [address, address]));
+  const sources = members.map((member) => {
+    const env = { ...setup.env, ...options.memberCredentials?.[member.address] };
+    const open = async () => {
+      // Never create a member's folder: on an unmounted disk it would look like a member that lost everything.
+      const store = await openSingle(member.address, { ...setup, create: false, env, retries });
+      await claimPlace(member.address, holders);
+      return store;
+    };
+    return { ...member, open };
+  });
+  return poolOf(name, sources, options);
+}
+
+/** Opens the store of a link. Anyone may have written that, so it is only ever read, and as an outsider. */
+export async function openLinkedStore(link: Link, options: StoreOptions = {}): Promise<HostStore> {
+  const setup = setUp({ ...options, create: false });
+  const { appUrl, store = '', apiKey, flickrUrl } = link;
+  if (isAbsolute(store)) {
+    const folder = await openSingle(store, setup);
+    const traits = { ...folder.traits, writable: false };
+    return overriding(folder, { traits, ...readOnlyMethods(folder.address) });
+  }
+  const isRelative = !/^[a-z][a-z0-9]*:/i.test(store);
+  const address = isRelative ? new URL(store, parseWebAddress(appUrl)).href : store;
+  return (await import('./remote.ts')).openPublicSource({ address, apiKey, flickrUrl }, setup);
+}
