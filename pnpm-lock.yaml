@@ -45,6 +45,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@ffs/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@ffs/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -72,6 +75,9 @@ importers:
 
   apps/daemon:
     dependencies:
+      '@ffs/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@ffs/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -98,6 +104,9 @@ importers:
 
   apps/web:
     dependencies:
+      '@ffs/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@ffs/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -150,6 +159,9 @@ importers:
 
   e2e:
     dependencies:
+      '@ffs/client':
+        specifier: workspace:*
+        version: link:../packages/client
       '@ffs/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -166,6 +178,18 @@ importers:
       puppeteer-core:
         specifier: ^24.43.1
         version: 24.43.1(bare-buffer@3.7.4)
+
+  packages/client:
+    dependencies:
+      '@ffs/core':
+        specifier: workspace:*
+        version: link:../core
+      '@ffs/machine':
+        specifier: workspace:*
+        version: link:../machine
+      '@ffs/stores':
+        specifier: workspace:*
+        version: link:../stores
 
   packages/core:
     dependencies:
@@ -228,6 +252,9 @@ importers:
 
   packages/library:
     dependencies:
+      '@ffs/client':
+        specifier: workspace:*
+        version: link:../client
       '@ffs/core':
         specifier: workspace:*
         version: link:../core

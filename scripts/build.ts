@@ -13,6 +13,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const manifest = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8'));
 const SHARED_SOURCES = [
+  'packages/client/src',
   'packages/core/src',
   'packages/stores/src',
   'package.json',
