@@ -1,3 +1,5 @@
+import type { NextStep } from './next-step.ts';
+
 /** What a filesystem call can be refused with, named as in POSIX. */
 export type ErrnoCode =
   | 'ENOENT'
@@ -43,6 +45,7 @@ export type ErrorCode =
 export interface ErrorDetails {
   /** The path in the volume that the error is about. */
   path?: string;
+  next?: NextStep;
   /** Set by stores: another try may succeed. */
   retryable?: boolean;
   /** Set by stores: the host asks for a slower pace, so wait longer and do not give up. */
@@ -50,11 +53,13 @@ export interface ErrorDetails {
   cause?: unknown;
 }
 
-/** Every failure that FFS foresees. The message names the cause and the next step. */
+/** Every failure that FFS foresees. The message names the cause, and never a command. */
 export class FfsError extends Error {
   override readonly name = 'FfsError';
   readonly code: ErrorCode;
   readonly path: string | undefined;
+  /** What the user can do about it, where that takes a command or a button. Later releases add more. */
+  readonly next: NextStep | undefined;
   readonly retryable: boolean;
   readonly rateLimited: boolean;
 
@@ -62,6 +67,7 @@ export class FfsError extends Error {
     super(message, { cause: details.cause });
     this.code = code;
     this.path = details.path;
+    this.next = details.next;
     this.rateLimited = details.rateLimited ?? false;
     this.retryable = details.retryable ?? this.rateLimited;
   }
@@ -96,8 +102,8 @@ const REFUSALS: Record<ErrnoCode, string> = {
   EBUSY: 'in use',
 };
 
-export function refusal(code: ErrnoCode, path: string, reason = REFUSALS[code]): FfsError {
-  return new FfsError(code, `${path}: ${reason}`, { path });
+export function refusal(code: ErrnoCode, path: string, reason = REFUSALS[code], next?: NextStep): FfsError {
+  return new FfsError(code, `${path}: ${reason}`, { path, next });
 }
 
 export function damage(message: string, cause?: unknown): FfsError {

@@ -7,6 +7,7 @@ export type * from './api/volume.ts';
 export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
 export { type ErrorCode, FfsError, hasCode, refusal, throwIfCancelled } from './errors.ts';
 export { isLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
+export type { NextStep } from './next-step.ts';
 export { joinPath, splitPath } from './paths.ts';
 export { shareNeedsPassword } from './shares/token.ts';
 export { addChaff, createVolume } from './volume/create.ts';

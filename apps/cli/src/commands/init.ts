@@ -1,6 +1,7 @@
 import { createVolume, FfsError, type Redundancy } from '@ffs/core';
 import { isPool } from '@ffs/stores';
 import type { Command } from 'commander';
+import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
 import { generatePassphrase, readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
@@ -90,7 +91,9 @@ async function init(address: string, options: InitOptions): Promise<void> {
       );
       if (isPool(store)) await recordPool(store, volume);
       if (options.name) await saveName(options.name, store.address);
-      if (classic) for (const warning of (await volume.status()).warnings) out.warn(warning);
+      if (classic)
+        for (const warning of (await volume.status()).warnings)
+          out.warn(withAdvice(warning, 'import-classic'));
       for (const warning of singleCopyWarnings(store, redundancy)) out.note(warning);
     } finally {
       await volume.close();

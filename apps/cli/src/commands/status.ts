@@ -1,6 +1,7 @@
 import { hasCode, type Status, type StoreSpace } from '@ffs/core';
 import { listJournals } from '@ffs/machine';
 import type { Command } from 'commander';
+import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { Output, table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
@@ -59,7 +60,9 @@ async function gather(session: Session, options: StatusOptions) {
       failure,
     })),
     warnings: [
-      ...status.warnings,
+      ...status.warnings.map((warning, i, { length }) =>
+        withAdvice(warning, i === length - 1 ? status.next : undefined),
+      ),
       ...limitWarnings(status, space),
       ...(store.traits.writable ? singleCopyWarnings(store, redundancy) : []),
     ],

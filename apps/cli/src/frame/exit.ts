@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { type ErrorCode, FfsError } from '@ffs/core';
+import { withAdvice } from './advice.ts';
 import { quote } from './quote.ts';
 
 export const EXIT = { failed: 1, usage: 2, noVolume: 3, store: 4, damage: 5 } as const;
@@ -30,8 +31,8 @@ export function raiseExitStatus(status: number): void {
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (error instanceof FfsError) {
-    const { path, message } = error;
-    return path ? message.replace(path, () => quote(path)) : message;
+    const { path, message, next } = error;
+    return withAdvice(path ? message.replace(path, () => quote(path)) : message, next);
   }
   const { syscall, path } = error as NodeJS.ErrnoException;
   if (!syscall) return error.message;

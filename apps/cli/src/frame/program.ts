@@ -1,4 +1,3 @@
-import { hasCode } from '@ffs/core';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { COMMANDS } from '../commands/index.ts';
@@ -60,9 +59,6 @@ export async function run(args: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) raiseExitStatus(error.exitCode === 0 ? 0 : EXIT.usage);
     else out.fail(error);
-    if (hasCode(error, 'rolled-back')) {
-      out.note('If you put the older images back yourself, add --accept-rollback.');
-    }
     if (process.env.FFS_DEBUG) console.error(error);
   } finally {
     out.endProgress();

@@ -21,6 +21,7 @@ import {
 import { type HostStore, isPool, type PoolNote } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
 import { addressesOf, recordPool, unlockWhole } from '../pool/follow.ts';
+import { withAdvice } from './advice.ts';
 import type { CommonOptions } from './command.ts';
 import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
@@ -67,7 +68,7 @@ export function unlockOptionsOf(store: Store, options: CommonOptions): UnlockOpt
     platform: nodePlatform,
     format: options.format,
     local: options.trace ? localStateOf(store.address) : undefined,
-    onWarning: (message) => out.warn(message),
+    onWarning: (message, next) => out.warn(withAdvice(message, next)),
     onStep: (step) => out.progress(STEPS[step]),
   };
 }

@@ -1,3 +1,4 @@
+import type { NextStep } from '../next-step.ts';
 import type { Journal, LocalState } from './local.ts';
 import type { Platform } from './platform.ts';
 import type { Settings, Volume } from './volume.ts';
@@ -13,8 +14,13 @@ export interface UnlockOptions {
   /** Without it nothing is remembered, a rollback goes unnoticed, and `commit` waits until it is listed. */
   local?: LocalState;
   /** Told of anything that the user should know and that is no error. */
-  onWarning?: (message: string) => void;
+  onWarning?: (message: string, next?: NextStep) => void;
   onStep?: (step: 'listing' | 'deriving' | 'opening') => void;
+  /**
+   * Awaited after each listing of the store once a native volume is open. What it throws fails the call that
+   * listed. If it changes the members in the store's traits, the store is listed again.
+   */
+  afterListing?: () => Promise<void>;
 }
 
 export interface OpenOptions {

@@ -1,3 +1,4 @@
+import type { NextStep } from '../next-step.ts';
 import type { Files, Stat, WritableFiles } from './files.ts';
 import type { Journal } from './local.ts';
 import type { ByteRange, StoredImage } from './store.ts';
@@ -52,6 +53,8 @@ export interface Status {
   time: number;
   /** Advice that holds as long as the volume is as it is, such as a weak format. */
   warnings: string[];
+  /** What to do about the warnings. */
+  next?: NextStep;
 }
 
 export interface ImageInfo extends StoredImage {

@@ -26,8 +26,8 @@ export class BadImage extends FfsError {
   readonly problem: 'missing' | 'corrupt';
 
   constructor(id: string, problem: BadImage['problem'], path: string) {
-    const message = `${path}: its image ${JSON.stringify(id)} is ${problem}. "ffs check" names every file that is hit.`;
-    super('damaged', message, { path });
+    const message = `${path}: its image ${JSON.stringify(id)} is ${problem}.`;
+    super('damaged', message, { path, next: 'check' });
     this.id = id;
     this.problem = problem;
   }

@@ -24,7 +24,7 @@ function whyReadOnly({ traits }: Store, table: Table, options: OpenOptions): str
   if (options.readOnly) return 'the volume was opened read-only';
   if (!traits.writable) return 'the store is read-only';
   if (traits.members || traits.choosesNames !== (table.image.name === TABLE_NAME)) {
-    return 'this classic volume was copied from another kind of store; "ffs import" makes a writable copy';
+    return 'this classic volume was copied from another kind of store; import it into a native volume to change it';
   }
   return undefined;
 }
@@ -56,9 +56,7 @@ export async function findClassic(
   const site = siteOf(store, password, options);
   const search = await searchStore(site, listing, options.format === 'classic');
   if (search.gaveUp) {
-    site.warn(
-      'The search for a classic volume stopped after many other pictures. "--format classic" searches them all.',
-    );
+    site.warn('The search for a classic volume stopped after many other pictures.', 'search-classic');
   }
   const { table } = search;
   if (!table) return undefined;

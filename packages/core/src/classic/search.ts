@@ -1,3 +1,4 @@
+import type { UnlockOptions } from '../api/options.ts';
 import type { Store, StoredImage } from '../api/store.ts';
 import { KIB, MIB, toHex } from '../bytes.ts';
 import { compareText } from '../collections.ts';
@@ -27,7 +28,7 @@ const MAX_TABLE_IMAGE_BYTES = MAX_RECORD_BYTES + MIB;
 
 export interface Site extends Cipher {
   store: Store;
-  warn(message: string): void;
+  warn: NonNullable<UnlockOptions['onWarning']>;
 }
 
 export interface Table {

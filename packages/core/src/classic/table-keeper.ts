@@ -80,8 +80,8 @@ export class TableKeeper {
     const { site } = this.#album;
     const data = encodeTable(inodes);
     if (data.length > MAX_RECORD_BYTES) {
-      const message = `The inode table would pass ${MAX_RECORD_BYTES / MIB} MiB. Move to a native volume with "ffs import".`;
-      throw new FfsError('full', message);
+      const message = `The inode table would pass ${MAX_RECORD_BYTES / MIB} MiB.`;
+      throw new FfsError('full', message, { next: 'import-classic' });
     }
     // Tables that a host dates to the same second are ordered by this time, so it must rise.
     const time = Math.max(site.platform.now(), this.#lastTime + 1);

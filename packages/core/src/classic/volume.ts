@@ -8,7 +8,7 @@ import type { Session } from './session.ts';
 import { ClassicWritableFiles } from './writable-files.ts';
 
 const WEAK_FORMAT =
-  'The classic format does not slow down password guessing: anyone with one image can try passwords as fast as a machine can hash them. Use a long random password, or move to a native volume with "ffs import".';
+  'The classic format does not slow down password guessing: anyone with one image can try passwords as fast as a machine can hash them. Use a long random password, or move to a native volume.';
 
 export class ClassicVolume extends ClassicWritableFiles implements Volume {
   readonly format = 'classic';
@@ -60,6 +60,7 @@ export class ClassicVolume extends ClassicWritableFiles implements Volume {
       conflicts: [],
       time: Math.min(MAX_TIME, Math.max(0, this.session.keeper.table.time)),
       warnings: [WEAK_FORMAT],
+      next: 'import-classic',
     };
   }
 

@@ -77,6 +77,7 @@ function rolledBack(mark: MarkedState | undefined): Error {
   return new FfsError(
     'rolled-back',
     `The store has been rolled back: it lacks changes that this machine saw at ${new Date(mark?.time ?? 0).toISOString()}. ` +
-      'Bring back the missing images, or pass --accept-rollback to go on from the older state.',
+      'Bring back the missing images if you can.',
+    { next: 'accept-rollback' },
   );
 }

@@ -132,7 +132,8 @@ export class JournalKeeper {
     if (age > GRACE_MS) {
       replica.environment.warn(
         'Changes were published that had waited for over a week. What was written is kept, but the unchanged ' +
-          'parts of edited or moved files may have been collected meanwhile. Run "ffs check".',
+          'parts of edited or moved files may have been collected meanwhile.',
+        'check',
       );
     }
   }

@@ -1,4 +1,3 @@
-import type { LocalState } from '../api/local.ts';
 import type { OpenOptions } from '../api/options.ts';
 import type { Platform } from '../api/platform.ts';
 import { ignore } from '../async.ts';
@@ -13,13 +12,13 @@ import type { WriteContext } from '../files/context.ts';
 import { Workspace } from '../files/workspace.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { ImageFetcher } from '../images/image-fetcher.ts';
-import type { Keyring } from '../images/keyring.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
 import { LEASE_MS } from '../time.ts';
 import { Table } from '../tree/table.ts';
 import type { Commit } from './commit-image.ts';
 import { CommitLoader } from './commit-loader.ts';
+import type { Environment } from './environment.ts';
 import type { HeadSource, View } from './heads.ts';
 import { mergeStates } from './merge.ts';
 import { type NamedRoot, namedRootsCodec } from './named-roots.ts';
@@ -29,15 +28,6 @@ import { DEFAULT_SETTINGS, type State } from './state.ts';
 
 const DEFAULT_JOURNAL_BYTES = 4096 * MIB;
 const MOST_SIGHTED = 8;
-
-/** What every part of one opened volume shares. */
-export interface Environment {
-  platform: Platform;
-  catalog: Catalog;
-  keyring: Keyring;
-  local: LocalState | undefined;
-  warn(message: string): void;
-}
 
 /** One writer's copy of a volume: the commits that it builds on, and its own changes on top. */
 export class Replica implements HeadSource {
@@ -130,6 +120,10 @@ export class Replica implements HeadSource {
     const { writeFeatures } = this.state;
     if (writeFeatures.length === 0) return this.#refusal;
     return `changing this volume takes features that this version of FFS lacks (${writeFeatures}); upgrade FFS`;
+  }
+
+  get context(): WriteContext {
+    return this.workspace.context;
   }
 
   get dot(): Dot {

@@ -6,14 +6,16 @@ import type { Replica } from './replica.ts';
 import { Seen } from './seen.ts';
 import type { State } from './state.ts';
 
+type Source = Pick<Replica, 'catalog' | 'commits' | 'environment' | 'reader' | 'trees'>;
+
 export const MAPPED_KINDS: ImageKind[] = ['commit', 'data', 'parity', 'page'];
 
 /** The images that a state has seen added, and no longer maps. */
-async function retiredBy(replica: Replica, state: State, images: OwnImage[]): Promise<OwnImage[]> {
+async function retiredBy(source: Source, state: State, images: OwnImage[]): Promise<OwnImage[]> {
   const paged = images.some(({ kind }) => kind === 'data' || kind === 'parity');
-  const map = paged ? await replica.reader.pages.expand(state.map) : state.map;
+  const map = paged ? await source.reader.pages.expand(state.map) : state.map;
   const mapped = new Set(map.flatMap((entry) => entry.ids));
-  const seen = new Seen(replica.trees, state.seen);
+  const seen = new Seen(source.trees, state.seen);
   const retired: OwnImage[] = [];
   for (const image of images) if (!mapped.has(image.id) && (await seen.has(image.dot))) retired.push(image);
   return retired;
@@ -23,8 +25,8 @@ async function retiredBy(replica: Replica, state: State, images: OwnImage[]): Pr
  * Deletes the images that a stored state has retired. One that is older than the listing lag goes only if a
  * commit of that age has retired it too, so that a client whose listing lags still finds a whole state.
  */
-export async function sweep(replica: Replica, state: State, options: { lagMs: number; thorough: boolean }) {
-  const { catalog, commits, environment } = replica;
+export async function sweep(source: Source, state: State, options: { lagMs: number; thorough: boolean }) {
+  const { catalog, commits, environment } = source;
   // Reading every page is for collection, which is all that retires settled images.
   const kinds =
     options.thorough || !state.map.some((entry) => entry.span) ? MAPPED_KINDS : ['commit', 'page'];
@@ -33,14 +35,14 @@ export async function sweep(replica: Replica, state: State, options: { lagMs: nu
   const gone = state.map.filter(({ kind, ids }) => kind === 'commit' && !ids.some((id) => catalog.has(id)));
   const isSpared = (image: OwnImage) =>
     !options.thorough && gone.some(({ dot }) => image.dot.clock < dot.clock);
-  const retired = (await retiredBy(replica, state, own)).filter((image) => !isSpared(image));
+  const retired = (await retiredBy(source, state, own)).filter((image) => !isSpared(image));
   const isOld = (time: number) => options.lagMs > 0 && catalog.now() - time > options.lagMs;
   const old = retired.filter(({ image }) => isOld(image.time));
   const doomed = retired.filter(({ image }) => !isOld(image.time));
   const witness = old.length > 0 ? commits.listed().find(({ time }) => isOld(time)) : undefined;
   // The listing may still show a witness that has been deleted. The old images then wait for a later sweep.
   const proof = witness && (await commits.load(witness).catch(ignoring('image-missing')));
-  if (proof) doomed.push(...(await retiredBy(replica, proof.state, old)));
+  if (proof) doomed.push(...(await retiredBy(source, proof.state, old)));
   await inParallel(doomed, 4, ({ image }) => catalog.delete(image));
   return doomed;
 }

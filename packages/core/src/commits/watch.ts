@@ -44,7 +44,8 @@ export class Watch {
     if (catalog.listedAt - (this.#headVanishedAt ?? Infinity) <= 2 * catalog.lagMs + SECOND) return;
     environment.warn(
       'The store has been rolled back: a commit that this volume builds on is gone. Bring back the missing ' +
-        'images, or copy out what can still be read, and run "ffs check".',
+        'images, or copy out what can still be read.',
+      'check',
     );
   }
 }

@@ -24,8 +24,7 @@ export interface WriteContext extends ReadContext {
 /** Makes damage name the file that it hit. */
 export function naming(path: string, error: unknown): unknown {
   if (!hasCode(error, 'damaged') || error.path !== undefined) return error;
-  const message = `${path}: ${error.message} "ffs check" lists what is hit, and "ffs repair" saves what it can.`;
-  return new FfsError('damaged', message, { path, cause: error });
+  return new FfsError('damaged', `${path}: ${error.message}`, { path, cause: error, next: 'check' });
 }
 
 /** For a tree that nothing may change. */

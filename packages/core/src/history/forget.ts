@@ -1,5 +1,5 @@
 import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { Draft } from '../engine/engine.ts';
 import { isNameOrCopy, withConflictCopies } from '../files/conflict-copies.ts';
 import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
@@ -21,8 +21,8 @@ function goesWith(path: string[], forgotten: string[]): boolean {
 }
 
 /** With the lock held: takes a path out of the present, the past and every share. Gives how many it was in. */
-export async function forgetPath(replica: Replica, names: string[]): Promise<number> {
-  const { roots, workspace } = replica;
+export async function forgetPath(draft: Draft, names: string[]): Promise<number> {
+  const { roots, workspace } = draft;
   const path = pathOf(names);
   let count = +(await removeWithCopies(workspace, names));
 
@@ -36,13 +36,13 @@ export async function forgetPath(replica: Replica, names: string[]): Promise<num
     const message = named.message.includes(names[names.length - 1]) ? '' : named.message;
     if (!tree && message === named.message) return named;
     if (tree) count++;
-    return { ...named, ...(tree || {}), message, dot: replica.dot };
+    return { ...named, ...(tree || {}), message, dot: draft.dot };
   };
 
   for (const [key, versions] of await roots.withPrefix('')) {
     if (key.startsWith(ROOT_PREFIXES.revoked)) continue;
     if (versions[0].share && goesWith(splitPath(versions[0].share.path), names)) {
-      revokeShare(replica, versions[0].share);
+      revokeShare(draft, versions[0].share);
       count++;
       continue;
     }

@@ -1,9 +1,9 @@
 import type { Moment, PastState } from '../api/volume.ts';
 import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
 import { compareDots } from '../dot.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { FfsError } from '../errors.ts';
 import { totalsOf } from '../tree/directory.ts';
-import type { Table } from '../tree/table.ts';
 
 export interface Past {
   key: string;
@@ -12,7 +12,7 @@ export interface Past {
 }
 
 /** Every snapshot and version, newest first. */
-export async function pastStates(roots: Table<NamedRoot>): Promise<Past[]> {
+export async function pastStates(roots: StateReader['roots']): Promise<Past[]> {
   const all: Past[] = [];
   for (const kind of ['snapshot', 'version'] as const) {
     for (const [key, versions] of await roots.withPrefix(ROOT_PREFIXES[kind])) {
@@ -34,7 +34,7 @@ export async function pastStates(roots: Table<NamedRoot>): Promise<Past[]> {
   return all.sort((a, b) => b.state.time - a.state.time);
 }
 
-export async function findPast(roots: Table<NamedRoot>, moment: Moment): Promise<Past> {
+export async function findPast(roots: StateReader['roots'], moment: Moment): Promise<Past> {
   const isTime = moment instanceof Date;
   if (isTime && Number.isNaN(moment.getTime())) throw new FfsError('usage', 'That is not a valid time.');
   const found = (await pastStates(roots)).find(({ state }) =>
@@ -42,5 +42,5 @@ export async function findPast(roots: Table<NamedRoot>, moment: Moment): Promise
   );
   if (found) return found;
   const what = isTime ? `from ${moment.toISOString()} or earlier` : `named "${moment}"`;
-  throw new FfsError('ENOENT', `There is no snapshot or version ${what}. "ffs log" lists them.`);
+  throw new FfsError('ENOENT', `There is no snapshot or version ${what}.`, { next: 'list-history' });
 }

@@ -32,6 +32,8 @@ export class Catalog {
   /** For the files that go to the store. */
   readonly buffers: BufferPool;
   absentMembers: string[] = [];
+  /** Awaited after each listing. It may change the store's members. */
+  afterListing: (() => Promise<void>) | undefined;
   readonly #platform: Platform;
   readonly #remembers: boolean;
   readonly #recent: RecentChanges;
@@ -40,6 +42,7 @@ export class Catalog {
   #byLocator = new Map<string, Listed>();
   #byId: Map<string, StoredImage[]> | undefined;
   #unlisted = new Set<string>();
+  #listedMembers = '';
   #clockOffset = 0;
   #listedAt = -Infinity;
   #fullyListedAt = -Infinity;
@@ -97,13 +100,25 @@ export class Catalog {
     return this.uploadsOf(id).length > 0;
   }
 
-  /** Lists the store: all of it, or what is new. Calls that wait for their turn share one listing. */
-  refresh(scope: 'full' | 'recent'): Promise<void> {
+  /** Lists the store: all of it, or what is new. */
+  async refresh(scope: 'full' | 'recent'): Promise<void> {
+    do {
+      await this.#listInTurn(scope);
+      await this.afterListing?.();
+    } while (this.#haveMembersChanged);
+  }
+
+  get #haveMembersChanged(): boolean {
+    return JSON.stringify(this.store.traits.members ?? []) !== this.#listedMembers;
+  }
+
+  /** Calls that wait for their turn share one listing. */
+  #listInTurn(scope: 'full' | 'recent'): Promise<void> {
     if (!this.#lastListing || this.#lastListing.started) {
       const next = { started: false, full: false, done: Promise.resolve() };
       next.done = this.#listing.run(() => {
         next.started = true;
-        const isDue = this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS;
+        const isDue = this.#haveMembersChanged || this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS;
         return this.#list(next.full || isDue || this.#byLocator.size < FITS_ONE_PAGE);
       });
       this.#lastListing = next;
@@ -132,6 +147,7 @@ export class Catalog {
     const found = new Map<string, Listed>();
     const absent = new Set<string>();
     const began = this.now();
+    const listedMembers = JSON.stringify(this.store.traits.members ?? []);
     let time: number | undefined;
     for await (const page of this.store.list({ since })) {
       time ??= page.time;
@@ -158,6 +174,7 @@ export class Catalog {
     const { members } = this;
     for (const [locator, { image }] of found) if (!members.includes(image.member)) found.delete(locator);
     this.#byLocator = found;
+    this.#listedMembers = listedMembers;
     this.#byId = undefined;
     if (hasReturned && !full) await this.#list(true);
   }
@@ -223,7 +240,8 @@ export class Catalog {
     const members = this.absentMembers.join(', ');
     throw new FfsError(
       'unreachable',
-      `The pool cannot reach ${members}, so ${consequence}. Bring it back, or run "ffs pool remove --lost".`,
+      `The pool cannot reach ${members}, so ${consequence}. Bring it back if you can.`,
+      { next: 'remove-lost-member' },
     );
   }
 }

@@ -1,7 +1,7 @@
 import type { LongTask } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
+import type { Environment } from '../commits/environment.ts';
 import { Mark } from '../commits/mark.ts';
-import type { Environment } from '../commits/replica.ts';
 import { throwIfCancelled } from '../errors.ts';
 
 /** Deletes a volume: its slots first, so that no password opens a part of it, and its commits last. */

@@ -1,25 +1,22 @@
-import type { Keys, PasswordInfo, RekeyPlan } from '../api/volume.ts';
+import type { PasswordInfo } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import { formatRecoveryKey, requireUsablePassword } from '../crypto/passwords.ts';
+import type { Engine } from '../engine/engine.ts';
 import { FfsError } from '../errors.ts';
 import { isForGuest } from '../images/label.ts';
-import { infoOf, sharesIn } from '../shares/records.ts';
-import type { Engine } from '../volume/engine.ts';
-import { storedBytesOf } from '../volume/status.ts';
-import { destroy } from './destroy.ts';
-import { rekey } from './rekey.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, slotsByPassword } from './slots.ts';
 
-export class NativeKeys implements Keys {
-  readonly #engine: Engine;
+/** The passwords that open a volume. */
+export class Passwords {
+  protected readonly engine: Engine;
   readonly #environment: Environment;
   /** Recognises the slots of the password that opened the volume, unless its recovery key did. */
   #labelKey: Uint8Array | undefined;
 
   constructor(engine: Engine, labelKey: Uint8Array | undefined) {
-    this.#engine = engine;
-    this.#environment = engine.replica.environment;
+    this.engine = engine;
+    this.#environment = engine.environment;
     this.#labelKey = labelKey;
   }
 
@@ -41,9 +38,9 @@ export class NativeKeys implements Keys {
       .map(([id]) => id);
   }
 
-  async #beginChange(): Promise<void> {
+  protected async beginChange(): Promise<void> {
     const { catalog } = this.#environment;
-    this.#engine.replica.workspace.context.requireWritable('/');
+    this.engine.requireWritable();
     await catalog.refreshUntilStable();
     catalog.requireWhole('its keys cannot be changed everywhere');
   }
@@ -52,14 +49,14 @@ export class NativeKeys implements Keys {
   async #derive(password: string): Promise<PasswordKey> {
     const { platform, keyring } = this.#environment;
     requireUsablePassword(password);
-    await this.#beginChange();
+    await this.beginChange();
     const key = await PasswordKey.derive(platform, password, keyring.salt);
     await requireNoOtherVolume(this.#environment, password, key, [keyring]);
     return key;
   }
 
   #add(key: PasswordKey): Promise<void> {
-    return addSlots(this.#environment, key, this.#engine.replica.state.settings.redundancy.parity);
+    return addSlots(this.#environment, key, this.engine.state.settings.redundancy.parity);
   }
 
   async #remove(ids: string[]): Promise<void> {
@@ -82,7 +79,7 @@ export class NativeKeys implements Keys {
   }
 
   async removePassword(id: string): Promise<void> {
-    await this.#beginChange();
+    await this.beginChange();
     const ids = [...slotsByPassword(this.#environment).keys()];
     if (!ids.includes(id)) throw new FfsError('ENOENT', `The volume has no password ${id}.`);
     if (ids.length === 1)
@@ -99,32 +96,5 @@ export class NativeKeys implements Keys {
     await this.#add(key);
     this.#labelKey = key.labelKey;
     await this.#remove([...new Set(replaced)]);
-  }
-
-  async planRekey(): Promise<RekeyPlan> {
-    const { replica } = this.#engine;
-    const shares = (await sharesIn(replica.roots)).active.map(infoOf);
-    const { predecessor, rekeyNonce } = replica.state.settings;
-    const unfinished = predecessor ? 'deleting' : rekeyNonce && 'copying';
-    return {
-      unfinished,
-      bytesNeeded: await storedBytesOf(replica),
-      passwords: await this.passwords(),
-      shares,
-    };
-  }
-
-  async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): Promise<{ recoveryKey: string }> {
-    requireUsablePassword(password);
-    await this.#beginChange();
-    const master = await rekey(this.#engine, password, task);
-    await this.#engine.replica.close();
-    return { recoveryKey: formatRecoveryKey(master) };
-  }
-
-  async destroy(): Promise<void> {
-    await this.#beginChange();
-    await this.#engine.replica.close();
-    await destroy(this.#environment);
   }
 }

@@ -1,6 +1,6 @@
 import { inParallel } from '../async.ts';
 import { KIB } from '../bytes.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import { compareDots, randomId, sameDot, WRITER_BYTES } from '../dot.ts';
 import { Reader } from '../encoding/buffers.ts';
 import { bytes, encode } from '../encoding/codec.ts';

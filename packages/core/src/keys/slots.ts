@@ -2,7 +2,7 @@ import type { Platform } from '../api/platform.ts';
 import { inParallel } from '../async.ts';
 import { fromHex } from '../bytes.ts';
 import { groupBy } from '../collections.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import { stretchPassword } from '../crypto/passwords.ts';
 import { deriveKey, mask, SEAL_OVERHEAD, seal, unseal } from '../crypto/sealing.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';

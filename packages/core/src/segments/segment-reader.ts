@@ -110,6 +110,11 @@ export class SegmentReader {
     return places;
   }
 
+  /** Whether this process holds the range, and no commit maps it yet. */
+  isPending(range: SegmentRange): boolean {
+    return this.#sources.isPending(range.segment);
+  }
+
   /** Whether the range is on its way to the store, or in an image that the store lists. */
   async isStored(range: SegmentRange): Promise<boolean> {
     if (this.#sources.isPending(range.segment)) return true;

@@ -3,11 +3,11 @@ import { addressOf, type Ref } from '../blocks/ref.ts';
 import { concat, copyOf, EMPTY, toHex, utf8 } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
-import type { Replica } from '../commits/replica.ts';
 import type { State } from '../commits/state.ts';
 import { digest } from '../crypto/sealing.ts';
 import { dotKey, WRITER_BYTES } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { newIds } from '../images/batch.ts';
@@ -29,7 +29,7 @@ import { cutShare } from './cut.ts';
 import { type Share, sharesIn } from './records.ts';
 import { sealShare } from './share-image.ts';
 
-export function imagesOfShare({ catalog, environment }: Replica, { token }: Share): OwnImage[] {
+export function imagesOfShare({ catalog, environment }: StateReader, { token }: Share): OwnImage[] {
   const { labelKey } = token;
   return catalog
     .own(environment.keyring)
@@ -43,9 +43,9 @@ const STAMP_HALF = WRITER_BYTES;
  * Changes whenever the share's image must. It stands in the label, so a listing shows which images are stale.
  * Its first half is the clock of the collection that the image knows of, and the second a hash of its content.
  */
-async function stampOf(replica: Replica, state: State, share: Share): Promise<string> {
+async function stampOf(engine: StateReader, state: State, share: Share): Promise<string> {
   const shown = share.follow
-    ? await new WorkingTree(replica.trees, state).find(splitPath(share.path))
+    ? await new WorkingTree(engine.trees, state).find(splitPath(share.path))
     : undefined;
   const entry = share.follow ? shown?.entry : share.named.root[0];
   const parts = [
@@ -59,17 +59,15 @@ async function stampOf(replica: Replica, state: State, share: Share): Promise<st
   );
 }
 
-export async function topOfShare(replica: Replica, state: State, share: Share): Promise<Entry> {
-  const { workspace, environment, dot } = replica;
-  const top = share.follow
-    ? await cutShare(workspace.context, state, splitPath(share.path))
-    : share.named.root[0];
-  return top ?? newEntry(environment.platform, 'directory', dot, {});
+export async function topOfShare(engine: StateReader, state: State, share: Share): Promise<Entry> {
+  const { context, environment } = engine;
+  const top = share.follow ? await cutShare(context, state, splitPath(share.path)) : share.named.root[0];
+  return top ?? newEntry(environment.platform, 'directory', context.dot(), {});
 }
 
 /** The settled images that a folder needs, with their parity, and its blocks that are in no such image. */
-export async function needsOf(replica: Replica, state: State, top: Entry) {
-  const { reader, trees } = replica;
+export async function needsOf(engine: StateReader, state: State, top: Entry) {
+  const { reader, trees } = engine;
   const needed = new RangeSet();
   const images = new Map<string, ImageEntry>();
   const loose = new Map<string, Ref>();
@@ -90,11 +88,17 @@ export async function needsOf(replica: Replica, state: State, top: Entry) {
   return { map: [...trimmed, ...covering.flatMap(({ parity }) => parity)], loose: [...loose.values()] };
 }
 
-async function storeShareImages(replica: Replica, state: State, share: Share, stamp: string, copies: number) {
-  const { environment, trees, catalog } = replica;
+async function storeShareImages(
+  engine: StateReader,
+  state: State,
+  share: Share,
+  stamp: string,
+  copies: number,
+) {
+  const { environment, trees, catalog } = engine;
   const { platform, keyring } = environment;
-  const top = await topOfShare(replica, state, share);
-  const { map, loose } = await needsOf(replica, state, top);
+  const top = await topOfShare(engine, state, share);
+  const { map, loose } = await needsOf(engine, state, top);
   const parcel = new Parcel();
   for (const ref of loose.sort((a, b) => compareText(a.segment, b.segment) || a.offset - b.offset)) {
     const sealed = await trees.blocks.readSealed(ref).catch(ignoring('damaged'));
@@ -119,33 +123,33 @@ async function storeShareImages(replica: Replica, state: State, share: Share, st
   });
 }
 
-const sharesOf = (replica: Replica, state: State) =>
-  sharesIn(new Table(replica.trees, namedRootsCodec, state.roots));
+const sharesOf = (engine: StateReader, state: State) =>
+  sharesIn(new Table(engine.trees, namedRootsCodec, state.roots));
 
-export function deleteImages({ catalog }: Replica, images: OwnImage[]): Promise<void> {
+export function deleteImages({ catalog }: StateReader, images: OwnImage[]): Promise<void> {
   return inParallel(images, 4, ({ image }) => catalog.delete(image));
 }
 
-export async function deleteRevokedImages(replica: Replica, state: State): Promise<void> {
-  if (!replica.catalog.own(replica.environment.keyring).some(({ kind }) => kind === 'share')) return;
-  for (const share of (await sharesOf(replica, state)).revoked)
-    await deleteImages(replica, imagesOfShare(replica, share));
+export async function deleteRevokedImages(engine: StateReader, state: State): Promise<void> {
+  if (!engine.catalog.own(engine.environment.keyring).some(({ kind }) => kind === 'share')) return;
+  for (const share of (await sharesOf(engine, state)).revoked)
+    await deleteImages(engine, imagesOfShare(engine, share));
 }
 
 /** Gives every share of a stored state current images, and then deletes stale and revoked ones. */
-export async function updateShareImages(replica: Replica, state: State): Promise<void> {
-  await deleteRevokedImages(replica, state);
-  const { active } = await sharesOf(replica, state);
+export async function updateShareImages(engine: StateReader, state: State): Promise<void> {
+  await deleteRevokedImages(engine, state);
+  const { active } = await sharesOf(engine, state);
   for (const share of active) {
-    const stamp = await stampOf(replica, state, share);
-    const images = imagesOfShare(replica, share);
+    const stamp = await stampOf(engine, state, share);
+    const images = imagesOfShare(engine, share);
     const current = new Set(images.filter(({ dot }) => dot.writer === stamp).map(({ id }) => id));
     const lacking = state.settings.redundancy.parity + 1 - current.size;
-    if (lacking > 0) await storeShareImages(replica, state, share, stamp, lacking);
+    if (lacking > 0) await storeShareImages(engine, state, share, stamp, lacking);
     // An image from after a collection that this writer has not seen is how a receiver finds the moved blocks.
     const knowsNoMore = (other: string) => other.slice(0, STAMP_HALF) <= stamp.slice(0, STAMP_HALF);
     await deleteImages(
-      replica,
+      engine,
       images.filter(({ dot }) => dot.writer !== stamp && dot.clock < state.clock && knowsNoMore(dot.writer)),
     );
   }

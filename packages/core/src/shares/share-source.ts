@@ -119,6 +119,6 @@ export class ShareSource implements Sources, ImageKeys {
 /** The image is corrupt, or the password is wrong. */
 class Unopened extends FfsError {
   constructor() {
-    super('damaged', 'The share\'s image is corrupt. Ask its owner to run "ffs repair".');
+    super('damaged', "The share's image is corrupt. Ask its owner to repair the volume.");
   }
 }

@@ -1,10 +1,10 @@
 import type { StoredImage } from '../api/store.ts';
 import type { ShareInfo, ShareOptions, Shares } from '../api/volume.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
+import type { Engine } from '../engine/engine.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
-import { commitChange, type Engine } from '../volume/engine.ts';
 import { cutShare } from './cut.ts';
 import { deleteImages, imagesOfShare, needsOf, topOfShare, updateShareImages } from './publish.ts';
 import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
@@ -19,8 +19,8 @@ export class NativeShares implements Shares {
   }
 
   async create(path: string, options: ShareOptions = {}): Promise<ShareInfo> {
-    const { replica } = this.#engine;
-    const { platform, keyring } = replica.environment;
+    const engine = this.#engine;
+    const { platform, keyring } = engine.environment;
     const { follow = false, password, exclude = [], redact = [] } = options;
     const names = splitPath(path);
     if (follow && exclude.length + redact.length > 0) {
@@ -37,12 +37,12 @@ export class NativeShares implements Shares {
       token: token.bytes,
       contentKey: await token.contentKey(platform, password),
     };
-    await commitChange(this.#engine, 'share', async () => {
-      const top = await cutShare(replica.workspace.context, replica.state, names, options);
+    await this.#engine.change('share', async (draft) => {
+      const top = await cutShare(draft.context, draft.state, names, options);
       if (!top) throw refusal('ENOENT', path);
-      const time = Math.floor(replica.catalog.now());
-      const named = { dot: replica.dot, time, message: '', root: follow ? [] : [top], share };
-      replica.roots.set(ROOT_PREFIXES.share + token.id, [named]);
+      const time = Math.floor(draft.catalog.now());
+      const named = { dot: draft.dot, time, message: '', root: follow ? [] : [top], share };
+      draft.roots.set(ROOT_PREFIXES.share + token.id, [named]);
     });
     await this.#confirm();
     return infoOf(await this.#find(token.id));
@@ -50,33 +50,33 @@ export class NativeShares implements Shares {
 
   /** A commit only warns when share images fail. Here they are the point, so it is tried again and may throw. */
   #confirm(): Promise<void> {
-    const { replica, publisher } = this.#engine;
-    return publisher.inTurn(async () => {
-      await updateShareImages(replica, replica.view.state ?? replica.state);
-      await replica.catalog.handOver();
+    const engine = this.#engine;
+    return engine.inTurn(async () => {
+      await updateShareImages(engine, engine.view.state ?? engine.state);
+      await engine.catalog.handOver();
     });
   }
 
   async #find(id: string): Promise<Share> {
-    const share = (await sharesIn(this.#engine.replica.roots)).active.find(({ token }) => token.id === id);
-    if (!share) throw new FfsError('ENOENT', `There is no share ${id}. "ffs share list" lists them.`);
+    const share = (await sharesIn(this.#engine.roots)).active.find(({ token }) => token.id === id);
+    if (!share) throw new FfsError('ENOENT', `There is no share ${id}.`, { next: 'list-shares' });
     return share;
   }
 
   async list(): Promise<ShareInfo[]> {
-    return (await sharesIn(this.#engine.replica.roots)).active.map(infoOf);
+    return (await sharesIn(this.#engine.roots)).active.map(infoOf);
   }
 
   async revoke(id: string): Promise<void> {
-    const { replica } = this.#engine;
-    const { catalog, environment } = replica;
+    const engine = this.#engine;
+    const { catalog, environment } = engine;
     const share = await this.#find(id);
-    replica.workspace.context.requireWritable('/');
+    engine.requireWritable();
     // The images go first, so that after a failure the share is still there to be revoked.
     await catalog.refresh('full');
-    await deleteImages(replica, imagesOfShare(replica, share));
-    await commitChange(this.#engine, 'revoke a share', async () =>
-      revokeShare(replica, { token: share.token.bytes }),
+    await deleteImages(engine, imagesOfShare(engine, share));
+    await this.#engine.change('revoke a share', async (draft) =>
+      revokeShare(draft, { token: share.token.bytes }),
     );
     for (const member of catalog.absentMembers)
       environment.warn(
@@ -86,13 +86,13 @@ export class NativeShares implements Shares {
   }
 
   async imagesOf(id: string): Promise<StoredImage[]> {
-    const { replica } = this.#engine;
+    const engine = this.#engine;
     const share = await this.#find(id);
-    const state = replica.view.state ?? replica.state;
-    const { map } = await needsOf(replica, state, await topOfShare(replica, state, share));
+    const state = engine.view.state ?? engine.state;
+    const { map } = await needsOf(engine, state, await topOfShare(engine, state, share));
     const data = map
       .filter(({ kind }) => kind === 'data')
-      .flatMap((image) => replica.reader.fetcher.uploadsOf(image));
-    return [...imagesOfShare(replica, share), ...data].map(({ image }) => image);
+      .flatMap((image) => engine.reader.fetcher.uploadsOf(image));
+    return [...imagesOfShare(engine, share), ...data].map(({ image }) => image);
   }
 }

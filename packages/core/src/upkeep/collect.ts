@@ -2,12 +2,11 @@ import type { CollectReport, Upkeep } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
-import type { Environment, Replica } from '../commits/replica.ts';
+import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { FfsError } from '../errors.ts';
 import { pastStates } from '../history/past-states.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
-import { type Engine, withOwnEngine } from '../volume/engine.ts';
 import { planCollection } from './collection-plan.ts';
 import { liveBlocks } from './liveness.ts';
 import { Marks } from './marks.ts';
@@ -23,44 +22,46 @@ type Options = NonNullable<Parameters<Upkeep['collect']>[0]>;
 const WORTHWHILE_BYTES = 8 * MIB;
 const WORTHWHILE_SHARE = 0.05;
 
-async function thinVersions(replica: Replica): Promise<number> {
-  const versions = (await pastStates(replica.roots)).filter(({ state }) => state.kind === 'version');
+async function thinVersions(engine: JobEngine): Promise<number> {
+  const versions = (await pastStates(engine.roots)).filter(({ state }) => state.kind === 'version');
   const timed = versions.map(({ key, state }) => ({ key, time: state.time }));
-  const doomed = thin(timed, replica.state.settings.retention, replica.catalog.now());
-  for (const { key } of doomed) replica.roots.set(key, []);
-  await replica.snapshot();
+  const doomed = thin(timed, engine.state.settings.retention, engine.catalog.now());
+  await engine.prepare(async ({ roots }) => {
+    for (const { key } of doomed) roots.set(key, []);
+  });
   return doomed.length;
 }
 
-async function collectOnce(engine: Engine, options: Options & { graceMs: number }) {
-  const { replica } = engine;
-  const { catalog, trees, reader, index } = replica;
+async function collectOnce(engine: JobEngine, options: Options & { graceMs: number }) {
+  const { catalog, trees, reader, index } = engine;
   const { graceMs, signal } = options;
-  if (replica.view.behind === 'incomplete') {
+  if (engine.view.behind === 'incomplete') {
     throw new FfsError(
       'unreachable',
       'The newest commit has not arrived whole, so nothing is collected. Try again later.',
     );
   }
-  if (replica.view.behind) {
-    throw new FfsError('damaged', 'The newest commit is corrupt, so nothing is collected. Run "ffs check".');
+  if (engine.view.behind) {
+    throw new FfsError('damaged', 'The newest commit is corrupt, so nothing is collected.', {
+      next: 'check',
+    });
   }
   const began = catalog.listedAt;
-  const versionsDropped = await thinVersions(replica);
+  const versionsDropped = await thinVersions(engine);
   options.onProgress?.({ step: 'Finding what is in use', done: 0, total: 0 });
-  const { live, pinned } = await liveBlocks(replica, signal);
-  const runs = await index.filter(replica.state.index, replica.dot, (ref) => live.inside(ref).length > 0);
+  const { live, pinned } = await liveBlocks(engine, signal);
+  const runs = await index.filter(engine.state.index, engine.dot, (ref) => live.inside(ref).length > 0);
   for (const ref of runs.flatMap((run) => run.blocks)) live.add(ref);
 
-  const entries = await reader.pages.expand(replica.state.map);
+  const entries = await reader.pages.expand(engine.state.map);
   const dead = new RangeSet(
     entries.flatMap((entry) => entry.extents).flatMap((extent) => live.outside(extent)),
   );
-  const orphans = await findOrphans(replica, entries);
-  const marks = await Marks.read(trees.blocks, replica.state.collection);
+  const orphans = await findOrphans(engine, entries);
+  const marks = await Marks.read(trees.blocks, engine.state.collection);
   marks.update(dead, pinned, new Set(orphans.map(({ id }) => id)));
   const ripe = marks.ripe(began, graceMs);
-  const plan = planCollection(replica, entries, ripe.ranges, graceMs === 0);
+  const plan = planCollection(engine, entries, ripe.ranges, graceMs === 0);
   const ripeOrphans = orphans.filter(({ id }) => ripe.orphans.has(id));
   const bytesOf = (images: typeof orphans) => sumOf(images, ({ image }) => image.size ?? 0);
   const report: CollectReport = {
@@ -81,11 +82,11 @@ async function collectOnce(engine: Engine, options: Options & { graceMs: number 
   if (options.dryRun) return { report, isPartial: false };
 
   const lagMs = Math.min(catalog.lagMs, graceMs);
-  const beforeCommit = async () => {
-    const collection = { dot: replica.dot, marks: await marks.write(trees.blocks), time: catalog.now() };
-    replica.amend({ collection, index: runs, pins: [] });
+  const beforeCommit = async (draft: Draft) => {
+    const collection = { dot: draft.dot, marks: await marks.write(trees.blocks), time: catalog.now() };
+    draft.amend({ collection, index: runs, pins: [] });
   };
-  const survey = await Survey.of(replica, { signal });
+  const survey = await Survey.of(engine, { signal });
   const moves = {
     entries,
     ...plan,
@@ -93,28 +94,25 @@ async function collectOnce(engine: Engine, options: Options & { graceMs: number 
     isUnreadable: (entry: (typeof entries)[0]) => !survey.canRead(entry),
   };
   const outcome = await rearrange(engine, moves, { ...options, lagMs, beforeCommit });
-  const strays = new Set([...ripeOrphans, ...(await findDuplicates(replica))].map(({ image }) => image));
+  const strays = new Set([...ripeOrphans, ...(await findDuplicates(engine))].map(({ image }) => image));
   await inParallel(strays, 4, (image) => catalog.delete(image));
   // New stripes over images that were already stored may have several of them on one member.
-  if (catalog.members.length > 1) await placeImages(replica, await Survey.of(replica, { signal }), options);
+  if (catalog.members.length > 1) await placeImages(engine, await Survey.of(engine, { signal }), options);
   await catalog.handOver();
   const counts = { imagesDeleted: outcome.deleted + strays.size, imagesWritten: outcome.written };
   return { report: { ...report, ...counts }, isPartial: plan.isPartial };
 }
 
 /** Thins versions, marks what nothing uses, and drops what has been marked for the whole grace period. */
-export async function collect(
-  environment: Environment,
-  options: Options,
-): Promise<CollectReport | undefined> {
-  const { catalog } = environment;
+export async function collect(opened: Engine, options: Options): Promise<CollectReport | undefined> {
+  const { catalog } = opened;
   const { graceMs = GRACE_MS, dryRun } = options;
   if (!(graceMs >= 0)) throw new FfsError('usage', 'The grace period cannot be negative.');
   let total: CollectReport | undefined;
   for (let isPartial = true; isPartial; ) {
     await catalog.refreshUntilStable();
     catalog.requireWhole('nothing is collected');
-    const pass = await withOwnEngine(environment, { readOnly: dryRun }, (engine) =>
+    const pass = await opened.runJob({ readOnly: dryRun }, (engine) =>
       collectOnce(engine, { ...options, graceMs }),
     );
     if (!pass) break;

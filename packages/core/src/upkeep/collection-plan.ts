@@ -1,6 +1,6 @@
 import { MIB } from '../bytes.ts';
 import { groupBy, sumOf } from '../collections.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { JobEngine } from '../engine/engine.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 
@@ -31,12 +31,12 @@ function overlapping(images: ImageEntry[]): Set<ImageEntry> {
 
 /** With `everything`, an image with a single droppable block is repacked. */
 export function planCollection(
-  replica: Replica,
+  engine: JobEngine,
   entries: ImageEntry[],
   ripe: RangeSet,
   everything: boolean,
 ): CollectionPlan {
-  const { catalog, outbox } = replica;
+  const { catalog, outbox } = engine;
   const images = entries.filter(({ kind }) => kind === 'data' || kind === 'commit');
   const isListed = (image: ImageEntry) => image.ids.some((id) => catalog.has(id));
   const listed = images.filter(isListed);

@@ -1,8 +1,8 @@
 import { namedRootsCodec } from '../commits/named-roots.ts';
-import type { Replica } from '../commits/replica.ts';
 import type { Clocks } from '../commits/seen.ts';
 import type { Pin } from '../commits/state.ts';
 import { decode } from '../encoding/codec.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { FfsError, throwIfCancelled } from '../errors.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
@@ -18,7 +18,7 @@ export async function walkRoots(walker: Walker, roots: Pin & { seen?: Clocks }):
 }
 
 /** The blocks that the state reaches, and those that its pins reach besides. */
-export async function liveBlocks({ state, trees }: Replica, signal: AbortSignal | undefined) {
+export async function liveBlocks({ state, trees }: StateReader, signal: AbortSignal | undefined) {
   const [live, pinned] = [new RangeSet(), new RangeSet()];
   let found = live;
   const walker = new Walker(trees, {
@@ -29,8 +29,8 @@ export async function liveBlocks({ state, trees }: Replica, signal: AbortSignal 
     unreadable(cause, path) {
       // What is below a missing node may yet be wanted, if the image turns up.
       if (cause instanceof Unmapped) return;
-      const message = `${path} cannot be read, so nothing is collected. Run "ffs check" and "ffs repair" first.`;
-      throw new FfsError('damaged', message, { cause, path });
+      const message = `${path} cannot be read, so nothing is collected.`;
+      throw new FfsError('damaged', message, { cause, path, next: 'repair' });
     },
   });
   await walkRoots(walker, state);

@@ -1,6 +1,6 @@
 import { type NamedRoot, namedRootsCodec, ROOT_PREFIXES } from '../commits/named-roots.ts';
-import type { Replica } from '../commits/replica.ts';
 import { decode } from '../encoding/codec.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { LossFinder } from './loss-finder.ts';
 import type { Survey } from './survey.ts';
 
@@ -20,12 +20,12 @@ export function nameOfRoot(key: string, { time, share }: NamedRoot): string {
 
 /** Searches the present, and then every named root from the newest. */
 export async function findLosses(
-  replica: Replica,
+  engine: StateReader,
   survey: Survey,
   signal: AbortSignal | undefined,
 ): Promise<Losses> {
-  const { state, view } = replica;
-  const finder = new LossFinder(replica.trees, signal, (ref) => survey.holds(ref));
+  const { state, view } = engine;
+  const finder = new LossFinder(engine.trees, signal, (ref) => survey.holds(ref));
   const named = new Map<string, NamedRoot[]>();
   const problems: string[] = [];
   if (view.behind)

@@ -1,5 +1,5 @@
 import type { LongTask } from '../api/volume.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { hasCode, throwIfCancelled } from '../errors.ts';
 import { uploadImage } from '../images/batch.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
@@ -25,7 +25,7 @@ function groupsOf({ entries, stripes }: Survey): ImageEntry[][] {
   return [...groups, ...entries.filter((entry) => !striped.has(entry)).map((entry) => [entry])];
 }
 
-export function misplacedImages({ catalog }: Replica, survey: Survey): Misplaced[] {
+export function misplacedImages({ catalog }: StateReader, survey: Survey): Misplaced[] {
   const misplaced = new Map<string, Misplaced>();
   for (const group of groupsOf(survey)) {
     const copies = group.flatMap((entry) => entry.ids.map((id) => ({ entry, id })));
@@ -42,7 +42,7 @@ export function misplacedImages({ catalog }: Replica, survey: Survey): Misplaced
   return [...misplaced.values()];
 }
 
-async function bodyOf({ reader }: Replica, survey: Survey, entry: ImageEntry): Promise<Uint8Array> {
+async function bodyOf({ reader }: StateReader, survey: Survey, entry: ImageEntry): Promise<Uint8Array> {
   if (!entry.stripe || survey.isGood(idOf(entry))) return reader.body(entry);
   const sums = new ParitySums(entry.stripe.row + 1, entry.size);
   for (const [index, member] of entry.stripe.members.entries()) {
@@ -52,14 +52,14 @@ async function bodyOf({ reader }: Replica, survey: Survey, entry: ImageEntry): P
 }
 
 /** Stores lost images again, exactly as they were, and spreads each group over a pool. Gives how many. */
-export async function placeImages(replica: Replica, survey: Survey, task: LongTask): Promise<number> {
-  const { catalog, environment } = replica;
-  const misplaced = misplacedImages(replica, survey);
+export async function placeImages(engine: StateReader, survey: Survey, task: LongTask): Promise<number> {
+  const { catalog, environment } = engine;
+  const misplaced = misplacedImages(engine, survey);
   let done = 0;
   for (const { entry, id, load } of misplaced) {
     throwIfCancelled(task.signal);
     const old = catalog.uploadsOf(id);
-    const body = [await bodyOf(replica, survey, entry)];
+    const body = [await bodyOf(engine, survey, entry)];
     const members = [...load].sort(([, a], [, b]) => a - b);
     for (const [i, [member, count]] of members.entries()) {
       // No member with a smaller share of the group has taken it, so it may as well stay.

@@ -1,5 +1,5 @@
 import { compareText, sumOf } from '../collections.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { type Stripe, stripesOf } from '../images/stripes.ts';
 
@@ -14,7 +14,7 @@ export interface ProtectionPlan {
 }
 
 export function planProtection(
-  { catalog, state }: Replica,
+  { catalog, state }: StateReader,
   entries: ImageEntry[],
   removed: Set<string>,
 ): ProtectionPlan {

@@ -1,8 +1,8 @@
 import type { LongTask } from '../api/volume.ts';
 import { KIB } from '../bytes.ts';
 import { compareText } from '../collections.ts';
-import type { Replica } from '../commits/replica.ts';
 import { sweep } from '../commits/sweep.ts';
+import type { Draft, JobEngine } from '../engine/engine.ts';
 import { ignoring, throwIfCancelled } from '../errors.ts';
 import { uploadImage } from '../images/batch.ts';
 import { type Extent, type ImageEntry, idOf, type Stream } from '../images/image-entry.ts';
@@ -10,7 +10,6 @@ import { Parcel } from '../segments/parcel.ts';
 import { RangeSet, type SegmentRange } from '../segments/ranges.ts';
 import { writePages } from '../segments/segment-map.ts';
 import { updateShareImages } from '../shares/publish.ts';
-import type { Engine } from '../volume/engine.ts';
 import { planProtection } from './protection.ts';
 
 /** Less than this rides in the commit, and makes no image of its own. */
@@ -32,12 +31,12 @@ export interface Moves {
 
 /** Copies the kept ranges into new images, and gives what was left over. */
 async function repack(
-  replica: Replica,
+  engine: JobEngine,
   images: ImageEntry[],
   keep: Moves['keep'],
   step: () => void,
 ): Promise<Parcel> {
-  const { outbox, commits } = replica;
+  const { outbox, commits } = engine;
   const parcels = new Map<Stream, Parcel>();
   const copied = new RangeSet();
   const firstSegment = (image: ImageEntry) => image.extents[0]?.segment ?? '';
@@ -69,7 +68,10 @@ async function repack(
 }
 
 /** The body of an image that is about to lose its parity. If only that parity could give it, it is stored again. */
-async function soundBody({ reader, catalog, environment }: Replica, image: ImageEntry): Promise<Uint8Array> {
+async function soundBody(
+  { reader, catalog, environment }: JobEngine,
+  image: ImageEntry,
+): Promise<Uint8Array> {
   const copy = await reader.fetcher.copy(image).catch(ignoring('damaged'));
   if (copy) return copy;
   const id = idOf(image);
@@ -80,29 +82,29 @@ async function soundBody({ reader, catalog, environment }: Replica, image: Image
 }
 
 /** A page that lists a removed image is replaced. Its other entries go to a new page, never into the commit. */
-async function replacePages(replica: Replica, removed: Set<string>, lost: ImageEntry[]): Promise<void> {
+async function replacePages(engine: JobEngine, removed: Set<string>, lost: ImageEntry[]): Promise<void> {
   const remaining = new Map<string, ImageEntry>();
-  for (const page of replica.state.map.filter((entry) => entry.span)) {
-    const entries = lost.includes(page) ? [] : await replica.reader.pages.read(page);
+  for (const page of engine.state.map.filter((entry) => entry.span)) {
+    const entries = lost.includes(page) ? [] : await engine.reader.pages.read(page);
     if (![page, ...entries].some((entry) => removed.has(idOf(entry)))) continue;
     removed.add(idOf(page));
     for (const entry of entries) if (!removed.has(idOf(entry))) remaining.set(idOf(entry), entry);
   }
-  writePages(replica.outbox.batch, [...remaining.values()]);
+  writePages(engine.outbox.batch, [...remaining.values()]);
 }
 
 /**
  * Carries out the moves, brings redundancy to its setting, commits, renews the shares, and only then deletes.
- * `beforeCommit` runs with the lock held.
+ * `beforeCommit` makes the job's own changes to the state.
  */
 export async function rearrange(
-  { replica, publisher }: Engine,
+  engine: JobEngine,
   moves: Moves,
-  options: LongTask & { lagMs: number; beforeCommit(): Promise<void> },
+  options: LongTask & { lagMs: number; beforeCommit(draft: Draft): Promise<void> },
 ) {
-  const { outbox } = replica;
+  const { outbox } = engine;
   const removed = new Set([...moves.dropped, ...moves.repacked].map(idOf));
-  const plan = planProtection(replica, moves.entries, removed);
+  const plan = planProtection(engine, moves.entries, removed);
   const readable = (entries: ImageEntry[]) => entries.filter((entry) => !moves.isUnreadable(entry));
   const [toRewrite, toStripe] = [readable(plan.toRewrite), readable(plan.toStripe)];
   // Parity is what may yet rebuild an unreadable image, should its other members come back.
@@ -125,27 +127,27 @@ export async function rearrange(
     throwIfCancelled(options.signal);
     options.onProgress?.({ step: 'Rewriting images', done: ++done, total });
   };
-  const leftover = await repack(replica, [...moves.repacked, ...toRewrite], moves.keep, step);
+  const leftover = await repack(engine, [...moves.repacked, ...toRewrite], moves.keep, step);
   if (moves.rescued) leftover.append(moves.rescued);
   for (const image of toStripe) {
     step();
-    await outbox.batch.protect(image, async () => [await soundBody(replica, image)]);
+    await outbox.batch.protect(image, async () => [await soundBody(engine, image)]);
     await outbox.drain();
   }
   for (const image of leftBare) {
     step();
-    await soundBody(replica, image);
+    await soundBody(engine, image);
   }
-  await replacePages(replica, removed, moves.dropped);
-  await replica.workspace.locked(options.beforeCommit);
+  await replacePages(engine, removed, moves.dropped);
+  await engine.prepare(options.beforeCommit);
   const written = outbox.batch.entries;
-  await publisher.rearrange({ removed, leftover });
+  await engine.rearrange({ removed, leftover });
 
-  await updateShareImages(replica, replica.state);
-  const deleted = replica.view.behind
+  await updateShareImages(engine, engine.state);
+  const deleted = engine.view.behind
     ? []
-    : await sweep(replica, replica.state, { lagMs: options.lagMs, thorough: true });
-  await replica.catalog.handOver();
+    : await sweep(engine, engine.state, { lagMs: options.lagMs, thorough: true });
+  await engine.catalog.handOver();
   return {
     written: written.length + 1,
     protectedImages: toRewrite.length + toStripe.length,

@@ -1,14 +1,13 @@
 import type { LongTask, RepairReport } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { isSeenBy } from '../commits/heads.ts';
-import type { Environment, Replica } from '../commits/replica.ts';
+import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { hasCode } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { restoreNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { updateShareImages } from '../shares/publish.ts';
-import { type Engine, withOwnEngine } from '../volume/engine.ts';
 import { findLosses, type Losses } from './losses.ts';
 import { placeImages } from './placement.ts';
 import { planProtection } from './protection.ts';
@@ -19,13 +18,13 @@ import { Survey } from './survey.ts';
 type Options = LongTask & { acceptLoss?: boolean };
 
 /** Slots, the note and shares are not in the map. Corrupt uploads go once a good one stands in their place. */
-async function restoreUnmapped(replica: Replica, survey: Survey, problems: string[]): Promise<number> {
-  const { catalog, environment, state } = replica;
+async function restoreUnmapped(engine: JobEngine, survey: Survey, problems: string[]): Promise<number> {
+  const { catalog, environment, state } = engine;
   let count = 0;
   for (const [id, slots] of slotsByPassword(environment)) {
     const good = slots.filter(({ image }) => survey.isSound(image));
     if (good.length === 0) {
-      problems.push(`Every key image of password ${id} is corrupt. Set it again with "ffs passwd".`);
+      problems.push(`Every key image of password ${id} is corrupt. Set that password again.`);
       continue;
     }
     // Deleted first, since in a folder the new image takes the same name.
@@ -37,51 +36,55 @@ async function restoreUnmapped(replica: Replica, survey: Survey, problems: strin
   const corrupt = catalog.own(environment.keyring).filter(({ image }) => !survey.isSound(image));
   const replaceable = corrupt.filter(({ id, kind }) => kind === 'share' || survey.isGood(id));
   await inParallel(replaceable, 4, ({ image }) => catalog.delete(image));
-  await updateShareImages(replica, state);
+  await updateShareImages(engine, state);
   return count + replaceable.filter(({ kind }) => kind === 'share').length;
 }
 
 /** Gives up on commits that are listed and cannot be read. What they uploaded is collected as orphans. */
-async function abandonUnreadableCommits(replica: Replica): Promise<void> {
-  for (const listed of replica.commits.listed()) {
-    if (await isSeenBy(replica.trees, replica.view.heads, listed.dot)) continue;
+async function abandonUnreadableCommits(engine: JobEngine): Promise<void> {
+  for (const listed of engine.commits.listed()) {
+    if (await isSeenBy(engine.trees, engine.view.heads, listed.dot)) continue;
     // One that loads is another device's, made while the repair ran.
-    await replica.commits.load(listed).catch(async (error) => {
+    await engine.commits.load(listed).catch(async (error) => {
       if (!hasCode(error, 'damaged', 'image-missing')) throw error;
-      await inParallel(listed.copies, 4, ({ image }) => replica.catalog.delete(image));
+      await inParallel(listed.copies, 4, ({ image }) => engine.catalog.delete(image));
     });
   }
-  replica.view = { ...replica.view, behind: undefined };
+  engine.acceptView();
 }
 
-async function commitRepairs(engine: Engine, survey: Survey, losses: Losses | undefined, options: Options) {
-  const { replica } = engine;
-  const { catalog, workspace, index } = replica;
+async function commitRepairs(
+  engine: JobEngine,
+  survey: Survey,
+  losses: Losses | undefined,
+  options: Options,
+) {
+  const { catalog, index } = engine;
   const isUnreadable = (entry: ImageEntry) => !survey.canRead(entry);
   const unreadable = survey.entries.filter(isUnreadable);
   const hasLoss = losses && unreadable.length + losses.finder.lostFiles.length + losses.problems.length > 0;
   const givesUp = hasLoss && options.acceptLoss;
-  const { salvaged, rescued } = await workspace.locked(async () => {
-    if (givesUp) await abandonUnreadableCommits(replica);
-    if (givesUp) await pruneLosses(replica, losses);
-    const salvaged = hasLoss ? await salvageFromHistory(replica, losses) : [];
-    await replica.flush();
-    return { salvaged, rescued: givesUp ? await rescueBlocks(replica, survey, losses) : undefined };
+  const { salvaged, rescued } = await engine.prepare(async (draft) => {
+    if (givesUp) await abandonUnreadableCommits(engine);
+    if (givesUp) await pruneLosses(draft, losses);
+    const salvaged = hasLoss ? await salvageFromHistory(draft, losses) : [];
+    await draft.flush();
+    return { salvaged, rescued: givesUp ? await rescueBlocks(engine, survey, losses) : undefined };
   });
-  const plan = planProtection(replica, survey.entries, new Set());
+  const plan = planProtection(engine, survey.entries, new Set());
   if (!hasLoss && plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0) {
     return { salvaged, protectedImages: 0 };
   }
   // The index must not offer a lost block to whoever writes that file again.
   const doubtful = new RangeSet(unreadable.flatMap(({ extents }) => extents));
-  const beforeCommit = async () => {
-    const runs = replica.state.index.filter(
+  const beforeCommit = async (draft: Draft) => {
+    const runs = engine.state.index.filter(
       ({ blocks }) => !givesUp || blocks.every((ref) => doubtful.inside(ref).length === 0),
     );
-    const kept = await index.filter(runs, replica.dot, (ref) => doubtful.inside(ref).length === 0);
+    const kept = await index.filter(runs, engine.dot, (ref) => doubtful.inside(ref).length === 0);
     // A new collection dot tells shares and other writers that images have moved.
-    const collection = { marks: [], time: 0, ...replica.state.collection, dot: replica.dot };
-    replica.amend({ index: kept, collection });
+    const collection = { marks: [], time: 0, ...engine.state.collection, dot: engine.dot };
+    draft.amend({ index: kept, collection });
   };
   const moves = {
     entries: survey.entries,
@@ -98,15 +101,14 @@ async function commitRepairs(engine: Engine, survey: Survey, losses: Losses | un
   return { salvaged, protectedImages: outcome.protectedImages };
 }
 
-export async function repair(environment: Environment, options: Options): Promise<RepairReport> {
-  const { catalog } = environment;
+export async function repair(opened: Engine, options: Options): Promise<RepairReport> {
+  const { catalog, environment } = opened;
   await catalog.refreshUntilStable();
-  return withOwnEngine(environment, { salvage: true }, async (engine) => {
-    const { replica } = engine;
-    const survey = await Survey.of(replica, { ...options, readData: true });
+  return opened.runJob({ salvage: true }, async (engine) => {
+    const survey = await Survey.of(engine, { ...options, readData: true });
     const problems: string[] = [];
-    let rebuiltImages = await placeImages(replica, survey, options);
-    rebuiltImages += await restoreUnmapped(replica, survey, problems);
+    let rebuiltImages = await placeImages(engine, survey, options);
+    rebuiltImages += await restoreUnmapped(engine, survey, problems);
 
     // An image on a member that is away is not lost.
     const isWhole = catalog.absentMembers.length === 0;
@@ -114,10 +116,10 @@ export async function repair(environment: Environment, options: Options): Promis
       catalog.requireWhole('some images cannot be rebuilt');
     for (const member of catalog.absentMembers)
       environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
-    const losses = isWhole ? await findLosses(replica, survey, options.signal) : undefined;
+    const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
     const { salvaged, protectedImages } = await commitRepairs(engine, survey, losses, options);
     if (catalog.members.length > 1)
-      rebuiltImages += await placeImages(replica, await Survey.of(replica, {}), options);
+      rebuiltImages += await placeImages(engine, await Survey.of(engine, {}), options);
     await catalog.handOver();
     problems.push(...(options.acceptLoss ? [] : (losses?.problems ?? [])));
     return { rebuiltImages, protectedImages, salvaged, lostFiles: losses?.finder.lostFiles ?? [], problems };

@@ -1,5 +1,5 @@
 import type { Ref } from '../blocks/ref.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { stripesOf } from '../images/stripes.ts';
 import { RangeSet } from '../segments/ranges.ts';
@@ -12,8 +12,8 @@ import type { Survey } from './survey.ts';
  * A page that was written during a collection still lists the images which that deleted. They differ from lost
  * ones in that nothing depends on them: their blocks are dead or elsewhere, and their stripes have successors.
  */
-export async function findRetired(replica: Replica, survey: Survey): Promise<Set<ImageEntry>> {
-  const { catalog, state, trees } = replica;
+export async function findRetired(engine: StateReader, survey: Survey): Promise<Set<ImageEntry>> {
+  const { catalog, state, trees } = engine;
   const inline = new Set(state.map.map(idOf));
   const absent = survey.entries.filter(
     (entry) => !inline.has(idOf(entry)) && !entry.ids.some((id) => catalog.has(id)),

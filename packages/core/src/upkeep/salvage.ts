@@ -2,7 +2,7 @@ import type { RepairReport } from '../api/volume.ts';
 import { addressOf, type Ref } from '../blocks/ref.ts';
 import { copyOf } from '../bytes.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { Draft, JobEngine } from '../engine/engine.ts';
 import { ignoring } from '../errors.ts';
 import { graft } from '../files/names.ts';
 import { pathOf, splitPath } from '../paths.ts';
@@ -17,17 +17,15 @@ import { type Losses, nameOfRoot } from './losses.ts';
 import { Pruner } from './pruner.ts';
 import type { Survey } from './survey.ts';
 
-// Each of these runs with the lock held.
-
 /** Takes what is lost out of the present and of every named root. */
-export async function pruneLosses(replica: Replica, { finder, named }: Losses): Promise<void> {
-  const { trees, state } = replica;
-  const pruner = new Pruner(trees, finder, () => replica.dot);
+export async function pruneLosses(draft: Draft, { finder, named }: Losses): Promise<void> {
+  const { trees, state } = draft;
+  const pruner = new Pruner(trees, finder, () => draft.dot);
   const roots = new Table(trees, namedRootsCodec, undefined);
   for (const [key, versions] of named) {
     const pruned = versions.map(async (version) => {
       const tree = await pruner.tree(version);
-      return tree === version ? version : { ...version, ...tree, dot: replica.dot };
+      return tree === version ? version : { ...version, ...tree, dot: draft.dot };
     });
     roots.set(key, await Promise.all(pruned));
   }
@@ -36,17 +34,17 @@ export async function pruneLosses(replica: Replica, { finder, named }: Losses): 
   const tree = clocks.isWhole
     ? state.seen.tree
     : await trees.apply(undefined, new Map(clocks.items.map(({ key, value }) => [key, value])));
-  replica.amend({ root, links, roots: await roots.write(), seen: { ...state.seen, tree }, pins: [] });
-  await replica.become(replica.state);
+  draft.amend({ root, links, roots: await roots.write(), seen: { ...state.seen, tree }, pins: [] });
+  await draft.become(draft.state);
 }
 
 /** Puts the newest readable version of each lost path in its place if that is free, and otherwise beside it. */
 export async function salvageFromHistory(
-  replica: Replica,
+  draft: Draft,
   { finder, named }: Losses,
 ): Promise<RepairReport['salvaged']> {
-  const { trees, workspace } = replica;
-  const pruner = new Pruner(trees, finder, () => replica.dot);
+  const { trees, workspace } = draft;
+  const pruner = new Pruner(trees, finder, () => draft.dot);
   const past = [...named].flatMap(([key, versions]) => versions.map((tree) => ({ key, tree })));
   const candidates = past.filter(({ tree }) => !tree.share).sort((a, b) => b.tree.time - a.tree.time);
   const salvaged: RepairReport['salvaged'] = [];
@@ -77,7 +75,7 @@ export async function salvageFromHistory(
 }
 
 /** The blocks in use that can still be read from images which are beyond repair. */
-export async function rescueBlocks(replica: Replica, survey: Survey, { finder }: Losses): Promise<Parcel> {
+export async function rescueBlocks(engine: JobEngine, survey: Survey, { finder }: Losses): Promise<Parcel> {
   const rescued = new Parcel();
   const copied = new Set<string>();
   const block = async (ref: Ref) => {
@@ -87,10 +85,10 @@ export async function rescueBlocks(replica: Replica, survey: Survey, { finder }:
       (await finder.isLost(ref))
     )
       return;
-    if (rescued.size + ref.length > replica.outbox.limitOf('data')) rescued.moveTo(replica.outbox.batch);
-    rescued.add(ref, [copyOf(await replica.trees.blocks.readSealed(ref))], 'metadata');
+    if (rescued.size + ref.length > engine.outbox.limitOf('data')) rescued.moveTo(engine.outbox.batch);
+    rescued.add(ref, [copyOf(await engine.trees.blocks.readSealed(ref))], 'metadata');
     copied.add(addressOf(ref));
   };
-  await walkRoots(new Walker(replica.trees, { block, unreadable() {} }), replica.state);
+  await walkRoots(new Walker(engine.trees, { block, unreadable() {} }), engine.state);
   return rescued;
 }

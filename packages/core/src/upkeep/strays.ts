@@ -1,17 +1,17 @@
 import { compareText, groupBy } from '../collections.ts';
-import type { Replica } from '../commits/replica.ts';
 import { Seen } from '../commits/seen.ts';
 import { MAPPED_KINDS } from '../commits/sweep.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 
 /** Images that were uploaded for a commit which has not come. */
-export async function findOrphans(replica: Replica, entries: ImageEntry[]): Promise<OwnImage[]> {
+export async function findOrphans(engine: StateReader, entries: ImageEntry[]): Promise<OwnImage[]> {
   const mapped = new Set(entries.flatMap(({ ids }) => ids));
-  const seen = new Seen(replica.trees, replica.state.seen);
+  const seen = new Seen(engine.trees, engine.state.seen);
   const orphans: OwnImage[] = [];
-  for (const own of replica.catalog.own(replica.environment.keyring)) {
+  for (const own of engine.catalog.own(engine.environment.keyring)) {
     const isCandidate = own.kind !== 'commit' && MAPPED_KINDS.includes(own.kind) && !mapped.has(own.id);
     if (isCandidate && !(await seen.has(own.dot))) orphans.push(own);
   }
@@ -19,8 +19,8 @@ export async function findOrphans(replica: Replica, entries: ImageEntry[]): Prom
 }
 
 /** Second uploads of an image. Every collector keeps the one with the lowest locator, once it has proved good. */
-export async function findDuplicates(replica: Replica): Promise<OwnImage[]> {
-  const { catalog, environment, reader, state } = replica;
+export async function findDuplicates(engine: StateReader): Promise<OwnImage[]> {
+  const { catalog, environment, reader, state } = engine;
   // Slots belong on every member of a pool, and repair moves redundant images between members.
   const spansMembers = (own: OwnImage) => own.kind !== 'slot' && state.settings.redundancy.parity === 0;
   const groups = groupBy(

@@ -2,7 +2,7 @@ import type { StoredImage } from '../api/store.ts';
 import type { CheckReport, LongTask } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { sumOf } from '../collections.ts';
-import type { Replica } from '../commits/replica.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { hasCode, ignoring, throwIfCancelled } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { fileBytesOf } from '../images/envelope.ts';
@@ -20,18 +20,18 @@ export class Survey {
   stripes: Stripe[] = [];
   readonly corrupt = new Set<string>();
   bytesRead = 0;
-  readonly #replica: Replica;
+  readonly #engine: StateReader;
 
-  private constructor(replica: Replica) {
-    this.#replica = replica;
+  private constructor(engine: StateReader) {
+    this.#engine = engine;
   }
 
   /** Without `readData`, only images whose listed size is wrong are downloaded. */
-  static async of(replica: Replica, task: LongTask & { readData?: boolean }): Promise<Survey> {
-    const survey = new Survey(replica);
-    const entries = new Map(replica.state.map.map((entry) => [idOf(entry), entry]));
-    for (const page of replica.state.map.filter((entry) => entry.span)) {
-      const listed = await replica.reader.pages.read(page).catch(ignoring('damaged'));
+  static async of(engine: StateReader, task: LongTask & { readData?: boolean }): Promise<Survey> {
+    const survey = new Survey(engine);
+    const entries = new Map(engine.state.map.map((entry) => [idOf(entry), entry]));
+    for (const page of engine.state.map.filter((entry) => entry.span)) {
+      const listed = await engine.reader.pages.read(page).catch(ignoring('damaged'));
       for (const entry of listed ?? []) entries.set(idOf(entry), entry);
     }
     survey.entries = [...entries.values()];
@@ -41,7 +41,7 @@ export class Survey {
   }
 
   async #verify({ readData, signal, onProgress }: LongTask & { readData?: boolean }): Promise<void> {
-    const { catalog, environment, reader } = this.#replica;
+    const { catalog, environment, reader } = this.#engine;
     const sizes = new Map(this.entries.flatMap(({ ids, size }) => ids.map((id) => [id, fileBytesOf(size)])));
     const sizeOf = ({ id, image }: OwnImage) => image.size ?? sizes.get(id) ?? 0;
     const due = catalog
@@ -65,7 +65,7 @@ export class Survey {
   }
 
   readonly isGood = (id: string): boolean =>
-    this.#replica.catalog.uploadsOf(id).some((image) => this.isSound(image));
+    this.#engine.catalog.uploadsOf(id).some((image) => this.isSound(image));
 
   canRead(image: ImageEntry): boolean {
     if (image.stripe)
@@ -74,10 +74,8 @@ export class Survey {
   }
 
   async holds(range: SegmentRange): Promise<boolean> {
-    const { reader, outbox } = this.#replica;
-    return (
-      outbox.spool.has(range.segment) || (await reader.places(range)).some(({ image }) => this.canRead(image))
-    );
+    const { reader } = this.#engine;
+    return reader.isPending(range) || (await reader.places(range)).some(({ image }) => this.canRead(image));
   }
 
   badImages(entries: ImageEntry[]): CheckReport['badImages'] {
@@ -86,7 +84,7 @@ export class Survey {
         .filter((id) => !this.isGood(id))
         .map((id) => ({
           id,
-          problem: this.#replica.catalog.has(id) ? ('corrupt' as const) : ('missing' as const),
+          problem: this.#engine.catalog.has(id) ? ('corrupt' as const) : ('missing' as const),
           recoverable: this.canRead(entry),
         })),
     );

@@ -1,8 +1,9 @@
 import type { CollectReport, RepairReport, Settings, Upkeep } from '../api/volume.ts';
 import { changedSettings } from '../commits/state.ts';
+import type { Engine } from '../engine/engine.ts';
+import { storeSettings } from '../engine/settings.ts';
 import { writeNote } from '../keys/notes.ts';
 import { HOUR } from '../time.ts';
-import { type Engine, storeSettings } from '../volume/engine.ts';
 import { collect } from './collect.ts';
 import { repair } from './repair.ts';
 
@@ -18,43 +19,43 @@ export class NativeUpkeep implements Upkeep {
   }
 
   settings(): Settings {
-    const { redundancy, compression, retention } = this.#engine.replica.state.settings;
+    const { redundancy, compression, retention } = this.#engine.state.settings;
     return { redundancy, compression, retention };
   }
 
   async configure(settings: Partial<Settings>): Promise<void> {
-    await storeSettings(this.#engine, changedSettings(this.#engine.replica.state.settings, settings));
+    await storeSettings(this.#engine, (stored) => changedSettings(stored, settings));
   }
 
   /** The job works on what is stored, so this process's changes go first and its result is taken in after. */
   async #onStoredState<T>(job: () => Promise<T>): Promise<T> {
-    const { replica, publisher } = this.#engine;
-    replica.workspace.context.requireWritable('/');
-    await publisher.commit({ version: 'minute' });
+    const engine = this.#engine;
+    engine.requireWritable();
+    await engine.commit({ version: 'minute' });
     const result = await job();
-    await publisher.refresh(true);
+    await engine.refresh(true);
     return result;
   }
 
   async collect(options: Parameters<Upkeep['collect']>[0] = {}): Promise<CollectReport | undefined> {
-    const { environment, catalog, state } = this.#engine.replica;
+    const { catalog, state } = this.#engine;
     if (options.onlyIfItPays) {
       if (catalog.now() - Math.max(this.#consideredAt, state.collection?.time ?? 0) < UNASKED_INTERVAL_MS)
         return undefined;
       this.#consideredAt = catalog.now();
     }
     return options.dryRun
-      ? collect(environment, options)
-      : this.#onStoredState(() => collect(environment, options));
+      ? collect(this.#engine, options)
+      : this.#onStoredState(() => collect(this.#engine, options));
   }
 
   repair(options: Parameters<Upkeep['repair']>[0] = {}): Promise<RepairReport> {
-    return this.#onStoredState(() => repair(this.#engine.replica.environment, options));
+    return this.#onStoredState(() => repair(this.#engine, options));
   }
 
   async writeNote(note: Uint8Array): Promise<void> {
-    const { replica } = this.#engine;
-    replica.workspace.context.requireWritable('/');
-    await writeNote(replica.environment, note);
+    const engine = this.#engine;
+    engine.requireWritable();
+    await writeNote(engine.environment, note);
   }
 }

@@ -3,10 +3,11 @@ import type { Store } from '../api/store.ts';
 import type { LongTask, Volume } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { MIB } from '../bytes.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import { changedSettings, DEFAULT_SETTINGS } from '../commits/state.ts';
 import { requireUsablePassword, SALT_BYTES } from '../crypto/passwords.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
+import { Writer } from '../engine/writer.ts';
 import { FfsError } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
 import type { Catalog } from '../images/catalog.ts';
@@ -15,7 +16,7 @@ import { Keyring } from '../images/keyring.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { addSlots, PasswordKey } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
-import { startEngine } from './engine.ts';
+import { updateShareImages } from '../shares/publish.ts';
 import { NativeVolume } from './native-volume.ts';
 import { environmentOf, listStore } from './unlock.ts';
 
@@ -63,9 +64,10 @@ async function found(
   password: PasswordKey,
   options: CreateOptions,
 ): Promise<NativeVolume> {
-  const engine = await startEngine(environment, options, options.settings);
-  await addSlots(environment, password, engine.replica.state.settings.redundancy.parity);
+  const engine = await Writer.start(environment, options, updateShareImages, options.settings);
+  await addSlots(environment, password, engine.state.settings.redundancy.parity);
   await environment.catalog.handOver();
+  environment.catalog.afterListing = options.afterListing;
   return new NativeVolume(engine, password.labelKey);
 }
 

@@ -13,14 +13,14 @@ import type {
   Volume,
 } from '../api/volume.ts';
 import { JournalKeeper } from '../commits/journal-keeper.ts';
+import type { Writer } from '../engine/writer.ts';
 import { FileEditor } from '../files/file-editor.ts';
 import { NativeHistory } from '../history/history.ts';
-import { NativeKeys } from '../keys/keys.ts';
 import { deleteRevokedImages } from '../shares/publish.ts';
 import { NativeShares } from '../shares/shares.ts';
 import { check } from '../upkeep/check.ts';
 import { NativeUpkeep } from '../upkeep/upkeep.ts';
-import type { Engine } from './engine.ts';
+import { NativeKeys } from './native-keys.ts';
 import { imagesOf, statusOf } from './status.ts';
 
 export class NativeVolume extends FileEditor implements Volume {
@@ -30,10 +30,10 @@ export class NativeVolume extends FileEditor implements Volume {
   readonly shares: Shares;
   readonly keys: Keys;
   readonly upkeep: Upkeep;
-  readonly #engine: Engine;
+  readonly #engine: Writer;
   readonly #journal: JournalKeeper;
 
-  constructor(engine: Engine, labelKey: Uint8Array | undefined) {
+  constructor(engine: Writer, labelKey: Uint8Array | undefined) {
     const { replica, publisher } = engine;
     super(replica.workspace);
     this.#engine = engine;
@@ -50,11 +50,11 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   get behind(): Volume['behind'] {
-    return this.#engine.replica.view.behind;
+    return this.#engine.view.behind;
   }
 
   commit(options?: CommitOptions): Promise<void> {
-    return this.#engine.publisher.commit(options);
+    return this.#engine.commit(options);
   }
 
   sync(): Promise<void> {
@@ -90,18 +90,18 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   status(options: { gains?: boolean } = {}): Promise<Status> {
-    return statusOf(this.#engine.replica, options.gains ?? false);
+    return statusOf(this.#engine, options.gains ?? false);
   }
 
   async images(): Promise<ImageInfo[]> {
-    return imagesOf(this.#engine.replica.environment);
+    return imagesOf(this.#engine.environment);
   }
 
   check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
-    return check(this.#engine.replica.environment, options);
+    return check(this.#engine, options);
   }
 
   close(): Promise<void> {
-    return this.#engine.replica.close();
+    return this.#engine.close();
   }
 }

@@ -1,18 +1,19 @@
 import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/options.ts';
 import type { Store } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import { parseRecoveryKey } from '../crypto/passwords.ts';
-import { damage, FfsError, hasCode } from '../errors.ts';
+import { Writer } from '../engine/writer.ts';
+import { FfsError, hasCode } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
 import { FORMAT_VERSION } from '../images/label.ts';
 import { readNote } from '../keys/notes.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { PasswordKey } from '../keys/slots.ts';
-import { unlockShare } from '../shares/share-volume.ts';
-import { openEngine } from './engine.ts';
+import { updateShareImages } from '../shares/publish.ts';
 import { NativeVolume } from './native-volume.ts';
+import { unlockShare } from './share-volume.ts';
 
 export async function listStore(store: Store, options: UnlockOptions): Promise<Catalog> {
   const catalog = new Catalog(store, options.platform, options.local);
@@ -24,8 +25,8 @@ export async function listStore(store: Store, options: UnlockOptions): Promise<C
 export function environmentOf(catalog: Catalog, keyring: Keyring, options: UnlockOptions): Environment {
   // A job that opens the volume again would otherwise repeat the warnings of the first opening.
   let last: string | undefined;
-  const warn = (message: string) => {
-    if (message !== last) options.onWarning?.(message);
+  const warn: Environment['warn'] = (message, next) => {
+    if (message !== last) options.onWarning?.(message, next);
     last = message;
   };
   return { platform: options.platform, catalog, keyring, local: options.local, warn };
@@ -58,9 +59,10 @@ async function findByPassword(
       // A password that has just been removed is still listed for a while.
       if (hasCode(error, 'image-missing')) continue;
       if (!hasCode(error, 'damaged')) throw error;
-      throw damage(
-        'The images that hold this password\'s key are corrupt. Open the volume with its recovery key, and run "ffs passwd".',
-        error,
+      throw new FfsError(
+        'damaged',
+        "The images that hold this password's key are corrupt. Open the volume with its recovery key.",
+        { cause: error, next: 'set-password' },
       );
     }
   }
@@ -120,7 +122,9 @@ function unlocked(
     readNote: () => readNote(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
-      return new NativeVolume(await openEngine(environment, opening), labelKey);
+      const writer = await Writer.open(environment, opening, updateShareImages);
+      environment.catalog.afterListing = options.afterListing;
+      return new NativeVolume(writer, labelKey);
     },
   };
 }

@@ -54,7 +54,7 @@ describe('on a photo host', () => {
     host.counts.gets = 0;
     expect(await find(host, PASSWORD, { onWarning })).toBeUndefined();
     expect(host.counts.gets).toBe(100);
-    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('--format classic'));
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('stopped'), 'search-classic');
     expect(await find(host, PASSWORD, { format: 'classic' })).toBeDefined();
     await expect(create(host)).rejects.toMatchObject({ code: 'EEXIST' });
   });

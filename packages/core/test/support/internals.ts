@@ -1,10 +1,12 @@
 import type { OpenOptions } from '../../src/api/options.ts';
-import { type Environment, Replica } from '../../src/commits/replica.ts';
+import type { Environment } from '../../src/commits/environment.ts';
+import { Replica } from '../../src/commits/replica.ts';
 import { parseRecoveryKey } from '../../src/crypto/passwords.ts';
+import { Writer } from '../../src/engine/writer.ts';
 import { Catalog } from '../../src/images/catalog.ts';
 import { type ImageKind, Keyring } from '../../src/images/keyring.ts';
 import { parseLabel } from '../../src/images/label.ts';
-import { type Engine, openEngine } from '../../src/volume/engine.ts';
+import { updateShareImages } from '../../src/shares/publish.ts';
 import { MemoryStore, testPlatform } from './index.ts';
 import type { TestVolume } from './volumes.ts';
 
@@ -29,10 +31,10 @@ function keyringOf({ store, volume }: Pick<TestVolume, 'store' | 'volume'>): Key
 }
 
 /** The volume as the core's own parts see it. */
-export async function engineOf(test: TestVolume, options: OpenOptions = {}): Promise<Engine> {
+export async function engineOf(test: TestVolume, options: OpenOptions = {}): Promise<Writer> {
   const environment = environmentOf(test.store, keyringOf(test));
   await environment.catalog.refresh('full');
-  return openEngine(environment, options);
+  return Writer.open(environment, options, updateShareImages);
 }
 
 /** The store's files of these kinds, oldest first. */

@@ -2,8 +2,8 @@ import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { childOf, type Item, type Root } from '../blocks/btree.ts';
 import { addressOf, type Ref, refCodec } from '../blocks/ref.ts';
-import type { Replica } from '../commits/replica.ts';
 import { encode } from '../encoding/codec.ts';
+import type { JobEngine, StateReader } from '../engine/engine.ts';
 import { throwIfCancelled } from '../errors.ts';
 import { naming } from '../files/context.ts';
 import { joinPath } from '../paths.ts';
@@ -15,14 +15,14 @@ const PREFETCHED_CHUNKS = 48;
 
 /** Copies trees from one volume to another under fresh keys. What two trees share, their copies share. */
 export class Transcriber {
-  readonly #source: Replica;
-  readonly #target: Replica;
+  readonly #source: StateReader;
+  readonly #target: JobEngine;
   readonly #task: LongTask;
   readonly #total: number;
   readonly #copies = new Map<string, Ref>();
   #done = 0;
 
-  constructor(source: Replica, target: Replica, task: LongTask, totalBytes: number) {
+  constructor(source: StateReader, target: JobEngine, task: LongTask, totalBytes: number) {
     this.#source = source;
     this.#target = target;
     this.#task = task;

@@ -1,6 +1,6 @@
 import { inParallel } from '../async.ts';
 import { equalBytes } from '../bytes.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import type { Keyring } from '../images/keyring.ts';
 import { isForGuest, isOwnedBy, type LabelKeys } from '../images/label.ts';
 

@@ -12,10 +12,10 @@ import { fileBytesOf } from '../images/envelope.ts';
 import { ImageFetcher } from '../images/image-fetcher.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
+import { revokedShare, ShareSource, type ShareVersion } from '../shares/share-source.ts';
+import { ShareToken } from '../shares/token.ts';
 import { totalsOf } from '../tree/directory.ts';
 import { LossFinder } from '../upkeep/loss-finder.ts';
-import { revokedShare, ShareSource, type ShareVersion } from './share-source.ts';
-import { ShareToken } from './token.ts';
 
 const READ_ONLY = 'a share is read-only';
 

@@ -1,20 +1,19 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
-import type { Replica } from '../commits/replica.ts';
 import { mergeClocks, Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
+import type { JobEngine, StateReader } from '../engine/engine.ts';
+import { storedBytesOf } from '../engine/stored-bytes.ts';
 import { FfsError } from '../errors.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import { Table } from '../tree/table.ts';
-import { commitChange, type Engine } from '../volume/engine.ts';
-import { storedBytesOf } from '../volume/status.ts';
 import { Transcriber } from './transcriber.ts';
 
 type Copy = Pick<State, 'root' | 'links' | 'roots' | 'seen'>;
 
 /** The source's present and history in the target's blocks. Shares are left behind. */
-async function transcribe(source: Replica, target: Replica, task: LongTask): Promise<Copy> {
+async function transcribe(source: StateReader, target: JobEngine, task: LongTask): Promise<Copy> {
   const { state } = source;
   const transcriber = new Transcriber(source, target, task, await storedBytesOf(source));
   await target.index.prepare(Number.MAX_SAFE_INTEGER / 32);
@@ -34,7 +33,7 @@ async function transcribe(source: Replica, target: Replica, task: LongTask): Pro
 }
 
 /** Copies keep their dots, so a later copy merges with the target as any writer's commit would. */
-async function merged({ trees, state }: Replica, copy: Copy): Promise<Omit<Copy, 'seen'>> {
+async function merged({ trees, state }: StateReader, copy: Copy): Promise<Omit<Copy, 'seen'>> {
   const [a, b] = [new Seen(trees, state.seen), new Seen(trees, copy.seen)];
   const roots = new Table(trees, namedRootsCodec, state.roots);
   await roots.merge(copy.roots, a, b);
@@ -42,38 +41,37 @@ async function merged({ trees, state }: Replica, copy: Copy): Promise<Omit<Copy,
 }
 
 /** Brings all that the source holds into the volume that replaces it. */
-export async function inherit(source: Replica, target: Engine, task: LongTask): Promise<void> {
-  const { replica, publisher } = target;
+export async function inherit(source: StateReader, target: JobEngine, task: LongTask): Promise<void> {
   if (source.view.behind) {
-    throw new FfsError(
-      'damaged',
-      'The newest state cannot be read, and a rekey would leave it behind. Run "ffs check".',
-    );
+    throw new FfsError('damaged', 'The newest state cannot be read, and a rekey would leave it behind.', {
+      next: 'check',
+    });
   }
   if (source.state.writeFeatures.length > 0)
     throw new FfsError(
       'newer-format',
       'A later FFS has written to the old volume. Upgrade FFS to finish the rekey.',
     );
-  const copy = await transcribe(source, replica, task).catch(async (error) => {
+  const copy = await transcribe(source, target, task).catch(async (error) => {
     // What has been copied is then in the index, for the next attempt.
-    await publisher.commit({ version: 'none' }).catch(ignore);
+    await target.commit({ version: 'none' }).catch(ignore);
     throw error;
   });
   const { time, clock } = source.state;
-  await commitChange(target, 'rekey', async () => {
-    const { state, trees } = replica;
+  await target.prepare(async (draft) => {
+    const { state, trees } = draft;
     const isBlank = !state.roots && !state.root.some((top) => top.tree);
     const hasItsSettings = await new Seen(trees, state.seen).has(source.state.settings.dot);
     const { settings } = hasItsSettings ? state : source.state;
-    await replica.become({
+    await draft.become({
       ...state,
-      ...(isBlank && !state.settings.predecessor ? copy : await merged(replica, copy)),
+      ...(isBlank && !state.settings.predecessor ? copy : await merged(draft, copy)),
       seen: await mergeClocks(trees, state.seen, copy.seen),
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),
     });
     const predecessor = source.environment.keyring.master;
-    replica.amend({ settings: { ...settings, rekeyNonce: undefined, predecessor, dot: replica.dot } });
+    draft.amend({ settings: { ...settings, rekeyNonce: undefined, predecessor, dot: draft.dot } });
   });
+  await target.commit({ message: 'rekey' });
 }

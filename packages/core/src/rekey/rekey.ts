@@ -1,17 +1,20 @@
 import type { Keys } from '../api/volume.ts';
 import { ignore, inParallel } from '../async.ts';
-import type { Environment } from '../commits/replica.ts';
+import type { Environment } from '../commits/environment.ts';
 import { Seen } from '../commits/seen.ts';
 import { formatRecoveryKey } from '../crypto/passwords.ts';
-import { damage, FfsError } from '../errors.ts';
+import type { Engine } from '../engine/engine.ts';
+import { storeSettings } from '../engine/settings.ts';
+import { Writer } from '../engine/writer.ts';
+import { FfsError } from '../errors.ts';
 import { Keyring } from '../images/keyring.ts';
+import { destroy } from '../keys/destroy.ts';
+import { readNote, writeNote } from '../keys/notes.ts';
+import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
+import { updateShareImages } from '../shares/publish.ts';
 import { check } from '../upkeep/check.ts';
-import { type Engine, openEngine, startEngine, storeSettings, withOwnEngine } from '../volume/engine.ts';
 import { deleteEarlierAttempts, withLatestAttempt } from './attempts.ts';
-import { destroy } from './destroy.ts';
-import { readNote, writeNote } from './notes.ts';
-import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from './slots.ts';
 import { inherit } from './succession.ts';
 
 type Task = NonNullable<Parameters<Keys['rekey']>[1]>;
@@ -27,44 +30,44 @@ const slotsOf = (environment: Environment) => [...slotsByPassword(environment).v
 const MOST_LATE_COPIES = 5;
 
 /** An interrupted rekey may go on long after its copy was made, and images may have been lost meanwhile. */
-async function requireWholeCopy(environment: Environment, { signal }: Task): Promise<void> {
-  const { lostFiles, problems } = await check({ ...environment, warn: ignore }, { signal });
+async function requireWholeCopy(engine: Engine, { signal }: Task): Promise<void> {
+  const { lostFiles, problems } = await check(engine, { signal });
   if (lostFiles.length + problems.length === 0) return;
-  throw damage(
-    'The copy under the new keys is not whole, so the old volume is not deleted. Run "ffs check" with the new password.',
+  throw new FfsError(
+    'damaged',
+    'The copy under the new keys is not whole, so the old volume is not deleted. Use the new password to see why.',
+    { next: 'check' },
   );
 }
 
 /** Deletes the volume that this one has replaced, once it has all of that one's commits. */
 async function retire(engine: Engine, predecessor: Uint8Array, task: Task): Promise<void> {
-  const { replica } = engine;
-  const { catalog, trees } = replica;
-  const old = withMaster(replica.environment, predecessor);
-  await requireWholeCopy(replica.environment, task);
+  const { catalog, trees } = engine;
+  const old = withMaster(engine.environment, predecessor);
+  await requireWholeCopy(engine, task);
   await inParallel(slotsOf(old), 4, ({ image }) => catalog.delete(image));
   for (let round = 0; ; round++) {
     await catalog.refreshUntilStable();
-    const seen = new Seen(trees, replica.state.seen);
+    const seen = new Seen(trees, engine.state.seen);
     const commits = catalog.own(old.keyring).filter(({ kind }) => kind === 'commit');
     if ((await Promise.all(commits.map(({ dot }) => seen.has(dot)))).every(Boolean)) break;
     if (round === MOST_LATE_COPIES) {
-      throw new FfsError(
-        'EBUSY',
-        'Another device keeps writing to the old volume. Stop it, and run "ffs rekey" again.',
-      );
+      throw new FfsError('EBUSY', 'Another device keeps writing to the old volume. Stop it first.', {
+        next: 'finish-rekey',
+      });
     }
-    await withOwnEngine({ ...old, warn: ignore }, { readOnly: true }, (source) =>
-      inherit(source.replica, engine, task),
-    );
+    const source = await Writer.open({ ...old, warn: ignore }, { readOnly: true }, updateShareImages);
+    await engine.runJob({}, (target) => inherit(source, target, task)).finally(() => source.close());
+    await engine.refresh();
   }
   await destroy(old, task);
-  const { settings } = replica.state;
-  await deleteEarlierAttempts(replica.environment, settings.rekeyAttempts ?? []);
-  await storeSettings(engine, { ...settings, predecessor: undefined, rekeyAttempts: undefined });
+  const { settings } = engine.state;
+  await deleteEarlierAttempts(engine.environment, settings.rekeyAttempts ?? []);
+  await storeSettings(engine, (stored) => ({ ...stored, predecessor: undefined, rekeyAttempts: undefined }));
 }
 
 async function finish(engine: Engine, predecessor: Uint8Array, task: Task): Promise<Uint8Array> {
-  const { master } = engine.replica.environment.keyring;
+  const { master } = engine.environment.keyring;
   task.onRecoveryKey?.(formatRecoveryKey(master));
   await retire(engine, predecessor, task);
   return master;
@@ -75,36 +78,37 @@ async function finish(engine: Engine, predecessor: Uint8Array, task: Task): Prom
  * finds the half-made copy, while the old keys alone do not.
  */
 export async function rekey(source: Engine, password: string, task: Task): Promise<Uint8Array> {
-  const { replica, publisher } = source;
-  const { environment } = replica;
+  const { environment } = source;
   const { platform, catalog, keyring } = environment;
-  await publisher.commit();
-  await publisher.refresh();
-  const { predecessor } = replica.state.settings;
+  await source.commit();
+  await source.refresh();
+  const { predecessor } = source.state.settings;
   const key = await PasswordKey.derive(platform, password, keyring.salt);
   const opensThis = key.slotsIn(catalog).some(({ label }) => keyring.owns(label));
   if (predecessor && opensThis) return finish(source, predecessor, task);
   if (predecessor) await retire(source, predecessor, task);
 
-  const { settings } = replica.state;
+  const { settings } = source.state;
   const rekeyNonce = settings.rekeyNonce ?? platform.randomBytes(KEY_BYTES);
   const successor = withMaster(environment, key.key('rekey', rekeyNonce));
   await requireNoOtherVolume(environment, password, key, [keyring, successor.keyring]);
   const rekeyAttempts = withLatestAttempt(settings.rekeyAttempts ?? [], successor.keyring);
-  if (rekeyAttempts) await storeSettings(source, { ...settings, rekeyNonce, rekeyAttempts });
+  if (rekeyAttempts) await storeSettings(source, (stored) => ({ ...stored, rekeyNonce, rekeyAttempts }));
   const isBegun = catalog.own(successor.keyring).some(({ kind }) => kind === 'commit');
-  const target = await (isBegun ? openEngine(successor, {}) : startEngine(successor, {}, settings));
+  const target = await (isBegun
+    ? Writer.open(successor, {}, updateShareImages)
+    : Writer.start(successor, {}, updateShareImages, settings));
   try {
     const [slots] = slotsByPassword(successor).values();
     if (slots) await restoreSlots(successor, slots, settings.redundancy.parity);
     else {
-      await inherit(replica, target, task);
+      await inherit(source, target, task);
       const note = await readNote(environment);
       if (note) await writeNote(successor, note);
       await addSlots(successor, key, settings.redundancy.parity, slotsOf(environment));
     }
     return await finish(target, keyring.master, task);
   } finally {
-    await target.replica.close();
+    await target.close();
   }
 }

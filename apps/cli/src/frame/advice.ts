@@ -1,0 +1,20 @@
+import type { NextStep } from '@ffs/core';
+
+const ADVICE: Record<NextStep, string> = {
+  'accept-rollback': 'To go on from the older state, add --accept-rollback.',
+  check: 'Run "ffs check" to see what is affected.',
+  'finish-rekey': 'Run "ffs rekey" again with the new password.',
+  'import-classic': '"ffs import" copies it to a native volume.',
+  'list-history': '"ffs log" lists what history has.',
+  'list-shares': '"ffs share list" lists them.',
+  'list-snapshots': '"ffs snapshot list" lists them.',
+  'remove-lost-member': 'If it is gone for good, run "ffs pool remove --lost".',
+  repair: 'Run "ffs repair".',
+  'search-classic': '"--format classic" searches them all.',
+  'set-password': 'Set a password with "ffs passwd".',
+};
+
+/** A message from the layers below, with its next step worded as a command. */
+export function withAdvice(message: string, next: NextStep | undefined): string {
+  return next ? `${message} ${ADVICE[next]}` : message;
+}

@@ -1,0 +1,14 @@
+import type { LocalState } from '../api/local.ts';
+import type { Platform } from '../api/platform.ts';
+import type { Catalog } from '../images/catalog.ts';
+import type { Keyring } from '../images/keyring.ts';
+import type { NextStep } from '../next-step.ts';
+
+/** What every part of one opened volume shares. */
+export interface Environment {
+  platform: Platform;
+  catalog: Catalog;
+  keyring: Keyring;
+  local: LocalState | undefined;
+  warn(message: string, next?: NextStep): void;
+}

@@ -1,0 +1,213 @@
+import type { OpenOptions } from '../api/options.ts';
+import type { CommitOptions, Settings } from '../api/volume.ts';
+import type { Environment } from '../commits/environment.ts';
+import { firstView } from '../commits/first-view.ts';
+import { hasItsData } from '../commits/heads.ts';
+import type { MarkedState } from '../commits/mark.ts';
+import { Publisher, type Rearrangement } from '../commits/publisher.ts';
+import { Replica } from '../commits/replica.ts';
+import { changedSettings, type State } from '../commits/state.ts';
+import type { Draft, JobEngine, StateReader } from './engine.ts';
+import { storeSettings } from './settings.ts';
+import { takeBack } from './take-back.ts';
+
+const JOB_CACHE_BYTES = 64 * 2 ** 20;
+
+const CONCERNS = {
+  lacking:
+    'Some images of this volume are not in the store, so the files in them cannot be read. If the store is ' +
+    'being copied or synced, wait for that.',
+  damaged:
+    'The newest commit is corrupt, so an older state of the volume is shown and nothing will be deleted.',
+  incomplete:
+    'Images that the newest commit needs are not in the store, so recent changes may not show, and nothing will ' +
+    'be deleted. If the store is being copied or synced, wait for that.',
+};
+
+/** Runs once a state is stored and before any image is deleted, to update what points at images from outside. */
+export type AfterCommit = (engine: StateReader, state: State) => Promise<void>;
+
+/** A replica with the publisher of its changes. */
+export class Writer implements JobEngine {
+  readonly replica: Replica;
+  readonly publisher: Publisher;
+  readonly #afterCommit: AfterCommit;
+
+  private constructor(environment: Environment, options: OpenOptions, afterCommit: AfterCommit) {
+    this.replica = new Replica(environment, options);
+    this.publisher = new Publisher(this.replica, (state) => afterCommit(this, state));
+    this.#afterCommit = afterCommit;
+    this.replica.checkpoint = () => this.commit({ version: 'none' });
+    this.replica.currentAt = environment.catalog.listedAt;
+  }
+
+  /** Opens the newest state that the catalog shows. It must include `seen`, or else this machine's mark. */
+  static async open(
+    environment: Environment,
+    options: OpenOptions,
+    afterCommit: AfterCommit,
+    seen?: MarkedState,
+  ): Promise<Writer> {
+    const { platform, catalog, keyring, warn } = environment;
+    const writer = new Writer(environment, options, afterCommit);
+    const { replica, publisher } = writer;
+    const view = await firstView({
+      platform,
+      catalog,
+      warn,
+      trees: replica.trees,
+      commits: replica.commits,
+      sight: (commit) => replica.sight(commit),
+      salvage: options.salvage,
+      acceptRollback: options.acceptRollback,
+      mark: (await publisher.mark.read()) ?? seen,
+      lastUpload: catalog.own(keyring).reduce((last, { image }) => Math.max(last, image.time), 0),
+    });
+    await replica.moveTo(view);
+    await publisher.saveMark();
+    const concern = options.salvage
+      ? undefined
+      : (view.behind ?? (hasItsData(catalog, view.state) ? undefined : 'lacking'));
+    if (concern) warn(CONCERNS[concern], 'check');
+    return writer;
+  }
+
+  /** Stores the first commit of a new volume. */
+  static async start(
+    environment: Environment,
+    options: OpenOptions,
+    afterCommit: AfterCommit,
+    settings: Partial<Settings> = {},
+  ): Promise<Writer> {
+    const writer = new Writer(environment, options, afterCommit);
+    await storeSettings(writer, (stored) => changedSettings(stored, settings));
+    return writer;
+  }
+
+  get environment() {
+    return this.replica.environment;
+  }
+
+  get catalog() {
+    return this.replica.catalog;
+  }
+
+  get reader() {
+    return this.replica.reader;
+  }
+
+  get trees() {
+    return this.replica.trees;
+  }
+
+  get commits() {
+    return this.replica.commits;
+  }
+
+  get context() {
+    return this.replica.context;
+  }
+
+  get view() {
+    return this.replica.view;
+  }
+
+  get state() {
+    return this.replica.state;
+  }
+
+  get roots() {
+    return this.replica.roots;
+  }
+
+  get dot() {
+    return this.replica.dot;
+  }
+
+  get outbox() {
+    return this.replica.outbox;
+  }
+
+  get index() {
+    return this.replica.index;
+  }
+
+  requireWritable(): void {
+    this.context.requireWritable('/');
+  }
+
+  snapshot(): Promise<State> {
+    return this.replica.snapshot();
+  }
+
+  prepare<T>(apply: (draft: Draft) => Promise<T>): Promise<T> {
+    const { replica } = this;
+    return replica.workspace.locked(async () => {
+      await replica.flush();
+      const result = await apply(replica);
+      await replica.flush();
+      return result;
+    });
+  }
+
+  async change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T> {
+    this.requireWritable();
+    const { before, result, after } = await this.prepare(async (draft) => {
+      const before = draft.state;
+      const result = await apply(draft);
+      await draft.flush();
+      return { before, result, after: draft.state };
+    });
+    try {
+      await this.commit({ message });
+    } catch (error) {
+      await this.prepare((draft) => takeBack(draft, before, after));
+      throw error;
+    }
+    return result;
+  }
+
+  commit(options?: CommitOptions): Promise<void> {
+    return this.publisher.commit(options);
+  }
+
+  keepVersion(message: string): Promise<void> {
+    this.replica.isUnversioned = true;
+    return this.commit({ message });
+  }
+
+  refresh(takeAny?: boolean): Promise<boolean> {
+    return this.publisher.refresh(takeAny);
+  }
+
+  inTurn<T>(task: () => Promise<T>): Promise<T> {
+    return this.publisher.inTurn(task);
+  }
+
+  rearrange(rearrangement: Rearrangement): Promise<void> {
+    return this.publisher.rearrange(rearrangement);
+  }
+
+  acceptView(): void {
+    this.replica.view = { ...this.view, behind: undefined };
+  }
+
+  async runJob<T>(options: OpenOptions, job: (engine: JobEngine) => Promise<T>): Promise<T> {
+    const seen = { heads: this.view.heads.map(({ dot }) => dot), time: this.state.time };
+    const opening = { ...options, cacheBytes: JOB_CACHE_BYTES };
+    const writer = await Writer.open(this.environment, opening, this.#afterCommit, seen);
+    // A checkpoint would commit copies without the removal of their originals.
+    writer.replica.checkpoint = async () => {};
+    try {
+      // The store may have gained a write feature since the caller last looked.
+      if (!options.readOnly) writer.requireWritable();
+      return await job(writer);
+    } finally {
+      await writer.close();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.replica.close();
+  }
+}

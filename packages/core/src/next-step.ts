@@ -1,0 +1,13 @@
+/** What a user can do about an error or a warning. Each front end words it as a command or a button. */
+export type NextStep =
+  | 'accept-rollback'
+  | 'check'
+  | 'finish-rekey'
+  | 'import-classic'
+  | 'list-history'
+  | 'list-shares'
+  | 'list-snapshots'
+  | 'remove-lost-member'
+  | 'repair'
+  | 'search-classic'
+  | 'set-password';
