@@ -7,6 +7,7 @@ export type NextStep =
   | 'list-history'
   | 'list-shares'
   | 'list-snapshots'
+  | 'open-pool'
   | 'remove-lost-member'
   | 'repair'
   | 'search-classic'

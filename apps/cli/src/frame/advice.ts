@@ -8,6 +8,8 @@ const ADVICE: Record<NextStep, string> = {
   'list-history': '"ffs log" lists what history has.',
   'list-shares': '"ffs share list" lists them.',
   'list-snapshots': '"ffs snapshot list" lists them.',
+  'open-pool':
+    'Open a member by its address in the pool, with --join-pool. If this store is a copy, run "ffs pool detach".',
   'remove-lost-member': 'If it is gone for good, run "ffs pool remove --lost".',
   repair: 'Run "ffs repair".',
   'search-classic': '"--format classic" searches them all.',

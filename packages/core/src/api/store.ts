@@ -85,6 +85,8 @@ export interface StoreTraits {
   pollIntervalMs: number;
   /** In a pool: the names of its members. */
   members?: string[];
+  /** Set by FFS: the name of the pool of which this store holds only a part. Nothing is destroyed through it. */
+  partOfPool?: string;
 }
 
 /** Room in a store. A missing field is unknown or unlimited. */

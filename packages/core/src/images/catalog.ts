@@ -234,8 +234,17 @@ export class Catalog {
     );
   }
 
+  /** Throws if the store is only a part of the volume's pool. */
+  requireAllMembers(consequence: string): void {
+    const { address, traits } = this.store;
+    if (traits.partOfPool === undefined) return;
+    const message = `${address} holds only a part of the pool ${traits.partOfPool}, so ${consequence}.`;
+    throw new FfsError('unreachable', message, { next: 'open-pool' });
+  }
+
   /** Throws unless every member of a pool answered the last listing. */
   requireWhole(consequence: string): void {
+    this.requireAllMembers(consequence);
     if (this.absentMembers.length === 0) return;
     const members = this.absentMembers.join(', ');
     throw new FfsError(

@@ -17,6 +17,11 @@ function noteImages({ catalog, keyring }: Environment): OwnImage[] {
   return notes.sort((a, b) => compareDots(b.dot, a.dot));
 }
 
+export function newestNoteIds(environment: Environment): string[] {
+  const notes = noteImages(environment);
+  return [...new Set(notes.filter(({ dot }) => sameDot(dot, notes[0].dot)).map(({ id }) => id))].sort();
+}
+
 export async function readNote(environment: Environment): Promise<Uint8Array | undefined> {
   const notes = noteImages(environment);
   if (notes.length === 0) return undefined;

@@ -104,6 +104,7 @@ async function commitRepairs(
 export async function repair(opened: Engine, options: Options): Promise<RepairReport> {
   const { catalog, environment } = opened;
   await catalog.refreshUntilStable();
+  catalog.requireAllMembers('nothing is repaired');
   return opened.runJob({ salvage: true }, async (engine) => {
     const survey = await Survey.of(engine, { ...options, readData: true });
     const problems: string[] = [];

@@ -8,7 +8,7 @@ import { FfsError, hasCode } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
 import { FORMAT_VERSION } from '../images/label.ts';
-import { readNote } from '../keys/notes.ts';
+import { newestNoteIds, readNote } from '../keys/notes.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { PasswordKey } from '../keys/slots.ts';
 import { updateShareImages } from '../shares/publish.ts';
@@ -120,6 +120,7 @@ function unlocked(
     format: 'native',
     id: environment.keyring.volumeId,
     readNote: () => readNote(environment),
+    noteIds: () => newestNoteIds(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
       const writer = await Writer.open(environment, opening, updateShareImages);
