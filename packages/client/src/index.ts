@@ -1,1 +1,11 @@
-export {};
+export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
+export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';
+export { addMembers, definitionOf } from './pool/add.ts';
+export { type StoreOpener, wholePoolOf } from './pool/change.ts';
+export { recordPool } from './pool/record.ts';
+export { type Removal, removeMember } from './pool/remove.ts';
+export { type CreationOptions, createSession, makeVolume } from './session/create.ts';
+export type { Device, Journals, PoolOpening } from './session/device.ts';
+export { FoundVolume, unlockOptionsFor } from './session/find.ts';
+export type { FindOptions, JoinRequest, SessionOptions } from './session/options.ts';
+export { openSession, type Session } from './session/session.ts';

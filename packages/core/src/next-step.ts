@@ -1,8 +1,11 @@
 /** What a user can do about an error or a warning. Each front end words it as a command or a button. */
 export type NextStep =
   | 'accept-rollback'
+  | 'add-member'
   | 'check'
   | 'finish-rekey'
+  | 'force-password'
+  | 'force-removal'
   | 'import-classic'
   | 'list-history'
   | 'list-shares'
@@ -11,4 +14,5 @@ export type NextStep =
   | 'remove-lost-member'
   | 'repair'
   | 'search-classic'
-  | 'set-password';
+  | 'set-password'
+  | 'sync-mounted-address';

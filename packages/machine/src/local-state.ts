@@ -1,4 +1,4 @@
-import { readdir, rm } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FfsError, type LocalState } from '@ffs/core';
 import { opaqueName, stateDirectory } from './directories.ts';
@@ -7,7 +7,9 @@ import { readIfPresent, unlessMissing, writePrivateFile } from './private-files.
 const NAME = /^[a-z0-9-]+$/;
 
 /** What this machine remembers about one store. Nothing is created until something is set. */
-export function localStateOf(storeAddress: string): LocalState {
+export function localStateOf(
+  storeAddress: string,
+): LocalState & { changedAt(name: string): Promise<number | undefined> } {
   const directory = join(stateDirectory(), 'marks', opaqueName(storeAddress));
   const pathOf = (name: string) => {
     if (!NAME.test(name)) throw new FfsError('EINVAL', `"${name}" is not a valid name for local state.`);
@@ -17,6 +19,7 @@ export function localStateOf(storeAddress: string): LocalState {
     names: async () =>
       ((await readdir(directory).catch(unlessMissing)) ?? []).filter((name) => NAME.test(name)),
     get: async (name) => readIfPresent(pathOf(name)),
+    changedAt: async (name) => (await stat(pathOf(name)).catch(unlessMissing))?.mtimeMs,
     set: async (name, value) => writePrivateFile(pathOf(name), value),
     delete: async (name) => rm(pathOf(name), { force: true }),
   };

@@ -2,8 +2,11 @@ import type { NextStep } from '@ffs/core';
 
 const ADVICE: Record<NextStep, string> = {
   'accept-rollback': 'To go on from the older state, add --accept-rollback.',
+  'add-member': '"ffs pool add" makes it one.',
   check: 'Run "ffs check" to see what is affected.',
   'finish-rekey': 'Run "ffs rekey" again with the new password.',
+  'force-password': 'To use it all the same, add --force.',
+  'force-removal': 'To remove it all the same, add --force.',
   'import-classic': '"ffs import" copies it to a native volume.',
   'list-history': '"ffs log" lists what history has.',
   'list-shares': '"ffs share list" lists them.',
@@ -14,6 +17,8 @@ const ADVICE: Record<NextStep, string> = {
   repair: 'Run "ffs repair".',
   'search-classic': '"--format classic" searches them all.',
   'set-password': 'Set a password with "ffs passwd".',
+  'sync-mounted-address':
+    'Run "ffs sync STORE" with the address that was mounted; if the folder has moved, a symlink there will do.',
 };
 
 /** A message from the layers below, with its next step worded as a command. */

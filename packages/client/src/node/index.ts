@@ -1,1 +1,4 @@
-export {};
+export { canonicalAddress, isLink, resolveStore, withMachineSettings } from './addresses.ts';
+export { sealCredentials } from './credentials.ts';
+export { forgetCredentials, knownPools, refuseLoneMember, savePool } from './known-pools.ts';
+export { type MachineOptions, thisMachine } from './machine.ts';

@@ -1,11 +1,13 @@
+import { realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
+import { FfsError } from '@ffs/core';
 import type { Link } from '../address/links.ts';
 import { parseAddress, parseWebAddress } from '../address/parse.ts';
 import { type HostStore, overriding } from '../contract/host-store.ts';
 import { readOnlyMethods } from '../contract/traits.ts';
 import { openFolderStore } from '../folder/store.ts';
 import { parsePool } from '../pool/definition.ts';
-import { claimPlace } from '../pool/duplicates.ts';
+import { samePlace } from '../pool/duplicates.ts';
 import { poolOf } from '../pool/store.ts';
 import { memberRetryOptions, retrier, withRetries } from '../timing/retry.ts';
 import { type Setup, type StoreOptions, setUp } from './setup.ts';
@@ -19,6 +21,15 @@ async function openSingle(address: string, setup: Setup): Promise<HostStore> {
   const where = parseAddress(address);
   if (where.kind !== 'folder') return (await import('./remote.ts')).openRemote(address, where, setup);
   return withRetries(await retrier(setup.retries)(() => openFolderStore(where.path, setup)), setup.retries);
+}
+
+/** Notes where a folder really is, and throws if another member is there. A link may be made at any time. */
+async function claimPlace(address: string, holders: Map<string, string>): Promise<void> {
+  if (parseAddress(address).kind !== 'folder') return;
+  const place = await realpath(address).catch(() => address);
+  const holder = holders.get(place) ?? address;
+  if (holder !== address) throw new FfsError('unreachable', samePlace(address, holder));
+  holders.set(place, address);
 }
 
 /** Opens a store of any kind, with retries. Clients for the network are loaded only when one is needed. */

@@ -1,0 +1,52 @@
+import { realpath } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { FfsError } from '@ffs/core';
+import { readSettings, savedNames } from '@ffs/machine';
+import {
+  type HostStore,
+  openLinkedStore,
+  openStore,
+  parseAddress,
+  parseLink,
+  type StoreOptions,
+} from '@ffs/stores';
+import { formatBucket } from '@ffs/stores/portable';
+import { expandPool, knownPools } from './known-pools.ts';
+
+/** Whether an address is a link into the web app, whose fragment may hold a key. */
+export function isLink(address: string): boolean {
+  return /^https?:\/\/.*#/i.test(address);
+}
+
+/** One spelling for all the addresses that an open store may have for one place. */
+export async function canonicalAddress(address: string): Promise<string> {
+  if (isAbsolute(address)) return realpath(address).catch(() => address);
+  if (address.startsWith('flickr:')) return address.replace(/^flickr:as:/, 'flickr:');
+  if (address.startsWith('rclone:'))
+    return address.replace(/(?<=[^:/])\/(\.?\/)+/g, '/').replace(/(?<=:)(\.\/)+/, '');
+  const where = address.startsWith('s3:') ? parseAddress(address) : undefined;
+  return where?.kind === 's3' ? formatBucket({ ...where, region: undefined, profile: undefined }) : address;
+}
+
+/** Adds this machine's proxy and the credentials that it keeps for members of pools. */
+export async function withMachineSettings(options: StoreOptions = {}): Promise<StoreOptions> {
+  return {
+    ...options,
+    proxy: options.proxy ?? ((options.env ?? process.env).FFS_PROXY || (await readSettings()).proxy),
+    memberCredentials: { ...(await knownPools()).credentials, ...options.memberCredentials },
+  };
+}
+
+/** Opens a store by an address, a saved name or a link. A share link also gives its token. */
+export async function resolveStore(
+  given: string,
+  options: StoreOptions = {},
+): Promise<{ store: HostStore; shareToken?: string }> {
+  if (given === '')
+    throw new FfsError('usage', 'The store is empty. Give a folder, an address or a saved name.');
+  const address = await expandPool((await savedNames()).get(given) ?? given);
+  const storeOptions = await withMachineSettings(options);
+  if (!isLink(address)) return { store: await openStore(address, storeOptions) };
+  const link = parseLink(address);
+  return { store: await openLinkedStore(link, storeOptions), shareToken: link.share };
+}

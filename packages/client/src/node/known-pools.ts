@@ -1,0 +1,90 @@
+import { FfsError } from '@ffs/core';
+import { readConfig, savedNames, updateSettings, writeConfig } from '@ffs/machine';
+import { type Credentials, formatPool, type PoolDefinition, parsePool } from '@ffs/stores';
+
+/** What this machine remembers of pools. The volume's own note comes before it. */
+export interface KnownPools {
+  /** Whole `pool:` addresses. */
+  pools: string[];
+  /** Members that the user has named or agreed to. */
+  confirmed: string[];
+  /** What the owner password unsealed, by member, and the sealed text that it came from. */
+  credentials?: Record<string, Credentials>;
+  unsealed?: string;
+}
+
+export async function knownPools(): Promise<KnownPools> {
+  return { pools: [], confirmed: [], ...(await readConfig<Partial<KnownPools>>('pools')) };
+}
+
+export async function updateKnownPools(change: (known: KnownPools) => Partial<KnownPools>): Promise<void> {
+  const known = await knownPools();
+  const next = { ...known, ...change(known) };
+  if (JSON.stringify(next) !== JSON.stringify(known)) await writeConfig('pools', next);
+}
+
+export function confirmMembers(addresses: string[]): Promise<void> {
+  return updateKnownPools(({ confirmed }) => ({ confirmed: [...new Set([...confirmed, ...addresses])] }));
+}
+
+export function forgetCredentials({ members }: PoolDefinition): Promise<void> {
+  const isKept = ([address]: [string, Credentials]) => !members.some((member) => member.address === address);
+  return updateKnownPools(({ credentials = {} }) => ({
+    credentials: Object.fromEntries(Object.entries(credentials).filter(isKept)),
+    unsealed: undefined,
+  }));
+}
+
+function findPool({ pools }: KnownPools, name: string): string | undefined {
+  return pools.find((address) => parsePool(address).name === name);
+}
+
+/** The whole address for `pool:NAME`. Any other address comes back as it is. */
+export async function expandPool(address: string): Promise<string> {
+  const name = /^pool:([^?]*)$/.exec(address)?.[1];
+  if (name === undefined) return address;
+  const whole = findPool(await knownPools(), name);
+  if (whole) return whole;
+  throw new FfsError(
+    'usage',
+    `This machine knows no pool called ${JSON.stringify(name)}. Open one of its members.`,
+  );
+}
+
+/** Throws if this machine knows the store as one member of a pool. For commands that cannot read the note. */
+export async function refuseLoneMember(address: string): Promise<void> {
+  const pools = (await knownPools()).pools.map(parsePool);
+  const pool = pools.find(
+    ({ members }) => members.length > 1 && members.some((member) => member.address === address),
+  );
+  if (pool)
+    throw new FfsError(
+      'usage',
+      `${address} holds only a part of the pool ${pool.name}. Give pool:${pool.name} instead.`,
+    );
+}
+
+/** Makes `pool:NAME` stand for these members, and NAME too if that is free. */
+export async function savePool(pool: PoolDefinition): Promise<void> {
+  const isNew = !findPool(await knownPools(), pool.name);
+  await updateKnownPools(({ pools }) => ({
+    pools: [...pools.filter((address) => parsePool(address).name !== pool.name), formatPool(pool)].sort(),
+  }));
+  await confirmMembers(pool.members.map(({ address }) => address));
+  const names = await savedNames();
+  if (!isNew || names.has(pool.name)) return;
+  await updateSettings({ names: Object.fromEntries(names.set(pool.name, `pool:${pool.name}`)) });
+}
+
+/** Whether the name already stands for a pool that has no member in common with this one. */
+async function isAnotherPoolsName(pool: PoolDefinition): Promise<boolean> {
+  const saved = findPool(await knownPools(), pool.name);
+  const isMember = ({ address }: { address: string }) =>
+    pool.members.some((member) => member.address === address);
+  return saved !== undefined && !parsePool(saved).members.some(isMember);
+}
+
+/** Saves a pool, unless its name stands for another. */
+export async function rememberPool(pool: PoolDefinition): Promise<void> {
+  if (!(await isAnotherPoolsName(pool))) await savePool(pool);
+}

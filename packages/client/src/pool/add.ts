@@ -1,0 +1,58 @@
+import {
+  checkPool,
+  copyImages,
+  formatPool,
+  labelsOf,
+  listImages,
+  type MemberDefinition,
+  type PoolDefinition,
+  proveWithCopy,
+  refuseTwins,
+} from '@ffs/stores/portable';
+import type { Session } from '../session/session.ts';
+import { adopt, requireAllMembers, requirePool, type StoreOpener, withOpened, withStore } from './change.ts';
+import { upkeepOf } from './record.ts';
+
+export interface Addition {
+  /** A member that is there already gets the quota given here. */
+  members: MemberDefinition[];
+  /** What to call the pool, if the volume is in one store so far. */
+  name: string;
+  openStore: StoreOpener;
+}
+
+/** The pool that a volume is in, or that its one store would start. */
+export function definitionOf({ pool, store }: Session, name: string): PoolDefinition {
+  return pool?.definition ?? checkPool({ name, members: [{ address: store.address }] });
+}
+
+/** Gives new members the key slots, so that each opens the volume by itself, and then records them. */
+export async function addMembers(session: Session, { members, name, openStore }: Addition) {
+  const { found, volume, store } = session;
+  upkeepOf(volume);
+  await volume.refresh();
+  requireAllMembers(store);
+  const before = definitionOf(session, name);
+  const byAddress = new Map(before.members.map((member) => [member.address, member]));
+  const addresses = new Set(members.map(({ address }) => address));
+  const newcomers = [...addresses].filter((address) => !byAddress.has(address));
+  for (const member of members)
+    byAddress.set(member.address, { ...byAddress.get(member.address), ...member });
+  const after: PoolDefinition = { name: before.name, members: [...byAddress.values()] };
+
+  await withStore(openStore(formatPool(after)), async (pool) => {
+    await refuseTwins(pool, newcomers);
+    const slots = (await volume.images()).filter(({ role }) => role === 'key');
+    for (const address of newcomers) {
+      await withStore(openStore(address), async (member) => {
+        await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);
+        const present = labelsOf((await listImages(member)).images);
+        const lacking = slots.filter(({ label }) => !present.has(label));
+        await copyImages(store, member, lacking);
+      });
+    }
+    await withOpened(await found.unlockIn(pool), {}, (pooled) => adopt(found, requirePool(pool), pooled));
+  });
+  await volume.refresh();
+  return after;
+}

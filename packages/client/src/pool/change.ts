@@ -1,0 +1,54 @@
+import { FfsError, type OpenOptions, type Unlocked, type Volume } from '@ffs/core';
+import { type HostStore, isPool, type PoolDefinition, type PoolStore } from '@ffs/stores/portable';
+import type { FoundVolume } from '../session/find.ts';
+import { recordPool } from './record.ts';
+
+/** Opens a store, or a pool by its whole address. */
+export type StoreOpener = (address: string) => Promise<HostStore>;
+
+export async function withStore<T>(opening: Promise<HostStore>, work: (store: HostStore) => Promise<T>) {
+  const store = await opening;
+  try {
+    return await work(store);
+  } finally {
+    await store.close?.();
+  }
+}
+
+export async function withOpened<T>(
+  unlocked: Unlocked,
+  options: OpenOptions,
+  work: (volume: Volume) => Promise<T>,
+): Promise<T> {
+  const volume = await unlocked.open({ ...options, salvage: true });
+  try {
+    return await work(volume);
+  } finally {
+    await volume.close();
+  }
+}
+
+export function requirePool(store: HostStore): PoolStore {
+  if (isPool(store)) return store;
+  throw new FfsError('usage', `${store.address} is not part of a pool.`, { next: 'add-member' });
+}
+
+/** The volume's pool. Throws unless all its members are open, since a new note would drop the others. */
+export function wholePoolOf({ store, follower }: FoundVolume): PoolStore {
+  requireAllMembers(store);
+  return requirePool(follower.store.host);
+}
+
+export function requireAllMembers({ address, traits }: HostStore): void {
+  if (traits.partOfPool === undefined) return;
+  const message = `${address} holds only a part of the pool ${traits.partOfPool}. Nothing was changed.`;
+  throw new FfsError('unreachable', message, { next: 'open-pool' });
+}
+
+/** Makes `pool` the volume's pool, for every device and then for this one. */
+export async function adopt(found: FoundVolume, pool: PoolStore, volume: Volume): Promise<void> {
+  const definition: PoolDefinition = pool.definition;
+  found.follower.agreeTo(definition.members.map(({ address }) => address));
+  await recordPool(pool, volume, { ...found.note, revision: found.follower.revision });
+  await found.device.rememberPool?.(definition);
+}

@@ -1,0 +1,139 @@
+import { FfsError, hasCode, type Unlocked } from '@ffs/core';
+import { decodePoolNote, type HostStore, type PoolNote } from '@ffs/stores/portable';
+import type { Device } from '../session/device.ts';
+import type { FindOptions } from '../session/options.ts';
+import { LiveStore, membersOf, type Place } from './live-store.ts';
+import { isCopyOfPool, membersAmong } from './membership.ts';
+
+/** Stands for the pool's name where its note cannot be read. */
+const UNNAMED = 'that its damaged note names';
+
+export async function placeOf(device: Device, host: HostStore): Promise<Place> {
+  return { host, wrapped: (await device.wrapStore?.(host)) ?? host };
+}
+
+/** Keeps a store on the members that its volume's note names, while the volume is found and while it is open. */
+export class PoolFollower {
+  readonly store: LiveStore;
+  /** The newest note of the pool that the store belongs to. Undefined for a copy, which carries another's. */
+  note: PoolNote | undefined;
+  /** The highest revision of any note read. */
+  revision = 0;
+  readonly #device: Device;
+  readonly #options: FindOptions;
+  readonly #agreed = new Set<string>();
+  /** The ids of the note's images when it was last read. */
+  #readIds = '';
+  #askedAt: PoolNote | undefined;
+  /** The pool that the store was last moved to. */
+  #followed = '';
+  #warnedOf: string | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(device: Device, place: Place, options: FindOptions) {
+    this.store = new LiveStore(place, () => device.platform.now());
+    this.#device = device;
+    this.#options = options;
+  }
+
+  /** For members that the user has named. */
+  agreeTo(addresses: string[]): void {
+    for (const address of addresses) this.#agreed.add(address);
+  }
+
+  /** Goes by the listing that `unlocked` has. True if the store has moved, and must be listed again. */
+  async follow(unlocked: Unlocked, isOpen: boolean): Promise<boolean> {
+    await this.#readNote(unlocked, isOpen);
+    const hasMoved = this.note !== undefined && (await this.#moveTo(this.note, isOpen));
+    if (isOpen || !hasMoved) this.#warnIfPartial();
+    return hasMoved;
+  }
+
+  afterListing(unlocked: Unlocked): Promise<void> {
+    const done = this.#turn.then(async () => {
+      const before = membersOf(this.store).join('\n');
+      await this.follow(unlocked, true);
+      if (membersOf(this.store).join('\n') !== before) this.#options.onPoolChange?.(membersOf(this.store));
+      await this.store.rescueUploads();
+    });
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  async #readNote(unlocked: Unlocked, isOpen: boolean): Promise<void> {
+    const { store } = this;
+    const ids = unlocked.noteIds?.() ?? [];
+    if (ids.length === 0 || ids.join() === this.#readIds) return;
+    let note: PoolNote | undefined;
+    try {
+      note = decodePoolNote(await unlocked.readNote());
+      store.partOfPool = undefined;
+    } catch (error) {
+      // A new note may say that a member has left, so nothing is stored until it has been read.
+      if (isOpen || !hasCode(error, 'damaged')) throw error;
+      store.partOfPool = UNNAMED;
+    }
+    this.revision = Math.max(this.revision, note?.revision ?? 0);
+    // A member that missed a change must not lead back.
+    if (note && note.revision >= (this.note?.revision ?? 0)) {
+      const isMember = this.note || (await membersAmong(this.#device, note, membersOf(store))).length > 0;
+      if (isMember) this.note = note;
+      else if (!isCopyOfPool(store, note, ids.length)) store.partOfPool = note.name;
+    }
+    this.#readIds = ids.join();
+  }
+
+  async #moveTo(note: PoolNote, isOpen: boolean): Promise<boolean> {
+    const { store } = this;
+    const device = this.#device;
+    if (this.#followed === JSON.stringify(note)) return false;
+    const { members, hasJoined } = await this.#usableMembers(note, isOpen);
+    const isWhole = members.length === note.members.length;
+    if (!isWhole) store.partOfPool = note.name;
+    if (members.length === 0) {
+      const message = `The volume has left ${store.address}, for other members of the pool ${note.name}.`;
+      throw new FfsError('unreachable', message, { next: 'open-pool' });
+    }
+    const pool = { ...note, members };
+    const isAlone = !isWhole && members.length === 1 && !store.traits.members && (await this.#holds(pool));
+    if (isAlone || this.#followed === JSON.stringify(pool)) return false;
+    const host = await device.openPool(pool, { current: store.host, isWhole, hasJoined, isOpen });
+    if (host) store.moveTo(await placeOf(device, host));
+    if (isWhole && store.partOfPool !== UNNAMED) store.partOfPool = undefined;
+    this.#followed = JSON.stringify(pool);
+    return host !== undefined;
+  }
+
+  async #holds(pool: PoolNote): Promise<boolean> {
+    return (await membersAmong(this.#device, pool, membersOf(this.store))).length > 0;
+  }
+
+  /** It asks once for each note. */
+  async #usableMembers(note: PoolNote, isOpen: boolean) {
+    const trusted = (await this.#device.trustedMembers?.()) ?? [];
+    const known = await membersAmong(this.#device, note, [
+      ...membersOf(this.store),
+      ...this.#agreed,
+      ...trusted,
+    ]);
+    const members = note.members.filter((member) => !known.includes(member));
+    const mayAsk = members.length > 0 && this.#askedAt?.revision !== note.revision;
+    const hasJoined = mayAsk && !!(await this.#options.joinPool?.({ pool: note.name, members, isOpen }));
+    this.#askedAt = note;
+    if (hasJoined) this.agreeTo(members.map(({ address }) => address));
+    return { members: hasJoined ? note.members : known, hasJoined };
+  }
+
+  /** A reader learns of it from the first image that is not there. */
+  #warnIfPartial(): void {
+    const { partOfPool, address, traits } = this.store;
+    if (partOfPool !== undefined && partOfPool !== this.#warnedOf && traits.writable) {
+      this.#options.onWarning?.(partialViewNotice(address, partOfPool), 'open-pool');
+    }
+    this.#warnedOf = partOfPool;
+  }
+}
+
+export function partialViewNotice(address: string, pool: string): string {
+  return `${address} holds only a part of the pool ${pool}. Some files may not show, and no space is freed.`;
+}

@@ -1,0 +1,123 @@
+import type { ByteRange, ListOptions, PutOptions, Store, StoredImage, StoreTraits } from '@ffs/core';
+import { copyImages, type HostStore, labelsOf, listImages } from '@ffs/stores/portable';
+
+/** A store as it was opened, and as the device has wrapped it. */
+export interface Place {
+  host: HostStore;
+  wrapped: Store;
+}
+
+interface Upload {
+  image: StoredImage;
+  place: Place;
+  time: number;
+}
+
+export const membersOf = (store: Store): string[] => store.traits.members ?? [store.address];
+
+/** Where a volume is now. The core keeps this one store while the members behind it change. */
+export class LiveStore implements HostStore {
+  /** The pool's name, while some of its members are not open. */
+  partOfPool: string | undefined;
+  readonly #now: () => number;
+  /** All stay open, since calls to an earlier one may be under way. */
+  readonly #places: Place[];
+  /** Those that whoever removes their member may not have seen. */
+  #recentUploads: Upload[] = [];
+  #confirmedAt = -Infinity;
+
+  constructor(place: Place, now: () => number) {
+    this.#places = [place];
+    this.#now = now;
+  }
+
+  get #place(): Place {
+    return this.#places[this.#places.length - 1];
+  }
+
+  get host(): HostStore {
+    return this.#place.host;
+  }
+
+  get address(): string {
+    return this.host.address;
+  }
+
+  get traits(): StoreTraits {
+    const { partOfPool, host } = this;
+    return partOfPool === undefined ? host.traits : { ...host.traits, partOfPool };
+  }
+
+  get prove() {
+    return this.host.prove?.bind(this.host);
+  }
+
+  get readDelay() {
+    return this.host.readDelay?.bind(this.host);
+  }
+
+  get publicSource() {
+    return this.host.publicSource?.bind(this.host);
+  }
+
+  async put(label: string, png: Uint8Array, options?: PutOptions): Promise<StoredImage> {
+    const place = this.#place;
+    const image = await place.wrapped.put(label, png, options);
+    const upload = { image, place, time: this.#now() };
+    if (this.#hasLeft(upload)) return this.put(label, png, { ...options, member: undefined });
+    this.#recentUploads.push(upload);
+    return image;
+  }
+
+  get(locator: string, range?: ByteRange, signal?: AbortSignal) {
+    return this.#place.wrapped.get(locator, range, signal);
+  }
+
+  list(options?: ListOptions) {
+    return this.#place.wrapped.list(options);
+  }
+
+  async delete(locator: string): Promise<void> {
+    await this.#place.wrapped.delete(locator);
+    this.#recentUploads = this.#recentUploads.filter(({ image }) => image.locator !== locator);
+  }
+
+  space() {
+    return this.#place.wrapped.space();
+  }
+
+  moveTo(place: Place): void {
+    this.#places.push(place);
+  }
+
+  #hasLeft({ image, place }: Upload): boolean {
+    return place !== this.#place && !membersOf(this.host).includes(image.member ?? place.host.address);
+  }
+
+  /**
+   * Call when a listing has shown which members the pool has. It copies what this store sent to any other.
+   * A removal stores its note and then lists the member again, so it has seen all that came before a listing
+   * without that note.
+   */
+  async rescueUploads(): Promise<void> {
+    const stranded = this.#recentUploads.filter((upload) => this.#hasLeft(upload));
+    if (stranded.length > 0) {
+      const present = labelsOf((await listImages(this)).images);
+      for (const place of new Set(stranded.map((upload) => upload.place))) {
+        const images = stranded.filter((upload) => upload.place === place).map(({ image }) => image);
+        const lacking = images.filter(({ label }) => !present.has(label));
+        await copyImages(place.wrapped, this, lacking);
+      }
+    }
+    // The note and the upload may each be listed late.
+    const seenUntil = this.#confirmedAt - 2 * this.traits.listingLagMs;
+    this.#recentUploads = this.#recentUploads.filter(
+      (upload) => upload.time >= seenUntil && !stranded.includes(upload),
+    );
+    this.#confirmedAt = this.#now();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#places.map(({ wrapped }) => wrapped.close?.()));
+  }
+}

@@ -1,0 +1,29 @@
+import { FfsError, type Upkeep, type Volume } from '@ffs/core';
+import { encodePoolNote, type PoolNote, type PoolStore } from '@ffs/stores/portable';
+import { everyMemberOf } from './membership.ts';
+
+/** What a new note takes over from the last. */
+export type EarlierNote = Partial<PoolNote>;
+
+export function upkeepOf(volume: Volume): Upkeep {
+  if (!volume.upkeep) throw new FfsError('ENOTSUP', 'Only a native volume can be spread over a pool.');
+  return volume.upkeep;
+}
+
+/** Stores the pool's members in its volume, in place of what the note `before` said. */
+export async function recordPool(pool: PoolStore, volume: Volume, before: EarlierNote = {}): Promise<void> {
+  const upkeep = upkeepOf(volume);
+  const sources = await pool.memberSources();
+  const members = pool.definition.members.map((member) => {
+    const earlier = before.members?.find(({ address }) => address === member.address);
+    return { ...member, source: sources.has(member.address) ? sources.get(member.address) : earlier?.source };
+  });
+  const formerMembers = everyMemberOf(before).filter(
+    (known) => !members.some(({ address }) => address === known),
+  );
+  const { revision = 0, sealedCredentials } = before;
+  const { name } = pool.definition;
+  await upkeep.writeNote(
+    encodePoolNote({ name, revision: revision + 1, members, formerMembers, sealedCredentials }),
+  );
+}

@@ -1,0 +1,121 @@
+import {
+  FfsError,
+  type LongTask,
+  type Redundancy,
+  type RepairReport,
+  type Store,
+  type Volume,
+} from '@ffs/core';
+import { copyImages, formatPool, labelsOf, listImages, type PoolDefinition } from '@ffs/stores/portable';
+import type { FoundVolume } from '../session/find.ts';
+import { adopt, requirePool, type StoreOpener, wholePoolOf, withOpened, withStore } from './change.ts';
+import { upkeepOf } from './record.ts';
+
+export interface RemoveOptions extends LongTask {
+  openStore: StoreOpener;
+  /** The member is gone, so its images are rebuilt from the rest. */
+  lost?: boolean;
+  /** Go on although some files cannot be rebuilt. */
+  force?: boolean;
+  acceptRollback?: boolean;
+}
+
+export interface Removal {
+  pool: PoolDefinition;
+  movedImages: number;
+  repair: RepairReport;
+  redundancy: Redundancy;
+}
+
+/**
+ * Copies the volume's images off a member, and gives those that may then be deleted there. It adds their
+ * labels to `moved`, and skips those that are in it, since a listing may not show the copies yet.
+ */
+async function drain(
+  found: FoundVolume,
+  member: string,
+  { rest, moved }: { rest: Store; moved: Set<string> },
+  task: LongTask,
+) {
+  const pool = wholePoolOf(found);
+  const { images, absentMembers } = await listImages(pool, task.signal);
+  if (absentMembers.length > 0) {
+    throw new FfsError(
+      'unreachable',
+      `${absentMembers.join(', ')} cannot be reached, so nothing was moved.`,
+      {
+        next: 'remove-lost-member',
+      },
+    );
+  }
+  const known = await withOpened(await found.unlockIn(pool), { readOnly: true }, (volume) => volume.images());
+  const leaving = known.filter((image) => image.member === member && image.role !== 'other');
+  const elsewhere = labelsOf(images.filter((image) => image.member !== member));
+  // A note stays behind, since a store with those of several members passes for a copy of the whole pool.
+  const lacking = leaving.filter(
+    ({ label, role }) => role !== 'note' && !elsewhere.has(label) && !moved.has(label),
+  );
+  for (const label of (await copyImages(pool, rest, lacking, task)).copied) moved.add(label);
+  return leaving;
+}
+
+/** Throws if the volume, opened without the member, lacks or may lack something. */
+async function refuseToLoseData(volume: Volume, member: string, options: RemoveOptions): Promise<void> {
+  const refusal = (reason: string, path?: string) =>
+    new FfsError('damaged', `${reason}, so ${member} stays in the pool. Bring it back if you can.`, {
+      path,
+      next: 'force-removal',
+    });
+  // The only copy of the last commit may be there, and then nothing here tells what is missing.
+  if (options.lost && upkeepOf(volume).settings().redundancy.parity === 0) {
+    throw refusal('The volume has no redundancy to rebuild from');
+  }
+  const paths = [...new Set((await volume.check(options)).lostFiles.map(({ path }) => path))];
+  if (paths.length === 0) return;
+  const others = paths.length > 1 ? ` and ${paths.length - 1} more` : '';
+  throw refusal(`The other members cannot rebuild ${paths[0]}${others}`, paths[0]);
+}
+
+/** The member's images are deleted last of all, once a repair has verified every byte without them. */
+export async function removeMember(
+  found: FoundVolume,
+  member: string,
+  options: RemoveOptions,
+): Promise<Removal> {
+  const pool = wholePoolOf(found);
+  const { name, members } = pool.definition;
+  const after = { name, members: members.filter(({ address }) => address !== member) };
+  if (after.members.length === members.length) throw new FfsError('usage', `${member} is not in ${name}.`);
+  if (after.members.length === 0) throw new FfsError('usage', 'The last member of a pool cannot be removed.');
+  const [mount] = (await found.device.journals?.pending(found.unlocked.id, [member]))?.mounts ?? [];
+  if (mount) {
+    const reason = `${mount.mountPoint} was mounted by the address of this member.`;
+    throw new FfsError('EBUSY', `${reason} Unmount it first.`, { path: mount.mountPoint });
+  }
+  return withStore(options.openStore(formatPool(after)), async (rest) => {
+    const moved = new Set<string>();
+    const moveOff = async () => (options.lost ? [] : drain(found, member, { rest, moved }, options));
+    let leaving = await moveOff();
+    const acceptRollback = options.acceptRollback || options.force;
+    const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
+      if (!options.force) await refuseToLoseData(volume, member, options);
+      await adopt(found, requirePool(rest), volume);
+      // Other sessions learn of the change from the note, so until now they may have written to the member.
+      leaving = await moveOff();
+      await volume.refresh();
+      const upkeep = upkeepOf(volume);
+      const { signal, onProgress } = options;
+      return {
+        repair: await upkeep.repair({ signal, onProgress }),
+        redundancy: upkeep.settings().redundancy,
+      };
+    });
+    if (outcome.repair.lostFiles.length === 0) {
+      for (const [done, { locator }] of leaving.entries()) {
+        options.onProgress?.({ step: 'Emptying the member', done, total: leaving.length });
+        await pool.delete(locator);
+      }
+    }
+    return { pool: after, movedImages: moved.size, ...outcome };
+  });
+}

@@ -1,0 +1,87 @@
+import { FfsError, type Secret, type Store, type Unlocked, type UnlockOptions, unlock } from '@ffs/core';
+import { type HostStore, isPool, type PoolNote, type PoolStore } from '@ffs/stores/portable';
+import { PoolFollower, placeOf } from '../pool/follower.ts';
+import { everyMemberOf } from '../pool/membership.ts';
+import type { Device } from './device.ts';
+import type { FindOptions } from './options.ts';
+import { stretchingOnce } from './stretch-once.ts';
+
+/** What the core needs to unlock or create a volume in `store` on this device. */
+export function unlockOptionsFor(device: Device, store: Store, options: FindOptions): UnlockOptions {
+  const { joinPool: _join, onPoolChange: _change, local, ...rest } = options;
+  return { ...rest, platform: device.platform, local: local ?? device.localState?.(store) };
+}
+
+/** A volume whose key and whose stores are known. It is not open yet: its newest state may be out of reach. */
+export class FoundVolume {
+  readonly device: Device;
+  readonly follower: PoolFollower;
+  readonly #secret: Secret;
+  readonly #options: FindOptions;
+  #unlocked!: Unlocked;
+
+  private constructor(device: Device, follower: PoolFollower, secret: Secret, options: FindOptions) {
+    this.device = { ...device, platform: stretchingOnce(device.platform) };
+    this.follower = follower;
+    this.#secret = secret;
+    this.#options = options;
+  }
+
+  /** Unlocks the volume in `store`, and goes on to its whole pool. The store is the result's, or is closed. */
+  static async in(device: Device, store: HostStore, secret: Secret, options: FindOptions) {
+    const follower = new PoolFollower(device, await placeOf(device, store), options);
+    const found = new FoundVolume(device, follower, secret, options);
+    try {
+      // The pool may hold a newer note than the store that led to it.
+      do await found.#unlock();
+      while (await follower.follow(found.unlocked, false));
+      return found;
+    } catch (error) {
+      await found.close();
+      throw error;
+    }
+  }
+
+  get unlocked(): Unlocked {
+    return this.#unlocked;
+  }
+
+  /** It stays the same object when the pool's members change. */
+  get store(): HostStore {
+    return this.follower.store;
+  }
+
+  get pool(): PoolStore | undefined {
+    const { host } = this.follower.store;
+    return isPool(host) ? host : undefined;
+  }
+
+  /** What the volume says about the pool that it is in. */
+  get note(): PoolNote | undefined {
+    return this.follower.note;
+  }
+
+  /** Every address by which this device may have written to the volume. It may have been in one member alone. */
+  get addresses(): string[] {
+    return [this.store.address, ...everyMemberOf(this.note)];
+  }
+
+  async #unlock(): Promise<void> {
+    this.#unlocked = await this.unlockIn(this.store, () => this.follower.afterListing(this.#unlocked));
+  }
+
+  /** Finds the same volume in another store. It does not follow the note from there. */
+  async unlockIn(store: Store, afterListing?: () => Promise<void>): Promise<Unlocked> {
+    const options = unlockOptionsFor(this.device, store, this.#options);
+    const unlocked = await unlock(store, this.#secret, { ...options, afterListing });
+    if (!this.#unlocked || unlocked.id === this.#unlocked.id) return unlocked;
+    throw new FfsError(
+      'usage',
+      `This password opens another volume in a member of ${store.address}. Use the recovery key.`,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.follower.store.close();
+  }
+}

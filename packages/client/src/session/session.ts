@@ -1,0 +1,74 @@
+import type { Secret, Volume } from '@ffs/core';
+import type { HostStore, PoolNote, PoolStore } from '@ffs/stores/portable';
+import { recordPool } from '../pool/record.ts';
+import type { Device } from './device.ts';
+import { FoundVolume } from './find.ts';
+import { hasLeftJournals, publishLeftJournals, warnOfOtherJournals } from './journals.ts';
+import type { SessionOptions } from './options.ts';
+
+/**
+ * A whole volume, open. It has no timers: whenever the volume lists its store, as `refresh` and `commit` do, it
+ * follows changes of the pool, and notices a rekey or a rollback.
+ */
+export class Session {
+  readonly found: FoundVolume;
+  readonly volume: Volume;
+
+  constructor(found: FoundVolume, volume: Volume) {
+    this.found = found;
+    this.volume = volume;
+  }
+
+  /** It stays the same object when the pool's members change. */
+  get store(): HostStore {
+    return this.found.store;
+  }
+
+  get pool(): PoolStore | undefined {
+    return this.found.pool;
+  }
+
+  get note(): PoolNote | undefined {
+    return this.found.note;
+  }
+
+  /** Closes the volume and its stores. It does not commit. */
+  async close(): Promise<void> {
+    try {
+      await this.volume.close();
+    } finally {
+      await this.found.close();
+    }
+  }
+}
+
+/** Opens the volume that `secret` finds in `store`, which may be one member of its pool. It takes over the store. */
+export async function openSession(
+  device: Device,
+  store: HostStore,
+  secret: Secret,
+  options: SessionOptions = {},
+): Promise<Session> {
+  const found = await FoundVolume.in(device, store, secret, options);
+  let volume: Volume | undefined;
+  try {
+    const mustRecover = await hasLeftJournals(found);
+    volume = await found.unlocked.open({
+      ...options,
+      ...(await options.prepare?.(found.unlocked, found.store)),
+      ...(mustRecover && { readOnly: false }),
+    });
+    if (mustRecover) await publishLeftJournals(found, volume, options);
+    await warnOfOtherJournals(found, options);
+    // A pool that was made around a volume, or around copies of another pool's members.
+    const { pool, note, follower } = found;
+    if (pool && !note && !volume.readOnly && found.store.traits.partOfPool === undefined) {
+      await recordPool(pool, volume, { revision: follower.revision });
+    }
+    return new Session(found, volume);
+  } catch (error) {
+    await volume?.close();
+    await found.close();
+    throw error;
+  }
+}

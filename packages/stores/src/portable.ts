@@ -1,0 +1,16 @@
+// What runs in Node and in browsers alike, and opens no store.
+export { buildLink, parseLink } from './address/links.ts';
+export { formatBucket, parseAddress, parseWebAddress } from './address/parse.ts';
+export type { Credentials, HostStore, PublicSource } from './contract/host-store.ts';
+export { copyImages } from './copy/images.ts';
+export { labelsOf, listImages } from './copy/inventory.ts';
+export {
+  checkPool,
+  formatPool,
+  type MemberDefinition,
+  type PoolDefinition,
+  parsePool,
+} from './pool/definition.ts';
+export { refuseTwins } from './pool/duplicates.ts';
+export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
+export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';
