@@ -63,12 +63,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      ignore:
-        specifier: ^7.0.18
-        version: 7.0.18
-      sharp:
-        specifier: ^0.35.6
-        version: 0.35.6(@types/node@20.19.43)
       uqr:
         specifier: ^0.1.3
         version: 0.1.3
@@ -190,6 +184,12 @@ importers:
       '@ffs/stores':
         specifier: workspace:*
         version: link:../stores
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
 
   packages/core:
     dependencies:

@@ -1,12 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { inspectSource } from '@ffs/client';
+import { nodeFiles } from '@ffs/client/node';
 import { MemoryStore } from '@ffs/core/testing';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { generatePassphrase, readNewPassword } from '../src/frame/new-password.ts';
 import { Output } from '../src/frame/output.ts';
 import { givenPassword, mainPassword } from '../src/frame/password.ts';
-import { loadExcludes } from '../src/transfer/exclude.ts';
+import { readPatterns } from '../src/transfer/patterns.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'ffs-test-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -88,7 +90,9 @@ describe('exclude patterns', () => {
     '...',
   ];
   const excluded = async (patterns: string[], files: string[] = []) =>
-    PATHS.filter(await loadExcludes('/data/in', patterns, files));
+    PATHS.filter(
+      (await inspectSource(nodeFiles, folder, { exclude: await readPatterns(patterns, files) })).excludes,
+    );
 
   test.each([
     [['*.log'], ['a.log', 'sub/a.log']],
@@ -96,7 +100,7 @@ describe('exclude patterns', () => {
     [['build/'], ['build/', 'sub/build/']],
     [['/build'], ['build/']],
     [['./build'], ['build/']],
-    [['/data/in/sub/a.log'], ['sub/a.log']],
+    [[join(folder, 'sub/a.log')], ['sub/a.log']],
     [['caf\u00e9'], ['cafe\u0301']],
     [['#*#'], ['#draft#']],
   ])('%j leave out %j', async (patterns, paths) => {

@@ -9,3 +9,4 @@ export type { Device, Journals, PoolOpening } from './session/device.ts';
 export { FoundVolume, unlockOptionsFor } from './session/find.ts';
 export type { FindOptions, JoinRequest, SessionOptions } from './session/options.ts';
 export { openSession, type Session } from './session/session.ts';
+export * from './transfer/index.ts';

@@ -11,8 +11,12 @@ export type NextStep =
   | 'list-shares'
   | 'list-snapshots'
   | 'open-pool'
+  | 'overwrite'
+  | 'put-stream'
+  | 'remove-folder'
   | 'remove-lost-member'
   | 'repair'
+  | 'replace-folder'
   | 'search-classic'
   | 'set-password'
   | 'sync-mounted-address';

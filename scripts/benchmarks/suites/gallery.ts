@@ -1,6 +1,6 @@
 import sharp from 'sharp';
-import { makeThumbnail } from '../../../apps/cli/src/transfer/thumbnails.ts';
 import { KIB, MIB, seededBytes } from '../../../e2e/support/index.ts';
+import { makeThumbnail } from '../../../packages/client/src/node/thumbnails.ts';
 import { figure } from '../harness/numbers.ts';
 import { cell, defineSuite, under } from '../harness/suite.ts';
 import { BROWSER, downloadsEnd, publishedVolume, visit, WINDOW } from '../rigs/browser.ts';

@@ -1,10 +1,10 @@
+import { statOrFail } from '@ffs/client';
 import { refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { parseSize } from '../frame/units.ts';
-import { statOrFail } from '../transfer/stored-tree.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'cat', {

@@ -1,15 +1,11 @@
-import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { FfsError, joinPath, refusal, type Stat } from '@ffs/core';
-import { makeFolder } from '@ffs/core/disk';
+import { get, statOrFail } from '@ffs/client';
+import { nodeFiles } from '@ffs/client/node';
+import { FfsError } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
-import { interruptSignal } from '../frame/exit.ts';
 import { withVolume } from '../frame/session.ts';
 import { formatDuration } from '../frame/units.ts';
-import { Download } from '../transfer/download.ts';
-import { statOrFail } from '../transfer/stored-tree.ts';
-import { Tally } from '../transfer/tally.ts';
+import { PrintedTally } from '../transfer/tally.ts';
 
 interface GetOptions extends CommonOptions {
   overwrite?: boolean;
@@ -39,21 +35,17 @@ export function register(program: Command): void {
     .option('-v, --verbose', 'list what changes')
     .option('--keep-owners', 'give files their stored owner and group (needs root)')
     .addOption(atOption())
-    .action(get);
+    .action(getCommand);
 }
 
-async function get(address: string, path: string, target: string, options: GetOptions): Promise<void> {
+async function getCommand(address: string, path: string, target: string, options: GetOptions): Promise<void> {
   if (target === '' || target === '-') {
     throw new FfsError('usage', 'Give a local file or folder. To write to standard output, use "ffs cat".');
   }
   await withVolume(address, options, { readOnly: true }, async ({ volume, files, out }) => {
     const stored = await statOrFail(files, path);
-    const item = { path, stored, local: destinationOf(path, stored, target) };
-    if (!options.dryRun) await makeFolder(dirname(item.local));
-
     const started = Date.now();
-    const tally = new Tally(out, interruptSignal(), Boolean(options.dryRun || options.verbose));
-    const download = new Download(files, tally, { ...options, trusted: volume.format !== 'share' });
+    const tally = new PrintedTally(out, options);
     out.progress(() => ({
       label: 'Fetching',
       done: tally.bytes + tally.skippedBytes,
@@ -61,7 +53,7 @@ async function get(address: string, path: string, target: string, options: GetOp
       bytes: true,
     }));
     try {
-      await (stored.kind === 'directory' ? download.folder(item) : download.file(item));
+      await get(files, path, nodeFiles, target, tally, { ...options, trusted: volume.format !== 'share' });
     } catch (error) {
       if (!tally.signal.aborted) throw error;
       out.note('Interrupted. The same command goes on from here.');
@@ -71,13 +63,4 @@ async function get(address: string, path: string, target: string, options: GetOp
       options.dryRun ? `Would fetch ${tally.describe()}.` : `Fetched ${tally.describe()} in ${elapsed}.`,
     ]);
   });
-}
-
-function destinationOf(path: string, stored: Stat, target: string): string {
-  const found = statSync(target, { throwIfNoEntry: false });
-  if (stored.kind !== 'directory') {
-    return found?.isDirectory() || target.endsWith('/') ? joinPath(target, basename(path)) : target;
-  }
-  if (!found || found.isDirectory()) return target.replace(/(?<=[^/])\/+$/, '');
-  throw refusal('ENOTDIR', target, `not a folder. Choose another place for the folder's contents.`);
 }

@@ -2,7 +2,6 @@ import { createVolume, FfsError, hasCode, type Redundancy, type Store, type Volu
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { confirmOnTerminal } from '../frame/consent.ts';
-import { interruptSignal } from '../frame/exit.ts';
 import { readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
 import { askPassword, givenPassword, mainPassword, type PasswordSource } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
@@ -19,7 +18,7 @@ import {
 import { withStore } from '../frame/store.ts';
 import { formatCount, parseRedundancy } from '../frame/units.ts';
 import { newPasswordSource } from '../keys/new-password-options.ts';
-import { Tally } from '../transfer/tally.ts';
+import { PrintedTally } from '../transfer/tally.ts';
 import { VolumeCopy } from '../transfer/volume-copy.ts';
 
 interface ImportOptions extends CommonOptions {
@@ -89,7 +88,7 @@ async function importFrom(source: Session, address: string, options: ImportOptio
     );
   }
   const { target, recoveryKey } = await openTarget(source, address, options);
-  const tally = new Tally(out, interruptSignal(), false);
+  const tally = new PrintedTally(out);
   const copy = new VolumeCopy(source.volume, tally, Boolean(options.overwrite));
   const summarise = (verified: number, line: string) =>
     out.summary({ ...tally.toJSON(), verified, recoveryKey }, [line]);
@@ -114,7 +113,7 @@ async function importFrom(source: Session, address: string, options: ImportOptio
   else summarise(verified, `Imported ${tally.describe()}. Verified ${formatCount(verified, 'file')}.`);
 }
 
-function unlessInterrupted(tally: Tally): (error: unknown) => undefined {
+function unlessInterrupted(tally: PrintedTally): (error: unknown) => undefined {
   return (error) => {
     if (!tally.signal.aborted) throw error;
   };

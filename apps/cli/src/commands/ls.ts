@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { type Entry, statOrFail, walk } from '@ffs/client';
 import { type Files, joinPath, type Stat } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
@@ -6,7 +7,6 @@ import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { formatSize, formatTime } from '../frame/units.ts';
-import { type Entry, statOrFail, walk } from '../transfer/stored-tree.ts';
 
 interface LsOptions extends CommonOptions {
   long?: boolean;

@@ -1,9 +1,9 @@
+import { makeParents } from '@ffs/client';
+import { nodeFiles } from '@ffs/client/node';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { withVolume } from '../frame/session.ts';
-import { ownAttributes } from '../transfer/attributes.ts';
-import { makeParents } from '../transfer/stored-tree.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'mkdir', {
@@ -15,8 +15,8 @@ export function register(program: Command): void {
     .action(async (address: string, paths: string[], options: CommonOptions & { parents?: boolean }) => {
       await withVolume(address, options, { message: `mkdir ${paths[0]}` }, async ({ volume }) => {
         for (const path of paths) {
-          await makeParents(volume, path);
-          await volume.mkdir(path, { ...ownAttributes(0o777), parents: options.parents });
+          await makeParents(volume, path, nodeFiles.ownAttributes(0o777));
+          await volume.mkdir(path, { ...nodeFiles.ownAttributes(0o777), parents: options.parents });
         }
       });
       new Output(options).summary({ made: paths }, []);

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
+import { statOrFail } from '@ffs/client';
 import { joinPath, refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { withVolume } from '../frame/session.ts';
-import { statOrFail } from '../transfer/stored-tree.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'mv', {

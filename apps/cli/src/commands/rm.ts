@@ -1,9 +1,9 @@
+import { statOrFail } from '@ffs/client';
 import { FfsError, refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { withVolume } from '../frame/session.ts';
-import { statOrFail } from '../transfer/stored-tree.ts';
 
 interface RmOptions extends CommonOptions {
   recursive?: boolean;

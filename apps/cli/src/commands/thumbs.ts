@@ -1,12 +1,12 @@
 import { buffer } from 'node:stream/consumers';
+import { lookAhead, mayHaveThumbnail, statOrFail, walk } from '@ffs/client';
+import { makeThumbnail } from '@ffs/client/node';
 import { type FfsError, hasCode, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { commit, featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount } from '../frame/units.ts';
-import { statOrFail, walk } from '../transfer/stored-tree.ts';
-import { lookAhead, makeThumbnail, mayHaveThumbnail } from '../transfer/thumbnails.ts';
 
 interface ThumbsOptions extends CommonOptions {
   all?: boolean;

@@ -13,8 +13,12 @@ const ADVICE: Record<NextStep, string> = {
   'list-snapshots': '"ffs snapshot list" lists them.',
   'open-pool':
     'Open a member by its address in the pool, with --join-pool. If this store is a copy, run "ffs pool detach".',
+  overwrite: 'Add --overwrite to replace it.',
+  'put-stream': 'To store what comes out of it, give - and redirect it.',
+  'remove-folder': 'To empty a folder, use "ffs rm -r".',
   'remove-lost-member': 'If it is gone for good, run "ffs pool remove --lost".',
   repair: 'Run "ffs repair".',
+  'replace-folder': 'Add --delete to replace it.',
   'search-classic': '"--format classic" searches them all.',
   'set-password': 'Set a password with "ffs passwd".',
   'sync-mounted-address':

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { statOrFail } from '@ffs/client';
 import { FfsError, type Files, type ShareOptions } from '@ffs/core';
 import { volumePath } from '../frame/command.ts';
 import { quote } from '../frame/quote.ts';
-import { statOrFail } from '../transfer/stored-tree.ts';
 
 /** Bytes `first` to `last` of a file, both included. */
 export interface Redaction {

@@ -1,82 +1,41 @@
-import { setImmediate } from 'node:timers/promises';
-import { FfsError, hasCode } from '@ffs/core';
-import { hasErrno } from '@ffs/machine';
-import { systemReason } from '../frame/exit.ts';
+import { type Change, type Notice, Tally } from '@ffs/client';
+import { FfsError } from '@ffs/core';
+import { interruptSignal, systemReason } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
 
-export type Change = 'added' | 'replaced' | 'updated' | 'deleted';
+const WARNINGS: Record<Exclude<Notice, 'own-folder'>, string> = {
+  vanished: 'vanished before it could be read.',
+  'changed-while-read': 'changed while it was read. The next put will store it again.',
+};
 
-/** How long synchronous file calls may hold up transfers, signals and the progress line. */
-const TURN_MS = 4;
+/** A tally that prints what happens, and ends its transfer at an interrupt. */
+export class PrintedTally extends Tally {
+  readonly #changes: { change: Change; path: string }[] | undefined;
 
-/** The count of what a `put` or `get` has done, and its policy on errors. */
-export class Tally {
-  /** Files and links. `updated` means attributes alone. A deleted folder counts once, and `directories` are new ones. */
-  readonly counts = {
-    added: 0,
-    replaced: 0,
-    updated: 0,
-    unchanged: 0,
-    deleted: 0,
-    directories: 0,
-    failed: 0,
-  };
-  /** Bytes copied, and bytes that needed no copying. */
-  bytes = 0;
-  skippedBytes = 0;
-  readonly #changes: { change: Change; path: string }[] = [];
-  #turnStarted = 0;
-
-  constructor(
-    readonly out: Output,
-    readonly signal: AbortSignal,
-    private readonly listChanges: boolean,
-  ) {}
-
-  record(change: Change, path: string, counter: keyof Tally['counts'] = change): void {
-    this.counts[counter]++;
-    if (!this.listChanges) return;
-    if (this.out.json) this.#changes.push({ change, path });
-    else this.out.line(`${change.padEnd(8)} ${quote(path)}`);
-  }
-
-  recordUnchanged(size: number): void {
-    this.counts.unchanged++;
-    this.skippedBytes += size;
-  }
-
-  /** Runs the work for one path. A failure that concerns only that path is reported, and the rest goes on. */
-  async attempt(path: string, work: () => Promise<void>): Promise<void> {
-    await this.pause();
-    try {
-      await work();
-    } catch (error) {
-      if (this.signal.aborted || !concernsOnePath(error)) throw error;
-      this.fail(path, error);
-    }
-  }
-
-  fail(path: string, error: Error): void {
-    this.counts.failed++;
-    if (!(error instanceof FfsError)) this.out.fail(new Error(`${quote(path)}: ${systemReason(error)}`));
-    else this.out.fail(error.path ? error : new FfsError(error.code, `${path}: ${error.message}`, { path }));
-  }
-
-  /** Lets the event loop turn if it is due, and throws once interrupted. */
-  async pause(): Promise<void> {
-    if (performance.now() - this.#turnStarted > TURN_MS) {
-      await setImmediate();
-      await this.out.drained();
-      this.#turnStarted = performance.now();
-    }
-    this.signal.throwIfAborted();
+  constructor(out: Output, { dryRun, verbose }: { dryRun?: boolean; verbose?: boolean } = {}) {
+    const changes = dryRun || verbose ? ([] as { change: Change; path: string }[]) : undefined;
+    super({
+      signal: interruptSignal(),
+      drained: () => out.drained(),
+      onChange(change, path) {
+        if (out.json) changes?.push({ change, path });
+        else if (changes) out.line(`${change.padEnd(8)} ${quote(path)}`);
+      },
+      onNotice(notice, path) {
+        if (notice !== 'own-folder') out.warn(`${quote(path)} ${WARNINGS[notice]}`);
+        else out.note(`Leaving out ${quote(path)}, which is the store itself or a mount of it.`);
+      },
+      onFailure(error, path) {
+        out.fail(error instanceof FfsError ? error : new Error(`${quote(path)}: ${systemReason(error)}`));
+      },
+    });
+    this.#changes = changes;
   }
 
   toJSON(): object {
-    const changes = this.listChanges ? this.#changes : undefined;
-    return { ...this.counts, bytes: this.bytes, interrupted: this.signal.aborted, changes };
+    return { ...this.counts, bytes: this.bytes, interrupted: this.signal.aborted, changes: this.#changes };
   }
 
   /** `3 files (1.2 MiB), 2 unchanged, 1 failed` */
@@ -89,10 +48,4 @@ export class Tally {
       ...others.map(([word, count]) => formatCount(count, word, word)),
     ].join(', ');
   }
-}
-
-function concernsOnePath(error: unknown): error is Error {
-  if (error instanceof FfsError)
-    return hasCode(error, 'damaged') || (/^E/.test(error.code) && error.code !== 'EROFS');
-  return error instanceof Error && 'syscall' in error && !hasErrno(error, 'ENOSPC', 'EDQUOT', 'EROFS');
 }

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
+import { type Tally, walk } from '@ffs/client';
+import { nodeFiles } from '@ffs/client/node';
 import { FfsError, type Files, type Stat, type WritableFiles } from '@ffs/core';
-import { ownAttributes } from './attributes.ts';
-import { walk } from './stored-tree.ts';
-import type { Tally } from './tally.ts';
 
 interface Copied {
   path: string;
@@ -44,7 +43,7 @@ export class VolumeCopy {
         }
         if (stat.kind === 'file') return this.#copyFile(target, path, stat, existing);
         if (!existing) {
-          await target.mkdir(path, { ...ownAttributes(0o777), ...timesOf(stat) });
+          await target.mkdir(path, { ...nodeFiles.ownAttributes(0o777), ...timesOf(stat) });
           tally.record('added', `${path}/`, 'directories');
         }
         this.#copied.push({ path, stat });
@@ -84,7 +83,7 @@ export class VolumeCopy {
         yield piece;
       }
     }
-    const attributes = { ...ownAttributes(0o666), ...timesOf(stat) };
+    const attributes = { ...nodeFiles.ownAttributes(0o666), ...timesOf(stat) };
     await target.writeFile(path, content(), { ...attributes, sizeHint: stat.size, signal: tally.signal });
     this.#copied.push({ path, stat, hash: hash.digest('hex') });
     tally.record(existing ? 'replaced' : 'added', path);

@@ -2,3 +2,5 @@ export { canonicalAddress, isLink, resolveStore, withMachineSettings } from './a
 export { sealCredentials } from './credentials.ts';
 export { forgetCredentials, knownPools, refuseLoneMember, savePool } from './known-pools.ts';
 export { type MachineOptions, thisMachine } from './machine.ts';
+export { nodeFiles } from './files/node-files.ts';
+export { makeThumbnail } from './thumbnails.ts';

@@ -5,10 +5,8 @@ import { join } from 'node:path';
 import { createVolume, FfsError } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Output } from '../src/frame/output.ts';
-import { Download } from '../src/transfer/download.ts';
-import { statOrFail } from '../src/transfer/stored-tree.ts';
-import { Tally } from '../src/transfer/tally.ts';
+import { get as getFile, Tally } from '../src/index.ts';
+import { nodeFiles } from '../src/node/index.ts';
 
 const MIB = 1024 * 1024;
 
@@ -19,7 +17,7 @@ async function prepare(content: Buffer) {
   const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
   onTestFinished(() => volume.close());
   await volume.writeFile('/file', content);
-  const item = { path: '/file', local: join(folder, 'file'), stored: await statOrFail(volume, '/file') };
+  const local = join(folder, 'file');
   const disk = { synced: 0, failure: null as Error | null };
   const syncs = vi.spyOn(fs, 'fdatasync').mockImplementation((descriptor, done) => {
     if (!disk.failure) disk.synced = fs.fstatSync(descriptor).size;
@@ -28,11 +26,11 @@ async function prepare(content: Buffer) {
   });
   onTestFinished(() => syncs.mockRestore());
   const get = async () => {
-    const tally = new Tally(new Output({}), new AbortController().signal, false);
-    await new Download(volume, tally, { trusted: true }).file(item);
+    const tally = new Tally();
+    await getFile(volume, '/file', nodeFiles, local, tally);
     return tally;
   };
-  return { folder, volume, disk, get, local: item.local };
+  return { folder, volume, disk, get, local };
 }
 
 test('a resumed download keeps only what had been synced', async () => {

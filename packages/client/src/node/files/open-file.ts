@@ -1,23 +1,24 @@
-import { closeSync, constants, fstatSync, openSync, read, readSync, type Stats } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, read, readSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { type Content, type Files, refusal } from '@ffs/core';
+import { type Content, refusal } from '@ffs/core';
+import type { LocalFile, LocalStat } from '../../transfer/local-files.ts';
+import { localStatOf } from './stat.ts';
 
 /** Files up to this size are read in one synchronous call, which costs a fraction of a trip to the thread pool. */
 const SMALL_BYTES = 256 * 1024;
 const PIECE_BYTES = 2 * 1024 * 1024;
 const readAt = promisify(read);
 
-/** A regular file, open for reading. It ends where it ended when opened, however it grows. */
-class LocalFile {
-  readonly stat: Stats;
+export class OpenFile implements LocalFile {
+  readonly stat: LocalStat;
   readonly #descriptor: number;
   #reading: Promise<unknown> | undefined;
 
   constructor(path: string) {
     // The name may have become a link or a pipe since it was listed.
     this.#descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    this.stat = fstatSync(this.#descriptor);
-    if (this.stat.isFile()) return;
+    this.stat = localStatOf(fstatSync(this.#descriptor), () => fstatSync(this.#descriptor, { bigint: true }));
+    if (this.stat.kind === 'file') return;
     closeSync(this.#descriptor);
     throw refusal('EINVAL', path, 'no longer a regular file');
   }
@@ -33,8 +34,15 @@ class LocalFile {
     return bytes.subarray(0, length);
   }
 
-  /** Fewer bytes only at the end of the file. */
-  async read(position: number, buffer: Buffer): Promise<Buffer> {
+  read(position: number, length: number): Promise<Buffer> {
+    return this.#fill(position, Buffer.allocUnsafe(length));
+  }
+
+  async holds(position: number, bytes: Uint8Array): Promise<boolean> {
+    return (await this.read(position, bytes.length)).equals(bytes);
+  }
+
+  async #fill(position: number, buffer: Buffer): Promise<Buffer> {
     const wanted = Math.min(buffer.length, this.stat.size - position);
     let length = 0;
     for (let count = -1; count !== 0 && length < wanted; length += count) {
@@ -48,7 +56,7 @@ class LocalFile {
     const buffers: Buffer[] = [];
     const prefetch = (position: number, turn: number) => {
       buffers[turn % 2] ??= Buffer.allocUnsafeSlow(Math.min(PIECE_BYTES, this.stat.size - position));
-      const piece = this.read(position, buffers[turn % 2]);
+      const piece = this.#fill(position, buffers[turn % 2]);
       this.#reading = piece.catch(() => {});
       return piece;
     };
@@ -63,9 +71,9 @@ class LocalFile {
     }
   }
 
-  hasChanged(): boolean {
+  async hasChanged(): Promise<boolean> {
     const now = fstatSync(this.#descriptor);
-    return now.size !== this.stat.size || now.mtimeMs !== this.stat.mtimeMs;
+    return now.size !== this.stat.size || now.mtimeMs !== this.stat.mtime;
   }
 
   async close(): Promise<void> {
@@ -73,31 +81,4 @@ class LocalFile {
     await this.#reading;
     closeSync(this.#descriptor);
   }
-}
-
-export async function withLocalFile<T>(path: string, work: (file: LocalFile) => Promise<T>): Promise<T> {
-  const file = new LocalFile(path);
-  try {
-    return await work(file);
-  } finally {
-    await file.close();
-  }
-}
-
-/** Whether a local file holds the same bytes as one in a volume. */
-export function sameContent(
-  local: string,
-  files: Files,
-  path: string,
-  signal: AbortSignal,
-): Promise<boolean> {
-  return withLocalFile(local, async (file) => {
-    let position = 0;
-    for await (const piece of files.read(path)) {
-      signal.throwIfAborted();
-      if (!(await file.read(position, Buffer.allocUnsafe(piece.length))).equals(piece)) return false;
-      position += piece.length;
-    }
-    return position === file.stat.size;
-  });
 }

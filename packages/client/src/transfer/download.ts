@@ -1,6 +1,6 @@
-import fs from 'node:fs';
-import { FfsError, type Files, joinPath } from '@ffs/core';
-import { type DownloadOptions, FileDownload, type Item, inTheWay } from './download-file.ts';
+import { FfsError, type Files, joinPath, refusal } from '@ffs/core';
+import { FileDownload, type GetOptions, type Item } from './download-file.ts';
+import type { LocalFiles } from './local-files.ts';
 import type { Tally } from './tally.ts';
 
 /** This many files are gathered, then read in the order in which the store holds them. */
@@ -18,10 +18,11 @@ export class Download {
 
   constructor(
     private readonly files: Files,
+    private readonly disk: LocalFiles,
     private readonly tally: Tally,
-    private readonly options: DownloadOptions,
+    private readonly options: GetOptions,
   ) {
-    this.#single = new FileDownload(files, tally, options);
+    this.#single = new FileDownload(files, disk, tally, options);
   }
 
   file(item: Item): Promise<void> {
@@ -30,30 +31,32 @@ export class Download {
 
   /** A target that exists keeps its own mode. */
   async folder(item: Item): Promise<void> {
-    if (fs.existsSync(item.local)) await this.#visit(item, false);
+    if (await this.disk.stat(item.local, { follow: true })) await this.#visit(item, false);
     else await this.#enter(item);
     await this.#drain();
     if (this.options.dryRun) return;
     for (const { local, stored } of this.#folders) {
-      await this.tally.attempt(local, async () => this.#single.applyAttributesAt(local, stored));
+      await this.tally.attempt(local, () =>
+        this.disk.setAttributes(local, this.#single.localAttributesOf(stored)),
+      );
     }
   }
 
   async #enter(item: Item): Promise<void> {
     const { local } = item;
     const { dryRun, overwrite } = this.options;
-    const found = dryRun && item.inNewFolder ? undefined : fs.lstatSync(local, { throwIfNoEntry: false });
-    if (found?.isDirectory()) {
-      if (!dryRun && (found.mode & 0o700) !== 0o700) fs.chmodSync(local, found.mode | 0o700);
+    const found = dryRun && item.inNewFolder ? undefined : await this.disk.stat(local);
+    if (found?.kind === 'directory') {
+      if (!dryRun && (found.mode & 0o700) !== 0o700) await this.disk.setMode(local, found.mode | 0o700);
     } else {
-      if (found && !(overwrite && (found.isFile() || found.isSymbolicLink()))) {
-        throw inTheWay(local, 'is not a folder, so nothing is written there. Add --overwrite to replace it');
+      if (found && !(overwrite && (found.kind === 'file' || found.kind === 'symlink'))) {
+        throw refusal('EEXIST', local, 'is not a folder, so nothing is written there.', 'overwrite');
       }
-      if (found && !dryRun) fs.unlinkSync(local);
-      if (!dryRun) fs.mkdirSync(local, 0o700);
+      if (found && !dryRun) await this.disk.remove(local);
+      if (!dryRun) await this.disk.makeFolder(local);
       this.tally.record(found ? 'replaced' : 'added', `${local}/`, 'directories');
     }
-    await this.#visit(item, !found?.isDirectory());
+    await this.#visit(item, found?.kind !== 'directory');
     this.#folders.push(item);
   }
 

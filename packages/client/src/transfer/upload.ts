@@ -1,21 +1,19 @@
-import { lstatSync, type Stats } from 'node:fs';
 import { FfsError, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
-import { quote } from '../frame/quote.ts';
-import { attributesOf, sameSizeAndTime, sameTime } from './attributes.ts';
-import type { Excludes } from './exclude.ts';
-import { sameContent, withLocalFile } from './local-file.ts';
-import { describeSpecial, readLinkTarget, readSourceFolder } from './source-tree.ts';
+import { attributesOf, sameContent, sameSizeAndTime, sameTime } from './compare.ts';
+import { describeSpecial, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import { readSourceFolder, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
-import { hasPictureName, lookAhead, makeThumbnail, mayHaveThumbnail } from './thumbnails.ts';
+import { hasPictureName, lookAhead, mayHaveThumbnail } from './thumbnails.ts';
 
-interface UploadOptions {
-  excludes: Excludes;
+export interface PutOptions {
+  /** Also remove what the source no longer has, and let a file replace a folder. */
   delete?: boolean;
   dryRun?: boolean;
+  /** Compare contents, not size and time. */
   checksum?: boolean;
-  thumbnails: boolean;
-  /** The store's folders and the volume's mounts, which would grow for ever if they were copied into it. */
-  ownFolders: Stats[];
+  makeThumbnail?: (picture: Uint8Array) => Promise<Uint8Array | undefined>;
+  /** The ids of the store's folders and the volume's mounts, which would grow for ever if copied into it. */
+  ownFolders?: string[];
 }
 
 /** One name on both sides. */
@@ -33,14 +31,17 @@ export class Upload {
   readonly #native: boolean;
   /** Where each local file with several names was first stored. */
   readonly #firstNames = new Map<string, string>();
+  readonly #disk: LocalFiles;
   #writes = 0;
 
   constructor(
     private readonly volume: Volume,
+    private readonly source: Source,
     private readonly tally: Tally,
-    private readonly options: UploadOptions,
+    private readonly options: PutOptions,
   ) {
     this.#native = volume.format === 'native';
+    this.#disk = source.disk;
   }
 
   file(pair: Pair): Promise<void> {
@@ -49,12 +50,10 @@ export class Upload {
 
   /** `relative` is the folder's path below the source: empty, or with a final slash. */
   async folder({ local, path, stored }: Pair, relative = ''): Promise<void> {
-    const stat = lstatSync(local);
-    const { ownFolders, excludes } = this.options;
-    if (ownFolders.some(({ ino, dev }) => ino === stat.ino && dev === stat.dev)) {
-      return this.tally.out.note(`Leaving out ${quote(local)}, which is the store itself or a mount of it.`);
-    }
-    const { folders, others, unnamable } = readSourceFolder(local, relative, excludes);
+    const stat = await this.#disk.stat(local);
+    if (!stat) return this.tally.notice('vanished', local);
+    if (this.options.ownFolders?.includes(stat.id)) return this.tally.notice('own-folder', local);
+    const { folders, others, misencoded } = await readSourceFolder(this.source, relative);
     const writesBefore = this.#writes;
     const unmatched = new Map<string, Stat>();
     if (stored?.kind === 'directory') {
@@ -70,7 +69,7 @@ export class Upload {
       stored: unmatched.get(name),
     });
 
-    for (const name of unnamable) {
+    for (const name of misencoded) {
       const error = new FfsError(
         'EILSEQ',
         'the name is not valid UTF-8, so it is left out. Rename it to store it',
@@ -100,7 +99,7 @@ export class Upload {
   async #prune(folder: string, relative: string, unmatched: Map<string, Stat>): Promise<void> {
     for (const [name, { kind }] of unmatched) {
       const suffix = kind === 'directory' ? '/' : '';
-      if (this.options.excludes(relative + name + suffix)) continue;
+      if (this.source.excludes(relative + name + suffix)) continue;
       const path = joinPath(folder, name);
       await this.tally.attempt(path, async () => {
         await this.#write(() => this.volume.remove(path, { recursive: true }));
@@ -111,20 +110,19 @@ export class Upload {
 
   async #entry(pair: Pair, thumbnail: Thumbnail): Promise<void> {
     const { local, path, stored } = pair;
-    const stat = lstatSync(local, { throwIfNoEntry: false });
-    if (!stat) return this.tally.out.warn(`${quote(local)} vanished before it could be read.`);
-    if (!stat.isFile() && !stat.isSymbolicLink()) {
-      throw new FfsError('ENOTSUP', `${describeSpecial(stat)} cannot be stored, so it is left out`);
-    }
+    const stat = await this.#disk.stat(local);
+    if (!stat) return this.tally.notice('vanished', local);
+    const special = describeSpecial(stat);
+    if (special) throw new FfsError('ENOTSUP', `${special} cannot be stored, so it is left out`);
     if (stored?.kind === 'directory') {
       if (!this.options.delete) {
-        throw refusal('EISDIR', path, 'is a folder in the volume. Add --delete to replace it');
+        throw refusal('EISDIR', path, 'is a folder in the volume.', 'replace-folder');
       }
       await this.#write(() => this.volume.remove(path, { recursive: true }));
     }
-    if (stat.isSymbolicLink()) return this.#symlink(pair, stat);
+    if (stat.kind === 'symlink') return this.#symlink(pair, stat);
 
-    const inode = stat.nlink > 1 && this.#native ? inodeOf(local) : undefined;
+    const inode = stat.links > 1 && this.#native ? stat.id : undefined;
     const firstName = inode && this.#firstNames.get(inode);
     if (firstName) return this.#hardLink(pair, stat, firstName);
     if (stored && (await this.#holdsContent(pair, stat))) await this.#keep(path, stat, stored);
@@ -132,25 +130,27 @@ export class Upload {
     if (inode) this.#firstNames.set(inode, path);
   }
 
-  async #holdsContent({ local, path, stored }: Pair, stat: Stats): Promise<boolean> {
+  async #holdsContent({ local, path, stored }: Pair, stat: LocalStat): Promise<boolean> {
     if (stored?.kind !== 'file' || stored.size !== stat.size) return false;
     if (!this.options.checksum) return sameTime(stat, stored);
     // A stored copy that cannot be read is one to replace.
-    return sameContent(local, this.volume, path, this.tally.signal).catch(() => false);
+    return withLocalFile(this.#disk, local, (file) =>
+      sameContent(file, this.volume, path, this.tally.signal),
+    ).catch(() => false);
   }
 
-  async #keep(path: string, stat: Stats, stored: Stat): Promise<void> {
-    if (!this.#differs(stat, stored)) return this.tally.recordUnchanged(stat.isFile() ? stat.size : 0);
+  async #keep(path: string, stat: LocalStat, stored: Stat): Promise<void> {
+    if (!this.#differs(stat, stored)) return this.tally.recordUnchanged(stat.kind === 'file' ? stat.size : 0);
     await this.#write(() => this.volume.setAttributes(path, attributesOf(stat)));
     this.tally.record('updated', path);
   }
 
-  async #copy({ local, path, stored }: Pair, stat: Stats, makeItsThumbnail: Thumbnail): Promise<void> {
+  async #copy({ local, path, stored }: Pair, stat: LocalStat, makeItsThumbnail: Thumbnail): Promise<void> {
     const { tally } = this;
     if (this.options.dryRun) tally.bytes += stat.size;
     await this.#write(async () => {
       const thumbnail = await makeItsThumbnail();
-      await withLocalFile(local, async (file) => {
+      await withLocalFile(this.#disk, local, async (file) => {
         const content = file.content((count) => {
           tally.bytes += count;
         });
@@ -161,16 +161,14 @@ export class Upload {
           signal: tally.signal,
         };
         await this.volume.writeFile(path, content, options);
-        if (file.hasChanged()) {
-          tally.out.warn(`${quote(local)} changed while it was read. The next put will store it again.`);
-        }
+        if (await file.hasChanged()) tally.notice('changed-while-read', local);
       });
     });
     tally.record(stored ? 'replaced' : 'added', path);
   }
 
-  async #symlink({ local, path, stored }: Pair, stat: Stats): Promise<void> {
-    const target = readLinkTarget(local);
+  async #symlink({ local, path, stored }: Pair, stat: LocalStat): Promise<void> {
+    const target = await this.#disk.readLink(local);
     if (stored?.target === target) return this.#keep(path, stat, stored);
     if (!this.#native)
       throw new FfsError('ENOTSUP', 'the classic format has no symbolic links, so it is left out');
@@ -181,7 +179,7 @@ export class Upload {
     this.tally.record(stored ? 'replaced' : 'added', path);
   }
 
-  async #hardLink({ path, stored }: Pair, stat: Stats, firstName: string): Promise<void> {
+  async #hardLink({ path, stored }: Pair, stat: LocalStat, firstName: string): Promise<void> {
     const first = await this.volume.stat(firstName);
     if (
       first &&
@@ -201,12 +199,13 @@ export class Upload {
   }
 
   async #thumbnailOf({ local, path, stored }: Pair): Promise<Uint8Array | undefined> {
-    if (!this.#native || !this.options.thumbnails) return undefined;
+    const { makeThumbnail } = this.options;
+    if (!this.#native || !makeThumbnail) return undefined;
     try {
-      return await withLocalFile(local, async (file) => {
+      return await withLocalFile(this.#disk, local, async (file) => {
         if (!mayHaveThumbnail(path, file.stat.size)) return undefined;
         if (stored && !this.options.checksum && sameSizeAndTime(file.stat, stored)) return undefined;
-        return makeThumbnail(await file.read(0, Buffer.allocUnsafe(file.stat.size)));
+        return makeThumbnail(await file.read(0, file.stat.size));
       });
     } catch {
       // The copy itself reports a file that cannot be read.
@@ -214,9 +213,9 @@ export class Upload {
     }
   }
 
-  #differs(stat: Stats, stored: Stat): boolean {
+  #differs(stat: LocalStat, stored: Stat): boolean {
     if (!sameTime(stat, stored)) return true;
-    const sameMode = stat.isSymbolicLink() || (stat.mode & 0o7777) === stored.mode;
+    const sameMode = stat.kind === 'symlink' || stat.mode === stored.mode;
     return this.#native && !(sameMode && stat.uid === stored.uid && stat.gid === stored.gid);
   }
 
@@ -224,10 +223,4 @@ export class Upload {
     if (!this.options.dryRun) await change();
     this.#writes++;
   }
-}
-
-/** Inode numbers may need all 64 bits. */
-function inodeOf(path: string): string {
-  const { dev, ino } = lstatSync(path, { bigint: true });
-  return `${dev}:${ino}`;
 }

@@ -6,11 +6,8 @@ import { buffer } from 'node:stream/consumers';
 import { createVolume } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Output } from '../src/frame/output.ts';
-import { Download } from '../src/transfer/download.ts';
-import { statOrFail } from '../src/transfer/stored-tree.ts';
-import { Tally } from '../src/transfer/tally.ts';
-import { Upload } from '../src/transfer/upload.ts';
+import { get, inspectSource, put, Tally } from '../src/index.ts';
+import { nodeFiles } from '../src/node/index.ts';
 
 const MIB = 1024 * 1024;
 
@@ -32,15 +29,9 @@ test.each([
       fs.truncateSync(local, newSize);
       return writeFile(...args);
     });
-    const out = new Output({});
-    const warn = vi.spyOn(out, 'warn').mockReturnValue();
-    const upload = new Upload(volume, new Tally(out, new AbortController().signal, false), {
-      excludes: () => false,
-      thumbnails: false,
-      ownFolders: [],
-    });
+    const onNotice = vi.fn();
     const putAndRead = async () => {
-      await upload.file({ local, path: '/moving', stored: await volume.stat('/moving') });
+      await put(volume, await inspectSource(nodeFiles, local), '/moving', new Tally({ onNotice }));
       await volume.commit();
       return buffer(volume.read('/moving'));
     };
@@ -48,7 +39,7 @@ test.each([
     expect((await putAndRead()).equals(original.subarray(0, storedSize))).toBe(true);
     expect((await volume.check({ readData: true })).ok).toBe(true);
     expect((await putAndRead()).equals(fs.readFileSync(local))).toBe(true);
-    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('moving changed while it was read'));
+    expect(onNotice).toHaveBeenCalledExactlyOnceWith('changed-while-read', local);
   },
 );
 
@@ -64,10 +55,8 @@ test('a download spares a file that took its name meanwhile, as "A" takes that o
     fs.writeFileSync(local, 'another');
     return read(...args);
   });
-  const tally = new Tally(new Output({}), new AbortController().signal, false);
-  const fail = vi.spyOn(tally, 'fail').mockReturnValue();
-  const stored = await statOrFail(volume, '/a');
-  await new Download(volume, tally, { trusted: true }).file({ path: '/a', local, stored });
+  const onFailure = vi.fn();
+  await get(volume, '/a', nodeFiles, local, new Tally({ onFailure }));
   expect([fs.readdirSync(folder), fs.readFileSync(local, 'utf8')]).toEqual([['a'], 'another']);
-  expect(fail).toHaveBeenCalledExactlyOnceWith('/a', expect.objectContaining({ code: 'EEXIST' }));
+  expect(onFailure).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ code: 'EEXIST' }), '/a');
 });

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { type Files, joinPath, type Stat } from '@ffs/core';
+import { joinPath, refusal } from '@ffs/core';
 import { hasErrno, writeAll } from '@ffs/machine';
-import type { Tally } from './tally.ts';
+import type { IncomingFile } from '../../transfer/local-files.ts';
+import { applyAttributes } from './attributes.ts';
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY, S_IWUSR } = fs.constants;
 const SUFFIX = '.part';
@@ -43,8 +44,8 @@ export function makeAfresh<T>(path: string, make: () => T): T {
  * cut a file may be longer than what reached the disk, so its name says how much has been synced.
  */
 export class PartialFile {
-  path: string;
-  readonly resumable: boolean;
+  #path: string;
+  readonly #resumable: boolean;
   /** The path, less the synced length and the suffix. */
   readonly #stem: string;
   #synced = 0;
@@ -52,44 +53,50 @@ export class PartialFile {
 
   constructor(
     private readonly local: string,
-    private readonly stored: Stat,
+    private readonly file: IncomingFile,
   ) {
-    const { id, size, mtime, ctime, position } = stored;
-    this.resumable = size >= RESUMABLE_BYTES;
-    this.path = partialPathOf(local, this.resumable ? [id, size, mtime, ctime, position].join() : '');
-    this.#stem = this.path.slice(0, -SUFFIX.length);
+    this.#resumable = file.size >= RESUMABLE_BYTES;
+    this.#path = partialPathOf(local, this.#resumable ? file.version : '');
+    this.#stem = this.#path.slice(0, -SUFFIX.length);
   }
 
-  /** Fills the file, and hands its descriptor to `finish` once the contents are on the disk. */
-  async fetch(
-    files: Files,
-    source: string,
-    tally: Tally,
-    finish: (descriptor: number) => void,
-  ): Promise<void> {
-    if (this.resumable) this.#adoptEarlierRun();
+  /** Fills the file and gives it its name. */
+  async complete(): Promise<void> {
+    const { local, file } = this;
+    try {
+      await this.#fill();
+      if (!file.replace && fs.lstatSync(local, { throwIfNoEntry: false })) {
+        const reason =
+          'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
+        throw refusal('EEXIST', local, reason);
+      }
+      fs.renameSync(this.#path, local);
+    } catch (error) {
+      if (!this.#resumable || !file.mayResume(error)) fs.rmSync(this.#path, { force: true });
+      throw error;
+    }
+  }
+
+  async #fill(): Promise<void> {
+    if (this.#resumable) this.#adoptEarlierRun();
     const start = this.#synced;
     const descriptor =
       start > 0
-        ? fs.openSync(this.path, O_WRONLY | O_NOFOLLOW)
-        : makeAfresh(this.path, () => fs.openSync(this.path, O_WRONLY | O_CREAT | O_EXCL, 0o600));
+        ? fs.openSync(this.#path, O_WRONLY | O_NOFOLLOW)
+        : makeAfresh(this.#path, () => fs.openSync(this.#path, O_WRONLY | O_CREAT | O_EXCL, 0o600));
     try {
-      tally.skippedBytes += start;
       // Holes are not written, so whatever lies beyond the start would show through them.
       if (start > 0) fs.ftruncateSync(descriptor, start);
-      if (this.stored.size > SMALL_BYTES) {
-        await writeLarge(descriptor, start, files.read(source, { start }), tally, (length) =>
+      if (this.file.size > SMALL_BYTES) {
+        await writeLarge(descriptor, start, this.file.read(start), (length) =>
           this.#syncInBackground(descriptor, length),
         ).finally(() => this.#syncing);
       } else {
-        for await (const piece of files.read(source)) {
-          fs.writeFileSync(descriptor, piece);
-          tally.bytes += piece.length;
-        }
+        for await (const piece of this.file.read(0)) fs.writeFileSync(descriptor, piece);
       }
       // With its size and time, the next run would take it for whole, whatever a power cut had left of it.
       await fdatasync(descriptor);
-      finish(descriptor);
+      applyAttributes(descriptor, this.file.attributes);
     } finally {
       fs.closeSync(descriptor);
     }
@@ -97,24 +104,24 @@ export class PartialFile {
 
   /** One at a time. A failure stays in `#syncing`, since the system reports it only once. */
   #syncInBackground(descriptor: number, length: number): void {
-    if (this.#syncing || length - this.#synced < RESUMABLE_BYTES || length >= this.stored.size) return;
+    if (this.#syncing || length - this.#synced < RESUMABLE_BYTES || length >= this.file.size) return;
     this.#syncing = fdatasync(descriptor).then(() => {
       const path = `${this.#stem}-${length}${SUFFIX}`;
-      fs.renameSync(this.path, path);
-      [this.path, this.#synced, this.#syncing] = [path, length, undefined];
+      fs.renameSync(this.#path, path);
+      [this.#path, this.#synced, this.#syncing] = [path, length, undefined];
     });
     this.#syncing.catch(() => {});
   }
 
   /** Also drops what is left of other versions of this file. */
   #adoptEarlierRun(): void {
-    const [folder, prefix] = [dirname(this.path), basename(partialPathOf(this.local), SUFFIX)];
+    const [folder, prefix] = [dirname(this.#path), basename(partialPathOf(this.local), SUFFIX)];
     for (const name of fs.readdirSync(folder).filter((name) => name.startsWith(prefix))) {
       const path = joinPath(folder, name);
       const length = Number(/-(\d+)\.part$/.exec(name)?.[1]);
       const isUsable =
-        this.#synced === 0 && path === `${this.#stem}-${length}${SUFFIX}` && length < this.stored.size;
-      if (isUsable && isOwnFile(path, length)) [this.path, this.#synced] = [path, length];
+        this.#synced === 0 && path === `${this.#stem}-${length}${SUFFIX}` && length < this.file.size;
+      if (isUsable && isOwnFile(path, length)) [this.#path, this.#synced] = [path, length];
       else fs.rmSync(path, { force: true });
     }
   }
@@ -131,7 +138,6 @@ async function writeLarge(
   descriptor: number,
   start: number,
   pieces: AsyncIterable<Uint8Array>,
-  tally: Tally,
   onWritten: (length: number) => void,
 ): Promise<void> {
   const file = { writev: (batch: Uint8Array[], at: number) => writev(descriptor, batch, at) };
@@ -147,9 +153,7 @@ async function writeLarge(
   };
   try {
     for await (const piece of pieces) {
-      await tally.pause();
       position += piece.length;
-      tally.bytes += piece.length;
       const hole = isHole(piece);
       if (!hole) batch.push(piece);
       if (hole || position - batchStart >= BATCH_BYTES) await flush();

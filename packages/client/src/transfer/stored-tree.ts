@@ -1,10 +1,21 @@
-import { posix } from 'node:path';
-import { type FfsError, type Files, hasCode, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
-import { ownAttributes } from './attributes.ts';
+import {
+  type Attributes,
+  type FfsError,
+  type Files,
+  hasCode,
+  joinPath,
+  refusal,
+  type Stat,
+  type Volume,
+} from '@ffs/core';
 
 export interface Entry {
   path: string;
   stat: Stat;
+}
+
+export function nameOf(path: string): string {
+  return /([^/]*)\/*$/.exec(path)?.[1] ?? '';
 }
 
 export async function statOrFail(files: Files, path: string): Promise<Stat> {
@@ -14,9 +25,13 @@ export async function statOrFail(files: Files, path: string): Promise<Stat> {
 }
 
 /** Makes the folders that lead to `path`. */
-export async function makeParents(volume: Volume, path: string): Promise<void> {
-  const parent = posix.dirname(path);
-  await volume.mkdir(parent, { ...ownAttributes(0o777), parents: true }).catch((error) => {
+export async function makeParents(
+  volume: Volume,
+  path: string,
+  attributes?: Partial<Attributes>,
+): Promise<void> {
+  const parent = path.slice(0, path.lastIndexOf('/')) || '/';
+  await volume.mkdir(parent, { ...attributes, parents: true }).catch((error) => {
     if (!hasCode(error, 'EEXIST')) throw error;
     throw refusal('ENOTDIR', parent, 'not a folder');
   });

@@ -1,0 +1,106 @@
+import type { Attributes, Content, FileKind } from '@ffs/core';
+
+export interface LocalStat extends Attributes {
+  kind: FileKind | 'pipe' | 'socket' | 'device';
+  /** The same for all names of one file, and for no other file. */
+  id: string;
+  size: number;
+  /** When the contents or attributes last changed. Unlike `mtime`, no program can set it. */
+  ctime: number;
+  links: number;
+}
+
+export interface LocalEntry {
+  name: string;
+  isFolder: boolean;
+  /** The name is not UTF-8. `name` then spells out its bytes, and opens nothing. */
+  isMisencoded?: boolean;
+}
+
+/** A regular file, open for reading. It ends where it ended when opened, however it grows. */
+export interface LocalFile {
+  readonly stat: LocalStat;
+  /** Fewer bytes only at the end of the file. */
+  read(position: number, length: number): Promise<Uint8Array>;
+  /** All of it, in pieces that may be reused once the next is asked for. */
+  content(onBytes: (count: number) => void): Content;
+  /** Whether it holds these bytes at this position. */
+  holds(position: number, bytes: Uint8Array): Promise<boolean>;
+  /** Since it was opened. */
+  hasChanged(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+/** What a fetched file, link or folder is given. */
+export interface LocalAttributes {
+  mode: number;
+  atime: number;
+  mtime: number;
+  owner?: { uid: number; gid: number };
+}
+
+export interface IncomingFile {
+  size: number;
+  /** Differs whenever the contents do, so that only a download of the same contents is resumed. */
+  version: string;
+  attributes: LocalAttributes;
+  /** Otherwise a name that is taken is refused with `EEXIST`. */
+  replace: boolean;
+  /** Called once. `start` is what an earlier, interrupted download has left. */
+  read(start: number): AsyncIterable<Uint8Array>;
+  /** Whether what has arrived is worth keeping after this failure. */
+  mayResume(error: unknown): boolean;
+}
+
+/** The other side of a transfer. Paths are joined with `/`. A link at the end of a path is not followed. */
+export interface LocalFiles {
+  /** Undefined if nothing is there. */
+  stat(path: string, options?: { follow: boolean }): Promise<LocalStat | undefined>;
+  list(folder: string): Promise<LocalEntry[]>;
+  readLink(path: string): Promise<string>;
+  open(path: string): Promise<LocalFile>;
+  /** The absolute path as it was spelled, and with every link resolved. Throws if nothing is there. */
+  resolve(path: string): Promise<{ absolute: string; real: string }>;
+  /** What something made here with this mode would get. */
+  ownAttributes(mode: number): Partial<Attributes>;
+  /** The folder that `~` stands for. */
+  home(): string;
+
+  /** These three replace a file or link in one step, so a name never shows half of anything. */
+  write(path: string, file: IncomingFile): Promise<void>;
+  symlink(path: string, target: string, attributes: LocalAttributes): Promise<void>;
+  /** False where there are no hard links. */
+  link(existing: string, path: string): Promise<boolean>;
+  /** Private to its owner, until `setAttributes`. */
+  makeFolder(path: string): Promise<void>;
+  /** Makes the folders that lead to `path`. */
+  makeParents(path: string): Promise<void>;
+  /** Removes a file or link. */
+  remove(path: string): Promise<void>;
+  setMode(path: string, mode: number): Promise<void>;
+  setAttributes(path: string, attributes: LocalAttributes): Promise<void>;
+}
+
+export async function withLocalFile<T>(
+  disk: LocalFiles,
+  path: string,
+  work: (file: LocalFile) => Promise<T>,
+): Promise<T> {
+  const file = await disk.open(path);
+  try {
+    return await work(file);
+  } finally {
+    await file.close();
+  }
+}
+
+const SPECIAL_KINDS: Partial<Record<LocalStat['kind'], string>> = {
+  pipe: 'a named pipe',
+  socket: 'a socket',
+  device: 'a device',
+};
+
+/** Undefined for a file, a folder or a link. */
+export function describeSpecial({ kind }: LocalStat): string | undefined {
+  return SPECIAL_KINDS[kind];
+}

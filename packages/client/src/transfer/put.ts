@@ -1,0 +1,65 @@
+import { type Attributes, FfsError, joinPath, refusal, splitPath, type Volume } from '@ffs/core';
+import { refuseEmptySource, type Source } from './source-tree.ts';
+import { makeParents } from './stored-tree.ts';
+import type { Tally } from './tally.ts';
+import { type PutOptions, Upload } from './upload.ts';
+
+/**
+ * Copies a file, or the contents of a folder, to `target`. A file goes inside a target that is a folder or
+ * ends with a slash. The caller commits, after an interruption too if what was read is to be kept.
+ */
+export async function put(
+  volume: Volume,
+  source: Source,
+  target: string,
+  tally: Tally,
+  options: PutOptions = {},
+): Promise<void> {
+  const isFolder = source.stat.kind === 'directory';
+  if (isFolder && options.delete) await refuseEmptySource(source);
+  const place = await locate(volume, target, isFolder);
+  const path = place.isFolder && !isFolder ? joinPath(place.path, source.name) : place.path;
+  const stored = await volume.stat(path);
+  if (!stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));
+  const upload = new Upload(volume, source, tally, options);
+  const pair = { local: source.path, path, stored };
+  await (isFolder ? upload.folder(pair) : upload.file(pair));
+}
+
+/** Stores a stream as the file `target`. The caller commits. */
+export async function putStream(
+  volume: Volume,
+  pieces: AsyncIterable<Uint8Array>,
+  target: string,
+  tally: Tally,
+  options: { dryRun?: boolean; ownAttributes?: (mode: number) => Partial<Attributes> } = {},
+): Promise<void> {
+  const { path, isFolder } = await locate(volume, target, false);
+  if (isFolder) {
+    const example = joinPath(path, 'input');
+    throw new FfsError('usage', `The input needs a file name, such as ${example}.`, { path: example });
+  }
+  const stored = await volume.stat(path);
+  async function* counted() {
+    for await (const piece of pieces) {
+      tally.bytes += piece.length;
+      yield piece;
+    }
+  }
+  if (!options.dryRun) {
+    if (!stored) await makeParents(volume, path, options.ownAttributes?.(0o777));
+    await volume.writeFile(path, counted(), { ...options.ownAttributes?.(0o666), signal: tally.signal });
+  }
+  tally.record(stored ? 'replaced' : 'added', path);
+}
+
+/** The target's path, and whether it is or must become a folder. */
+async function locate(volume: Volume, target: string, needsFolder: boolean) {
+  const path = `/${splitPath(target).join('/')}`;
+  const kind = (await volume.stat(path))?.kind;
+  const isFolder = needsFolder || target.endsWith('/') || kind === 'directory';
+  if (isFolder && kind && kind !== 'directory') {
+    throw refusal('ENOTDIR', path, 'not a folder. Remove it, or choose another path.');
+  }
+  return { path, isFolder };
+}

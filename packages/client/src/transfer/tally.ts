@@ -1,0 +1,107 @@
+import { FfsError, hasCode } from '@ffs/core';
+
+export type Change = 'added' | 'replaced' | 'updated' | 'deleted';
+
+/** Something worth telling that is no failure. Each front end words it. */
+export type Notice =
+  /** Left out, because it is the store itself or a mount of it. */
+  | 'own-folder'
+  /** Listed, but gone when its turn came. */
+  | 'vanished'
+  /** What was stored may mix two versions. The next put stores it again. */
+  | 'changed-while-read';
+
+export interface TransferObserver {
+  signal?: AbortSignal;
+  /** A folder's path ends with a slash. */
+  onChange?(change: Change, path: string): void;
+  onNotice?(notice: Notice, path: string): void;
+  /** With this, a failure that concerns one path is reported and the rest goes on. Without, it is thrown. */
+  onFailure?(error: Error, path: string): void;
+  /** Awaited every few milliseconds, so that an observer that is behind can hold the transfer back. */
+  drained?(): Promise<void>;
+}
+
+/** How long synchronous file calls may hold up uploads, signals and progress. */
+const TURN_MS = 4;
+const DISK_WIDE_FAILURES = ['ENOSPC', 'EDQUOT', 'EROFS'];
+
+/** Browsers lack `setImmediate`, and in Node a timer would idle for a millisecond. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+}
+
+/** The running count of what a transfer has done, and its policy on errors. */
+export class Tally {
+  /** Files and links. `updated` means attributes alone. A deleted folder counts once, and `directories` are new ones. */
+  readonly counts = {
+    added: 0,
+    replaced: 0,
+    updated: 0,
+    unchanged: 0,
+    deleted: 0,
+    directories: 0,
+    failed: 0,
+  };
+  /** Bytes copied, and bytes that needed no copying. */
+  bytes = 0;
+  skippedBytes = 0;
+  readonly signal: AbortSignal;
+  #turnStarted = 0;
+
+  constructor(private readonly observer: TransferObserver = {}) {
+    this.signal = observer.signal ?? new AbortController().signal;
+  }
+
+  record(change: Change, path: string, counter: keyof Tally['counts'] = change): void {
+    this.counts[counter]++;
+    this.observer.onChange?.(change, path);
+  }
+
+  recordUnchanged(size: number): void {
+    this.counts.unchanged++;
+    this.skippedBytes += size;
+  }
+
+  notice(notice: Notice, path: string): void {
+    this.observer.onNotice?.(notice, path);
+  }
+
+  /** Runs the work for one path. */
+  async attempt(path: string, work: () => Promise<void>): Promise<void> {
+    await this.pause();
+    try {
+      await work();
+    } catch (error) {
+      if (this.signal.aborted || !concernsOnePath(error)) throw error;
+      this.fail(path, error);
+    }
+  }
+
+  fail(path: string, error: Error): void {
+    const named =
+      error instanceof FfsError && !error.path
+        ? new FfsError(error.code, `${path}: ${error.message}`, { path, next: error.next })
+        : error;
+    if (!this.observer.onFailure) throw named;
+    this.counts.failed++;
+    this.observer.onFailure(named, path);
+  }
+
+  /** Lets the event loop turn if it is due, and throws once interrupted. */
+  async pause(): Promise<void> {
+    if (performance.now() - this.#turnStarted > TURN_MS) {
+      await nextTurn();
+      await this.observer.drained?.();
+      this.#turnStarted = performance.now();
+    }
+    this.signal.throwIfAborted();
+  }
+}
+
+function concernsOnePath(error: unknown): error is Error {
+  if (error instanceof FfsError)
+    return hasCode(error, 'damaged') || (/^E/.test(error.code) && error.code !== 'EROFS');
+  const isSystemError = error instanceof Error && 'syscall' in error && 'code' in error;
+  return isSystemError && !DISK_WIDE_FAILURES.includes(String(error.code));
+}
