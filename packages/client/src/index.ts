@@ -1,5 +1,6 @@
 export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
 export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';
+export { MAX_PICTURE_BYTES, mayHaveThumbnail, THUMBNAIL_EDGE } from './policy/thumbnails.ts';
 export { addMembers, definitionOf } from './pool/add.ts';
 export { type StoreOpener, wholePoolOf } from './pool/change.ts';
 export { recordPool } from './pool/record.ts';

@@ -1,11 +1,12 @@
 import type sharpLibrary from 'sharp';
+import { THUMBNAIL_EDGE } from '../policy/thumbnails.ts';
 
 const MAX_PIXELS = 120_000_000;
 const TARGET_BYTES = 8 * 1024;
 /** Tried in turn until the result is small enough. Most photos fit at once. */
 const SETTINGS = [
-  { edge: 256, quality: 60 },
-  { edge: 256, quality: 30 },
+  { edge: THUMBNAIL_EDGE, quality: 60 },
+  { edge: THUMBNAIL_EDGE, quality: 30 },
   { edge: 192, quality: 25 },
   { edge: 96, quality: 25 },
 ];

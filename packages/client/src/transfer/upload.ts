@@ -1,9 +1,10 @@
 import { FfsError, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
+import { hasPictureName, mayHaveThumbnail } from '../policy/thumbnails.ts';
 import { attributesOf, sameContent, sameSizeAndTime, sameTime } from './compare.ts';
 import { describeSpecial, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import { lookAhead } from './look-ahead.ts';
 import { readSourceFolder, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
-import { hasPictureName, lookAhead, mayHaveThumbnail } from './thumbnails.ts';
 
 export interface PutOptions {
   /** Also remove what the source no longer has, and let a file replace a folder. */

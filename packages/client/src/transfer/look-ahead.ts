@@ -1,15 +1,4 @@
-const PICTURE = /\.(jpe?g|jfif|png|gif|webp|avif|heic|heif|tiff?)$/i;
-/** A picture is held in memory while it is scaled, so larger ones get an icon. */
-const MAX_PICTURE_BYTES = 64 * 1024 * 1024;
 const AT_ONCE = 2;
-
-export function hasPictureName(name: string): boolean {
-  return PICTURE.test(name);
-}
-
-export function mayHaveThumbnail(name: string, size: number): boolean {
-  return size > 0 && size <= MAX_PICTURE_BYTES && hasPictureName(name);
-}
 
 /** Works a little ahead of a consumer who asks for the results of `names` in their order, and may skip some. */
 export function lookAhead<T>(
