@@ -42,7 +42,25 @@ export type ErrorCode =
   | 'unsupported'
   | 'cancelled';
 
+/** Tells apart the causes that share a code. Later releases add more. */
+export type ErrorReason =
+  /** `no-volume`: the store has images, and the password opens none of them. */
+  | 'wrong-password'
+  /** `no-volume`: the store has no image that any password could open. */
+  | 'no-images'
+  /** `no-volume`: the share's password is wrong or was not given. */
+  | 'share-password'
+  /** `no-volume`: the share was revoked, or is not in this store. */
+  | 'share-gone'
+  /** `unreachable`: the host lists images that it does not deliver. */
+  | 'images-missing'
+  /** `EPERM`: another session changed the password first. */
+  | 'password-changed'
+  /** Any code: passwords that should not open the volume still do. The message names them. */
+  | 'passwords-remain';
+
 export interface ErrorDetails {
+  reason?: ErrorReason;
   /** The path in the volume that the error is about. */
   path?: string;
   next?: NextStep;
@@ -57,6 +75,7 @@ export interface ErrorDetails {
 export class FfsError extends Error {
   override readonly name = 'FfsError';
   readonly code: ErrorCode;
+  readonly reason: ErrorReason | undefined;
   readonly path: string | undefined;
   /** What the user can do about it, where that takes a command or a button. Later releases add more. */
   readonly next: NextStep | undefined;
@@ -66,6 +85,7 @@ export class FfsError extends Error {
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message, { cause: details.cause });
     this.code = code;
+    this.reason = details.reason;
     this.path = details.path;
     this.next = details.next;
     this.rateLimited = details.rateLimited ?? false;

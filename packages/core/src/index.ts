@@ -5,7 +5,7 @@ export type { Platform } from './api/platform.ts';
 export type * from './api/store.ts';
 export type * from './api/volume.ts';
 export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
-export { type ErrorCode, FfsError, hasCode, refusal, throwIfCancelled } from './errors.ts';
+export { type ErrorCode, type ErrorReason, FfsError, hasCode, refusal, throwIfCancelled } from './errors.ts';
 export { isLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
 export type { NextStep } from './next-step.ts';
 export { joinPath, splitPath } from './paths.ts';

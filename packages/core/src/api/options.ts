@@ -39,6 +39,10 @@ export interface OpenOptions {
 
 export interface CreateOptions extends UnlockOptions, OpenOptions {
   settings?: Partial<Settings>;
+  /** Choose a random salt, although the store's images have one. Unlocking then tries both. */
+  newSalt?: boolean;
+  /** Told when the new volume takes the salt of images that are in the store, and of how many. */
+  onJoinSalt?: (salt: string, images: number) => void;
 }
 
 /** A volume that has been found and whose key is known, before anything else is read. */

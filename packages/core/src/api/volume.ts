@@ -22,8 +22,11 @@ export interface Settings {
   retention: Retention;
 }
 
-export interface LongTask {
+export interface Cancellable {
   signal?: AbortSignal;
+}
+
+export interface LongTask extends Cancellable {
   onProgress?: (progress: { step: string; done: number; total: number }) => void;
 }
 
@@ -130,7 +133,7 @@ export interface History {
   forget(path: string): Promise<number>;
 }
 
-export interface ShareOptions {
+export interface ShareOptions extends Cancellable {
   /** Show later changes too. */
   follow?: boolean;
   password?: string;
@@ -151,6 +154,7 @@ export interface ShareInfo {
 
 /** Methods that change something commit before they resolve. */
 export interface Shares {
+  /** If it fails or is cancelled there is no link, then or later. */
   create(path: string, options?: ShareOptions): Promise<ShareInfo>;
   list(): Promise<ShareInfo[]>;
   revoke(id: string): Promise<void>;
@@ -163,6 +167,8 @@ export interface PasswordInfo {
   time: number;
   /** Whether it opened this volume. */
   current: boolean;
+  /** Set if it was removed, but its key images are in the store. It opens the volume until a writer deletes them. */
+  removed?: boolean;
 }
 
 export interface RekeyPlan {
@@ -178,11 +184,16 @@ export interface Keys {
   recoveryKey(): string;
   passwords(): Promise<PasswordInfo[]>;
   /** Throws `EEXIST` if the password already opens a volume in this store. */
-  addPassword(password: string): Promise<void>;
+  addPassword(password: string, task?: Cancellable): Promise<void>;
   /** Refuses to remove the last one. */
   removePassword(id: string): Promise<void>;
-  /** Adds this password, then removes the current one (all others, if the recovery key opened the volume). */
-  changePassword(password: string): Promise<void>;
+  /**
+   * Adds this password, then removes the current one (all others, if the recovery key opened the volume). If it
+   * fails or is cancelled the passwords are as they were, unless the error's reason is `passwords-remain`.
+   */
+  changePassword(password: string, task?: Cancellable): Promise<void>;
+  /** Whether the key images prove that `addChaff` made this volume. Those of the first release do not. */
+  isMarkedAsChaff(): boolean;
   planRekey(): Promise<RekeyPlan>;
   /**
    * Copies the volume under fresh keys that only `password` opens, then deletes the old one. Run it again
@@ -229,6 +240,8 @@ export interface Volume extends WritableFiles {
    * because images that it needs have not arrived.
    */
   readonly behind: 'damaged' | 'incomplete' | undefined;
+  /** In a share: the name of what is shared, empty for a whole volume. Both are absent if the first release made it. */
+  readonly shared?: { name?: string; follow?: boolean };
   /** Undefined where the format has no such thing. */
   readonly history: History | undefined;
   readonly shares: Shares | undefined;

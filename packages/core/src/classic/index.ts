@@ -5,9 +5,18 @@ import { ignore } from '../async.ts';
 import { toHex, utf8 } from '../bytes.ts';
 import { FfsError } from '../errors.ts';
 import { Album } from './album.ts';
-import { sealImage } from './image.ts';
+import { mayBeClassic, sealImage } from './image.ts';
 import { encodeTable, ROOT } from './records.ts';
-import { isImageId, markOf, type Search, type Site, searchStore, TABLE_NAME, type Table } from './search.ts';
+import {
+  isImageId,
+  markOf,
+  type Search,
+  type Site,
+  searchEvenly,
+  searchStore,
+  TABLE_NAME,
+  type Table,
+} from './search.ts';
 import { Session } from './session.ts';
 import { ClassicVolume } from './volume.ts';
 
@@ -43,18 +52,27 @@ function doubtAbout(table: Table, search: Search): { behind: Volume['behind']; r
   return { behind: 'damaged', reason };
 }
 
+/** False if the listing alone shows that the store has no classic volume. */
+export function mayHoldClassic(listing: StoredImage[]): boolean {
+  return listing.some((image) => image.name === TABLE_NAME || (isImageId(image.name) && mayBeClassic(image)));
+}
+
 /**
  * The classic volume that this password opens, if there is one. `listing` is the whole store. With
- * `format: 'classic'` the search passes any number of other pictures.
+ * `format: 'classic'` the search passes any number of other pictures. `isUnasked` is for a password that may be
+ * a native volume's, about which the search must tell the host nothing.
  */
 export async function findClassic(
   store: Store,
   listing: StoredImage[],
   password: string,
   options: UnlockOptions,
+  isUnasked = false,
 ): Promise<Unlocked | undefined> {
   const site = siteOf(store, password, options);
-  const search = await searchStore(site, listing, options.format === 'classic');
+  const search = await (isUnasked
+    ? searchEvenly(site, listing)
+    : searchStore(site, listing, options.format === 'classic'));
   if (search.gaveUp) {
     site.warn('The search for a classic volume stopped after many other pictures.', 'search-classic');
   }

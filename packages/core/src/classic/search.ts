@@ -1,5 +1,6 @@
 import type { UnlockOptions } from '../api/options.ts';
-import type { Store, StoredImage } from '../api/store.ts';
+import type { Fetched, Store, StoredImage } from '../api/store.ts';
+import { ignore } from '../async.ts';
 import { KIB, MIB, toHex } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import { damage, FfsError, hasCode } from '../errors.ts';
@@ -30,6 +31,8 @@ export interface Site extends Cipher {
   store: Store;
   warn: NonNullable<UnlockOptions['onWarning']>;
 }
+
+type Searched = Cipher & { store: Pick<Store, 'get'> };
 
 export interface Table {
   image: StoredImage;
@@ -62,13 +65,18 @@ export async function markOf({ platform }: Cipher, png: Uint8Array): Promise<str
   return toHex(await platform.sha256(png.subarray(0, HEAD.end)));
 }
 
-async function tableFrom(site: Site, image: StoredImage, png: Uint8Array, plain: Plaintext): Promise<Table> {
+async function tableFrom(
+  site: Searched,
+  image: StoredImage,
+  png: Uint8Array,
+  plain: Plaintext,
+): Promise<Table> {
   return { image, time: plain.time, mark: await markOf(site, png), inodes: parseTable(plain.data) };
 }
 
 /** Fetches the whole image only if its head could be a table's, unless the host ignores ranges. */
 async function inspect(
-  site: Site,
+  site: Searched,
   image: StoredImage,
 ): Promise<{ png: Uint8Array; plain: Plaintext | Unopened }> {
   const head = await site.store.get(image.locator, HEAD);
@@ -79,7 +87,7 @@ async function inspect(
   return { png, plain: await openImage(site, png) };
 }
 
-export async function readNamedTable(site: Site, image: StoredImage): Promise<Table | Unopened> {
+export async function readNamedTable(site: Searched, image: StoredImage): Promise<Table | Unopened> {
   const { png, plain } = await inspect(site, image);
   return typeof plain === 'string' ? plain : tableFrom(site, image, png, plain);
 }
@@ -94,7 +102,11 @@ function isCandidate(image: StoredImage): boolean {
 }
 
 /** Looks back for the newest table that opens. A download that fails is thrown, never passed over. */
-export async function searchNewest(site: Site, images: StoredImage[], exhaustive: boolean): Promise<Search> {
+export async function searchNewest(
+  site: Searched,
+  images: StoredImage[],
+  exhaustive: boolean,
+): Promise<Search> {
   const search: Search = { opened: false, locked: [], gone: [], gaveUp: false };
   const foreign = { count: 0, bytes: 0 };
   let knownData = new Set<string>();
@@ -130,7 +142,7 @@ export async function searchNewest(site: Site, images: StoredImage[], exhaustive
 }
 
 /** A table that does not open means a wrong password only if the images beside it do not open either. */
-async function searchNamed(site: Site, named: StoredImage, others: StoredImage[]): Promise<Search> {
+async function searchNamed(site: Searched, named: StoredImage, others: StoredImage[]): Promise<Search> {
   const table = await readNamedTable(site, named).catch((error) => {
     if (!hasCode(error, 'image-missing')) throw error;
     return undefined;
@@ -143,7 +155,11 @@ async function searchNamed(site: Site, named: StoredImage, others: StoredImage[]
 }
 
 /** Searches a whole store. It finds no table only where nothing suggests that this password has one. */
-export async function searchStore(site: Site, listing: StoredImage[], exhaustive: boolean): Promise<Search> {
+export async function searchStore(
+  site: Searched,
+  listing: StoredImage[],
+  exhaustive: boolean,
+): Promise<Search> {
   const named = listing.find((image) => image.name === TABLE_NAME);
   const numbered = listing.filter((image) => isImageId(image.name));
   const search = await (named
@@ -161,4 +177,22 @@ export async function searchStore(site: Site, listing: StoredImage[], exhaustive
       'The password is right, but the inode table of this classic volume is missing or damaged. Restore it from a copy.',
     )
   );
+}
+
+/**
+ * Fetches what a wrong password would, and then searches those bytes. A host could otherwise plant images under
+ * guessed passwords, and tell from the requests whether one opened.
+ */
+export async function searchEvenly(site: Searched, listing: StoredImage[]): Promise<Search> {
+  const fetched = new Map<string, Promise<Fetched>>();
+  const get: Store['get'] = (locator, range) => {
+    const key = `${range?.end} ${locator}`;
+    const bytes = fetched.get(key) ?? site.store.get(locator, range);
+    fetched.set(key, bytes);
+    return bytes;
+  };
+  const wrong = toHex(site.platform.randomBytes(32));
+  // A failed download is kept, and fails the real search if that needs the image.
+  await searchStore({ ...site, store: { get }, password: wrong }, listing, false).catch(ignore);
+  return searchStore({ ...site, store: { get } }, listing, false);
 }

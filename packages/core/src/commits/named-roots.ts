@@ -6,7 +6,13 @@ import { versionsCodec } from '../tree/entry.ts';
 import type { Tree } from '../tree/working-tree.ts';
 
 /** Versions and shares sort last, so that a commit reads and writes one end of the table. */
-export const ROOT_PREFIXES = { snapshot: 's/', version: 'v/', share: 'x/', revoked: 'y/' } as const;
+export const ROOT_PREFIXES = {
+  snapshot: 's/',
+  version: 'v/',
+  share: 'x/',
+  revoked: 'y/',
+  removedPassword: 'y/password/',
+} as const;
 
 export interface ShareRecord extends Extensible {
   path: string;

@@ -41,9 +41,25 @@ export function parseRecoveryKey(text: string): Uint8Array | 'mistyped' | undefi
   return equalBytes(checksumOf(master), bytes.subarray(KEY_BYTES)) ? master : 'mistyped';
 }
 
-/** For a password that is being set. */
+/** Bytes that are not UTF-8 all decode to U+FFFD, and lone surrogates encode as it, so many passwords become one. */
+export function hasLostCharacters(password: string): boolean {
+  return /[\uFFFD\p{Surrogate}]/u.test(password);
+}
+
+/** For any password that is being set: a volume's, a share's or a pool owner's. */
+export function requireValidText(password: string): void {
+  if (!hasLostCharacters(password)) return;
+  throw new FfsError(
+    'usage',
+    'This password is not valid UTF-8, so some of its characters are lost and other passwords would match it. ' +
+      'Give it in UTF-8.',
+  );
+}
+
+/** For a volume's password that is being set. */
 export function requireUsablePassword(password: string): void {
   passwordBytes(password);
+  requireValidText(password);
   if (parseRecoveryKey(password) instanceof Uint8Array) {
     throw new FfsError('usage', 'A recovery key cannot be a password. Choose another.');
   }
@@ -51,6 +67,7 @@ export function requireUsablePassword(password: string): void {
 
 /** Seals bytes under a password of their own, at the same cost to guess as a volume's. */
 export async function sealWithPassword(platform: Platform, password: string, plain: Uint8Array) {
+  requireValidText(password);
   const salt = platform.randomBytes(SALT_BYTES);
   const key = deriveKey(await stretchPassword(platform, password, salt), 'box');
   return concat([salt, await seal(platform, key, plain)]);

@@ -48,9 +48,9 @@ export class PasswordKey {
     return new PasswordKey(await stretchPassword(platform, password, fromHex(salt)));
   }
 
-  /** One that no password gives. */
-  static random(platform: Platform): PasswordKey {
-    return new PasswordKey(platform.randomBytes(KEY_BYTES));
+  /** One that no password gives, and by which the master key alone can tell chaff from a real volume. */
+  static ofChaff(keyring: Keyring): PasswordKey {
+    return new PasswordKey(keyring.key('chaff'));
   }
 
   key(purpose: string, context: Uint8Array): Uint8Array {
@@ -157,10 +157,11 @@ export async function addSlots(
   password: PasswordKey,
   parity: number,
   replaced: OwnImage[] = [],
+  passwordId = randomId(environment.platform, WRITER_BYTES),
 ): Promise<void> {
   const { platform, catalog, keyring } = environment;
   const clock = Math.max(Math.floor(catalog.now()), ...replaced.map(({ dot }) => dot.clock + 1));
-  const dot = { writer: randomId(platform, WRITER_BYTES), clock };
+  const dot = { writer: passwordId, clock };
   const slots: Slot[] = [];
   for (const id of newIds(platform, SLOTS_PER_PASSWORD)) {
     const wrapped = await seal(platform, password.key('slot', fromHex(id)), keyring.master);

@@ -15,6 +15,7 @@ import type { OwnImage } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { isForGuest } from '../images/label.ts';
+import { mayHaveJustGone } from '../images/lag.ts';
 import { stripesOf } from '../images/stripes.ts';
 import { splitPath } from '../paths.ts';
 import { Parcel } from '../segments/parcel.ts';
@@ -112,7 +113,8 @@ async function storeShareImages(
     key: keyring.maskKey(id),
   }));
   const { clock, time, readFeatures } = state;
-  const content = { readFeatures, clock, time, top, map, masks, extents: parcel.extents };
+  const about = { name: splitPath(share.path).at(-1) ?? '', follow: share.follow };
+  const content = { readFeatures, clock, time, top, map, masks, extents: parcel.extents, ...about };
   const body = [...(await sealShare(environment, share, content)), ...parcel.pieces];
   const ids = newIds(platform, copies);
   await inParallel(ids, copies, async (id) => {
@@ -130,27 +132,56 @@ export function deleteImages({ catalog }: StateReader, images: OwnImage[]): Prom
   return inParallel(images, 4, ({ image }) => catalog.delete(image));
 }
 
-export async function deleteRevokedImages(engine: StateReader, state: State): Promise<void> {
-  if (!engine.catalog.own(engine.environment.keyring).some(({ kind }) => kind === 'share')) return;
-  for (const share of (await sharesOf(engine, state)).revoked)
-    await deleteImages(engine, imagesOfShare(engine, share));
+/** The volume's open state counts too: it may hold a revocation that is not stored yet. */
+async function revokedShares(engine: StateReader, state: State): Promise<Map<string, Share>> {
+  const all = [...(await sharesOf(engine, state)).revoked, ...(await sharesIn(engine.roots)).revoked];
+  return new Map(all.map((share) => [share.token.id, share]));
 }
 
-/** Gives every share of a stored state current images, and then deletes stale and revoked ones. */
+export async function deleteRevokedImages(engine: StateReader, state: State): Promise<void> {
+  const { catalog, environment } = engine;
+  if (!catalog.own(environment.keyring).some(({ kind }) => kind === 'share')) return;
+  for (const [id, share] of await revokedShares(engine, state)) {
+    const images = imagesOfShare(engine, share);
+    await deleteImages(engine, images);
+    if (images.length > 0 && !mayHaveJustGone(catalog, images, share.named.time))
+      environment.warn(`The revoked share ${id} had images in the store. They are now deleted.`);
+  }
+}
+
+/** Gives one share of a stored state current images, and then deletes its stale ones. */
+export async function publishShare(engine: StateReader, state: State, share: Share): Promise<void> {
+  const stamp = await stampOf(engine, state, share);
+  const images = imagesOfShare(engine, share);
+  // An image from after a collection that this writer has not seen is how a receiver finds the moved blocks.
+  const knowsNoMore = (other: string) => other.slice(0, STAMP_HALF) <= stamp.slice(0, STAMP_HALF);
+  const isEarlier = ({ dot }: OwnImage) => dot.clock < state.clock && knowsNoMore(dot.writer);
+  // A receiver that has seen a stale image would take an older one for a replay, even with the right content.
+  const lastStale = Math.max(
+    ...images.filter((image) => image.dot.writer !== stamp && isEarlier(image)).map(({ dot }) => dot.clock),
+  );
+  const current = images.filter(({ dot }) => dot.writer === stamp && dot.clock >= lastStale);
+  const lacking = state.settings.redundancy.parity + 1 - new Set(current.map(({ id }) => id)).size;
+  if (lacking > 0) await storeShareImages(engine, state, share, stamp, lacking);
+  await deleteImages(
+    engine,
+    images.filter((image) => !current.includes(image) && isEarlier(image)),
+  );
+}
+
+/** Deletes the images of revoked shares, and gives every other share of a stored state current ones. */
 export async function updateShareImages(engine: StateReader, state: State): Promise<void> {
   await deleteRevokedImages(engine, state);
   const { active } = await sharesOf(engine, state);
-  for (const share of active) {
-    const stamp = await stampOf(engine, state, share);
-    const images = imagesOfShare(engine, share);
-    const current = new Set(images.filter(({ dot }) => dot.writer === stamp).map(({ id }) => id));
-    const lacking = state.settings.redundancy.parity + 1 - current.size;
-    if (lacking > 0) await storeShareImages(engine, state, share, stamp, lacking);
-    // An image from after a collection that this writer has not seen is how a receiver finds the moved blocks.
-    const knowsNoMore = (other: string) => other.slice(0, STAMP_HALF) <= stamp.slice(0, STAMP_HALF);
-    await deleteImages(
-      engine,
-      images.filter(({ dot }) => dot.writer !== stamp && dot.clock < state.clock && knowsNoMore(dot.writer)),
-    );
+  if (active.length === 0) return;
+  const revoked = await revokedShares(engine, state);
+  for (const share of active.filter(({ token }) => !revoked.has(token.id))) {
+    // The commit that cannot be read may be the one that revoked the share.
+    if (share.follow && engine.view.behind)
+      engine.environment.warn(
+        'Shares that follow are not updated while the newest commit cannot be read.',
+        'check',
+      );
+    else await publishShare(engine, state, share);
   }
 }

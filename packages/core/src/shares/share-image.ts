@@ -10,9 +10,11 @@ import {
   type Extensible,
   encode,
   fixed,
+  flag,
   float,
   list,
   record,
+  text,
   tuple,
 } from '../encoding/codec.ts';
 import { damage, FfsError } from '../errors.ts';
@@ -35,6 +37,9 @@ export interface ShareContent extends Extensible {
   masks: { id: string; key: Uint8Array }[];
   /** The blocks that the share's own image carries, counted from the end of the record. */
   extents: Extent[];
+  /** The name of what is shared, which is empty for a whole volume. */
+  name?: string;
+  follow?: boolean;
 }
 
 const contentCodec = record<ShareContent>({
@@ -45,6 +50,8 @@ const contentCodec = record<ShareContent>({
   map: [5, mapCodec],
   masks: [6, list(tuple({ id: imageIdCodec, key: fixed(KEY_BYTES) }))],
   extents: [7, list(extentCodec)],
+  name: [8, text, 'optional'],
+  follow: [9, flag, 'optional'],
 });
 
 /** Read first, so that a later version may change all the rest. */

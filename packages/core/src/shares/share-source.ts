@@ -2,12 +2,13 @@ import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
 import { equalBytes } from '../bytes.ts';
 import { mask } from '../crypto/sealing.ts';
-import { damage, FfsError } from '../errors.ts';
+import { damage, FfsError, hasCode, ignoring } from '../errors.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { payloadOf } from '../images/envelope.ts';
 import { firstThatWorks, type Upload } from '../images/image-fetcher.ts';
 import type { ImageKeys } from '../images/keyring.ts';
 import { isForGuest, LABEL_BYTES } from '../images/label.ts';
+import { requireDelivery } from '../images/lag.ts';
 import { covers, type SegmentRange } from '../segments/ranges.ts';
 import type { Sources } from '../segments/segment-reader.ts';
 import { openShare } from './share-image.ts';
@@ -22,6 +23,7 @@ export const revokedShare = () =>
   new FfsError(
     'no-volume',
     'This link opens nothing: the share was revoked, or its images are not in this store.',
+    { reason: 'share-gone' },
   );
 
 /** A receiver's way to a share's blocks: its own images, and the settled ones that they list. */
@@ -70,11 +72,28 @@ export class ShareSource implements Sources, ImageKeys {
     return this.#versions[0];
   }
 
-  newest(): Promise<ShareVersion> {
+  /** The last upload, unless its clock is below `least` and an earlier upload's is not. */
+  async newest(least = 0): Promise<ShareVersion> {
     const images = ShareSource.imagesIn(this.#catalog, this.#token);
-    return firstThatWorks(images, (image) => this.#load(image), revokedShare).catch((error) => {
-      if (!(error instanceof Unopened && this.#token.hasPassword)) throw error;
-      throw new FfsError('no-volume', "That is not this share's password. Ask whoever sent the link.");
+    const last = await firstThatWorks(images, (image) => this.#load(image), revokedShare).catch((error) =>
+      this.#explain(error, images),
+    );
+    for (const image of last.clock < least ? images : []) {
+      const version = await this.#load(image).catch(ignoring('damaged', 'image-missing'));
+      if (version && version.clock >= least) return version;
+    }
+    return last;
+  }
+
+  async #explain(error: unknown, listed: Upload[]): Promise<never> {
+    if (hasCode(error, 'no-volume')) {
+      this.#catalog.requireWhole('the share cannot be found');
+      if (listed.length > 0) await requireDelivery(this.#catalog);
+    }
+    // Once a version has opened, the password is known to be right.
+    if (!(error instanceof Unopened && this.#token.hasPassword) || this.#versions.length > 0) throw error;
+    throw new FfsError('no-volume', "That is not this share's password. Ask whoever sent the link.", {
+      reason: 'share-password',
     });
   }
 

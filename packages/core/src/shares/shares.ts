@@ -1,12 +1,22 @@
 import type { StoredImage } from '../api/store.ts';
 import type { ShareInfo, ShareOptions, Shares } from '../api/volume.ts';
+import { ignore } from '../async.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
+import type { State } from '../commits/state.ts';
+import { requireValidText } from '../crypto/passwords.ts';
 import type { Engine } from '../engine/engine.ts';
-import { FfsError, refusal } from '../errors.ts';
+import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { cutShare } from './cut.ts';
-import { deleteImages, imagesOfShare, needsOf, topOfShare, updateShareImages } from './publish.ts';
+import {
+  deleteImages,
+  deleteRevokedImages,
+  imagesOfShare,
+  needsOf,
+  publishShare,
+  topOfShare,
+} from './publish.ts';
 import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
 import { signerOf } from './share-image.ts';
 import { ShareToken } from './token.ts';
@@ -21,7 +31,8 @@ export class NativeShares implements Shares {
   async create(path: string, options: ShareOptions = {}): Promise<ShareInfo> {
     const engine = this.#engine;
     const { platform, keyring } = engine.environment;
-    const { follow = false, password, exclude = [], redact = [] } = options;
+    const { follow = false, password, exclude = [], redact = [], signal } = options;
+    if (password !== undefined) requireValidText(password);
     const names = splitPath(path);
     if (follow && exclude.length + redact.length > 0) {
       throw new FfsError(
@@ -37,24 +48,39 @@ export class NativeShares implements Shares {
       token: token.bytes,
       contentKey: await token.contentKey(platform, password),
     };
-    await this.#engine.change('share', async (draft) => {
+    await engine.change('share', async (draft) => {
       const top = await cutShare(draft.context, draft.state, names, options);
       if (!top) throw refusal('ENOENT', path);
+      throwIfCancelled(signal);
       const time = Math.floor(draft.catalog.now());
       const named = { dot: draft.dot, time, message: '', root: follow ? [] : [top], share };
       draft.roots.set(ROOT_PREFIXES.share + token.id, [named]);
     });
-    await this.#confirm();
-    return infoOf(await this.#find(token.id));
+    const made = await this.#find(token.id);
+    try {
+      // A commit only warns when share images fail. Here they are the point, so it is tried again and may throw.
+      await this.#inTurn((state) => publishShare(engine, state, made));
+      throwIfCancelled(signal);
+    } catch (error) {
+      // Nobody has the link yet, and the revocation stays for the next commit if this one fails.
+      await deleteImages(engine, imagesOfShare(engine, made)).catch(ignore);
+      await this.#recordRevocation(made).catch(ignore);
+      throw error;
+    }
+    return infoOf(made);
   }
 
-  /** A commit only warns when share images fail. Here they are the point, so it is tried again and may throw. */
-  #confirm(): Promise<void> {
+  /** Changes share images for the stored state, with no commit under way. */
+  #inTurn(change: (state: State) => Promise<void>): Promise<void> {
     const engine = this.#engine;
     return engine.inTurn(async () => {
-      await updateShareImages(engine, engine.view.state ?? engine.state);
+      await change(engine.view.state ?? engine.state);
       await engine.catalog.handOver();
     });
+  }
+
+  #recordRevocation({ token }: Share): Promise<void> {
+    return this.#engine.change('revoke a share', async (draft) => revokeShare(draft, { token: token.bytes }));
   }
 
   async #find(id: string): Promise<Share> {
@@ -75,14 +101,12 @@ export class NativeShares implements Shares {
     // The images go first, so that after a failure the share is still there to be revoked.
     await catalog.refresh('full');
     await deleteImages(engine, imagesOfShare(engine, share));
-    await this.#engine.change('revoke a share', async (draft) =>
-      revokeShare(draft, { token: share.token.bytes }),
-    );
+    await this.#recordRevocation(share);
     for (const member of catalog.absentMembers)
       environment.warn(
         `The pool cannot reach ${member}. The link may work there until the next change after it is back.`,
       );
-    await this.#confirm();
+    await this.#inTurn((state) => deleteRevokedImages(engine, state));
   }
 
   async imagesOf(id: string): Promise<StoredImage[]> {

@@ -16,7 +16,7 @@ import { Keyring } from '../images/keyring.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { addSlots, PasswordKey } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
-import { updateShareImages } from '../shares/publish.ts';
+import { afterCommit } from './after-commit.ts';
 import { NativeVolume } from './native-volume.ts';
 import { environmentOf, listStore } from './unlock.ts';
 
@@ -29,8 +29,16 @@ async function listForWriting(store: Store, options: UnlockOptions): Promise<Cat
 }
 
 /** A new volume takes the store's salt, so that unlocking costs one derivation however many volumes there are. */
-function newEnvironment(catalog: Catalog, options: UnlockOptions): Environment {
-  const salt = saltsIn(catalog)[0] ?? randomId(options.platform, SALT_BYTES);
+function newEnvironment(catalog: Catalog, options: CreateOptions): Environment {
+  const salts = saltsIn(catalog);
+  if (options.newSalt && salts.length >= MOST_SALTS) {
+    throw new FfsError(
+      'usage',
+      `${catalog.store.address} has ${salts.length} salts, and unlocking tries only ${MOST_SALTS}, so a volume ` +
+        'with a new one might never open. Use an empty store.',
+    );
+  }
+  const salt = (!options.newSalt && salts[0]) || randomId(options.platform, SALT_BYTES);
   return environmentOf(catalog, new Keyring(options.platform.randomBytes(KEY_BYTES), salt), options);
 }
 
@@ -64,7 +72,7 @@ async function found(
   password: PasswordKey,
   options: CreateOptions,
 ): Promise<NativeVolume> {
-  const engine = await Writer.start(environment, options, updateShareImages, options.settings);
+  const engine = await Writer.start(environment, options, afterCommit, options.settings);
   await addSlots(environment, password, engine.state.settings.redundancy.parity);
   await environment.catalog.handOver();
   environment.catalog.afterListing = options.afterListing;
@@ -94,10 +102,13 @@ export async function createVolume(store: Store, password: string, options: Crea
     const classic = await import('../classic/index.ts');
     if (options.format === 'classic') return classic.createClassic(store, password, options);
     const images = strangers.map(({ image }) => image).sort((a, b) => b.time - a.time);
-    if (await classic.findClassic(store, images, password, { ...options, onWarning: ignore })) throw taken;
+    if (await classic.findClassic(store, images, password, { ...options, onWarning: ignore }, true))
+      throw taken;
   }
-  await proveStore(environment);
   const { salt } = environment.keyring;
+  const joined = catalog.all().filter(({ label }) => label?.salt === salt).length;
+  if (joined > 0) options.onJoinSalt?.(salt, joined);
+  await proveStore(environment);
   return found(environment, keys.get(salt) ?? (await PasswordKey.derive(platform, password, salt)), options);
 }
 
@@ -111,7 +122,7 @@ export async function addChaff(
   if (!Number.isSafeInteger(bytes) || bytes < 0)
     throw new FfsError('usage', 'The size of chaff is a number of bytes.');
   const environment = newEnvironment(await listForWriting(store, options), options);
-  const volume = await found(environment, PasswordKey.random(platform), options);
+  const volume = await found(environment, PasswordKey.ofChaff(environment.keyring), options);
   const recoveryKey = volume.keys.recoveryKey();
   options.onRecoveryKey?.(recoveryKey);
   async function* noise() {

@@ -16,10 +16,10 @@ import { JournalKeeper } from '../commits/journal-keeper.ts';
 import type { Writer } from '../engine/writer.ts';
 import { FileEditor } from '../files/file-editor.ts';
 import { NativeHistory } from '../history/history.ts';
-import { deleteRevokedImages } from '../shares/publish.ts';
 import { NativeShares } from '../shares/shares.ts';
 import { check } from '../upkeep/check.ts';
 import { NativeUpkeep } from '../upkeep/upkeep.ts';
+import { deleteReturnedImages } from './after-commit.ts';
 import { NativeKeys } from './native-keys.ts';
 import { imagesOf, statusOf } from './status.ts';
 
@@ -62,14 +62,9 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   async refresh(): Promise<boolean> {
-    const { replica, publisher } = this.#engine;
-    const hasMoved = await publisher.refresh();
+    const hasMoved = await this.#engine.refresh();
     // This writer may have published a share again before it learnt of the revocation.
-    if (hasMoved && !replica.readOnly) {
-      await deleteRevokedImages(replica, replica.state).catch((error) =>
-        replica.environment.warn(`Could not delete the images of a revoked share: ${error.message}`),
-      );
-    }
+    if (hasMoved) await deleteReturnedImages(this.#engine);
     return hasMoved;
   }
 

@@ -12,6 +12,7 @@ import { fileBytesOf } from '../images/envelope.ts';
 import { ImageFetcher } from '../images/image-fetcher.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
+import { ShareFollower } from '../shares/share-follower.ts';
 import { revokedShare, ShareSource, type ShareVersion } from '../shares/share-source.ts';
 import { ShareToken } from '../shares/token.ts';
 import { totalsOf } from '../tree/directory.ts';
@@ -31,12 +32,14 @@ class ShareVolume extends FileEditor implements Volume {
   readonly id: string;
   readonly #fetcher: ImageFetcher;
   readonly #source: ShareSource;
+  readonly #follower: ShareFollower;
   #version: ShareVersion;
 
   constructor(
     id: string,
     fetcher: ImageFetcher,
     source: ShareSource,
+    follower: ShareFollower,
     version: ShareVersion,
     options: OpenOptions,
   ) {
@@ -57,7 +60,13 @@ class ShareVolume extends FileEditor implements Volume {
     this.id = id;
     this.#fetcher = fetcher;
     this.#source = source;
+    this.#follower = follower;
     this.#version = version;
+  }
+
+  get shared(): Volume['shared'] {
+    const { name, follow } = this.#version;
+    return { name, follow };
   }
 
   // A share has no changes to store and no work in the background.
@@ -74,9 +83,8 @@ class ShareVolume extends FileEditor implements Volume {
   }
 
   async refresh(): Promise<boolean> {
-    await this.#fetcher.catalog.refresh('recent');
-    const version = await this.#source.newest();
-    if (version.clock <= this.#version.clock) return false;
+    const version = await this.#follower.next();
+    if (!version) return false;
     this.#version = version;
     await this.workspace.locked(() => this.workspace.switchTo({ root: [version.top] }));
     return true;
@@ -123,24 +131,29 @@ class ShareVolume extends FileEditor implements Volume {
 export async function unlockShare(
   catalog: Catalog,
   secret: { shareToken: string; password?: string },
-  { platform, onStep }: UnlockOptions,
+  options: UnlockOptions,
 ): Promise<Unlocked> {
+  const { platform, onStep } = options;
   const token = ShareToken.parse(secret.shareToken);
   if (ShareSource.imagesIn(catalog, token).length === 0) {
     catalog.requireWhole('the share cannot be found');
     throw revokedShare();
   }
   if (token.hasPassword && !secret.password)
-    throw new FfsError('no-volume', 'This share needs its password.');
+    throw new FfsError('no-volume', 'This share needs its password.', { reason: 'share-password' });
   if (token.hasPassword) onStep?.('deriving');
   const source = new ShareSource(platform, catalog, token, await token.contentKey(platform, secret.password));
   onStep?.('opening');
-  const version = await source.newest();
+  // Proves the password.
+  await source.newest();
   const fetcher = new ImageFetcher(platform, catalog, source);
   return {
     format: 'share',
     id: token.id,
     readNote: async () => undefined,
-    open: async (options = {}) => new ShareVolume(token.id, fetcher, source, version, options),
+    async open(opening = {}) {
+      const follower = new ShareFollower(catalog, token, source, options);
+      return new ShareVolume(token.id, fetcher, source, follower, await follower.first(opening), opening);
+    },
   };
 }

@@ -2,16 +2,18 @@ import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/option
 import type { Store } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
 import type { Environment } from '../commits/environment.ts';
-import { parseRecoveryKey } from '../crypto/passwords.ts';
+import { hasLostCharacters, parseRecoveryKey } from '../crypto/passwords.ts';
 import { Writer } from '../engine/writer.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
 import { FORMAT_VERSION } from '../images/label.ts';
+import { requireDelivery } from '../images/lag.ts';
 import { newestNoteIds, readNote } from '../keys/notes.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { PasswordKey } from '../keys/slots.ts';
-import { updateShareImages } from '../shares/publish.ts';
+import type { NextStep } from '../next-step.ts';
+import { afterCommit, deleteReturnedImages } from './after-commit.ts';
 import { NativeVolume } from './native-volume.ts';
 import { unlockShare } from './share-volume.ts';
 
@@ -57,7 +59,10 @@ async function findByPassword(
       return { keyring: await key.open(options.platform, catalog), labelKey: key.labelKey };
     } catch (error) {
       // A password that has just been removed is still listed for a while.
-      if (hasCode(error, 'image-missing')) continue;
+      if (hasCode(error, 'image-missing')) {
+        await requireDelivery(catalog);
+        continue;
+      }
       if (!hasCode(error, 'damaged')) throw error;
       throw new FfsError(
         'damaged',
@@ -70,7 +75,11 @@ async function findByPassword(
 }
 
 /** The same words whether or not the store holds other volumes. */
-function notFound(catalog: Catalog, isMistypedKey: boolean): FfsError {
+function notFound(
+  catalog: Catalog,
+  isMistypedKey: boolean,
+  classic: 'none' | 'searched' | 'skipped',
+): FfsError {
   if (catalog.all().some(({ label }) => label && label.version > FORMAT_VERSION)) {
     return new FfsError(
       'newer-format',
@@ -83,9 +92,17 @@ function notFound(catalog: Catalog, isMistypedKey: boolean): FfsError {
   const salts = saltsIn(catalog).length;
   const untried =
     salts > MOST_SALTS ? ` Only the ${MOST_SALTS} commonest of the store's ${salts} salts were tried.` : '';
+  const skipped =
+    classic === 'skipped'
+      ? ' This machine has used a native volume here, so the other images were not searched for a classic one.'
+      : '';
   return new FfsError(
     'no-volume',
-    `No volume for this password in ${catalog.store.address}. ${advice}${untried}`,
+    `No volume for this password in ${catalog.store.address}. ${advice}${untried}${skipped}`,
+    {
+      reason: salts > 0 || classic !== 'none' ? 'wrong-password' : 'no-images',
+      next: skipped ? 'search-classic' : undefined,
+    },
   );
 }
 
@@ -99,16 +116,34 @@ export async function unlock(store: Store, secret: Secret, options: UnlockOption
       master instanceof Uint8Array
         ? findByMaster(catalog, master)
         : await findByPassword(catalog, secret.password, options);
+    if (found && hasLostCharacters(secret.password)) warnOfLostCharacters(options);
     if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.labelKey, options);
   }
   const listing = catalog.all();
-  if (options.format !== 'native' && listing.some(({ label }) => !label)) {
-    const images = listing.map(({ image }) => image).sort((a, b) => b.time - a.time);
-    const { findClassic } = await import('../classic/index.ts');
-    const classic = await findClassic(store, images, secret.password, options);
-    if (classic) return classic;
-  }
-  throw notFound(catalog, master === 'mistyped');
+  const isMistypedKey = master === 'mistyped';
+  if (options.format === 'native' || listing.every(({ label }) => label))
+    throw notFound(catalog, isMistypedKey, 'none');
+  const images = listing.map(({ image }) => image).sort((a, b) => b.time - a.time);
+  const { findClassic, mayHoldClassic } = await import('../classic/index.ts');
+  if (!mayHoldClassic(images)) throw notFound(catalog, isMistypedKey, 'none');
+  // The classic format has no marks, so a host could swap it in for a native volume unnoticed.
+  if (!options.format && (await hasNativeMark(options))) throw notFound(catalog, isMistypedKey, 'skipped');
+  const classic = await findClassic(store, images, secret.password, options, !options.format);
+  if (!classic) throw notFound(catalog, isMistypedKey, 'searched');
+  if (hasLostCharacters(secret.password)) warnOfLostCharacters(options, 'import-classic');
+  return classic;
+}
+
+async function hasNativeMark({ local }: UnlockOptions): Promise<boolean> {
+  return (await local?.names())?.some((name) => name.startsWith('mark-')) ?? false;
+}
+
+function warnOfLostCharacters({ onWarning }: UnlockOptions, next: NextStep = 'set-password'): void {
+  onWarning?.(
+    'This password is not valid UTF-8, so some of its characters are lost and other passwords open the volume ' +
+      'too. Change it.',
+    next,
+  );
 }
 
 function unlocked(
@@ -123,8 +158,9 @@ function unlocked(
     noteIds: () => newestNoteIds(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
-      const writer = await Writer.open(environment, opening, updateShareImages);
+      const writer = await Writer.open(environment, opening, afterCommit);
       environment.catalog.afterListing = options.afterListing;
+      await deleteReturnedImages(writer);
       return new NativeVolume(writer, labelKey);
     },
   };

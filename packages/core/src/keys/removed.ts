@@ -1,0 +1,53 @@
+// The volume keeps a record of each removed password, since a copy of the store can bring its slots back.
+import { inParallel } from '../async.ts';
+import type { Environment } from '../commits/environment.ts';
+import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
+import type { Engine, StateReader } from '../engine/engine.ts';
+import { newEntry } from '../files/attributes.ts';
+import { mayHaveJustGone } from '../images/lag.ts';
+import { slotsByPassword } from './slots.ts';
+
+/** By the password's id. Each record's message is the id of the password that took its place, if one did. */
+export async function removedPasswords({ roots }: StateReader): Promise<Map<string, NamedRoot[]>> {
+  const { removedPassword } = ROOT_PREFIXES;
+  const records = await roots.withPrefix(removedPassword);
+  return new Map([...records].map(([key, versions]) => [key.slice(removedPassword.length), versions]));
+}
+
+/** If the commit fails, the records stay for the next one. */
+export function recordRemoval(engine: Engine, ids: string[], successor = ''): Promise<void> {
+  return engine.change('remove a password', async ({ roots, dot, catalog, environment }) => {
+    // The first release expects a folder in every named root that is not a share.
+    const root = [newEntry(environment.platform, 'directory', dot, {})];
+    const record = { dot, time: Math.floor(catalog.now()), message: successor, root };
+    for (const id of ids) {
+      const key = ROOT_PREFIXES.removedPassword + id;
+      if ((await roots.get(key)).length === 0) roots.set(key, [record]);
+    }
+  });
+}
+
+export function deleteSlots(environment: Environment, ids: string[]): Promise<void> {
+  const slots = slotsByPassword(environment);
+  return inParallel(
+    ids.flatMap((id) => slots.get(id) ?? []),
+    4,
+    ({ image }) => environment.catalog.delete(image),
+  );
+}
+
+/** Deletes the slots of removed passwords, unless no other password would be left. */
+export async function deleteRemovedSlots(engine: StateReader): Promise<void> {
+  const { environment, catalog } = engine;
+  const slots = slotsByPassword(environment);
+  if (slots.size < 2) return;
+  const removed = await removedPasswords(engine);
+  if ([...slots.keys()].every((id) => removed.has(id))) return;
+  for (const [id, images] of slots) {
+    const [record] = removed.get(id) ?? [];
+    if (!record) continue;
+    await deleteSlots(environment, [id]);
+    if (!mayHaveJustGone(catalog, images, record.time))
+      environment.warn(`The removed password ${id} had key images in the store. They are now deleted.`);
+  }
+}
