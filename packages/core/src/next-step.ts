@@ -15,6 +15,7 @@ export type NextStep =
   | 'put-stream'
   | 'remove-folder'
   | 'remove-lost-member'
+  | 'reopen'
   | 'repair'
   | 'replace-folder'
   | 'search-classic'

@@ -52,8 +52,8 @@ describe.each([true, false])('a journal (local store: %s)', (local) => {
     const mount = await open({ journal });
     const images = [...store.files];
     store.files.clear();
-    await expect(mount.refresh()).rejects.toMatchObject({ code: 'no-volume' });
     await mount.writeFile('/file', text('acknowledged'));
+    await expect(mount.refresh()).rejects.toMatchObject({ code: 'no-volume' });
     await mount.sync();
     await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
 

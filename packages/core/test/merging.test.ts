@@ -1,6 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { MemoryLocalState } from './support/index.ts';
-import { filesOfKind } from './support/internals.ts';
 import { type Native, newVolume, text, textOf, treeOf } from './support/volumes.ts';
 
 type Change = (volume: Native) => Promise<unknown>;
@@ -127,42 +125,5 @@ describe('concurrent changes', () => {
     await write('/late', 'late')(sleeper);
     await sleeper.commit();
     expect(await filesOf(await open())).toEqual(['/count=129', '/late=late']);
-  });
-});
-
-describe('a store that goes back in time', () => {
-  it('is noticed by a machine that has seen more, until that is accepted', async () => {
-    const test = await newVolume();
-    const local = new MemoryLocalState();
-    const volume = await test.open({ local });
-    for (const content of ['one', 'two']) {
-      await write('/file', content)(volume);
-      await volume.commit();
-    }
-    test.store.files.delete(filesOfKind(test, 'commit').at(-1)?.locator ?? '');
-    for (test.store.skewMs of [0, 60_000]) await volume.refresh();
-    expect(test.warnings).toEqual([expect.stringContaining('rolled back')]);
-    await expect(test.open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
-    expect(await textOf(await test.open({ local, acceptRollback: true }), '/file')).toBe('one');
-    expect(await textOf(await test.open({ local }), '/file')).toBe('one');
-  });
-
-  it('keeps its older state whole when a volume that is still open commits to it', async () => {
-    const { store, volume, open } = await newVolume();
-    await volume.mkdir('/early');
-    await volume.commit();
-    const backup = new Map(store.files);
-    for (let i = 0; i < 10; i++) {
-      await volume.mkdir(`/late ${i}/below`, { parents: true });
-      await volume.commit();
-    }
-    const mount = await open();
-    store.files.clear();
-    for (const [name, file] of backup) store.files.set(name, file);
-    await mount.refresh();
-    await mount.mkdir('/after');
-    await mount.commit();
-    expect([...backup.keys()].filter((name) => !store.files.has(name))).toEqual([]);
-    expect([...(await treeOf(await open())).keys()]).toEqual(['/early']);
   });
 });

@@ -157,9 +157,9 @@ describe('a rekey', () => {
     const { store, volume, open } = await newVolume();
     const device = await open();
     await volume.keys.rekey(NEW_PASSWORD);
+    await device.mkdir('/late');
     await expect(device.refresh()).rejects.toThrow('rekeyed');
     const { puts } = store.counts;
-    await device.mkdir('/late');
     await expect(device.commit()).rejects.toThrow('rekeyed');
     expect(store.counts.puts).toBe(puts);
   });

@@ -17,6 +17,7 @@ const ADVICE: Record<NextStep, string> = {
   'put-stream': 'To store what comes out of it, give - and redirect it.',
   'remove-folder': 'To empty a folder, use "ffs rm -r".',
   'remove-lost-member': 'If it is gone for good, run "ffs pool remove --lost".',
+  reopen: 'Unmount it if it is mounted, and run "ffs sync" to store what waits on this machine.',
   repair: 'Run "ffs repair".',
   'replace-folder': 'Add --delete to replace it.',
   'search-classic': '"--format classic" searches them all.',

@@ -1,3 +1,4 @@
+import type { FfsError } from '../errors.ts';
 import type { NextStep } from '../next-step.ts';
 import type { Files, Stat, WritableFiles } from './files.ts';
 import type { Journal } from './local.ts';
@@ -242,6 +243,12 @@ export interface Volume extends WritableFiles {
   readonly behind: 'damaged' | 'incomplete' | undefined;
   /** In a share: the name of what is shared, empty for a whole volume. Both are absent if the first release made it. */
   readonly shared?: { name?: string; follow?: boolean };
+  /**
+   * Set while the volume is read-only because of what has happened to its store: `no-volume` after a rekey,
+   * `rolled-back`, or `damaged` while a state that this machine has seen cannot be read. It clears if the
+   * images come back. What the journal holds stays there.
+   */
+  readonly halt?: FfsError | undefined;
   /** Undefined where the format has no such thing. */
   readonly history: History | undefined;
   readonly shares: Shares | undefined;

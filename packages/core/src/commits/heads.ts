@@ -33,10 +33,11 @@ export async function isSeenBy(trees: BTrees, commits: Commit[], dot: Dot): Prom
   return false;
 }
 
-async function loadHeads(
+/** The listed commits and the `known` ones that no other has seen. */
+export async function loadHeads(
   source: HeadSource,
   known: Commit[],
-  excluded: Set<string>,
+  excluded = new Set<string>(),
 ): Promise<Omit<View, 'state'>> {
   const { trees, commits } = source;
   const loaded: Commit[] = [];
@@ -61,7 +62,7 @@ async function loadHeads(
 }
 
 /** Whether each of these images of a state is listed, or can be rebuilt. */
-function areReadable(catalog: Catalog, state: State, images: ImageEntry[]): boolean {
+export function areReadable(catalog: Catalog, state: State, images: ImageEntry[]): boolean {
   const stripes = stripesOf(state.map);
   return images.every((image) => canBeRead(image, stripes, (id) => catalog.has(id)));
 }
@@ -75,7 +76,7 @@ export function hasItsData(catalog: Catalog, state: State): boolean {
 }
 
 /** Only the metadata that `state` adds to `known` counts. */
-function hasItsMetadata(catalog: Catalog, state: State, known: State | undefined): boolean {
+export function hasItsMetadata(catalog: Catalog, state: State, known: State | undefined): boolean {
   const before = new Set(known?.map.map(idOf));
   return areReadable(
     catalog,

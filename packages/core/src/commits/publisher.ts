@@ -1,5 +1,5 @@
 import type { CommitOptions } from '../api/volume.ts';
-import { Mutex } from '../async.ts';
+import { ignore, Mutex } from '../async.ts';
 import { FfsError } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
 import { idOf } from '../images/image-entry.ts';
@@ -38,20 +38,20 @@ interface Pending extends Shipment {
   /** Whether the map in `state` has its folds and pages. */
   isPacked: boolean;
   built?: { commit: Commit; body: Uint8Array[] };
+  /** Whether the commit's own image has been queued, and not deleted again since. */
+  isSent?: boolean;
 }
 
 /** Takes a replica's changes to the store, and other writers' commits to the replica. */
 export class Publisher {
   readonly mark: Mark;
+  readonly watch: Watch;
   /** Why the last commit failed, until one succeeds. */
   failure: Error | undefined;
   readonly #replica: Replica;
   readonly #beforeSweep: (state: State) => Promise<void>;
   readonly #turn = new Mutex();
-  /** After a look that failed, the next commit looks again, however soon it comes. */
-  #mustLookAgain = false;
   #pending: Pending | undefined;
-  readonly #watch: Watch;
   /** The calls to `commit` that have not ended, in order. */
   readonly #asked: CommitOptions[] = [];
 
@@ -60,7 +60,7 @@ export class Publisher {
     const { platform, keyring, local } = replica.environment;
     this.#replica = replica;
     this.#beforeSweep = beforeSweep;
-    this.#watch = new Watch(replica);
+    this.watch = new Watch(replica);
     this.mark = new Mark(platform, keyring, local);
   }
 
@@ -77,34 +77,47 @@ export class Publisher {
 
   /** With `takeAny`, a commit is merged even if some of its metadata is missing. */
   refresh(takeAny = false): Promise<boolean> {
-    return this.inTurn(async () => !this.#pending && this.#catchUp(takeAny));
+    return this.inTurn(async () => {
+      if (!this.#pending) return this.#catchUp(takeAny);
+      if (this.#replica.halt) await this.#lookAgain();
+      return false;
+    });
   }
 
   async #catchUp(takeAny = false): Promise<boolean> {
     const replica = this.#replica;
     const { catalog } = replica;
-    await catalog.refresh(this.#watch.isOnAlert ? 'full' : 'recent');
-    let view = await findView(replica, replica.view, takeAny);
-    if (view.behind && !replica.view.behind) {
+    const { state, behind } = replica.view;
+    await this.watch.poll();
+    await this.#mergeListed(takeAny);
+    if ((replica.view.behind && !behind) || this.watch.hasJustLostHead) {
       await catalog.refresh('full');
-      view = await findView(replica, replica.view, takeAny);
+      await this.#mergeListed(takeAny);
     }
-    const { state } = view;
-    const hasMoved = state !== undefined && state !== replica.view.state;
-    if (hasMoved) await replica.moveTo({ ...view, state });
-    else replica.view = view;
-    this.#mustLookAgain = true;
-    await this.#watch.look();
-    this.#mustLookAgain = false;
+    await this.watch.look();
     replica.currentAt = catalog.listedAt;
     await this.saveMark();
-    return hasMoved;
+    return replica.view.state !== state;
+  }
+
+  async #mergeListed(takeAny: boolean): Promise<void> {
+    const replica = this.#replica;
+    const view = await findView(replica, replica.view, takeAny);
+    const { state } = view;
+    if (state && state !== replica.view.state) await replica.moveTo({ ...view, state });
+    else replica.view = view;
+  }
+
+  /** Nothing is merged beside a pending commit, but the images that it builds on may have come back. */
+  async #lookAgain(): Promise<void> {
+    await this.#replica.catalog.refresh('full');
+    await this.watch.look();
   }
 
   /** The mark is a safeguard, so a disk that does not take it fails nothing. */
   async saveMark(): Promise<void> {
-    const { view, catalog, environment } = this.#replica;
-    if (view.behind) return;
+    const { view, halt, catalog, environment } = this.#replica;
+    if (view.behind || halt) return;
     await this.mark.save({ heads: view.heads.map(({ dot }) => dot), time: catalog.now() }).catch((error) => {
       environment.warn(
         `Could not save this machine's mark, so a rollback may go unnoticed: ${error.message}`,
@@ -116,7 +129,7 @@ export class Publisher {
     this.#asked.push(options);
     return this.inTurn(async () => {
       try {
-        await this.#commit();
+        if (!(await this.#commit()) && !(await this.#commit())) throw imagesGone();
         this.failure = undefined;
       } catch (error) {
         this.failure = error as Error;
@@ -127,23 +140,24 @@ export class Publisher {
     });
   }
 
-  async #commit(): Promise<void> {
+  /** False if the commit's images vanished and have been queued again. */
+  async #commit(): Promise<boolean> {
     const replica = this.#replica;
     const { catalog, outbox } = replica;
     if (
       this.#isExpired(this.#pending?.listedAt, this.#pending?.batch.firstUploadAt, outbox.batch.firstUploadAt)
-    ) {
-      outbox.restart(this.#pending);
-      this.#pending = undefined;
-    }
-    if (this.#pending) await this.#store(this.#pending);
+    )
+      this.abandon();
+    if (this.#pending && replica.halt) await this.#lookAgain();
+    if (this.#pending && !(await this.#store(this.#pending))) return false;
     // A checkpoint also keeps the version that a later call is waiting for.
     const wantsVersion = () => replica.isUnversioned && this.#asked.find(({ version }) => version !== 'none');
     // Asked under the lock, since a change that is being entered shows nowhere for a moment.
-    if (!(await replica.workspace.locked(async () => this.isDirty || wantsVersion()))) return;
+    if (!(await replica.workspace.locked(async () => this.isDirty || wantsVersion()))) return true;
     await outbox.catchUpWithJournal();
     const isStale = catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs;
-    if (isStale || this.#mustLookAgain || this.#watch.isOnAlert) await this.#catchUp();
+    if (isStale || replica.halt || this.watch.isOnAlert) await this.#catchUp();
+    if (replica.halt) throw replica.halt;
     replica.workspace.context.requireWritable('/');
     const pending = await this.#cut((time) => {
       const asked = wantsVersion();
@@ -160,7 +174,13 @@ export class Publisher {
       replica.roots.set(versionKey(time, dot.writer, version === 'minute'), [named]);
       replica.isUnversioned = false;
     });
-    await this.#store(pending);
+    return this.#store(pending);
+  }
+
+  /** Gives up the pending commit. Its blocks are sent again for the next. */
+  abandon(): void {
+    this.#replica.outbox.restart(this.#pending);
+    this.#pending = undefined;
   }
 
   /** Commits a collection or a repair on the state that it was planned for. Nothing is swept. */
@@ -172,7 +192,7 @@ export class Publisher {
         map: pending.state.map.filter((entry) => !removed.has(idOf(entry))),
       };
       carry(pending, leftover);
-      await this.#upload(pending);
+      if (!(await this.#upload(pending))) throw imagesGone();
     });
   }
 
@@ -214,36 +234,47 @@ export class Publisher {
   }
 
   /** May be called again after a failure: the same images are then sent, and duplicates do no harm. */
-  async #upload(pending: Pending): Promise<Commit> {
+  async #upload(pending: Pending): Promise<Commit | undefined> {
     const replica = this.#replica;
     const { environment, outbox } = replica;
     const { dot, batch, parcel } = pending;
+    if (replica.halt) throw replica.halt;
     if (!pending.isPacked) await this.#pack(pending);
     if (!pending.built) {
       const { state } = pending;
       const hot = await hotBlocks(replica.trees, state, parcel, batch.entries.length > 0);
       await outbox.queue.finish(batch.jobs);
       const ids = newIds(environment.platform, state.settings.redundancy.parity + 1);
-      const built = await buildCommit(environment.platform, environment.keyring, {
+      pending.built = await buildCommit(environment.platform, environment.keyring, {
         dot,
         ids,
         state,
         hot,
         parcel,
       });
-      const body = async () => {
-        if (!this.#isExpired(pending.listedAt, batch.firstUploadAt)) return built.body;
+    }
+    const { commit, body } = pending.built;
+    if (!pending.isSent) {
+      const { ids } = commit.entry;
+      const unexpiredBody = async () => {
+        if (!this.#isExpired(pending.listedAt, batch.firstUploadAt)) return body;
         throw new FfsError(
           'unreachable',
           'Storing a commit took over a day, so it must be made again. Try again.',
         );
       };
-      batch.upload(built.commit.entry, body, { group: ids.length > 1 ? ids[0] : undefined, urgent: true });
-      pending.built = built;
+      batch.upload(commit.entry, unexpiredBody, { group: ids.length > 1 ? ids[0] : undefined, urgent: true });
+      pending.isSent = true;
     }
     await outbox.queue.finish(batch.jobs);
+    const outcome = await this.watch.confirm(commit, batch.entries);
+    if (outcome !== 'stored') {
+      await this.#withdraw(pending, commit);
+      if (outcome !== 'images-gone') throw outcome;
+      this.abandon();
+      return undefined;
+    }
 
-    const { commit, body } = pending.built;
     replica.commits.remember(commit, body);
     // Nothing was merged meanwhile, so the state differs from the commit only by this writer's later edits.
     await replica.workspace.locked(async () => {
@@ -260,15 +291,25 @@ export class Publisher {
     return commit;
   }
 
-  async #store(pending: Pending): Promise<void> {
+  /** Deletes a commit that cannot be read whole, since it would leave every other device behind. */
+  async #withdraw(pending: Pending, { entry }: Commit): Promise<void> {
+    const { catalog } = this.#replica;
+    pending.isSent = false;
+    for (const image of entry.ids.flatMap((id) => catalog.uploadsOf(id)))
+      await catalog.delete(image).catch(ignore);
+  }
+
+  async #store(pending: Pending): Promise<boolean> {
     const replica = this.#replica;
-    const { state } = await this.#upload(pending);
+    const state = (await this.#upload(pending))?.state;
+    if (!state) return false;
     await this.#unlessItFails('update shares and delete old images', async () => {
       await this.#beforeSweep(state);
       if (!replica.view.behind)
         await sweep(replica, state, { lagMs: replica.catalog.lagMs, thorough: false });
     });
     await this.#unlessItFails('note the commit on this machine', () => replica.catalog.handOver());
+    return true;
   }
 
   async #unlessItFails(what: string, task: () => Promise<void>): Promise<void> {
@@ -276,6 +317,10 @@ export class Publisher {
       this.#replica.environment.warn(`The changes are stored, but FFS could not ${what}: ${error.message}`);
     });
   }
+}
+
+function imagesGone(): FfsError {
+  return new FfsError('unreachable', 'Images that were just stored are gone from the store. Try again.');
 }
 
 /** Copied blocks ride in the commit's own image while it stays small. */

@@ -6,7 +6,7 @@ import { BTrees } from '../blocks/btree.ts';
 import { DedupIndex } from '../blocks/dedup-index.ts';
 import { MIB } from '../bytes.ts';
 import { type Dot, randomId, WRITER_BYTES } from '../dot.ts';
-import { refusal } from '../errors.ts';
+import { type FfsError, refusal } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import type { WriteContext } from '../files/context.ts';
 import { Workspace } from '../files/workspace.ts';
@@ -51,6 +51,8 @@ export class Replica implements HeadSource {
   isUnversioned = false;
   /** When `view` was last known to be the newest. */
   currentAt = -Infinity;
+  /** Why nothing may be changed until the store is as this writer knew it. */
+  halt: FfsError | undefined;
   /** Set by whoever publishes for it. */
   checkpoint: () => Promise<void> = async () => {};
   #refusal: string | undefined;
@@ -73,7 +75,7 @@ export class Replica implements HeadSource {
       redundancy: () => this.state.settings.redundancy,
       checkpoint: () => this.checkpoint(),
       storedBody: (image) => this.reader.body(image),
-      isReadOnly: () => this.readOnly !== undefined,
+      isReadOnly: () => this.neverWrites !== undefined,
     });
     this.reader = new SegmentReader(
       new ImageFetcher(platform, catalog, keyring),
@@ -106,7 +108,7 @@ export class Replica implements HeadSource {
       readaheadBytes,
       dot: () => this.#dot,
       requireWritable: (path) => {
-        if (this.readOnly) throw refusal('EROFS', path, this.readOnly);
+        if (this.readOnly) throw refusal('EROFS', path, this.readOnly, this.halt?.next);
       },
       room: async (bytes) => {
         await this.outbox.room();
@@ -117,6 +119,11 @@ export class Replica implements HeadSource {
   }
 
   get readOnly(): string | undefined {
+    return this.neverWrites ?? this.halt?.message;
+  }
+
+  /** Why it is read-only, whatever the store may come to hold. */
+  get neverWrites(): string | undefined {
     const { writeFeatures } = this.state;
     if (writeFeatures.length === 0) return this.#refusal;
     return `changing this volume takes features that this version of FFS lacks (${writeFeatures}); upgrade FFS`;
@@ -200,6 +207,18 @@ export class Replica implements HeadSource {
       const state = this.unpublished ? await mergeStates(this.trees, view.state, this.state) : view.state;
       this.view = view;
       await this.become(state);
+    });
+  }
+
+  /** Gives up the view, and every change made on top of it, for another. */
+  startOver(view: View & { state: State }): Promise<void> {
+    return this.workspace.locked(async () => {
+      await this.flush();
+      // Under its old name, the writer would claim to have seen and removed all that it gives up.
+      this.#dot = { writer: randomId(this.environment.platform, WRITER_BYTES), clock: 1 };
+      this.unpublished = undefined;
+      this.view = view;
+      await this.become(view.state);
     });
   }
 

@@ -1,11 +1,49 @@
-import { FfsError } from '../errors.ts';
+import type { Dot } from '../dot.ts';
+import { FfsError, hasCode } from '../errors.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
 import { SECOND } from '../time.ts';
+import type { Commit } from './commit-image.ts';
+import { areReadable, isSeenBy, loadHeads } from './heads.ts';
+import { LAG_PAUSES_MS, lagging } from './lag.ts';
 import type { Replica } from './replica.ts';
 
-/** Notices what has happened to an open volume's store behind its back. */
+/** A poll reaches back to the heads only if that takes about one page of a listing. */
+const MOST_IMAGES_TO_POLL = 400;
+const MOST_LISTINGS_TO_JUDGE = 20;
+
+/** What became of a commit that has just been uploaded. `images-gone`: it stands, but its own images do not. */
+export type Outcome = 'stored' | 'images-gone' | FfsError;
+
+type Verdict = Outcome | 'heads-gone';
+
+const deleted = () =>
+  new FfsError('no-volume', 'This volume has been rekeyed or deleted, so it takes no more changes.', {
+    next: 'reopen',
+  });
+
+const rolledBack = () =>
+  new FfsError(
+    'rolled-back',
+    'The store has been rolled back: changes that this volume builds on are gone, so it takes no more. ' +
+      'Bring back the missing images if you can.',
+    { next: 'accept-rollback' },
+  );
+
+const behindMark = () =>
+  new FfsError(
+    'damaged',
+    'This machine has seen a newer state than can be read now, so the volume takes no changes. ' +
+      'Bring back the newest images if you can.',
+    { next: 'check' },
+  );
+
+/** Notices that an open volume's store has been rekeyed or rolled back, and halts the volume while that lasts. */
 export class Watch {
   readonly #replica: Replica;
+  /** Heads that this machine has seen and the view has yet to reach. */
+  #marked: Dot[] = [];
   #headVanishedAt: number | undefined;
+  #headsStoredAt: number | undefined;
 
   constructor(replica: Replica) {
     this.#replica = replica;
@@ -16,36 +54,166 @@ export class Watch {
     return this.#replica.state.settings.rekeyNonce !== undefined;
   }
 
-  get #lacksHead(): boolean {
+  get lacksHead(): boolean {
     const { catalog, view } = this.#replica;
     return view.heads.some(({ entry }) => !entry.ids.some((id) => catalog.has(id)));
   }
 
-  get #isDeleted(): boolean {
+  get #hasSlot(): boolean {
     const { catalog, environment } = this.#replica;
-    return (
-      (this.isOnAlert || this.#lacksHead) &&
-      !catalog.own(environment.keyring).some(({ kind }) => kind === 'slot')
-    );
+    return catalog.own(environment.keyring).some(({ kind }) => kind === 'slot');
   }
 
-  /** Call after each listing has been merged. Throws if nothing that is written could be opened again. */
-  async look(): Promise<void> {
-    const { catalog, environment } = this.#replica;
-    if (catalog.absentMembers.length > 0) return;
-    if (this.#isDeleted) await catalog.refreshUntilStable();
-    if (this.#isDeleted) {
-      const message =
-        'This volume has been rekeyed or deleted. Copy out your latest changes, and open it again.';
-      throw new FfsError('no-volume', message);
+  /** How far back a short listing must reach to show whether the heads are still there. */
+  #headsSince(): number | undefined {
+    const { catalog, view } = this.#replica;
+    if (!this.lacksHead) {
+      const uploads = view.heads.flatMap(({ entry }) => entry.ids.flatMap((id) => catalog.uploadsOf(id)));
+      this.#headsStoredAt = uploads.length > 0 ? Math.min(...uploads.map(({ time }) => time)) : undefined;
     }
-    // A head vanishes when it is folded, but only until the commit that folded it is listed.
-    this.#headVanishedAt = this.#lacksHead ? (this.#headVanishedAt ?? catalog.listedAt) : undefined;
-    if (catalog.listedAt - (this.#headVanishedAt ?? Infinity) <= 2 * catalog.lagMs + SECOND) return;
-    environment.warn(
-      'The store has been rolled back: a commit that this volume builds on is gone. Bring back the missing ' +
-        'images, or copy out what can still be read.',
-      'check',
+    return this.#headsStoredAt;
+  }
+
+  /** Lists what is new. If a head has gone or come back, it lists everything, since more may have. */
+  async poll(): Promise<void> {
+    const { catalog } = this.#replica;
+    if (this.isOnAlert) return catalog.refresh('full');
+    const [since, lackedHead] = [this.#headsSince(), this.lacksHead];
+    const isCheap =
+      since !== undefined &&
+      catalog.all().filter(({ image }) => image.time >= since).length <= MOST_IMAGES_TO_POLL;
+    await catalog.refresh('recent', isCheap ? since : undefined);
+    if (lackedHead && !this.lacksHead) await catalog.refresh('full');
+  }
+
+  /** Halts the volume until its view includes these heads. */
+  async requireHeads(heads: Dot[]): Promise<void> {
+    this.#marked = heads;
+    this.#replica.halt = (await this.#reachesMark()) ? undefined : behindMark();
+  }
+
+  async #reachesMark(): Promise<boolean> {
+    const { trees, view } = this.#replica;
+    for (const dot of this.#marked) if (!(await isSeenBy(trees, view.heads, dot))) return false;
+    this.#marked = [];
+    return true;
+  }
+
+  /** Whether a head has just been missed. Only a full listing can then say why. */
+  get hasJustLostHead(): boolean {
+    return this.lacksHead && this.#headVanishedAt === undefined;
+  }
+
+  /** A head vanishes when it is folded, but only until the commit that folded it is listed. */
+  #isHeadGoneForGood(): boolean {
+    const { listedAt, lagMs } = this.#replica.catalog;
+    this.#headVanishedAt = this.lacksHead ? (this.#headVanishedAt ?? listedAt) : undefined;
+    return listedAt - (this.#headVanishedAt ?? Infinity) > 2 * lagMs + SECOND;
+  }
+
+  async #isDeleted(isSuspect: boolean): Promise<boolean> {
+    if (!isSuspect || this.#hasSlot) return false;
+    await this.#replica.catalog.refreshUntilStable();
+    return !this.#hasSlot;
+  }
+
+  #halt(reason: FfsError | undefined): void {
+    const replica = this.#replica;
+    if (reason && reason.code !== replica.halt?.code) replica.environment.warn(reason.message, reason.next);
+    replica.halt = reason;
+  }
+
+  /** Call after each listing has been merged. Throws if the volume has been deleted. */
+  async look(): Promise<void> {
+    const replica = this.#replica;
+    if (replica.catalog.absentMembers.length > 0) return;
+    const wasDeleted = hasCode(replica.halt, 'no-volume');
+    if (await this.#isDeleted(this.isOnAlert || this.lacksHead || wasDeleted)) {
+      replica.halt = deleted();
+      throw replica.halt;
+    }
+    if (this.#isHeadGoneForGood() || (replica.halt && this.lacksHead)) {
+      const { heads, behind } = await loadHeads(replica, replica.view.heads);
+      const newer = heads.filter((head) => !replica.view.heads.includes(head));
+      // A commit that vanished after it was listed has been folded, so the next look will know more.
+      if (behind === 'incomplete') return;
+      if (!(await this.#areHeadsThere(newer))) return this.#halt(rolledBack());
+    }
+    this.#halt((await this.#reachesMark()) ? undefined : behindMark());
+  }
+
+  /** Whether each head is in the store, or has been built on by one of these commits. */
+  async #areHeadsThere(newer: Commit[]): Promise<boolean> {
+    const { catalog, view, reader, trees } = this.#replica;
+    for (const { entry, dot } of view.heads) {
+      if (entry.ids.some((id) => catalog.isListed(id)) || (await isSeenBy(trees, newer, dot))) continue;
+      // This machine's note of its own upload does not show that the image has been deleted since.
+      if (!(await reader.fetcher.isThere(entry))) return false;
+    }
+    return true;
+  }
+
+  /**
+   * Finds out whether other devices will see a commit that has just been uploaded on top of the view. The store
+   * may have changed at any time since the last look, so only a listing made after the upload can tell.
+   */
+  async confirm(commit: Commit, added: ImageEntry[]): Promise<Outcome> {
+    const { catalog, environment } = this.#replica;
+    const times = added.flatMap(({ ids }) =>
+      ids.flatMap((id) => catalog.uploadsOf(id).map(({ time }) => time)),
     );
+    await catalog.refresh('recent', Math.min(this.#headsSince() ?? Infinity, ...times));
+    if ((await this.#judge(commit, added)) === 'stored') return 'stored';
+    let outcome = await this.#judgeInFull(commit, added);
+    for (const pause of catalog.lagMs > 0 ? LAG_PAUSES_MS : []) {
+      if (outcome !== 'heads-gone') break;
+      await environment.platform.sleep(pause);
+      await catalog.refresh('recent');
+      outcome = await this.#judge(commit, added);
+    }
+    if (outcome === 'heads-gone') {
+      if (catalog.lagMs > 0 && !this.#isHeadGoneForGood()) throw lagging();
+      outcome = rolledBack();
+    }
+    if (outcome instanceof FfsError) this.#halt(outcome);
+    return outcome;
+  }
+
+  /** Bad news counts only if the store has not changed meanwhile, since other writers fold and delete commits. */
+  async #judgeInFull(commit: Commit, added: ImageEntry[]): Promise<Verdict> {
+    const { catalog, environment } = this.#replica;
+    let last: { listing: string; verdict: Verdict } | undefined;
+    for (let round = 0; round < MOST_LISTINGS_TO_JUDGE; round++) {
+      await catalog.refresh('full');
+      const listing = catalog
+        .own(environment.keyring)
+        .map(({ id }) => id)
+        .sort()
+        .join();
+      if (listing === last?.listing) return last.verdict;
+      last = { listing, verdict: await this.#judge(commit, added) };
+      if (last.verdict === 'heads-gone') {
+        if (await this.#isDeleted(true)) return deleted();
+        // The commit may hold all that it needs of the heads, if it has folded them.
+        if (areReadable(catalog, commit.state, commit.state.map)) return 'stored';
+      } else if (last.verdict !== 'images-gone') return last.verdict;
+    }
+    throw lagging();
+  }
+
+  async #judge(commit: Commit, added: ImageEntry[]): Promise<Verdict> {
+    const replica = this.#replica;
+    const { catalog, trees } = replica;
+    if (catalog.absentMembers.length > 0) return 'stored';
+    const others = (await loadHeads(replica, [commit])).heads.filter((head) => head !== commit);
+    if ([commit, ...others].some(({ state }) => state.settings.rekeyNonce)) {
+      // A rekey deletes the slots and then lists once more, so it finds any commit that was listed before that.
+      await catalog.untilListed(commit.entry.ids);
+      await catalog.refresh('full');
+      if (await this.#isDeleted(true)) return deleted();
+    }
+    if (await isSeenBy(trees, others, commit.dot)) return 'stored';
+    if (!(await this.#areHeadsThere(others))) return 'heads-gone';
+    return areReadable(catalog, commit.state, [commit.entry, ...added]) ? 'stored' : 'images-gone';
   }
 }

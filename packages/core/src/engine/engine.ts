@@ -48,8 +48,12 @@ export interface Draft extends StateReader {
 }
 
 export interface Engine extends StateReader {
-  /** Throws `EROFS` if nothing may be changed. */
-  requireWritable(): void;
+  /** Whether the store lacks a state that this writer or its machine has seen, so that nothing can be committed. */
+  readonly isHalted: boolean;
+  /** Throws if nothing may be changed. `evenIfBehind` is for the job that gives the lost state up. */
+  requireWritable(options?: { evenIfBehind?: boolean }): void;
+  /** Gives up a state that the store has lost, and goes on from what the store holds. */
+  startOver(): Promise<void>;
   /** The state with every change made so far. */
   snapshot(): Promise<State>;
   /**

@@ -7,6 +7,7 @@ import type { MarkedState } from '../commits/mark.ts';
 import { Publisher, type Rearrangement } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, type State } from '../commits/state.ts';
+import { FfsError, refusal } from '../errors.ts';
 import type { Draft, JobEngine, StateReader } from './engine.ts';
 import { storeSettings } from './settings.ts';
 import { takeBack } from './take-back.ts';
@@ -48,22 +49,13 @@ export class Writer implements JobEngine {
     afterCommit: AfterCommit,
     seen?: MarkedState,
   ): Promise<Writer> {
-    const { platform, catalog, keyring, warn } = environment;
+    const { catalog, warn } = environment;
     const writer = new Writer(environment, options, afterCommit);
     const { replica, publisher } = writer;
-    const view = await firstView({
-      platform,
-      catalog,
-      warn,
-      trees: replica.trees,
-      commits: replica.commits,
-      sight: (commit) => replica.sight(commit),
-      salvage: options.salvage,
-      acceptRollback: options.acceptRollback,
-      mark: (await publisher.mark.read()) ?? seen,
-      lastUpload: catalog.own(keyring).reduce((last, { image }) => Math.max(last, image.time), 0),
-    });
+    const mark = (await publisher.mark.read()) ?? seen;
+    const view = await firstView(replica, { ...options, mark });
     await replica.moveTo(view);
+    if (!options.salvage && !options.acceptRollback) await publisher.watch.requireHeads(mark?.heads ?? []);
     await publisher.saveMark();
     const concern = options.salvage
       ? undefined
@@ -132,8 +124,32 @@ export class Writer implements JobEngine {
     return this.replica.index;
   }
 
-  requireWritable(): void {
-    this.context.requireWritable('/');
+  get isHalted(): boolean {
+    return this.replica.halt !== undefined;
+  }
+
+  requireWritable({ evenIfBehind = false } = {}): void {
+    const { halt, neverWrites } = this.replica;
+    if (neverWrites) throw refusal('EROFS', '/', neverWrites);
+    if (halt && (!evenIfBehind || halt.code === 'no-volume')) throw halt;
+  }
+
+  startOver(): Promise<void> {
+    const { replica, publisher } = this;
+    return this.inTurn(async () => {
+      await this.catalog.refresh('full');
+      if (publisher.watch.lacksHead) {
+        if (publisher.isDirty) {
+          throw new FfsError('EBUSY', 'Unsaved changes build on the state that was lost.', {
+            next: 'reopen',
+          });
+        }
+        publisher.abandon();
+        await replica.startOver(await firstView(replica, { acceptRollback: true, salvage: true }));
+      }
+      await publisher.watch.requireHeads([]);
+      await publisher.saveMark();
+    });
   }
 
   snapshot(): Promise<State> {

@@ -41,12 +41,13 @@ export class Catalog {
   readonly #identities = new WeakMap<Keyring, WeakMap<Label, ImageIdentity | undefined>>();
   #byLocator = new Map<string, Listed>();
   #byId: Map<string, StoredImage[]> | undefined;
+  /** The locators of this machine's uploads that no listing has shown yet. */
   #unlisted = new Set<string>();
   #listedMembers = '';
   #clockOffset = 0;
   #listedAt = -Infinity;
   #fullyListedAt = -Infinity;
-  #lastListing: { started: boolean; full: boolean; done: Promise<void> } | undefined;
+  #lastListing: { started: boolean; since: number; done: Promise<void> } | undefined;
 
   constructor(store: Store, platform: Platform, local: LocalState | undefined) {
     this.store = store;
@@ -100,10 +101,15 @@ export class Catalog {
     return this.uploadsOf(id).length > 0;
   }
 
-  /** Lists the store: all of it, or what is new. */
-  async refresh(scope: 'full' | 'recent'): Promise<void> {
+  /** Whether a listing shows the image, and not just this machine's note of its upload. */
+  isListed(id: string): boolean {
+    return this.uploadsOf(id).some(({ locator }) => !this.#unlisted.has(locator));
+  }
+
+  /** Lists the store: all of it, or what is new together with all that was stored from `since` on. */
+  async refresh(scope: 'full' | 'recent', since = Infinity): Promise<void> {
     do {
-      await this.#listInTurn(scope);
+      await this.#listInTurn(scope === 'full' ? -Infinity : since);
       await this.afterListing?.();
     } while (this.#haveMembersChanged);
   }
@@ -113,17 +119,17 @@ export class Catalog {
   }
 
   /** Calls that wait for their turn share one listing. */
-  #listInTurn(scope: 'full' | 'recent'): Promise<void> {
+  #listInTurn(since: number): Promise<void> {
     if (!this.#lastListing || this.#lastListing.started) {
-      const next = { started: false, full: false, done: Promise.resolve() };
+      const next = { started: false, since, done: Promise.resolve() };
       next.done = this.#listing.run(() => {
         next.started = true;
         const isDue = this.#haveMembersChanged || this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS;
-        return this.#list(next.full || isDue || this.#byLocator.size < FITS_ONE_PAGE);
+        return this.#list(isDue || this.#byLocator.size < FITS_ONE_PAGE ? -Infinity : next.since);
       });
       this.#lastListing = next;
     }
-    this.#lastListing.full ||= scope === 'full';
+    this.#lastListing.since = Math.min(this.#lastListing.since, since);
     return this.#lastListing.done;
   }
 
@@ -142,8 +148,9 @@ export class Catalog {
     );
   }
 
-  async #list(full: boolean): Promise<void> {
-    const since = full ? undefined : this.#listedAt - this.lagMs - UPLOAD_SLACK_MS;
+  async #list(from: number): Promise<void> {
+    const full = from === -Infinity;
+    const since = full ? undefined : Math.min(from, this.#listedAt - this.lagMs) - UPLOAD_SLACK_MS;
     const found = new Map<string, Listed>();
     const absent = new Set<string>();
     const began = this.now();
@@ -163,12 +170,16 @@ export class Catalog {
       if (since !== undefined && listed.image.time <= since + SECOND && !found.has(locator))
         found.set(locator, listed);
     }
-    for (const locator of this.#unlisted) if (found.has(locator)) this.#unlisted.delete(locator);
+    const unlisted = new Set<string>();
     const changesSince = Math.min(began, this.#listedAt) - this.lagMs;
     for (const { image, deleted } of await this.#recent.since(changesSince)) {
       if (deleted) found.delete(image.locator);
-      else if (!found.has(image.locator)) found.set(image.locator, this.#describe(image));
+      else if (!found.has(image.locator)) {
+        found.set(image.locator, this.#describe(image));
+        unlisted.add(image.locator);
+      }
     }
+    this.#unlisted = unlisted;
     const hasReturned = this.absentMembers.some((member) => !absent.has(member));
     this.absentMembers = [...absent];
     const { members } = this;
@@ -176,7 +187,7 @@ export class Catalog {
     this.#byLocator = found;
     this.#listedMembers = listedMembers;
     this.#byId = undefined;
-    if (hasReturned && !full) await this.#list(true);
+    if (hasReturned && !full) await this.#list(-Infinity);
   }
 
   #describe(image: StoredImage): Listed {
@@ -200,7 +211,7 @@ export class Catalog {
     if (deleted) this.#byLocator.delete(image.locator);
     else this.#byLocator.set(image.locator, this.#describe(image));
     if (deleted) this.#unlisted.delete(image.locator);
-    else if (this.lagMs > 0 && !this.#remembers) this.#unlisted.add(image.locator);
+    else if (this.lagMs > 0) this.#unlisted.add(image.locator);
     this.#byId = undefined;
   }
 
@@ -212,13 +223,22 @@ export class Catalog {
   /** Makes sure that the next process on this machine sees this one's changes, by a note or by waiting. */
   async handOver(): Promise<void> {
     await this.remember();
+    if (!this.#remembers) await this.untilListed();
+  }
+
+  /** Waits out the lag for these images of this machine's, or for all of them. */
+  async untilListed(ids?: string[]): Promise<void> {
+    const isWaiting = () => (ids ? ids.some((id) => this.has(id) && !this.isListed(id)) : this.#hasUnlisted);
     const deadline = this.now() + this.lagMs;
-    for (let pause = SECOND / 2; this.#unlisted.size > 0 && this.now() <= deadline; pause *= 1.5) {
+    for (let pause = SECOND / 2; this.lagMs > 0 && isWaiting() && this.now() <= deadline; pause *= 1.5) {
       // The changes are stored, so a listing that fails is no reason to fail their command.
       await this.refresh('recent').catch(ignore);
-      if (this.#unlisted.size > 0) await this.#platform.sleep(Math.min(pause, 20 * SECOND));
+      if (isWaiting()) await this.#platform.sleep(Math.min(pause, 20 * SECOND));
     }
-    this.#unlisted.clear();
+  }
+
+  get #hasUnlisted(): boolean {
+    return [...this.#unlisted].some((locator) => this.#byLocator.has(locator));
   }
 
   /** The members of a pool that answered the last listing. Any other store is one member with no name. */

@@ -49,6 +49,10 @@ export class NativeVolume extends FileEditor implements Volume {
     return this.#engine.replica.readOnly;
   }
 
+  get halt(): Volume['halt'] {
+    return this.#engine.replica.halt;
+  }
+
   get behind(): Volume['behind'] {
     return this.#engine.view.behind;
   }

@@ -1,0 +1,146 @@
+import { describe, expect, it } from 'vitest';
+import { HOUR, MINUTE } from '../src/time.ts';
+import { MemoryJournal, MemoryLocalState, type MemoryStore } from './support/index.ts';
+import { filesOfKind } from './support/internals.ts';
+import { Random } from './support/random.ts';
+import { bytesOf, namesIn, newVolume, type TestVolume, text, textOf, treeOf } from './support/volumes.ts';
+
+const random = new Random('rollback');
+
+/** Gives a function that puts the store back as it is now. */
+function backUp({ files }: MemoryStore): () => void {
+  const backup = new Map(files);
+  return () => {
+    files.clear();
+    for (const [name, file] of backup) files.set(name, file);
+  };
+}
+
+/** So many that listings are short ones, and old enough that those leave them out. */
+async function addOldPhotos(store: MemoryStore) {
+  for (let i = 0; i < 120; i++) await store.put(`photo ${i}`, text('not ours'));
+  store.skewMs += HOUR;
+}
+
+async function grow({ volume }: TestVolume) {
+  for (let i = 0; i < 10; i++) {
+    await volume.mkdir(`/late ${i}/below`, { parents: true });
+    await volume.commit();
+  }
+}
+
+describe('a store that goes back in time', () => {
+  it('is noticed by a machine that has seen more, until that is accepted', async () => {
+    const test = await newVolume();
+    const local = new MemoryLocalState();
+    const volume = await test.open({ local });
+    for (const content of ['one', 'two']) {
+      await volume.writeFile('/file', text(content));
+      await volume.commit();
+    }
+    test.store.files.delete(filesOfKind(test, 'commit').at(-1)?.locator ?? '');
+    for (test.store.skewMs of [0, 60_000]) await volume.refresh();
+    expect(test.warnings).toEqual([expect.stringContaining('rolled back')]);
+    await expect(volume.mkdir('/more')).rejects.toMatchObject({ code: 'EROFS', next: 'accept-rollback' });
+    await expect(test.open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
+    expect(await textOf(await test.open({ local, acceptRollback: true }), '/file')).toBe('one');
+    expect(await textOf(await test.open({ local }), '/file')).toBe('one');
+  });
+
+  it.each([
+    ['a small store', async () => {}],
+    ['a store with many older photos', addOldPhotos],
+  ])('refuses the commit of an open volume, and takes it once the images are back (%s)', async (_, fill) => {
+    const test = await newVolume(undefined, { pollIntervalMs: 24 * HOUR });
+    const { store, volume, open } = test;
+    await volume.mkdir('/early');
+    await volume.commit();
+    const [rollBack, before] = [backUp(store), [...store.files.keys()]];
+    await grow(test);
+    await fill(store);
+    const mount = await open();
+    const bringBack = backUp(store);
+    await mount.mkdir('/after');
+    rollBack();
+
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+    expect([...store.files.keys()]).toEqual(before);
+    expect(mount.halt?.code).toBe('rolled-back');
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+
+    bringBack();
+    await mount.refresh();
+    expect(mount.readOnly).toBeUndefined();
+    await mount.commit();
+    expect(await treeOf(await open())).toEqual(await treeOf(mount));
+    expect(await namesIn(mount)).toContain('after');
+  });
+
+  it('is noticed by polls that leave the older images out', async () => {
+    const test = await newVolume();
+    await grow(test);
+    await addOldPhotos(test.store);
+    const mount = await test.open();
+    test.store.files.delete(filesOfKind(test, 'commit').at(-1)?.locator ?? '');
+    for (const _ of [1, 2]) {
+      test.store.skewMs += MINUTE;
+      await mount.refresh();
+    }
+    expect(mount.halt?.code).toBe('rolled-back');
+  });
+
+  it('sends images again that vanish before their commit', async () => {
+    const { store, open } = await newVolume(undefined, { imageBytes: 4096 });
+    const mount = await open({ journal: new MemoryJournal() });
+    const content = random.bytes(2 ** 20);
+    const rollBack = backUp(store);
+    await mount.writeFile('/large', content);
+    await mount.sync();
+    await expect.poll(() => store.files.size).toBeGreaterThan(3);
+    rollBack();
+    store.skewMs += MINUTE;
+    await mount.commit();
+    expect((await bytesOf(await open(), '/large')).equals(content)).toBe(true);
+  });
+
+  it('is read-only while a corrupt commit keeps it behind the mark', async () => {
+    const test = await newVolume();
+    const local = new MemoryLocalState();
+    const volume = await test.open({ local });
+    await volume.mkdir('/early');
+    await volume.commit();
+    const older = new Map(test.store.files);
+    await volume.mkdir('/late');
+    await volume.commit();
+    const newest = filesOfKind(test, 'commit').at(-1) as ReturnType<typeof filesOfKind>[0];
+    for (const [name, file] of older) test.store.files.set(name, file);
+    test.store.files.set(newest.locator, { ...newest, bytes: newest.bytes.subarray(0, 200) });
+
+    const behind = await test.open({ local });
+    await expect(behind.mkdir('/more')).rejects.toMatchObject({ code: 'EROFS', next: 'check' });
+    test.store.files.set(newest.locator, newest);
+    await behind.refresh();
+    await behind.mkdir('/more');
+    expect(await namesIn(behind)).toEqual(['early', 'late', 'more']);
+  });
+});
+
+describe('a volume that is rekeyed while it is open', () => {
+  it.each([0, 10 * MINUTE])('acknowledges no commit and keeps its journal (lag %i)', async (listingLagMs) => {
+    const { store, volume, open } = await newVolume(undefined, { pollIntervalMs: 24 * HOUR, listingLagMs });
+    await addOldPhotos(store);
+    const journal = new MemoryJournal();
+    const mount = await open({ journal, local: new MemoryLocalState() });
+    await mount.mkdir('/before');
+    await mount.commit();
+    await volume.keys.rekey('new');
+    const images = [...store.files.keys()];
+
+    await mount.writeFile('/after', text('written after the rekey'));
+    await mount.sync();
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
+    expect([...store.files.keys()]).toEqual(images);
+    expect(journal.segments.size).toBeGreaterThan(0);
+    await expect(mount.mkdir('/more')).rejects.toMatchObject({ code: 'EROFS' });
+  });
+});
