@@ -3,8 +3,11 @@ export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundanc
 export { MAX_PICTURE_BYTES, mayHaveThumbnail, THUMBNAIL_EDGE } from './policy/thumbnails.ts';
 export { addMembers, definitionOf } from './pool/add.ts';
 export { type StoreOpener, wholePoolOf } from './pool/change.ts';
+export { detachFromPool } from './pool/detach.ts';
+export { partialViewNotice } from './pool/membership.ts';
 export { recordPool } from './pool/record.ts';
 export { type Removal, removeMember } from './pool/remove.ts';
+export { borrowed } from './session/borrowed.ts';
 export { type CreationOptions, createSession, makeVolume } from './session/create.ts';
 export type { Device, Journals, PoolOpening } from './session/device.ts';
 export { FoundVolume, unlockOptionsFor } from './session/find.ts';

@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
+import { defaultRedundancy } from '@ffs/client';
 import { addChaff, FfsError, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption, storeCommand } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { mainPassword, readPassword } from '../frame/password.ts';
-import { defaultRedundancy } from '../frame/safety.ts';
 import { featureOf, openSession, requireWritable, unlockOptionsOf } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatSize, parseSize } from '../frame/units.ts';

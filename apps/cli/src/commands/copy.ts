@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { refuseLoneMember } from '@ffs/client/node';
 import { savedNames } from '@ffs/machine';
 import { copyStore, parseAddress, planFirstCopy } from '@ffs/stores';
 import type { Command } from 'commander';
@@ -6,7 +7,6 @@ import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/c
 import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { withStore } from '../frame/store.ts';
-import { refuseLoneMember } from '../pool/known.ts';
 import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface CopyOptions extends CommonOptions {

@@ -1,3 +1,4 @@
+import { defaultRedundancy, isFlickr } from '@ffs/client';
 import { createVolume, FfsError, hasCode, type Redundancy, type Store, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
@@ -5,7 +6,6 @@ import { confirmOnTerminal } from '../frame/consent.ts';
 import { readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
 import { askPassword, givenPassword, mainPassword, type PasswordSource } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
-import { defaultRedundancy, isFlickr } from '../frame/safety.ts';
 import {
   commit,
   featureOf,

@@ -1,3 +1,4 @@
+import { defaultRedundancy, isFlickr, recordPool } from '@ffs/client';
 import { createVolume, FfsError, type Redundancy } from '@ffs/core';
 import { isPool } from '@ffs/stores';
 import type { Command } from 'commander';
@@ -9,11 +10,10 @@ import { Output } from '../frame/output.ts';
 import { givenPassword, mainPassword } from '../frame/password.ts';
 import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
-import { defaultRedundancy, isFlickr, singleCopyWarnings } from '../frame/safety.ts';
+import { singleCopyWarnings } from '../frame/safety.ts';
 import { unlockOptionsOf } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatRedundancy, parseRedundancy } from '../frame/units.ts';
-import { recordPool } from '../pool/follow.ts';
 
 interface InitOptions extends CommonOptions {
   redundancy?: Redundancy;

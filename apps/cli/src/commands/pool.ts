@@ -1,6 +1,8 @@
+import { addMembers, definitionOf, detachFromPool, removeMember, wholePoolOf } from '@ffs/client';
+import { savePool } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import { savedNames } from '@ffs/machine';
-import { checkPool, formatPool, isPool, refuseTwins } from '@ffs/stores';
+import { formatPool, refuseTwins } from '@ffs/stores';
 import type { Command } from 'commander';
 import {
   type CommonOptions,
@@ -9,21 +11,22 @@ import {
   repeatable,
   storeCommand,
 } from '../frame/command.ts';
+import { confirm, yesOption } from '../frame/consent.ts';
 import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
+import { singleCopyWarnings } from '../frame/safety.ts';
 import { featureOf, withVolume } from '../frame/session.ts';
+import { storeOpener, withStore } from '../frame/store.ts';
 import { formatCount } from '../frame/units.ts';
-import { addMembers } from '../pool/add.ts';
-import { withPool, withUnlockedPool } from '../pool/change.ts';
+import { withFoundVolume } from '../pool/find.ts';
 import { keepCredentials } from '../pool/keep-credentials.ts';
-import { savePool } from '../pool/known.ts';
 import { findMember, prepareMembers } from '../pool/members.ts';
-import { type RemoveOptions, removeMember } from '../pool/remove.ts';
 import { showPool } from '../pool/status.ts';
 
 type MemberOptions = CommonOptions & { quota?: string[] };
+type RemoveOptions = CommonOptions & { lost?: boolean; force?: boolean };
 
 const QUOTA = [
   '--quota <[member=]size>',
@@ -64,6 +67,12 @@ export function register(program: Command): void {
   storeCommand(group, 'status', { summary: 'show what each member holds, and whether it answers' }).action(
     showPool,
   );
+  storeCommand(group, 'detach', {
+    summary: 'make a copy of a pool stand alone',
+    details: 'For a whole copy that FFS takes for a part of the pool that it was made from.',
+  })
+    .addOption(yesOption())
+    .action(detach);
   storeCommand(group, 'credentials', {
     summary: "keep the members' credentials in the volume, under an owner password",
     details: 'A new machine then needs one member and the two passwords.',
@@ -77,7 +86,7 @@ async function create(name: string, given: string[], options: MemberOptions): Pr
   await checkNewName(name, options);
   const pool = { name, members: await prepareMembers(given, options) };
   const addresses = pool.members.map(({ address }) => address);
-  await withPool(pool, options, (store) => refuseTwins(store, addresses));
+  await withStore(formatPool(pool), options, {}, (store) => refuseTwins(store, addresses));
   await savePool(pool);
   await saveName(name, `pool:${name}`);
   const count = pool.members.length;
@@ -89,16 +98,14 @@ async function create(name: string, given: string[], options: MemberOptions): Pr
 
 function add(address: string, given: string[], options: MemberOptions & { name: string }): Promise<void> {
   return withVolume(address, options, {}, async (session) => {
-    const { store, volume, out } = session;
+    const { whole, volume, out } = session;
     const { redundancy } = featureOf(volume, 'upkeep').settings();
-    const before = isPool(store)
-      ? store.definition
-      : { name: options.name, members: [{ address: store.address }] };
-    if (!isPool(store) && options.trace && (await savedNames()).has(before.name)) {
+    const before = definitionOf(whole, options.name);
+    if (!whole.pool && options.trace && (await savedNames()).has(before.name)) {
       throw new FfsError('usage', `The name ${before.name} is taken. Give the new pool another with --name.`);
     }
-    checkPool(before);
-    const pool = await addMembers(session, before, await prepareMembers(given, options), options);
+    const members = await prepareMembers(given, options);
+    const pool = await addMembers(whole, { members, name: options.name, openStore: storeOpener(options) });
     const grown = pool.members.length > before.members.length;
     out.summary({ ...pool, address: formatPool(pool) }, [
       `${pool.name} is a pool of ${formatCount(pool.members.length, 'member')}.`,
@@ -106,7 +113,7 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
         ? [`Spread what is already stored with: ffs repair ${pool.name}`]
         : []),
     ]);
-    if (grown && session.note?.sealedCredentials) {
+    if (grown && whole.note?.sealedCredentials) {
       out.note(`Run "ffs pool credentials ${pool.name}" again to keep the new credentials too.`);
     }
   });
@@ -114,10 +121,14 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
 
 function remove(address: string, argument: string, options: RemoveOptions): Promise<void> {
   const out = new Output(options);
-  return withUnlockedPool(address, options, async (found) => {
-    const member = (await findMember(argument, found.pool.definition.members)).address;
+  return withFoundVolume(address, options, async (found) => {
+    const member = (await findMember(argument, wholePoolOf(found).definition.members)).address;
     const task = out.task(interruptSignal());
-    const { pool, movedImages, repair, advice } = await removeMember(found, member, options, task);
+    const { pool, movedImages, repair, redundancy } = await removeMember(found, member, {
+      ...options,
+      ...task,
+      openStore: storeOpener(options),
+    });
     out.endProgress();
     out.summary({ removed: member, ...pool, address: formatPool(pool), movedImages, ...repair }, [
       `${quote(member)} has left ${pool.name}: ${formatCount(movedImages, 'image')} moved, ${repair.rebuiltImages} rebuilt.`,
@@ -125,6 +136,20 @@ function remove(address: string, argument: string, options: RemoveOptions): Prom
     for (const { path } of repair.lostFiles) out.warn(`${quote(path)} is lost.`);
     for (const problem of repair.problems) out.warn(problem);
     if (repair.lostFiles.length > 0) raiseExitStatus(EXIT.damage);
-    for (const line of advice) out.note(line);
+    const { traits } = found.store;
+    const members = pool.members.map((left) => left.address);
+    for (const line of singleCopyWarnings({ traits: { ...traits, members } }, redundancy)) out.note(line);
+  });
+}
+
+function detach(address: string, options: CommonOptions & { yes?: boolean }): Promise<void> {
+  return withVolume(address, options, {}, async ({ whole, store, out }) => {
+    await detachFromPool(whole, (pool) =>
+      confirm(
+        `Is ${quote(store.address)} a copy, and not a member of ${pool} under another address?`,
+        options,
+      ),
+    );
+    out.summary({ store: store.address }, [`${quote(store.address)} stands alone now.`]);
   });
 }

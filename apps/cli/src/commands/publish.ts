@@ -1,3 +1,4 @@
+import { refuseLoneMember } from '@ffs/client/node';
 import { publishSite } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
@@ -6,7 +7,6 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
-import { refuseLoneMember } from '../pool/known.ts';
 import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface PublishOptions extends CommonOptions {

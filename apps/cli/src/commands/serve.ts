@@ -1,3 +1,4 @@
+import { refuseLoneMember } from '@ffs/client/node';
 import { hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
 import { listMounts, readSettings } from '@ffs/machine';
@@ -8,7 +9,6 @@ import { nextSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { withStore } from '../frame/store.ts';
 import { USUAL_PORT, webAppDirectory } from '../frame/web-app.ts';
-import { refuseLoneMember } from '../pool/known.ts';
 
 type Options = CommonOptions & { port?: number };
 

@@ -12,7 +12,7 @@ const ADVICE: Record<NextStep, string> = {
   'list-shares': '"ffs share list" lists them.',
   'list-snapshots': '"ffs snapshot list" lists them.',
   'open-pool':
-    'Open a member by its address in the pool, with --join-pool. If this store is a copy, run "ffs pool detach".',
+    'Run "ffs ls MEMBER --join-pool" once, with the address that it has in the pool. If this store is a copy, run "ffs pool detach".',
   overwrite: 'Add --overwrite to replace it.',
   'put-stream': 'To store what comes out of it, give - and redirect it.',
   'remove-folder': 'To empty a folder, use "ffs rm -r".',

@@ -1,6 +1,10 @@
-import { FfsError, type Store } from '@ffs/core';
+import { checkNewPassword, generatePassphrase } from '@ffs/client';
+import { FfsError, hasCode, type Store } from '@ffs/core';
+import { describeError } from './exit.ts';
 import type { Output } from './output.ts';
 import { askPassword, givenPassword, type PasswordSource } from './password.ts';
+
+export { generatePassphrase };
 
 const ATTEMPTS = 3;
 
@@ -9,12 +13,6 @@ interface Setting {
   /** Take a password that cannot be typed, or a guessable one on a public store. */
   force?: boolean;
   out: Output;
-}
-
-const strength = () => import('@ffs/core/strength');
-
-export async function generatePassphrase(): Promise<string> {
-  return (await strength()).generatePassphrase();
 }
 
 /** A password to set. On a terminal it is asked for twice, and a generated passphrase is on offer. */
@@ -43,18 +41,16 @@ export async function readNewPassword(source: PasswordSource, setting: Setting):
 }
 
 async function objectionTo(password: string, { store, force, out }: Setting): Promise<string | undefined> {
-  if (/\p{Cc}/u.test(password) && !force) {
-    return 'This password holds a line break or another control character, which no prompt or browser can take. Remove it, or add --force.';
+  try {
+    await checkNewPassword(password, {
+      isPublic: store.traits.public,
+      force,
+      onWarning: (text) => out.warn(text),
+    });
+  } catch (error) {
+    if (hasCode(error, 'usage')) return describeError(error);
+    throw error;
   }
-  if (!(await strength()).isGuessable(password)) return undefined;
-  if (store.traits.public && !force) {
-    return (
-      'This password is easy to guess, and anyone who fetches the images can try guesses for ever. ' +
-      'Choose a longer one, such as six random words, or add --force.'
-    );
-  }
-  out.warn('This password is easy to guess for anyone who gets hold of the images.');
-  return undefined;
 }
 
 export function recoveryKeyLines(key: string): string[] {

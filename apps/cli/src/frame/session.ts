@@ -1,4 +1,10 @@
 import {
+  openSession as openWhole,
+  type SessionOptions,
+  unlockOptionsFor,
+  type Session as WholeVolume,
+} from '@ffs/client';
+import {
   FfsError,
   type Files,
   hasCode,
@@ -6,23 +12,14 @@ import {
   type Secret,
   type Store,
   shareNeedsPassword,
-  type Unlocked,
   type UnlockOptions,
   type Volume,
 } from '@ffs/core';
-import { nodePlatform } from '@ffs/core/node';
-import {
-  hasWorkElsewhere,
-  localStateOf,
-  type PendingWork,
-  pendingWork,
-  publishDeadJournals,
-} from '@ffs/machine';
-import { type HostStore, isPool, type PoolNote } from '@ffs/stores';
+import { type PendingWork, pendingWork } from '@ffs/machine';
+import type { HostStore } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
-import { addressesOf, recordPool, unlockWhole } from '../pool/follow.ts';
-import { withAdvice } from './advice.ts';
 import type { CommonOptions } from './command.ts';
+import { deviceOf, findOptionsOf } from './device.ts';
 import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
 import { mainPassword, readPassword } from './password.ts';
@@ -34,9 +31,8 @@ export interface Session {
   /** The volume, or its state at `--at`. */
   files: Files;
   store: HostStore;
-  unlocked: Unlocked;
-  /** What the volume says about the pool that it is in. */
-  note: PoolNote | undefined;
+  /** The client's session, which knows the volume's pool. */
+  whole: WholeVolume;
   secret: Secret;
   out: Output;
   /** This machine's mounts of the volume, and what they have not published. */
@@ -52,25 +48,12 @@ export interface Access extends OpenOptions {
   secret?: Secret;
   platform?: UnlockOptions['platform'];
   /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
-  prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions>;
+  prepare?: SessionOptions['prepare'];
 }
-
-const STEPS = {
-  listing: 'Listing the store',
-  deriving: 'Checking the password',
-  opening: 'Opening the volume',
-};
 
 /** What the core needs to unlock or create a volume in `store` on behalf of this command. */
 export function unlockOptionsOf(store: Store, options: CommonOptions): UnlockOptions {
-  const out = new Output(options);
-  return {
-    platform: nodePlatform,
-    format: options.format,
-    local: options.trace ? localStateOf(store.address) : undefined,
-    onWarning: (message, next) => out.warn(withAdvice(message, next)),
-    onStep: (step) => out.progress(STEPS[step]),
-  };
+  return unlockOptionsFor(deviceOf(options), store, findOptionsOf(options));
 }
 
 /**
@@ -104,68 +87,52 @@ export async function commit({ volume, out }: Session, message: string | undefin
 /** For commands that commit and close by themselves. Others use {@link withVolume}. */
 export async function openSession(address: string, options: CommonOptions, access: Access): Promise<Session> {
   const out = new Output(options);
-  const { message: _message, secret: givenSecret, platform = nodePlatform, prepare, ...openOptions } = access;
-  let { store, shareToken } = await resolveStore(address, options);
-  let volume: Volume | undefined;
+  const { message: _message, secret: givenSecret, platform, ...openOptions } = access;
+  const { store: first, shareToken } = await resolveStore(address, options);
+  let unclaimed: HostStore | undefined = first;
+  let whole: WholeVolume | undefined;
   const close = async () => {
     out.endProgress();
-    try {
-      await volume?.close();
-    } finally {
-      await store.close?.();
-    }
+    await (whole ?? unclaimed)?.close?.();
   };
   try {
     const secret = givenSecret ?? (await readSecret(shareToken, options));
-    const optionsFor = (place: Store) => ({ ...unlockOptionsOf(place, options), platform });
-    const found = await unlockWhole(store, secret, options, optionsFor).catch((error) => {
+    unclaimed = undefined;
+    whole = await openWhole(deviceOf(options, platform), first, secret, {
+      acceptRollback: options.acceptRollback,
+      ...findOptionsOf(options),
+      ...journalNotices(out),
+      ...openOptions,
+    }).catch((error) => {
       if (hasCode(error, 'no-volume') && /^\s|\s$|\p{Cc}/u.test(secret.password ?? '')) {
         out.warn('The password has a space at one end, an extra line or a control character. Those count.');
       }
       throw error;
     });
-    const { unlocked, note } = found;
-    store = found.store;
-    const addresses = addressesOf(store, note);
-    const pending = () => pendingWork(unlocked.id, addresses);
-    const mustRecover = options.trace && store.traits.writable && (await pending()).abandonedJournals > 0;
-    volume = await unlocked.open({
-      acceptRollback: options.acceptRollback,
-      ...openOptions,
-      ...(await prepare?.(unlocked, store)),
-      ...(mustRecover && { readOnly: false }),
-    });
-    if (mustRecover) await recoverJournals(volume, addresses, out);
-    if (options.trace && (await hasWorkElsewhere(unlocked.id, addresses))) out.warn(WORK_ELSEWHERE);
-    // A pool that was made around a volume, or around copies of another pool's members.
-    if (isPool(store) && !note && !volume.readOnly) await recordPool(store, volume);
+    const { volume, store, found } = whole;
     if (volume.behind === 'damaged' && !access.salvage) {
       out.warn('The newest state of the volume is damaged, so this is an earlier one. Run "ffs check".');
       raiseExitStatus(EXIT.damage);
     }
     const files = options.at === undefined ? volume : await filesAt(volume, options.at);
+    const pending = () => pendingWork(volume.id, found.addresses);
     out.endProgress();
-    return { volume, files, store, unlocked, note, secret, out, pending, close };
+    return { volume, files, store, whole, secret, out, pending, close };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-const WORK_ELSEWHERE =
-  'An interrupted mount of this volume left changes on this machine, for another path to the store or for a copy of ' +
-  'it. Run "ffs sync STORE" with the address that was mounted; if the folder has moved, a symlink there will do.';
-
-/** A failure must not stop the command: it may be the `rm` or `gc` that makes the room. */
-async function recoverJournals(volume: Volume, addresses: string[], out: Output): Promise<void> {
-  try {
-    await publishDeadJournals(volume, addresses, (bytes) =>
+function journalNotices(out: Output): SessionOptions {
+  return {
+    onRecovering: (bytes) =>
       out.note(`Publishing ${formatSize(bytes)} that an interrupted mount left on this machine.`),
-    );
-  } catch (error) {
-    out.warn(`What an interrupted mount wrote is still waiting on this machine. ${describeError(error)}`);
-    raiseExitStatus(exitStatusOf(error));
-  }
+    onRecoveryFailure(error) {
+      out.warn(`What an interrupted mount wrote is still waiting on this machine. ${describeError(error)}`);
+      raiseExitStatus(exitStatusOf(error));
+    },
+  };
 }
 
 export async function readSecret(shareToken: string | undefined, options: CommonOptions): Promise<Secret> {

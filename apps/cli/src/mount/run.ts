@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { partialViewNotice } from '@ffs/client';
 import type { Store, Volume } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { loadAddon, mountVolume, publish, startHousekeeping, withPrimitives } from '@ffs/daemon/mount';
@@ -13,7 +14,6 @@ import type { CommonOptions } from '../frame/command.ts';
 import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
-import { MemberWatch } from '../pool/watch.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
 import { finishUploads } from './finish.ts';
 import { outcomeOf } from './remote.ts';
@@ -44,11 +44,9 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     if (!readOnly && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
     const hasJournal = writable && flags.trace && volume.format === 'native';
     const onError = warnWithoutRepeats(out);
-    const members = new MemberWatch(session);
     control = {
-      status: () => statusOf(volume, store, mountPoint, members.notice),
-      publish: () =>
-        outcomeOf(writable ? publish(volume).then(() => members.checkAfresh()) : Promise.resolve()),
+      status: () => statusOf(volume, store, mountPoint),
+      publish: () => outcomeOf(writable ? publish(volume) : Promise.resolve()),
       ended: () => ended,
     };
     const signalled = nextSignal();
@@ -58,11 +56,16 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     });
     keepJournal = hasJournal;
     const stopHousekeeping = startHousekeeping(volume, {
-      ...store.traits,
+      // A member that joins the pool may need a slower pace.
+      get commitIntervalMs() {
+        return store.traits.commitIntervalMs;
+      },
+      get pollIntervalMs() {
+        return store.traits.pollIntervalMs;
+      },
       writable,
       onError,
-      afterPoll: () => members.check(),
-      mayCollect: () => !members.notice,
+      mayCollect: () => store.traits.partOfPool === undefined,
     });
     if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
@@ -71,7 +74,6 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     stopHousekeeping();
     if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal() });
     keepJournal = false;
-    if (writable) await Promise.race([members.checkAfresh(), nextSignal()]);
   }
 
   async function openAndServe(): Promise<void> {
@@ -96,14 +98,14 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
   await life.finally(() => setTimeout(() => process.exit(), 1000).unref());
 }
 
-function statusOf(volume: Volume, store: Store, mountPoint: string, notice?: string): MountStatus {
+function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus {
   const { failure, ...activity } = volume.activity();
   return {
     mountPoint,
     store: store.address,
     pid: process.pid,
     ...activity,
-    failure: failure?.message ?? notice,
+    failure: failure?.message ?? partialViewNotice(store),
   };
 }
 

@@ -1,13 +1,12 @@
+import { recordPool, wholePoolOf } from '@ffs/client';
+import { forgetCredentials, sealCredentials } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import type { CommonOptions } from '../frame/command.ts';
+import { ownerPassword } from '../frame/device.ts';
 import { readNewPassword } from '../frame/new-password.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { formatCount } from '../frame/units.ts';
-import { requirePool } from './change.ts';
-import { ownerPassword, sealCredentials } from './credentials.ts';
-import { recordPool } from './follow.ts';
-import { forgetCredentials } from './known.ts';
 
 export async function keepCredentials(
   address: string,
@@ -15,10 +14,11 @@ export async function keepCredentials(
 ) {
   const access = { ...options, keepSealed: true };
   await withVolume(address, access, {}, async (session) => {
-    const { volume, note, secret, out } = session;
-    const pool = requirePool(session.store);
+    const { volume, secret, out } = session;
+    const { note } = session.whole;
+    const pool = wholePoolOf(session.whole.found);
     if (options.forget) {
-      await recordPool(pool, volume, note && { ...note, sealedCredentials: undefined });
+      await recordPool(pool, volume, { ...note, sealedCredentials: undefined });
       if (options.trace) await forgetCredentials(pool.definition);
       return out.summary({ members: [] }, [
         'The volume holds no credentials now. Revoke them too, if someone may have read them.',
@@ -46,7 +46,8 @@ export async function keepCredentials(
         "The owner password must differ from the volume's, which is typed into browsers.",
       );
     }
-    await recordPool(pool, volume, note, await sealCredentials(password, Object.fromEntries(signedIn)));
+    const sealedCredentials = await sealCredentials(password, Object.fromEntries(signedIn));
+    await recordPool(pool, volume, { ...note, sealedCredentials });
     out.summary({ members: signedIn.map(([member]) => member) }, [
       `The volume now holds the credentials of ${formatCount(signedIn.length, 'member')}, sealed under the owner password.`,
     ]);

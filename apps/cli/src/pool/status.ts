@@ -1,3 +1,4 @@
+import { wholePoolOf } from '@ffs/client';
 import { formatPool, isPool, type MemberReport, type PoolStore } from '@ffs/stores';
 import type { CommonOptions } from '../frame/command.ts';
 import { EXIT, raiseExitStatus } from '../frame/exit.ts';
@@ -5,7 +6,7 @@ import { Output, table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { formatSize } from '../frame/units.ts';
-import { withUnlockedPool } from './change.ts';
+import { withFoundVolume } from './find.ts';
 
 function statusRow({
   address,
@@ -45,5 +46,6 @@ export async function showPool(address: string, options: CommonOptions): Promise
     if (isPool(store)) await showMembers(store, new Output(options));
     return isPool(store);
   });
-  if (!shown) await withUnlockedPool(address, options, ({ pool }) => showMembers(pool, new Output(options)));
+  if (!shown)
+    await withFoundVolume(address, options, (found) => showMembers(wholePoolOf(found), new Output(options)));
 }

@@ -22,17 +22,25 @@ export function startHousekeeping(volume: Volume, options: HousekeepingOptions):
   const stopping = new AbortController();
   const { signal } = stopping;
 
-  async function repeat(intervalMs: number, step: () => Promise<unknown> | undefined): Promise<void> {
-    while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
+  async function repeat(intervalMs: () => number, step: () => Promise<unknown> | undefined): Promise<void> {
+    while (await sleep(intervalMs(), true, { signal }).catch(() => false)) {
       await step()?.catch((error) => signal.aborted || options.onError(error));
     }
   }
 
-  void repeat(options.pollIntervalMs, () => volume.refresh().then(options.afterPoll));
+  void repeat(
+    () => options.pollIntervalMs,
+    () => volume.refresh().then(options.afterPoll),
+  );
   if (options.writable) {
-    void repeat(options.commitIntervalMs, () => (volume.activity().dirty ? publish(volume) : undefined));
-    void repeat(options.collectIntervalMs ?? COLLECT_INTERVAL_MS, () =>
-      options.mayCollect?.() === false ? undefined : volume.upkeep?.collect({ onlyIfItPays: true, signal }),
+    void repeat(
+      () => options.commitIntervalMs,
+      () => (volume.activity().dirty ? publish(volume) : undefined),
+    );
+    void repeat(
+      () => options.collectIntervalMs ?? COLLECT_INTERVAL_MS,
+      () =>
+        options.mayCollect?.() === false ? undefined : volume.upkeep?.collect({ onlyIfItPays: true, signal }),
     );
   }
   return () => stopping.abort();

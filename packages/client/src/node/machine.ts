@@ -24,7 +24,7 @@ export interface MachineOptions {
   /** How many bytes of downloaded images to keep on the disk. */
   diskCacheBytes?: number;
   /** Called when a pool's note holds credentials that this machine lacks. No password does without them. */
-  ownerPassword?: (opening: { hasJoined: boolean }) => Promise<string | undefined>;
+  ownerPassword?: (opening: PoolOpening) => Promise<string | undefined>;
 }
 
 /** The credentials in the note, if this machine lacks them and the owner password is at hand. */
@@ -58,7 +58,7 @@ export function thisMachine(options: MachineOptions): Device {
     const isOutsider = !current.traits.writable && !addresses.some((one) => stores.memberCredentials?.[one]);
     const { address: publicAddress, ...flickr } = publicPoolSource(note);
     const address = isOutsider ? publicAddress : formatPool(note);
-    if (trace) await confirmMembers(addresses);
+    if (trace) await confirmMembers(opening.joined);
     if (trace && isWhole && !isOutsider) await rememberPool(note);
     if (!unsealed && isPool(current) && formatPool(current.definition) === address) return undefined;
     if (isOutsider) return openLinkedStore({ appUrl: '', store: address, ...flickr }, stores);

@@ -3,7 +3,7 @@ import { decodePoolNote, type HostStore, type PoolNote } from '@ffs/stores/porta
 import type { Device } from '../session/device.ts';
 import type { FindOptions } from '../session/options.ts';
 import { LiveStore, membersOf, type Place } from './live-store.ts';
-import { isCopyOfPool, membersAmong } from './membership.ts';
+import { isCopyOfPool, membersIn, partialViewNotice } from './membership.ts';
 
 /** Stands for the pool's name where its note cannot be read. */
 const UNNAMED = 'that its damaged note names';
@@ -76,7 +76,7 @@ export class PoolFollower {
     this.revision = Math.max(this.revision, note?.revision ?? 0);
     // A member that missed a change must not lead back.
     if (note && note.revision >= (this.note?.revision ?? 0)) {
-      const isMember = this.note || (await membersAmong(this.#device, note, membersOf(store))).length > 0;
+      const isMember = this.note || (await membersIn(this.#device, note, store)).length > 0;
       if (isMember) this.note = note;
       else if (!isCopyOfPool(store, note, ids.length)) store.partOfPool = note.name;
     }
@@ -87,53 +87,45 @@ export class PoolFollower {
     const { store } = this;
     const device = this.#device;
     if (this.#followed === JSON.stringify(note)) return false;
-    const { members, hasJoined } = await this.#usableMembers(note, isOpen);
+    const { members, joined } = await this.#usableMembers(note, isOpen);
     const isWhole = members.length === note.members.length;
     if (!isWhole) store.partOfPool = note.name;
     if (members.length === 0) {
       const message = `The volume has left ${store.address}, for other members of the pool ${note.name}.`;
-      throw new FfsError('unreachable', message, { next: 'open-pool' });
+      throw new FfsError('no-volume', message, { next: 'open-pool' });
     }
     const pool = { ...note, members };
     const isAlone = !isWhole && members.length === 1 && !store.traits.members && (await this.#holds(pool));
     if (isAlone || this.#followed === JSON.stringify(pool)) return false;
-    const host = await device.openPool(pool, { current: store.host, isWhole, hasJoined, isOpen });
+    const host = await device.openPool(pool, { current: store.host, isWhole, joined, isOpen });
     if (host) store.moveTo(await placeOf(device, host));
+    if (!isOpen) await store.closeEarlier();
     if (isWhole && store.partOfPool !== UNNAMED) store.partOfPool = undefined;
     this.#followed = JSON.stringify(pool);
     return host !== undefined;
   }
 
   async #holds(pool: PoolNote): Promise<boolean> {
-    return (await membersAmong(this.#device, pool, membersOf(this.store))).length > 0;
+    return (await membersIn(this.#device, pool, this.store)).length > 0;
   }
 
   /** It asks once for each note. */
   async #usableMembers(note: PoolNote, isOpen: boolean) {
     const trusted = (await this.#device.trustedMembers?.()) ?? [];
-    const known = await membersAmong(this.#device, note, [
-      ...membersOf(this.store),
-      ...this.#agreed,
-      ...trusted,
-    ]);
+    const known = await membersIn(this.#device, note, this.store, [...this.#agreed, ...trusted]);
     const members = note.members.filter((member) => !known.includes(member));
     const mayAsk = members.length > 0 && this.#askedAt?.revision !== note.revision;
-    const hasJoined = mayAsk && !!(await this.#options.joinPool?.({ pool: note.name, members, isOpen }));
+    const agrees = mayAsk && (await this.#options.joinPool?.({ pool: note.name, members, isOpen }));
     this.#askedAt = note;
-    if (hasJoined) this.agreeTo(members.map(({ address }) => address));
-    return { members: hasJoined ? note.members : known, hasJoined };
+    const joined = agrees ? members.map(({ address }) => address) : [];
+    this.agreeTo(joined);
+    return { members: agrees ? note.members : known, joined };
   }
 
   /** A reader learns of it from the first image that is not there. */
   #warnIfPartial(): void {
-    const { partOfPool, address, traits } = this.store;
-    if (partOfPool !== undefined && partOfPool !== this.#warnedOf && traits.writable) {
-      this.#options.onWarning?.(partialViewNotice(address, partOfPool), 'open-pool');
-    }
-    this.#warnedOf = partOfPool;
+    const notice = this.store.traits.writable ? partialViewNotice(this.store) : undefined;
+    if (notice && notice !== this.#warnedOf) this.#options.onWarning?.(notice, 'open-pool');
+    this.#warnedOf = notice;
   }
-}
-
-export function partialViewNotice(address: string, pool: string): string {
-  return `${address} holds only a part of the pool ${pool}. Some files may not show, and no space is freed.`;
 }

@@ -90,6 +90,11 @@ export class LiveStore implements HostStore {
     this.#places.push(place);
   }
 
+  /** For when no call to them can be under way. */
+  async closeEarlier(): Promise<void> {
+    for (const { wrapped } of this.#places.splice(0, this.#places.length - 1)) await wrapped.close?.();
+  }
+
   #hasLeft({ image, place }: Upload): boolean {
     return place !== this.#place && !membersOf(this.host).includes(image.member ?? place.host.address);
   }

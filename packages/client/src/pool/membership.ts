@@ -5,14 +5,19 @@ import { membersOf } from './live-store.ts';
 
 type Member = PoolNote['members'][number];
 
-/** The members of a pool that are among `addresses`, by any spelling or by their public address. */
-export async function membersAmong(device: Device, note: PoolNote, addresses: string[]): Promise<Member[]> {
-  const canonical = (all: string[]) => Promise.all(all.map((one) => device.canonicalAddress?.(one) ?? one));
-  const places = new Set(await canonical(addresses));
+async function spellings(device: Device, addresses: string[]): Promise<string[]> {
+  return Promise.all(addresses.map((address) => device.canonicalAddress?.(address) ?? address));
+}
+
+/** The members of a pool that `store` reaches, or that are among `others`, by any spelling of their addresses. */
+export async function membersIn(device: Device, note: PoolNote, store: Store, others: string[] = []) {
+  const own = await spellings(device, membersOf(store));
+  const known = [...own, ...(await spellings(device, others))];
   const found: Member[] = [];
   for (const member of note.members) {
-    const names = await canonical([member.address, member.source?.address ?? member.address]);
-    if (names.some((name) => places.has(name))) found.push(member);
+    const [address, source] = await spellings(device, [member.address, member.source?.address ?? '']);
+    // A note may pair any address with a public one, so that vouches only for a reader, who goes on by it.
+    if (known.includes(address) || (!store.traits.writable && own.includes(source))) found.push(member);
   }
   return found;
 }
@@ -30,4 +35,10 @@ export function isCopyOfPool(store: Store, note: PoolNote, noteImages: number): 
 /** The addresses of a pool's members, present and past. */
 export function everyMemberOf(note: Partial<PoolNote> | undefined): string[] {
   return [...(note?.members?.map(({ address }) => address) ?? []), ...(note?.formerMembers ?? [])];
+}
+
+/** What to tell the user while a store is only a part of its volume's pool. */
+export function partialViewNotice({ address, traits: { partOfPool } }: Store): string | undefined {
+  if (partOfPool === undefined) return undefined;
+  return `${address} holds only a part of the pool ${partOfPool}. Some files may not show, and no space is freed.`;
 }

@@ -1,5 +1,6 @@
 import {
   FfsError,
+  hasCode,
   type LongTask,
   type Redundancy,
   type RepairReport,
@@ -59,6 +60,14 @@ async function drain(
   return leaving;
 }
 
+/** Gives the new note to a member that has left, for sessions that see no other. */
+async function tellLeavingMember(pool: Store, member: string, volume: Volume): Promise<void> {
+  const [note] = (await volume.images())
+    .filter(({ role }) => role === 'note')
+    .sort((a, b) => b.time - a.time);
+  await pool.put(note.label, (await pool.get(note.locator)).bytes, { member });
+}
+
 /** Throws if the volume, opened without the member, lacks or may lack something. */
 async function refuseToLoseData(volume: Volume, member: string, options: RemoveOptions): Promise<void> {
   const refusal = (reason: string, path?: string) =>
@@ -100,6 +109,10 @@ export async function removeMember(
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
       if (!options.force) await refuseToLoseData(volume, member, options);
       await adopt(found, requirePool(rest), volume);
+      await tellLeavingMember(pool, member, volume).catch((error) => {
+        // A member that is gone or takes no uploads takes none from another session either.
+        if (!options.lost && !hasCode(error, 'EROFS', 'full', 'restricted')) throw error;
+      });
       // Other sessions learn of the change from the note, so until now they may have written to the member.
       leaving = await moveOff();
       await volume.refresh();

@@ -24,8 +24,8 @@ export interface PoolOpening {
   current: HostStore;
   /** False if members that the user has not agreed to were left out. */
   isWhole: boolean;
-  /** Whether the user has agreed to some member just now. */
-  hasJoined: boolean;
+  /** The members that the user has agreed to just now. */
+  joined: string[];
   /** True if the volume is already in use, so that nobody may be there to answer a question. */
   isOpen: boolean;
 }
