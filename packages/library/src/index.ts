@@ -1,4 +1,6 @@
 // The entry points in this folder are a promise to other people's programs: add with care, and never remove.
+
+export { createVolume, openVolume } from '@ffs/client';
 export type {
   Attributes,
   ByteRange,
@@ -12,6 +14,7 @@ export type {
   ListOptions,
   ListPage,
   LocalState,
+  NextStep,
   OpenOptions,
   Platform,
   PutOptions,
@@ -25,4 +28,4 @@ export type {
   Volume,
   WriteOptions,
 } from '@ffs/core';
-export { createVolume, FfsError, hasCode, joinPath, openVolume } from '@ffs/core';
+export { FfsError, hasCode, joinPath } from '@ffs/core';

@@ -15,6 +15,5 @@ export {
   parsePool,
 } from './pool/definition.ts';
 export { refuseTwins } from './pool/duplicates.ts';
-export { followNotes } from './pool/follow.ts';
 export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
 export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';

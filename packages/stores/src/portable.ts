@@ -13,4 +13,12 @@ export {
 } from './pool/definition.ts';
 export { refuseTwins } from './pool/duplicates.ts';
 export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
-export { isPool, type MemberReport, type PoolStore, poolOf, proveWithCopy } from './pool/store.ts';
+export {
+  isPool,
+  isPooled,
+  type MemberReport,
+  type Pooled,
+  type PoolStore,
+  poolOf,
+  proveWithCopy,
+} from './pool/store.ts';

@@ -1,4 +1,4 @@
-import { refuseLoneMember } from '@ffs/client/node';
+import { knownMembersOf, refuseLoneMember } from '@ffs/client/node';
 import { hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
 import { listMounts, readSettings } from '@ffs/machine';
@@ -7,7 +7,7 @@ import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command.ts';
 import { nextSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
-import { withStore } from '../frame/store.ts';
+import { storeOpener, withStore } from '../frame/store.ts';
 import { USUAL_PORT, webAppDirectory } from '../frame/web-app.ts';
 
 type Options = CommonOptions & { port?: number };
@@ -40,6 +40,7 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
   const out = new Output(options);
   const daemon = await listen(options.port, {
     store,
+    pools: store && { members: () => knownMembersOf(store), open: storeOpener(options) },
     appDirectory: await webAppDirectory(),
     appUrl: async () => (await readSettings()).appUrl,
     mounts: listMounts,

@@ -1,5 +1,6 @@
+import { shareLink } from '@ffs/client';
 import { readSettings } from '@ffs/machine';
-import { buildLink, type HostStore, parseAddress } from '@ffs/stores';
+import { type HostStore, parseAddress } from '@ffs/stores';
 import { USUAL_PORT } from '../frame/web-app.ts';
 
 /** Where `ffs serve` shows the app. It stands in where no other is known, since only a link's fragment counts. */
@@ -18,10 +19,9 @@ export async function reachOf(store: HostStore): Promise<Reach> {
   const source = await store.publicSource?.();
   if (source) {
     const { appUrl } = await readSettings();
-    const { address, apiKey, flickrUrl } = source;
     return {
       isPublic: true,
-      linkTo: (share) => buildLink({ appUrl: appUrl ?? NO_APP, store: address, apiKey, flickrUrl, share }),
+      linkTo: (share) => shareLink(appUrl ?? NO_APP, source, share),
       caveat: appUrl
         ? undefined
         : 'No address of the web app is known, so the link works with "ffs" and pasted into the app, but not when the receiver clicks it. ' +
@@ -31,7 +31,7 @@ export async function reachOf(store: HostStore): Promise<Reach> {
   if (parseAddress(store.address).kind !== 'folder') return { isPublic: false };
   return {
     isPublic: false,
-    linkTo: (share) => buildLink({ appUrl: NO_APP, store: store.address, share }),
+    linkTo: (share) => shareLink(NO_APP, { address: store.address }, share),
     caveat:
       'No outsider can reach this store, so the link only works with "ffs" where the folder can be read. ' +
       'For anyone else, add --publish DIR or run "ffs share publish": that writes a static site with this share alone.',

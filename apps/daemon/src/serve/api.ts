@@ -1,5 +1,5 @@
 import { FfsError } from '@ffs/core';
-import type { HostStore } from '@ffs/stores';
+import { type HostStore, isPool } from '@ffs/stores';
 import {
   type MountSummary,
   type RelayInfo,
@@ -9,18 +9,26 @@ import {
 import express, { type Request, type Response, Router } from 'express';
 import { GuardedStore } from './guarded-store.ts';
 import { Listings } from './listings.ts';
+import { type PoolAccess, RelayedPools } from './pools.ts';
 import { optionalRange, optionalText, optionalTime, text } from './query.ts';
 
 export interface ApiOptions {
   /** Without it, only the app is served. */
   store?: HostStore;
+  /** Without it, the app cannot follow a pool whose members change. */
+  pools?: PoolAccess;
   /** Where the app is published. */
   appUrl?: () => Promise<string | undefined>;
   mounts?: () => Promise<MountSummary[]>;
 }
 
-export function apiRoutes({ store: host, appUrl, mounts }: ApiOptions): Router {
+export function apiRoutes(
+  { store: host, pools: access, appUrl, mounts }: ApiOptions,
+  closed: AbortSignal,
+): Router {
   const store = host && new GuardedStore(host);
+  const own = store && storeRoutes(host, store);
+  const pools = new RelayedPools(access, (pool) => storeRoutes(pool, new GuardedStore(pool)), closed);
   const noStore = () => {
     throw new FfsError('usage', '"ffs serve" was started without a store. Start it as "ffs serve STORE".');
   };
@@ -45,16 +53,32 @@ export function apiRoutes({ store: host, appUrl, mounts }: ApiOptions): Router {
       }));
       response.json(summaries);
     })
-    .use('/store', store ? storeRoutes(store) : noStore);
+    .get('/members', async (_request, response) => {
+      response.json((await access?.members()) ?? []);
+    })
+    .use('/store', async (request, response, next) => {
+      const pool = optionalText(request, 'pool');
+      const routes = pool === undefined ? (own ?? noStore) : await pools.routesOf(pool);
+      routes(request, response, next);
+    });
 }
 
-function storeRoutes(store: GuardedStore): Router {
+function storeRoutes(host: HostStore, store: GuardedStore): Router {
+  const pool = isPool(host) ? host : undefined;
   const { address, traits } = store;
   const listings = new Listings(store);
   const imageBody = express.raw({ type: () => true, limit: traits.maxImageBytes, inflate: false });
   return Router()
     .get('/', (_request, response) => {
-      response.json({ address, traits, canProve: store.canProve } satisfies StoreDescription);
+      response.json({
+        address,
+        traits,
+        canProve: store.canProve,
+        definition: pool?.definition,
+      } satisfies StoreDescription);
+    })
+    .get('/sources', async (_request, response) => {
+      response.json([...((await pool?.memberSources()) ?? [])]);
     })
     .get('/space', async (_request, response) => {
       response.json(await store.space());

@@ -34,11 +34,12 @@ export interface Daemon {
 /** Serves the web app and relays a store's images to it. Throws `EBUSY` if the port is taken. */
 export async function serve(options: ServeOptions): Promise<Daemon> {
   const token = randomBytes(32).toString('base64url');
+  const closed = new AbortController();
   const app = express()
     .disable('x-powered-by')
     .disable('etag')
     .use(securityHeaders, requireOwnOrigin)
-    .use(API_PATH, requireToken(token), apiRoutes(options))
+    .use(API_PATH, requireToken(token), apiRoutes(options, closed.signal))
     .use(express.static(options.appDirectory))
     .use(() => {
       throw new FfsError('ENOENT', 'There is no such page.');
@@ -65,6 +66,7 @@ export async function serve(options: ServeOptions): Promise<Daemon> {
       new Promise((resolve) => {
         server.close(() => resolve());
         server.closeAllConnections();
+        closed.abort();
       }),
   };
 }

@@ -1,31 +1,11 @@
-import { realpath } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
 import { FfsError } from '@ffs/core';
 import { readSettings, savedNames } from '@ffs/machine';
-import {
-  type HostStore,
-  openLinkedStore,
-  openStore,
-  parseAddress,
-  parseLink,
-  type StoreOptions,
-} from '@ffs/stores';
-import { formatBucket } from '@ffs/stores/portable';
+import { type HostStore, openLinkedStore, openStore, parseLink, type StoreOptions } from '@ffs/stores';
 import { expandPool, knownPools } from './known-pools.ts';
 
 /** Whether an address is a link into the web app, whose fragment may hold a key. */
 export function isLink(address: string): boolean {
   return /^https?:\/\/.*#/i.test(address);
-}
-
-/** One spelling for all the addresses that an open store may have for one place. */
-export async function canonicalAddress(address: string): Promise<string> {
-  if (isAbsolute(address)) return realpath(address).catch(() => address);
-  if (address.startsWith('flickr:')) return address.replace(/^flickr:as:/, 'flickr:');
-  if (address.startsWith('rclone:'))
-    return address.replace(/(?<=[^:/])\/(\.?\/)+/g, '/').replace(/(?<=:)(\.\/)+/, '');
-  const where = address.startsWith('s3:') ? parseAddress(address) : undefined;
-  return where?.kind === 's3' ? formatBucket({ ...where, region: undefined, profile: undefined }) : address;
 }
 
 /** Adds this machine's proxy and the credentials that it keeps for members of pools. */

@@ -1,6 +1,6 @@
-export { canonicalAddress, isLink, resolveStore, withMachineSettings } from './addresses.ts';
+export { isLink, resolveStore, withMachineSettings } from './addresses.ts';
 export { sealCredentials } from './credentials.ts';
 export { nodeFiles } from './files/node-files.ts';
-export { forgetCredentials, knownPools, refuseLoneMember, savePool } from './known-pools.ts';
+export { forgetCredentials, knownMembersOf, refuseLoneMember, savePool } from './known-pools.ts';
 export { type MachineOptions, thisMachine } from './machine.ts';
 export { makeThumbnail } from './thumbnails.ts';

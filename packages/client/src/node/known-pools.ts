@@ -1,6 +1,8 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, type Store } from '@ffs/core';
 import { readConfig, savedNames, updateSettings, writeConfig } from '@ffs/machine';
 import { type Credentials, formatPool, type PoolDefinition, parsePool } from '@ffs/stores';
+import { membersOf } from '../pool/live-store.ts';
+import { canonicalAddress } from './spelling.ts';
 
 /** What this machine remembers of pools. The volume's own note comes before it. */
 export interface KnownPools {
@@ -51,17 +53,29 @@ export async function expandPool(address: string): Promise<string> {
   );
 }
 
+async function poolsWith(addresses: string[]): Promise<PoolDefinition[]> {
+  const places = await Promise.all(addresses.map(canonicalAddress));
+  const found: PoolDefinition[] = [];
+  for (const pool of (await knownPools()).pools.map(parsePool)) {
+    const members = await Promise.all(pool.members.map(({ address }) => canonicalAddress(address)));
+    if (members.some((member) => places.includes(member))) found.push(pool);
+  }
+  return found;
+}
+
+/** A store's own members, and those of the pools that this machine knows them to be in. */
+export async function knownMembersOf(store: Store): Promise<string[]> {
+  const own = membersOf(store);
+  const others = (await poolsWith(own)).flatMap(({ members }) => members.map(({ address }) => address));
+  return [...new Set([...own, ...others])];
+}
+
 /** Throws if this machine knows the store as one member of a pool. For commands that cannot read the note. */
 export async function refuseLoneMember(address: string): Promise<void> {
-  const pools = (await knownPools()).pools.map(parsePool);
-  const pool = pools.find(
-    ({ members }) => members.length > 1 && members.some((member) => member.address === address),
-  );
-  if (pool)
-    throw new FfsError(
-      'usage',
-      `${address} holds only a part of the pool ${pool.name}. Give pool:${pool.name} instead.`,
-    );
+  const pool = (await poolsWith([address])).find(({ members }) => members.length > 1);
+  if (!pool) return;
+  const message = `${address} holds only a part of the pool ${pool.name}. Give pool:${pool.name} instead.`;
+  throw new FfsError('usage', message);
 }
 
 /** Makes `pool:NAME` stand for these members, and NAME too if that is free. */

@@ -11,10 +11,11 @@ import {
   type StoreOptions,
 } from '@ffs/stores';
 import type { Device, PoolOpening } from '../session/device.ts';
-import { canonicalAddress, withMachineSettings } from './addresses.ts';
+import { withMachineSettings } from './addresses.ts';
 import { unsealCredentials } from './credentials.ts';
 import { confirmMembers, knownPools, rememberPool, updateKnownPools } from './known-pools.ts';
 import { marksOf } from './marks.ts';
+import { canonicalAddress } from './spelling.ts';
 
 export interface MachineOptions {
   /** False writes nothing to this machine: no marks, no pools, no credentials. */

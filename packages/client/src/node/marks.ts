@@ -1,6 +1,6 @@
 import type { LocalState, Store } from '@ffs/core';
 import { localStateOf } from '@ffs/machine';
-import { canonicalAddress } from './addresses.ts';
+import { canonicalAddress } from './spelling.ts';
 
 /** The store's own address comes first. FFS 1 kept its marks under that alone, as it was spelt. */
 async function statesOf({ address, traits }: Store) {

@@ -122,10 +122,12 @@ export class PoolFollower {
     return { members: agrees ? note.members : known, joined };
   }
 
-  /** A reader learns of it from the first image that is not there. */
   #warnIfPartial(): void {
-    const notice = this.store.traits.writable ? partialViewNotice(this.store) : undefined;
-    if (notice && notice !== this.#warnedOf) this.#options.onWarning?.(notice, 'open-pool');
+    const { writable } = this.store.traits;
+    // A store that the note does not name may be a published copy, whose readers can do nothing about it.
+    const notice = writable || this.note ? partialViewNotice(this.store) : undefined;
+    if (notice && notice !== this.#warnedOf)
+      this.#options.onWarning?.(notice, writable ? 'open-pool' : undefined);
     this.#warnedOf = notice;
   }
 }

@@ -1,5 +1,5 @@
-import { FfsError, type Upkeep, type Volume } from '@ffs/core';
-import { encodePoolNote, type PoolNote, type PoolStore } from '@ffs/stores/portable';
+import { FfsError, type Store, type Upkeep, type Volume } from '@ffs/core';
+import { encodePoolNote, isPooled, type Pooled, type PoolNote } from '@ffs/stores/portable';
 import { everyMemberOf } from './membership.ts';
 
 /** What a new note takes over from the last. */
@@ -11,7 +11,7 @@ export function upkeepOf(volume: Volume): Upkeep {
 }
 
 /** Stores the pool's members in its volume, in place of what the note `before` said. */
-export async function recordPool(pool: PoolStore, volume: Volume, before: EarlierNote = {}): Promise<void> {
+export async function recordPool(pool: Pooled, volume: Volume, before: EarlierNote = {}): Promise<void> {
   const upkeep = upkeepOf(volume);
   const sources = await pool.memberSources();
   const members = pool.definition.members.map((member) => {
@@ -26,4 +26,9 @@ export async function recordPool(pool: PoolStore, volume: Volume, before: Earlie
   await upkeep.writeNote(
     encodePoolNote({ name, revision: revision + 1, members, formerMembers, sealedCredentials }),
   );
+}
+
+/** Records a pool in a new volume, so that no member of it can pass for the whole. */
+export async function recordIfPooled(store: Store, volume: Volume, before?: EarlierNote): Promise<void> {
+  if (isPooled(store) && volume.upkeep) await recordPool(store, volume, before);
 }

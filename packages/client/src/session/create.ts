@@ -1,7 +1,7 @@
 import { createVolume, type Settings, type Volume } from '@ffs/core';
-import { type HostStore, isPool } from '@ffs/stores/portable';
+import type { HostStore } from '@ffs/stores/portable';
 import { defaultRedundancy } from '../policy/redundancy.ts';
-import { recordPool } from '../pool/record.ts';
+import { recordIfPooled } from '../pool/record.ts';
 import type { Device } from './device.ts';
 import { unlockOptionsFor } from './find.ts';
 import type { SessionOptions } from './options.ts';
@@ -31,7 +31,7 @@ export async function makeVolume(
   });
   try {
     await options.onCreated?.(volume);
-    if (isPool(store)) await recordPool(store, volume);
+    await recordIfPooled(store, volume);
   } finally {
     await volume.close();
   }

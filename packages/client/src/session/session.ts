@@ -1,6 +1,6 @@
 import type { Secret, Volume } from '@ffs/core';
 import type { HostStore, PoolNote, PoolStore } from '@ffs/stores/portable';
-import { recordPool } from '../pool/record.ts';
+import { recordIfPooled } from '../pool/record.ts';
 import type { Device } from './device.ts';
 import { FoundVolume } from './find.ts';
 import { hasLeftJournals, publishLeftJournals, warnOfOtherJournals } from './journals.ts';
@@ -61,9 +61,9 @@ export async function openSession(
     if (mustRecover) await publishLeftJournals(found, volume, options);
     await warnOfOtherJournals(found, options);
     // A pool that was made around a volume, or around copies of another pool's members.
-    const { pool, note, follower } = found;
-    if (pool && !note && !volume.readOnly && found.store.traits.partOfPool === undefined) {
-      await recordPool(pool, volume, { revision: follower.revision });
+    const { note, follower } = found;
+    if (!note && !volume.readOnly && found.store.traits.partOfPool === undefined) {
+      await recordIfPooled(follower.store.host, volume, { revision: follower.revision });
     }
     return new Session(found, volume);
   } catch (error) {

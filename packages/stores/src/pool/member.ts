@@ -58,8 +58,6 @@ export class Member {
   /** Why it cannot be read, and why it takes no uploads. */
   readonly outage = new Setback();
   readonly refusal = new Setback();
-  /** Set once it has left the pool. It can still be read. */
-  retired = false;
   /** Undefined until it has been opened. */
   store: HostStore | undefined;
   readonly #uploads = { small: new Meter(), large: new Meter() };

@@ -17,19 +17,28 @@ export interface MemberReport extends MemberDefinition {
   freeBytes?: number;
 }
 
-export interface PoolStore extends HostStore {
+/** What a pool tells of its members. One that is relayed to a browser tells no more. */
+export interface Pooled extends HostStore {
   readonly definition: PoolDefinition;
+  /** Keyed by member address. It leaves out members that do not answer. */
+  memberSources(): Promise<Map<string, PublicSource | undefined>>;
+}
+
+export interface PoolStore extends Pooled {
   readDelay(locator: string): number;
   report(): Promise<MemberReport[]>;
-  /** Sends no more images to a member. */
-  retire(address: string): void;
-  /** This and the next are keyed by member address, and leave out members that do not answer. */
-  memberSources(): Promise<Map<string, PublicSource | undefined>>;
+  /** Opens another pool, of those of its members that are in `definition`. */
+  narrowTo(definition: PoolDefinition): Promise<PoolStore>;
+  /** Keyed like `memberSources`. */
   memberCredentials(): Promise<Map<string, Credentials | undefined>>;
 }
 
-export function isPool(store: Store): store is PoolStore {
+export function isPooled(store: Store): store is Pooled {
   return 'definition' in store;
+}
+
+export function isPool(store: Store): store is PoolStore {
+  return isPooled(store) && 'report' in store;
 }
 
 /** Each upload holds an image in memory. */
@@ -147,8 +156,11 @@ export async function poolOf(
       });
     },
 
-    retire(leaving) {
-      for (const member of members) member.retired ||= member.address === leaving;
+    narrowTo(definition) {
+      const kept = definition.members.flatMap((member) =>
+        sources.filter(({ address }) => address === member.address).map(({ open }) => ({ ...member, open })),
+      );
+      return poolOf(definition.name, kept, { onWait });
     },
 
     memberSources: () => byMember((store) => store.publicSource?.()),

@@ -54,7 +54,7 @@ export class Uploader {
   async #named(address: string, bytes: number): Promise<Member> {
     const member = this.members.find((candidate) => candidate.address === address);
     if (!member) throw new FfsError('usage', `${address} is not a member of ${this.address}.`);
-    if (member.retired) throw new FfsError('EROFS', `${address} has left ${this.address}.`);
+
     await member.survey();
     if (bytes <= RESERVE_BYTES || member.room.fits(bytes)) return member;
     throw new FfsError('full', `${address} is full. Raise its quota or add a member with "ffs pool add".`);
@@ -62,12 +62,8 @@ export class Uploader {
 
   #able(bytes: number): Member[] {
     return this.members.filter(
-      ({ store, retired, outage, room }) =>
-        store?.traits.writable &&
-        !retired &&
-        bytes <= store.traits.maxImageBytes &&
-        !outage.current &&
-        room.fits(bytes),
+      ({ store, outage, room }) =>
+        store?.traits.writable && bytes <= store.traits.maxImageBytes && !outage.current && room.fits(bytes),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { ListOptions, ListPage, Store, StoredImage } from '@ffs/core';
+import type { PublicSource } from '../contract/host-store.ts';
 import {
   type ListingStep,
   type MountSummary,
@@ -19,10 +20,19 @@ export function relayMounts(baseUrl: string, token: string): Promise<MountSummar
   return new RelayConnection(baseUrl, token).json('mounts');
 }
 
-/** The store behind `ffs serve`. The daemon does the retrying. */
-export async function relayStore(baseUrl: string, token: string): Promise<Store> {
-  const relay = new RelayConnection(baseUrl, token);
-  const { address, traits, canProve } = await relay.json<StoreDescription>('store');
+/** The stores that the daemon would open as members of a pool. */
+export function relayMembers(baseUrl: string, token: string): Promise<string[]> {
+  return new RelayConnection(baseUrl, token).json('members');
+}
+
+/** The store behind `ffs serve`, or a `pool:` of those that `relayMembers` gives. The daemon does the retrying. */
+export async function relayStore(baseUrl: string, token: string, pool?: string): Promise<Store> {
+  const relay = new RelayConnection(baseUrl, token, pool);
+  const { address, traits, canProve, definition } = await relay.json<StoreDescription>('store');
+  const memberSources = async () => {
+    const sources = await relay.json<[string, PublicSource | null][]>('store/sources');
+    return new Map(sources.map(([member, source]) => [member, source ?? undefined]));
+  };
   const prove = ({ locator }: StoredImage, png: Uint8Array) =>
     relay.send('store/proof', { method: 'POST', query: { locator }, body: png }, discard);
   return {
@@ -40,6 +50,7 @@ export async function relayStore(baseUrl: string, token: string): Promise<Store>
     delete: (locator) => relay.send('store/image', { method: 'DELETE', query: { locator } }, discard),
     space: () => relay.json('store/space'),
     ...(canProve && { prove }),
+    ...(definition && { definition, memberSources }),
   };
 }
 

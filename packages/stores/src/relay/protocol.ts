@@ -1,5 +1,6 @@
 import type { ErrorCode, ListPage, StoreTraits } from '@ffs/core';
 import type { PublicSource } from '../contract/host-store.ts';
+import type { PoolDefinition } from '../pool/definition.ts';
 
 /** Where the relay's routes are, below its origin. Every one wants `Authorization: Bearer TOKEN`. */
 export const API_PATH = '/api';
@@ -33,6 +34,8 @@ export interface StoreDescription {
   address: string;
   traits: StoreTraits;
   canProve: boolean;
+  /** Present for a pool. */
+  definition?: PoolDefinition;
 }
 
 /** Pages are pulled one by one, so a reader who stops early costs the host no further call. */

@@ -12,8 +12,11 @@ export interface RelayRequest {
 export class RelayConnection {
   readonly #baseUrl: string;
   readonly #token: string;
+  readonly #pool: string | undefined;
 
-  constructor(baseUrl: string, token: string) {
+  /** `pool` goes with every request. */
+  constructor(baseUrl: string, token: string, pool?: string) {
+    this.#pool = pool;
     this.#baseUrl = baseUrl;
     this.#token = token;
   }
@@ -24,7 +27,7 @@ export class RelayConnection {
 
   async send<T>(route: string, request: RelayRequest, read: (response: Response) => Promise<T>): Promise<T> {
     const url = new URL(`${API_PATH}/${route}`, this.#baseUrl);
-    for (const [name, value] of Object.entries(request.query ?? {})) {
+    for (const [name, value] of Object.entries({ ...request.query, pool: this.#pool })) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     try {
