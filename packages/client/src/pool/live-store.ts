@@ -22,8 +22,10 @@ export class LiveStore implements HostStore {
   readonly #now: () => number;
   /** All stay open, since calls to an earlier one may be under way. */
   readonly #places: Place[];
-  /** Those that whoever removes their member may not have seen. */
-  #recentUploads: Upload[] = [];
+  /** By locator, the uploads that whoever removes their member may not have seen. */
+  readonly #recentUploads = new Map<string, Upload>();
+  /** When the last complete listing began, now and as of the last rescue. */
+  #listedAt = -Infinity;
   #confirmedAt = -Infinity;
 
   constructor(place: Place, now: () => number) {
@@ -65,7 +67,7 @@ export class LiveStore implements HostStore {
     const image = await place.wrapped.put(label, png, options);
     const upload = { image, place, time: this.#now() };
     if (this.#hasLeft(upload)) return this.put(label, png, { ...options, member: undefined });
-    this.#recentUploads.push(upload);
+    this.#recentUploads.set(image.locator, upload);
     return image;
   }
 
@@ -73,13 +75,15 @@ export class LiveStore implements HostStore {
     return this.#place.wrapped.get(locator, range, signal);
   }
 
-  list(options?: ListOptions) {
-    return this.#place.wrapped.list(options);
+  async *list(options?: ListOptions) {
+    const began = this.#now();
+    yield* this.#place.wrapped.list(options);
+    this.#listedAt = began;
   }
 
   async delete(locator: string): Promise<void> {
     await this.#place.wrapped.delete(locator);
-    this.#recentUploads = this.#recentUploads.filter(({ image }) => image.locator !== locator);
+    this.#recentUploads.delete(locator);
   }
 
   space() {
@@ -105,9 +109,9 @@ export class LiveStore implements HostStore {
    * without that note.
    */
   async rescueUploads(): Promise<void> {
-    const stranded = this.#recentUploads.filter((upload) => this.#hasLeft(upload));
+    const stranded = [...this.#recentUploads.values()].filter((upload) => this.#hasLeft(upload));
     if (stranded.length > 0) {
-      const present = labelsOf((await listImages(this)).images);
+      const present = labelsOf((await listImages(this.host)).images);
       for (const place of new Set(stranded.map((upload) => upload.place))) {
         const images = stranded.filter((upload) => upload.place === place).map(({ image }) => image);
         const lacking = images.filter(({ label }) => !present.has(label));
@@ -116,10 +120,10 @@ export class LiveStore implements HostStore {
     }
     // The note and the upload may each be listed late.
     const seenUntil = this.#confirmedAt - 2 * this.traits.listingLagMs;
-    this.#recentUploads = this.#recentUploads.filter(
-      (upload) => upload.time >= seenUntil && !stranded.includes(upload),
-    );
-    this.#confirmedAt = this.#now();
+    for (const [locator, upload] of this.#recentUploads) {
+      if (stranded.includes(upload) || (upload.time < seenUntil && !this.#hasLeft(upload))) this.#recentUploads.delete(locator);
+    }
+    this.#confirmedAt = this.#listedAt;
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { CreateOptions, OpenOptions, Platform, Secret, Store, UnlockOptions, Volume } from '@ffs/core';
 import { FfsError } from '@ffs/core';
-import { formatPool, isPool } from '@ffs/stores/portable';
+import { isPool } from '@ffs/stores/portable';
 import { membersOf } from '../pool/live-store.ts';
 import { borrowed } from './borrowed.ts';
 import { createSession } from './create.ts';
@@ -12,10 +12,12 @@ function confinedDevice(platform: Platform): Device {
   return {
     platform,
     async openPool(pool, { current }) {
+      const isKept = (own: string) => pool.members.some(({ address, source }) => [address, source?.address].includes(own));
+      if (membersOf(current).every(isKept)) return undefined;
       if (isPool(current)) {
-        return formatPool(current.definition) === formatPool(pool) ? undefined : current.narrowTo(pool);
+        const members = current.definition.members.filter(({ address }) => isKept(address));
+        return current.narrowTo({ name: pool.name, members });
       }
-      if (pool.members.length === membersOf(current).length) return undefined;
       const message = `A member has left the pool ${pool.name}. Open it again by the members that it has now.`;
       throw new FfsError('unreachable', message, { next: 'open-pool' });
     },
@@ -36,7 +38,8 @@ export async function openVolume(
   secret: Secret,
   options: UnlockOptions & OpenOptions,
 ): Promise<Volume> {
-  return volumeOf(await openSession(confinedDevice(options.platform), borrowed(store), secret, options));
+  const device = confinedDevice(options.platform);
+  return volumeOf(await openSession(device, borrowed(store), secret, { ...options, recordPool: false }));
 }
 
 /** Makes an empty volume, beside any others in the store. Throws `EEXIST` if the password already opens one. */

@@ -21,6 +21,8 @@ export interface FindOptions extends Omit<UnlockOptions, 'platform' | 'afterList
 }
 
 export interface SessionOptions extends FindOptions, OpenOptions {
+  /** False leaves the note alone where the store is a pool that the volume does not name yet. */
+  recordPool?: boolean;
   /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
   prepare?: (unlocked: Unlocked, store: Store) => Promise<OpenOptions>;
   /** Told before a journal that another process left is published. */

@@ -62,7 +62,8 @@ export async function openSession(
     await warnOfOtherJournals(found, options);
     // A pool that was made around a volume, or around copies of another pool's members.
     const { note, follower } = found;
-    if (!note && !volume.readOnly && found.store.traits.partOfPool === undefined) {
+    const isUnrecorded = !note && found.store.traits.partOfPool === undefined;
+    if (isUnrecorded && !volume.readOnly && options.recordPool !== false) {
       await recordIfPooled(follower.store.host, volume, { revision: follower.revision });
     }
     return new Session(found, volume);
