@@ -1,19 +1,12 @@
 import type { Store } from '@ffs/core';
 import { openStore as openAnyStore } from '@ffs/stores';
+import type { StoreOptions } from './store-options.ts';
 
 export { nodePlatform } from '@ffs/core/node';
 
-export interface StoreOptions {
-  /** Make the store's folder if it does not exist. */
-  create?: boolean;
-  /** Where credentials are read from. `process.env` by default. */
-  env?: Record<string, string | undefined>;
-  /** An `http://` or `socks5h://` proxy. */
-  proxy?: string;
-  uploadBytesPerSecond?: number;
-  /** Told why nothing is happening, such as a host's rate limit. */
-  onWait?: (message: string) => void;
-}
+export type { Drive, GetOptions, PutOptions, TransferReport } from './drive.ts';
+export { type CreateDriveOptions, createDrive, type DriveOptions, openDrive } from './open-drive.ts';
+export type { StoreOptions };
 
 /**
  * Opens a folder, `flickr:`, `s3://…`, `rclone:…` or a published `https://…` site. Passing failures are

@@ -1,4 +1,3 @@
-import { isAbsolute } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -10,7 +9,7 @@ import {
   type Source,
   type Tally,
 } from '@ffs/client';
-import { makeThumbnail, nodeFiles } from '@ffs/client/node';
+import { makeThumbnail, nodeFiles, ownFoldersOf } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import type { Command } from 'commander';
 import {
@@ -137,17 +136,8 @@ async function copy(
   await put(volume, source, target, tally, {
     ...options,
     makeThumbnail: options.thumbnails ? makeThumbnail : undefined,
-    ownFolders: source.stat.kind === 'directory' ? await ownFoldersOf(session) : [],
+    ownFolders: source.stat.kind === 'directory' ? await ownFoldersOf(session.whole) : [],
   });
-}
-
-async function ownFoldersOf({ store, pending }: Session): Promise<string[]> {
-  const members = (store.traits.members ?? [store.address]).filter((address) => isAbsolute(address));
-  const paths = [...members, ...(await pending()).mounts.map(({ mountPoint }) => mountPoint)];
-  const found = await Promise.all(
-    paths.map((path) => nodeFiles.stat(path, { follow: true }).catch(() => undefined)),
-  );
-  return found.flatMap((folder) => folder?.id ?? []);
 }
 
 async function* standardInput(signal: AbortSignal): AsyncGenerator<Uint8Array> {

@@ -3,4 +3,5 @@ export { sealCredentials } from './credentials.ts';
 export { nodeFiles } from './files/node-files.ts';
 export { forgetCredentials, knownMembersOf, refuseLoneMember, savePool } from './known-pools.ts';
 export { type MachineOptions, thisMachine } from './machine.ts';
+export { ownFoldersOf } from './own-folders.ts';
 export { makeThumbnail } from './thumbnails.ts';

@@ -121,7 +121,8 @@ export class LiveStore implements HostStore {
     // The note and the upload may each be listed late.
     const seenUntil = this.#confirmedAt - 2 * this.traits.listingLagMs;
     for (const [locator, upload] of this.#recentUploads) {
-      if (stranded.includes(upload) || (upload.time < seenUntil && !this.#hasLeft(upload))) this.#recentUploads.delete(locator);
+      if (stranded.includes(upload) || (upload.time < seenUntil && !this.#hasLeft(upload)))
+        this.#recentUploads.delete(locator);
     }
     this.#confirmedAt = this.#listedAt;
   }

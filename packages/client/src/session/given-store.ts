@@ -12,7 +12,8 @@ function confinedDevice(platform: Platform): Device {
   return {
     platform,
     async openPool(pool, { current }) {
-      const isKept = (own: string) => pool.members.some(({ address, source }) => [address, source?.address].includes(own));
+      const isKept = (own: string) =>
+        pool.members.some(({ address, source }) => [address, source?.address].includes(own));
       if (membersOf(current).every(isKept)) return undefined;
       if (isPool(current)) {
         const members = current.definition.members.filter(({ address }) => isKept(address));

@@ -1,0 +1,50 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeTree } from '../support/index.ts';
+import type { Drive } from './support/drive.ts';
+import { expect, test } from './support/test.ts';
+import type { World } from './support/world.ts';
+
+async function upload(drive: Drive, world: World, name: string): Promise<void> {
+  await drive.upload('Files', [join(writeTree(world.folder(), { [name]: name }), name)]);
+  await drive.finishTransfers();
+  await drive.saved();
+}
+
+test('a tab follows its pool as members come and go @desktop', async ({ drive, world, served }) => {
+  const { url, store, machine, key } = served;
+  const second = world.folder();
+  await drive.unlock(url, key);
+  await machine.ok(['pool', 'add', store, second, '--name', 'home']);
+  await upload(drive, world, 'both.txt');
+
+  const elsewhere = world.box.machine({ FFS_PASSWORD: key });
+  await elsewhere.ok(['pool', 'remove', second, store, '--join-pool']);
+  await upload(drive, world, 'late.txt');
+  rmSync(store, { recursive: true });
+  for (const name of ['both.txt', 'late.txt'])
+    expect((await elsewhere.ok(['cat', second, name])).stdout).toBe(name);
+});
+
+test('nothing is destroyed through one member that is served alone @desktop', async ({
+  page,
+  drive,
+  world,
+  served,
+}) => {
+  const { store, machine, key } = served;
+  await machine.ok(['pool', 'add', store, world.folder(), '--name', 'home']);
+  const stranger = world.box.machine({ FFS_PASSWORD: key });
+  const before = readdirSync(store);
+  await drive.unlock(await world.serve(stranger, store), key);
+  await expect(page.getByText(/holds only a part of the pool home\. Some files/)).toBeVisible();
+  await drive.view('Health');
+  await drive.button('Repair').click();
+  await expect(page.getByText(/so nothing is repaired/)).toBeVisible();
+  expect(readdirSync(store)).toEqual(before);
+
+  await stranger.ok(['ls', store, '--join-pool']);
+  await drive.button('Repair').click();
+  await expect(page.getByText(/so nothing is repaired/)).toBeHidden();
+  await expect(page.getByText(/Nothing needed repair/)).toBeVisible();
+});
