@@ -59,7 +59,6 @@ describe('an open session', () => {
     const { first, open, remove } = await volumeIn(POOL);
     await remove(member);
     for (const name of ['/x', '/y', '/z']) await write(first, name);
-    await first.volume.refresh();
     const left = member === '/a' ? '/b' : '/a';
     expect(await namesIn(await open(left))).toEqual(['first', 'x', 'y', 'z']);
   });

@@ -65,7 +65,8 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
       },
       writable,
       onError,
-      mayCollect: () => store.traits.partOfPool === undefined,
+      afterPoll: noteRecovery(session),
+      mayCollect: () => !volume.halt && store.traits.partOfPool === undefined,
     });
     if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
@@ -105,7 +106,16 @@ function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus
     store: store.address,
     pid: process.pid,
     ...activity,
-    failure: failure?.message ?? partialViewNotice(store),
+    failure: (volume.halt ?? failure)?.message ?? partialViewNotice(store),
+  };
+}
+
+/** The volume warns when it stops taking changes. This says when it takes them again. */
+function noteRecovery({ volume, out }: Session): () => Promise<void> {
+  let wasHalted = false;
+  return async () => {
+    if (wasHalted && !volume.halt) out.note('The store is whole again, and the mount takes changes.');
+    wasHalted = volume.halt !== undefined;
   };
 }
 

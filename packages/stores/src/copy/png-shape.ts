@@ -1,14 +1,17 @@
-const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
-const END_CHUNK = Buffer.from('0000000049454e44ae426082', 'hex');
+const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
+const END_CHUNK = [0, 0, 0, 0, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82];
 const DEPTH_OFFSET = 24;
+
+const holdsAt = (bytes: Uint8Array, offset: number, pattern: number[]) =>
+  pattern.every((byte, index) => bytes[offset + index] === byte);
 
 /** The bits in a sample: 8 in native images, 16 in classic ones. Undefined if this is not a PNG's start. */
 export function pngDepth(head: Uint8Array): number | undefined {
-  return SIGNATURE.equals(head.subarray(0, SIGNATURE.length)) ? head[DEPTH_OFFSET] : undefined;
+  return holdsAt(head, 0, SIGNATURE) ? head[DEPTH_OFFSET] : undefined;
 }
 
 /** Whether it starts and ends as a PNG does, which rules out error pages and files that were cut short. */
 export function isWholePng(bytes: Uint8Array): boolean {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return pngDepth(file) !== undefined && file.lastIndexOf(END_CHUNK) > 0;
+  const isEnd = (byte: number, offset: number) => byte === END_CHUNK[0] && holdsAt(bytes, offset, END_CHUNK);
+  return pngDepth(bytes) !== undefined && bytes.findLastIndex(isEnd) > 0;
 }
