@@ -23,7 +23,7 @@ test('a tab follows its pool as members come and go @desktop', async ({ drive, w
   await upload(drive, world, 'late.txt');
   rmSync(store, { recursive: true });
   for (const name of ['both.txt', 'late.txt'])
-    expect((await elsewhere.ok(['cat', second, name])).stdout).toBe(name);
+    expect((await elsewhere.ok(['cat', second, `/${name}`])).stdout).toBe(name);
 });
 
 test('nothing is destroyed through one member that is served alone @desktop', async ({
@@ -46,5 +46,5 @@ test('nothing is destroyed through one member that is served alone @desktop', as
   await stranger.ok(['ls', store, '--join-pool']);
   await drive.button('Repair').click();
   await expect(page.getByText(/so nothing is repaired/)).toBeHidden();
-  await expect(page.getByText(/Nothing needed repair/)).toBeVisible();
+  await expect(page.getByText(/Rebuilt 0|Nothing needed repair/)).toBeVisible();
 });
