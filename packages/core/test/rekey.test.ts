@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { HOUR } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
+import { MemoryLocalState } from './support/index.ts';
 import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { type Native, namesIn, PASSWORD, text, treeOf, volumeIn } from './support/volumes.ts';
@@ -112,6 +113,55 @@ describe('rekey', () => {
     const merged = await open({ password: 'one' });
     expect(await namesIn(merged)).toEqual(['first', 'new', 'old', 'second']);
     expect(merged.upkeep.settings().compression).toBe(false);
+  });
+
+  it('is remembered by every machine that has seen it, should the old images come back', async () => {
+    const { store, open, expected } = await filledVolume();
+    const [rekeyer, witness] = [new MemoryLocalState(), new MemoryLocalState()];
+    const backup = [...store.files];
+    await (await open({ local: rekeyer })).keys.rekey(PASSWORD);
+    await open({ local: witness });
+    store.files.clear();
+    for (const [name, file] of backup) store.files.set(name, file);
+    for (const local of [rekeyer, witness]) {
+      await expect(open({ local })).rejects.toMatchObject({ code: 'rolled-back', next: 'accept-rollback' });
+      await open({ local, acceptRollback: true });
+      expect(await treeOf(await open({ local }))).toEqual(expected);
+    }
+  });
+
+  it('can be undone after a kill at any write, until the new password opens the copy', async () => {
+    for (let writes = 1; ; writes++) {
+      const { store, volume, open, expected } = await filledVolume();
+      await store.lasts({ writesLeft: writes }, () => volume.keys.rekey('one'));
+      const [old, busy] = [await open(), await open()];
+      await busy.mkdir('/meanwhile');
+      if (await open({ password: 'one' }).catch(() => undefined)) {
+        await expect(old.keys.undoRekey()).rejects.toMatchObject({ code: 'EBUSY', next: 'finish-rekey' });
+        return expect(writes).toBeGreaterThan(2);
+      }
+      expect(await old.keys.undoRekey()).toBe(true);
+      await busy.commit();
+      const after = await open();
+      expect((await after.keys.planRekey()).unfinished).toBeUndefined();
+      expect(await treeOf(after)).toEqual(expected.set('/meanwhile', 'folder'));
+      expect([await strangersOf(after), await after.keys.undoRekey()]).toEqual([[], false]);
+    }
+  });
+
+  it('stops, and keeps the old volume, if it is undone while it runs', async () => {
+    for (let writes = 2, isLate = false; !isLate; writes++) {
+      const { store, volume, open, expected } = await filledVolume();
+      const put = store.put.bind(store);
+      let count = 0;
+      store.put = async (...args) => {
+        if (++count === writes) isLate = !(await (await open()).keys.undoRekey().catch(() => false));
+        return put(...args);
+      };
+      const isDone = await store.lasts({}, () => volume.keys.rekey('one'));
+      expect(isDone).toBe(isLate);
+      expect(await treeOf(await open(isDone ? { password: 'one' } : {}))).toEqual(expected);
+    }
   });
 
   it('leaves a backup that holds both volumes opening as the new one, in whatever order it was copied', async () => {

@@ -1,5 +1,5 @@
 import { FfsError, hasCode, type RekeyPlan, type Secret } from '@ffs/core';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { limitUploadOption, storeCommand } from '../frame/command.ts';
 import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -7,7 +7,7 @@ import { recoveryKeyLines } from '../frame/new-password.ts';
 import { givenPassword } from '../frame/password.ts';
 import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
-import { featureOf, openSession, requireWritable, type Session } from '../frame/session.ts';
+import { featureOf, openSession, requireWritable, type Session, withVolume } from '../frame/session.ts';
 import { formatSize, formatTime } from '../frame/units.ts';
 import {
   addNewPasswordOptions,
@@ -18,6 +18,7 @@ import {
 
 interface RekeyOptions extends NewPasswordOptions {
   dryRun?: boolean;
+  undo?: boolean;
   yes?: boolean;
 }
 
@@ -26,14 +27,31 @@ export function register(program: Command): void {
     summary: 'move the volume to fresh keys',
     details:
       'It copies the volume with its history, and then deletes the old one. Only the new password and a new ' +
-      'recovery key open the copy, and all shares end. If it is interrupted, run it again with the same passwords.',
+      'recovery key open the copy, and all shares end. If it is interrupted, run it again with the same passwords, or undo it.',
     examples: [
       'ffs rekey vault --dry-run',
       'ffs rekey vault',
       'ffs rekey vault --password-file old.txt --new-password-file new.txt --yes',
     ],
-  }).option('-n, --dry-run', 'only say what it needs and what will end');
-  addNewPasswordOptions(command).addOption(limitUploadOption()).addOption(yesOption()).action(rekey);
+  })
+    .option('-n, --dry-run', 'only say what it needs and what will end')
+    .addOption(new Option('--undo', 'give up an interrupted rekey, and delete its copy').conflicts('dryRun'));
+  addNewPasswordOptions(command)
+    .addOption(limitUploadOption())
+    .addOption(yesOption())
+    .action((address: string, options: RekeyOptions) => (options.undo ? undo : rekey)(address, options));
+}
+
+function undo(address: string, options: RekeyOptions): Promise<void> {
+  return withVolume(address, options, {}, async ({ volume, out }) => {
+    out.progress('Deleting the copy');
+    const undone = await featureOf(volume, 'keys').undoRekey();
+    out.summary({ undone }, [
+      undone
+        ? 'The rekey is undone and its copy is deleted. The passwords, the recovery key and the shares still open the volume.'
+        : 'No rekey is unfinished, so nothing was changed.',
+    ]);
+  });
 }
 
 async function rekey(address: string, options: RekeyOptions): Promise<void> {
@@ -98,7 +116,8 @@ async function openOldOrCopy(address: string, options: RekeyOptions) {
     );
   } catch (error) {
     const password =
-      hasCode(error, 'no-volume', 'damaged') && (await givenPassword(newPasswordSource(options)));
+      hasCode(error, 'no-volume', 'damaged', 'rolled-back') &&
+      (await givenPassword(newPasswordSource(options)));
     if (!password) throw error;
     const copy = await openWithPlan(address, options, { password }).catch(() => Promise.reject(error));
     if (copy.plan.unfinished === 'deleting') return { ...copy, isCopy: true };
@@ -108,7 +127,7 @@ async function openOldOrCopy(address: string, options: RekeyOptions) {
   }
 }
 
-/** A mount or its journal would need the old keys, and a volume that no longer exists. */
+/** A mount would turn read-only, and its journal is best published while the images it builds on are there. */
 async function requireNothingPending({ pending }: Session): Promise<void> {
   const { mounts, abandonedJournals } = await pending();
   const [mount] = mounts;
@@ -117,7 +136,7 @@ async function requireNothingPending({ pending }: Session): Promise<void> {
   if (abandonedJournals > 0) {
     throw new FfsError(
       'EBUSY',
-      'An interrupted mount left changes on this machine, which a rekey would lose. Run "ffs sync STORE" first.',
+      'An interrupted mount left changes on this machine, which should be stored before a rekey. Run "ffs sync STORE" first.',
     );
   }
 }
@@ -134,7 +153,7 @@ async function announce(
 ) {
   if (plan.unfinished === 'copying')
     out.warn(
-      'An earlier rekey was interrupted. The same new password resumes it; another starts over, and deletes what it copied at the end.',
+      'An earlier rekey was interrupted. The same new password resumes it; another starts over, and deletes what it copied at the end. --undo gives it up.',
     );
   for (const line of describe(plan, freeBytes)) out.note(line);
   if (!plan.unfinished && freeBytes !== undefined && freeBytes < plan.bytesNeeded) {

@@ -28,6 +28,11 @@ export function register(program: Command): void {
         );
       }
       if (process.exitCode) return;
+      if (await hasAbandonedWork()) {
+        out.warn(
+          'Changes to another volume still wait on this machine. Run "ffs sync STORE" with its password.',
+        );
+      }
       out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, ['Everything is in the store.']);
     });
 }

@@ -37,7 +37,7 @@ export interface Journals {
     volumeId: string,
     addresses: string[],
   ): Promise<{ abandonedJournals: number; mounts: { mountPoint: string }[] }>;
-  /** Hands each abandoned journal to `volume.recover`, and then removes it. */
+  /** Hands each abandoned journal of the volume or its `formerIds` to `volume.recover`, and then removes it. */
   publish(volume: Volume, addresses: string[], onPublishing?: (bytes: number) => void): Promise<void>;
   /** Whether one was abandoned under any other address. */
   hasWorkElsewhere?(volumeId: string, addresses: string[]): Promise<boolean>;

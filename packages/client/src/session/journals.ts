@@ -2,9 +2,13 @@ import type { Volume } from '@ffs/core';
 import type { FoundVolume } from './find.ts';
 import type { SessionOptions } from './options.ts';
 
-export async function hasLeftJournals({ device, store, unlocked, addresses }: FoundVolume): Promise<boolean> {
+export async function hasLeftJournals(
+  { device, store, addresses }: FoundVolume,
+  ids: string[],
+): Promise<boolean> {
   if (!device.journals || !store.traits.writable) return false;
-  return (await device.journals.pending(unlocked.id, addresses)).abandonedJournals > 0;
+  for (const id of ids) if ((await device.journals.pending(id, addresses)).abandonedJournals > 0) return true;
+  return false;
 }
 
 export async function publishLeftJournals(

@@ -52,12 +52,13 @@ export async function openSession(
   const found = await FoundVolume.in(device, store, secret, options);
   let volume: Volume | undefined;
   try {
-    const mustRecover = await hasLeftJournals(found);
-    volume = await found.unlocked.open({
-      ...options,
-      ...(await options.prepare?.(found.unlocked, found.store)),
-      ...(mustRecover && { readOnly: false }),
-    });
+    const opening = { ...options, ...(await options.prepare?.(found.unlocked, found.store)) };
+    volume = await found.unlocked.open(opening);
+    const mustRecover = await hasLeftJournals(found, [volume.id, ...(volume.formerIds ?? [])]);
+    if (mustRecover && opening.readOnly) {
+      await volume.close();
+      volume = await found.unlocked.open({ ...opening, readOnly: false });
+    }
     if (mustRecover) await publishLeftJournals(found, volume, options);
     await warnOfOtherJournals(found, options);
     // A pool that was made around a volume, or around copies of another pool's members.

@@ -204,6 +204,11 @@ export interface Keys {
     password: string,
     task?: LongTask & { onRecoveryKey?: (key: string) => void },
   ): Promise<{ recoveryKey: string }>;
+  /**
+   * Ends an unfinished rekey and deletes what it has copied. False if there is none. Throws `EBUSY` once the
+   * new password opens the copy.
+   */
+  undoRekey(): Promise<boolean>;
   /** Deletes every image of this volume, and closes it. */
   destroy(): Promise<void>;
 }
@@ -249,6 +254,8 @@ export interface Volume extends WritableFiles {
    * images come back. What the journal holds stays there.
    */
   readonly halt?: FfsError | undefined;
+  /** The ids that the volume had before it was rekeyed. `recover` takes their journals too. */
+  readonly formerIds?: string[];
   /** Undefined where the format has no such thing. */
   readonly history: History | undefined;
   readonly shares: Shares | undefined;

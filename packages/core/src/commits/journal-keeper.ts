@@ -7,6 +7,7 @@ import { damage, FfsError } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
 import { Segment } from '../segments/spool.ts';
 import { GRACE_MS } from '../time.ts';
+import { carryOver, hasBaseOf } from './carry-over.ts';
 import { mergeStates } from './merge.ts';
 import type { Publisher } from './publisher.ts';
 import type { Replica } from './replica.ts';
@@ -29,6 +30,9 @@ const recordCodec = tuple<JournalRecord>({
   segments: list(tuple({ id: segmentCodec, stream: streamCodec, length: offsetCodec })),
   state: stateCodec,
 });
+
+const notListedYet = () =>
+  new FfsError('unreachable', 'The store does not show the last commit of a journal yet. Try again later.');
 
 /** Makes changes durable on this machine, and publishes those that a dead process made durable. */
 export class JournalKeeper {
@@ -78,18 +82,17 @@ export class JournalKeeper {
     const replica = this.#replica;
     const { record: sealed, segments: present } = await journal.load();
     if (!sealed) return;
-    const plain = await unseal(replica.environment.platform, this.#key, sealed);
-    if (!plain) throw damage('A journal on this machine is corrupt, or belongs to another volume.');
-    const record = decode(recordCodec, plain);
+    const { record, isFormer } = await this.#unseal(sealed);
     if (record.state.readFeatures.length + record.state.writeFeatures.length > 0)
       throw new FfsError('newer-format', 'A later FFS left a journal on this machine. Upgrade FFS.');
     replica.workspace.context.requireWritable('/');
     await this.#publisher.commit();
     await this.#publisher.refresh();
     await this.#publisher.inTurn(async () => {
-      if (!(await new Seen(replica.trees, replica.state.seen).has(record.edit))) {
-        await this.#merge(record, journal, new Set(present));
-      }
+      if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
+      const isStranded = isFormer || (await this.#hasLostItsBase(record));
+      await this.#adopt(record, journal, new Set(present), isStranded);
+      await (isStranded ? carryOver(replica, record.state, record.edit) : this.#merge(record));
     });
     await this.#publisher.commit({ message: 'recovered from a journal' }).catch(async (error) => {
       // A mount goes on with these changes, while any other process may now take their journal away.
@@ -98,7 +101,30 @@ export class JournalKeeper {
     });
   }
 
-  async #merge({ segments, state, currentAt }: JournalRecord, journal: Journal, present: Set<string>) {
+  async #unseal(sealed: Uint8Array): Promise<{ record: JournalRecord; isFormer: boolean }> {
+    const { environment, state } = this.#replica;
+    for (const key of [
+      this.#key,
+      ...(state.settings.formerVolumes ?? []).map(({ journalKey }) => journalKey),
+    ]) {
+      const plain = await unseal(environment.platform, key, sealed);
+      if (plain) return { record: decode(recordCodec, plain), isFormer: key !== this.#key };
+    }
+    throw damage('A journal on this machine is corrupt, or belongs to another volume.');
+  }
+
+  /** Whether the store has been rolled back to before a commit that the journal builds on. */
+  async #hasLostItsBase({ state, currentAt }: JournalRecord): Promise<boolean> {
+    const replica = this.#replica;
+    const { catalog, view } = replica;
+    if (await hasBaseOf(replica, state)) return false;
+    if (view.behind) throw notListedYet();
+    return catalog.now() - Math.max(currentAt, state.time) >= 2 * catalog.lagMs;
+  }
+
+  /** Queues the journal's segments for upload. */
+  async #adopt(record: JournalRecord, journal: Journal, present: Set<string>, isStranded: boolean) {
+    const { segments, state, currentAt } = record;
     const replica = this.#replica;
     const { catalog, outbox, reader } = replica;
     const age = catalog.now() - currentAt;
@@ -106,13 +132,10 @@ export class JournalKeeper {
     for (const { id, stream, length } of segments) {
       if (await reader.isStored({ segment: id, offset: 0, length })) continue;
       if (present.has(id)) waiting.push(Segment.inJournal(journal, id, stream, length));
+      else if (isStranded) continue;
       // The dead process dropped it after a commit, which has to be visible before anything builds on it.
-      else if (replica.view.behind || age < 2 * catalog.lagMs) {
-        throw new FfsError(
-          'unreachable',
-          'The store does not list the last commit of a journal yet. Try again later.',
-        );
-      } else if (sameDot(state.collection?.dot, replica.state.collection?.dot)) {
+      else if (replica.view.behind || age < 2 * catalog.lagMs) throw notListedYet();
+      else if (sameDot(state.collection?.dot, replica.state.collection?.dot)) {
         throw damage(
           'A part of a journal on this machine is neither there nor in the store, so it cannot be published.',
         );
@@ -122,6 +145,10 @@ export class JournalKeeper {
       outbox.spool.adopt(segment);
       outbox.ship(segment);
     }
+  }
+
+  async #merge({ state, currentAt }: JournalRecord): Promise<void> {
+    const replica = this.#replica;
     await replica.workspace.locked(async () => {
       await replica.flush();
       replica.sight({ state, hot: [] });
@@ -129,7 +156,7 @@ export class JournalKeeper {
       replica.amend({});
       replica.isUnversioned = true;
     });
-    if (age > GRACE_MS) {
+    if (replica.catalog.now() - currentAt > GRACE_MS) {
       replica.environment.warn(
         'Changes were published that had waited for over a week. What was written is kept, but the unchanged ' +
           'parts of edited or moved files may have been collected meanwhile.',

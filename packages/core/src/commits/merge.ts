@@ -1,7 +1,7 @@
 import type { BTrees } from '../blocks/btree.ts';
 import { runKey } from '../blocks/dedup-index.ts';
 import type { Ref } from '../blocks/ref.ts';
-import { toHex } from '../bytes.ts';
+import { equalBytes, toHex } from '../bytes.ts';
 import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
 import { ignoring } from '../errors.ts';
@@ -23,7 +23,9 @@ function mergeSettings(a: StoredSettings, b: StoredSettings): StoredSettings {
   const [later, earlier] = compareDots(a.dot, b.dot) >= 0 ? [a, b] : [b, a];
   const attemptsOf = ({ rekeyNonce, rekeyAttempts = [] }: StoredSettings) =>
     rekeyNonce ? rekeyAttempts.length : -1;
-  if (attemptsOf(earlier) <= attemptsOf(later)) return later;
+  const isUndone =
+    earlier.rekeyNonce && later.undoneNonce && equalBytes(earlier.rekeyNonce, later.undoneNonce);
+  if (isUndone || attemptsOf(earlier) <= attemptsOf(later)) return later;
   return { ...later, rekeyNonce: earlier.rekeyNonce, rekeyAttempts: earlier.rekeyAttempts };
 }
 

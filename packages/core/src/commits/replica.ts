@@ -210,16 +210,9 @@ export class Replica implements HeadSource {
     });
   }
 
-  /** Gives up the view, and every change made on top of it, for another. */
-  startOver(view: View & { state: State }): Promise<void> {
-    return this.workspace.locked(async () => {
-      await this.flush();
-      // Under its old name, the writer would claim to have seen and removed all that it gives up.
-      this.#dot = { writer: randomId(this.environment.platform, WRITER_BYTES), clock: 1 };
-      this.unpublished = undefined;
-      this.view = view;
-      await this.become(view.state);
-    });
+  /** Goes on as a new writer. Under its old name it would claim to have seen all that it has ever changed. */
+  renameWriter(): void {
+    this.#dot = { writer: randomId(this.environment.platform, WRITER_BYTES), clock: 1 };
   }
 
   /** With the lock held, and after `flush`: takes a state that includes this one. */

@@ -10,6 +10,7 @@ import {
   fixed,
   flag,
   float,
+  hex,
   list,
   record,
   text,
@@ -18,7 +19,7 @@ import {
 } from '../encoding/codec.ts';
 import { FfsError } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
-import type { LabelKeys } from '../images/label.ts';
+import { ID_BYTES, type LabelKeys } from '../images/label.ts';
 import { MAX_DATA, MAX_PARITY } from '../images/parity.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { mapCodec } from '../segments/segment-map.ts';
@@ -40,6 +41,15 @@ export interface StoredSettings extends Settings, Extensible {
   predecessor?: Uint8Array;
   /** The copies that a rekey has begun, the latest last. */
   rekeyAttempts?: LabelKeys[];
+  /** The volumes that rekeys have replaced by this one. Devices may still hold journals of them. */
+  formerVolumes?: FormerVolume[];
+  /** The nonce of a rekey that was undone, so that no merge brings it back. */
+  undoneNonce?: Uint8Array;
+}
+
+export interface FormerVolume {
+  id: string;
+  journalKey: Uint8Array;
 }
 
 /** What the last collection found unused. */
@@ -87,6 +97,12 @@ const settingsCodec = record<StoredSettings>({
     list(tuple<LabelKeys>({ owner: fixed(KEY_BYTES), nobody: fixed(KEY_BYTES) })),
     'optional',
   ],
+  formerVolumes: [
+    8,
+    list(tuple<FormerVolume>({ id: hex(ID_BYTES), journalKey: fixed(KEY_BYTES) })),
+    'optional',
+  ],
+  undoneNonce: [9, bytes, 'optional'],
 });
 
 export const pinCodec = record<Pin>({

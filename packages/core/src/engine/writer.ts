@@ -1,13 +1,15 @@
 import type { OpenOptions } from '../api/options.ts';
 import type { CommitOptions, Settings } from '../api/volume.ts';
+import { ignore } from '../async.ts';
+import { startOver } from '../commits/carry-over.ts';
 import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { hasItsData } from '../commits/heads.ts';
-import type { MarkedState } from '../commits/mark.ts';
+import { type MarkedState, markRetired } from '../commits/mark.ts';
 import { Publisher, type Rearrangement } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, type State } from '../commits/state.ts';
-import { FfsError, refusal } from '../errors.ts';
+import { refusal } from '../errors.ts';
 import type { Draft, JobEngine, StateReader } from './engine.ts';
 import { storeSettings } from './settings.ts';
 import { takeBack } from './take-back.ts';
@@ -52,11 +54,16 @@ export class Writer implements JobEngine {
     const { catalog, warn } = environment;
     const writer = new Writer(environment, options, afterCommit);
     const { replica, publisher } = writer;
+    await publisher.mark.requireUnretired(options.acceptRollback);
     const mark = (await publisher.mark.read()) ?? seen;
     const view = await firstView(replica, { ...options, mark });
     await replica.moveTo(view);
     if (!options.salvage && !options.acceptRollback) await publisher.watch.requireHeads(mark?.heads ?? []);
     await publisher.saveMark();
+    const { predecessor, formerVolumes = [] } = replica.state.settings;
+    // Until a rekey has deleted the old volume, that may still be used.
+    for (const { id } of predecessor ? formerVolumes.slice(0, -1) : formerVolumes)
+      await markRetired(environment.local, id).catch(ignore);
     const concern = options.salvage
       ? undefined
       : (view.behind ?? (hasItsData(catalog, view.state) ? undefined : 'lacking'));
@@ -139,13 +146,9 @@ export class Writer implements JobEngine {
     return this.inTurn(async () => {
       await this.catalog.refresh('full');
       if (publisher.watch.lacksHead) {
-        if (publisher.isDirty) {
-          throw new FfsError('EBUSY', 'Unsaved changes build on the state that was lost.', {
-            next: 'reopen',
-          });
-        }
+        const view = await firstView(replica, { acceptRollback: true, salvage: true });
         publisher.abandon();
-        await replica.startOver(await firstView(replica, { acceptRollback: true, salvage: true }));
+        await startOver(replica, view);
       }
       await publisher.watch.requireHeads([]);
       await publisher.saveMark();

@@ -1,6 +1,7 @@
 import { inParallel } from '../async.ts';
 import { equalBytes } from '../bytes.ts';
 import type { Environment } from '../commits/environment.ts';
+import type { Catalog } from '../images/catalog.ts';
 import type { Keyring } from '../images/keyring.ts';
 import { isForGuest, isOwnedBy, type LabelKeys } from '../images/label.ts';
 
@@ -8,6 +9,18 @@ import { isForGuest, isOwnedBy, type LabelKeys } from '../images/label.ts';
 // recognise each copy's images, which decrypt nothing, so that the attempt which succeeds can delete the others.
 
 const isOf = (attempt: LabelKeys, keyring: Keyring) => equalBytes(attempt.owner, keyring.labelKeys.owner);
+
+const imagesOf = (catalog: Catalog, { owner }: LabelKeys) =>
+  catalog.all().filter(({ label }) => label && isOwnedBy(label, owner));
+
+/** Whether the copy was finished, so that a password opens it. */
+export function hasPassword(catalog: Catalog, attempt: LabelKeys): boolean {
+  return imagesOf(catalog, attempt).some(({ label }) => label && !isForGuest(label, attempt.nobody));
+}
+
+export function deleteAttempt(catalog: Catalog, attempt: LabelKeys): Promise<void> {
+  return inParallel(imagesOf(catalog, attempt), 4, ({ image }) => catalog.delete(image));
+}
 
 /** The attempts with that of `successor` last, or undefined if it is last already. */
 export function withLatestAttempt(attempts: LabelKeys[], successor: Keyring): LabelKeys[] | undefined {
@@ -18,11 +31,9 @@ export function withLatestAttempt(attempts: LabelKeys[], successor: Keyring): La
 /** Only a whole copy may call this. It leaves later attempts alone, so that two at once never delete each other. */
 export async function deleteEarlierAttempts({ catalog, keyring, warn }: Environment, attempts: LabelKeys[]) {
   const own = attempts.findIndex((attempt) => isOf(attempt, keyring));
-  for (const { owner, nobody } of attempts.slice(0, Math.max(0, own))) {
-    const images = catalog.all().filter(({ label }) => label && isOwnedBy(label, owner));
-    if (images.every(({ label }) => label && isForGuest(label, nobody))) {
-      await inParallel(images, 4, ({ image }) => catalog.delete(image));
-    } else {
+  for (const attempt of attempts.slice(0, Math.max(0, own))) {
+    if (!hasPassword(catalog, attempt)) await deleteAttempt(catalog, attempt);
+    else {
       warn(
         'An earlier rekey finished its copy under another password. That copy may have been written to since, ' +
           'so it stays in the store as a volume of its own.',

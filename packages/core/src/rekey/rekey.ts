@@ -1,6 +1,7 @@
 import type { Keys } from '../api/volume.ts';
 import { ignore, inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
+import { markRetired } from '../commits/mark.ts';
 import { Seen } from '../commits/seen.ts';
 import { formatRecoveryKey } from '../crypto/passwords.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -45,6 +46,8 @@ async function retire(engine: Engine, predecessor: Uint8Array, task: Task): Prom
   const { catalog, trees } = engine;
   const old = withMaster(engine.environment, predecessor);
   await requireWholeCopy(engine, task);
+  // By now the listing also shows whatever was committed to the old volume before it showed the rekey.
+  await catalog.untilListed();
   await inParallel(slotsOf(old), 4, ({ image }) => catalog.delete(image));
   for (let round = 0; ; round++) {
     await catalog.refreshUntilStable();
@@ -56,14 +59,27 @@ async function retire(engine: Engine, predecessor: Uint8Array, task: Task): Prom
         next: 'finish-rekey',
       });
     }
-    const source = await Writer.open({ ...old, warn: ignore }, { readOnly: true }, updateShareImages);
+    const source = await Writer.open(
+      { ...old, warn: ignore, local: undefined },
+      { readOnly: true },
+      updateShareImages,
+    );
     await engine.runJob({}, (target) => inherit(source, target, task)).finally(() => source.close());
     await engine.refresh();
   }
+  await markRetired(old.local, old.keyring.volumeId);
   await destroy(old, task);
   const { settings } = engine.state;
   await deleteEarlierAttempts(engine.environment, settings.rekeyAttempts ?? []);
   await storeSettings(engine, (stored) => ({ ...stored, predecessor: undefined, rekeyAttempts: undefined }));
+}
+
+/** An undo commits and then looks for slots, and this is called after adding them, so one sees the other. */
+async function requireNotUndone(source: Engine, successor: Environment): Promise<void> {
+  await source.refresh();
+  if (source.state.settings.rekeyNonce) return;
+  await destroy(successor);
+  throw new FfsError('EBUSY', 'The rekey has been undone from another device. The old keys still hold.');
 }
 
 async function finish(engine: Engine, predecessor: Uint8Array, task: Task): Promise<Uint8Array> {
@@ -106,6 +122,7 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
       const note = await readNote(environment);
       if (note) await writeNote(successor, note);
       await addSlots(successor, key, settings.redundancy.parity, slotsOf(environment));
+      await requireNotUndone(source, successor);
     }
     return await finish(target, keyring.master, task);
   } finally {

@@ -70,8 +70,13 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),
     });
-    const predecessor = source.environment.keyring.master;
-    draft.amend({ settings: { ...settings, rekeyNonce: undefined, predecessor, dot: draft.dot } });
+    const { keyring } = source.environment;
+    const formerVolumes = [
+      ...(source.state.settings.formerVolumes ?? []),
+      { id: keyring.volumeId, journalKey: keyring.key('journal') },
+    ];
+    const succession = { rekeyNonce: undefined, predecessor: keyring.master, formerVolumes };
+    draft.amend({ settings: { ...settings, ...succession, dot: draft.dot } });
   });
   await target.commit({ message: 'rekey' });
 }

@@ -4,6 +4,7 @@ import { storedBytesOf } from '../engine/stored-bytes.ts';
 import { destroy } from '../keys/destroy.ts';
 import { Passwords } from '../keys/keys.ts';
 import { rekey } from '../rekey/rekey.ts';
+import { undoRekey } from '../rekey/undo.ts';
 import { infoOf, sharesIn } from '../shares/records.ts';
 
 /** A volume's passwords, and what replaces or deletes the volume as a whole. */
@@ -25,6 +26,11 @@ export class NativeKeys extends Passwords implements Keys {
     const master = await rekey(this.engine, password, task);
     await this.engine.close();
     return { recoveryKey: formatRecoveryKey(master) };
+  }
+
+  async undoRekey(): Promise<boolean> {
+    await this.beginChange();
+    return undoRekey(this.engine);
   }
 
   async destroy(): Promise<void> {

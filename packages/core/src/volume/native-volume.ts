@@ -49,6 +49,10 @@ export class NativeVolume extends FileEditor implements Volume {
     return this.#engine.replica.readOnly;
   }
 
+  get formerIds(): string[] {
+    return this.#engine.state.settings.formerVolumes?.map(({ id }) => id) ?? [];
+  }
+
   get halt(): Volume['halt'] {
     return this.#engine.replica.halt;
   }

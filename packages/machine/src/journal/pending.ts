@@ -44,13 +44,15 @@ export async function hasWorkElsewhere(volumeId: string, storeAddresses: string[
   return false;
 }
 
-/** Publishes and removes what mounts that died left of this volume. A journal that fails stays. */
+/** Publishes and removes what mounts that died left of this volume, before a rekey too. A journal that fails stays. */
 export async function publishDeadJournals(
   volume: Volume,
   storeAddresses: string[],
   onPublishing?: (bytes: number) => void,
 ): Promise<void> {
-  for (const found of (await journalsOf(volume.id, storeAddresses)).filter(isAbandoned)) {
+  const ids = [...(volume.formerIds ?? []), volume.id];
+  const journals = await Promise.all(ids.map((id) => journalsOf(id, storeAddresses)));
+  for (const found of journals.flat().filter(isAbandoned)) {
     const bytes = await journalBytes(found);
     const owned = await adoptJournal(found);
     if (!owned) continue;

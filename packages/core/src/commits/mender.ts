@@ -1,0 +1,212 @@
+import { type BTrees, childOf, type Item, type Node, type Root, sameRoot } from '../blocks/btree.ts';
+import type { DedupIndex } from '../blocks/dedup-index.ts';
+import type { Ref } from '../blocks/ref.ts';
+import { type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
+import { decode } from '../encoding/codec.ts';
+import { damage } from '../errors.ts';
+import { chunksIn, withChunks } from '../files/chunks.ts';
+import { joinPath, MAX_NAME_BYTES } from '../paths.ts';
+import { emptied, versionsIn, withChildren } from '../tree/directory.ts';
+import { dataOf, type Entry, isDirectory, versionsCodec } from '../tree/entry.ts';
+import { Table } from '../tree/table.ts';
+import type { Tree } from '../tree/working-tree.ts';
+
+const PARTIAL = '.partial';
+
+export interface Mending {
+  trees: BTrees;
+  index: DedupIndex;
+  /** The tree that the store holds, and what it has seen. */
+  present: Tree;
+  seen: Witness;
+  /** What the tree under repair has seen. Absent if `present` lacks a commit that it was built on. */
+  base: Witness | undefined;
+}
+
+/** A node that cannot be read. It held keys from `first` up to `end`. A root has none of the three. */
+interface Gap {
+  first?: string;
+  end?: string;
+  height?: number;
+}
+
+/**
+ * Mends a tree whose unpublished blocks are at hand while the blocks that it shared with the store are gone, as
+ * after a rekey or a rollback. Only what the store has not seen is mended, since a merge keeps nothing else.
+ */
+export class Mender {
+  /** The paths that could not be made whole. */
+  readonly losses: string[] = [];
+  readonly #with: Mending;
+  #byId: Promise<Map<string, Entry>> | undefined;
+
+  constructor(mending: Mending) {
+    this.#with = mending;
+  }
+
+  async mend({ root, links }: Tree): Promise<Tree> {
+    const { present } = this.#with;
+    return {
+      root: (await this.#versions(root, present.root, undefined, '/')).whole,
+      links: await this.#links(links),
+    };
+  }
+
+  #isThere(ref: Ref): Promise<boolean> {
+    return this.#with.trees.blocks.reader.isStored(ref);
+  }
+
+  async #remains(root: Root, gap: Gap = {}, found = { items: [] as Item[], gaps: [] as Gap[] }) {
+    if (root && !(await this.#isThere(root))) found.gaps.push(gap);
+    else if (root) {
+      const { height, items } = await this.#with.trees.node(root);
+      for (const [i, item] of items.entries()) {
+        const below = { first: item.key, end: items[i + 1]?.key ?? gap.end, height: height - 1 };
+        if (height === 0) found.items.push(item);
+        else await this.#remains(childOf(item), below, found);
+      }
+    }
+    return found;
+  }
+
+  async *#itemsIn(root: Root, { first = '', end }: Gap): AsyncGenerator<Item> {
+    for await (const items of this.#with.trees.scan(root, first)) {
+      for (const item of items) {
+        if (end !== undefined && item.key >= end) return;
+        if (item.key >= first) yield item;
+      }
+    }
+  }
+
+  /** The store's version of a file or folder, wherever it has been moved from. */
+  async #counterpart(entry: Entry, samePath: Entry[]): Promise<Entry | undefined> {
+    const near = samePath.find(({ id, kind }) => id === entry.id && kind === entry.kind);
+    if (near) return near;
+    this.#byId ??= this.#indexPresent();
+    return (await this.#byId).get(entry.id);
+  }
+
+  async #indexPresent(): Promise<Map<string, Entry>> {
+    const { root, links } = this.#with.present;
+    const byId = new Map<string, Entry>();
+    const add = async (versions: Entry[]) => {
+      for (const entry of versions) if (entry.kind !== 'link') byId.set(entry.id, entry);
+      for await (const item of this.#itemsIn(versions.find(isDirectory)?.tree, {}))
+        await add(versionsIn(item));
+    };
+    await add(root);
+    for await (const { value } of this.#itemsIn(links, {})) await add(decode(versionsCodec, value));
+    return byId;
+  }
+
+  /** `floor` is when the latest of the folders above came to its path. */
+  async #versions(versions: Entry[], samePath: Entry[], floor: Dot | undefined, path: string) {
+    const [whole, partial]: Entry[][] = [[], []];
+    for (const entry of versions) {
+      const placed = laterDot(entry.placed, floor);
+      if (await this.#with.seen.has(laterDot(entry.dot, placed))) whole.push(entry);
+      else if (isDirectory(entry)) whole.push(await this.#folder(entry, samePath, placed, path));
+      else {
+        const { file, isWhole } = await this.#file(entry, samePath);
+        (isWhole ? whole : partial).push(file);
+      }
+    }
+    return { whole, partial };
+  }
+
+  async #folder(folder: Entry, samePath: Entry[], placed: Dot | undefined, path: string): Promise<Entry> {
+    const { trees, seen } = this.#with;
+    const { items, gaps } = await this.#remains(folder.tree);
+    const hasMoved = placed && !(await seen.has(placed));
+    const stored =
+      hasMoved && gaps.length > 0 ? await this.#counterpart(folder, samePath) : samePath.find(isDirectory);
+    if (hasMoved && gaps.length > 0 && !stored) this.losses.push(path);
+    const children = new Map<string, Entry[]>();
+    for (const gap of gaps)
+      for await (const item of this.#itemsIn(stored?.tree, gap)) children.set(item.key, versionsIn(item));
+    for (const item of items) {
+      const value = await trees.get(stored?.tree, item.key);
+      const theirs = value ? decode(versionsCodec, value) : [];
+      const childPath = joinPath(path, item.key);
+      const { whole, partial } = await this.#versions(versionsIn(item), theirs, placed, childPath);
+      children.set(item.key, whole.length > 0 ? whole : theirs);
+      if (partial.length === 0) continue;
+      this.losses.push(childPath);
+      const isTaken = (name: string) => children.has(name) || items.some(({ key }) => key === name);
+      const remains = partial.filter(({ chunks, tree }) => chunks || tree);
+      if (remains.length > 0) children.set(partialName(item.key, isTaken), remains);
+    }
+    return withChildren(trees, emptied(folder), children);
+  }
+
+  async #links(links: Root): Promise<Root> {
+    const { trees, present } = this.#with;
+    const { items, gaps } = await this.#remains(links);
+    const [stored, mended] = [present.links, undefined].map((root) => new Table(trees, versionsCodec, root));
+    for (const gap of gaps)
+      for await (const { key } of this.#itemsIn(present.links, gap)) mended.set(key, await stored.get(key));
+    for (const { key, value } of items) {
+      const { whole, partial } = await this.#versions(
+        decode(versionsCodec, value),
+        await stored.get(key),
+        undefined,
+        '',
+      );
+      // It has no name of its own under which to keep what is left.
+      if (partial.length > 0)
+        throw damage('A file with several names was changed, and the rest of it is gone.');
+      mended.set(key, whole);
+    }
+    return mended.write();
+  }
+
+  async #file(entry: Entry, samePath: Entry[]): Promise<{ file: Entry; isWhole: boolean }> {
+    const { trees, index, base } = this.#with;
+    const thumbnail = entry.thumbnail && (await this.#isThere(entry.thumbnail)) ? entry.thumbnail : undefined;
+    const { items, gaps } = await this.#remains(entry.tree);
+    const chunks = new Map<number, Ref | undefined>(entry.chunks?.map(({ offset, ref }) => [offset, ref]));
+    for (const item of items) chunks.set(Number.parseInt(item.key, 16), childOf(item));
+    const gone: [number, Ref][] = [];
+    for (const [offset, ref] of chunks) if (ref && !(await this.#isThere(ref))) gone.push([offset, ref]);
+    if (gone.length + gaps.length === 0) return { file: { ...entry, thumbnail }, isWhole: true };
+
+    const stored = await this.#counterpart(entry, samePath);
+    if (stored && sameDot(stored.dot, entry.dot))
+      return { file: { ...entry, ...dataOf(stored), thumbnail: stored.thumbnail }, isWhole: true };
+    let isWhole = true;
+    for (const [offset, ref] of gone) {
+      const { value: near } = stored ? await chunksIn(trees, stored, offset, offset + 1).next() : {};
+      const found = sameRoot(near?.ref, ref) ? near.ref : await index.find(ref.hash);
+      chunks.set(offset, found);
+      isWhole &&= found !== undefined;
+    }
+    // A gap does not say what it held, so only the very version that was edited can fill it.
+    const edited = stored && (await base?.has(stored.dot)) ? stored : undefined;
+    for (const gap of gaps) {
+      const node = edited?.tree && (await this.#nodeLike(edited.tree, gap));
+      isWhole &&= node !== undefined;
+      for await (const item of this.#itemsIn(node, {})) {
+        const offset = Number.parseInt(item.key, 16);
+        if (offset < entry.size) chunks.set(offset, childOf(item));
+      }
+    }
+    return { file: { ...entry, ...(await withChunks(trees, {}, chunks)), thumbnail }, isWhole };
+  }
+
+  /** A rekey keeps the shape of each tree, so a node's copy has its height and its first key. */
+  async #nodeLike(root: Ref, { first, height }: Gap): Promise<Root> {
+    if (first === undefined) return root;
+    for (const ref of await this.#with.trees.pathTo(root, first)) {
+      const node: Node = await this.#with.trees.node(ref);
+      if (node.height === height && node.items[0].key === first) return ref;
+    }
+    return undefined;
+  }
+}
+
+function partialName(name: string, isTaken: (name: string) => boolean): string {
+  const stem = [...name].slice(0, Math.floor(MAX_NAME_BYTES / 4) - PARTIAL.length).join('');
+  let candidate = stem + PARTIAL;
+  for (let count = 2; isTaken(candidate); count++) candidate = `${stem} ${count}${PARTIAL}`;
+  return candidate;
+}

@@ -1,0 +1,145 @@
+import { describe, expect, it } from 'vitest';
+import { MIB } from '../src/bytes.ts';
+import { MINUTE } from '../src/time.ts';
+import { NativeVolume } from '../src/volume/native-volume.ts';
+import { MemoryJournal } from './support/index.ts';
+import { engineOf } from './support/internals.ts';
+import { Random } from './support/random.ts';
+import { bytesOf, type Native, namesIn, newVolume, text, textOf, treeOf } from './support/volumes.ts';
+
+const random = new Random('carry over');
+const NEW = { password: 'the new password' };
+/** With a chunk every mebibyte, so that its list of chunks takes several nodes. */
+const SPARSE_CHUNKS = 500;
+
+async function writeAt(volume: Native, path: string, offset: number, bytes: Uint8Array) {
+  const file = await volume.open(path);
+  await file.write(offset, bytes);
+  await file.close();
+}
+
+async function filled() {
+  const test = await newVolume();
+  const { volume } = test;
+  await volume.mkdir('/wide/below', { parents: true });
+  for (let i = 0; i < 400; i++) await volume.writeFile(`/wide/file ${i}`, random.bytes(40));
+  await volume.writeFile('/wide/below/photo', random.bytes(5000));
+  await volume.link('/wide/below/photo', '/linked');
+  await volume.writeFile('/large', random.bytes(2 * MIB));
+  await volume.commit();
+  const journal = new MemoryJournal();
+  return { ...test, journal, mount: await test.open({ journal }) };
+}
+
+const CHANGES: Record<string, (volume: Native) => Promise<unknown>> = {
+  'a new file': (volume) => volume.writeFile('/wide/new', random.bytes(9000)),
+  'a removal': (volume) => volume.remove('/wide/file 7'),
+  'an edit in a large file': (volume) => writeAt(volume, '/large', 1.5 * MIB, text('edit')),
+  'an edit of a file with two names': (volume) => writeAt(volume, '/linked', 10, text('edit')),
+  'a moved file': (volume) => volume.rename('/large', '/wide/large'),
+  'a moved folder': (volume) => volume.rename('/wide', '/moved'),
+  'a moved and changed folder': async (volume) => {
+    await volume.rename('/wide', '/moved');
+    await volume.writeFile('/moved/file 399', text('edit'));
+  },
+  'a file equal to a stored one': async (volume) =>
+    volume.writeFile('/copy', await bytesOf(volume, '/large')),
+};
+
+describe('a journal from before a rekey', () => {
+  it.each(Object.entries(CHANGES))('is carried into the new volume: %s', async (_, change) => {
+    const { volume, mount, journal, open, warnings } = await filled();
+    await change(mount);
+    await mount.sync();
+    const expected = await treeOf(mount);
+    await volume.keys.rekey('in between');
+    const between = await open({ password: 'in between' });
+    await between.writeFile('/elsewhere', text(''));
+    expected.set('/elsewhere', (await treeOf(between)).get('/elsewhere') ?? '');
+    await between.keys.rekey(NEW.password);
+
+    for (const _ of [1, 2]) await (await open(NEW)).recover(journal.copy());
+    const renewed = await open(NEW);
+    expect(await treeOf(renewed)).toEqual(expected);
+    expect([(await renewed.check({ readData: true })).ok, warnings]).toEqual([true, []]);
+  });
+
+  it('keeps the untouched parts of a file whose list of chunks takes several nodes', async () => {
+    const { volume, open } = await newVolume();
+    const file = await volume.create('/disk');
+    for (let i = 0; i < SPARSE_CHUNKS; i++) await file.write(i * MIB, text(`block ${i}.`));
+    await file.close();
+    await volume.commit();
+    const journal = new MemoryJournal();
+    const mount = await open({ journal });
+    await writeAt(mount, '/disk', 250 * MIB, text('BLOCK'));
+    await mount.sync();
+    await volume.keys.rekey(NEW.password);
+    await (await open(NEW)).recover(journal);
+    const disk = await (await open(NEW)).open('/disk');
+    for (const [i, word] of [
+      [5, 'block'],
+      [250, 'BLOCK'],
+      [499, 'block'],
+    ] as const)
+      expect(Buffer.from(await disk.read(i * MIB, 20)).toString()).toContain(`${word} ${i}.`);
+  });
+
+  it('keeps what is left of an edit whose file has since been replaced, and says so', async () => {
+    const { volume, mount, journal, open, warnings } = await filled();
+    await writeAt(mount, '/large', 1.5 * MIB, text('edit'));
+    await mount.sync();
+    await volume.writeFile('/large', text('replaced'));
+    await volume.commit();
+    await volume.history.forget('/large');
+    await volume.writeFile('/large', text('replaced'));
+    await volume.keys.rekey(NEW.password);
+    await (await open(NEW)).recover(journal);
+    const renewed = await open(NEW);
+    expect(await textOf(renewed, '/large')).toBe('replaced');
+    expect((await bytesOf(renewed, '/large.partial')).includes('edit')).toBe(true);
+    expect(warnings).toEqual([expect.stringContaining('/large are lost')]);
+  });
+});
+
+describe('changes that build on a commit which a rollback has removed', () => {
+  async function rolledBack(change: (test: Awaited<ReturnType<typeof filled>>) => Promise<void>) {
+    const test = await filled();
+    const backup = [...test.store.files];
+    await test.mount.writeFile('/lost', random.bytes(5000));
+    await test.mount.commit();
+    await change(test);
+    test.store.files.clear();
+    for (const [name, file] of backup) test.store.files.set(name, file);
+    test.store.skewMs += MINUTE;
+    return test;
+  }
+
+  it('are published from a journal, and the lost files are named', async () => {
+    const { open, journal, warnings } = await rolledBack(async ({ mount }) => {
+      await mount.writeFile('/kept', random.bytes(5000));
+      await mount.sync();
+    });
+    await (await open()).recover(journal);
+    const volume = await open();
+    expect(await namesIn(volume)).toEqual(['kept', 'large', 'linked', 'wide']);
+    expect((await volume.check({ readData: true })).ok).toBe(true);
+    expect(warnings).toEqual([expect.stringContaining('/lost are lost')]);
+  });
+
+  it('stay when an open volume starts over', async () => {
+    let engine: Awaited<ReturnType<typeof engineOf>> | undefined;
+    const { open } = await rolledBack(async (test) => {
+      engine = await engineOf(test);
+    });
+    if (!engine) throw new Error('The volume was not opened.');
+    const mount = new NativeVolume(engine, undefined);
+    await mount.writeFile('/kept', random.bytes(5000));
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+    await engine.startOver();
+    await mount.commit();
+    const volume = await open();
+    expect(await namesIn(volume)).toEqual(['kept', 'large', 'linked', 'wide']);
+    expect((await volume.check({ readData: true })).ok).toBe(true);
+  });
+});
