@@ -83,7 +83,7 @@ test('passwd that is killed after each store write in turn leaves the old passwo
     expect(await filesIn(vault, fresh ? SECOND_PASSWORD : PASSWORD)).toEqual({ '/a': 'text' });
     outcomes.push(old ? (fresh ? 'both' : 'old') : 'new');
   }
-  expect(outcomes).toEqual(['both', 'both', 'both', 'new', 'new']);
+  expect(outcomes).toEqual(['both', 'both', 'both', 'new', 'new', 'new']);
 });
 
 test('rekey says what will end, keeps the history, and leaves no old image', async () => {
@@ -202,4 +202,18 @@ test('chaff needs no password, and only its own key removes it', async () => {
   const key = /Key of the chaff:\s+(\S+)/.exec(stdout)?.[1];
   await anyone.ok(['chaff', 'remove', store], { env: { FFS_PASSWORD: key } });
   expect(describeTree(store)).toEqual(before);
+});
+
+test('chaff remove refuses the recovery key of a volume that was never written to', async () => {
+  const { store, ffs } = await lab.vault();
+  const before = describeTree(store);
+  expectRefusal(await ffs.run(['chaff', 'remove', store]), 2, 'a real volume');
+  expect(describeTree(store)).toEqual(before);
+});
+
+test('a password in CP1251 is refused as a new one', async () => {
+  const script = `FFS_PASSWORD=$(printf '\\357\\340\\360 \\356\\353\\374') exec "$@"`;
+  const inCp1251 = (command: string[]) => ['sh', '-c', script, 'sh', ...command];
+  const result = await lab.box.machine().run(['init', lab.newPath(), '--force'], { under: inCp1251 });
+  expectRefusal(result, 2, 'not valid UTF-8');
 });

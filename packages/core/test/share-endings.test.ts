@@ -44,6 +44,15 @@ describe('a share is not made', () => {
   });
 });
 
+it('a device that commits just after a revocation does not publish the share again', async () => {
+  const { volume, open, openShare } = await newVolume();
+  const { id, token } = await volume.shares.create('/', { follow: true });
+  const unaware = await open();
+  await volume.shares.revoke(id);
+  await add(unaware, '/secret');
+  await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
+});
+
 describe('a revoked share whose images come back', () => {
   async function revoked() {
     const [test, local] = [await newVolume(), new MemoryLocalState()];
@@ -62,6 +71,25 @@ describe('a revoked share whose images come back', () => {
     const { open, openShare, warnings, id, token } = await revoked();
     await open();
     expect(warnings).toEqual([expect.stringContaining(`revoked share ${id}`)]);
+    await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
+  });
+
+  it('stays revoked for every device after one that saw it accepts a rollback', async () => {
+    const { store, open, openShare, local, token, revocation } = await revoked();
+    store.files.delete(revocation.locator);
+    await open({ local, acceptRollback: true });
+    const other = await open();
+    await add(other, '/secret');
+    expect(await other.shares.list()).toEqual([]);
+    await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
+  });
+
+  it('stays revoked after the loss of the commit that revoked it is accepted', async () => {
+    const { open, openShare, local, token, revocation } = await revoked();
+    revocation.bytes = revocation.bytes.subarray(0, 500);
+    const volume = await open({ local, salvage: true });
+    await volume.upkeep.repair({ acceptLoss: true });
+    await add(volume, '/secret');
     await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
   });
 
@@ -127,8 +155,10 @@ describe("a share's reader", () => {
     const { token: shareToken } = await volume.shares.create('/shared/a', { follow: true });
     const [editor, remover] = [await open(), await open()];
     await editor.writeFile('/shared/a', text('edited'));
-    await remover.remove('/shared/a');
+    // These put the removal's clock well ahead of the edit's.
     for (let i = 0; i < 4; i++) await add(remover, `/${i}`);
+    await remover.remove('/shared/a');
+    await remover.commit();
     const options = { platform, local: new MemoryLocalState() };
     await openVolume(store, { shareToken }, options);
     await editor.commit();

@@ -81,12 +81,18 @@ async function remove(address: string, options: CommonOptions): Promise<void> {
 
 /** A password or recovery key left in the environment must not delete its volume. */
 async function isChaff(volume: Volume): Promise<boolean> {
-  const passwords = await featureOf(volume, 'keys').passwords();
+  const keys = featureOf(volume, 'keys');
+  const passwords = await keys.passwords();
   if (passwords.length > 1 || passwords.some(({ current }) => current)) return false;
   // Every command leaves a message with its version, and `addChaff` leaves none.
   const states = await featureOf(volume, 'history').log();
   if (states.some(({ kind, message, files }) => kind === 'snapshot' || message !== '' || files > 1))
     return false;
-  for await (const { name, kind } of volume.list('/')) if (name !== 'chaff' || kind !== 'file') return false;
-  return true;
+  let hasFiller = false;
+  for await (const { name, kind } of volume.list('/')) {
+    if (name !== 'chaff' || kind !== 'file') return false;
+    hasFiller = true;
+  }
+  // Chaff from the first release has no mark, so only its file tells it from an empty volume.
+  return keys.isMarkedAsChaff() || (hasFiller && !volume.behind);
 }

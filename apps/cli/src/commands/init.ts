@@ -13,7 +13,7 @@ import { quote } from '../frame/quote.ts';
 import { singleCopyWarnings } from '../frame/safety.ts';
 import { unlockOptionsOf } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
-import { formatRedundancy, parseRedundancy } from '../frame/units.ts';
+import { formatCount, formatRedundancy, parseRedundancy } from '../frame/units.ts';
 
 interface InitOptions extends CommonOptions {
   redundancy?: Redundancy;
@@ -21,6 +21,7 @@ interface InitOptions extends CommonOptions {
   private?: boolean;
   force?: boolean;
   generatePassword?: boolean;
+  newSalt?: boolean;
   name?: string;
 }
 
@@ -46,6 +47,7 @@ export function register(program: Command): void {
     .option('--private', 'on Flickr, keep the photos private; the web app then needs "ffs serve"')
     .option('--generate-password', 'make up a passphrase and print it')
     .option('--force', 'take a guessable password although the store is public')
+    .option('--new-salt', "choose a random salt, not that of the store's other images")
     .option('--name <name>', 'save a short name for the store')
     .action(init);
 }
@@ -68,7 +70,20 @@ async function init(address: string, options: InitOptions): Promise<void> {
     const redundancy = classic ? parseRedundancy('none') : (options.redundancy ?? defaultRedundancy(store));
     const settings = classic ? undefined : { redundancy, compression: options.compression };
     out.progress('Making the volume');
-    const volume = await createVolume(store, password, { ...unlockOptionsOf(store, options), settings });
+    let joinedSalt: string | undefined;
+    const volume = await createVolume(store, password, {
+      ...unlockOptionsOf(store, options),
+      settings,
+      newSalt: options.newSalt,
+      onJoinSalt(salt, images) {
+        joinedSalt = salt;
+        out.warn(
+          `The new volume joins the salt ${salt} of ${formatCount(images, 'image')} in this store. If you did not ` +
+            'put them there, whoever did can have prepared password guesses: make a volume with --new-salt and ' +
+            'another password instead.',
+        );
+      },
+    });
     try {
       // The key is shown before anything else can fail, and whatever --quiet says.
       const recoveryKey = volume.keys?.recoveryKey();
@@ -82,6 +97,7 @@ async function init(address: string, options: InitOptions): Promise<void> {
           redundancy: formatRedundancy(redundancy),
           recoveryKey,
           password: generated,
+          joinedSalt,
         },
         [
           `Made ${kind} in ${quote(store.address)}${spares}.`,
@@ -105,6 +121,9 @@ async function init(address: string, options: InitOptions): Promise<void> {
 async function checkOptions(address: string, options: InitOptions): Promise<void> {
   if (options.format === 'classic' && options.redundancy?.parity) {
     throw new FfsError('usage', 'The classic format has no redundancy. Leave out --redundancy or --format.');
+  }
+  if (options.format === 'classic' && options.newSalt) {
+    throw new FfsError('usage', 'The classic format has no shared salt. Leave out --new-salt or --format.');
   }
   if (options.generatePassword && options.passwordFile !== undefined) {
     throw new FfsError('usage', 'Give --generate-password or --password-file, not both.');

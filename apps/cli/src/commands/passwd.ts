@@ -2,6 +2,7 @@ import { FfsError, type Keys } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, storeCommand } from '../frame/command.ts';
 import { confirmOnTerminal, yesOption } from '../frame/consent.ts';
+import { interruptSignal } from '../frame/exit.ts';
 import { recoveryKeyLines } from '../frame/new-password.ts';
 import { table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
@@ -84,7 +85,7 @@ async function change(keys: Keys, session: Session, options: ChangeOptions): Pro
   }
   const { password, generated } = await chooseNewPassword(session, options);
   out.progress('Storing the password');
-  await keys.changePassword(password);
+  await keys.changePassword(password, { signal: interruptSignal() });
   const after = await keys.passwords();
   const others = after.length - 1;
   out.summary({ id: after.find(({ current }) => current)?.id, password: generated }, [
@@ -100,7 +101,7 @@ async function add(keys: Keys, session: Session, options: NewPasswordOptions): P
   const before = new Set((await keys.passwords()).map(({ id }) => id));
   const { password, generated } = await chooseNewPassword(session, options);
   session.out.progress('Storing the password');
-  await keys.addPassword(password);
+  await keys.addPassword(password, { signal: interruptSignal() });
   const id = (await keys.passwords()).findLast((entry) => !before.has(entry.id))?.id;
   session.out.summary({ id, password: generated }, [
     `Added the password ${id}. It gives full access to the volume.`,
@@ -112,7 +113,13 @@ async function list(keys: Keys, { out }: Session): Promise<void> {
   out.report(
     passwords.map((entry) => ({ ...entry, time: new Date(entry.time) })),
     table(
-      passwords.map(({ id, time, current }) => [id, `set ${formatTime(time)}`, current ? 'in use now' : '']),
+      passwords.map(({ id, time, current, removed }) => [
+        id,
+        `set ${formatTime(time)}`,
+        [current && 'in use now', removed && 'removed, but it opens until the next change']
+          .filter(Boolean)
+          .join('; '),
+      ]),
     ),
   );
 }

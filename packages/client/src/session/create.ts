@@ -1,4 +1,4 @@
-import { createVolume, type Settings, type Volume } from '@ffs/core';
+import { type CreateOptions, createVolume, type Settings, type Volume } from '@ffs/core';
 import type { HostStore } from '@ffs/stores/portable';
 import { defaultRedundancy } from '../policy/redundancy.ts';
 import { recordIfPooled } from '../pool/record.ts';
@@ -8,7 +8,7 @@ import type { SessionOptions } from './options.ts';
 import { openSession, type Session } from './session.ts';
 import { stretchingOnce } from './stretch-once.ts';
 
-export interface CreationOptions extends SessionOptions {
+export interface CreationOptions extends SessionOptions, Pick<CreateOptions, 'newSalt' | 'onJoinSalt'> {
   settings?: Partial<Settings>;
   /** Runs as soon as the volume exists, so that its recovery key can be shown before anything else fails. */
   onCreated?: (volume: Volume) => void | Promise<void>;

@@ -41,7 +41,7 @@ export interface CreateOptions extends UnlockOptions, OpenOptions {
   settings?: Partial<Settings>;
   /** Choose a random salt, although the store's images have one. Unlocking then tries both. */
   newSalt?: boolean;
-  /** Told when the new volume takes the salt of images that are in the store, and of how many. */
+  /** Told when the new volume takes the salt of images that are in the store, and of how many. A warning by default. */
   onJoinSalt?: (salt: string, images: number) => void;
 }
 

@@ -10,7 +10,7 @@ import { Publisher, type Rearrangement } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, type State } from '../commits/state.ts';
 import { refusal } from '../errors.ts';
-import type { Draft, JobEngine, StateReader } from './engine.ts';
+import type { Draft, JobEngine } from './engine.ts';
 import { storeSettings } from './settings.ts';
 import { takeBack } from './take-back.ts';
 
@@ -28,7 +28,7 @@ const CONCERNS = {
 };
 
 /** Runs once a state is stored and before any image is deleted, to update what points at images from outside. */
-export type AfterCommit = (engine: StateReader, state: State) => Promise<void>;
+export type AfterCommit = (engine: JobEngine, state: State) => Promise<void>;
 
 /** A replica with the publisher of its changes. */
 export class Writer implements JobEngine {

@@ -3,6 +3,7 @@ import { addressOf, type Ref } from '../blocks/ref.ts';
 import { concat, copyOf, EMPTY, toHex, utf8 } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
+import { Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
 import { digest } from '../crypto/sealing.ts';
 import { dotKey, WRITER_BYTES } from '../dot.ts';
@@ -169,6 +170,14 @@ export async function publishShare(engine: StateReader, state: State, share: Sha
   );
 }
 
+/** Revoking deletes the images and then commits, and this writer may not have merged that commit yet. */
+async function mayJustBeRevoked(engine: StateReader, state: State, share: Share): Promise<boolean> {
+  if (!share.follow || imagesOfShare(engine, share).length > 0) return false;
+  const seen = new Seen(engine.trees, state.seen);
+  for (const { dot } of engine.commits.listed()) if (!(await seen.has(dot))) return true;
+  return false;
+}
+
 /** Deletes the images of revoked shares, and gives every other share of a stored state current ones. */
 export async function updateShareImages(engine: StateReader, state: State): Promise<void> {
   await deleteRevokedImages(engine, state);
@@ -182,6 +191,6 @@ export async function updateShareImages(engine: StateReader, state: State): Prom
         'Shares that follow are not updated while the newest commit cannot be read.',
         'check',
       );
-    else await publishShare(engine, state, share);
+    else if (!(await mayJustBeRevoked(engine, state, share))) await publishShare(engine, state, share);
   }
 }

@@ -107,7 +107,11 @@ export async function createVolume(store: Store, password: string, options: Crea
   }
   const { salt } = environment.keyring;
   const joined = catalog.all().filter(({ label }) => label?.salt === salt).length;
-  if (joined > 0) options.onJoinSalt?.(salt, joined);
+  const {
+    onJoinSalt = () =>
+      environment.warn('The new volume joins the salt of images that were already in this store.'),
+  } = options;
+  if (joined > 0) onJoinSalt(salt, joined);
   await proveStore(environment);
   return found(environment, keys.get(salt) ?? (await PasswordKey.derive(platform, password, salt)), options);
 }

@@ -94,7 +94,7 @@ function notFound(
     salts > MOST_SALTS ? ` Only the ${MOST_SALTS} commonest of the store's ${salts} salts were tried.` : '';
   const skipped =
     classic === 'skipped'
-      ? ' This machine has used a native volume here, so the other images were not searched for a classic one.'
+      ? ' This machine has used a native volume here, so the other images were not searched for a classic one. Ask for that only if you made one.'
       : '';
   return new FfsError(
     'no-volume',
