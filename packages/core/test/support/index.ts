@@ -4,6 +4,7 @@ import { nodePlatform } from '../../src/platform/node.ts';
 
 export { MemoryJournal, MemoryLocalState } from './memory-local.ts';
 export { MemoryStore } from './memory-store.ts';
+export { Random } from './random.ts';
 
 /** Skips Argon2, so its volumes open only with itself or with their recovery key. */
 export const testPlatform: Platform = {

@@ -1,0 +1,104 @@
+import assert from 'node:assert/strict';
+import type { Volume } from '@ffs/core';
+import type { Actions } from './actions.ts';
+import { look } from './file-actions.ts';
+import { LAG_MS } from './host.ts';
+import type { Machine, Process } from './machine.ts';
+import { subtree } from './trees.ts';
+
+export function partsOf({ history, shares, keys, upkeep }: Volume) {
+  assert(history && shares && keys && upkeep, 'The volume is not a native one.');
+  return { history, shares, keys, upkeep };
+}
+
+async function share(machine: Machine, { volume }: Process): Promise<void> {
+  const { ledger, random } = machine.world;
+  const { tree } = await look(machine, volume);
+  const path = random.pick(['/', ...[...tree.keys()].filter((one) => tree.get(one) === 'folder')]);
+  const follow = random.chance(0.6);
+  const { id, token } = await partsOf(volume).shares.create(path, { follow });
+  machine.log(`  ${id} of ${path}${follow ? ', following' : ''}`);
+  ledger.shares.set(id, { token, path, volumeId: volume.id, tree: follow ? undefined : subtree(tree, path) });
+}
+
+async function revoke(machine: Machine, { volume }: Process): Promise<void> {
+  const { world } = machine;
+  const { shares } = partsOf(volume);
+  const doomed = world.random.pick(await shares.list());
+  if (!doomed) return;
+  world.ledger.endingShares.add(doomed.id);
+  await shares.revoke(doomed.id);
+  machine.log(`  has revoked ${doomed.id}`);
+  world.ledger.revoke(`The revoked share ${doomed.id}`, { shareToken: doomed.token }, true);
+  world.count('share revoked');
+}
+
+async function addPassword(machine: Machine, { volume }: Process): Promise<void> {
+  const { world } = machine;
+  const { owner } = world;
+  const before = owner.recoveryKey;
+  if (owner.rekey || partsOf(volume).keys.recoveryKey() !== before) return;
+  const password = world.newName('password');
+  await partsOf(volume).keys.addPassword(password);
+  if (!owner.rekey && owner.recoveryKey === before) owner.passwords.add(password);
+}
+
+async function changePassword(machine: Machine, process: Process): Promise<void> {
+  const { world, line } = machine;
+  const { owner, ledger } = world;
+  const { keys } = partsOf(process.volume);
+  const [old, before, began] = [process.secret, owner.recoveryKey, world.now];
+  if (owner.rekey || keys.recoveryKey() !== before || !old.startsWith('password')) return;
+  const password = world.newName('password');
+  machine.log(`  ${old} to ${password}`);
+  // If it fails, either may open the volume.
+  owner.passwords.delete(old);
+  line.refusesDeletes = world.fault(0.25);
+  await keys.changePassword(password).finally(() => (line.refusesDeletes = false));
+  process.secret = password;
+  const earlier = ledger.revoked.find(({ what }) => what === `The changed ${old}`);
+  assert(
+    !earlier || began < earlier.time + LAG_MS,
+    'A password was changed twice, and neither session was told.',
+  );
+  if (owner.rekey || owner.recoveryKey !== before) return;
+  owner.passwords.add(password);
+  ledger.revoke(`The changed ${old}`, { password: old }, false);
+  world.count('password changed');
+}
+
+/** Begins a rekey, or goes on with one that was interrupted. */
+export async function rekey(machine: Machine, { volume, secret }: Process): Promise<void> {
+  const { world } = machine;
+  const { owner, ledger } = world;
+  const { keys } = partsOf(volume);
+  if (owner.running.has('rekey') || (!owner.rekey && keys.recoveryKey() !== owner.recoveryKey)) return;
+  const password =
+    owner.passwords.has(secret) && world.random.chance(0.4) ? secret : world.newName('password');
+  owner.rekey ??= { password, keys: new Set([owner.recoveryKey]) };
+  const plan = owner.rekey;
+  plan.keys.add(keys.recoveryKey());
+  for (const id of ledger.shares.keys()) ledger.endingShares.add(id);
+  machine.log(`  to ${plan.password}`);
+  owner.running.add('rekey');
+  const { recoveryKey } = await keys.rekey(plan.password).finally(() => owner.running.delete('rekey'));
+  machine.log('  has rekeyed');
+  machine.crash();
+  plan.keys.delete(recoveryKey);
+  owner.passwords.delete(plan.password);
+  for (const key of plan.keys) ledger.revoke('The recovery key from before a rekey', { password: key }, true);
+  for (const old of owner.passwords) ledger.revoke(`The ${old} from before a rekey`, { password: old }, true);
+  for (const [id, { token }] of ledger.shares)
+    if (ledger.endingShares.has(id))
+      ledger.revoke(`The share ${id} from before a rekey`, { shareToken: token }, true);
+  Object.assign(owner, { recoveryKey, passwords: new Set([plan.password]), rekey: undefined });
+  world.count('rekey finished');
+}
+
+export const SECRET_ACTIONS: Actions = {
+  share: { weight: 7, event: 'shares', run: share },
+  revoke: { weight: 6, event: 'shares', run: revoke },
+  'add a password': { weight: 2, event: 'passwords', run: addPassword },
+  'change the password': { weight: 9, event: 'passwords', run: changePassword },
+  rekey: { weight: 4, event: 'rekey', run: rekey },
+};

@@ -1,0 +1,55 @@
+import { fork } from 'node:child_process';
+import { EventEmitter, on } from 'node:events';
+import { availableParallelism } from 'node:os';
+import type { Options } from '../../packages/client/test/simulation/world.ts';
+
+export interface Task extends Pick<Options, 'events' | 'always'> {
+  seed: number;
+}
+
+export interface Outcome {
+  seed: number;
+  /** The first line of the oracle's objection. */
+  failure?: string;
+  /** The length of the story's log. */
+  lines: number;
+  counts: Record<string, number>;
+}
+
+interface Run extends Omit<Task, 'seed'> {
+  first: number;
+  count: number;
+  /** How many processes share the seeds. One for each core by default. */
+  jobs?: number;
+  /** The name of a fix to take out. */
+  without?: string;
+}
+
+/** Gives each seed's outcome as it arrives. Leaving the loop early ends the processes. */
+export async function* runSeeds({ first, count, jobs = availableParallelism(), without, ...options }: Run) {
+  const outcomes = new EventEmitter();
+  let next = first;
+  const workers = Array.from({ length: Math.min(jobs, count) }, () => {
+    const worker = fork(new URL('worker.ts', import.meta.url), without ? [without] : []);
+    let seed: number | undefined;
+    worker.on('message', (outcome: Outcome | 'ready') => {
+      if (outcome !== 'ready') outcomes.emit('outcome', outcome);
+      seed = next < first + count ? next++ : undefined;
+      if (seed !== undefined && !worker.killed) worker.send({ ...options, seed } satisfies Task);
+    });
+    worker.on(
+      'exit',
+      () => worker.killed || outcomes.emit('error', new Error(`A process died at seed ${seed}.`)),
+    );
+    return worker;
+  });
+  try {
+    let left = count;
+    for await (const [outcome] of on(outcomes, 'outcome')) {
+      yield outcome as Outcome;
+      if (--left === 0) return;
+    }
+  } finally {
+    for (const worker of workers) worker.kill();
+  }
+}
