@@ -67,6 +67,10 @@ export interface Files {
   thumbnail(path: string): Promise<Uint8Array | undefined>;
   /** The labels of the images that hold a file's data. */
   imagesOf(path: string): Promise<string[]>;
+  /** Whether the store lists all of a file's images, and if not, whether redundancy makes up for the rest. */
+  availabilityOf?(path: string): Promise<'stored' | 'rebuildable' | 'lost'>;
+  /** The path that a conflict copy is a copy of, which may be gone. Undefined if its name no longer tells. */
+  originalOf?(copy: string): Promise<string | undefined>;
 }
 
 export type Content = Uint8Array | AsyncIterable<Uint8Array>;

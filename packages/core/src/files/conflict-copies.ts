@@ -1,7 +1,9 @@
+import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
 import { annotatedName, conflictStem } from '../tree/conflicts.ts';
 import { isDirectory } from '../tree/entry.ts';
 import type { WorkingTree } from '../tree/working-tree.ts';
 
+const LONGEST_CHARACTER_BYTES = 4;
 const LAST_NOTE = /^(.*) \((conflict [0-9a-f]{8})\)(.*)$/s;
 
 /** Whether `name` is `original`, or the name of a conflict copy of it, or of a copy of that. */
@@ -9,6 +11,24 @@ export function isNameOrCopy(name: string, original: string): boolean {
   if (name === original) return true;
   const [, stem, note, extension] = LAST_NOTE.exec(name) ?? [];
   return !!note && (name === annotatedName(original, note) || isNameOrCopy(stem + extension, original));
+}
+
+/** The name that a conflict copy stands beside. A long one is cut short in the copy's, so the folder is searched. */
+export async function originalName(tree: WorkingTree, names: string[]): Promise<string | undefined> {
+  const copy = names[names.length - 1];
+  const [, stem, note, extension] = LAST_NOTE.exec(copy) ?? [];
+  if (!note) return undefined;
+  const folder = await tree.folder(names, names.length - 1);
+  const candidates: string[] = [];
+  for await (const [name, versions] of folder.children(stem)) {
+    if (!name.startsWith(stem)) break;
+    if (name === copy || annotatedName(name, note) !== copy) continue;
+    if ((await tree.show(folder, name, versions)).some((shown) => shown.name === copy)) return name;
+    candidates.push(name);
+  }
+  if (candidates.length > 0) return candidates.length === 1 ? candidates[0] : undefined;
+  const mayBeCut = utf8Length(copy) > MAX_NAME_BYTES - LONGEST_CHARACTER_BYTES;
+  return mayBeCut ? undefined : stem + extension;
 }
 
 /** The paths of a file and its conflict copies, those included that a later change made files of their own. */

@@ -1,12 +1,13 @@
 import type { DirectoryEntry, FileHandle, Files, Stat } from '../api/files.ts';
 import type { ByteRange } from '../api/store.ts';
 import type { Ref } from '../blocks/ref.ts';
-import { refusal } from '../errors.ts';
+import { hasCode, refusal } from '../errors.ts';
 import { joinPath, pathOf, splitPath } from '../paths.ts';
 import type { Shown } from '../tree/conflicts.ts';
 import { type Entry, isDirectory } from '../tree/entry.ts';
 import { checkRange, statOf } from './attributes.ts';
 import { chunksIn } from './chunks.ts';
+import { originalName } from './conflict-copies.ts';
 import { FileContent } from './content.ts';
 import { naming } from './context.ts';
 import { Handle, type HandleOwner, type OpenFile } from './open-file.ts';
@@ -149,5 +150,30 @@ export class FileReader implements Files {
     for (const ref of refs.slice(-1)) await add(ref);
     if (!isDirectory(entry)) for await (const { ref } of chunksIn(trees, entry)) await add(ref);
     return [...labels];
+  }
+
+  async availabilityOf(path: string): Promise<'stored' | 'rebuildable' | 'lost'> {
+    const { trees } = this.workspace.context;
+    const { blocks } = trees;
+    const tried = new Set<string>();
+    try {
+      for await (const { ref } of chunksIn(trees, (await this.#requireFile(path)).entry)) {
+        if (await blocks.reader.isStored(ref)) continue;
+        // If one block of a missing image can be rebuilt, they all can.
+        const images = String((await blocks.reader.places(ref)).flatMap(({ image }) => image.ids));
+        if (!tried.has(images)) await blocks.read(ref);
+        tried.add(images);
+      }
+    } catch (error) {
+      if (hasCode(error, 'damaged')) return 'lost';
+      throw error;
+    }
+    return tried.size > 0 ? 'rebuildable' : 'stored';
+  }
+
+  async originalOf(copy: string): Promise<string | undefined> {
+    const names = splitPath(copy);
+    const name = await originalName(this.workspace.tree, names);
+    return name && pathOf([...names.slice(0, -1), name]);
   }
 }
