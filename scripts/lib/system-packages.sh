@@ -23,6 +23,10 @@ missing_packages() {
     need bsdutils script
     need util-linux setpriv
     need procps ps
+    need webkit2gtk-driver WebKitWebDriver
+    need xvfb xvfb-run
+    need xauth xauth
+    need xdotool xdotool
   fi
   for program in ffmpeg fio git rsync sqlite3 unzip; do need "$program" "$program"; done
 }

@@ -57,3 +57,12 @@ export function firefoxPath(): string {
   if (!path) throw new Error('These tests need Firefox. Install it, for example as the package firefox-esr.');
   return path;
 }
+
+export function webKitDriverPath(): string {
+  const path = findProgram('WebKitWebDriver');
+  if (!path || !findProgram('xvfb-run') || !findProgram('xdotool'))
+    throw new Error(
+      'These tests need WebKit. Install the packages webkit2gtk-driver, xvfb, xauth and xdotool.',
+    );
+  return path;
+}

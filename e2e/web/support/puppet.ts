@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Browser, launch, type Page } from 'puppeteer-core';
+import { type Browser, type ElementHandle, launch, type Page } from 'puppeteer-core';
 import { waitFor } from '../../support/index.ts';
 import { chromiumOptions, firefoxPath } from './browsers.ts';
+import type { RemoteBrowser } from './remote.ts';
 import type { World } from './world.ts';
 
 /** The app under Puppeteer, for what Playwright cannot do. */
@@ -51,6 +52,20 @@ export class Puppet {
     const page = await browser.newPage();
     page.setDefaultTimeout(120_000);
     return new Puppet(page, downloads);
+  }
+
+  remote(): RemoteBrowser {
+    const { page, downloads } = this;
+    const handle = (element: string) =>
+      page.evaluateHandle(element) as Promise<ElementHandle<HTMLInputElement>>;
+    return {
+      downloads,
+      goto: async (url) => void (await page.goto(url)),
+      evaluate: <Value>(expression: string) => page.evaluate(expression) as Promise<Value>,
+      click: async (element) => (await handle(element)).click(),
+      type: async (element, text) => (await handle(element)).type(text),
+      attach: async (input, path) => (await handle(input)).uploadFile(path),
+    };
   }
 
   async unlock(password: string): Promise<void> {
