@@ -1,11 +1,7 @@
-import { type ErrorCode, FfsError } from '@ffs/core';
+import { FfsError } from '@ffs/core';
 import { type Endpoint, proxy, type Remote, type TransferHandler, transferHandlers, wrap } from 'comlink';
 
-interface Thrown {
-  message: string;
-  code?: ErrorCode;
-  path?: string;
-}
+type Thrown = Pick<FfsError, 'message'> & Partial<Pick<FfsError, 'code' | 'path' | 'next' | 'reason'>>;
 
 function builtIn(name: 'proxy' | 'throw'): TransferHandler<unknown, unknown> {
   return transferHandlers.get(name) as TransferHandler<unknown, unknown>;
@@ -38,12 +34,14 @@ export function connectTo<Api>(endpoint: Endpoint): Remote<Api> {
 const errors = (canHandle: (value: unknown) => boolean): TransferHandler<{ value: unknown }, Thrown> => ({
   canHandle: (value): value is { value: unknown } => canHandle(value),
   serialize({ value }) {
-    if (value instanceof FfsError)
-      return [{ message: value.message, code: value.code, path: value.path }, []];
+    if (value instanceof FfsError) {
+      const { message, code, path, next, reason } = value;
+      return [{ message, code, path, next, reason }, []];
+    }
     return [{ message: value instanceof Error ? value.message : String(value) }, []];
   },
-  deserialize({ message, code, path }) {
-    throw code ? new FfsError(code, message, { path }) : new Error(message);
+  deserialize({ message, code, ...details }) {
+    throw code ? new FfsError(code, message, details) : new Error(message);
   },
 });
 
