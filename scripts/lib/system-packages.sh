@@ -26,7 +26,6 @@ missing_packages() {
     need webkit2gtk-driver WebKitWebDriver
     need xvfb xvfb-run
     need xauth xauth
-    need xdotool xdotool
   fi
   for program in ffmpeg fio git rsync sqlite3 unzip; do need "$program" "$program"; done
 }

@@ -60,9 +60,7 @@ export function firefoxPath(): string {
 
 export function webKitDriverPath(): string {
   const path = findProgram('WebKitWebDriver');
-  if (!path || !findProgram('xvfb-run') || !findProgram('xdotool'))
-    throw new Error(
-      'These tests need WebKit. Install the packages webkit2gtk-driver, xvfb, xauth and xdotool.',
-    );
+  if (!path || !findProgram('xvfb-run'))
+    throw new Error('These tests need WebKit. Install the packages webkit2gtk-driver, xvfb and xauth.');
   return path;
 }

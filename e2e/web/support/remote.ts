@@ -9,6 +9,4 @@ export interface RemoteBrowser {
   click(element: string): Promise<void>;
   type(element: string, text: string): Promise<void>;
   attach(fileInput: string, path: string): Promise<void>;
-  /** Accepts the name of a download, where the browser asks for one. */
-  acceptDownload?(): Promise<void>;
 }

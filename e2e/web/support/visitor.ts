@@ -105,7 +105,6 @@ export class Visitor {
   /** Gives the path of the saved file, once the browser takes it for complete. */
   async download(name: string, savedAs = name): Promise<string> {
     await this.act(name, 'Download');
-    await this.browser.acceptDownload?.();
     const path = join(this.browser.downloads, savedAs);
     // Until then an empty file holds the name.
     await waitFor(savedAs, () => existsSync(path) && statSync(path).size > 0, 60_000);

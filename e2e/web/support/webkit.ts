@@ -1,7 +1,6 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { promisify } from 'node:util';
 import { waitFor } from '../../support/index.ts';
 import { webKitDriverPath } from './browsers.ts';
 import type { RemoteBrowser } from './remote.ts';
@@ -17,29 +16,23 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** Starts the driver on a display of its own. Gives its address, and the environment that reaches that display. */
-async function startDriver(world: World, home: string) {
+/** Starts the driver on a display of its own, and gives its address. Downloads go to `home`. */
+async function startDriver(world: World, home: string): Promise<string> {
   const port = await freePort();
-  const env = { PATH: process.env.PATH, LANG: 'C.UTF-8', HOME: home, TMPDIR: world.folder() };
-  const script = 'echo "$DISPLAY $XAUTHORITY"; exec "$0" "$1"';
-  const driver = spawn(
-    'xvfb-run',
-    [
-      '--auto-servernum',
-      '--server-args=-screen 0 1280x900x24',
-      'sh',
-      '-c',
-      script,
-      webKitDriverPath(),
-      `--port=${port}`,
-    ],
-    {
-      cwd: home,
-      env: { ...env, WEBKIT_DISABLE_COMPOSITING_MODE: '1' },
-      detached: true,
-      stdio: ['ignore', 'pipe', 'ignore'],
-    },
-  );
+  const env = {
+    PATH: process.env.PATH,
+    LANG: 'C.UTF-8',
+    HOME: home,
+    TMPDIR: world.folder(),
+    WEBKIT_DISABLE_COMPOSITING_MODE: '1',
+  };
+  const display = ['--auto-servernum', '--server-args=-screen 0 1280x900x24'];
+  const driver = spawn('xvfb-run', [...display, webKitDriverPath(), `--port=${port}`], {
+    cwd: home,
+    env,
+    detached: true,
+    stdio: 'ignore',
+  });
   await once(driver, 'spawn');
   world.own({
     async close() {
@@ -48,12 +41,9 @@ async function startDriver(world: World, home: string) {
       await once(driver, 'close');
     },
   });
-  const [DISPLAY, XAUTHORITY] = String(await once(driver.stdout, 'data'))
-    .trim()
-    .split(' ');
   const address = `http://127.0.0.1:${port}`;
   await waitFor('WebKitWebDriver', () => fetch(`${address}/status`).catch(() => undefined));
-  return { address, env: { ...env, DISPLAY, XAUTHORITY } };
+  return address;
 }
 
 async function post<Value>(url: string, body: object): Promise<Value> {
@@ -66,7 +56,7 @@ async function post<Value>(url: string, body: object): Promise<Value> {
 /** WebKitGTK's MiniBrowser, driven by WebDriver. */
 export async function startWebKit(world: World): Promise<RemoteBrowser> {
   const downloads = world.folder();
-  const { address, env } = await startDriver(world, downloads);
+  const address = await startDriver(world, downloads);
   const { sessionId } = await post<{ sessionId: string }>(`${address}/session`, {
     capabilities: { alwaysMatch: { timeouts: { script: 120_000 } } },
   });
@@ -84,20 +74,5 @@ export async function startWebKit(world: World): Promise<RemoteBrowser> {
     click: (element) => sendTo(element, 'click'),
     type: (element, text) => sendTo(element, 'value', { text }),
     attach: (input, path) => sendTo(input, 'value', { text: path }),
-    async acceptDownload() {
-      // WebDriver does not reach the browser's own dialogs.
-      const keys = [
-        'search',
-        '--sync',
-        '--onlyvisible',
-        '--name',
-        'Save file',
-        'windowfocus',
-        '--sync',
-        'key',
-        'Return',
-      ];
-      await promisify(execFile)('xdotool', keys, { env, timeout: 60_000 });
-    },
   };
 }
