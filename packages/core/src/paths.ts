@@ -1,4 +1,4 @@
-import { refusal } from './errors.ts';
+import { type FfsError, refusal } from './errors.ts';
 
 export const MAX_NAME_BYTES = 255;
 export const MAX_DEPTH = 1024;
@@ -45,6 +45,15 @@ export function splitPath(path: string, maxNameBytes = MAX_NAME_BYTES): string[]
     }
   }
   return names;
+}
+
+/** For a folder that is to be moved or copied to `path`. */
+export function tooDeep(path: string): FfsError {
+  return refusal(
+    'ENAMETOOLONG',
+    path,
+    `its contents would lie deeper than ${MAX_DEPTH} names. Choose a higher folder`,
+  );
 }
 
 export function joinPath(parent: string, name: string): string {

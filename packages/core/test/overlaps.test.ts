@@ -46,7 +46,7 @@ describe('calls on one file', () => {
     ]);
   });
 
-  it('hold up no commit when the file is damaged, or has been moved too deep', async () => {
+  it('hold up no commit when the file is damaged, or a move of it is refused', async () => {
     const test = await newVolume({}, { imageBytes: 300_000 });
     await test.volume.writeFile('/big', random.bytes(6 * BLOCK));
     await test.volume.commit();
@@ -60,7 +60,9 @@ describe('calls on one file', () => {
     });
     await volume.mkdir('/e'.repeat(600), { parents: true });
     await (await volume.create(`${'/d'.repeat(600)}/file`)).write(0, text('x'));
-    await volume.rename('/d', `${'/e'.repeat(600)}/d`);
+    await expect(volume.rename('/d', `${'/e'.repeat(600)}/d`)).rejects.toMatchObject({
+      code: 'ENAMETOOLONG',
+    });
     await volume.commit();
     expect((await (await test.open()).status()).files).toBe(2);
   });

@@ -87,9 +87,10 @@ async function putCommand(
         'Interrupted. Saving what was read, so that the same command can go on. Once more stops at once.',
       ),
     );
+    const save = () => commit(session, `put ${volumePath(target)}`);
     const endProgress = showProgress(out, tally, source);
     try {
-      await copy(session, source, target, tally, options);
+      await copy(session, source, target, tally, { ...options, commit: save });
     } catch (error) {
       if (!tally.signal.aborted) throw error;
     } finally {
@@ -97,7 +98,7 @@ async function putCommand(
     }
     if (options.dryRun) return out.summary(tally, [`Would store ${tally.describe()}.`]);
 
-    await commit(session, `put ${volumePath(target)}`);
+    if (tally.signal.aborted) await save();
     const { uploadedBytes } = volume.activity();
     const lines = [
       `Stored ${tally.describe()}. Uploaded ${formatSize(uploadedBytes)} in ${formatDuration(Date.now() - started)}.`,
@@ -126,7 +127,7 @@ async function copy(
   source: Source | undefined,
   target: string,
   tally: Tally,
-  options: PutOptions,
+  options: PutOptions & { commit(): Promise<void> },
 ): Promise<void> {
   const { volume } = session;
   if (!source) {

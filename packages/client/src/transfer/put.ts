@@ -6,7 +6,7 @@ import { type PutOptions, Upload } from './upload.ts';
 
 /**
  * Copies a file, or the contents of a folder, to `target`. A file goes inside a target that is a folder or
- * ends with a slash. The caller commits, after an interruption too if what was read is to be kept.
+ * ends with a slash. It commits, unless it is interrupted: the caller may then commit what was read.
  */
 export async function put(
   volume: Volume,
@@ -19,20 +19,27 @@ export async function put(
   if (isFolder && options.delete) await refuseEmptySource(source);
   const place = await locate(volume, target, isFolder);
   const path = place.isFolder && !isFolder ? joinPath(place.path, source.name) : place.path;
-  const stored = await volume.stat(path);
-  if (!stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));
-  const upload = new Upload(volume, source, tally, options);
-  const pair = { local: source.path, path, stored };
-  await (isFolder ? upload.folder(pair) : upload.file(pair));
+  const store = async (tally: Tally) => {
+    const pair = { local: source.path, path, stored: await volume.stat(path) };
+    if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));
+    const upload = new Upload(volume, source, tally, options);
+    await (isFolder ? upload.folder(pair) : upload.file(pair));
+    if (!options.dryRun) await commit(volume, path, options);
+  };
+  await store(tally);
+  // This process slept through a collection. A second pass finds what that took, and has the bytes at hand.
+  if (volume.activity().lostFiles && !options.dryRun) await store(tally.forSecondPass());
 }
 
-/** Stores a stream as the file `target`. The caller commits. */
+/** Stores a stream as the file `target`. It commits as `put` does. */
 export async function putStream(
   volume: Volume,
   pieces: AsyncIterable<Uint8Array>,
   target: string,
   tally: Tally,
-  options: { dryRun?: boolean; ownAttributes?: (mode: number) => Partial<Attributes> } = {},
+  options: Pick<PutOptions, 'dryRun' | 'checksum' | 'commit'> & {
+    ownAttributes?: (mode: number) => Partial<Attributes>;
+  } = {},
 ): Promise<void> {
   const { path, isFolder } = await locate(volume, target, false);
   if (isFolder) {
@@ -48,9 +55,24 @@ export async function putStream(
   }
   if (!options.dryRun) {
     if (!stored) await makeParents(volume, path, options.ownAttributes?.(0o777));
-    await volume.writeFile(path, counted(), { ...options.ownAttributes?.(0o666), signal: tally.signal });
+    await volume.writeFile(path, counted(), {
+      ...options.ownAttributes?.(0o666),
+      verify: options.checksum,
+      signal: tally.signal,
+    });
+    await commit(volume, path, options);
+    if (volume.activity().lostFiles?.includes(path))
+      throw new FfsError(
+        'damaged',
+        `${path}: a part of it was freed before it was committed. Store it again.`,
+        { path },
+      );
   }
   tally.record(stored ? 'replaced' : 'added', path);
+}
+
+function commit(volume: Volume, path: string, options: PutOptions): Promise<void> {
+  return options.commit?.() ?? volume.commit({ message: `put ${path}` });
 }
 
 /** The target's path, and whether it is or must become a folder. */

@@ -53,6 +53,12 @@ export class Tally {
     this.signal = observer.signal ?? new AbortController().signal;
   }
 
+  /** For going over the same files again: only failures reach this tally. */
+  forSecondPass(): Tally {
+    const onFailure = (error: Error, path: string) => this.fail(path, error);
+    return new Tally({ signal: this.signal, onFailure });
+  }
+
   record(change: Change, path: string, counter: keyof Tally['counts'] = change): void {
     this.counts[counter]++;
     this.observer.onChange?.(change, path);

@@ -15,6 +15,8 @@ export interface PutOptions {
   makeThumbnail?: (picture: Uint8Array) => Promise<Uint8Array | undefined>;
   /** The ids of the store's folders and the volume's mounts, which would grow for ever if copied into it. */
   ownFolders?: string[];
+  /** In place of a plain commit, for a front end that shows its progress. */
+  commit?: () => Promise<void>;
 }
 
 /** One name on both sides. */
@@ -98,11 +100,14 @@ export class Upload {
   }
 
   async #prune(folder: string, relative: string, unmatched: Map<string, Stat>): Promise<void> {
-    for (const [name, { kind }] of unmatched) {
-      const suffix = kind === 'directory' ? '/' : '';
+    for (const [name, listed] of unmatched) {
+      const suffix = listed.kind === 'directory' ? '/' : '';
       if (this.source.excludes(relative + name + suffix)) continue;
       const path = joinPath(folder, name);
       await this.tally.attempt(path, async () => {
+        // A checkpoint may have merged another device's edit since the listing, and an edit beats a delete.
+        const now = await this.volume.stat(path);
+        if (!now || (listed.links < 2 && (now.ctime !== listed.ctime || now.size !== listed.size))) return;
         await this.#write(() => this.volume.remove(path, { recursive: true }));
         this.tally.record('deleted', path + suffix);
       });
@@ -131,12 +136,13 @@ export class Upload {
     if (inode) this.#firstNames.set(inode, path);
   }
 
+  /** A stored copy that cannot be read is one to replace. */
   async #holdsContent({ local, path, stored }: Pair, stat: LocalStat): Promise<boolean> {
+    const { volume } = this;
     if (stored?.kind !== 'file' || stored.size !== stat.size) return false;
-    if (!this.options.checksum) return sameTime(stat, stored);
-    // A stored copy that cannot be read is one to replace.
+    if (!this.options.checksum) return sameTime(stat, stored) && ((await volume.isIntact?.(path)) ?? true);
     return withLocalFile(this.#disk, local, (file) =>
-      sameContent(file, this.volume, path, this.tally.signal),
+      sameContent(file, volume, path, this.tally.signal),
     ).catch(() => false);
   }
 
@@ -146,11 +152,16 @@ export class Upload {
     this.tally.record('updated', path);
   }
 
-  async #copy({ local, path, stored }: Pair, stat: LocalStat, makeItsThumbnail: Thumbnail): Promise<void> {
+  async #copy(pair: Pair, stat: LocalStat, makeItsThumbnail: Thumbnail): Promise<void> {
+    const { local, path, stored } = pair;
     const { tally } = this;
     if (this.options.dryRun) tally.bytes += stat.size;
     await this.#write(async () => {
-      const thumbnail = await makeItsThumbnail();
+      // None was made ahead for a file that looked unchanged.
+      const looksSame = stored && sameSizeAndTime(stat, stored);
+      const thumbnail = await (looksSame
+        ? this.#thumbnailOf({ ...pair, stored: undefined })
+        : makeItsThumbnail());
       await withLocalFile(this.#disk, local, async (file) => {
         const content = file.content((count) => {
           tally.bytes += count;
@@ -159,6 +170,7 @@ export class Upload {
           ...attributesOf(file.stat),
           sizeHint: file.stat.size,
           thumbnail,
+          verify: this.options.checksum,
           signal: tally.signal,
         };
         await this.volume.writeFile(path, content, options);
@@ -205,7 +217,7 @@ export class Upload {
     try {
       return await withLocalFile(this.#disk, local, async (file) => {
         if (!mayHaveThumbnail(path, file.stat.size)) return undefined;
-        if (stored && !this.options.checksum && sameSizeAndTime(file.stat, stored)) return undefined;
+        if (stored && sameSizeAndTime(file.stat, stored)) return undefined;
         return makeThumbnail(await file.read(0, file.stat.size));
       });
     } catch {

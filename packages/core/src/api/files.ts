@@ -80,6 +80,8 @@ export interface WriteOptions extends Partial<Attributes> {
   sizeHint?: number;
   /** At most 64 KiB. Formats without thumbnails ignore it. */
   thumbnail?: Uint8Array;
+  /** Read each stored block back before it is reused, and store it anew if it is damaged. A local store always does. */
+  verify?: boolean;
   signal?: AbortSignal;
 }
 
@@ -90,6 +92,7 @@ export interface WriteOptions extends Partial<Attributes> {
 export interface WritableFiles extends Files {
   /**
    * Adds or replaces a whole file or symlink, or leaves the old one if it fails. The parent must exist.
+   * What another writer puts at the path meanwhile stays, as a conflict copy.
    * Pieces of `content` may be reused by their source once the next is asked for.
    */
   writeFile(path: string, content: Content, options?: WriteOptions): Promise<void>;
@@ -106,4 +109,11 @@ export interface WritableFiles extends Files {
   /** Undefined removes it. A file's extended attributes may take 64 KiB together. */
   setExtendedAttribute(path: string, name: string, value: Uint8Array | undefined): Promise<void>;
   setThumbnail(path: string, thumbnail: Uint8Array): Promise<void>;
+  /** False if a part of a file is missing from the store for good. It downloads no data, so it sees no corruption. */
+  isIntact?(path: string): Promise<boolean>;
+  /** Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads no data. */
+  hasContent?(
+    path: string,
+    read: (position: number, length: number) => Promise<Uint8Array>,
+  ): Promise<boolean>;
 }

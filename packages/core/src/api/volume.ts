@@ -38,6 +38,8 @@ export interface Activity {
   uploadedBytes: number;
   /** Why the last upload failed, until one succeeds. */
   failure?: Error;
+  /** Set after a commit that found files whose data was collected while their writer was away. At most 1,000. */
+  lostFiles?: string[];
 }
 
 export interface Status {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Platform } from '../api/platform.ts';
 import { concat, equalBytes } from '../bytes.ts';
 import { openIfHashIs, openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
-import { damage, FfsError } from '../errors.ts';
+import { damage, FfsError, hasCode } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader } from '../segments/segment-reader.ts';
@@ -29,6 +29,8 @@ export class Blocks {
   readonly reader: SegmentReader;
   readonly #sink: BlockSink;
   readonly #cache: LRUCache<string, Opened>;
+  /** The segments in which a read has met damage. */
+  readonly #damaged = new Set<string>();
 
   constructor(reader: SegmentReader, sink: BlockSink, cacheBytes: number) {
     this.platform = reader.fetcher.platform;
@@ -56,7 +58,20 @@ export class Blocks {
   }
 
   read(ref: Ref): Promise<Uint8Array> {
-    return this.reader.read(ref, (sealed) => this.#open(ref, sealed));
+    return this.reader
+      .read(ref, (sealed) => this.#open(ref, sealed))
+      .catch((error) => {
+        if (hasCode(error, 'damaged')) this.#damaged.add(ref.segment);
+        throw error;
+      });
+  }
+
+  /** Whether new data may refer to a stored block. It is read back with `verify`, and next to known damage. */
+  async isReusable(ref: Ref, verify: boolean): Promise<boolean> {
+    if (this.reader.isPending(ref)) return true;
+    if (!(await this.reader.isStored(ref))) return false;
+    if (verify || this.#damaged.has(ref.segment)) await this.read(ref);
+    return true;
   }
 
   /** The whole block, for a reader that wants `length` bytes of it. One that is read in parts is kept. */

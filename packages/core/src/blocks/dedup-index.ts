@@ -110,23 +110,26 @@ export class DedupIndex {
     for (const key of this.#loaded.keys()) if (!keys.has(key)) this.#loaded.delete(key);
   }
 
-  /** A block whose image has gone missing is not offered, so that writing a lost file again brings it back. */
-  async find(hash: Uint8Array): Promise<Ref | undefined> {
+  /**
+   * A block that is missing or damaged is not offered, so that writing a lost file again brings it back.
+   * The newest record counts, since that is the one that replaced such a block.
+   */
+  async find(hash: Uint8Array, verify = false): Promise<Ref | undefined> {
     let record = this.#fresh.get(toHex(hash.subarray(0, 12)));
     if (!record || !equalBytes(record.subarray(0, HASH_BYTES), hash)) {
       record = undefined;
-      for (const run of this.#offered()) {
+      for (const run of this.#offered().toReversed()) {
         const bytes = this.#loaded.get(runKey(run));
         record ??= bytes && search(bytes, hash);
       }
     }
     const ref = record && refIn(record);
-    return ref && (await this.#blocks.reader.isStored(ref).catch(ignore)) ? ref : undefined;
+    return ref && (await this.#blocks.isReusable(ref, verify).catch(ignore)) ? ref : undefined;
   }
 
-  async store(plain: Uint8Array, knownHash?: Uint8Array): Promise<Ref> {
+  async store(plain: Uint8Array, knownHash?: Uint8Array, verify = false): Promise<Ref> {
     const hash = knownHash ?? (await this.#blocks.platform.sha256(plain));
-    const known = await this.find(hash);
+    const known = await this.find(hash, verify);
     if (known) return known;
     const ref = await this.#blocks.write('data', plain, hash);
     this.#fresh.set(toHex(hash.subarray(0, 12)), indexRecord(ref));
@@ -143,7 +146,7 @@ export class DedupIndex {
         runs.filter((run) => tierOf(run) === level && sizeOf(run) < LARGEST_RUN / RUNS_PER_MERGE),
       )
       .find((group) => group.length >= RUNS_PER_MERGE);
-    for (const run of tier ?? []) records = records.concat(recordsIn(await this.#read(run)));
+    for (const run of tier?.toReversed() ?? []) records = records.concat(recordsIn(await this.#read(run)));
     const result = [...runs.filter((run) => !tier?.includes(run)), ...(await this.#write(records, dot))];
     while (sumOf(result, sizeOf) > MEMORY_BYTES) result.shift();
     for (const [key] of flushed) this.#fresh.delete(key);

@@ -2,7 +2,7 @@ import type { Attributes, Content, FileHandle, WritableFiles, WriteOptions } fro
 import { Mutex } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import { refusal, throwIfCancelled } from '../errors.ts';
-import { isWithin, joinPath, MAX_DEPTH, pathOf, splitPath, utf8Length } from '../paths.ts';
+import { isWithin, joinPath, MAX_DEPTH, pathOf, splitPath, tooDeep, utf8Length } from '../paths.ts';
 import { ClassicFiles } from './files.ts';
 import { ClassicHandle, checkSize, setTimes } from './handle.ts';
 import type { Folder, Node, Tree } from './tree.ts';
@@ -38,6 +38,17 @@ async function locateFile(tree: Tree, path: string): Promise<Place> {
   if (place.node?.isDirectory) throw refusal('EISDIR', path);
   if (!place.node) checkNewName(place.name, path);
   return place;
+}
+
+async function isDeeperThan(tree: Tree, node: Node, path: string, depth: number): Promise<boolean> {
+  if (!node.isDirectory) return false;
+  const folder = await tree.enter(node, path);
+  for (const name of folder.entries.keys()) {
+    const child = tree.child(folder, name);
+    if (child && (depth === 0 || (await isDeeperThan(tree, child, joinPath(path, name), depth - 1))))
+      return true;
+  }
+  return false;
 }
 
 async function subtree(tree: Tree, node: Node, path: string, depth = 0): Promise<Node[]> {
@@ -153,6 +164,9 @@ export class ClassicWritableFiles extends ClassicFiles implements WritableFiles 
       if (isWithin(toPath, fromPath)) throw refusal('EINVAL', to, 'a folder cannot be moved into itself');
       if (isWithin(fromPath, toPath)) throw refusal('ENOTEMPTY', to);
       checkNewName(target.name, to);
+      const depth = splitPath(to).length;
+      if (depth > splitPath(from).length && (await isDeeperThan(tree, source.node, from, MAX_DEPTH - depth)))
+        throw tooDeep(to);
       if (target.node) {
         if (target.node.isDirectory !== source.node.isDirectory) {
           throw refusal(target.node.isDirectory ? 'EISDIR' : 'ENOTDIR', to);

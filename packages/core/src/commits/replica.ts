@@ -114,7 +114,8 @@ export class Replica implements HeadSource {
         await this.outbox.room();
         await this.index.prepare(bytes);
       },
-      storeChunk: (plain, hash) => this.index.store(plain, hash),
+      storeChunk: (plain, hash, verify) =>
+        this.index.store(plain, hash, verify || this.catalog.store.traits.local),
     };
   }
 

@@ -18,7 +18,8 @@ export interface WriteContext extends ReadContext {
   requireWritable(path: string): void;
   /** Waits until this many more bytes may be written. Must not be called with a lock held. */
   room(bytes: number): Promise<void>;
-  storeChunk(plain: Uint8Array, knownHash?: Uint8Array): Promise<Ref>;
+  /** With `verify`, a stored block is reused only if it can be read. */
+  storeChunk(plain: Uint8Array, knownHash?: Uint8Array, verify?: boolean): Promise<Ref>;
 }
 
 /** Makes damage name the file that it hit. */

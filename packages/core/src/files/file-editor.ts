@@ -8,9 +8,11 @@ import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry
 import { checkedAttributes, checkSize, newEntry, withExtendedAttribute } from './attributes.ts';
 import { chunksIn } from './chunks.ts';
 import { FileContent } from './content.ts';
-import { naming } from './context.ts';
+import { naming, type WriteContext } from './context.ts';
 import { FileReader } from './file-reader.ts';
-import { addLink, freeSlot, makeFolders, moveName, removeName, setName, slotAt, vacate } from './names.ts';
+import { addLink, freeSlot, makeFolders, moveName, placeFile, removeName, setName, slotAt } from './names.ts';
+import { PendingWrite } from './pending-write.ts';
+import { hasContent, isIntact } from './stored-data.ts';
 
 const MOST_THUMBNAIL_BYTES = 64 * KIB;
 const MOST_TARGET_BYTES = 4095;
@@ -49,21 +51,34 @@ export class FileEditor extends FileReader implements WritableFiles {
     // A place that cannot take the file is refused before any content is read.
     await workspace.tree.folder(names, names.length - 1);
     if ((await workspace.tree.find(names))?.entry.kind === 'directory') throw refusal('EISDIR', path);
-    const thumbnail = options.thumbnail && (await this.#storeThumbnail(path, options.thumbnail));
-    const data = await this.#storeContent(path, content, options);
-    await this.#locked(path, async () => {
-      const slot = await slotAt(workspace, names, 'EISDIR');
-      const old = slot.shown;
-      if (old && isDirectory(old.entry)) throw refusal('EISDIR', path);
-      await vacate(workspace, names, old);
-      const entry = Object.assign(make(), data, { thumbnail });
-      if (old) slot.folder.set(slot.name, [old.link ? entry : { ...entry, id: old.entry.id }]);
-      else setName(workspace, slot, entry);
-    });
+    const write = new PendingWrite(names);
+    workspace.pendingWrites.add(write);
+    try {
+      const thumbnail = options.thumbnail && (await this.#storeThumbnail(path, options.thumbnail));
+      const data = await this.#storeContent(path, content, options);
+      await this.#locked(path, () =>
+        placeFile(workspace, names, Object.assign(make(), data, { thumbnail }), write),
+      );
+    } finally {
+      workspace.pendingWrites.delete(write);
+    }
+  }
+
+  async isIntact(path: string): Promise<boolean> {
+    const { entry } = await this.require(path);
+    return entry.kind !== 'file' || isIntact(this.workspace.context.trees, entry);
+  }
+
+  async hasContent(path: string, read: Parameters<typeof hasContent>[2]): Promise<boolean> {
+    const { entry, file } = await this.require(path);
+    return entry.kind === 'file' && !file?.isChanged && hasContent(this.workspace.context.trees, entry, read);
   }
 
   async #storeContent(path: string, content: Content, options: WriteOptions): Promise<FileData> {
-    const { context } = this.workspace;
+    const shared = this.workspace.context;
+    const context: WriteContext = options.verify
+      ? { ...shared, storeChunk: (plain, hash) => shared.storeChunk(plain, hash, true) }
+      : shared;
     const began = this.#platform.now();
     const file = new FileContent(context, { size: 0 });
     let announced = options.sizeHint ?? (content instanceof Uint8Array ? content.length : 0);

@@ -1,12 +1,13 @@
 import { groupBy } from '../collections.ts';
 import { randomId } from '../dot.ts';
-import { refusal } from '../errors.ts';
-import { isWithin, pathOf } from '../paths.ts';
+import { ignoring, refusal } from '../errors.ts';
+import { isWithin, MAX_DEPTH, pathOf, tooDeep } from '../paths.ts';
 import { distinctVersions, type Shown } from '../tree/conflicts.ts';
 import { type Entry, FILE_ID_BYTES, isDirectory, linkTo, restamped } from '../tree/entry.ts';
 import type { Folder } from '../tree/folder.ts';
 import type { Slot, WorkingTree } from '../tree/working-tree.ts';
 import { newEntry } from './attributes.ts';
+import type { PendingWrite } from './pending-write.ts';
 import type { Workspace } from './workspace.ts';
 
 // The changes to names. Each runs with the workspace locked, and finds out everything before it changes anything.
@@ -55,6 +56,27 @@ export async function vacate(workspace: Workspace, names: string[], shown: Shown
   workspace.openFiles.removed(pathOf(names));
 }
 
+/** Gives a finished write its name. An edit beats a delete, and replaces only the version that it saw. */
+export async function placeFile(workspace: Workspace, names: string[], entry: Entry, write: PendingWrite) {
+  if (write.lostFolder) await makeFolders(workspace, names.slice(0, -1));
+  const slot = await slotAt(workspace, names, 'EISDIR');
+  const { folder, name, shown: old } = slot;
+  if (old && write.hasMissed(old.entry)) {
+    folder.set(name, [entry, ...(await folder.versions(name))], folder.loadedSubfolder(name));
+    return workspace.openFiles.afterMerge(workspace.tree);
+  }
+  if (old && isDirectory(old.entry)) throw refusal('EISDIR', pathOf(names));
+  await vacate(workspace, names, old);
+  if (old) folder.set(name, [old.link ? entry : { ...entry, id: old.entry.id }]);
+  else setName(workspace, slot, entry);
+}
+
+/** No path could name what lay any deeper. A damaged folder may still be moved. */
+async function requireDepth(folder: Folder, names: string[]): Promise<void> {
+  if (await folder.isDeeperThan(MAX_DEPTH - names.length).catch(ignoring('damaged')))
+    throw tooDeep(pathOf(names));
+}
+
 async function requireEmpty(workspace: Workspace, names: string[]): Promise<void> {
   if (!(await (await workspace.tree.folder(names)).isEmpty())) throw refusal('ENOTEMPTY', pathOf(names));
 }
@@ -81,6 +103,7 @@ export async function moveName(workspace: Workspace, from: string[], to: string[
   }
   if (replaced && isDirectory(replaced.entry)) await requireEmpty(workspace, to);
   const subfolder = isDirectory(moving.entry) ? await workspace.tree.folder(from) : undefined;
+  if (subfolder && to.length > from.length) await requireDepth(subfolder, to);
   await vacate(workspace, to, replaced);
 
   const entry = restamped(moving.link ?? moving.entry, workspace.context.dot());
@@ -135,6 +158,7 @@ export async function graft(workspace: Workspace, names: string[], source: Worki
   if (names.length === 0 && !isDirectory(entry)) throw refusal('EISDIR', '/');
   const placed = restamped(entry, dot);
   const folder = isDirectory(placed) ? tree.detachedFolder(placed) : undefined;
+  if (folder && names.length > 0) await requireDepth(folder, names);
   // Its hard links become new files, or they would change the present ones that have the same ids.
   const linked: Entry[] = [];
   for (const [id, group] of groupBy((await folder?.linkNames()) ?? [], ({ link }) => link.id)) {

@@ -15,7 +15,6 @@ const WRITES_PER_COUNT = 32;
 /** A file's data stays while it is open, but a writer elsewhere makes a new file of it. */
 const isSameVersion = (a: Entry, b: Entry | undefined) => a.id === b?.id && sameDot(a.dot, b.dot);
 
-/** Its path has been checked, but a move may since have taken it beyond the limit of depth. */
 const namesOf = (file: OpenFile) => namesIn(file.path);
 
 /** Keeps open files in step with the tree. Whatever takes a tree runs with that tree locked. */

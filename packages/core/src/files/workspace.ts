@@ -2,6 +2,7 @@ import { Mutex } from '../async.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
 import type { WriteContext } from './context.ts';
 import { OpenFiles } from './open-files.ts';
+import type { PendingWrite } from './pending-write.ts';
 
 /** How many folders and changes may gather in memory before they are written as blocks. */
 const MOST_WEIGHT = 50_000;
@@ -10,6 +11,7 @@ const MOST_WEIGHT = 50_000;
 export class Workspace {
   readonly context: WriteContext;
   readonly openFiles: OpenFiles;
+  readonly pendingWrites = new Set<PendingWrite>();
   tree: WorkingTree;
   readonly #lock = new Mutex();
   /** Whether `#stored` has changes that `takeChanges` has not given out. */
@@ -69,8 +71,10 @@ export class Workspace {
 
   /** With the lock held, and after `takeChanges`: goes on from another tree. */
   async switchTo(tree: Tree): Promise<void> {
+    const before = this.tree;
     this.#stored = tree;
     this.tree = new WorkingTree(this.context.trees, tree);
     await this.openFiles.afterMerge(this.tree);
+    for (const write of this.pendingWrites) await write.afterMerge(before, this.tree);
   }
 }

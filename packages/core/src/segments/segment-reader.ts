@@ -4,7 +4,7 @@ import { FfsError, hasCode } from '../errors.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { firstThatWorks, type ImageFetcher } from '../images/image-fetcher.ts';
 import { LONGEST_REQUEST, SpanCache } from '../images/span-cache.ts';
-import { stripesOf } from '../images/stripes.ts';
+import { canBeRead, stripesOf } from '../images/stripes.ts';
 import { SECOND } from '../time.ts';
 import type { SegmentRange } from './ranges.ts';
 import { Pages, type Place, placesIn, type SegmentMap } from './segment-map.ts';
@@ -46,6 +46,7 @@ export class SegmentReader {
   readonly #sources: Sources;
   readonly #healing = new Map<string, Promise<Uint8Array>>();
   readonly #failures = new LRUCache<string, { until: number; error: unknown }>({ max: 1024 });
+  readonly #rebuildable = new LRUCache<string, true>({ max: 1024, ttl: FAILURE_MEMORY_MS });
   #reloading: Promise<void> | undefined;
 
   constructor(fetcher: ImageFetcher, sources: Sources, cacheBytes: number) {
@@ -119,6 +120,20 @@ export class SegmentReader {
   async isStored(range: SegmentRange): Promise<boolean> {
     if (this.#sources.isPending(range.segment)) return true;
     return (await this.places(range)).some(({ image }) => this.#isListed(image));
+  }
+
+  /** The same, or in an image that listed ones can rebuild. */
+  async isAvailable(range: SegmentRange): Promise<boolean> {
+    if (await this.isStored(range)) return true;
+    const { catalog } = this.fetcher;
+    for (const { image } of await this.places(range)) {
+      // Finding the stripes takes the whole map, and an image holds many blocks.
+      if (this.#rebuildable.has(idOf(image))) return true;
+      if (!canBeRead(image, await this.#stripes(), (id) => catalog.has(id))) continue;
+      this.#rebuildable.set(idOf(image), true);
+      return true;
+    }
+    return false;
   }
 
   /** An authenticated body, rebuilt if need be. */

@@ -97,6 +97,17 @@ export class Folder {
     return (await this.children().next()).done === true;
   }
 
+  /** Whether anything lies more than `depth` names below. Stored folders with too few folders for that are not read. */
+  async isDeeperThan(depth: number): Promise<boolean> {
+    if (!this.isChanged && totalsOf(this.entry).directories < depth) return false;
+    for await (const [name, versions] of this.children()) {
+      if (depth === 0) return true;
+      if (versions.some(isDirectory) && (await (await this.subfolder(name))?.isDeeperThan(depth - 1)))
+        return true;
+    }
+    return false;
+  }
+
   /** Every name of a hard link at or below this folder. Stored folders with none are not read. */
   async linkNames(found: LinkName[] = []): Promise<LinkName[]> {
     if (!this.isChanged && totalsOf(this.entry).links === 0) return found;

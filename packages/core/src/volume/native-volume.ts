@@ -20,6 +20,7 @@ import { NativeShares } from '../shares/shares.ts';
 import { check } from '../upkeep/check.ts';
 import { NativeUpkeep } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
+import { LostWrites } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
 import { imagesOf, statusOf } from './status.ts';
 
@@ -32,12 +33,14 @@ export class NativeVolume extends FileEditor implements Volume {
   readonly upkeep: Upkeep;
   readonly #engine: Writer;
   readonly #journal: JournalKeeper;
+  readonly #lostWrites: LostWrites;
 
   constructor(engine: Writer, labelKey: Uint8Array | undefined) {
     const { replica, publisher } = engine;
     super(replica.workspace);
     this.#engine = engine;
     this.#journal = new JournalKeeper(replica, publisher);
+    this.#lostWrites = new LostWrites(engine);
     this.id = replica.environment.keyring.volumeId;
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);
@@ -61,8 +64,9 @@ export class NativeVolume extends FileEditor implements Volume {
     return this.#engine.view.behind;
   }
 
-  commit(options?: CommitOptions): Promise<void> {
-    return this.#engine.commit(options);
+  async commit(options?: CommitOptions): Promise<void> {
+    await this.#engine.commit(options);
+    await this.#lostWrites.afterCommit();
   }
 
   sync(): Promise<void> {
@@ -76,8 +80,9 @@ export class NativeVolume extends FileEditor implements Volume {
     return hasMoved;
   }
 
-  recover(journal: Journal): Promise<void> {
-    return this.#journal.recover(journal);
+  async recover(journal: Journal): Promise<void> {
+    await this.#journal.recover(journal);
+    await this.#lostWrites.afterCommit();
   }
 
   activity(): Activity {
@@ -89,6 +94,7 @@ export class NativeVolume extends FileEditor implements Volume {
       pendingBytes: dirty ? Math.max(1, outbox.unstoredBytes + workspace.openFiles.dirtyBytes) : 0,
       uploadedBytes: outbox.queue.uploadedBytes,
       failure: outbox.queue.failure ?? publisher.failure,
+      lostFiles: this.#lostWrites.paths,
     };
   }
 

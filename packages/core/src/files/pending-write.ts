@@ -1,0 +1,29 @@
+import { ignore } from '../async.ts';
+import { type Entry, isDirectory, sameContent } from '../tree/entry.ts';
+import type { WorkingTree } from '../tree/working-tree.ts';
+
+const isAlike = (a: Entry, b: Entry | undefined) =>
+  b !== undefined && ((isDirectory(a) && isDirectory(b)) || sameContent(a, b));
+
+/** A `writeFile` that is still reading its content. It must not replace what other writers store meanwhile. */
+export class PendingWrite {
+  /** Whether another writer has removed the folder that the file is to go in. */
+  lostFolder = false;
+  #arrived: Entry | undefined;
+
+  constructor(private readonly names: string[]) {}
+
+  async afterMerge(before: WorkingTree, after: WorkingTree): Promise<void> {
+    const entryIn = async (tree: WorkingTree, names: string[]) =>
+      (await tree.find(names).catch(ignore))?.entry;
+    const entry = await entryIn(after, this.names);
+    if (entry && !isAlike(entry, await entryIn(before, this.names))) this.#arrived = entry;
+    const parent = this.names.slice(0, -1);
+    if (!(await entryIn(after, parent)) && (await entryIn(before, parent))) this.lostFolder = true;
+  }
+
+  /** Whether a merge brought this entry after the write began. */
+  hasMissed(entry: Entry): boolean {
+    return isAlike(entry, this.#arrived);
+  }
+}

@@ -1,0 +1,46 @@
+import type { BTrees } from '../blocks/btree.ts';
+import { BLOCK_BYTES } from '../blocks/ref.ts';
+import { equalBytes, isAllZero } from '../bytes.ts';
+import { ignoring } from '../errors.ts';
+import type { Entry, FileData } from '../tree/entry.ts';
+import { chunksIn } from './chunks.ts';
+
+// What can be told of a file's data without downloading it.
+
+/** Whether every block of a file is in a listed image, or in one that redundancy can rebuild. */
+export async function isIntact(trees: BTrees, entry: Entry): Promise<boolean> {
+  const { reader } = trees.blocks;
+  const hasAll = async () => {
+    if (entry.thumbnail && !(await reader.isAvailable(entry.thumbnail))) return false;
+    for await (const { ref } of chunksIn(trees, entry)) if (!(await reader.isAvailable(ref))) return false;
+    return true;
+  };
+  return (await hasAll().catch(ignoring('damaged'))) ?? false;
+}
+
+/** Whether `read` gives a file's bytes, going by the hashes of its blocks. */
+export async function hasContent(
+  trees: BTrees,
+  data: FileData,
+  read: (position: number, length: number) => Promise<Uint8Array>,
+): Promise<boolean> {
+  let position = 0;
+  const isHoleUpTo = async (end: number) => {
+    for (; position < end; position += BLOCK_BYTES) {
+      const length = Math.min(BLOCK_BYTES, end - position);
+      const bytes = await read(position, length);
+      if (bytes.length < length || !isAllZero(bytes)) return false;
+    }
+    return true;
+  };
+  if (data.inline) {
+    position = data.inline.length;
+    if (!equalBytes(await read(0, position), data.inline)) return false;
+  }
+  for await (const { offset, ref } of chunksIn(trees, data)) {
+    if (!(await isHoleUpTo(offset))) return false;
+    if (!equalBytes(await trees.blocks.platform.sha256(await read(offset, ref.size)), ref.hash)) return false;
+    position = offset + ref.size;
+  }
+  return isHoleUpTo(data.size);
+}
