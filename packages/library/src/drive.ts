@@ -77,7 +77,6 @@ export function driveOf(session: Session): Drive {
           makeThumbnail: options.thumbnails === false ? undefined : makeThumbnail,
           ownFolders: await ownFoldersOf(session),
         });
-        await volume.commit({ message: `put ${path}` });
       }),
     get: (path, local, options = {}) =>
       reportOf(options, async (tally) => {

@@ -1,8 +1,9 @@
+import { ignore } from '../async.ts';
 import type { Ref } from '../blocks/ref.ts';
+import { loadHeads } from '../commits/heads.ts';
 import type { State } from '../commits/state.ts';
-import { dotKey } from '../dot.ts';
+import { dotKey, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
-import { ignoring } from '../errors.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
 import { Walker } from '../tree/walker.ts';
 
@@ -19,19 +20,25 @@ export class LostWrites {
   /** What was found after the last commit. */
   paths: string[] | undefined;
   #knownPins: string[];
+  #viewed: State | undefined;
 
   constructor(private readonly engine: Writer) {
     this.#knownPins = pinsOf(engine.state);
+    this.#viewed = engine.view.state;
   }
 
+  /** The commit itself is stored, so a failure here fails nothing: the next commit looks again. */
   async afterCommit(): Promise<void> {
+    this.paths = undefined;
+    await this.#look().catch(ignore);
+  }
+
+  async #look(): Promise<void> {
+    if (await this.#missedCollection()) await this.engine.refresh();
     const { state, environment } = this.engine;
     const pins = pinsOf(state);
-    this.paths = undefined;
     if (pins.every((pin) => this.#knownPins.includes(pin))) return;
-    // The commit itself is stored. If the store fails now, the next one looks again.
-    const lost = await this.#find(state).catch(ignoring('unreachable', 'restricted', 'damaged'));
-    if (!lost) return;
+    const lost = await this.#find(state);
     this.#knownPins = pins;
     if (lost.length === 0) return;
     this.paths = lost;
@@ -40,6 +47,15 @@ export class LostWrites {
       `These use data that was freed while a device was away, and cannot be read until they are stored again: ${lost.slice(0, MOST_NAMED).join(', ')}${more}.`,
       'check',
     );
+  }
+
+  /** Whether the listing that followed the commit showed a collection that is not merged yet. */
+  async #missedCollection(): Promise<boolean> {
+    const { replica, view, state } = this.engine;
+    if (view.state === this.#viewed) return false;
+    const { heads } = await loadHeads(replica, view.heads);
+    this.#viewed = view.state;
+    return heads.some((head) => !sameDot(head.state.collection?.dot, state.collection?.dot));
   }
 
   async #find(state: State): Promise<string[]> {
