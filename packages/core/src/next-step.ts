@@ -1,11 +1,14 @@
 /** What a user can do about an error or a warning. Each front end words it as a command or a button. */
 export type NextStep =
+  | 'accept-loss'
   | 'accept-rollback'
   | 'add-member'
   | 'check'
+  | 'check-data'
   | 'finish-rekey'
   | 'force-password'
   | 'force-removal'
+  | 'free-space'
   | 'import-classic'
   | 'list-history'
   | 'list-shares'
@@ -19,5 +22,6 @@ export type NextStep =
   | 'repair'
   | 'replace-folder'
   | 'search-classic'
+  | 'set-clock'
   | 'set-password'
   | 'sync-mounted-address';

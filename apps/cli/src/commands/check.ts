@@ -1,5 +1,6 @@
 import type { CheckReport } from '@ffs/core';
 import type { Command } from 'commander';
+import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { EXIT, raiseExitStatus } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
@@ -19,6 +20,7 @@ export function register(program: Command): void {
       withVolume(address, options, { readOnly: true, salvage: true }, async ({ volume, out }) => {
         out.progress('Checking');
         const report = await volume.check({ ...out.task(), readData: options.readData });
+        for (const { message, next } of report.weaknesses) out.warn(withAdvice(message, next));
         if (report.ok) return out.summary(report, [allWell(report, options.readData)]);
         raiseExitStatus(EXIT.damage);
         out.report(report, findings(report, volume.upkeep !== undefined));

@@ -6,6 +6,7 @@ import { interruptSignal } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatDuration, formatSize, parseDuration } from '../frame/units.ts';
+import { collectionToJson } from '../history/states.ts';
 
 interface GcOptions extends CommonOptions {
   dryRun?: boolean;
@@ -47,8 +48,8 @@ async function collect(session: Session, options: GcOptions): Promise<void> {
   const report = await upkeep.collect({ ...out.task(interruptSignal()), graceMs, dryRun });
   if (!report) return;
   const lines = describe(report, dryRun, graceMs);
-  if (dryRun) out.report(report, lines);
-  else out.summary(report, lines);
+  if (dryRun) out.report(collectionToJson(report), lines);
+  else out.summary(collectionToJson(report), lines);
 }
 
 async function warnOfWriters({ out, pending }: Session, graceMs: number, options: GcOptions) {

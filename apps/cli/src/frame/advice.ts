@@ -1,12 +1,16 @@
 import type { NextStep } from '@ffs/core';
 
 const ADVICE: Record<NextStep, string> = {
+  'accept-loss':
+    'If there is a copy of the store, bring its images back with "ffs copy". Otherwise "ffs repair --accept-loss" gives up what is lost.',
   'accept-rollback': 'To go on from the older state, add --accept-rollback.',
   'add-member': '"ffs pool add" makes it one.',
   check: 'Run "ffs check" to see what is affected.',
+  'check-data': 'Run "ffs check --read-data" to verify every byte.',
   'finish-rekey': 'Run "ffs rekey" again with the new password.',
   'force-password': 'To use it all the same, add --force.',
   'force-removal': 'To remove it all the same, add --force.',
+  'free-space': 'To make room, "ffs forget" what you can spare and run "ffs gc --grace 0".',
   'import-classic': '"ffs import" copies it to a native volume.',
   'list-history': '"ffs log" lists what history has.',
   'list-shares': '"ffs share list" lists them.',
@@ -21,6 +25,7 @@ const ADVICE: Record<NextStep, string> = {
   repair: 'Run "ffs repair".',
   'replace-folder': 'Add --delete to replace it.',
   'search-classic': '"--format classic" searches them all.',
+  'set-clock': 'Set the date and time on the device that is wrong.',
   'set-password': 'Set a password with "ffs passwd".',
   'sync-mounted-address':
     'Run "ffs sync STORE" with the address that was mounted; if the folder has moved, a symlink there will do.',

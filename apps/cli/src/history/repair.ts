@@ -16,9 +16,8 @@ export async function repairAndReport({ volume, out }: Session, { acceptLoss, be
   out.progress('Repairing');
   const report = await upkeep.repair({ ...out.task(interruptSignal()), acceptLoss });
   const hasLoss = report.lostFiles.length + report.problems.length > 0;
-  const ok = report.problems.length === 0 && (!hasLoss || acceptLoss === true);
-  if (!ok) raiseExitStatus(EXIT.damage);
-  const json = { ...before?.json, ok, ...report };
+  if (!report.ok) raiseExitStatus(EXIT.damage);
+  const json = { ...before?.json, ...report };
   const lines = [...(before ? [before.line] : []), ...mended(report)];
   if (hasLoss) out.report(json, [...lines, ...losses(report, acceptLoss)]);
   else out.summary(json, lines.length > 0 ? lines : ['Every byte was verified. Nothing needed repair.']);

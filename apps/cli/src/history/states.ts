@@ -1,7 +1,11 @@
-import type { PastState, Stat } from '@ffs/core';
+import type { CollectReport, PastState, Stat } from '@ffs/core';
 
 export function stateToJson({ name, kind, time, message, files, bytes }: PastState) {
   return { name, kind, time: new Date(time), message, files, bytes };
+}
+
+export function collectionToJson(report: CollectReport) {
+  return { ...report, droppedVersions: report.droppedVersions.map(stateToJson) };
 }
 
 /** Null where the path does not exist. */

@@ -69,19 +69,29 @@ export interface ImageInfo extends StoredImage {
 }
 
 export interface CheckReport {
-  /** False if anything below is not empty. */
+  /** False if there is a bad image, a lost file or a problem. */
   ok: boolean;
+  /** `structure` is the folders, and that every image is there with the right size. `data` is every byte. */
+  verified: 'structure' | 'data';
   images: number;
   bytesRead: number;
   /** Images that are absent or corrupt, and whether redundancy can rebuild them. */
   badImages: { id: string; problem: 'missing' | 'corrupt'; recoverable: boolean }[];
   /** What cannot be read even so. `at` names the snapshot or version; it is absent for the present. */
   lostFiles: { path: string; at?: string }[];
-  /** Any other damage, such as an unreadable commit. Too little redundancy is only a warning. */
+  /** Any other damage, such as an unreadable commit. */
   problems: string[];
+  /** Whether the newest commit cannot be read, so that the latest changes are missing. `problems` says so too. */
+  lostChanges: boolean;
+  /** No damage yet, but less protection from it than the settings ask for. */
+  weaknesses: { message: string; next: NextStep }[];
+  /** The most pressing thing to do about all this. */
+  next?: NextStep;
 }
 
 export interface RepairReport {
+  /** Whether a check of every byte would now find no damage. */
+  ok: boolean;
   rebuiltImages: number;
   protectedImages: number;
   /** Where the newest readable version of a lost file was put: beside it, or with `acceptLoss` in its place. */
@@ -89,10 +99,34 @@ export interface RepairReport {
   /** What is beyond repair. It stays in the tree unless `acceptLoss` was given. */
   lostFiles: { path: string; at?: string }[];
   problems: string[];
+  /** Whether the latest changes cannot be read. With `acceptLoss` they have been given up. */
+  lostChanges: boolean;
+  next?: NextStep;
+}
+
+/** What takes the room. The parts add up to `storedBytes`, and a block counts for the first that holds it. */
+export interface SpaceReport {
+  storedBytes: number;
+  presentBytes: number;
+  snapshotBytes: number;
+  shareBytes: number;
+  versionBytes: number;
+  /** When retention lets the last version go that holds some of `versionBytes`. */
+  versionsKeptUntil?: number;
+  /** What nothing holds. */
+  unusedBytes: number;
+  /** The part of `unusedBytes` whose grace period is over. */
+  freeableBytes: number;
+  /** When the grace period of the rest ends, provided that a collection runs now to mark it. */
+  unusedFreeAt?: number;
+  /** Redundancy, key images, commits, the index and padding. */
+  overheadBytes: number;
 }
 
 export interface CollectReport {
   versionsDropped: number;
+  /** Those versions, newest first. */
+  droppedVersions: PastState[];
   imagesDeleted: number;
   imagesWritten: number;
   freedBytes: number;
@@ -118,13 +152,33 @@ export interface Difference {
   after?: Stat;
 }
 
+/** A file or folder that history has and the present lacks. */
+export interface Deleted {
+  path: string;
+  stat: Stat;
+  /** The name of the last state that had it. */
+  moment: string;
+  /** The time of the first state that lacked it. */
+  deletedAt: number;
+  /** When retention lets that last state go. Absent if a snapshot has it as it last was. */
+  keptUntil?: number;
+}
+
 /** A snapshot's or version's name, or a time: the newest state at or before it. */
 export type Moment = string | Date;
 
 /** Methods that change something commit before they resolve. */
 export interface History {
-  /** Newest first. With a path, only the states in which it changed, with what it was then. */
-  log(path?: string): Promise<(PastState & { stat?: Stat })[]>;
+  /**
+   * Newest first. With a path, only the states in which it changed, with what it was then. With `followRenames`
+   * it goes on under earlier names, and each state has the `path` of that time.
+   */
+  log(
+    path?: string,
+    options?: { followRenames?: boolean },
+  ): Promise<(PastState & { stat?: Stat; path?: string })[]>;
+  /** Newest first. It leaves out what was only moved, and what went together with its folder. */
+  deleted(options?: { signal?: AbortSignal }): Promise<Deleted[]>;
   at(moment: Moment): Promise<Files>;
   /** From one state to another, or to the present. An added or removed folder is followed by its contents. */
   diff(from: Moment, to?: Moment, path?: string): AsyncIterable<Difference>;
@@ -132,8 +186,21 @@ export interface History {
   deleteSnapshot(name: string): Promise<void>;
   /** Makes `path` (or `target`) what `path` was then, without copying data. Missing parents are made. */
   restore(moment: Moment, path: string, target?: string): Promise<void>;
+  /**
+   * Restores all in one commit, or none, and gives the state that each came from. Throws `EEXIST` for a target
+   * that exists, unless `overwrite`.
+   */
+  restoreAll(
+    items: { moment: Moment; path: string; target?: string }[],
+    options?: { overwrite?: boolean },
+  ): Promise<PastState[]>;
   /** Removes a path from the present, every past state and every share. Resolves with the number of states changed. */
   forget(path: string): Promise<number>;
+  /**
+   * The same for several, in one commit. `onlyDeleted` leaves the present alone, throws `EEXIST` for a path that
+   * is in it, and also removes each from the states in which it had an earlier name.
+   */
+  forgetAll(paths: string[], options?: { onlyDeleted?: boolean }): Promise<number>;
 }
 
 export interface ShareOptions extends Cancellable {
@@ -219,9 +286,19 @@ export interface Upkeep {
   settings(): Settings;
   /** Commits. A new redundancy applies to what is already stored after `repair`. */
   configure(settings: Partial<Settings>): Promise<void>;
-  /** With `onlyIfItPays`, resolves with undefined when the last collection is recent or little would be freed. */
+  /** Reads all metadata, and changes nothing. */
+  space(options?: { signal?: AbortSignal }): Promise<SpaceReport>;
+  /**
+   * With `onlyIfItPays`, resolves with undefined when the last collection is recent or little would be freed.
+   * With `keepVersions`, no version is dropped, however old.
+   */
   collect(
-    options?: LongTask & { graceMs?: number; dryRun?: boolean; onlyIfItPays?: boolean },
+    options?: LongTask & {
+      graceMs?: number;
+      dryRun?: boolean;
+      onlyIfItPays?: boolean;
+      keepVersions?: boolean;
+    },
   ): Promise<CollectReport | undefined>;
   /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */
   repair(options?: LongTask & { acceptLoss?: boolean }): Promise<RepairReport>;

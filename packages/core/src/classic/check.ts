@@ -13,7 +13,17 @@ export async function checkTable(
   { readData, signal, onProgress }: LongTask & { readData?: boolean },
 ): Promise<CheckReport> {
   const images = 1 + new Set(inodes.flatMap((inode) => inode.images)).size;
-  const report: CheckReport = { ok: true, images, bytesRead: 0, badImages: [], lostFiles: [], problems: [] };
+  const report: CheckReport = {
+    ok: true,
+    verified: readData ? 'data' : 'structure',
+    images,
+    bytesRead: 0,
+    badImages: [],
+    lostFiles: [],
+    problems: [],
+    lostChanges: false,
+    weaknesses: [],
+  };
   const tree = new Tree(album, inodes);
   let done = 0;
 

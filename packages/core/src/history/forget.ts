@@ -1,10 +1,14 @@
-import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
+import { addTo } from '../collections.ts';
+import { type NamedRoot, ROOT_PREFIXES, type ShareRecord } from '../commits/named-roots.ts';
 import type { Draft } from '../engine/engine.ts';
+import { refusal } from '../errors.ts';
 import { isNameOrCopy, withConflictCopies } from '../files/conflict-copies.ts';
 import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isWithin, pathOf, splitPath } from '../paths.ts';
 import { revokeShare } from '../shares/records.ts';
+import { pastStates } from './past-states.ts';
+import { namesThrough } from './renames.ts';
 
 /** Conflict copies are versions of the same path, so they go too. */
 async function removeWithCopies(workspace: Workspace, names: string[]): Promise<boolean> {
@@ -20,35 +24,65 @@ function goesWith(path: string[], forgotten: string[]): boolean {
   return path.length >= forgotten.length && forgotten.every(matches);
 }
 
-/** With the lock held: takes a path out of the present, the past and every share. Gives how many it was in. */
-export async function forgetPath(draft: Draft, names: string[]): Promise<number> {
+/** The names that deleted paths had in each past state. */
+async function earlierNames(draft: Draft, paths: string[][]): Promise<Map<string, string[][]>> {
+  const states = await pastStates(draft.roots);
+  const found = new Map<string, string[][]>();
+  for (const names of paths) {
+    if (await draft.workspace.tree.find(names)) throw refusal('EEXIST', pathOf(names), 'it is not deleted');
+    const trail = await namesThrough(
+      draft.trees,
+      states.map(({ tree }) => tree),
+      names,
+    );
+    for (const [i, { key }] of states.entries()) if (trail[i] !== names) addTo(found, key, trail[i]);
+  }
+  return found;
+}
+
+/** A named root without these paths, and whether it held any. */
+async function without(draft: Draft, named: NamedRoot, paths: string[][]) {
+  const top = named.share?.path ?? '/';
+  const inside = named.root.length === 0 ? [] : paths.filter((names) => isWithin(pathOf(names), top));
+  if (inside.length === 0) return { named, held: false };
+  const past = new Workspace(draft.context, named);
+  for (const names of inside) await removeWithCopies(past, names.slice(splitPath(top).length));
+  const tree = await past.takeChanges();
+  // A version's message often names what was put or removed.
+  const message = inside.some((names) => named.message.includes(names[names.length - 1]))
+    ? ''
+    : named.message;
+  if (!tree && message === named.message) return { named, held: false };
+  return { named: { ...named, ...tree, message, dot: draft.dot }, held: !!tree };
+}
+
+/** Takes paths out of the present, the past and every share. Gives how many of those held any. */
+export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: boolean): Promise<number> {
   const { roots, workspace } = draft;
-  const path = pathOf(names);
-  let count = +(await removeWithCopies(workspace, names));
-
-  const without = async (named: NamedRoot): Promise<NamedRoot> => {
-    const top = named.share?.path ?? '/';
-    if (named.root.length === 0 || !isWithin(path, top)) return named;
-    const past = new Workspace(workspace.context, named);
-    const tree =
-      (await removeWithCopies(past, names.slice(splitPath(top).length))) && (await past.takeChanges());
-    // A version's message often names what was put or removed.
-    const message = named.message.includes(names[names.length - 1]) ? '' : named.message;
-    if (!tree && message === named.message) return named;
-    if (tree) count++;
-    return { ...named, ...(tree || {}), message, dot: draft.dot };
-  };
-
+  const earlier = onlyDeleted ? await earlierNames(draft, paths) : undefined;
+  // The past is rewritten aside first, so that a state which cannot be read leaves nothing half forgotten.
+  const rewritten = new Map<string, NamedRoot[]>();
+  const shares: ShareRecord[] = [];
+  let count = 0;
   for (const [key, versions] of await roots.withPrefix('')) {
     if (key.startsWith(ROOT_PREFIXES.revoked)) continue;
-    if (versions[0].share && goesWith(splitPath(versions[0].share.path), names)) {
-      revokeShare(draft, versions[0].share);
-      count++;
+    const [{ share }] = versions;
+    if (share && paths.some((names) => goesWith(splitPath(share.path), names))) {
+      shares.push(share);
       continue;
     }
     const changed: NamedRoot[] = [];
-    for (const version of versions) changed.push(await without(version));
-    if (changed.some((version, i) => version !== versions[i])) roots.set(key, changed);
+    for (const version of versions) {
+      const { named, held } = await without(draft, version, [...paths, ...(earlier?.get(key) ?? [])]);
+      changed.push(named);
+      if (held) count++;
+    }
+    if (changed.some((version, i) => version !== versions[i])) rewritten.set(key, changed);
   }
-  return count;
+  let isInPresent = false;
+  for (const names of onlyDeleted ? [] : paths)
+    if (await removeWithCopies(workspace, names)) isInPresent = true;
+  for (const [key, versions] of rewritten) roots.set(key, versions);
+  for (const share of shares) revokeShare(draft, share);
+  return count + shares.length + +isInPresent;
 }

@@ -1,18 +1,18 @@
-import type { Files, Stat } from '../api/files.ts';
-import type { Difference, History, Moment, PastState } from '../api/volume.ts';
+import type { Files } from '../api/files.ts';
+import type { Deleted, Difference, History, Moment, PastState } from '../api/volume.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FfsError, refusal } from '../errors.ts';
-import { statOf } from '../files/attributes.ts';
 import { readOnlyContext } from '../files/context.ts';
 import { FileReader } from '../files/file-reader.ts';
-import { graft } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isValidName, isWellFormed, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
-import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { findDeleted } from './deleted.ts';
 import { differences } from './differences.ts';
-import { forgetPath } from './forget.ts';
+import { forgetPaths } from './forget.ts';
+import { logOf } from './log.ts';
 import { findPast, pastStates } from './past-states.ts';
+import { restoreAll } from './restore.ts';
 
 /** Versions are named by their time. */
 const LIKE_A_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
@@ -24,32 +24,26 @@ export class NativeHistory implements History {
     this.#engine = engine;
   }
 
-  async log(path?: string): Promise<(PastState & { stat?: Stat })[]> {
-    const { trees, roots } = this.#engine;
-    const all = await pastStates(roots);
-    if (path === undefined) return all.map(({ state }) => state);
-    const names = splitPath(path);
-    const changes: (PastState & { stat?: Stat })[] = [];
-    let previous: Tree | undefined;
-    for (const { tree, state } of all.reverse()) {
-      const shown = await new WorkingTree(trees, tree).find(names);
-      const hasChanged = previous ? !(await differences(trees, previous, tree, names).next()).done : !!shown;
-      if (hasChanged) changes.push({ ...state, stat: shown && statOf(shown.entry, !!shown.link) });
-      previous = tree;
-    }
-    return changes.reverse();
+  async log(path?: string, { followRenames = false } = {}): ReturnType<History['log']> {
+    if (path !== undefined) return logOf(this.#engine, splitPath(path), followRenames);
+    return (await pastStates(this.#engine.roots)).map(({ state }) => state);
+  }
+
+  deleted({ signal }: { signal?: AbortSignal } = {}): Promise<Deleted[]> {
+    return findDeleted(this.#engine, signal);
   }
 
   async at(moment: Moment): Promise<Files> {
-    const { tree } = await findPast(this.#engine.roots, moment);
+    const { tree } = findPast(await pastStates(this.#engine.roots), moment);
     const context = readOnlyContext(this.#engine.context, 'the past cannot be changed');
     return new FileReader(new Workspace(context, tree));
   }
 
   async *diff(from: Moment, to?: Moment, path = '/'): AsyncGenerator<Difference> {
     const engine = this.#engine;
-    const before = (await findPast(engine.roots, from)).tree;
-    const after = to === undefined ? await engine.snapshot() : (await findPast(engine.roots, to)).tree;
+    const states = await pastStates(engine.roots);
+    const before = findPast(states, from).tree;
+    const after = to === undefined ? await engine.snapshot() : findPast(states, to).tree;
     yield* differences(engine.trees, before, after, splitPath(path));
   }
 
@@ -91,39 +85,28 @@ export class NativeHistory implements History {
     });
   }
 
-  async restore(moment: Moment, path: string, target = path): Promise<void> {
-    const { trees, roots } = this.#engine;
-    const { tree, state } = await findPast(roots, moment);
-    const source = new WorkingTree(trees, tree);
-    const shown = await source.find(splitPath(path));
-    if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');
-    await this.#keepAsVersion(splitPath(target));
-    await this.#engine.change(`restore from ${state.name}`, ({ workspace }) =>
-      graft(workspace, splitPath(target), source, shown.entry),
-    );
+  async restore(moment: Moment, path: string, target?: string): Promise<void> {
+    await this.restoreAll([{ moment, path, target }], { overwrite: true });
   }
 
-  /** No version holds the present after a mount was killed, after a merge, or once the last has been thinned. */
-  async #keepAsVersion(names: string[]): Promise<void> {
-    const engine = this.#engine;
-    engine.requireWritable();
-    const present = await engine.snapshot();
-    const [newest] = await pastStates(engine.roots);
-    for await (const { change } of differences(engine.trees, newest.tree, present, names)) {
-      if (change === 'removed') continue;
-      return engine.keepVersion('before a restore');
-    }
+  restoreAll(items: Parameters<History['restoreAll']>[0], { overwrite = false } = {}): Promise<PastState[]> {
+    return restoreAll(this.#engine, items, overwrite);
   }
 
-  async forget(path: string): Promise<number> {
-    const names = splitPath(path);
-    if (names.length === 0) throw refusal('EBUSY', path, 'the top folder always stays; forget what is in it');
+  forget(path: string): Promise<number> {
+    return this.forgetAll([path]);
+  }
+
+  async forgetAll(paths: string[], { onlyDeleted = false } = {}): Promise<number> {
+    const all = paths.map((path) => splitPath(path));
+    if (all.some((names) => names.length === 0))
+      throw refusal('EBUSY', '/', 'the top folder always stays; forget what is in it');
     await this.#engine.refresh();
     if (this.#engine.view.behind) {
       throw new FfsError('damaged', 'The newest state cannot be read, and the path would stay in it.', {
         next: 'check',
       });
     }
-    return this.#engine.change('forget', (draft) => forgetPath(draft, names));
+    return this.#engine.change('forget', (draft) => forgetPaths(draft, all, onlyDeleted));
   }
 }

@@ -34,12 +34,10 @@ export async function pastStates(roots: StateReader['roots']): Promise<Past[]> {
   return all.sort((a, b) => b.state.time - a.state.time);
 }
 
-export async function findPast(roots: StateReader['roots'], moment: Moment): Promise<Past> {
+export function findPast(states: Past[], moment: Moment): Past {
   const isTime = moment instanceof Date;
   if (isTime && Number.isNaN(moment.getTime())) throw new FfsError('usage', 'That is not a valid time.');
-  const found = (await pastStates(roots)).find(({ state }) =>
-    isTime ? state.time <= +moment : state.name === moment,
-  );
+  const found = states.find(({ state }) => (isTime ? state.time <= +moment : state.name === moment));
   if (found) return found;
   const what = isTime ? `from ${moment.toISOString()} or earlier` : `named "${moment}"`;
   throw new FfsError('ENOENT', `There is no snapshot or version ${what}.`, { next: 'list-history' });

@@ -54,8 +54,20 @@ async function checkOnce(engine: StateReader, options: LongTask & { readData?: b
     badImages.push({ id, problem: 'corrupt', recoverable });
   }
   const ok = badImages.length + lostFiles.length + problems.length === 0;
-  const report = { ok, images: own.length, bytesRead: survey.bytesRead, badImages, lostFiles, problems };
-  return { report, warnings: ok ? weaknesses(engine, survey, entries) : [] };
+  const weak = ok ? weaknesses(engine, survey, entries).map(([message, next]) => ({ message, next })) : [];
+  const report: CheckReport = {
+    ok,
+    verified: options.readData ? 'data' : 'structure',
+    images: own.length,
+    bytesRead: survey.bytesRead,
+    badImages,
+    lostFiles,
+    problems,
+    lostChanges: view.behind !== undefined,
+    weaknesses: weak,
+    next: ok ? (weak[0]?.next ?? (options.readData ? undefined : 'check-data')) : 'repair',
+  };
+  return report;
 }
 
 export async function check(
@@ -67,10 +79,9 @@ export async function check(
     await catalog.refreshUntilStable();
     catalog.requireWhole('the volume cannot be checked');
     const report = await opened.runJob({ salvage: true, readOnly: true }, async (engine) => {
-      const { report, warnings } = await checkOnce(engine, options);
+      const report = await checkOnce(engine, options);
       if (!report.ok && round < MOST_ROUNDS && (await engine.refresh())) return undefined;
       catalog.requireWhole('the volume cannot be checked');
-      for (const warning of warnings) warn(...warning);
       if (!report.ok && catalog.now() - engine.state.time < catalog.lagMs) {
         warn(
           "The last change is recent, and this store's listings can lag. If an image is missing, check again later.",

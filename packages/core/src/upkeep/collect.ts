@@ -4,7 +4,6 @@ import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { FfsError } from '../errors.ts';
-import { pastStates } from '../history/past-states.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { planCollection } from './collection-plan.ts';
@@ -14,23 +13,13 @@ import { placeImages } from './placement.ts';
 import { rearrange } from './rearrange.ts';
 import { findDuplicates, findOrphans } from './strays.ts';
 import { Survey } from './survey.ts';
-import { thin } from './thinning.ts';
+import { thinVersions } from './thinning.ts';
 
 type Options = NonNullable<Parameters<Upkeep['collect']>[0]>;
 
 /** Collecting unasked pays when it marks or frees this much, and this share of what is stored. */
 const WORTHWHILE_BYTES = 8 * MIB;
 const WORTHWHILE_SHARE = 0.05;
-
-async function thinVersions(engine: JobEngine): Promise<number> {
-  const versions = (await pastStates(engine.roots)).filter(({ state }) => state.kind === 'version');
-  const timed = versions.map(({ key, state }) => ({ key, time: state.time }));
-  const doomed = thin(timed, engine.state.settings.retention, engine.catalog.now());
-  await engine.prepare(async ({ roots }) => {
-    for (const { key } of doomed) roots.set(key, []);
-  });
-  return doomed.length;
-}
 
 async function collectOnce(engine: JobEngine, options: Options & { graceMs: number }) {
   const { catalog, trees, reader, index } = engine;
@@ -47,7 +36,7 @@ async function collectOnce(engine: JobEngine, options: Options & { graceMs: numb
     });
   }
   const began = catalog.listedAt;
-  const versionsDropped = await thinVersions(engine);
+  const droppedVersions = options.keepVersions ? [] : await thinVersions(engine);
   options.onProgress?.({ step: 'Finding what is in use', done: 0, total: 0 });
   const { live, pinned } = await liveBlocks(engine, signal);
   const runs = await index.filter(engine.state.index, engine.dot, (ref) => live.inside(ref).length > 0);
@@ -65,7 +54,8 @@ async function collectOnce(engine: JobEngine, options: Options & { graceMs: numb
   const ripeOrphans = orphans.filter(({ id }) => ripe.orphans.has(id));
   const bytesOf = (images: typeof orphans) => sumOf(images, ({ image }) => image.size ?? 0);
   const report: CollectReport = {
-    versionsDropped,
+    versionsDropped: droppedVersions.length,
+    droppedVersions,
     imagesDeleted: sumOf([...plan.dropped, ...plan.repacked], ({ ids }) => ids.length) + ripeOrphans.length,
     imagesWritten: 0,
     freedBytes: plan.freedBytes + bytesOf(ripeOrphans),
@@ -119,6 +109,7 @@ export async function collect(opened: Engine, options: Options): Promise<Collect
     const { report } = pass;
     for (const key of ['versionsDropped', 'imagesDeleted', 'imagesWritten', 'freedBytes'] as const)
       report[key] += total?.[key] ?? 0;
+    report.droppedVersions.push(...(total?.droppedVersions ?? []));
     total = report;
     isPartial = pass.isPartial;
   }

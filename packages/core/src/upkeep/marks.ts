@@ -65,6 +65,11 @@ export class Marks {
     };
   }
 
+  /** When the last grace period ends. */
+  allRipeAt(now: number, graceMs: number): number {
+    return Math.max(...this.#cohorts.map(({ since }) => since || now)) + graceMs;
+  }
+
   /** The bytes that this collection is the first to mark. */
   get fresh(): SegmentRange[] {
     return this.#cohorts.find(({ since }) => since === 0)?.ranges ?? [];

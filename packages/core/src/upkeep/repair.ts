@@ -108,6 +108,7 @@ export async function repair(opened: Engine, options: Options): Promise<RepairRe
   return opened.runJob({ salvage: true }, async (engine) => {
     const survey = await Survey.of(engine, { ...options, readData: true });
     const problems: string[] = [];
+    const lostChanges = engine.view.behind !== undefined;
     let rebuiltImages = await placeImages(engine, survey, options);
     rebuiltImages += await restoreUnmapped(engine, survey, problems);
 
@@ -123,6 +124,9 @@ export async function repair(opened: Engine, options: Options): Promise<RepairRe
       rebuiltImages += await placeImages(engine, await Survey.of(engine, {}), options);
     await catalog.handOver();
     problems.push(...(options.acceptLoss ? [] : (losses?.problems ?? [])));
-    return { rebuiltImages, protectedImages, salvaged, lostFiles: losses?.finder.lostFiles ?? [], problems };
+    const lostFiles = losses?.finder.lostFiles ?? [];
+    const ok = problems.length === 0 && (lostFiles.length === 0 || options.acceptLoss === true);
+    const next = ok ? undefined : options.acceptLoss ? 'set-password' : 'accept-loss';
+    return { ok, rebuiltImages, protectedImages, salvaged, lostFiles, problems, lostChanges, next };
   });
 }

@@ -1,21 +1,20 @@
-import type { Retention } from '../api/volume.ts';
-import { DAY, HOUR } from '../time.ts';
+import type { PastState, Retention } from '../api/volume.ts';
+import type { JobEngine } from '../engine/engine.ts';
+import { pastStates } from '../history/past-states.ts';
+import { expiries, type Lifetime, lifetimes } from '../history/retention.ts';
 
-const MONTH = 30.5 * DAY;
+/** The versions to drop. */
+export function thin<T extends Lifetime>(versions: T[], retention: Retention, now: number): T[] {
+  const expiry = expiries(versions, retention);
+  return versions.filter((version) => (expiry.get(version) ?? Infinity) <= now);
+}
 
-/** The versions to drop. `versions` come newest first, so the last of each day and month is the one that stays. */
-export function thin<T extends { time: number }>(versions: T[], retention: Retention, now: number): T[] {
-  const [days, months] = [new Set<string>(), new Set<string>()];
-  return versions.filter(({ time }) => {
-    const age = now - time;
-    const date = new Date(time).toISOString();
-    const [day, month] = [date.slice(0, 10), date.slice(0, 7)];
-    const isKept =
-      age < retention.hours * HOUR ||
-      (age < retention.days * DAY && !days.has(day)) ||
-      (age < retention.months * MONTH && !months.has(month));
-    days.add(day);
-    months.add(month);
-    return !isKept;
+/** Drops the versions that retention no longer keeps, as part of the job's next commit. */
+export async function thinVersions(engine: JobEngine): Promise<PastState[]> {
+  const now = engine.catalog.now();
+  const doomed = thin(lifetimes(await pastStates(engine.roots), now), engine.state.settings.retention, now);
+  await engine.prepare(async ({ roots }) => {
+    for (const { key } of doomed) roots.set(key, []);
   });
+  return doomed.map(({ state }) => state);
 }

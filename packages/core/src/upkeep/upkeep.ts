@@ -1,4 +1,4 @@
-import type { CollectReport, RepairReport, Settings, Upkeep } from '../api/volume.ts';
+import type { CollectReport, RepairReport, Settings, SpaceReport, Upkeep } from '../api/volume.ts';
 import { changedSettings } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
@@ -6,6 +6,7 @@ import { writeNote } from '../keys/notes.ts';
 import { HOUR } from '../time.ts';
 import { collect } from './collect.ts';
 import { repair } from './repair.ts';
+import { measureSpace } from './space.ts';
 
 /** Finding out whether collection pays reads the whole tree, so it is asked at most this often. */
 const UNASKED_INTERVAL_MS = 6 * HOUR;
@@ -35,6 +36,11 @@ export class NativeUpkeep implements Upkeep {
     const result = await job();
     await engine.refresh(true);
     return result;
+  }
+
+  async space({ signal }: { signal?: AbortSignal } = {}): Promise<SpaceReport> {
+    await this.#engine.catalog.refresh('full');
+    return this.#engine.runJob({ readOnly: true }, (engine) => measureSpace(engine, signal));
   }
 
   async collect(options: Parameters<Upkeep['collect']>[0] = {}): Promise<CollectReport | undefined> {

@@ -124,7 +124,17 @@ class ShareVolume extends FileEditor implements Volume {
     await finder.search({ root: [this.#version.top] });
     const { lostFiles, bytesRead } = finder;
     const { images } = await this.status();
-    return { ok: lostFiles.length === 0, images, bytesRead, badImages: [], lostFiles, problems: [] };
+    return {
+      ok: lostFiles.length === 0,
+      verified: options.readData ? 'data' : 'structure',
+      images,
+      bytesRead,
+      badImages: [],
+      lostFiles,
+      problems: [],
+      lostChanges: false,
+      weaknesses: [],
+    };
   }
 }
 

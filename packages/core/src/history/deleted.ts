@@ -1,0 +1,53 @@
+import type { Stat } from '../api/files.ts';
+import type { Deleted } from '../api/volume.ts';
+import type { BTrees } from '../blocks/btree.ts';
+import { sameDot } from '../dot.ts';
+import type { Engine } from '../engine/engine.ts';
+import { throwIfCancelled } from '../errors.ts';
+import { splitPath } from '../paths.ts';
+import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { differences } from './differences.ts';
+import { pastStates } from './past-states.ts';
+import { keptUntil } from './retention.ts';
+
+/** What one step removed and did not put elsewhere, less what went with its folder. */
+async function removedBetween(trees: BTrees, before: Tree, after: Tree, signal: AbortSignal | undefined) {
+  const removed: { path: string; stat: Stat }[] = [];
+  const arrived = new Set<string>();
+  for await (const difference of differences(trees, before, after, [])) {
+    throwIfCancelled(signal);
+    if (difference.after) arrived.add(difference.after.id);
+    else if (difference.before) removed.push({ path: difference.path, stat: difference.before });
+  }
+  const gone = removed.filter(({ stat }) => !arrived.has(stat.id));
+  const paths = new Set(gone.map(({ path }) => path));
+  return gone.filter(({ path }) => !paths.has(path.slice(0, path.lastIndexOf('/'))));
+}
+
+export async function findDeleted(engine: Engine, signal: AbortSignal | undefined): Promise<Deleted[]> {
+  const { trees, catalog } = engine;
+  const present = await engine.snapshot();
+  const states = await pastStates(engine.roots);
+  const expiry = keptUntil(states, present.settings.retention, catalog.now());
+  const entryIn = async (tree: Tree, path: string) =>
+    (await new WorkingTree(trees, tree).find(splitPath(path)))?.entry;
+  const snapshots = states.filter(({ state }) => state.kind === 'snapshot');
+  const isInSnapshot = async (tree: Tree, path: string) => {
+    const last = await entryIn(tree, path);
+    for (const snapshot of snapshots)
+      if (sameDot((await entryIn(snapshot.tree, path))?.dot, last?.dot)) return true;
+    return false;
+  };
+
+  const found = new Map<string, Deleted>();
+  let later: { tree: Tree; time: number } = { tree: present, time: catalog.now() };
+  for (const { tree, state } of states) {
+    for (const { path, stat } of await removedBetween(trees, tree, later.tree, signal)) {
+      if (found.has(path) || (await entryIn(present, path))) continue;
+      const until = (await isInSnapshot(tree, path)) ? undefined : expiry.get(state.name);
+      found.set(path, { path, stat, moment: state.name, deletedAt: later.time, keptUntil: until });
+    }
+    later = { tree, time: state.time };
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,84 @@
+import type { SpaceReport } from '../api/volume.ts';
+import { groupBy, sumOf } from '../collections.ts';
+import { ROOT_PREFIXES } from '../commits/named-roots.ts';
+import type { Engine } from '../engine/engine.ts';
+import { storedBytesOf } from '../engine/stored-bytes.ts';
+import { throwIfCancelled } from '../errors.ts';
+import { pastStates } from '../history/past-states.ts';
+import { keptUntil } from '../history/retention.ts';
+import { lengthOf, RangeSet } from '../segments/ranges.ts';
+import { GRACE_MS } from '../time.ts';
+import { Walker } from '../tree/walker.ts';
+import type { Tree } from '../tree/working-tree.ts';
+import { walkRoots } from './liveness.ts';
+import { Marks } from './marks.ts';
+import { findOrphans } from './strays.ts';
+
+/** Gives each block to the first that holds it, from what stays longest to what goes first. */
+async function findHolders(engine: Engine, signal: AbortSignal | undefined) {
+  const { state, roots, catalog } = engine;
+  const live = new RangeSet();
+  let fresh = new RangeSet();
+  const walker = new Walker(engine.trees, {
+    block(ref) {
+      throwIfCancelled(signal);
+      fresh.add(ref);
+    },
+    unreadable() {},
+  });
+  const addedBy = async (walk: () => Promise<void>) => {
+    fresh = new RangeSet();
+    await walk();
+    const added = [...fresh].flatMap((range) => live.outside(range));
+    for (const range of added) live.add(range);
+    return lengthOf(added);
+  };
+  const bytesOf = (trees: Tree[]) =>
+    addedBy(async () => {
+      for (const tree of trees) await walker.tree(tree);
+    });
+
+  const states = await pastStates(roots);
+  const expiry = keptUntil(states, state.settings.retention, catalog.now());
+  const byExpiry = groupBy(states, (past) => String(expiry.get(past.state.name)));
+  const treesUntil = (time: number) => byExpiry.get(String(time))?.map(({ tree }) => tree) ?? [];
+  const presentBytes = await bytesOf([state]);
+  const snapshotBytes = await bytesOf(treesUntil(Infinity));
+  const shareBytes = await bytesOf([...(await roots.withPrefix(ROOT_PREFIXES.share)).values()].flat());
+  let versionBytes = 0;
+  let versionsKeptUntil: number | undefined;
+  for (const time of [...new Set(expiry.values())].filter(Number.isFinite).sort((a, b) => b - a)) {
+    versionBytes += await bytesOf(treesUntil(time));
+    if (versionBytes > 0) versionsKeptUntil ??= time;
+  }
+  await addedBy(() => walkRoots(walker, state));
+  for (const ref of [...state.index.flatMap(({ blocks }) => blocks), ...(state.collection?.marks ?? [])])
+    live.add(ref);
+  return { live, held: { presentBytes, snapshotBytes, shareBytes, versionBytes }, versionsKeptUntil };
+}
+
+export async function measureSpace(engine: Engine, signal: AbortSignal | undefined): Promise<SpaceReport> {
+  const { state, catalog } = engine;
+  const { live, held, versionsKeptUntil } = await findHolders(engine, signal);
+  const entries = await engine.reader.pages.expand(state.map);
+  const dead = new RangeSet(
+    entries.flatMap(({ extents }) => extents).flatMap((extent) => live.outside(extent)),
+  );
+  const orphans = await findOrphans(engine, entries);
+  const marks = await Marks.read(engine.trees.blocks, state.collection);
+  marks.update(dead, new RangeSet(), new Set(orphans.map(({ id }) => id)));
+  const ripe = marks.ripe(catalog.now(), GRACE_MS);
+  const bytesOf = (images: typeof orphans) => sumOf(images, ({ image }) => image.size ?? 0);
+  const unusedBytes = lengthOf(dead) + bytesOf(orphans);
+  const freeableBytes = lengthOf(ripe.ranges) + bytesOf(orphans.filter(({ id }) => ripe.orphans.has(id)));
+  const storedBytes = await storedBytesOf(engine);
+  return {
+    storedBytes,
+    ...held,
+    versionsKeptUntil,
+    unusedBytes,
+    freeableBytes,
+    unusedFreeAt: unusedBytes > freeableBytes ? marks.allRipeAt(catalog.now(), GRACE_MS) : undefined,
+    overheadBytes: Math.max(0, storedBytes - unusedBytes - sumOf(Object.values(held), (bytes) => bytes)),
+  };
+}
