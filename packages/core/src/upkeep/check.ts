@@ -7,7 +7,7 @@ import { findLosses } from './losses.ts';
 import { misplacedImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { findRetired } from './retired.ts';
-import { Survey } from './survey.ts';
+import { mayLag, Survey } from './survey.ts';
 
 /** Another writer may fold or collect images while they are being checked. */
 const MOST_ROUNDS = 3;
@@ -29,8 +29,23 @@ function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]):
   const needed = new Set(entries);
   const misplaced = misplacedImages(engine, survey).filter(({ entry }) => needed.has(entry));
   const weak = planProtection(engine, entries, new Set()).weak + misplaced.length;
-  if (weak > 0) found.push([`${weak} images have less redundancy than the setting asks for.`, 'repair']);
+  if (weak > 0)
+    found.push([
+      `${weak} ${weak === 1 ? 'image has' : 'images have'} less redundancy than the setting asks for.`,
+      'repair',
+    ]);
   return found;
+}
+
+function nextStepAfter({
+  ok,
+  verified,
+  weaknesses,
+  lostChanges,
+  badImages,
+}: CheckReport): NextStep | undefined {
+  if (ok) return weaknesses[0]?.next ?? (verified === 'data' ? undefined : 'check-data');
+  return lostChanges && !badImages.some(({ recoverable }) => recoverable) ? 'accept-loss' : 'repair';
 }
 
 async function checkOnce(engine: StateReader, options: LongTask & { readData?: boolean }) {
@@ -65,9 +80,8 @@ async function checkOnce(engine: StateReader, options: LongTask & { readData?: b
     problems,
     lostChanges: view.behind !== undefined,
     weaknesses: weak,
-    next: ok ? (weak[0]?.next ?? (options.readData ? undefined : 'check-data')) : 'repair',
   };
-  return report;
+  return { ...report, next: nextStepAfter(report) };
 }
 
 export async function check(
@@ -82,7 +96,7 @@ export async function check(
       const report = await checkOnce(engine, options);
       if (!report.ok && round < MOST_ROUNDS && (await engine.refresh())) return undefined;
       catalog.requireWhole('the volume cannot be checked');
-      if (!report.ok && catalog.now() - engine.state.time < catalog.lagMs) {
+      if (!report.ok && mayLag(engine)) {
         warn(
           "The last change is recent, and this store's listings can lag. If an image is missing, check again later.",
         );

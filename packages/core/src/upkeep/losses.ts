@@ -28,8 +28,10 @@ export async function findLosses(
   const finder = new LossFinder(engine.trees, signal, (ref) => survey.holds(ref));
   const named = new Map<string, NamedRoot[]>();
   const problems: string[] = [];
-  if (view.behind)
-    problems.push('A newer commit is listed but cannot be read, so the latest changes are not shown.');
+  if (view.behind) {
+    const after = new Date(state.time).toISOString();
+    problems.push(`The latest changes are lost: a commit that follows the state of ${after} cannot be read.`);
+  }
   await finder.search(state);
   if (
     !(await finder.isWhole(
@@ -43,5 +45,6 @@ export async function findLosses(
   for (const [key, versions] of [...named].reverse()) {
     for (const version of versions) await finder.search(version, nameOfRoot(key, version));
   }
+  if (finder.lostFiles.length === 0 && finder.lostBlocks.size > 0) problems.push('Some thumbnails are lost.');
   return { finder, named, problems };
 }

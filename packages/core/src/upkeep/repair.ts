@@ -3,9 +3,11 @@ import { inParallel } from '../async.ts';
 import { isSeenBy } from '../commits/heads.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { hasCode } from '../errors.ts';
+import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { restoreNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
+import type { NextStep } from '../next-step.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { updateShareImages } from '../shares/publish.ts';
 import { findLosses, type Losses } from './losses.ts';
@@ -13,18 +15,26 @@ import { placeImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { rearrange } from './rearrange.ts';
 import { pruneLosses, rescueBlocks, salvageFromHistory } from './salvage.ts';
-import { Survey } from './survey.ts';
+import { mayLag, Survey } from './survey.ts';
 
 type Options = LongTask & { acceptLoss?: boolean };
 
 /** Slots, the note and shares are not in the map. Corrupt uploads go once a good one stands in their place. */
-async function restoreUnmapped(engine: JobEngine, survey: Survey, problems: string[]): Promise<number> {
-  const { catalog, environment, state } = engine;
+async function restoreUnmapped(engine: JobEngine, survey: Survey, acceptLoss: boolean) {
+  const { catalog, environment, state, view } = engine;
+  const problems: [string, NextStep][] = [];
   let count = 0;
   for (const [id, slots] of slotsByPassword(environment)) {
     const good = slots.filter(({ image }) => survey.isSound(image));
     if (good.length === 0) {
-      problems.push(`Every key image of password ${id} is corrupt. Set that password again.`);
+      // Another member may hold a good one.
+      if (acceptLoss && catalog.absentMembers.length === 0) {
+        for (const { image } of slots) await catalog.delete(image);
+        environment.warn(
+          `Password ${id} no longer opens the volume: its key images were corrupt.`,
+          'set-password',
+        );
+      } else problems.push([`Every key image of password ${id} is corrupt.`, 'accept-loss']);
       continue;
     }
     // Deleted first, since in a folder the new image takes the same name.
@@ -34,10 +44,15 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey, problems: stri
   }
   await restoreNote(environment, ({ image }) => survey.isSound(image));
   const corrupt = catalog.own(environment.keyring).filter(({ image }) => !survey.isSound(image));
-  const replaceable = corrupt.filter(({ id, kind }) => kind === 'share' || survey.isGood(id));
+  const isReplaceable = ({ id, kind }: OwnImage) =>
+    (kind === 'share' && !view.behind) || survey.isGood(id) || (kind === 'note' && acceptLoss);
+  const replaceable = corrupt.filter(isReplaceable);
   await inParallel(replaceable, 4, ({ image }) => catalog.delete(image));
-  await updateShareImages(engine, state);
-  return count + replaceable.filter(({ kind }) => kind === 'share').length;
+  if (corrupt.some((own) => own.kind === 'note' && !isReplaceable(own)))
+    problems.push(["The volume's record of its pool is corrupt.", 'accept-loss']);
+  // An older state may have shares that have been revoked since.
+  if (!view.behind) await updateShareImages(engine, state);
+  return { count: count + replaceable.filter(({ kind }) => kind === 'share').length, problems };
 }
 
 /** Gives up on commits that are listed and cannot be read. What they uploaded is collected as orphans. */
@@ -62,18 +77,23 @@ async function commitRepairs(
   const { catalog, index } = engine;
   const isUnreadable = (entry: ImageEntry) => !survey.canRead(entry);
   const unreadable = survey.entries.filter(isUnreadable);
-  const hasLoss = losses && unreadable.length + losses.finder.lostFiles.length + losses.problems.length > 0;
-  const givesUp = hasLoss && options.acceptLoss;
+  const isHarmed = losses && losses.finder.lostFiles.length + losses.problems.length > 0;
+  const hasLoss = losses && (isHarmed || unreadable.length > 0);
+  // Damage that touches nothing in use is replaced unasked. An image that is not listed may only be late.
+  const isLate = (entry: ImageEntry) => !entry.ids.some((id) => catalog.has(id)) && mayLag(engine);
+  const givesUp = hasLoss && (options.acceptLoss || !(isHarmed || unreadable.some(isLate)));
   const { salvaged, rescued } = await engine.prepare(async (draft) => {
-    if (givesUp) await abandonUnreadableCommits(engine);
-    if (givesUp) await pruneLosses(draft, losses);
+    if (givesUp && isHarmed) await abandonUnreadableCommits(engine);
+    if (givesUp && isHarmed) await pruneLosses(draft, losses);
     const salvaged = hasLoss ? await salvageFromHistory(draft, losses) : [];
     await draft.flush();
     return { salvaged, rescued: givesUp ? await rescueBlocks(engine, survey, losses) : undefined };
   });
+  const replaced = givesUp && !isHarmed ? unreadable.length : 0;
+  const leftOver = givesUp || isHarmed ? 0 : unreadable.length;
   const plan = planProtection(engine, survey.entries, new Set());
   if (!hasLoss && plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0) {
-    return { salvaged, protectedImages: 0 };
+    return { salvaged, protectedImages: 0, replaced, leftOver };
   }
   // The index must not offer a lost block to whoever writes that file again.
   const doubtful = new RangeSet(unreadable.flatMap(({ extents }) => extents));
@@ -98,35 +118,58 @@ async function commitRepairs(
     { ...moves, keep: (extent) => [extent] },
     { ...options, lagMs: catalog.lagMs, beforeCommit },
   );
-  return { salvaged, protectedImages: outcome.protectedImages };
+  return { salvaged, protectedImages: outcome.protectedImages, replaced, leftOver };
+}
+
+async function repairOnce(engine: JobEngine, options: Options): Promise<RepairReport> {
+  const { catalog, environment } = engine;
+  const { acceptLoss = false } = options;
+  const lostChanges = engine.view.behind !== undefined;
+  if (lostChanges) catalog.requireWhole('the newest state is out of reach');
+  const survey = await Survey.of(engine, { ...options, readData: true });
+  let rebuiltImages = await placeImages(engine, survey, options);
+  const unmapped = await restoreUnmapped(engine, survey, acceptLoss);
+  const remaining = unmapped.problems;
+
+  // An image on a member that is away is not lost.
+  const isWhole = catalog.absentMembers.length === 0;
+  if (survey.entries.some((entry) => !survey.canRead(entry)))
+    catalog.requireWhole('some images cannot be rebuilt');
+  for (const member of catalog.absentMembers)
+    environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
+  const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
+  // Nothing is built on an older state while the newer one may yet come back.
+  const done = lostChanges && !acceptLoss ? undefined : await commitRepairs(engine, survey, losses, options);
+  if (catalog.members.length > 1)
+    rebuiltImages += await placeImages(engine, await Survey.of(engine, {}), options);
+  await catalog.handOver();
+
+  for (const problem of acceptLoss ? [] : (losses?.problems ?? [])) remaining.push([problem, 'accept-loss']);
+  if (done?.leftOver) remaining.push(['Some images are not listed yet, though no file needs them.', 'check']);
+  const lostFiles = losses?.finder.lostFiles ?? [];
+  const next = lostFiles.length > 0 && !acceptLoss ? 'accept-loss' : remaining[0]?.[1];
+  return {
+    ok: next === undefined,
+    rebuiltImages: rebuiltImages + unmapped.count + (done?.replaced ?? 0),
+    protectedImages: done?.protectedImages ?? 0,
+    salvaged: done?.salvaged ?? [],
+    lostFiles,
+    problems: remaining.map(([message]) => message),
+    lostChanges,
+    next,
+  };
 }
 
 export async function repair(opened: Engine, options: Options): Promise<RepairReport> {
-  const { catalog, environment } = opened;
+  const { catalog } = opened;
   await catalog.refreshUntilStable();
   catalog.requireAllMembers('nothing is repaired');
-  return opened.runJob({ salvage: true }, async (engine) => {
-    const survey = await Survey.of(engine, { ...options, readData: true });
-    const problems: string[] = [];
-    const lostChanges = engine.view.behind !== undefined;
-    let rebuiltImages = await placeImages(engine, survey, options);
-    rebuiltImages += await restoreUnmapped(engine, survey, problems);
-
-    // An image on a member that is away is not lost.
-    const isWhole = catalog.absentMembers.length === 0;
-    if (survey.entries.some((entry) => !survey.canRead(entry)))
-      catalog.requireWhole('some images cannot be rebuilt');
-    for (const member of catalog.absentMembers)
-      environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
-    const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
-    const { salvaged, protectedImages } = await commitRepairs(engine, survey, losses, options);
-    if (catalog.members.length > 1)
-      rebuiltImages += await placeImages(engine, await Survey.of(engine, {}), options);
-    await catalog.handOver();
-    problems.push(...(options.acceptLoss ? [] : (losses?.problems ?? [])));
-    const lostFiles = losses?.finder.lostFiles ?? [];
-    const ok = problems.length === 0 && (lostFiles.length === 0 || options.acceptLoss === true);
-    const next = ok ? undefined : options.acceptLoss ? 'set-password' : 'accept-loss';
-    return { ok, rebuiltImages, protectedImages, salvaged, lostFiles, problems, lostChanges, next };
-  });
+  const run = (acceptRollback: boolean) =>
+    opened.runJob({ salvage: true, acceptRollback }, (engine) => repairOnce(engine, options));
+  try {
+    return await run(false);
+  } catch (error) {
+    if (!options.acceptLoss || !hasCode(error, 'rolled-back')) throw error;
+    return { ...(await run(true)), lostChanges: true };
+  }
 }

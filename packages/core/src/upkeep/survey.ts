@@ -13,6 +13,11 @@ import type { SegmentRange } from '../segments/ranges.ts';
 const UNMAPPED_KINDS = ['slot', 'share', 'note'];
 const DOWNLOADS_AT_ONCE = 3;
 
+/** Whether the last change is so recent that the store's listings may not show all of its images. */
+export function mayLag({ catalog, state }: StateReader): boolean {
+  return Math.abs(catalog.now() - state.time) < catalog.lagMs;
+}
+
 /** The state of every image that a volume needs. */
 export class Survey {
   /** Every image of the map, but for those on pages that cannot be read. */

@@ -2,6 +2,7 @@ import type { CollectReport, RepairReport, Settings, SpaceReport, Upkeep } from 
 import { changedSettings } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
+import { hasCode } from '../errors.ts';
 import { writeNote } from '../keys/notes.ts';
 import { HOUR } from '../time.ts';
 import { collect } from './collect.ts';
@@ -28,35 +29,38 @@ export class NativeUpkeep implements Upkeep {
     await storeSettings(this.#engine, (stored) => changedSettings(stored, settings));
   }
 
-  /** The job works on what is stored, so this process's changes go first and its result is taken in after. */
-  async #onStoredState<T>(job: () => Promise<T>): Promise<T> {
-    const engine = this.#engine;
-    engine.requireWritable();
-    await engine.commit({ version: 'minute' });
-    const result = await job();
-    await engine.refresh(true);
-    return result;
-  }
-
   async space({ signal }: { signal?: AbortSignal } = {}): Promise<SpaceReport> {
     await this.#engine.catalog.refresh('full');
     return this.#engine.runJob({ readOnly: true }, (engine) => measureSpace(engine, signal));
   }
 
   async collect(options: Parameters<Upkeep['collect']>[0] = {}): Promise<CollectReport | undefined> {
-    const { catalog, state } = this.#engine;
+    const engine = this.#engine;
+    const { catalog, state } = engine;
     if (options.onlyIfItPays) {
-      if (catalog.now() - Math.max(this.#consideredAt, state.collection?.time ?? 0) < UNASKED_INTERVAL_MS)
-        return undefined;
+      const isRecent = (time: number) => Math.abs(catalog.now() - time) < UNASKED_INTERVAL_MS;
+      if ([this.#consideredAt, state.collection?.time ?? 0].some(isRecent)) return undefined;
       this.#consideredAt = catalog.now();
     }
-    return options.dryRun
-      ? collect(this.#engine, options)
-      : this.#onStoredState(() => collect(this.#engine, options));
+    if (options.dryRun) return collect(engine, options);
+    engine.requireWritable();
+    // The job works on what is stored, so this process's changes go first. A full store may only take them after.
+    await engine.commit({ version: 'minute' }).catch((error) => {
+      if (!hasCode(error, 'full') || options.graceMs === 0) throw error;
+    });
+    const report = await collect(engine, options);
+    await engine.refresh(true);
+    return report;
   }
 
-  repair(options: Parameters<Upkeep['repair']>[0] = {}): Promise<RepairReport> {
-    return this.#onStoredState(() => repair(this.#engine, options));
+  async repair(options: Parameters<Upkeep['repair']>[0] = {}): Promise<RepairReport> {
+    const engine = this.#engine;
+    engine.requireWritable({ evenIfBehind: true });
+    if (!engine.isHalted) await engine.commit({ version: 'minute' });
+    const report = await repair(engine, options);
+    if (options.acceptLoss && report.lostChanges) await engine.startOver();
+    await engine.refresh(true);
+    return report;
   }
 
   async writeNote(note: Uint8Array): Promise<void> {

@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import { filesOfKind } from './support/internals.ts';
+import { MemoryLocalState } from './support/memory-local.ts';
+import { Random } from './support/random.ts';
+import { namesIn, newVolume, type TestVolume, text, textOf } from './support/volumes.ts';
+
+/** A volume with two commits, which a machine with a mark has open. */
+async function seenTwice() {
+  const test = await newVolume();
+  const local = new MemoryLocalState();
+  const volume = await test.open({ local });
+  for (const name of ['first', 'second']) {
+    await volume.writeFile(`/${name}`, text(name));
+    await volume.commit();
+  }
+  const [newest] = filesOfKind(test, 'commit').slice(-1);
+  return { ...test, local, volume, newest };
+}
+
+async function expectWayOn({ volume, open }: TestVolume): Promise<void> {
+  expect(await volume.upkeep.repair({ acceptLoss: true })).toMatchObject({ ok: true, lostChanges: true });
+  await volume.writeFile('/third', text('third'));
+  await volume.commit();
+  expect(await namesIn(await open())).toEqual(['first', 'third']);
+  expect(await volume.check({ readData: true })).toMatchObject({ ok: true, next: undefined });
+}
+
+describe('a newest commit that is cut short', () => {
+  it.each(['stayed open', 'opens it again'])(
+    'is lost changes, with a way on, for a machine that %s',
+    async (how) => {
+      const test = await seenTwice();
+      const { store, newest, local } = test;
+      newest.bytes = newest.bytes.slice(0, 200);
+      const volume = how === 'stayed open' ? test.volume : await test.open({ local });
+      const lost = { ok: false, lostChanges: true, next: 'accept-loss' };
+      const before = [...store.files.keys()];
+      expect(await volume.check()).toMatchObject(lost);
+      expect(await volume.upkeep.repair()).toMatchObject(lost);
+      await expect(volume.upkeep.collect({ graceMs: 0 })).rejects.toMatchObject({ code: 'damaged' });
+      expect([...store.files.keys()]).toEqual(before);
+      await expectWayOn({ ...test, volume });
+    },
+  );
+});
+
+describe('a newest commit that is deleted under an open volume', () => {
+  it.each(['with', 'without'])('is a rollback, with a way on, %s a mark', async (mark) => {
+    const test = await seenTwice();
+    const volume = mark === 'with' ? test.volume : await test.open();
+    test.store.files.delete(test.newest.locator);
+    for (const job of [() => volume.check(), () => volume.upkeep.repair(), () => volume.upkeep.collect()])
+      await expect(job()).rejects.toMatchObject({ code: 'rolled-back' });
+    await expectWayOn({ ...test, volume });
+  });
+});
+
+describe('check', () => {
+  it('has a missing key image in its result, and says how much it verified', async () => {
+    const test = await newVolume({ redundancy: { data: 8, parity: 1 } });
+    expect(await test.volume.check()).toMatchObject({ verified: 'structure', next: 'check-data' });
+    test.store.files.delete(filesOfKind(test, 'slot')[1].locator);
+    expect(await test.volume.check({ readData: true })).toMatchObject({
+      verified: 'data',
+      weaknesses: [{ message: expect.stringContaining('key images') }],
+      next: 'repair',
+    });
+    await test.volume.upkeep.repair();
+    expect((await test.volume.check()).weaknesses).toEqual([]);
+  });
+
+  it('agrees with a repair, wherever a byte was changed', async () => {
+    const test = await newVolume({}, { imageBytes: 4096 });
+    const { store, volume } = test;
+    const random = new Random('flips');
+    await volume.writeFile('/large', random.bytes(3000));
+    await volume.writeFile('/other', random.bytes(3000));
+    await volume.setThumbnail('/large', random.bytes(3000));
+    await volume.upkeep.writeNote(text('note'));
+    await volume.keys.addPassword('a second password');
+    await volume.shares.create('/large');
+    await volume.writeFile('/small', text('small'));
+    await volume.commit();
+    const intact = structuredClone(store.files);
+    const password = volume.keys.recoveryKey();
+    const outcomes = new Set<boolean>();
+    for (const [locator, { bytes }] of intact) {
+      for (const share of [0.5, 0.9]) {
+        store.files.clear();
+        for (const [name, file] of structuredClone(intact)) store.files.set(name, file);
+        const { bytes: damaged } = store.files.get(locator) ?? { bytes };
+        damaged[Math.floor(bytes.length * share)] ^= 1;
+        const opened = await test.open({ password, salvage: true });
+        const { ok } = await opened.upkeep.repair();
+        outcomes.add(ok);
+        expect([locator, (await opened.check({ readData: true })).ok]).toEqual([locator, ok]);
+        if (ok) expect(await textOf(opened, '/small')).toBe('small');
+        else expect((await opened.upkeep.repair({ acceptLoss: true })).ok).toBe(true);
+        expect([locator, (await opened.check({ readData: true })).ok]).toEqual([locator, true]);
+      }
+    }
+    expect(outcomes.size).toBe(2);
+  });
+});
