@@ -5,7 +5,7 @@ import { startSimulator } from '@ffs/flickr-sim';
 import { afterAll, expect, test } from 'vitest';
 import type { Machine } from '../support/index.ts';
 import { createKeyedVolume } from '../support/keyed-volume.ts';
-import { MountLab, type Mounted } from './support.ts';
+import { type Mounted, MountLab } from './support.ts';
 
 const lab = new MountLab();
 afterAll(() => lab.remove());

@@ -16,7 +16,7 @@ export interface HeadSource {
   trees: BTrees;
   commits: CommitLoader;
   /** Lets blocks be found through this commit's map. */
-  sight(commit: Commit): void;
+  addMapOf(commit: Commit): void;
 }
 
 /** The commits that no other has seen, and their merge. */
@@ -48,7 +48,7 @@ export async function loadHeads(
       continue;
     try {
       const commit = await commits.load(listed);
-      source.sight(commit);
+      source.addMapOf(commit);
       loaded.push(commit);
     } catch (error) {
       if (!hasCode(error, 'damaged', 'image-missing')) throw error;

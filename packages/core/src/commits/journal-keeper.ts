@@ -151,7 +151,7 @@ export class JournalKeeper {
     const replica = this.#replica;
     await replica.workspace.locked(async () => {
       await replica.flush();
-      replica.sight({ state, hot: [] });
+      replica.addMapOf({ state, hot: [] });
       await replica.become(await mergeStates(replica.trees, replica.state, state));
       replica.amend({});
       replica.isUnversioned = true;

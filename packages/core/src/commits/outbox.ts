@@ -53,7 +53,7 @@ export class Outbox {
   /** The full segments of the current batch. */
   #closed: Segment[] = [];
   #firstClosedAt = 0;
-  #isTight = false;
+  #mayLackRoom = false;
   #checkpoint: Promise<void> | undefined;
 
   constructor(destination: Destination, options: OutboxOptions) {
@@ -100,7 +100,7 @@ export class Outbox {
       void this.spool.withJournal(async () => {}).then(() => this.#free(segment));
     });
     if (this.#closed.push(segment) === 1) this.#firstClosedAt = this.#destination.platform.now();
-    this.#isTight = true;
+    this.#mayLackRoom = true;
     // A local store is as quick and as safe as the journal, so its data is written once.
     if (!this.#destination.catalog.store.traits.local) this.#moveToJournal(segment).catch(ignore);
   }
@@ -192,7 +192,7 @@ export class Outbox {
   async room(): Promise<void> {
     const { queue, spool } = this;
     if (hasCode(queue.failure, 'full')) throw queue.failure;
-    if (!this.#isTight) return;
+    if (!this.#mayLackRoom) return;
     if (!queue.failure && this.#isCheckpointDue()) this.#startCheckpoint().catch(ignore);
     const { imageBytes, local } = this.#destination.catalog.store.traits;
     const inMemory = this.#mostInMemory;
@@ -206,7 +206,7 @@ export class Outbox {
       while (!queue.failure && isAhead()) await queue.changed.wait();
       if (queue.failure) for (const segment of spool.closedSegments) await this.#moveToJournal(segment);
     }
-    this.#isTight = false;
+    this.#mayLackRoom = false;
   }
 
   async #emptyJournal(): Promise<void> {

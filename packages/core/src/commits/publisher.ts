@@ -19,7 +19,7 @@ import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
 import { Watch } from './watch.ts';
 
-/** Every later commit repeats a commit's extents, so a fold with this many becomes a settled image. */
+/** Every later commit repeats a commit's extents, so a fold with more gets a data image of its own. */
 const MOST_CARRIED_EXTENTS = 384;
 const LONGEST_MESSAGE = 200;
 
@@ -79,7 +79,7 @@ export class Publisher {
   refresh(takeAny = false): Promise<boolean> {
     return this.inTurn(async () => {
       if (!this.#pending) return this.#catchUp(takeAny);
-      if (this.#replica.halt) await this.#lookAgain();
+      if (this.#replica.halt) await this.#checkHalt();
       return false;
     });
   }
@@ -94,7 +94,7 @@ export class Publisher {
       await catalog.refresh('full');
       await this.#mergeListed(takeAny);
     }
-    await this.watch.look();
+    await this.watch.checkListing();
     replica.currentAt = catalog.listedAt;
     await this.saveMark();
     return replica.view.state !== state;
@@ -109,9 +109,9 @@ export class Publisher {
   }
 
   /** Nothing is merged beside a pending commit, but the images that it builds on may have come back. */
-  async #lookAgain(): Promise<void> {
+  async #checkHalt(): Promise<void> {
     await this.#replica.catalog.refresh('full');
-    await this.watch.look();
+    await this.watch.checkListing();
   }
 
   /** The mark is a safeguard, so a disk that does not take it fails nothing. */
@@ -148,7 +148,7 @@ export class Publisher {
       this.#isExpired(this.#pending?.listedAt, this.#pending?.batch.firstUploadAt, outbox.batch.firstUploadAt)
     )
       this.abandon();
-    if (this.#pending && replica.halt) await this.#lookAgain();
+    if (this.#pending && replica.halt) await this.#checkHalt();
     if (this.#pending && !(await this.#store(this.#pending))) return false;
     // A checkpoint also keeps the version that a later call is waiting for.
     const wantsVersion = () => replica.isUnversioned && this.#asked.find(({ version }) => version !== 'none');
@@ -323,7 +323,7 @@ function imagesGone(): FfsError {
   return new FfsError('unreachable', 'Images that were just stored are gone from the store. Try again.');
 }
 
-/** Copied blocks ride in the commit's own image while it stays small. */
+/** Copied blocks go in the commit's own image while it stays small. */
 function carry({ parcel, batch }: Pending, copied: Parcel): void {
   const extents = parcel.extents.length + copied.extents.length;
   if (parcel.size + copied.size <= SMALL_IMAGE_BYTES && extents <= MOST_CARRIED_EXTENTS)

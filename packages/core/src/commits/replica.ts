@@ -27,7 +27,7 @@ import { NO_CLOCKS, Seen, withDots } from './seen.ts';
 import { DEFAULT_SETTINGS, type State } from './state.ts';
 
 const DEFAULT_JOURNAL_BYTES = 4096 * MIB;
-const MOST_SIGHTED = 8;
+const MOST_OTHER_STATES = 8;
 
 /** One writer's copy of a volume: the commits that it builds on, and its own changes on top. */
 export class Replica implements HeadSource {
@@ -58,7 +58,7 @@ export class Replica implements HeadSource {
   #refusal: string | undefined;
   #dot: Dot;
   /** States that are being merged, or were loaded to find a block that moved. */
-  #sighted: Pick<Commit, 'state' | 'hot'>[] = [];
+  #otherStates: Pick<Commit, 'state' | 'hot'>[] = [];
 
   constructor(environment: Environment, options: OpenOptions) {
     const { platform, catalog, keyring } = environment;
@@ -82,8 +82,8 @@ export class Replica implements HeadSource {
       {
         nearby: (range) => this.outbox.spool.read(range) ?? this.#hotBlock(range),
         isPending: (segment) => this.outbox.spool.has(segment),
-        maps: () => [this.outbox.staged, this.state.map, ...this.#sighted.map(({ state }) => state.map)],
-        reload: () => this.#sightNewCommits(),
+        maps: () => [this.outbox.staged, this.state.map, ...this.#otherStates.map(({ state }) => state.map)],
+        reload: () => this.#loadNewMaps(),
       },
       caches.images,
     );
@@ -157,25 +157,25 @@ export class Replica implements HeadSource {
   }
 
   #hotBlock({ segment, offset }: { segment: string; offset: number }): Uint8Array | undefined {
-    for (const { hot } of [...this.view.heads, ...this.#sighted]) {
+    for (const { hot } of [...this.view.heads, ...this.#otherStates]) {
       for (const block of hot) if (block.offset === offset && block.segment === segment) return block.sealed;
     }
     return undefined;
   }
 
-  sight(commit: Pick<Commit, 'state' | 'hot'>): void {
-    if (!this.#sighted.includes(commit)) this.#sighted = [commit, ...this.#sighted];
+  addMapOf(commit: Pick<Commit, 'state' | 'hot'>): void {
+    if (!this.#otherStates.includes(commit)) this.#otherStates = [commit, ...this.#otherStates];
   }
 
   /** Takes no lock and merges nothing, since the read that asks may hold the lock. */
-  async #sightNewCommits(): Promise<void> {
+  async #loadNewMaps(): Promise<void> {
     await this.catalog.refresh('full');
     const states = [this.state];
-    for (const listed of this.commits.listed().slice(0, MOST_SIGHTED)) {
+    for (const listed of this.commits.listed().slice(0, MOST_OTHER_STATES)) {
       if (states.some(({ seen }) => new Seen(this.trees, seen).hasRecently(listed.dot))) continue;
       const commit = await this.commits.load(listed).catch(ignore);
       if (!commit) continue;
-      this.sight(commit);
+      this.addMapOf(commit);
       states.push(commit.state);
     }
   }
@@ -221,7 +221,7 @@ export class Replica implements HeadSource {
     this.state = state;
     this.#dot = { writer: this.#dot.writer, clock: Math.max(this.#dot.clock, state.clock + 1) };
     this.roots = new Table(this.trees, namedRootsCodec, state.roots);
-    this.#sighted = [];
+    this.#otherStates = [];
     this.index.runsChanged();
     await this.workspace.switchTo(state);
   }

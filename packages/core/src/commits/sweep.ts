@@ -27,7 +27,7 @@ async function retiredBy(source: Source, state: State, images: OwnImage[]): Prom
  */
 export async function sweep(source: Source, state: State, options: { lagMs: number; thorough: boolean }) {
   const { catalog, commits, environment } = source;
-  // Reading every page is for collection, which is all that retires settled images.
+  // Only collection retires the images that pages list, so only it pays for reading every page.
   const kinds =
     options.thorough || !state.map.some((entry) => entry.span) ? MAPPED_KINDS : ['commit', 'page'];
   const own = catalog.own(environment.keyring).filter(({ kind }) => kinds.includes(kind));
@@ -39,9 +39,9 @@ export async function sweep(source: Source, state: State, options: { lagMs: numb
   const isOld = (time: number) => options.lagMs > 0 && catalog.now() - time > options.lagMs;
   const old = retired.filter(({ image }) => isOld(image.time));
   const doomed = retired.filter(({ image }) => !isOld(image.time));
-  const witness = old.length > 0 ? commits.listed().find(({ time }) => isOld(time)) : undefined;
-  // The listing may still show a witness that has been deleted. The old images then wait for a later sweep.
-  const proof = witness && (await commits.load(witness).catch(ignoring('image-missing')));
+  const oldCommit = old.length > 0 ? commits.listed().find(({ time }) => isOld(time)) : undefined;
+  // The listing may still show a commit that has been deleted. The old images then wait for a later sweep.
+  const proof = oldCommit && (await commits.load(oldCommit).catch(ignoring('image-missing')));
   if (proof) doomed.push(...(await retiredBy(source, proof.state, old)));
   await inParallel(doomed, 4, ({ image }) => catalog.delete(image));
   return doomed;

@@ -124,7 +124,7 @@ export class Watch {
   }
 
   /** Call after each listing has been merged. Throws if the volume has been deleted. */
-  async look(): Promise<void> {
+  async checkListing(): Promise<void> {
     const replica = this.#replica;
     if (replica.catalog.absentMembers.length > 0) return;
     const wasDeleted = hasCode(replica.halt, 'no-volume');
@@ -135,7 +135,7 @@ export class Watch {
     if (this.#isHeadGoneForGood() || (replica.halt && this.lacksHead)) {
       const { heads, behind } = await loadHeads(replica, replica.view.heads);
       const newer = heads.filter((head) => !replica.view.heads.includes(head));
-      // A commit that vanished after it was listed has been folded, so the next look will know more.
+      // A commit that vanished after it was listed has been folded, so the next listing will know more.
       if (behind === 'incomplete') return;
       if (!(await this.#areHeadsThere(newer))) return this.#halt(rolledBack());
     }
@@ -155,7 +155,7 @@ export class Watch {
 
   /**
    * Finds out whether other devices will see a commit that has just been uploaded on top of the view. The store
-   * may have changed at any time since the last look, so only a listing made after the upload can tell.
+   * may have changed at any time since the last listing, so only a listing made after the upload can tell.
    */
   async confirm(commit: Commit, added: ImageEntry[]): Promise<Outcome> {
     const { catalog, environment } = this.#replica;
