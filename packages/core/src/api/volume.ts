@@ -352,6 +352,8 @@ export interface Volume extends WritableFiles {
   refresh(): Promise<boolean>;
   /** Publishes what a process that died left in its journal. The caller then removes the journal. */
   recover(journal: Journal): Promise<void>;
+  /** 32 secret bytes for sealing what a device keeps. They stay the same until a rekey, and open nothing in the store. */
+  localKey(purpose: string): Uint8Array;
   activity(): Activity;
   status(options?: { gains?: boolean }): Promise<Status>;
   images(): Promise<ImageInfo[]>;

@@ -1,5 +1,7 @@
 import type { CheckReport, ImageInfo, LongTask, Status, Volume } from '../api/volume.ts';
+import { utf8 } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
+import { deriveKey } from '../crypto/sealing.ts';
 import { Album } from './album.ts';
 import { checkTable } from './check.ts';
 import { listedBytes } from './image.ts';
@@ -27,6 +29,10 @@ export class ClassicVolume extends ClassicWritableFiles implements Volume {
 
   get readOnly(): string | undefined {
     return this.session.readOnly;
+  }
+
+  localKey(purpose: string): Uint8Array {
+    return deriveKey(utf8(this.session.album.site.password), `local use ${purpose}`, utf8(this.id));
   }
 
   sync(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
 import { equalBytes } from '../bytes.ts';
-import { mask } from '../crypto/sealing.ts';
+import { deriveKey, mask } from '../crypto/sealing.ts';
 import { damage, FfsError, hasCode, ignoring } from '../errors.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { payloadOf } from '../images/envelope.ts';
@@ -128,6 +128,10 @@ export class ShareSource implements Sources, ImageKeys {
     const key = this.#masks.get(id);
     if (!key) throw damage(`The share lacks the key of image ${id}.`);
     return key;
+  }
+
+  localKey(purpose: string): Uint8Array {
+    return deriveKey(this.#contentKey, `local use ${purpose}`);
   }
 
   tagKey(): undefined {

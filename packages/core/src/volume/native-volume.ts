@@ -85,6 +85,10 @@ export class NativeVolume extends FileEditor implements Volume {
     await this.#lostWrites.afterCommit();
   }
 
+  localKey(purpose: string): Uint8Array {
+    return this.#engine.replica.environment.keyring.key(`local use ${purpose}`);
+  }
+
   activity(): Activity {
     const { replica, publisher } = this.#engine;
     const { outbox, workspace } = replica;

@@ -74,6 +74,10 @@ class ShareVolume extends FileEditor implements Volume {
   async sync(): Promise<void> {}
   async close(): Promise<void> {}
 
+  localKey(purpose: string): Uint8Array {
+    return this.#source.localKey(purpose);
+  }
+
   activity(): Activity {
     return { dirty: false, pendingBytes: 0, uploadedBytes: 0 };
   }
