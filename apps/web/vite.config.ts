@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin } from 'vite';
 import { policy } from './build/policy.ts';
 import { bundle, singleFile } from './build/single-file.ts';
+import { APP_FILES, WORKER_PREFIX } from './src/offline/app-files.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 
@@ -17,6 +18,19 @@ const ffs: Plugin = {
   },
 };
 
+const appFiles: Plugin = {
+  name: 'app-files',
+  generateBundle: {
+    order: 'post',
+    handler(_, files) {
+      const assets = Object.keys(files).filter((file) => file.startsWith('assets/'));
+      this.emitFile({ type: 'asset', fileName: APP_FILES, source: JSON.stringify(assets.sort()) });
+    },
+  },
+};
+
+const workerNames = `${WORKER_PREFIX}[name]-[hash].js`;
+
 const rolldownOptions = {
   // The page takes only errors and links from our packages; the rest of them belongs to the worker.
   treeshake: {
@@ -28,9 +42,15 @@ const rolldownOptions = {
 export default defineConfig({
   root,
   base: './',
-  plugins: [ffs],
+  plugins: [ffs, appFiles],
   define: { __SERVICE_WORKER__: 'true' },
-  worker: { format: 'es', rolldownOptions },
+  worker: {
+    format: 'es',
+    rolldownOptions: {
+      ...rolldownOptions,
+      output: { entryFileNames: workerNames, chunkFileNames: workerNames },
+    },
+  },
   build: {
     outDir: join(root, '../../dist/web'),
     emptyOutDir: true,

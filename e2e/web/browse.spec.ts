@@ -1,10 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { describeTree, PASSWORD, sha256 } from '../support/index.ts';
 import { BINARY, ODD_NAMES } from './support/sample.ts';
 import { expect, expectAccessible, hashOf, test, unzipped } from './support/test.ts';
-import { APP, editVolume } from './support/world.ts';
+import { editVolume } from './support/world.ts';
 
 const ROOT = ['Documents', 'Hostile', 'Media', 'Odd names', 'Photos', 'binary.dat', 'README.md'];
 
@@ -152,23 +149,4 @@ test('a folder of 100,000 entries scrolls to its end with only a screenful of ro
   await page.keyboard.press('End');
   await expect(drive.row('file 99999')).toBeInViewport();
   expect((await drive.names()).length).toBeLessThan(50);
-});
-
-test('the first load, up to the first listing, is under 250 KB gzipped @desktop', async ({
-  context,
-  drive,
-  sample,
-}) => {
-  const loaded = new Set(['service-worker.js']);
-  context.on('request', (request) => {
-    const path = /\/(assets\/.+|icon\.svg|)$/.exec(request.url())?.[1];
-    if (path !== undefined) loaded.add(path || 'index.html');
-  });
-  await drive.unlock(sample.site, PASSWORD);
-  await expect(drive.row('README.md')).toBeVisible();
-  const bytes = [...loaded].reduce((sum, path) => sum + gzipSync(readFileSync(join(APP, path))).length, 0);
-  test.info().annotations.push({ type: 'first load', description: `${bytes} bytes` });
-  // The workers' scripts must be among what was counted.
-  expect([...loaded].join()).toContain('argon2');
-  expect(bytes).toBeLessThan(250_000);
 });

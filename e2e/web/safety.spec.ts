@@ -41,10 +41,10 @@ test('stored HTML and SVG run no script, in a preview or in a tab of their own',
 
   await drive.button('Next').click();
   await expect(drive.dialog.locator('pre')).toContainText('<script>');
-  const [htmlTab] = await Promise.all([context.waitForEvent('page'), drive.dialog.getByRole('link').click()]);
-  await expect(htmlTab.getByRole('heading')).toHaveText('Stored page');
+  const [htmlTab] = await Promise.all([context.waitForEvent('page'), drive.button(/View as a page/).click()]);
+  await expect(htmlTab.frameLocator('iframe').getByRole('heading')).toHaveText('Stored page');
 
-  for (const tab of [svgTab, htmlTab]) {
+  for (const tab of [svgTab, htmlTab.frames()[1]]) {
     const seen = await tab.evaluate(() => [
       origin,
       document.documentElement.id,

@@ -5,6 +5,7 @@ export function policy({ script, style, font }: { script: string; style: string;
     `script-src ${script} 'wasm-unsafe-eval'`,
     `style-src ${style}`,
     `font-src ${font}`,
+    "manifest-src 'self' data:",
     "worker-src 'self' blob:",
     "img-src 'self' blob: data:",
     "media-src 'self' blob:",

@@ -44,6 +44,7 @@ export async function singleFile(root: string): Promise<string> {
   const template = await readFile(join(root, 'index.html'), 'utf8');
   return template
     .replace('{{policy}}', policy({ script: hashOf(script), style: hashOf(page.style), font: 'data:' }))
+    .replace(/<link rel="(apple-touch-icon|manifest)".*/g, '')
     .replace('/icon.svg', `data:image/svg+xml;base64,${icon}`)
     .replace('</head>', () => `<style>${page.style}</style></head>`)
     .replace('<script type="module" src="/src/main.tsx"></script>', () => `<script>${script}</script>`);

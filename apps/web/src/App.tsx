@@ -1,7 +1,8 @@
-import { Component, type ReactNode, useCallback, useState } from 'react';
+import { Component, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { Entrance } from './gate/Entrance.tsx';
 import { GatePage } from './gate/GatePage.tsx';
 import { StartPage } from './gate/StartPage.tsx';
+import { startAtThisLink } from './offline/start-link.ts';
 import { findTarget, type Target } from './session/target.ts';
 import { Button } from './ui/Button.tsx';
 import { useLoad, useWindowEvent } from './ui/hooks.ts';
@@ -24,6 +25,8 @@ class LastResort extends Component<{ children: ReactNode }, { error?: unknown }>
 function Visit({ onLink }: { onLink(link: string): void }) {
   const found = useLoad(useCallback(async () => ({ target: await findTarget() }), []));
   const [chosen, setChosen] = useState<{ target?: Target }>();
+  // Without its host the app cannot be installed anyway.
+  useEffect(() => void startAtThisLink().catch(() => {}), []);
   const decided = chosen ?? found.value;
   if (decided?.target) return <Entrance target={decided.target} onLeave={() => setChosen({})} />;
   if (decided) return <StartPage onLink={onLink} onTarget={(target) => setChosen({ target })} />;

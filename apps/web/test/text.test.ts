@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatBytes, formatDate } from '../src/format.ts';
-import { decodeText } from '../src/preview/text.ts';
+import { decodeText, withoutTerminalCodes } from '../src/preview/text.ts';
 
 test('text is told from binary, whatever its encoding and wherever it was cut', () => {
   expect(decodeText(Buffer.from('café').subarray(0, -1))).toBe('caf');
@@ -19,4 +19,10 @@ test('sizes round into the next unit, and an impossible time shows as nothing', 
     '1.0 MB',
   ]);
   expect(formatDate(1e18)).toBe('');
+});
+
+test('a log that is mostly terminal codes is text', () => {
+  const log = '\x1b]0;title\x07\x1b[2K\x1b[32m✓\x1b[0m\n'.repeat(50);
+  expect(decodeText(new TextEncoder().encode(log))).toBe(log);
+  expect(withoutTerminalCodes(log)).toBe('✓\n'.repeat(50));
 });

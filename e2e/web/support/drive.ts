@@ -29,14 +29,14 @@ export class Drive {
     await this.enter();
   }
 
-  /** Waits for the files to show, and declines to set a new password on the way. */
+  /** Waits for the volume to show, and declines to set a new password on the way. */
   async enter(): Promise<void> {
-    const [later, files] = [this.button('Not now'), this.page.getByRole('navigation', { name: 'Folders' })];
+    const [later, shell] = [this.button('Not now'), this.page.locator('.shell')];
     const refusal = this.page.locator('.gate [role=alert]');
-    await later.or(files).or(refusal).waitFor();
+    await later.or(shell).or(refusal).waitFor();
     if (await refusal.isVisible()) throw new Error(await refusal.innerText());
     if (await later.isVisible()) await later.click();
-    await files.waitFor();
+    await shell.waitFor();
   }
 
   row(name: string): Locator {

@@ -1,6 +1,8 @@
 import { ChevronRight } from 'lucide-react';
-import { Name } from '../ui/Name.tsx';
+import { useWorkspace } from '../shell/workspace.ts';
+import { FittedName } from '../ui/Name.tsx';
 import type { Dragging } from './dragging.ts';
+import { topName } from './opening.ts';
 
 interface BreadcrumbsProps {
   label: string;
@@ -13,7 +15,7 @@ const showEnd = (list: HTMLElement | null) => void list?.scrollTo({ left: list.s
 
 export function Breadcrumbs({ label, path, onOpen, dragging }: BreadcrumbsProps) {
   const names = path.split('/').filter(Boolean);
-  const crumbs = ['Files', ...names].map((name, depth) => ({
+  const crumbs = [topName(useWorkspace()), ...names].map((name, depth) => ({
     name,
     path: `/${names.slice(0, depth).join('/')}`,
   }));
@@ -29,7 +31,7 @@ export function Breadcrumbs({ label, path, onOpen, dragging }: BreadcrumbsProps)
               onClick={() => onOpen(crumb.path)}
               {...dragging?.target(crumb.path)}
             >
-              <Name>{crumb.name}</Name>
+              <FittedName>{crumb.name}</FittedName>
             </button>
           </li>
         ))}

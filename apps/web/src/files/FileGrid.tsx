@@ -2,8 +2,10 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active row
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { prefer, preferences, type SortKey } from '../preferences.ts';
+import { useKeptScroll } from '../shell/kept-scroll.ts';
+import { useWorkspace } from '../shell/workspace.ts';
 import { type Point, pointBelow } from '../ui/Menu.tsx';
 import { useObservable } from '../ui/observable.ts';
 import type { Entry } from '../worker/types.ts';
@@ -64,16 +66,25 @@ interface FileGridProps extends RowHandlers {
   entries: Entry[];
   selection: Selection;
   showFolders: boolean;
-  /** Where it was scrolled to when it was last shown. */
-  scroll: { top: number };
+  /** Names what is shown, to find where it was scrolled to the last time. */
+  place: string;
   onKey(key: string): void;
   onMenu(entries: Entry[], point: Point): void;
 }
 
 /** The list and the gallery. Only the rows on screen exist, so a folder's size does not matter. */
-export function FileGrid({ entries, selection, showFolders, scroll, onKey, ...handlers }: FileGridProps) {
+export function FileGrid({ entries, selection, showFolders, place, onKey, ...handlers }: FileGridProps) {
   const { layout } = useObservable(preferences);
   const ref = useRef<HTMLDivElement>(null);
+  const { places } = useWorkspace().session;
+  const keepScroll = useKeptScroll(place);
+  const attach = useCallback(
+    (grid: HTMLDivElement | null) => {
+      ref.current = grid;
+      return keepScroll(grid);
+    },
+    [keepScroll],
+  );
   const [size, setSize] = useState({ width: innerWidth, height: innerHeight });
   const { columns, lineHeight, header } = measure(size.width, layout === 'gallery');
   const { cursor } = selection;
@@ -81,7 +92,7 @@ export function FileGrid({ entries, selection, showFolders, scroll, onKey, ...ha
     count: Math.ceil(entries.length / columns),
     getScrollElement: () => ref.current,
     estimateSize: () => lineHeight,
-    initialOffset: scroll.top,
+    initialOffset: places.scroll(place),
     overscan: columns > 1 ? 1 : 8,
     scrollMargin: header,
     scrollPaddingStart: header,
@@ -93,7 +104,7 @@ export function FileGrid({ entries, selection, showFolders, scroll, onKey, ...ha
     const observer = new ResizeObserver(resize);
     resize();
     observer.observe(grid);
-    if (!document.activeElement?.matches('input')) grid.focus();
+    if (!document.activeElement?.matches('input:not([type=checkbox])')) grid.focus();
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => {
@@ -105,11 +116,11 @@ export function FileGrid({ entries, selection, showFolders, scroll, onKey, ...ha
 
   function act(key: string) {
     if (key !== 'ContextMenu') return onKey(key);
-    const name = ref.current?.querySelector('.cursor .cell-name');
+    const name = ref.current?.querySelector('.cursor .name') ?? ref.current?.querySelector('.row .name');
     if (name && selection.selected.length > 0) handlers.onMenu(selection.selected, pointBelow(name));
   }
   const page = columns * Math.max(1, Math.floor(size.height / lineHeight) - 1);
-  const onKeyDown = useGridKeys({ entries, selection, columns, page, open: handlers.onOpen, act });
+  useGridKeys({ element: ref, entries, selection, columns, page, open: handlers.onOpen, act });
   const shown = lines
     .getVirtualItems()
     .flatMap((line) => Array.from({ length: columns }, (_, column) => line.index * columns + column))
@@ -117,7 +128,7 @@ export function FileGrid({ entries, selection, showFolders, scroll, onKey, ...ha
 
   return (
     <div
-      ref={ref}
+      ref={attach}
       role="grid"
       className={`grid ${layout} ${size.width < NARROW ? 'narrow' : ''} ${selection.selected.length ? 'selecting' : ''}`}
       tabIndex={0}
@@ -125,8 +136,6 @@ export function FileGrid({ entries, selection, showFolders, scroll, onKey, ...ha
       aria-multiselectable
       aria-rowcount={entries.length + 1}
       aria-activedescendant={shown.includes(cursor) ? `entry-${cursor}` : undefined}
-      onKeyDown={onKeyDown}
-      onScroll={(event) => Object.assign(scroll, { top: event.currentTarget.scrollTop })}
     >
       {header > 0 && <Header selection={selection} count={entries.length} />}
       <div role="rowgroup" style={{ height: lines.getTotalSize() }}>

@@ -7,10 +7,11 @@ import { formatBytes, formatDate, formatMoment } from '../format.ts';
 import { parentOf } from '../paths.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { type Point, pointBelow } from '../ui/Menu.tsx';
-import { Name, visible } from '../ui/Name.tsx';
+import { FittedName, Name, visible } from '../ui/Name.tsx';
 import type { Entry } from '../worker/types.ts';
 import type { Dragging } from './dragging.ts';
 import { FileIcon } from './FileIcon.tsx';
+import { useLongPress } from './long-press.ts';
 import type { Selection } from './selection.ts';
 
 export interface RowHandlers {
@@ -43,6 +44,8 @@ export function FileRow({
   const targets = selected ? selection.selected : [entry];
   const name = visible(entry.name);
 
+  const longPress = useLongPress(() => selection.pick(index, 'toggle'));
+
   /** A mouse selects, and opens by the name or a double click. A finger opens, unless a selection is under way. */
   function onClick(event: MouseEvent) {
     const target = event.target as Element;
@@ -61,7 +64,7 @@ export function FileRow({
 
   function onContextMenu(event: MouseEvent) {
     event.preventDefault();
-    if (isTouch()) return selection.pick(index, 'toggle');
+    if (isTouch()) return longPress.fire();
     if (!selected) selection.pick(index, 'only');
     onMenu(targets, { x: event.clientX, y: event.clientY });
   }
@@ -75,6 +78,7 @@ export function FileRow({
       aria-label={name}
       aria-rowindex={index + 2}
       aria-selected={selected}
+      {...longPress.handlers}
       onClick={onClick}
       onDoubleClick={onDoubleClick}
       onContextMenu={onContextMenu}
@@ -89,7 +93,7 @@ export function FileRow({
       <div role="gridcell" className="cell-name">
         <span className="opens" title={name}>
           <FileIcon entry={entry} />
-          <Name>{entry.name}</Name>
+          <FittedName>{entry.name}</FittedName>
         </span>
       </div>
       <div role="gridcell" className="cell-mtime" title={formatMoment(entry.mtime)}>

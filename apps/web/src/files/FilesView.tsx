@@ -1,7 +1,7 @@
 import { FolderOpen, SearchX, Upload } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
 import { formatCount, formatMoment } from '../format.ts';
 import { parentOf } from '../paths.ts';
+import { Preview } from '../preview/Preview.tsx';
 import { useRoute, useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
@@ -13,11 +13,11 @@ import { Breadcrumbs } from './Breadcrumbs.tsx';
 import { useDragging } from './dragging.ts';
 import { FileGrid } from './FileGrid.tsx';
 import { type Listing, useListing } from './listing.ts';
+import { goTo, topName } from './opening.ts';
 import { useSelection } from './selection.ts';
 import { SelectionBar, showActions, Toolbar } from './Toolbar.tsx';
 import { pickAndUpload } from './uploads.tsx';
 
-const Preview = lazy(() => import('../preview/Preview.tsx'));
 const VERSION_NAME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 
 function PastNote({ at, onLeave }: { at: string; onLeave(): void }) {
@@ -30,6 +30,15 @@ function PastNote({ at, onLeave }: { at: string; onLeave(): void }) {
       .
     </Note>
   );
+}
+
+function ShareLine() {
+  const { format, shared } = useWorkspace().session.facts;
+  if (format !== 'share') return null;
+  const kind = shared?.follow
+    ? ' · shows later changes too'
+    : shared?.follow === false && ' · as it was then';
+  return <p className="hint share-line">Shared with you{kind}</p>;
 }
 
 function NoEntries({ listing, editable }: { listing: Listing; editable: boolean }) {
@@ -61,35 +70,46 @@ export function FilesView() {
   const listing = useListing(route);
   const { entries } = listing;
   const place = JSON.stringify([path, at, query]);
-  const selection = useSelection(entries, place);
-  const [scrolls] = useState(() => new Map<string, { top: number }>());
-  const scroll = scrolls.get(place) ?? { top: 0 };
-  scrolls.set(place, scroll);
+  const selection = useSelection(listing, place);
   const searching = query !== undefined;
   const editable = workspace.session.facts.writable && at === undefined && !searching;
   const dragging = useDragging(editable);
 
   const openFolder = (folder: string) => router.go({ view: 'files', path: folder, at });
-  const open = (entry: Entry) =>
-    entry.kind === 'directory' ? openFolder(entry.path) : router.go({ ...route, preview: entry.path });
+  function open(entry: Entry) {
+    const show = () => router.go({ ...route, preview: entry.path });
+    if (entry.kind === 'directory') openFolder(entry.path);
+    else if (entry.kind === 'file') show();
+    // The preview of a link that leads nowhere says so.
+    else goTo(workspace, entry).then((found) => found || show(), workspace.report);
+  }
+  const stillLoading = () =>
+    workspace.toast.set({ text: 'The selection is still loading. Try again in a moment.' });
   function runKey(key: string) {
     if (selection.selected.length === 0) return;
+    if (selection.growing) return stillLoading();
     actionsFor(workspace, selection.selected)
       .find((action) => action.key === key)
       ?.run();
   }
   useWindowEvent('keydown', (event) => {
-    const up = event.key === 'Backspace' || (event.key === 'ArrowUp' && event.altKey);
-    if (up && !event.defaultPrevented && !isTyping(event) && preview === undefined)
-      openFolder(parentOf(path));
+    const { key, altKey } = event;
+    const command = event.ctrlKey || event.metaKey;
+    if (event.defaultPrevented || isTyping(event) || preview !== undefined) return;
+    if ((key === 'Backspace' && !command) || (key === 'ArrowUp' && altKey)) openFolder(parentOf(path));
+    else if (key.toLowerCase() === 'a' && command) selection.setAll(true);
+    else if (key === 'Escape') selection.setAll(false);
+    else return;
+    event.preventDefault();
   });
 
   const count = formatCount(entries.length, searching ? 'result' : 'item');
   const summary = listing.complete ? count : searching ? 'Searching…' : 'Loading…';
   return (
     <section className="files" {...dragging.target(path)}>
-      <h1 className={searching ? 'title' : 'unseen'}>{searching ? 'Search' : 'Files'}</h1>
+      <h1 className={searching ? 'title' : 'unseen'}>{searching ? 'Search' : topName(workspace)}</h1>
       {!searching && <Breadcrumbs label="Folders" path={path} onOpen={openFolder} dragging={dragging} />}
+      {!searching && <ShareLine />}
       {at !== undefined && <PastNote at={at} onLeave={() => router.go({ view: 'files', path: '/' })} />}
       {selection.selected.length > 0 ? (
         <SelectionBar selection={selection} />
@@ -106,21 +126,21 @@ export function FilesView() {
           entries={entries}
           selection={selection}
           showFolders={searching}
-          scroll={scroll}
+          place={place}
           dragging={dragging}
           onOpen={open}
           onKey={runKey}
-          onMenu={(targets, point) => showActions(workspace, targets, point)}
+          onMenu={(targets, point) =>
+            selection.growing ? stillLoading() : showActions(workspace, targets, point)
+          }
         />
       )}
       {preview !== undefined && (
-        <Suspense>
-          <Preview
-            path={preview}
-            listing={listing}
-            onStep={(entry) => selection.pick(entries.indexOf(entry), 'point')}
-          />
-        </Suspense>
+        <Preview
+          path={preview}
+          listing={listing}
+          onStep={(entry) => selection.pick(entries.indexOf(entry), 'point')}
+        />
       )}
     </section>
   );

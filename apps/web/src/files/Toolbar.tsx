@@ -22,7 +22,8 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { type Action, Menu, type Point, pointBelow } from '../ui/Menu.tsx';
 import { useObservable } from '../ui/observable.ts';
 import type { Entry } from '../worker/types.ts';
-import { actionsFor, downloadEntries } from './actions.tsx';
+import { actionsFor } from './actions.tsx';
+import { downloadEntries } from './downloads.ts';
 import { newFolder } from './edits.tsx';
 import { SORT_LABELS, sortOn } from './FileGrid.tsx';
 import type { Selection } from './selection.ts';
@@ -44,12 +45,14 @@ const menuOpener = (workspace: Workspace, label: string, actions: Action[]) => (
 
 export function SelectionBar({ selection }: { selection: Selection }) {
   const workspace = useWorkspace();
-  const actions = actionsFor(workspace, selection.selected);
+  const actions = selection.growing ? [] : actionsFor(workspace, selection.selected);
   const selectAll = { label: 'Select all', icon: CheckCheck, run: () => selection.setAll(true) };
   return (
     <div className="toolbar selection-bar" role="toolbar" aria-label="Selection">
       <IconButton icon={X} label="Clear the selection" onClick={() => selection.setAll(false)} />
-      <strong>{formatCount(selection.selected.length)} selected</strong>
+      <strong>
+        {selection.growing ? 'Selecting…' : `${formatCount(selection.selected.length)} selected`}
+      </strong>
       {actions
         .filter(({ label }) => IN_SELECTION_BAR.includes(label))
         .map(({ label, icon, run }) => (

@@ -9,38 +9,17 @@ import {
   Pencil,
   Trash2,
 } from 'lucide-react';
-import { lazy } from 'react';
-import { nameOf, parentOf } from '../paths.ts';
+import { parentOf } from '../paths.ts';
 import type { Workspace } from '../shell/workspace.ts';
-import { download, type Download as Wanted } from '../streams/download.ts';
-import { fileContent } from '../streams/read.ts';
+import { lazily } from '../ui/lazily.tsx';
 import type { Action } from '../ui/Menu.tsx';
 import type { Entry } from '../worker/types.ts';
+import { downloadEntries } from './downloads.ts';
 import { remove, rename, restore } from './edits.tsx';
+import MoveDialog from './MoveDialog.tsx';
 
-const MoveDialog = lazy(() => import('./MoveDialog.tsx'));
-const ShareDialog = lazy(() => import('../views/ShareDialog.tsx'));
-const VersionsDialog = lazy(() => import('../views/VersionsDialog.tsx'));
-
-function enqueue(workspace: Workspace, wanted: Wanted): void {
-  workspace.transfers.add({
-    kind: 'download',
-    name: wanted.name,
-    run: (signal, onProgress) => download(workspace.api, wanted, { signal, onProgress }),
-  });
-}
-
-/** One file comes as it is, and anything else as a ZIP. */
-export function downloadEntries(workspace: Workspace, entries: Entry[]): void {
-  const [first] = entries;
-  const size = entries.reduce((sum, entry) => sum + entry.size, 0);
-  const alone = entries.length === 1;
-  const zip = { kind: 'zip', paths: entries.map(({ path }) => path), at: first.at } as const;
-  const zipName = `${nameOf(alone ? first.path : parentOf(first.path)) || 'Files'}.zip`;
-  if (alone && first.kind === 'file')
-    enqueue(workspace, { content: fileContent(first), name: first.name, size });
-  else enqueue(workspace, { content: zip, name: zipName, size });
-}
+const ShareDialog = lazily(() => import('../views/ShareDialog.tsx'));
+const VersionsDialog = lazily(() => import('../views/VersionsDialog.tsx'));
 
 /** All that can be done with these entries, in this volume, by this visitor. */
 export function actionsFor(workspace: Workspace, entries: Entry[]): Action[] {

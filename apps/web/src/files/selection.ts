@@ -1,11 +1,14 @@
 import { useMemo, useState } from 'react';
 import type { Entry } from '../worker/types.ts';
+import type { Listing } from './listing.ts';
 
 /** `only` selects one entry, `toggle` flips one, `extend` selects a run, and `point` just moves the cursor. */
 type Manner = 'only' | 'toggle' | 'extend' | 'point';
 
 export interface Selection {
   selected: Entry[];
+  /** Whether more entries will join it as they load. Nothing may be done with it until then. */
+  growing: boolean;
   has(entry: Entry): boolean;
   /** The index of the entry that the keyboard is on, or -1. */
   cursor: number;
@@ -18,15 +21,22 @@ interface State {
   paths: ReadonlySet<string>;
   cursor?: { path: string; index: number };
   anchor?: string;
+  /** "Select all" came before the last entries did. */
+  awaitsAll?: boolean;
 }
 
 const NONE: ReadonlySet<string> = new Set();
 
 /** Entries are remembered by path, so a selection survives sorting and reloading. A new `place` clears it. */
-export function useSelection(entries: Entry[], place: string): Selection {
+export function useSelection({ entries, complete }: Listing, place: string): Selection {
   const [state, setState] = useState<State>({ place, paths: NONE });
   if (state.place !== place) setState({ place, paths: NONE });
-  const { paths, anchor } = state;
+  const { anchor, awaitsAll = false } = state;
+  const paths = useMemo(
+    () => (awaitsAll ? new Set(entries.map(({ path }) => path)) : state.paths),
+    [awaitsAll, entries, state.paths],
+  );
+  if (state.place === place && awaitsAll && complete) setState({ ...state, paths, awaitsAll: false });
   const indexOf = (path: string | undefined) => entries.findIndex((entry) => entry.path === path);
 
   const selected = useMemo(
@@ -56,6 +66,7 @@ export function useSelection(entries: Entry[], place: string): Selection {
 
   return {
     selected,
+    growing: awaitsAll,
     cursor,
     has: ({ path }) => paths.has(path),
     pick(index, how) {
@@ -68,6 +79,6 @@ export function useSelection(entries: Entry[], place: string): Selection {
         anchor: keepsAnchor ? anchor : path,
       });
     },
-    setAll: (all) => setState({ ...state, paths: all ? new Set(entries.map(({ path }) => path)) : NONE }),
+    setAll: (all) => setState({ ...state, paths: NONE, awaitsAll: all }),
   };
 }

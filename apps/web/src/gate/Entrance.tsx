@@ -3,13 +3,15 @@ import { type Session, Vault } from '../session/session.ts';
 import type { Target } from '../session/target.ts';
 import { Shell } from '../shell/Shell.tsx';
 import { canStream } from '../streams/addresses.ts';
-import { CreatePage, RecoveryKeyPage, ResetPage } from './setup.tsx';
-import { UnlockPage } from './UnlockPage.tsx';
+import { CreatePage } from './CreatePage.tsx';
+import { RecoveryKeyPage, ResetPage } from './setup.tsx';
+import { type Occasion, UnlockPage } from './UnlockPage.tsx';
+import { isKeyUnsaved, setKeyUnsaved } from './unsaved-key.ts';
 
 type Stage =
   | { name: 'create' }
-  | { name: 'unlock'; locked?: 'asked' | 'idle' }
-  | { name: 'recovery-key' | 'reset' | 'open'; session: Session };
+  | { name: 'unlock'; occasion?: Occasion }
+  | { name: 'recovery-key' | 'reminder' | 'reset' | 'open'; session: Session };
 
 /** Takes one store from locked to open, and back. */
 export function Entrance({ target, onLeave }: { target: Target; onLeave(): void }) {
@@ -19,16 +21,29 @@ export function Entrance({ target, onLeave }: { target: Target; onLeave(): void 
   // The service worker gets ready while the password is typed.
   useEffect(() => void canStream(), []);
   const lock = useCallback(
-    (locked: 'asked' | 'idle') => {
+    (occasion: Occasion) => {
       setVault(new Vault(target));
-      setStage({ name: 'unlock', locked });
+      setStage({ name: 'unlock', occasion });
     },
     [target],
   );
+  useEffect(() => vault.revoked.subscribe(() => lock('revoked')), [vault, lock]);
 
   function opened(session: Session) {
     const { byRecoveryKey, writable } = session.facts;
-    setStage({ name: byRecoveryKey && writable ? 'reset' : 'open', session });
+    if (byRecoveryKey) setKeyUnsaved(session, false);
+    if (isKeyUnsaved(session)) setStage({ name: 'reminder', session });
+    else setStage({ name: byRecoveryKey && writable ? 'reset' : 'open', session });
+  }
+
+  function created(session: Session) {
+    setKeyUnsaved(session, true);
+    setStage({ name: 'recovery-key', session });
+  }
+
+  function keySaved(session: Session) {
+    setKeyUnsaved(session, false);
+    setStage({ name: 'open', session });
   }
 
   switch (stage.name) {
@@ -37,16 +52,29 @@ export function Entrance({ target, onLeave }: { target: Target; onLeave(): void 
         <CreatePage
           vault={vault}
           target={target}
-          onUnlock={() => setStage({ name: 'unlock' })}
-          onCreated={(session) => setStage({ name: 'recovery-key', session })}
+          onUnlock={(occasion) => setStage({ name: 'unlock', occasion })}
+          onCreated={created}
         />
       );
     case 'unlock':
       return (
-        <UnlockPage vault={vault} target={target} locked={stage.locked} onOpened={opened} onLeave={onLeave} />
+        <UnlockPage
+          vault={vault}
+          target={target}
+          occasion={stage.occasion}
+          onOpened={opened}
+          onLeave={onLeave}
+        />
       );
     case 'recovery-key':
-      return <RecoveryKeyPage session={stage.session} onDone={() => setStage({ ...stage, name: 'open' })} />;
+    case 'reminder':
+      return (
+        <RecoveryKeyPage
+          session={stage.session}
+          again={stage.name === 'reminder'}
+          onDone={() => keySaved(stage.session)}
+        />
+      );
     case 'reset':
       return <ResetPage session={stage.session} onDone={() => setStage({ ...stage, name: 'open' })} />;
     case 'open':

@@ -1,10 +1,11 @@
 import { FfsError } from '@ffs/core';
 import { useCallback, useState } from 'react';
+import { partMissing } from '../offline/part-missing.ts';
 import { AccountField, PasswordField } from '../ui/fields.tsx';
 import { useLoad } from '../ui/hooks.ts';
 
 /** Its word lists are larger than the rest of the app. */
-const strength = () => import('@ffs/core/strength');
+const strength = () => import('@ffs/core/strength').catch(partMissing);
 
 /** The password typed into `NewPasswordFields`, if it will do. */
 export async function readNewPassword(form: FormData, isPublic: boolean): Promise<string> {

@@ -35,28 +35,57 @@ function MembersQuestion({ vault }: { vault: Vault }) {
   );
 }
 
-function Refusal({ error, share }: { error: unknown; share: Target['share'] }) {
+function Refusal({ error, target: { share, source, label } }: { error: unknown; target: Target }) {
+  if (hasCode(error, 'no-volume') && error.reason === 'no-images') {
+    return (
+      <Note tone="error">
+        <strong>
+          There are no FFS images in <Name>{label}</Name>.
+        </strong>{' '}
+        The password is not the cause.{' '}
+        {source.kind === 'folder' ? 'Choose the folder that holds the PNG files.' : 'Check the address.'}
+      </Note>
+    );
+  }
+  if (hasCode(error, 'unreachable') && error.reason === 'images-missing') {
+    return (
+      <Note tone="error">
+        <strong>The images are missing.</strong> {error.message}
+      </Note>
+    );
+  }
   if (!share || !hasCode(error, 'no-volume')) return <ErrorNote error={error} />;
   return (
     <Note tone="error">
       <strong>This link does not open.</strong>{' '}
-      {share.needsPassword ? 'The password may be wrong, or it' : 'It'} may have been revoked. Ask whoever
+      {error.reason === 'share-password' ? 'The password is wrong.' : 'It may have been revoked.'} Ask whoever
       sent it.
     </Note>
   );
 }
 
+/** Why the page shows, other than for a first visit. */
+export type Occasion = 'asked' | 'idle' | 'revoked' | 'taken';
+
+const EXPLANATIONS: Partial<Record<Occasion, string>> = {
+  idle: 'FFS locked itself, because nothing happened for a while.',
+  revoked: 'This share has been closed, because its owner revoked the link or took its images away.',
+  taken: 'A volume has been made in this store meanwhile, perhaps in another tab. Open it with its password.',
+};
+
 interface UnlockPageProps {
   vault: Vault;
   target: Target;
-  locked?: 'asked' | 'idle';
+  occasion?: Occasion;
   onOpened(session: Session): void;
   onLeave(): void;
 }
 
-export function UnlockPage({ vault, target, locked, onOpened, onLeave }: UnlockPageProps) {
+export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: UnlockPageProps) {
   const { share, label, foreign } = target;
   const asks = !share || share.needsPassword;
+  const locked = occasion === 'asked' || occasion === 'idle';
+  const explanation = occasion && EXPLANATIONS[occasion];
   const [recovering, setRecovering] = useState(false);
   const field = useRef<HTMLInputElement>(null);
   const { busy, error, attempt } = useAttempt();
@@ -65,7 +94,7 @@ export function UnlockPage({ vault, target, locked, onOpened, onLeave }: UnlockP
       vault.open(share ? { shareToken: share.token, password } : { password: password ?? '' }).then(onOpened),
     );
 
-  const openUnasked = useEffectEvent(() => asks || open());
+  const openUnasked = useEffectEvent(() => asks || occasion === 'revoked' || open());
   useEffect(() => void openUnasked(), []);
   useEffect(() => {
     if (error) field.current?.select();
@@ -77,7 +106,7 @@ export function UnlockPage({ vault, target, locked, onOpened, onLeave }: UnlockP
       onSubmit={(form) => open(asks ? (form.get('password') as string) : undefined)}
     >
       <StoreChip target={target} />
-      {locked === 'idle' && <Note>FFS locked itself, because nothing happened for a while.</Note>}
+      {explanation && <Note>{explanation}</Note>}
       {foreign && asks && (
         <Note tone="warning">
           This link names another store than this site’s own. Go on only if you expected that.
@@ -96,7 +125,7 @@ export function UnlockPage({ vault, target, locked, onOpened, onLeave }: UnlockP
           hint={recovering && 'You were given it when the volume was made.'}
         />
       )}
-      <Refusal error={error} share={share} />
+      <Refusal error={error} target={target} />
       <Submit vault={vault} busy={busy}>
         {asks ? 'Unlock' : 'Try again'}
       </Submit>

@@ -1,52 +1,22 @@
 import { useCallback } from 'react';
-import type { Session, Vault } from '../session/session.ts';
-import type { Target } from '../session/target.ts';
+import type { Session } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { useAttempt, useLoad } from '../ui/hooks.ts';
-import { Await, ErrorNote } from '../ui/states.tsx';
+import { Await, ErrorNote, Note } from '../ui/states.tsx';
 import { GatePage } from './GatePage.tsx';
 import { NewPasswordFields, readNewPassword } from './NewPassword.tsx';
-import { StoreChip, Submit } from './parts.tsx';
 import { RecoveryKey } from './RecoveryKey.tsx';
-
-interface CreatePageProps {
-  vault: Vault;
-  target: Target;
-  onCreated(session: Session): void;
-  onUnlock(): void;
-}
-
-export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePageProps) {
-  const { busy, error, attempt } = useAttempt();
-  const create = async (form: FormData) =>
-    onCreated(await vault.create(await readNewPassword(form, target.fresh?.public ?? true)));
-  return (
-    <GatePage title="Choose a password" onSubmit={(form) => attempt(() => create(form))}>
-      <p className="lead">This store has no volume yet. The password will encrypt all that you put in it.</p>
-      <StoreChip target={target} />
-      <NewPasswordFields account={target.label} />
-      <ErrorNote error={error} />
-      <Submit vault={vault} busy={busy}>
-        Create the volume
-      </Submit>
-      <p className="asides">
-        <button type="button" className="link" onClick={onUnlock}>
-          I already have a volume here
-        </button>
-      </p>
-    </GatePage>
-  );
-}
 
 interface SessionPageProps {
   session: Session;
   onDone(): void;
 }
 
-export function RecoveryKeyPage({ session, onDone }: SessionPageProps) {
+export function RecoveryKeyPage({ session, again, onDone }: SessionPageProps & { again: boolean }) {
   const key = useLoad(useCallback(() => session.api.recoveryKey(), [session]));
   return (
     <GatePage title="Save your recovery key" onSubmit={onDone}>
+      {again && <Note tone="warning">The page was left before you said that this key is saved.</Note>}
       <Await loaded={key}>
         {(text) => <RecoveryKey recoveryKey={text} account={session.target.label} />}
       </Await>

@@ -1,14 +1,31 @@
-import { lazy, type ReactNode, Suspense, useCallback, useMemo } from 'react';
+import { type MouseEvent, type ReactNode, useCallback, useMemo } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
+import rehypeSlug from 'rehype-slug';
+import remarkFrontmatter from 'remark-frontmatter';
 import remarkGfm from 'remark-gfm';
 import { mediaTypeOf } from '../files/kinds.ts';
-import { parentOf, resolveReference } from '../paths.ts';
+import { goTo } from '../files/opening.ts';
+import { resolveReference } from '../paths.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { previewAddress } from '../streams/read.ts';
 import { useLoad } from '../ui/hooks.ts';
 import type { Place } from '../worker/types.ts';
+import { Highlighted } from './styled.tsx';
 
-const Highlighted = lazy(() => import('./Highlighted.tsx'));
+/** Keeps the text's ids apart from the app's own. Footnotes have it already. */
+const ID_PREFIX = 'user-content-';
+
+/** Scrolls to a heading or footnote. Following the link itself would change the page's address, which names the store. */
+function jump(event: MouseEvent<HTMLElement>, fragment: string): void {
+  const wanted = [fragment, ID_PREFIX + fragment.toLowerCase()];
+  const marked = event.currentTarget.closest('article')?.querySelectorAll<HTMLElement>('[id]') ?? [];
+  const target = [...marked].find(
+    ({ id }) => wanted.includes(id) || wanted.includes(encodeURI(id).toLowerCase()),
+  );
+  target?.scrollIntoView();
+  target?.setAttribute('tabindex', '-1');
+  target?.focus({ preventScroll: true });
+}
 
 /** Only pictures from the volume are shown. One from the web would tell its host who is reading. */
 function StoredPicture({ path, at, alt }: { path: string | undefined; at?: string; alt: string }) {
@@ -16,7 +33,7 @@ function StoredPicture({ path, at, alt }: { path: string | undefined; at?: strin
   const { value: url } = useLoad(
     useCallback(
       async (signal) => {
-        const entry = path === undefined ? undefined : await api.stat({ path, at });
+        const entry = path === undefined ? undefined : await api.follow({ path, at });
         const type = entry?.kind === 'file' ? mediaTypeOf(entry.name) : undefined;
         return entry && type?.startsWith('image/') ? previewAddress(api, entry, type, signal) : undefined;
       },
@@ -27,15 +44,13 @@ function StoredPicture({ path, at, alt }: { path: string | undefined; at?: strin
 }
 
 function StoredLink({ path, at, children }: Place & { children: ReactNode }) {
-  const { api, router, toast, report } = useWorkspace();
+  const workspace = useWorkspace();
   async function open() {
-    const entry = await api.stat({ path, at });
-    if (!entry) toast.set({ text: `${path} is not in this volume.` });
-    else if (entry.kind === 'directory') router.go({ view: 'files', path, at });
-    else router.go({ view: 'files', path: parentOf(path), at, preview: path });
+    if (!(await goTo(workspace, { path, at })))
+      workspace.toast.set({ text: `${path} is not in this volume.` });
   }
   return (
-    <button type="button" className="link" onClick={() => open().catch(report)}>
+    <button type="button" className="link" onClick={() => open().catch(workspace.report)}>
       {children}
     </button>
   );
@@ -44,7 +59,14 @@ function StoredLink({ path, at, children }: Place & { children: ReactNode }) {
 function componentsFor({ path: own, at }: Place): Components {
   return {
     img: ({ src = '', alt = '' }) => <StoredPicture path={resolveReference(own, src)} at={at} alt={alt} />,
-    a({ href = '', children }) {
+    a({ href = '', id, children }) {
+      if (href.startsWith('#')) {
+        return (
+          <button type="button" id={id} className="link" onClick={(event) => jump(event, href.slice(1))}>
+            {children}
+          </button>
+        );
+      }
       const path = resolveReference(own, href);
       if (path !== undefined) {
         return (
@@ -53,7 +75,6 @@ function componentsFor({ path: own, at }: Place): Components {
           </StoredLink>
         );
       }
-      // A fragment would change the page's own address, which names the store.
       if (!/^(https?|mailto):/i.test(href)) return children;
       return (
         <a href={href} target="_blank" rel="noreferrer">
@@ -62,24 +83,32 @@ function componentsFor({ path: own, at }: Place): Components {
       );
     },
     code({ className = '', children }) {
-      const plain = <code>{children}</code>;
       const language = /language-(\S+)/.exec(className)?.[1];
-      if (!language) return plain;
-      return (
-        <Suspense fallback={plain}>
-          <Highlighted text={String(children ?? '')} language={language} />
-        </Suspense>
+      return language ? (
+        <Highlighted text={String(children ?? '')} language={language} />
+      ) : (
+        <code>{children}</code>
       );
     },
+    table: ({ children }) => (
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, so the keyboard must reach it
+      <div className="wide" tabIndex={0}>
+        <table>{children}</table>
+      </div>
+    ),
     input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
   };
 }
 
-/** HTML in the text is shown as text. */
+/** HTML in the text is shown as text, and front matter is left out. */
 export default function Markdown({ text, place }: { text: string; place: Place }) {
   return useMemo(
     () => (
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={componentsFor(place)}>
+      <ReactMarkdown
+        remarkPlugins={[remarkGfm, [remarkFrontmatter, ['yaml', 'toml']]]}
+        rehypePlugins={[[rehypeSlug, { prefix: ID_PREFIX }]]}
+        components={componentsFor(place)}
+      >
         {text}
       </ReactMarkdown>
     ),

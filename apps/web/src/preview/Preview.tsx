@@ -1,7 +1,8 @@
 import { ChevronLeft, ChevronRight, Download, Ellipsis, FileQuestionMark, X } from 'lucide-react';
-import { type TouchEvent, useEffect, useRef } from 'react';
+import { type TouchEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { downloadEntries } from '../files/actions.tsx';
+import { actionsFor } from '../files/actions.tsx';
+import { downloadEntries } from '../files/downloads.ts';
 import type { Listing } from '../files/listing.ts';
 import { showActions } from '../files/Toolbar.tsx';
 import { formatBytes, formatCount, formatDate } from '../format.ts';
@@ -10,12 +11,13 @@ import { useRoute, useWorkspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { focusOnMount, isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { pointBelow } from '../ui/Menu.tsx';
-import { Name, visible } from '../ui/Name.tsx';
+import { FittedName, visible } from '../ui/Name.tsx';
 import { Empty, Loading } from '../ui/states.tsx';
 import type { Entry } from '../worker/types.ts';
 import { Viewer } from './Viewer.tsx';
 
 const SWIPE_PIXELS = 64;
+const CONTROLS_PIXELS = 72;
 
 interface PreviewProps {
   path: string;
@@ -23,13 +25,20 @@ interface PreviewProps {
   onStep(entry: Entry): void;
 }
 
-/** Swiping across a picture steps to its neighbour, unless the visitor has zoomed in. */
+/** Whether a sideways drag from here has a use of its own: it seeks, or moves something wide. */
+function dragsSideways(target: Element, y: number): boolean {
+  if (target instanceof HTMLMediaElement) return y > target.getBoundingClientRect().bottom - CONTROLS_PIXELS;
+  const wide = target.closest('.picture, .wide, pre');
+  return (wide !== null && wide.scrollWidth > wide.clientWidth) || getSelection()?.isCollapsed === false;
+}
+
+/** Swiping across a file steps to its neighbour, unless the visitor has zoomed in. */
 function useSwipe(step: (by: number) => void) {
   const start = useRef<{ clientX: number; clientY: number }>(undefined);
   return {
     onTouchStart({ touches, target }: TouchEvent) {
       const free = touches.length === 1 && (visualViewport?.scale ?? 1) <= 1.01;
-      start.current = free && (target as Element).closest('.picture') ? touches[0] : undefined;
+      start.current = free && !dragsSideways(target as Element, touches[0].clientY) ? touches[0] : undefined;
     },
     onTouchEnd({ changedTouches }: TouchEvent) {
       if (!start.current) return;
@@ -41,7 +50,7 @@ function useSwipe(step: (by: number) => void) {
 }
 
 /** Covers the page, but is no modal `<dialog>`: transfers and messages have to show above it. */
-export default function Preview({ path, listing, onStep }: PreviewProps) {
+export function Preview({ path, listing, onStep }: PreviewProps) {
   const workspace = useWorkspace();
   const { router } = workspace;
   const route = useRoute();
@@ -57,15 +66,30 @@ export default function Preview({ path, listing, onStep }: PreviewProps) {
     onStep(next);
   }
   useWindowEvent('keydown', (event) => {
-    if (isTyping(event) || event.altKey || event.metaKey) return;
+    if (isTyping(event) || event.altKey || event.metaKey || event.ctrlKey) return;
+    const target = event.target as Element;
     if (event.key === 'Escape') return close();
-    // In a player the arrows seek.
-    if (event.target instanceof HTMLMediaElement) return;
+    const action = entry && actionsFor(workspace, [entry]).find(({ key }) => key === event.key);
+    if (action) return action.run();
+    const player = document.querySelector<HTMLMediaElement>('.preview :is(video, audio)');
+    if (player && event.key === ' ' && target.matches('body, .preview'))
+      player[player.paused ? 'play' : 'pause']();
+    // In a player the arrows seek, and in something wide they scroll.
+    if (target === player || target.scrollWidth > target.clientWidth) return;
     if (event.key === 'ArrowLeft') step(-1);
     if (event.key === 'ArrowRight') step(1);
   });
+  // The player or text that had the focus goes away with a step.
+  useEffect(() => {
+    if (document.activeElement === document.body) document.querySelector<HTMLElement>('.preview')?.focus();
+  }, [path]);
   useEffect(() => () => document.querySelector<HTMLElement>('[role=grid]')?.focus(), []);
   const swipe = useSwipe(step);
+
+  // After a reload the layer is made together with this preview.
+  const [layer, setLayer] = useState<HTMLElement | null>(null);
+  useLayoutEffect(() => setLayer(document.getElementById('preview-layer')), []);
+  if (!layer) return null;
 
   return createPortal(
     <div
@@ -79,7 +103,7 @@ export default function Preview({ path, listing, onStep }: PreviewProps) {
         <IconButton icon={X} label="Close the preview" onClick={close} />
         <div className="preview-title">
           <h2>
-            <Name>{nameOf(path)}</Name>
+            <FittedName>{nameOf(path)}</FittedName>
           </h2>
           {entry && (
             <small>
@@ -88,10 +112,17 @@ export default function Preview({ path, listing, onStep }: PreviewProps) {
             </small>
           )}
         </div>
-        <IconButton icon={ChevronLeft} label="Previous" aria-disabled={index <= 0} onClick={() => step(-1)} />
+        <IconButton
+          icon={ChevronLeft}
+          label="Previous"
+          data-repeats
+          aria-disabled={index <= 0}
+          onClick={() => step(-1)}
+        />
         <IconButton
           icon={ChevronRight}
           label="Next"
+          data-repeats
           aria-disabled={index >= files.length - 1}
           onClick={() => step(1)}
         />
@@ -123,6 +154,6 @@ export default function Preview({ path, listing, onStep }: PreviewProps) {
           ))}
       </div>
     </div>,
-    document.getElementById('preview-layer') as HTMLElement,
+    layer,
   );
 }

@@ -1,9 +1,11 @@
 import { FfsError, type Secret } from '@ffs/core';
 import { proxy, type Remote, transfer } from 'comlink';
+import { keepApp } from '../offline/keep-app.ts';
 import { Observable } from '../ui/observable.ts';
 import type { Host, OpenVolume, Step } from '../worker/gate.ts';
 import type { WorkerApi } from '../worker/main.ts';
 import { connectTo, extendComlink } from '../worker/rpc.ts';
+import { Places } from './places.ts';
 import type { Target } from './target.ts';
 import { workerScript } from './worker-script.ts';
 
@@ -16,10 +18,13 @@ export interface Session {
   api: VolumeApi;
   facts: ReturnType<OpenVolume['facts']>;
   target: Target;
+  places: Places;
   /** False for a share link that opens by itself, which there is no point in locking. */
   hasPassword: boolean;
   waiting: Observable<string | undefined>;
   warning: Observable<string | undefined>;
+  /** Set this when a share's link no longer opens. The share is then closed. */
+  revoked: Observable<boolean>;
   /** Aborts when the volume is locked. */
   closed: AbortSignal;
 }
@@ -32,6 +37,7 @@ export class Vault {
   readonly question = new Observable<{ addresses: string[]; answer(yes: boolean): void } | undefined>(
     undefined,
   );
+  readonly revoked = new Observable(false);
   private readonly warning = new Observable<string | undefined>(undefined);
   private readonly closed = new AbortController();
   private readonly crashed: Promise<never>;
@@ -99,13 +105,20 @@ export class Vault {
     const { target, waiting, warning } = this;
     try {
       const api = await Promise.race([opening, this.crashed]);
+      const facts = await api.facts();
+      keepApp(
+        { writable: facts.writable, loadInWorker: (urls) => this.api.preload(urls) },
+        this.closed.signal,
+      );
       return {
         api,
-        facts: await api.facts(),
+        facts,
         target,
+        places: await Places.load(api),
         hasPassword,
         waiting,
         warning,
+        revoked: this.revoked,
         closed: this.closed.signal,
       };
     } finally {

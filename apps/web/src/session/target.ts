@@ -36,6 +36,11 @@ async function relayTarget(token: string): Promise<Target | undefined> {
   };
 }
 
+/** Asks again whether a `fresh` store has no volume. */
+export async function isStillEmpty({ source }: Target): Promise<boolean> {
+  return source.kind === 'relay' && (await relayTarget(source.token))?.fresh !== undefined;
+}
+
 /** From the link, the site's settings or the last visit. Undefined if the visitor has to be asked. */
 export async function findTarget(): Promise<Target | undefined> {
   const token = new URLSearchParams(location.hash.slice(1)).get('token');

@@ -1,27 +1,27 @@
-import { lazy, Suspense, useCallback, useEffect, useState } from 'react';
+import { Fragment, useCallback, useEffect, useState } from 'react';
 import { FilesView } from '../files/FilesView.tsx';
 import type { Session } from '../session/session.ts';
 import { TransferPanel } from '../transfers/TransferPanel.tsx';
 import { FormDialog } from '../ui/Dialog.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
+import { lazily } from '../ui/lazily.tsx';
 import { useObservable } from '../ui/observable.ts';
-import { Loading } from '../ui/states.tsx';
 import { Banners } from './Banners.tsx';
-import { useIdleLock } from './background.ts';
+import { useIdleLock } from './idle-lock.ts';
 import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { ToastBar } from './ToastBar.tsx';
 import { TopBar } from './TopBar.tsx';
 import { useWorkspace, Workspace, WorkspaceContext } from './workspace.ts';
 
-const OtherView = lazy(() => import('../views/OtherView.tsx'));
+const OtherView = lazily(() => import('../views/OtherView.tsx'));
 
 function Overlay() {
   const { overlay } = useWorkspace();
   const shown = useObservable(overlay);
   // A dialog that has been replaced must not close its successor.
   const close = () => overlay.get() === shown && overlay.set(undefined);
-  return shown && <Suspense key={shown.key}>{shown.draw(close)}</Suspense>;
+  return shown && <Fragment key={shown.key}>{shown.draw(close)}</Fragment>;
 }
 
 interface ShellProps {
@@ -74,9 +74,8 @@ export function Shell({ session, onLock }: ShellProps) {
           <TopBar onLock={session.hasPassword ? lock : undefined} />
           <main>
             <Banners />
-            <Suspense fallback={<Loading />}>
-              {route.view === 'files' ? <FilesView /> : <OtherView view={route.view} />}
-            </Suspense>
+
+            {route.view === 'files' ? <FilesView /> : <OtherView view={route.view} />}
           </main>
         </div>
       </div>

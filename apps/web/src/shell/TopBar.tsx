@@ -4,6 +4,7 @@ import { Button, IconButton, Spinner } from '../ui/Button.tsx';
 import { isTyping, useAttempt, useWindowEvent } from '../ui/hooks.ts';
 import { Logo } from '../ui/Logo.tsx';
 import { useObservable } from '../ui/observable.ts';
+import { lookForChanges } from './background.ts';
 import { useRoute, useWorkspace } from './workspace.ts';
 
 function SearchBox() {
@@ -11,7 +12,7 @@ function SearchBox() {
   const { view, path, at, query } = useRoute();
   const input = useRef<HTMLInputElement>(null);
   useWindowEvent('keydown', (event) => {
-    if (event.key !== '/' || isTyping(event)) return;
+    if (event.key !== '/' || isTyping(event) || router.get().preview !== undefined) return;
     event.preventDefault();
     input.current?.focus();
   });
@@ -36,6 +37,7 @@ function SearchBox() {
         value={query ?? ''}
         onChange={(event) => search(event.target.value)}
         onKeyDown={(event) => {
+          if (event.key === 'Escape' && !query) event.currentTarget.blur();
           if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
           event.preventDefault();
           document.querySelector<HTMLElement>('[role=grid]')?.focus();
@@ -55,7 +57,7 @@ export function TopBar({ onLock }: { onLock?: () => void }) {
   const { pending } = useObservable(workspace.saving);
   const { busy, attempt } = useAttempt();
   const refresh = () =>
-    attempt(() => workspace.api.refresh().then(() => workspace.changed(), workspace.report));
+    attempt(() => lookForChanges(workspace).then(() => workspace.changed(), workspace.report));
   return (
     <header className="top-bar">
       <Logo />

@@ -33,7 +33,7 @@ export class Workspace {
   constructor(session: Session) {
     this.session = session;
     this.api = session.api;
-    this.router = new Router(session.closed);
+    this.router = new Router(session.places, session.closed);
     this.router.subscribe(() => this.transfers.clearSettled());
   }
 
@@ -44,6 +44,7 @@ export class Workspace {
   }
 
   show(draw: Overlay): void {
+    this.router.addSheet();
     this.overlay.set({ key: this.overlays++, draw });
   }
 

@@ -25,9 +25,12 @@ declare const showSaveFilePicker: ((options: { suggestedName: string }) => Promi
 /** False if the request never reached the service worker, as in Firefox after a hard reload. */
 async function throughServiceWorker(
   api: VolumeApi,
-  { content, name }: Download,
+  { content: wanted, name }: Download,
   watch: Watch,
 ): Promise<boolean> {
+  // Without a length, iOS is reported to cut a download short and call it done.
+  const content = wanted.kind === 'zip' ? { ...wanted, size: await api.zipSize(wanted) } : wanted;
+  watch.signal.throwIfAborted();
   const offered = new AbortController();
   const frame = Object.assign(document.createElement('iframe'), { hidden: true });
   try {
@@ -39,7 +42,7 @@ async function throughServiceWorker(
       document.body.append(frame);
     });
     if (!port) return false;
-    port.postMessage(downloadHead(name, content.kind === 'file' ? content.size : undefined));
+    port.postMessage(downloadHead(name, content.size));
     await sendTo(port, api, content, watch);
     return true;
   } finally {

@@ -1,3 +1,4 @@
+import { answerForApp } from '../offline/kept-files.ts';
 import type { Head } from './head.ts';
 import { readPort } from './port-stream.ts';
 
@@ -52,8 +53,11 @@ self.onmessage = (event) => {
   if (event.data === 'claim') event.waitUntil(self.clients.claim());
 };
 self.onfetch = (event) => {
-  const prefix = `${self.registration.scope}stream/`;
+  const { scope } = self.registration;
+  const prefix = `${scope}stream/`;
   const { url, headers } = event.request;
-  if (url.startsWith(prefix))
-    event.respondWith(answer({ id: url.slice(prefix.length), range: headers.get('Range') }));
+  const response = url.startsWith(prefix)
+    ? answer({ id: url.slice(prefix.length), range: headers.get('Range') })
+    : answerForApp(scope, event.request);
+  if (response) event.respondWith(response);
 };

@@ -68,7 +68,9 @@ export function useWindowEvent<Type extends keyof WindowEventMap>(
 
 /** Whether a key press belongs to a field or a dialog, and so is no shortcut. */
 export function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof Element && target.closest('input, textarea, select, dialog') !== null;
+  // A dialog loses the focus when the button that had it goes away.
+  if (document.querySelector('dialog[open]')) return true;
+  return target instanceof Element && target.matches('input:not([type=checkbox]), textarea, select');
 }
 
 export function focusOnMount(element: HTMLElement | null): void {

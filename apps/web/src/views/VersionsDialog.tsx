@@ -1,6 +1,6 @@
 import { Clock, Download, Eye, Trash2 } from 'lucide-react';
 import { useCallback } from 'react';
-import { downloadEntries } from '../files/actions.tsx';
+import { downloadEntries } from '../files/downloads.ts';
 import { restore } from '../files/edits.tsx';
 import { formatBytes, formatMoment } from '../format.ts';
 import { parentOf } from '../paths.ts';

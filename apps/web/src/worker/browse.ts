@@ -8,7 +8,10 @@ import {
   type Volume,
 } from '@ffs/core';
 import { transfer } from 'comlink';
+import { fold } from '../fold.ts';
 import { nameOf } from '../paths.ts';
+import { inForeground } from './foreground.ts';
+import { followLinks } from './links.ts';
 import type { Entry, Place } from './types.ts';
 
 const FIRST_BATCH = 200;
@@ -33,30 +36,23 @@ export function toEntry({ kind, size, mtime, hasThumbnail, target }: Stat, { pat
   return { path, at, name: nameOf(path), kind, size, mtime, hasThumbnail, target };
 }
 
-/** Searches ignore case and accents. */
-function fold(text: string): string {
-  return text
-    .normalize('NFKD')
-    .replace(/\p{Mn}/gu, '')
-    .toLowerCase();
-}
-
 export function browsing(volume: Volume) {
   return {
     /** Batches grow, so that the first rows show at once and a huge folder is sorted only a few times. */
-    async list({ path, at }: Place, onBatch: OnBatch, signal: AbortSignal): Promise<void> {
-      let batch: Entry[] = [];
-      let limit = FIRST_BATCH;
-      for await (const entry of (await filesAt(volume, at)).list(path)) {
-        batch.push(toEntry(entry, { path: joinPath(path, entry.name), at }));
-        if (batch.length < limit) continue;
+    list: ({ path, at }: Place, onBatch: OnBatch, signal: AbortSignal): Promise<void> =>
+      inForeground(async () => {
+        let batch: Entry[] = [];
+        let limit = FIRST_BATCH;
+        for await (const entry of (await filesAt(volume, at)).list(path)) {
+          batch.push(toEntry(entry, { path: joinPath(path, entry.name), at }));
+          if (batch.length < limit) continue;
+          await onBatch(batch);
+          signal.throwIfAborted();
+          batch = [];
+          limit *= 3;
+        }
         await onBatch(batch);
-        signal.throwIfAborted();
-        batch = [];
-        limit *= 3;
-      }
-      await onBatch(batch);
-    },
+      }),
 
     /** Resolves with a remark if the result is not complete. */
     async search(query: string, at: string | undefined, onBatch: OnBatch, signal: AbortSignal) {
@@ -94,8 +90,16 @@ export function browsing(volume: Volume) {
       return stat && toEntry(stat, place);
     },
 
+    /** What a path leads to through its symbolic links, if that is in the volume. */
+    async follow({ path: link, at }: Place): Promise<Entry | undefined> {
+      const files = await filesAt(volume, at);
+      const path = await followLinks(files, link);
+      const stat = path === undefined ? undefined : await files.stat(path);
+      return stat && toEntry(stat, { path: path as string, at });
+    },
+
     async thumbnail({ path, at }: Place): Promise<Uint8Array<ArrayBuffer> | undefined> {
-      const bytes = await (await filesAt(volume, at)).thumbnail(path);
+      const bytes = await inForeground(async () => (await filesAt(volume, at)).thumbnail(path));
       if (!bytes) return undefined;
       // A view would carry its whole buffer across.
       const copy = new Uint8Array(bytes);

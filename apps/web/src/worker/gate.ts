@@ -8,6 +8,7 @@ import { connect, type Visitor } from './connect.ts';
 import { editing } from './edit.ts';
 import { managing } from './manage.ts';
 import { connectTo } from './rpc.ts';
+import { sealing } from './sealing.ts';
 import { sending } from './send.ts';
 import type { Source } from './types.ts';
 
@@ -35,7 +36,9 @@ function platformOf(host: Remote<Host>): Platform {
 function expose({ volume, store }: Session, secret: Secret) {
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {
+    id: volume.id,
     format: volume.format,
+    shared: volume.shared,
     address: (store.traits.members ?? [store.address]).map(formatAddress).join(', '),
     public: store.traits.public,
     writable: volume.readOnly === undefined && store.traits.writable,
@@ -47,6 +50,7 @@ function expose({ volume, store }: Session, secret: Secret) {
     facts: () => facts,
     ...browsing(volume),
     ...sending(volume),
+    ...sealing(volume),
     ...editing(volume),
     ...managing(volume, store),
   });

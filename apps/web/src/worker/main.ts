@@ -7,6 +7,10 @@ import { extendComlink } from './rpc.ts';
 const api = {
   open,
   create,
+  /** Loads parts of this script before they are needed, since the host may be gone by then. */
+  async preload(urls: string[]): Promise<void> {
+    await Promise.all(urls.map((url) => import(/* @vite-ignore */ url)));
+  },
   serveStretch: (port: MessagePort) => expose({ stretch: webPlatform.stretch }, port),
 };
 

@@ -1,8 +1,10 @@
 import { FfsError, type Files, type Volume } from '@ffs/core';
+import { partMissing } from '../offline/part-missing.ts';
 import type { FromReader, FromWriter } from '../streams/port-stream.ts';
 import { filesAt } from './browse.ts';
+import { giveWay } from './foreground.ts';
 import { throttled } from './rpc.ts';
-import type { Content, Progress } from './types.ts';
+import type { Archive, Content, Progress } from './types.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -28,9 +30,12 @@ class PortWriter {
   private readonly signal: AbortSignal;
 
   constructor(port: MessagePort, signal: AbortSignal) {
+    // Safari before 17.4 has no `AbortSignal.any`.
     const reader = new AbortController();
+    if (signal.aborted) reader.abort(signal.reason);
+    signal.addEventListener('abort', () => reader.abort(signal.reason));
     this.port = port;
-    this.signal = AbortSignal.any([signal, reader.signal]);
+    this.signal = reader.signal;
     this.signal.addEventListener('abort', () => this.wake());
     port.onmessage = ({ data }: MessageEvent<FromReader>) => {
       if (data === 'cancel') reader.abort(new FfsError('cancelled', 'Cancelled.'));
@@ -84,12 +89,19 @@ async function writeFile(
     if (done > total) throw changed;
     await writer.write(piece);
     report({ done, total });
+    if (!range) await giveWay();
   }
   if (done < total) throw changed;
 }
 
+const zipping = () => import('./zip.ts').catch(partMissing);
+
 export function sending(volume: Volume) {
   return {
+    /** The length of an archive, before any of it is read. */
+    zipSize: async (archive: Archive) =>
+      (await zipping()).zipSize(await filesAt(volume, archive.at), archive),
+
     /** Streams `content` to whoever calls `readPort` on the other end, no faster than it reads. */
     async send(
       content: Content,
@@ -106,13 +118,7 @@ export function sending(volume: Volume) {
         writer.post({ lifeline: await holdLifeline() });
         const files = await filesAt(volume, content.at);
         if (content.kind === 'file') await writeFile(files, content, writer, report);
-        else
-          await (await import('./zip.ts')).writeZip(
-            files,
-            content.paths,
-            (bytes) => writer.write(bytes),
-            report,
-          );
+        else await (await zipping()).writeZip(files, content, (bytes) => writer.write(bytes), report);
         await writer.flush();
         writer.post('end');
       } catch (error) {

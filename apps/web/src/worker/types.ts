@@ -24,13 +24,24 @@ export interface Entry extends Place {
 
 /** Bytes that leave the worker as a stream. */
 export type Content =
-  | ({ kind: 'file'; size: number; range?: { start: number; end: number } } & Place)
-  | { kind: 'zip'; paths: string[]; at?: string };
+  ({ kind: 'file'; size: number; range?: { start: number; end: number } } & Place) | Archive;
+
+/** A ZIP of these paths. With a `size`, it fails unless it comes out exactly that long. */
+export interface Archive {
+  kind: 'zip';
+  paths: string[];
+  /** What the top folder is called in it. */
+  topName: string;
+  at?: string;
+  size?: number;
+}
 
 export interface Progress {
   done: number;
   total: number;
   step?: string;
+  /** Set where bytes alone do not tell the time that is left. Null while it is not known. */
+  secondsLeft?: number | null;
 }
 
 /** One thing to upload: a file, or without `file` a folder. `path` is relative to where it was dropped. */

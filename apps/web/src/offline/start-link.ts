@@ -1,0 +1,11 @@
+/** Makes an app that is installed from a link start at that link, which names its store or share. */
+export async function startAtThisLink(): Promise<void> {
+  const link = document.querySelector<HTMLLinkElement>('link[rel=manifest]');
+  if (!link) return;
+  const plain = new URL('manifest.webmanifest', location.href).href;
+  if (!location.hash) return link.setAttribute('href', plain);
+  const manifest: { icons: { src: string }[] } = await (await fetch(plain)).json();
+  const icons = manifest.icons.map((icon) => ({ ...icon, src: new URL(icon.src, plain).href }));
+  const own = JSON.stringify({ ...manifest, icons, start_url: location.href });
+  link.href = `data:application/manifest+json,${encodeURIComponent(own)}`;
+}
