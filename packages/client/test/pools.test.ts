@@ -1,9 +1,15 @@
+import { randomBytes } from 'node:crypto';
+import { testPlatform as platform } from '@ffs/core/testing';
+import { copyImages, encodePoolNote, listImages } from '@ffs/stores/portable';
 import { describe, expect, test } from 'vitest';
 import {
   addMembers,
   createSession,
+  createVolume,
+  detachFromPool,
   FoundVolume,
   openSession,
+  openVolume,
   removeMember,
   type Session,
   type SessionOptions,
@@ -13,7 +19,7 @@ import { MemoryHosts, memoryDevice } from './support.ts';
 const secret = { password: 'a password for tests' };
 const joining = { joinPool: () => true };
 
-async function write({ volume }: Session, path: string, content = path) {
+async function write({ volume }: Pick<Session, 'volume'>, path: string, content = path) {
   await volume.writeFile(path, new TextEncoder().encode(content));
   await volume.commit();
 }
@@ -24,20 +30,24 @@ async function namesIn({ volume }: Session) {
   return names;
 }
 
-async function volumeIn(address: string) {
+async function volumeIn(address: string, redundancy = { data: 1, parity: 0 }) {
   const hosts = new MemoryHosts();
-  const first = await createSession(memoryDevice(hosts.open), await hosts.open(address), secret.password);
+  const first = await createSession(memoryDevice(hosts.open), await hosts.open(address), secret.password, {
+    settings: { redundancy },
+  });
   await write(first, '/first');
   const open = async (at: string, options?: SessionOptions) =>
     openSession(memoryDevice(hosts.open), await hosts.open(at), secret, options);
-  async function remove(member: string) {
+  async function remove(member: string, options = {}) {
     const found = await FoundVolume.in(memoryDevice(hosts.open), hosts.at(member), secret, joining);
-    await removeMember(found, member, { openStore: hosts.open });
+    await removeMember(found, member, { openStore: hosts.open, ...options });
   }
   const add = (session: Session, member: string) =>
     addMembers(session, { members: [{ address: member }], name: 'home', openStore: hosts.open });
   return { hosts, first, open, add, remove };
 }
+
+type Fixture = Awaited<ReturnType<typeof volumeIn>>;
 
 const POOL = 'pool:home?member=/a&member=/b';
 
@@ -52,6 +62,82 @@ describe('one member of a pool', () => {
     expect(session.store.traits.members).toEqual(['/a', '/b']);
     expect(await namesIn(session)).toEqual(['first']);
   });
+
+  const ways = {
+    'when the user declines': ({ open }: Fixture) => open('/a').then(({ volume }) => volume),
+    'through the library': ({ hosts }: Fixture) => openVolume(hosts.at('/a'), secret, { platform }),
+    'under another address': ({ hosts, open }: Fixture) => {
+      Object.assign(hosts.at('/moved'), { files: hosts.at('/a').files });
+      return open('/moved', joining).then(({ volume }) => volume);
+    },
+  };
+  test.each(Object.entries(ways))('destroys nothing %s', async (_way, openAlone) => {
+    const fixture = await volumeIn(POOL, { data: 1, parity: 1 });
+    const member = fixture.hosts.at('/a');
+    const before = [...member.files.keys()];
+    const { upkeep, keys } = await openAlone(fixture);
+    const refused = { code: 'unreachable', next: 'open-pool' };
+    await expect(upkeep?.repair({ acceptLoss: true })).rejects.toMatchObject(refused);
+    await expect(upkeep?.collect({ graceMs: 0 })).rejects.toMatchObject(refused);
+    await expect(keys?.changePassword('another password')).rejects.toMatchObject(refused);
+    await expect(keys?.rekey('another password')).rejects.toMatchObject(refused);
+    await expect(keys?.destroy()).rejects.toMatchObject(refused);
+    expect([...member.files.keys()]).toEqual(before);
+  });
+
+  test('is known for one in a volume that the library made', async () => {
+    const hosts = new MemoryHosts();
+    const settings = { redundancy: { data: 1, parity: 1 } };
+    await createVolume(await hosts.open(POOL), secret.password, { platform, settings });
+    const { upkeep } = await openVolume(hosts.at('/b'), secret, { platform });
+    await expect(upkeep?.collect()).rejects.toMatchObject({ next: 'open-pool' });
+  });
+
+  test('is not contacted because the note gives it the public address of another', async () => {
+    const { hosts, first, open } = await volumeIn('/a');
+    const members = [{ address: '/a' }, { address: '/b', source: { address: '/a' } }];
+    await first.volume.upkeep?.writeNote(encodePoolNote({ name: 'home', revision: 1, members }));
+    expect((await open('/a')).store.traits.partOfPool).toBe('home');
+    expect(hosts.stores.has('/b')).toBe(false);
+  });
+});
+
+describe('a copy of a pool', () => {
+  async function copied() {
+    const fixture = await volumeIn(POOL);
+    const pool = await fixture.hosts.open(POOL);
+    await copyImages(pool, fixture.hosts.at('/copy'), (await listImages(pool)).images);
+    return fixture;
+  }
+
+  test('stands alone, after repair and collection too', async () => {
+    const { open } = await copied();
+    for (let round = 0; round < 2; round++) {
+      const { volume, store } = await open('/copy', joining);
+      expect(store.traits.members).toBeUndefined();
+      await volume.upkeep?.repair();
+      await volume.upkeep?.collect({ graceMs: 0 });
+    }
+  });
+
+  test('stands alone after a rekey', async () => {
+    const { open } = await copied();
+    await (await open('/copy')).volume.keys?.rekey(secret.password);
+    expect((await open('/copy')).store.traits.partOfPool).toBeUndefined();
+  });
+
+  test('that passes for a member can be detached, and a member cannot', async () => {
+    const { hosts, open } = await copied();
+    const note = (await (await open('/copy')).volume.images()).find(({ role }) => role === 'note');
+    hosts.at('/copy').files.delete(String(note?.locator));
+    const copy = await open('/copy');
+    await expect(copy.volume.upkeep?.collect()).rejects.toMatchObject({ next: 'open-pool' });
+    await detachFromPool(copy, async () => {});
+    expect(await (await open('/copy')).volume.upkeep?.collect()).toBeDefined();
+    await expect(detachFromPool(await open('/a', joining), async () => {})).rejects.toThrow(
+      'in the pool home',
+    );
+  });
 });
 
 describe('an open session', () => {
@@ -62,6 +148,42 @@ describe('an open session', () => {
     const left = member === '/a' ? '/b' : '/a';
     expect(await namesIn(await open(left))).toEqual(['first', 'x', 'y', 'z']);
   });
+
+  test.each(['/a', '/b'])('keeps the start of a long write that %s was removed under', async (member) => {
+    const { hosts, open, remove } = await volumeIn(POOL);
+    for (const store of hosts.stores.values()) store.traits.imageBytes = 1 << 20;
+    const { volume } = await open(POOL);
+    const halves = [randomBytes(5 << 20), randomBytes(1 << 20)];
+    async function* pieces() {
+      yield halves[0];
+      await remove(member);
+      yield halves[1];
+    }
+    await volume.writeFile('/long', pieces());
+    await volume.commit();
+    hosts.at(member).files.clear();
+    const after = await open(member === '/a' ? '/b' : '/a');
+    expect(await after.volume.check({ readData: true })).toMatchObject({ ok: true });
+    expect((await after.volume.stat('/long'))?.size).toBe(6 << 20);
+  });
+
+  test('of the library goes on with the members that are left', async () => {
+    const { hosts, open, remove } = await volumeIn(POOL);
+    const volume = await openVolume(await hosts.open(POOL), secret, { platform });
+    await remove('/a');
+    await write({ volume }, '/late');
+    expect(await namesIn(await open('/b'))).toEqual(['first', 'late']);
+  });
+
+  test.each([{ lost: false }, { lost: true }])(
+    'on a removed member alone is refused, with %o',
+    async (options) => {
+      const { open, remove } = await volumeIn(POOL, { data: 1, parity: 1 });
+      const alone = await open('/a');
+      await remove('/a', options);
+      await expect(write(alone, '/late')).rejects.toMatchObject({ code: 'no-volume' });
+    },
+  );
 
   test('follows its one store into a pool', async () => {
     const { first, open, add } = await volumeIn('/a');

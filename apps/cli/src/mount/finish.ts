@@ -1,9 +1,18 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, hasCode, type Volume } from '@ffs/core';
 import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
 import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import type { Session } from '../frame/session.ts';
 import { formatSize } from '../frame/units.ts';
+
+/** Throws if the store has lost what was committed before, or the volume has gone from it. */
+export async function requireStillStored(volume: Volume): Promise<void> {
+  await volume.refresh().catch((error) => {
+    // Each commit was confirmed when it was made, so a store that is away now is no failure.
+    if (hasCode(error, 'no-volume')) throw error;
+  });
+  if (volume.halt) throw volume.halt;
+}
 
 /** Publishes what an ended mount still holds, or throws an error that says what is left and where. */
 export async function finishUploads(

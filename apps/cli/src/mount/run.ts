@@ -15,7 +15,7 @@ import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
-import { finishUploads } from './finish.ts';
+import { finishUploads, requireStillStored } from './finish.ts';
 import { outcomeOf } from './remote.ts';
 
 /** The build puts the binding's source beside the bundle. */
@@ -46,7 +46,8 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     const onError = warnWithoutRepeats(out);
     control = {
       status: () => statusOf(volume, store, mountPoint),
-      publish: () => outcomeOf(writable ? publish(volume) : Promise.resolve()),
+      publish: () =>
+        outcomeOf(writable ? publish(volume).then(() => requireStillStored(volume)) : Promise.resolve()),
       ended: () => ended,
     };
     const signalled = nextSignal();
@@ -75,6 +76,7 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     stopHousekeeping();
     if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal() });
     keepJournal = false;
+    if (writable) await Promise.race([requireStillStored(volume), nextSignal()]);
   }
 
   async function openAndServe(): Promise<void> {
