@@ -48,7 +48,8 @@ function rollBack(to = 'old'): void {
   cpSync(at(to), at('vault'), { recursive: true });
 }
 
-const expectRollback = (name: string) => expect(open(name)).rejects.toMatchObject({ code: 'rolled-back' });
+const expectRollback = (name: string) =>
+  expect(open(name).then(() => name)).rejects.toMatchObject({ code: 'rolled-back' });
 
 test.each(['vault', 'link'])('a mark made through %s holds for every spelling', async (first) => {
   await change(await open(first));

@@ -71,6 +71,7 @@ export function driveOf(session: Session): Drive {
         requireLocalPath(local);
         const source = await inspectSource(nodeFiles, local, { exclude: options.exclude });
         await volume.refresh();
+        if (volume.halt) throw volume.halt;
         if (volume.readOnly) throw new FfsError('EROFS', `Nothing can be changed here: ${volume.readOnly}`);
         await put(volume, source, path, tally, {
           delete: options.delete,

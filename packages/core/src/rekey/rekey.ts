@@ -10,7 +10,7 @@ import { Writer } from '../engine/writer.ts';
 import { FfsError } from '../errors.ts';
 import { Keyring } from '../images/keyring.ts';
 import { destroy } from '../keys/destroy.ts';
-import { readNote, writeNote } from '../keys/notes.ts';
+import { newestNoteIds, readNote, writeNote } from '../keys/notes.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { updateShareImages } from '../shares/publish.ts';
@@ -119,7 +119,9 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
     if (slots) await restoreSlots(successor, slots, settings.redundancy.parity);
     else {
       await inherit(source, target, task);
-      const note = await readNote(environment);
+      // Only its several note images tell a copy of a pool from a member, so a copy must not be left with one.
+      const isCopy = !environment.catalog.store.traits.members && newestNoteIds(environment).length > 1;
+      const note = isCopy ? undefined : await readNote(environment);
       if (note) await writeNote(successor, note);
       await addSlots(successor, key, settings.redundancy.parity, slotsOf(environment));
       await requireNotUndone(source, successor);
