@@ -6,7 +6,7 @@ export { addMembers, definitionOf } from './pool/add.ts';
 export { type StoreOpener, wholePoolOf } from './pool/change.ts';
 export { detachFromPool } from './pool/detach.ts';
 export { partialViewNotice } from './pool/membership.ts';
-export { recordIfPooled, recordPool } from './pool/record.ts';
+export { recordPool } from './pool/record.ts';
 export { type Removal, removeMember } from './pool/remove.ts';
 export { borrowed } from './session/borrowed.ts';
 export { type CreationOptions, createSession, makeVolume } from './session/create.ts';

@@ -1,8 +1,9 @@
-import { defaultRedundancy, isFlickr } from '@ffs/client';
-import { createVolume, FfsError, hasCode, type Redundancy, type Store, type Volume } from '@ffs/core';
+import { isFlickr, makeVolume } from '@ffs/client';
+import { FfsError, hasCode, type Redundancy, type Store, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { confirmOnTerminal } from '../frame/consent.ts';
+import { deviceOf, findOptionsOf } from '../frame/device.ts';
 import { readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
 import { askPassword, givenPassword, mainPassword, type PasswordSource } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
@@ -12,7 +13,6 @@ import {
   openSession,
   requireWritable,
   type Session,
-  unlockOptionsOf,
   withVolume,
 } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
@@ -154,13 +154,13 @@ async function openTarget(
       } catch (error) {
         if (!hasCode(error, 'no-volume') || given === undefined) throw error;
       }
-      const recoveryKey = await makeVolume(store, origin, source, options);
+      const recoveryKey = await makeTarget(store, origin, source, options);
       return { target: await open(recoveryKey), recoveryKey };
     },
   );
 }
 
-async function makeVolume(
+async function makeTarget(
   store: Store,
   origin: PasswordSource,
   source: Session,
@@ -168,12 +168,16 @@ async function makeVolume(
 ): Promise<string> {
   const { out } = source;
   const password = await readNewPassword(origin, { store, force: options.force, out });
-  const settings = { redundancy: options.redundancy ?? defaultRedundancy(store) };
-  const volume = await createVolume(store, password, { ...unlockOptionsOf(store, options), settings });
-  const key = recoveryKeyOf(volume);
-  out.secret([`Made a volume in ${quote(store.address)}.`, '', ...recoveryKeyLines(key), '']);
+  let key = '';
+  await makeVolume(deviceOf(options), store, password, {
+    ...findOptionsOf(options),
+    settings: { redundancy: options.redundancy },
+    onCreated(volume) {
+      key = recoveryKeyOf(volume);
+      out.secret([`Made a volume in ${quote(store.address)}.`, '', ...recoveryKeyLines(key), '']);
+    },
+  });
   if (password === source.secret.password) out.warn(SAME_PASSWORD);
-  await volume.close();
   return key;
 }
 

@@ -1,9 +1,10 @@
-import { defaultRedundancy, isFlickr, recordPool } from '@ffs/client';
-import { createVolume, FfsError, type Redundancy } from '@ffs/core';
+import { defaultRedundancy, isFlickr, makeVolume } from '@ffs/client';
+import { FfsError, type Redundancy } from '@ffs/core';
 import { isPool } from '@ffs/stores';
 import type { Command } from 'commander';
 import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
+import { deviceOf, findOptionsOf } from '../frame/device.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
 import { generatePassphrase, readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
 import { Output } from '../frame/output.ts';
@@ -11,7 +12,6 @@ import { givenPassword, mainPassword } from '../frame/password.ts';
 import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { singleCopyWarnings } from '../frame/safety.ts';
-import { unlockOptionsOf } from '../frame/session.ts';
 import { withStore } from '../frame/store.ts';
 import { formatCount, formatRedundancy, parseRedundancy } from '../frame/units.ts';
 
@@ -71,8 +71,8 @@ async function init(address: string, options: InitOptions): Promise<void> {
     const settings = classic ? undefined : { redundancy, compression: options.compression };
     out.progress('Making the volume');
     let joinedSalt: string | undefined;
-    const volume = await createVolume(store, password, {
-      ...unlockOptionsOf(store, options),
+    await makeVolume(deviceOf(options), store, password, {
+      ...findOptionsOf(options),
       settings,
       newSalt: options.newSalt,
       onJoinSalt(salt, images) {
@@ -83,37 +83,34 @@ async function init(address: string, options: InitOptions): Promise<void> {
             'another password instead.',
         );
       },
+      async onCreated(volume) {
+        // The key is shown before anything else can fail, and whatever --quiet says.
+        const recoveryKey = volume.keys?.recoveryKey();
+        const kind = classic ? 'a classic volume' : 'a volume';
+        const spares = redundancy.parity > 0 ? `, with ${formatRedundancy(redundancy)} redundancy` : '';
+        out.endProgress();
+        out.report(
+          {
+            store: store.address,
+            format: volume.format,
+            redundancy: formatRedundancy(redundancy),
+            recoveryKey,
+            password: generated,
+            joinedSalt,
+          },
+          [
+            `Made ${kind} in ${quote(store.address)}${spares}.`,
+            ...(generated ? ['', 'Passphrase:', '', `    ${generated}`] : []),
+            ...(recoveryKey ? ['', ...recoveryKeyLines(recoveryKey), ''] : []),
+          ],
+        );
+        if (classic)
+          for (const warning of (await volume.status()).warnings)
+            out.warn(withAdvice(warning, 'import-classic'));
+      },
     });
-    try {
-      // The key is shown before anything else can fail, and whatever --quiet says.
-      const recoveryKey = volume.keys?.recoveryKey();
-      const kind = classic ? 'a classic volume' : 'a volume';
-      const spares = redundancy.parity > 0 ? `, with ${formatRedundancy(redundancy)} redundancy` : '';
-      out.endProgress();
-      out.report(
-        {
-          store: store.address,
-          format: volume.format,
-          redundancy: formatRedundancy(redundancy),
-          recoveryKey,
-          password: generated,
-          joinedSalt,
-        },
-        [
-          `Made ${kind} in ${quote(store.address)}${spares}.`,
-          ...(generated ? ['', 'Passphrase:', '', `    ${generated}`] : []),
-          ...(recoveryKey ? ['', ...recoveryKeyLines(recoveryKey), ''] : []),
-        ],
-      );
-      if (isPool(store)) await recordPool(store, volume);
-      if (options.name) await saveName(options.name, store.address);
-      if (classic)
-        for (const warning of (await volume.status()).warnings)
-          out.warn(withAdvice(warning, 'import-classic'));
-      for (const warning of singleCopyWarnings(store, redundancy)) out.note(warning);
-    } finally {
-      await volume.close();
-    }
+    if (options.name) await saveName(options.name, store.address);
+    for (const warning of singleCopyWarnings(store, redundancy)) out.note(warning);
   });
 }
 

@@ -126,8 +126,7 @@ export class PoolFollower {
     const { writable } = this.store.traits;
     // A store that the note does not name may be a published copy, whose readers can do nothing about it.
     const notice = writable || this.note ? partialViewNotice(this.store) : undefined;
-    if (notice && notice !== this.#warnedOf)
-      this.#options.onWarning?.(notice, writable ? 'open-pool' : undefined);
+    if (notice && notice !== this.#warnedOf) this.#options.onWarning?.(notice, 'open-pool');
     this.#warnedOf = notice;
   }
 }
