@@ -52,15 +52,14 @@ test('a mount leaves nothing on a member that is removed beside it', async () =>
 test('a mount whose only store is removed from elsewhere does not end as if all were well', async () => {
   const [store, second] = [await lab.store(), lab.folder()];
   const [mount, owner] = [await lab.mount(store), lab.machine()];
+  fs.writeFileSync(join(mount.path, 'late'), 'acknowledged', { flush: true });
   mount.child.kill('SIGSTOP');
   await owner.ok(['pool', 'add', store, second, '--name', 'home']);
   await owner.ok(['pool', 'remove', 'home', store]);
   mount.child.kill('SIGCONT');
-  fs.writeFileSync(join(mount.path, 'late'), 'acknowledged', { flush: true });
   expect((await mount.machine.run(['unmount', mount.path])).status).toBe(3);
 
-  // The file is in the old store or, if a poll came first, in the journal.
-  await owner.run(['copy', store, 'home']);
+  // The file is in the journal, unless a commit came before the stop.
   expect((await mount.machine.ok(['cat', second, '/late'])).stdout).toBe('acknowledged');
 });
 
