@@ -1,46 +1,18 @@
 import type { CommitOptions } from '../api/volume.ts';
-import { ignore, Mutex } from '../async.ts';
+import { Mutex } from '../async.ts';
 import { FfsError } from '../errors.ts';
-import { newIds } from '../images/batch.ts';
-import { idOf } from '../images/image-entry.ts';
-import type { Parcel } from '../segments/parcel.ts';
-import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
-import { LEASE_MS } from '../time.ts';
-import { buildCommit, type Commit } from './commit-image.ts';
-import { chooseFolds, fold } from './folding.ts';
+import type { Commit } from './commit-image.ts';
 import { findView } from './heads.ts';
-import { hotBlocks } from './hot-blocks.ts';
 import { Mark } from './mark.ts';
 import { versionKey } from './named-roots.ts';
-import { type Shipment, SMALL_IMAGE_BYTES } from './outbox.ts';
+import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
 import type { Replica } from './replica.ts';
 import { spillClocks, withDots } from './seen.ts';
 import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
 import { Watch } from './watch.ts';
 
-/** Every later commit repeats a commit's extents, so a fold with more gets a data image of its own. */
-const MOST_CARRIED_EXTENTS = 384;
 const LONGEST_MESSAGE = 200;
-
-/** What collection or repair changes in the map, besides the images that it has added to the batch. */
-export interface Rearrangement {
-  removed: Set<string>;
-  /** Copied blocks that were too few for an image of their own. */
-  leftover: Parcel;
-}
-
-/** A commit that has been decided on. Until it is stored or given up, no other is made and nothing is merged. */
-interface Pending extends Shipment {
-  state: State;
-  edit: Replica['unpublished'];
-  listedAt: number;
-  /** Whether the map in `state` has its folds and pages. */
-  isPacked: boolean;
-  built?: { commit: Commit; body: Uint8Array[] };
-  /** Whether the commit's own image has been queued, and not deleted again since. */
-  isSent?: boolean;
-}
 
 /** Takes a replica's changes to the store, and other writers' commits to the replica. */
 export class Publisher {
@@ -51,7 +23,7 @@ export class Publisher {
   readonly #replica: Replica;
   readonly #beforeSweep: (state: State) => Promise<void>;
   readonly #turn = new Mutex();
-  #pending: Pending | undefined;
+  #pending: PendingCommit | undefined;
   /** The calls to `commit` that have not ended, in order. */
   readonly #asked: CommitOptions[] = [];
 
@@ -144,10 +116,7 @@ export class Publisher {
   async #commit(): Promise<boolean> {
     const replica = this.#replica;
     const { catalog, outbox } = replica;
-    if (
-      this.#isExpired(this.#pending?.listedAt, this.#pending?.batch.firstUploadAt, outbox.batch.firstUploadAt)
-    )
-      this.abandon();
+    if (this.#pending?.isExpired || isPastLease(replica, outbox.batch.firstUploadAt)) this.abandon();
     if (this.#pending && replica.halt) await this.#checkHalt();
     if (this.#pending && !(await this.#store(this.#pending))) return false;
     // A checkpoint also keeps the version that a later call is waiting for.
@@ -179,28 +148,20 @@ export class Publisher {
 
   /** Gives up the pending commit. Its blocks are sent again for the next. */
   abandon(): void {
-    this.#replica.outbox.restart(this.#pending);
+    this.#replica.outbox.restart(this.#pending?.shipment);
     this.#pending = undefined;
   }
 
   /** Commits a collection or a repair on the state that it was planned for. Nothing is swept. */
-  rearrange({ removed, leftover }: Rearrangement): Promise<void> {
+  rearrange(rearrangement: Rearrangement): Promise<void> {
     return this.inTurn(async () => {
       const pending = await this.#cut(() => {});
-      pending.state = {
-        ...pending.state,
-        map: pending.state.map.filter((entry) => !removed.has(idOf(entry))),
-      };
-      carry(pending, leftover);
+      pending.rearrange(rearrangement);
       if (!(await this.#upload(pending))) throw imagesGone();
     });
   }
 
-  #isExpired(...times: (number | undefined)[]): boolean {
-    return times.some((time) => time !== undefined && this.#replica.catalog.now() - time > LEASE_MS);
-  }
-
-  #cut(keepVersion: (time: number) => void): Promise<Pending> {
+  #cut(keepVersion: (time: number) => void): Promise<PendingCommit> {
     const replica = this.#replica;
     const { catalog, trees, commits } = replica;
     return replica.workspace.locked(async () => {
@@ -211,65 +172,20 @@ export class Publisher {
       const pinned = new Set(commits.listed().map(({ dot }) => dot.writer));
       const seen = await spillClocks(trees, replica.state.seen, pinned);
       replica.amend({ time, seen, index: await replica.index.flush(replica.state.index, replica.dot) });
-      const { state, unpublished: edit, currentAt: listedAt } = replica;
-      this.#pending = { ...replica.outbox.cut(state.clock), state, edit, listedAt, isPacked: false };
+      this.#pending = new PendingCommit(replica);
       return this.#pending;
     });
   }
 
-  async #pack(pending: Pending): Promise<void> {
-    const { catalog, commits, view, outbox } = this.#replica;
-    const { batch, state } = pending;
-    const chosen = view.behind ? [] : chooseFolds(catalog, state.map, state.settings.redundancy.parity + 1);
-    const { parcels, folded } = await fold(commits, chosen, outbox.limitOf('data'));
-    for (const parcel of parcels) carry(pending, parcel);
-    batch.closeStripe();
-    let map = [...state.map.filter((entry) => !folded.includes(entry)), ...batch.entries];
-    if (shouldSpill(map)) {
-      writePages(batch, map.filter(isSettled));
-      map = [...new Set([...map, ...batch.entries])].filter((entry) => !isSettled(entry));
-    }
-    pending.state = { ...state, map, clock: pending.dot.clock, seen: withDots(state.seen, [pending.dot]) };
-    pending.isPacked = true;
-  }
-
-  /** May be called again after a failure: the same images are then sent, and duplicates do no harm. */
-  async #upload(pending: Pending): Promise<Commit | undefined> {
+  /** Undefined if the commit's images vanished and have been queued again. */
+  async #upload(pending: PendingCommit): Promise<Commit | undefined> {
     const replica = this.#replica;
-    const { environment, outbox } = replica;
-    const { dot, batch, parcel } = pending;
+    const { dot, batch } = pending.shipment;
     if (replica.halt) throw replica.halt;
-    if (!pending.isPacked) await this.#pack(pending);
-    if (!pending.built) {
-      const { state } = pending;
-      const hot = await hotBlocks(replica.trees, state, parcel, batch.entries.length > 0);
-      await outbox.queue.finish(batch.jobs);
-      const ids = newIds(environment.platform, state.settings.redundancy.parity + 1);
-      pending.built = await buildCommit(environment.platform, environment.keyring, {
-        dot,
-        ids,
-        state,
-        hot,
-        parcel,
-      });
-    }
-    const { commit, body } = pending.built;
-    if (!pending.isSent) {
-      const { ids } = commit.entry;
-      const unexpiredBody = async () => {
-        if (!this.#isExpired(pending.listedAt, batch.firstUploadAt)) return body;
-        throw new FfsError(
-          'unreachable',
-          'Storing a commit took over a day, so it must be made again. Try again.',
-        );
-      };
-      batch.upload(commit.entry, unexpiredBody, { group: ids.length > 1 ? ids[0] : undefined, urgent: true });
-      pending.isSent = true;
-    }
-    await outbox.queue.finish(batch.jobs);
+    const { commit, body } = await pending.upload();
     const outcome = await this.watch.confirm(commit, batch.entries);
     if (outcome !== 'stored') {
-      await this.#withdraw(pending, commit);
+      await pending.withdraw();
       if (outcome !== 'images-gone') throw outcome;
       this.abandon();
       return undefined;
@@ -287,19 +203,11 @@ export class Publisher {
     this.#pending = undefined;
     await this.#unlessItFails('note the commit on this machine', () => replica.catalog.remember());
     await this.saveMark();
-    await this.#unlessItFails('empty the journal', () => outbox.release(pending));
+    await this.#unlessItFails('empty the journal', () => replica.outbox.release(pending.shipment));
     return commit;
   }
 
-  /** Deletes a commit that cannot be read whole, since it would leave every other device behind. */
-  async #withdraw(pending: Pending, { entry }: Commit): Promise<void> {
-    const { catalog } = this.#replica;
-    pending.isSent = false;
-    for (const image of entry.ids.flatMap((id) => catalog.uploadsOf(id)))
-      await catalog.delete(image).catch(ignore);
-  }
-
-  async #store(pending: Pending): Promise<boolean> {
+  async #store(pending: PendingCommit): Promise<boolean> {
     const replica = this.#replica;
     const state = (await this.#upload(pending))?.state;
     if (!state) return false;
@@ -321,12 +229,4 @@ export class Publisher {
 
 function imagesGone(): FfsError {
   return new FfsError('unreachable', 'Images that were just stored are gone from the store. Try again.');
-}
-
-/** Copied blocks go in the commit's own image while it stays small. */
-function carry({ parcel, batch }: Pending, copied: Parcel): void {
-  const extents = parcel.extents.length + copied.extents.length;
-  if (parcel.size + copied.size <= SMALL_IMAGE_BYTES && extents <= MOST_CARRIED_EXTENTS)
-    parcel.append(copied);
-  else if (copied.size > 0) copied.moveTo(batch);
 }

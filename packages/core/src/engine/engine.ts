@@ -8,7 +8,7 @@ import type { Environment } from '../commits/environment.ts';
 import type { View } from '../commits/heads.ts';
 import type { NamedRoot } from '../commits/named-roots.ts';
 import type { Outbox } from '../commits/outbox.ts';
-import type { Rearrangement } from '../commits/publisher.ts';
+import type { Rearrangement } from '../commits/pending-commit.ts';
 import type { State } from '../commits/state.ts';
 import type { Dot } from '../dot.ts';
 import type { WriteContext } from '../files/context.ts';
