@@ -156,11 +156,33 @@ describe('a removed password whose images come back', () => {
     ]);
   });
 
+  it('stays if the password that replaced it has been lost', async () => {
+    const test = await newVolume();
+    await test.volume.keys.addPassword(P3);
+    const [earlier, copyBack] = [filesOfKind(test, 'slot'), backUp(test.store)];
+    await test.volume.keys.changePassword(P2);
+    for (const slot of filesOfKind(test, 'slot'))
+      if (!earlier.includes(slot)) test.store.files.delete(slot.locator);
+    copyBack();
+    await test.open();
+    expect(await opening(test)).toEqual([P1, P3]);
+  });
+
+  it('is deleted again after several further changes', async () => {
+    const test = await newVolume();
+    const copyBack = backUp(test.store);
+    for (const password of [P2, P3]) await test.volume.keys.changePassword(password);
+    copyBack();
+    await test.open();
+    expect(await opening(test)).toEqual([P3]);
+  });
+
   it('stays if no other password is left', async () => {
     const test = await newVolume();
     await test.volume.keys.addPassword(P3);
-    const copyBack = backUp(test.store);
-    await (await test.open({ password: test.volume.keys.recoveryKey() })).keys.changePassword(P2);
+    const [removed, copyBack] = [await test.volume.keys.passwords(), backUp(test.store)];
+    await test.volume.keys.addPassword(P2);
+    for (const { id } of removed) await test.volume.keys.removePassword(id);
     const newer = filesOfKind(test, 'slot');
     copyBack();
     for (const { locator } of newer) test.store.files.delete(locator);

@@ -3,12 +3,11 @@ import { inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
 import { Mark } from '../commits/mark.ts';
 import { throwIfCancelled } from '../errors.ts';
+import { forgetRevocations } from './revocation-mark.ts';
 
 /** Deletes a volume: its slots first, so that no password opens a part of it, and its commits last. */
-export async function destroy(
-  { platform, catalog, keyring, local }: Environment,
-  task: LongTask = {},
-): Promise<void> {
+export async function destroy(environment: Environment, task: LongTask = {}): Promise<void> {
+  const { platform, catalog, keyring, local } = environment;
   await catalog.refreshUntilStable();
   catalog.requireWhole('the volume cannot be deleted everywhere');
   const images = catalog.own(keyring);
@@ -23,5 +22,6 @@ export async function destroy(
     });
   }
   await new Mark(platform, keyring, local).remove();
+  await forgetRevocations(environment);
   await catalog.handOver();
 }

@@ -7,23 +7,37 @@ import { newEntry } from '../files/attributes.ts';
 import { mayHaveJustGone } from '../images/lag.ts';
 import { slotsByPassword } from './slots.ts';
 
-/** By the password's id. Each record's message is the id of the password that took its place, if one did. */
-export async function removedPasswords({ roots }: StateReader): Promise<Map<string, NamedRoot[]>> {
+/**
+ * By the password's id. Each record's message is the id of the password that took its place, if one did. A change
+ * whose new password has been lost, as in a rollback, does not count: its owner would be locked out.
+ */
+export async function removedPasswords({
+  roots,
+  environment,
+}: StateReader): Promise<Map<string, NamedRoot[]>> {
   const { removedPassword } = ROOT_PREFIXES;
-  const records = await roots.withPrefix(removedPassword);
-  return new Map([...records].map(([key, versions]) => [key.slice(removedPassword.length), versions]));
+  const stored = await roots.withPrefix(removedPassword);
+  const records = new Map(
+    [...stored].map(([key, versions]) => [key.slice(removedPassword.length), versions]),
+  );
+  const slots = slotsByPassword(environment);
+  const counts = (id: string, earlier: string[]): boolean =>
+    !earlier.includes(id) &&
+    (records.get(id) ?? []).some(
+      ({ message: successor }) => !successor || slots.has(successor) || counts(successor, [...earlier, id]),
+    );
+  return new Map([...records].filter(([id]) => counts(id, [])));
 }
 
 /** If the commit fails, the records stay for the next one. */
 export function recordRemoval(engine: Engine, ids: string[], successor = ''): Promise<void> {
-  return engine.change('remove a password', async ({ roots, dot, catalog, environment }) => {
+  return engine.change('remove a password', async (draft) => {
+    const { roots, dot, catalog, environment } = draft;
     // The first release expects a folder in every named root that is not a share.
     const root = [newEntry(environment.platform, 'directory', dot, {})];
     const record = { dot, time: Math.floor(catalog.now()), message: successor, root };
-    for (const id of ids) {
-      const key = ROOT_PREFIXES.removedPassword + id;
-      if ((await roots.get(key)).length === 0) roots.set(key, [record]);
-    }
+    const known = await removedPasswords(draft);
+    for (const id of ids) if (!known.has(id)) roots.set(ROOT_PREFIXES.removedPassword + id, [record]);
   });
 }
 

@@ -50,3 +50,7 @@ export function restoreRevocations({ roots, dot }: Draft, lost: Revocation[]): v
     if (versions[0].share) roots.set(ROOT_PREFIXES.share + key.slice(ROOT_PREFIXES.revoked.length), []);
   }
 }
+
+export async function forgetRevocations(environment: Environment): Promise<void> {
+  await environment.local?.delete(nameOf(environment));
+}

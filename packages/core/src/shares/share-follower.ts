@@ -36,6 +36,8 @@ export class ShareFollower {
     if (version.clock === this.#seen.clock) return version;
     this.#seen = { clock: version.clock, time: this.#catalog.now() };
     this.#hasWarned = false;
+    // A frozen share has no later content to withhold, so it leaves nothing on the machine.
+    if (version.follow === false) return version;
     await this.#mark.save(this.#seen).catch((error) => {
       this.#warn(`Could not save this machine's mark, so a rollback may go unnoticed: ${error.message}`);
     });
