@@ -22,9 +22,11 @@ describe('starting', () => {
       lab.machine(),
       lab.sandbox.folder(`it's a "mount", $(touch ran) \`touch ran\`; é`),
     ];
-    const { pid } = await machine.json<{ pid: number }>(['mount', store, path, '--background']);
+    const { pid } = await machine.json<{ pid: number }>(['mount', store, path, '--background'], {
+      env: { FFS_NEW_PASSWORD: 'new', FFS_OWNER_PASSWORD: 'owner', FFS_SHARE_PASSWORD: 'share' },
+    });
     fs.writeFileSync(join(path, 'background'), 'written');
-    expect(fs.readFileSync(`/proc/${pid}/environ`, 'utf8')).not.toContain(machine.env.FFS_PASSWORD);
+    expect(fs.readFileSync(`/proc/${pid}/environ`, 'utf8')).not.toContain('PASSWORD');
     expect(await machine.run(['mount', store, path])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('already mounted'),
@@ -33,6 +35,15 @@ describe('starting', () => {
     expect(await cat('/background')).toBe('written');
     expect([fs.readdirSync(path), journalsOf(machine.home)]).toEqual([[], []]);
     expect(fs.existsSync(lab.sandbox.path('ran'))).toBe(false);
+  });
+
+  test('a mount point gives its status without a password, and other commands name its store', async () => {
+    const { path, machine, unmount } = await lab.mount(store);
+    const status = await machine.json(['status', path], { env: { FFS_PASSWORD: undefined } });
+    const space = expect.objectContaining({ freeBytes: expect.any(Number) });
+    expect(status).toEqual({ ...(await machine.json<object>(['status', store])), space });
+    expect((await machine.run(['ls', path])).stderr).toContain(`is a mount point. Give its store, ${store}`);
+    await unmount();
   });
 
   test('--background passes a failure on', async () => {
@@ -155,7 +166,10 @@ describe('ending', () => {
     fs.symlinkSync(store, otherPath);
     expect((await mount.machine.ok(['ls', otherPath])).stderr).toContain('another path to the store');
     const rekey = await mount.machine.run(['rekey', store, '--no-trace', '--generate-password', '--yes']);
-    expect(rekey).toMatchObject({ status: 1, stderr: expect.stringContaining('a rekey would lose') });
+    expect(rekey).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('should be stored before a rekey'),
+    });
     expect((await mount.machine.ok(['cat', store, '/telltale'])).stdout).toBe(secret);
     expect(await cat('/telltale')).toBe(secret);
   });

@@ -82,6 +82,16 @@ test('two copies of a folder, written apart and joined file by file, merge', asy
   await home.ok(['check', '--read-data', 'home']);
 });
 
+test('rclone is started without any password of FFS', async () => {
+  const bin = box.folder('recording-bin');
+  writeFileSync(join(bin, 'rclone'), '#!/bin/sh\nenv >"$0.env"\n', { mode: 0o755 });
+  const env = { PATH: `${bin}:${process.env.PATH}`, FFS_PASSWORD: PASSWORD, FFS_NEW_PASSWORD: PASSWORD };
+  await box.machine({ ...IMPATIENT, ...env }).run(['ls', 'rclone:cloud:vault']);
+  const seen = readFileSync(join(bin, 'rclone.env'), 'utf8');
+  expect(seen).toContain('cloud:vault');
+  expect(seen).not.toContain(PASSWORD);
+});
+
 describe('with an S3 server', () => {
   let s3: S3Server;
   beforeAll(async () => {

@@ -12,6 +12,9 @@ die() {
   exit 1
 }
 
+# For a subshell that installs or builds, whose programs have no use for them.
+forget_passwords() { unset FFS_PASSWORD FFS_NEW_PASSWORD FFS_OLD_PASSWORD FFS_OWNER_PASSWORD FFS_SHARE_PASSWORD; }
+
 has() { command -v "$1" >/dev/null 2>&1; }
 
 # Replaces the shell with one Node process, so that signals and the process id reach the script itself.
@@ -46,6 +49,7 @@ ffs_pnpm() (
 is_installed() { cmp -s "$ROOT/pnpm-lock.yaml" "$ROOT/node_modules/.installed-lockfile"; }
 
 install_dependencies() (
+  forget_passwords
   # Launchers that start together take turns. The link's target is the process that holds it.
   lock="$ROOT/.installing"
   until ln -s "$$" "$lock" 2>/dev/null; do

@@ -1,10 +1,11 @@
-import { statOrFail } from '@ffs/client';
 import { refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
+import { standardOutput } from '../frame/streams.ts';
 import { parseSize } from '../frame/units.ts';
+import { statOrPointToHistory } from '../history/removed.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'cat', {
@@ -21,17 +22,17 @@ export function register(program: Command): void {
     .addOption(atOption())
     .action(
       (address: string, paths: string[], options: CommonOptions & { offset?: number; length?: number }) =>
-        withVolume(address, options, { readOnly: true }, async ({ files, out }) => {
+        withVolume(address, options, { readOnly: true }, async (session) => {
           const start = options.offset ?? 0;
           const end = options.length === undefined ? undefined : start + options.length;
           for (const path of paths) {
-            const { target } = await statOrFail(files, path);
+            const { target } = await statOrPointToHistory(session, path);
             if (target !== undefined) {
               throw refusal('EINVAL', path, `a symbolic link to ${quote(target)}. Name the file itself.`);
             }
-            for await (const piece of files.read(path, { start, end })) {
-              process.stdout.write(piece);
-              await out.drained();
+            for await (const piece of session.files.read(path, { start, end })) {
+              if (!standardOutput.write(piece)) return;
+              await standardOutput.drained();
             }
           }
         }),

@@ -1,10 +1,11 @@
-import { get, statOrFail } from '@ffs/client';
+import { get } from '@ffs/client';
 import { nodeFiles } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { withVolume } from '../frame/session.ts';
 import { formatDuration } from '../frame/units.ts';
+import { statOrPointToHistory } from '../history/removed.ts';
 import { PrintedTally } from '../transfer/tally.ts';
 
 interface GetOptions extends CommonOptions {
@@ -42,8 +43,9 @@ async function getCommand(address: string, path: string, target: string, options
   if (target === '' || target === '-') {
     throw new FfsError('usage', 'Give a local file or folder. To write to standard output, use "ffs cat".');
   }
-  await withVolume(address, options, { readOnly: true }, async ({ volume, files, out }) => {
-    const stored = await statOrFail(files, path);
+  await withVolume(address, options, { readOnly: true }, async (session) => {
+    const { volume, files, out } = session;
+    const stored = await statOrPointToHistory(session, path);
     const started = Date.now();
     const tally = new PrintedTally(out, options);
     out.progress(() => ({

@@ -13,6 +13,7 @@ import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { singleCopyWarnings } from '../frame/safety.ts';
 import { withStore } from '../frame/store.ts';
+import { standardOutput } from '../frame/streams.ts';
 import { formatCount, formatRedundancy, parseRedundancy } from '../frame/units.ts';
 
 interface InitOptions extends CommonOptions {
@@ -88,6 +89,11 @@ async function init(address: string, options: InitOptions): Promise<void> {
         const recoveryKey = volume.keys?.recoveryKey();
         const kind = classic ? 'a classic volume' : 'a volume';
         const spares = redundancy.parity > 0 ? `, with ${formatRedundancy(redundancy)} redundancy` : '';
+        const lines = [
+          `Made ${kind} in ${quote(store.address)}${spares}.`,
+          ...(generated ? ['', 'Passphrase:', '', `    ${generated}`] : []),
+          ...(recoveryKey ? ['', ...recoveryKeyLines(recoveryKey), ''] : []),
+        ];
         out.endProgress();
         out.report(
           {
@@ -98,12 +104,9 @@ async function init(address: string, options: InitOptions): Promise<void> {
             password: generated,
             joinedSalt,
           },
-          [
-            `Made ${kind} in ${quote(store.address)}${spares}.`,
-            ...(generated ? ['', 'Passphrase:', '', `    ${generated}`] : []),
-            ...(recoveryKey ? ['', ...recoveryKeyLines(recoveryKey), ''] : []),
-          ],
+          lines,
         );
+        if (standardOutput.isClosed) out.secret(lines);
         if (classic)
           for (const warning of (await volume.status()).warnings)
             out.warn(withAdvice(warning, 'import-classic'));

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import { type Entry, statOrFail, walk } from '@ffs/client';
+import { type Entry, walk } from '@ffs/client';
 import { type Files, joinPath, type Stat } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { withVolume } from '../frame/session.ts';
+import { type Session, withVolume } from '../frame/session.ts';
 import { formatSize, formatTime } from '../frame/units.ts';
+import { statOrPointToHistory } from '../history/removed.ts';
 
 interface LsOptions extends CommonOptions {
   long?: boolean;
@@ -28,12 +29,13 @@ export function register(program: Command): void {
     .option('-R, --recursive', 'list everything below, with whole paths')
     .addOption(atOption())
     .action((address: string, path: string, options: LsOptions) =>
-      withVolume(address, options, { readOnly: true }, ({ files, out }) => list(files, path, options, out)),
+      withVolume(address, options, { readOnly: true }, (session) => list(session, path, options)),
     );
 }
 
-async function list(files: Files, path: string, options: LsOptions, out: Output): Promise<void> {
-  const entries = entriesOf(files, path, await statOrFail(files, path), options, out);
+async function list(session: Session, path: string, options: LsOptions): Promise<void> {
+  const { files, out } = session;
+  const entries = entriesOf(files, path, await statOrPointToHistory(session, path), options, out);
   await out.list(entries, toJson, (entry) => toLine(entry, options));
 }
 

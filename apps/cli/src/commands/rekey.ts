@@ -4,7 +4,7 @@ import { limitUploadOption, storeCommand } from '../frame/command.ts';
 import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { recoveryKeyLines } from '../frame/new-password.ts';
-import { givenPassword } from '../frame/password.ts';
+import { givenPassword, passwordVariable } from '../frame/password.ts';
 import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, openSession, requireWritable, type Session, withVolume } from '../frame/session.ts';
@@ -142,7 +142,7 @@ async function requireNothingPending({ pending }: Session): Promise<void> {
 }
 
 function namesNewPassword({ generatePassword, newPasswordFile }: RekeyOptions): boolean {
-  return Boolean(generatePassword || newPasswordFile !== undefined || process.env.FFS_NEW_PASSWORD);
+  return Boolean(generatePassword || newPasswordFile !== undefined || passwordVariable('FFS_NEW_PASSWORD'));
 }
 
 async function announce(

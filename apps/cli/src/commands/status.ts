@@ -1,32 +1,30 @@
-import { hasCode, type Status, type StoreSpace } from '@ffs/core';
-import { listJournals } from '@ffs/machine';
+import { FfsError, hasCode, type StoreSpace } from '@ffs/core';
+import { canonicalPath, isMounted } from '@ffs/daemon/mount';
+import { listJournals, savedNames } from '@ffs/machine';
 import type { Command } from 'commander';
-import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { Output, table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { singleCopyWarnings } from '../frame/safety.ts';
-import { type Session, withVolume } from '../frame/session.ts';
-import { formatCount, formatRedundancy, formatSize, formatTime } from '../frame/units.ts';
+import { withVolume } from '../frame/session.ts';
+import { formatCount, formatSize, formatTime } from '../frame/units.ts';
+import { mountsAt } from '../mount/remote.ts';
+import { type Report, reportOf } from '../status/report.ts';
 
 interface StatusOptions extends CommonOptions {
   quick?: boolean;
 }
 
-type Report = Awaited<ReturnType<typeof gather>>;
-
 export function register(program: Command): void {
   storeCommand(program, 'status', {
     summary: 'show size, space, pending uploads and conflicts',
-    examples: ['ffs status vault', 'ffs status vault --quick --json'],
+    details: 'Given a mount point, it asks the mount, and needs no password.',
+    examples: ['ffs status vault', 'ffs status ~/mounted-vault', 'ffs status vault --quick --json'],
   })
     .option('--quick', 'leave out the gains, which take a walk through the whole tree')
     .action(async (address: string, options: StatusOptions) => {
       const out = new Output(options);
       try {
-        const report = await withVolume(address, options, { readOnly: true }, (session) =>
-          gather(session, options),
-        );
+        const report = await gather(address, options);
         out.report(report, describe(report));
       } catch (error) {
         if (hasCode(error, 'unreachable', 'restricted')) await mentionJournals(out);
@@ -35,43 +33,26 @@ export function register(program: Command): void {
     });
 }
 
-async function gather(session: Session, options: StatusOptions) {
-  const { volume, store, out } = session;
-  out.progress('Adding up');
-  const [status, space, pending] = await Promise.all([
-    volume.status({ gains: !options.quick }),
-    store.space(),
-    session.pending(),
-  ]);
-  const settings = volume.upkeep?.settings();
-  const redundancy = settings?.redundancy ?? { data: 1, parity: 0 };
-  return {
-    store: store.address,
-    format: volume.format,
-    ...status,
-    time: new Date(status.time),
-    redundancy: formatRedundancy(redundancy),
-    compression: settings?.compression ?? false,
-    space,
-    pendingBytes: pending.pendingBytes,
-    mounts: pending.mounts.map(({ mountPoint, pendingBytes, failure }) => ({
-      mountPoint,
-      pendingBytes,
-      failure,
-    })),
-    warnings: [
-      ...status.warnings.map((warning, i, { length }) =>
-        withAdvice(warning, i === length - 1 ? status.next : undefined),
-      ),
-      ...limitWarnings(status, space),
-      ...(store.traits.writable ? singleCopyWarnings(store, redundancy) : []),
-    ],
-  };
-}
-
-function limitWarnings({ storeImages }: Status, { maxImages }: StoreSpace): string[] {
-  if (maxImages === undefined || storeImages < maxImages * 0.9) return [];
-  return ['The store is near its limit of images. Free some with "ffs gc", or add a store with "ffs pool".'];
+async function gather(target: string, options: StatusOptions): Promise<Report> {
+  const mountPoint = await canonicalPath(target);
+  const isMount = !(await savedNames()).has(target) && (await isMounted(mountPoint));
+  const [mount] = isMount ? await mountsAt(mountPoint) : [];
+  if (isMount && !mount) {
+    const causes = "It has died, is another user's or was made with --no-trace";
+    throw new FfsError(
+      'usage',
+      `The mount at ${quote(mountPoint)} does not answer. ${causes}. Give its store.`,
+    );
+  }
+  // A mount of an earlier release gives no report, but names its store.
+  const report = await mount?.report<Report>(options);
+  return (
+    report ??
+    withVolume(mount?.store ?? target, options, { readOnly: true }, (session) => {
+      session.out.progress('Adding up');
+      return reportOf(session, options);
+    })
+  );
 }
 
 function describe(report: Report): string[] {
@@ -81,7 +62,7 @@ function describe(report: Report): string[] {
   const rows = [
     ['Store', quote(report.store)],
     ['Format', report.format],
-    ['Last change', formatTime(report.time.getTime())],
+    ['Last change', formatTime(Date.parse(report.time))],
     ['Contents', `${formatCount(report.files, 'file')}, ${formatCount(report.directories, 'folder')}`],
     ['Logical size', formatSize(report.logicalBytes)],
     ['Stored size', `${formatSize(report.storedBytes)} in ${formatCount(report.images, 'image')}`],

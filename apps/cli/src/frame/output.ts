@@ -1,8 +1,8 @@
-import { once } from 'node:events';
-import type { Activity, LongTask } from '@ffs/core';
+import { type Activity, FfsError, type LongTask } from '@ffs/core';
 import { describeError, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { ProgressLine, type ProgressState } from './progress.ts';
 import { printable } from './quote.ts';
+import { standardError, standardOutput } from './streams.ts';
 
 const LINES_PER_WRITE = 200;
 
@@ -40,6 +40,7 @@ export class Output {
         if (lines.length >= LINES_PER_WRITE) {
           this.line(lines.splice(0).join('\n'));
           await this.drained();
+          if (standardOutput.isClosed) break;
         }
         lines.push(this.json ? `  ${JSON.stringify(toJson(item))}` : toLine(item));
       }
@@ -52,23 +53,24 @@ export class Output {
 
   /**
    * Shows a new secret at once, whatever `--quiet` says, since the command may not reach its end. With
-   * `--json` it goes to standard error.
+   * `--json`, or if standard output is closed, it goes to standard error. It throws if nobody can see it.
    */
   secret(lines: string[]): void {
     this.endProgress();
-    if (this.json) writeError(lines.join('\n'));
-    else this.line(lines.join('\n'));
+    if (!this.json) this.line(lines.join('\n'));
+    if ((this.json || standardOutput.isClosed) && !writeError(lines.join('\n')))
+      throw new FfsError('cancelled', 'Stopped, because a new key could not be shown.');
   }
 
   /** A line on standard output. Put names through `quote` first. */
   line(text: string): void {
     progressLine.clear();
-    process.stdout.write(`${printable(text)}\n`);
+    standardOutput.write(`${printable(text)}\n`);
   }
 
   /** Resolves when standard output can take more, so that a slow reader holds back a long report. */
-  async drained(): Promise<void> {
-    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+  drained(): Promise<void> {
+    return standardOutput.drained();
   }
 
   /** A remark on standard error, unless `--quiet`. */
@@ -127,9 +129,9 @@ export class Output {
   }
 }
 
-function writeError(message: string): void {
+function writeError(message: string): boolean {
   progressLine.clear();
-  process.stderr.write(`${printable(message)}\n`);
+  return standardError.write(`${printable(message)}\n`);
 }
 
 /** Lines with the cells of each column padded to one width. */

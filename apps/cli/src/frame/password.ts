@@ -1,9 +1,30 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, hasCode } from '@ffs/core';
 import { ask } from './prompt.ts';
 import { quote } from './quote.ts';
 import { readTextFile } from './text-file.ts';
 
 const MAX_FILE_BYTES = 64 * 1024;
+
+const PASSWORD_VARIABLE = /^FFS_(\w+_)?PASSWORD$/;
+
+/** What this process knows of its passwords. A background mount gets it over a pipe. */
+export const passwordState = {
+  variables: {} as Record<string, string | undefined>,
+  /** What looks unintended in the passwords that were read, in whole sentences. */
+  doubts: [] as string[],
+};
+
+/** From here on no child process inherits one, whatever starts it. */
+export function takePasswordsFromEnvironment(): void {
+  for (const name of Object.keys(process.env).filter((name) => PASSWORD_VARIABLE.test(name))) {
+    passwordState.variables[name] = process.env[name];
+    delete process.env[name];
+  }
+}
+
+export function passwordVariable(name: string): string | undefined {
+  return (passwordState.variables[name] ?? process.env[name]) || undefined;
+}
 
 /** Where one password may come from, in this order, before the terminal is asked. */
 export interface PasswordSource {
@@ -20,19 +41,40 @@ export function mainPassword(options: { passwordFile?: string }): PasswordSource
 
 /** The password from the file or the environment, if either has one. */
 export async function givenPassword({ file, variable }: PasswordSource): Promise<string | undefined> {
-  if (file === undefined) return process.env[variable] || undefined;
+  if (file === undefined) return noteDoubts(passwordVariable(variable), variable);
   const text = await readTextFile(file, 'password file', MAX_FILE_BYTES);
   const password = text.replace(/(\r\n|\n|\r)$/, '');
   if (password === '') throw new FfsError('usage', `The password file ${quote(file)} is empty.`);
-  return password;
+  return noteDoubts(password, `The password file ${quote(file)}`);
 }
 
-export function askPassword({ flag, variable }: PasswordSource, question: string): Promise<string> {
-  return ask(question, { hidden: true, otherwise: `Give the password with ${flag} or ${variable}.` });
+export async function askPassword({ flag, variable }: PasswordSource, question: string): Promise<string> {
+  const otherwise = `Give the password with ${flag} or ${variable}.`;
+  return noteDoubts(await ask(question, { hidden: true, otherwise }), 'What was typed');
 }
 
 export async function readPassword(source: PasswordSource, question = 'Password:'): Promise<string> {
   const password = (await givenPassword(source)) ?? (await askPassword(source, question));
   if (password === '') throw new FfsError('usage', 'No password was given.');
   return password;
+}
+
+const ODDITIES: [RegExp, string][] = [
+  [/^\s*[\r\n]|[\r\n]\s*$/, 'a blank line or an extra line ending'],
+  [/[\r\n]/, 'more than one line'],
+  [/^\s|\s$/, 'a space at one end'],
+  [/[\p{Cc}\p{Cf}]/u, 'an invisible character'],
+];
+
+function noteDoubts<T extends string | undefined>(password: T, origin: string): T {
+  const oddity = ODDITIES.find(([pattern]) => pattern.test(password ?? ''))?.[1];
+  if (oddity) passwordState.doubts.push(`${origin} has ${oddity}, which counts as part of the password.`);
+  return password;
+}
+
+/** Adds to the error for a wrong password what is likely to be wrong with it. */
+export function withLikelyCause(error: unknown): unknown {
+  const doubts = [...new Set(passwordState.doubts)];
+  if (!hasCode(error, 'no-volume') || doubts.length === 0) return error;
+  return new FfsError(error.code, [error.message, ...doubts].join(' '), { next: error.next, cause: error });
 }

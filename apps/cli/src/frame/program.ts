@@ -4,6 +4,8 @@ import { COMMANDS } from '../commands/index.ts';
 import { addCommonOptions, usageError } from './command.ts';
 import { EXIT, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
+import { takePasswordsFromEnvironment, withLikelyCause } from './password.ts';
+import { standardError, standardOutput } from './streams.ts';
 
 const CLOSING_HELP = `
 A store is a folder, flickr: (your account), flickr:USER, s3://bucket/prefix,
@@ -46,19 +48,15 @@ export async function loadProgram(wanted = ''): Promise<Command> {
 
 export async function run(args: string[]): Promise<void> {
   const out = new Output({});
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader that has seen enough, such as `head`, is no failure.
-    if (error.code !== 'EPIPE') out.fail(error);
-    process.exit();
-  });
-  // With standard error gone there is nobody to tell, and the work should still finish.
-  process.stderr.on('error', () => {});
+  standardOutput.watch((error) => out.fail(error));
+  standardError.watch();
+  takePasswordsFromEnvironment();
   try {
     const program = await loadProgram(emptyProgram().parseOptions(args).operands[0]);
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) raiseExitStatus(error.exitCode === 0 ? 0 : EXIT.usage);
-    else out.fail(error);
+    else out.fail(withLikelyCause(error));
     if (process.env.FFS_DEBUG) console.error(error);
   } finally {
     out.endProgress();

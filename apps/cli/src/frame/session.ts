@@ -15,7 +15,7 @@ import {
   type UnlockOptions,
   type Volume,
 } from '@ffs/core';
-import { type PendingWork, pendingWork } from '@ffs/machine';
+import { listMounts, type PendingWork, pendingWork } from '@ffs/machine';
 import type { HostStore } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
 import type { CommonOptions } from './command.ts';
@@ -23,6 +23,7 @@ import { deviceOf, findOptionsOf } from './device.ts';
 import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
 import { mainPassword, readPassword } from './password.ts';
+import { quote } from './quote.ts';
 import { resolveStore } from './store.ts';
 import { formatSize } from './units.ts';
 
@@ -103,11 +104,6 @@ export async function openSession(address: string, options: CommonOptions, acces
       ...findOptionsOf(options),
       ...journalNotices(out),
       ...openOptions,
-    }).catch((error) => {
-      if (hasCode(error, 'no-volume') && /^\s|\s$|\p{Cc}/u.test(secret.password ?? '')) {
-        out.warn('The password has a space at one end, an extra line or a control character. Those count.');
-      }
-      throw error;
     });
     const { volume, store, found } = whole;
     if (volume.behind === 'damaged' && !access.salvage) {
@@ -120,8 +116,16 @@ export async function openSession(address: string, options: CommonOptions, acces
     return { volume, files, store, whole, secret, out, pending, close };
   } catch (error) {
     await close();
+    if (hasCode(error, 'no-volume')) await refuseMountPoint(first.address);
     throw error;
   }
+}
+
+/** A mount point passes for a folder store with no volume in it, and the password would get the blame. */
+async function refuseMountPoint(address: string): Promise<void> {
+  const mount = (await listMounts()).find(({ mountPoint }) => mountPoint === address);
+  if (!mount) return;
+  throw new FfsError('usage', `${quote(address)} is a mount point. Give its store, ${quote(mount.store)}.`);
 }
 
 function journalNotices(out: Output): SessionOptions {

@@ -4,6 +4,7 @@ import type { Secret } from '@ffs/core';
 import type { CommonOptions } from '../frame/command.ts';
 import { EXIT, raiseExitStatus } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
+import { passwordState } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
 import { readSecret } from '../frame/session.ts';
 import { resolveStore } from '../frame/store.ts';
@@ -16,7 +17,7 @@ export function isBackgroundProcess(): boolean {
 
 /**
  * Runs this same command in a process that outlives the terminal, and relays its messages until it has
- * mounted or failed. The password goes over a pipe, since a process's environment stays readable.
+ * mounted or failed. The passwords go over a pipe, since a process's environment stays readable.
  */
 export async function startInBackground(
   address: string,
@@ -29,12 +30,14 @@ export async function startInBackground(
 
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
     detached: true,
-    env: { ...process.env, FFS_PASSWORD: undefined, [MARKER]: '1' },
+    env: { ...process.env, [MARKER]: '1' },
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   child.stderr?.pipe(process.stderr);
   const mounted = new Promise<boolean>((resolve, reject) => {
-    child.on('message', (message) => (message === 'mounted' ? resolve(true) : child.send(secret)));
+    child.on('message', (message) =>
+      message === 'mounted' ? resolve(true) : child.send({ secret, passwordState }),
+    );
     child.on('close', () => resolve(false)).on('error', reject);
   });
   if (!(await mounted)) return raiseExitStatus(child.exitCode || EXIT.failed);
@@ -46,8 +49,9 @@ export async function startInBackground(
 
 export async function secretFromParent(): Promise<Secret> {
   process.send?.('secret');
-  const [secret] = await once(process, 'message');
-  return secret;
+  const [message] = await once(process, 'message');
+  Object.assign(passwordState, message.passwordState);
+  return message.secret;
 }
 
 export function leaveParent(): void {

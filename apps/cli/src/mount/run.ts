@@ -14,6 +14,7 @@ import type { CommonOptions } from '../frame/command.ts';
 import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
+import { reportOf } from '../status/report.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
 import { finishUploads, requireStillStored } from './finish.ts';
 import { outcomeOf } from './remote.ts';
@@ -43,12 +44,15 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     const writable = !readOnly && !volume.readOnly;
     if (!readOnly && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
     const hasJournal = writable && flags.trace && volume.format === 'native';
+    const showsAll = flags.subdir === '/' && flags.at === undefined;
     const onError = warnWithoutRepeats(out);
     control = {
       status: () => statusOf(volume, store, mountPoint),
       publish: () =>
         outcomeOf(writable ? publish(volume).then(() => requireStillStored(volume)) : Promise.resolve()),
       ended: () => ended,
+      // A mount of one folder or of the past gives away nothing about the rest.
+      report: async (options) => (showsAll ? reportOf(session, options).catch(() => undefined) : undefined),
     };
     const signalled = nextSignal();
     const mount = await mountVolume(addon, {

@@ -27,6 +27,8 @@ export async function checkNewPassword(password: string, rule: PasswordRule): Pr
       'This password holds a line break or another control character, which no prompt or browser can take. Remove it.',
     );
   }
+  if (/^\s|\s$/.test(password))
+    rule.onWarning?.('This password has a space at one end. That counts, so it must always be given.');
   if (!(await isGuessable(password))) return;
   if (rule.isPublic && !rule.force) {
     throw refusal(

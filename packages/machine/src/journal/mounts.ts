@@ -33,6 +33,8 @@ export interface MountControl {
   publish(): Promise<Outcome>;
   /** Resolves once the mount is gone and its last upload is over. */
   ended(): Promise<Outcome>;
+  /** The status of the whole volume, or undefined if the mount cannot tell. */
+  report?(options: { quick?: boolean }): Promise<unknown>;
 }
 
 /** A mount in another process. Its methods give undefined if that process has died. */
@@ -40,6 +42,7 @@ export interface LiveMount extends MountStatus {
   refresh(): Promise<MountStatus | undefined>;
   publish(): Promise<Outcome | undefined>;
   ended(signal: AbortSignal): Promise<Outcome | undefined>;
+  report<T>(options: { quick?: boolean }): Promise<T | undefined>;
 }
 
 /** Gives a mount its journal. It is listed from the moment that `control` returns something. */
@@ -49,6 +52,8 @@ export function registerMount(
   control: () => MountControl | undefined,
 ): Promise<OwnedJournal> {
   return createJournal(journalKey(volumeId, storeAddress), async (question) => {
+    if (question === 'report' || question === 'quick-report')
+      return control()?.report?.({ quick: question !== 'report' });
     const known = question === 'status' || question === 'publish' || question === 'ended';
     return known ? control()?.[question]() : undefined;
   });
@@ -70,6 +75,7 @@ export async function mountsOf(journals: FoundJournal[]): Promise<LiveMount[]> {
           ...status,
           refresh,
           publish: () => ask(socket, 'publish'),
+          report: ({ quick }) => ask(socket, quick ? 'quick-report' : 'report'),
           ended: (signal) => ask(socket, 'ended', signal),
         }
       );

@@ -31,6 +31,8 @@ const ARGUMENTS = [
 ];
 /** These would hide the line that names the port, or open the server to others. */
 const OVERRULED = /^RCLONE_(RC|LOG|SYSLOG|QUIET|VERBOSE|USE_JSON_LOG|DRY_RUN|INTERACTIVE)(_|$)/;
+/** FFS's passwords and sign-ins are none of rclone's business. */
+const OWN = /^FFS_/;
 
 function proxyVariables(proxy: URL | undefined): Environment {
   if (!proxy) return {};
@@ -62,7 +64,7 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
     detached: true,
     stdio: ['ignore', 'ignore', 'pipe'],
     env: {
-      ...Object.fromEntries(Object.entries(env).filter(([name]) => !OVERRULED.test(name))),
+      ...Object.fromEntries(Object.entries(env).filter(([name]) => !OVERRULED.test(name) && !OWN.test(name))),
       ...proxyVariables(proxy),
       RCLONE_RC_USER: 'ffs',
       RCLONE_RC_PASS: password,
@@ -77,6 +79,7 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
   }
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'watchdog', String(child.pid)], {
     detached: true,
+    env: {},
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   child.once('exit', () => watchdog.kill('SIGKILL'));
