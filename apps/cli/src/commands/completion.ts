@@ -2,9 +2,9 @@ import { Argument, type Command } from 'commander';
 import { SHELLS } from '../completion/scripts.ts';
 import { describeCommands } from '../completion/tree.ts';
 import { defineCommand } from '../frame/command.ts';
-import { loadProgram } from '../frame/program.ts';
+import { standardOutput } from '../frame/streams.ts';
 
-export function register(program: Command): void {
+export function register(program: Command, loadAllCommands: () => Promise<Command>): void {
   defineCommand(program, 'completion', {
     summary: 'print a completion script for a shell',
     examples: [
@@ -15,6 +15,6 @@ export function register(program: Command): void {
   })
     .addArgument(new Argument('<shell>', 'the shell').choices(Object.keys(SHELLS)))
     .action(async (shell: keyof typeof SHELLS) => {
-      process.stdout.write(SHELLS[shell](describeCommands(await loadProgram())));
+      standardOutput.write(SHELLS[shell](describeCommands(await loadAllCommands())));
     });
 }

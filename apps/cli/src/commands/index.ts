@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 
 interface CommandModule {
-  register(program: Command): void;
+  register(program: Command, loadAllCommands: () => Promise<Command>): void;
 }
 
 /** Every command, under its heading in the help. Only the one that is asked for gets loaded. */

@@ -40,7 +40,7 @@ export async function loadProgram(wanted = ''): Promise<Command> {
   for (const [heading, group] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
     for (const [name, load] of Object.entries(group)) {
-      if (!known || name === wanted) (await load()).register(program);
+      if (!known || name === wanted) (await load()).register(program, loadProgram);
     }
   }
   return program.helpCommand('help [command]', 'show the help of a command');
