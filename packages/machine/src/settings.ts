@@ -7,9 +7,9 @@ import { readIfPresent, writePrivateFile } from './private-files.ts';
 export interface MachineSettings {
   /** Saved names, and the STORE that each stands for. */
   names?: Record<string, string>;
-  /** Used when neither `--proxy` nor `FFS_PROXY` is given. */
+  /** Used when neither the caller nor `FFS_PROXY` names one. */
   proxy?: string;
-  /** Where the web app is published, as `ffs link` was last told. */
+  /** Where the web app is published, for making links. */
   appUrl?: string;
 }
 

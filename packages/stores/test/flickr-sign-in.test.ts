@@ -68,7 +68,10 @@ test("the first FFS's variables work", async () => {
 });
 
 test.each([
-  [{ FFS_FLICKR_TOKEN: '', FFS_FLICKR_TOKEN_SECRET: '' }, failure('usage', /ffs flickr login/)],
+  [
+    { FFS_FLICKR_TOKEN: '', FFS_FLICKR_TOKEN_SECRET: '' },
+    { code: 'usage', next: 'sign-in' },
+  ],
   [{ FFS_FLICKR_API_SECRET: '' }, failure('usage', /Set FFS_FLICKR_API_SECRET/)],
   [{ FFS_FLICKR_USER: 'someone' }, failure('usage', /FFS_FLICKR_USER/)],
   [{ FFS_FLICKR_TIMEOUT_SECONDS: 'soon' }, failure('usage', /FFS_FLICKR_TIMEOUT_SECONDS/)],

@@ -13,6 +13,7 @@ import {
 import type { Command } from 'commander';
 import { DOWNLOAD_GUIDE, KEY_GUIDE, RISKS } from '../flickr/guide.ts';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
+import { describeError } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { ask, canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
@@ -90,7 +91,7 @@ async function login(options: CommonOptions): Promise<void> {
   } else out.report(signIn, exportLines(signIn));
   await checkAccount(signIn, storeOptions).then(
     () => out.note(`\n${DOWNLOAD_GUIDE}`),
-    (error: Error) => out.warn(error.message),
+    (error: Error) => out.warn(describeError(error)),
   );
 }
 

@@ -1,6 +1,7 @@
 import { isLink, resolveStore as resolveOnMachine, withMachineSettings } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import { type HostStore, openStore, type StoreOptions } from '@ffs/stores';
+import { withAdvice } from './advice.ts';
 import type { CommonOptions } from './command.ts';
 import { Output } from './output.ts';
 
@@ -12,7 +13,7 @@ export function storeFlagsOf(options: CommonOptions): StoreOptions {
   return {
     proxy: options.proxy,
     uploadBytesPerSecond: options.limitUpload,
-    onWait: (message) => out.note(message),
+    onWait: (message, next) => out.note(withAdvice(message, next)),
   };
 }
 

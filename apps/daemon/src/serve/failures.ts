@@ -26,6 +26,8 @@ function foresee(error: unknown): FfsError {
 
 export const replyWithFailure: ErrorRequestHandler = (error, _request, response, _next) => {
   if (response.headersSent) return void response.destroy();
-  const { code, message, retryable, rateLimited } = foresee(error);
-  response.status(HTTP_STATUS[code] ?? 500).json({ code, message, retryable, rateLimited } satisfies Failure);
+  const { code, message, next, retryable, rateLimited } = foresee(error);
+  response
+    .status(HTTP_STATUS[code] ?? 500)
+    .json({ code, message, next, retryable, rateLimited } satisfies Failure);
 };

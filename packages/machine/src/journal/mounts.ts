@@ -59,7 +59,7 @@ export function registerMount(
   });
 }
 
-/** This user's mounts, but for those made with `--no-trace`. */
+/** This user's mounts, except those that leave no trace. */
 export async function listMounts(): Promise<LiveMount[]> {
   return mountsOf(await findJournals());
 }

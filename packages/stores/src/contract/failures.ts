@@ -33,7 +33,7 @@ export function statusFailure(address: string, status: number): FfsError {
   if (status === 401 || status === 403) {
     return new FfsError('restricted', `${address} refuses access (HTTP ${status}). Check its permissions.`);
   }
-  if (status === 507) return new FfsError('full', `${address} is full. Make room there, or run "ffs gc".`);
+  if (status === 507) return new FfsError('full', `${address} is full.`, { next: 'free-space' });
   return new FfsError(
     'unreachable',
     `${address} answered with HTTP ${status}. Check the address, or try later.`,

@@ -26,7 +26,9 @@ export async function copyImages(
   { signal, onProgress }: LongTask = {},
 ) {
   if (!to.traits.choosesNames && images.some(isClassic)) {
-    throw new FfsError('usage', `A classic volume cannot be copied to ${to.address}. Use "ffs import".`);
+    throw new FfsError('usage', `A classic volume cannot be copied to ${to.address}.`, {
+      next: 'import-classic',
+    });
   }
   const byLabel = new Map<string, StoredImage[]>();
   for (const image of images.toSorted((a, b) => a.time - b.time)) {

@@ -54,8 +54,9 @@ async function publishedImages(directory: string) {
 }
 
 function refuseOtherImages(directory: string): never {
-  const next = 'Choose another folder, or replace them with "ffs publish --replace".';
-  throw new FfsError('usage', `${directory} holds a site with other images. ${next}`);
+  throw new FfsError('usage', `${directory} holds a site with other images. Choose another folder.`, {
+    next: 'replace-site',
+  });
 }
 
 /** Images first, then the listing, and only then do those go that an earlier run put there. */

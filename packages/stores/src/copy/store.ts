@@ -32,8 +32,11 @@ async function sourceImages(from: Store, { only, signal }: CopyOptions) {
   const { images, absentMembers } = await listImages(from, signal);
   const wanted = await ownImages(from, images);
   if (wanted.length > 0) return { wanted, absentMembers };
-  const hint = 'Check the address. A classic volume on Flickr is copied with "ffs import".';
-  throw new FfsError('usage', `${from.address} holds no FFS images. ${hint}`);
+  const message = `${from.address} holds no FFS images. Check the address.`;
+  if (from.traits.choosesNames) throw new FfsError('usage', message);
+  throw new FfsError('usage', `${message} A classic volume there cannot be told from photos.`, {
+    next: 'import-classic',
+  });
 }
 
 /** The labels that need no copying. A changed payload has a new label, but for a classic volume's table. */
@@ -52,10 +55,10 @@ async function upToDate(
     const [now, before] = await Promise.all([from.get(table.locator), to.get(oldTable.locator)]);
     if (Buffer.compare(now.bytes, before.bytes) === 0) return labels;
     if (sparesLaterTable && oldTable.time > table.time) {
-      const next = 'Check the order of the two stores, or add --prune to replace it.';
       throw new FfsError(
         'EEXIST',
-        `${to.address} holds a later classic volume, which would be lost. ${next}`,
+        `${to.address} holds a later classic volume, which would be lost. Check the order of the two stores.`,
+        { next: 'prune-copy' },
       );
     }
     labels.delete(CLASSIC_TABLE);

@@ -37,7 +37,7 @@ export function keyRefused(): FfsError {
 
 export function signInRefused(): FfsError {
   const message = 'Flickr no longer accepts this sign-in: it was revoked, or the account is closed.';
-  return new FfsError('restricted', `${message} Run "ffs flickr login".`);
+  return new FfsError('restricted', message, { next: 'sign-in' });
 }
 
 export function transientFailure(what: string): FfsError {
@@ -62,10 +62,7 @@ export function codeError(code: number): FfsError {
   if (code === 100) return keyRefused();
   if (code >= 96 && code <= 98) return signInRefused();
   if (code === 99) {
-    return new FfsError(
-      'restricted',
-      'This Flickr sign-in may not upload and delete. Run "ffs flickr login".',
-    );
+    return new FfsError('restricted', 'This Flickr sign-in may not upload and delete.', { next: 'sign-in' });
   }
   return new FfsError('unreachable', `Flickr refused the request with its error ${code}.`);
 }

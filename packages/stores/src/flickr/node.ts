@@ -41,10 +41,9 @@ async function visitorSource(
   if (apiKey) return { address, apiKey, flickrUrl };
   const signIn = await findSignIn(env, (each) => !flickrUrl || each.flickrUrl === flickrUrl);
   if (signIn) return { address, apiKey: signIn.apiKey, flickrUrl: signIn.flickrUrl };
-  throw new FfsError(
-    'usage',
-    'Reading from Flickr takes an API key. Set FFS_FLICKR_API_KEY, or run "ffs flickr login".',
-  );
+  throw new FfsError('usage', 'Reading from Flickr takes an API key, from FFS_FLICKR_API_KEY or a sign-in.', {
+    next: 'sign-in',
+  });
 }
 
 /** Opens `flickr:` and `flickr:as:USER` as their owner, and any other account as a visitor. */
@@ -63,6 +62,6 @@ export async function openFlickrStore(
       return openOwnerStore({ ...signIn, userId }, connection, isPrivate);
     }
   }
-  if (!user) throw new FfsError('usage', 'This machine is not signed in to Flickr. Run "ffs flickr login".');
+  if (!user) throw new FfsError('usage', 'This machine is not signed in to Flickr.', { next: 'sign-in' });
   return openPublicStore(await visitorSource(address, env, options), getter(sender(connection)), onWait);
 }

@@ -79,7 +79,7 @@ export async function savedSignIns(env: Environment): Promise<FlickrSignIn[]> {
   }
   const signIns = parseObject(bytes)?.signIns;
   if (Array.isArray(signIns) && signIns.every(isSignIn)) return signIns;
-  throw new FfsError('usage', `${path} is damaged. Run "ffs flickr logout", then "ffs flickr login".`);
+  throw new FfsError('usage', `${path} is damaged.`, { next: 'sign-out' });
 }
 
 /** The environment's sign-in comes before the saved ones. `FFS_FLICKR_URL` rules out those made elsewhere. */

@@ -27,10 +27,11 @@ function problemError(problem: string): FfsError {
     case 'signature_invalid':
       return new FfsError(
         'restricted',
-        'Flickr refuses the signature: the API secret or the token secret is wrong. Run "ffs flickr login".',
+        'Flickr refuses the signature: the API secret or the token secret is wrong.',
+        { next: 'sign-in' },
       );
     case 'verifier_invalid':
-      return new FfsError('usage', 'Flickr does not accept that code. Run "ffs flickr login" again.');
+      return new FfsError('usage', 'Flickr does not accept that code.', { next: 'sign-in' });
     default:
       return signInRefused();
   }

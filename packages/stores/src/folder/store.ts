@@ -27,19 +27,15 @@ function translate(folder: string, error: unknown): FfsError {
     case 'ENOENT':
       return new FfsError(
         'unreachable',
-        `The store folder ${folder} does not exist. Check the path and that its disk is mounted; "ffs init" makes a new store.`,
-        details,
+        `The store folder ${folder} does not exist. Check the path and that its disk is mounted.`,
+        { ...details, next: 'create-store' },
       );
     case 'ENOTDIR':
     case 'EEXIST':
       return new FfsError('unreachable', `${folder} is not a folder. Check the path.`, details);
     case 'ENOSPC':
     case 'EDQUOT':
-      return new FfsError(
-        'full',
-        `The disk of ${folder} is full. Make room there, or run "ffs gc".`,
-        details,
-      );
+      return new FfsError('full', `The disk of ${folder} is full.`, { ...details, next: 'free-space' });
     case 'EROFS':
       return new FfsError('EROFS', `${folder} is on a read-only disk.`, details);
     case 'EACCES':

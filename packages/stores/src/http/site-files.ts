@@ -3,7 +3,7 @@ import type { PublicSource } from '../contract/host-store.ts';
 import { isPlainName, labelFromName } from '../names/image-names.ts';
 import { isObject, optionalText, parseObject } from '../network/json.ts';
 
-/** The files that `ffs publish` writes beside the app. */
+/** The files that a published site has beside the app. */
 export const SITE = { config: 'ffs-config.json', listing: 'listing.json', images: 'images' } as const;
 
 const LISTING_FORMAT = 1;

@@ -37,11 +37,11 @@ export async function readSiteConfig(transport: Transport, root: string): Promis
 export function notPublished(root: string): FfsError {
   return new FfsError(
     'unreachable',
-    `${root} is neither a site made by "ffs publish" nor a public bucket. Check the address.`,
+    `${root} is neither a published FFS site nor a public bucket. Check the address.`,
   );
 }
 
-/** The images that `ffs publish` put on a static host. Undefined if there are none at `root`. */
+/** The images of a published site. Undefined if there are none at `root`. */
 export async function openSite(transport: Transport, root: string): Promise<HostStore | undefined> {
   let unused: StoredImage[] | undefined = await readListing(transport, root);
   if (!unused) return undefined;

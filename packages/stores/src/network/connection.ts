@@ -1,5 +1,6 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
+import type { NextStep } from '@ffs/core';
 import type { Pace } from '../timing/throttle.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -10,7 +11,7 @@ export interface NetworkOptions {
   /** `FFS_PROXY` by default. */
   proxy?: string;
   /** Told why nothing is happening, and of pool members that are away. */
-  onWait?: (message: string) => void;
+  onWait?: (message: string, next?: NextStep) => void;
 }
 
 export interface Agents {
@@ -26,7 +27,7 @@ export interface Connection {
   /** For programs that make their own requests. */
   proxy?: URL;
   pace?: Pace;
-  onWait?: (message: string) => void;
+  onWait?: (message: string, next?: NextStep) => void;
 }
 
 export async function agentsFor(proxy: URL | undefined): Promise<Agents> {

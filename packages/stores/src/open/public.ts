@@ -48,9 +48,6 @@ export async function openAsOutsider(
       );
     }
     default:
-      throw new FfsError(
-        'usage',
-        `${source.address} is not public. Open it with the ffs command, or through "ffs serve".`,
-      );
+      throw new FfsError('usage', `${source.address} is not public.`, { next: 'serve-store' });
   }
 }

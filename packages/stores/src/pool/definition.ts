@@ -50,7 +50,7 @@ export function formatPool(pool: PoolDefinition): string {
 
 export function parsePool(address: string): PoolDefinition {
   const [, name = '', query] = /^pool:([^?]*)\?(.*)$/s.exec(address) ?? [];
-  if (!query) refuse('Give a pool by the name that "ffs pool create" saved, or by one of its members.');
+  if (!query) refuse('Give a pool by its saved name, or by one of its members.');
   const members: MemberDefinition[] = [];
   for (const [key, value] of new URLSearchParams(query)) {
     if (key === 'member') members.push({ address: value });

@@ -4,6 +4,7 @@ import {
   FfsError,
   hasCode,
   type ListOptions,
+  type NextStep,
   type StoredImage,
 } from '@ffs/core';
 import { reasonOf } from '../contract/failures.ts';
@@ -67,7 +68,7 @@ export class Member {
 
   constructor(
     private readonly source: MemberSource,
-    private readonly onWait: ((message: string) => void) | undefined,
+    private readonly onWait: ((message: string, next?: NextStep) => void) | undefined,
   ) {
     this.address = source.address;
     this.room = new Room(source.quota);
@@ -108,7 +109,8 @@ export class Member {
     const error = hasCode(cause, 'unreachable', 'restricted')
       ? cause
       : new FfsError('unreachable', `${this.address}: ${reasonOf(cause)}.`, { cause });
-    if (this.outage.set(error)) this.onWait?.(`A member of the pool does not answer. ${error.message}`);
+    if (this.outage.set(error))
+      this.onWait?.(`A member of the pool does not answer. ${error.message}`, error.next);
   }
 
   /** Learns how much room there is, unless that is known. */
@@ -160,7 +162,8 @@ export class Member {
     } catch (error) {
       // A host that takes no uploads may well serve what it has.
       if (error instanceof Error && !hasCode(error, 'cancelled') && this.refusal.set(error)) {
-        this.onWait?.(`A member of the pool takes no images. ${error.message}`);
+        const next = error instanceof FfsError ? error.next : undefined;
+        this.onWait?.(`A member of the pool takes no images. ${error.message}`, next);
       }
       throw error;
     } finally {

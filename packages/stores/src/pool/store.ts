@@ -1,4 +1,4 @@
-import type { Store, StoreTraits } from '@ffs/core';
+import type { NextStep, Store, StoreTraits } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { Credentials, HostStore, PublicSource } from '../contract/host-store.ts';
 import type { MemberDefinition, PoolDefinition } from './definition.ts';
@@ -77,7 +77,7 @@ export async function proveWithCopy(store: Store, label: string, png: Uint8Array
 export async function poolOf(
   name: string,
   sources: MemberSource[],
-  { onWait }: { onWait?: (message: string) => void } = {},
+  { onWait }: { onWait?: (message: string, next?: NextStep) => void } = {},
 ): Promise<PoolStore> {
   const address = `pool:${name}`;
   const members = sources.map((source) => new Member(source, onWait));

@@ -57,7 +57,7 @@ export class Uploader {
 
     await member.survey();
     if (bytes <= RESERVE_BYTES || member.room.fits(bytes)) return member;
-    throw new FfsError('full', `${address} is full. Raise its quota or add a member with "ffs pool add".`);
+    throw new FfsError('full', `${address} is full.`, { next: 'grow-pool' });
   }
 
   #able(bytes: number): Member[] {
@@ -123,8 +123,7 @@ export class Uploader {
     if (!this.members.some(({ store }) => store?.traits.writable)) {
       return new FfsError('EROFS', `Every member of ${this.address} can only be read.`);
     }
-    const next = 'Add one with "ffs pool add", raise a quota, or run "ffs gc".';
-    return new FfsError('full', `Every member of ${this.address} is full. ${next}`);
+    return new FfsError('full', `Every member of ${this.address} is full.`, { next: 'grow-pool' });
   }
 }
 

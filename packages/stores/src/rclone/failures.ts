@@ -21,7 +21,7 @@ export function rcloneFailure(address: string, text: string): FfsError {
     );
   }
   if (KINDS.rateLimit.test(words)) return new FfsError('unreachable', says, { rateLimited: true });
-  if (KINDS.full.test(words)) return new FfsError('full', `${says} Make room there, or run "ffs gc".`);
+  if (KINDS.full.test(words)) return new FfsError('full', says, { next: 'free-space' });
   if (KINDS.refused.test(words))
     return new FfsError('restricted', `${says} Check the sign-in with "rclone config".`);
   return new FfsError('unreachable', says, { retryable: true });

@@ -56,10 +56,9 @@ function rcloneStore(
     const answer = await rclone.call('operations/list', { fs, remote: '', opt }, signal);
     folderSeen = answer !== undefined;
     if (!answer) {
-      throw new FfsError(
-        'unreachable',
-        `${address} does not exist. Check the path; "ffs init" makes a new store.`,
-      );
+      throw new FfsError('unreachable', `${address} does not exist. Check the path.`, {
+        next: 'create-store',
+      });
     }
     return (answer.list as Entry[]).map(({ Name: name, Size, ModTime }) => ({
       label: labelFromName(name),

@@ -25,7 +25,7 @@ export function relayMembers(baseUrl: string, token: string): Promise<string[]> 
   return new RelayConnection(baseUrl, token).json('members');
 }
 
-/** The store behind `ffs serve`, or a `pool:` of those that `relayMembers` gives. The daemon does the retrying. */
+/** The store that the daemon relays, or a `pool:` of those that `relayMembers` gives. The daemon does the retrying. */
 export async function relayStore(baseUrl: string, token: string, pool?: string): Promise<Store> {
   const relay = new RelayConnection(baseUrl, token, pool);
   const { address, traits, canProve, definition } = await relay.json<StoreDescription>('store');

@@ -1,4 +1,4 @@
-import type { ErrorCode, ListPage, StoreTraits } from '@ffs/core';
+import type { ErrorCode, ListPage, NextStep, StoreTraits } from '@ffs/core';
 import type { PublicSource } from '../contract/host-store.ts';
 import type { PoolDefinition } from '../pool/definition.ts';
 
@@ -18,7 +18,7 @@ export interface RelayInfo {
     /** Absent when no outsider can reach the store. */
     publicSource?: PublicSource;
   };
-  /** Where the app is published, if `ffs link` has been told. */
+  /** Where the app is published, if the settings say. */
   appUrl?: string;
 }
 
@@ -45,6 +45,7 @@ export type ListingStep = { page: ListPage; cursor: string } | { page?: undefine
 export interface Failure {
   code: ErrorCode;
   message: string;
+  next?: NextStep;
   retryable: boolean;
   rateLimited: boolean;
 }

@@ -49,7 +49,7 @@ export class RelayConnection {
       if (request.signal?.aborted) throw new FfsError('cancelled', 'Cancelled.', { cause });
       throw new FfsError(
         'unreachable',
-        `"ffs serve" does not answer at ${url.origin}. Start it again and open the link that it prints.`,
+        `The FFS server does not answer at ${url.origin}. Start it again and open the link that it prints.`,
         { retryable: true, cause },
       );
     }

@@ -25,8 +25,8 @@ export function s3Failure(address: string, cause: unknown): FfsError {
   }
   if (status === undefined || status < 300) return connectionFailure(address, cause);
   if (code === 'NoSuchBucket') {
-    const message = `The bucket of ${address} does not exist. Check the address; "ffs init" makes a new store.`;
-    return new FfsError('unreachable', message, { cause });
+    const message = `The bucket of ${address} does not exist. Check the address.`;
+    return new FfsError('unreachable', message, { cause, next: 'create-store' });
   }
   if (BAD_KEYS.includes(code)) {
     return new FfsError(
