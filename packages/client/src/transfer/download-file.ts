@@ -24,13 +24,13 @@ export interface Item {
   path: string;
   local: string;
   stored: Stat;
-  /** Its folder was made in this run, so that a dry run has nothing to look at. */
+  /** Its folder is new in this run. In a dry run that folder does not exist, so nothing in it can be examined. */
   inNewFolder?: boolean;
 }
 
 /** Fetches single files and links. */
 export class FileDownload {
-  /** For each file with several names, the local name that has it, if that worked. */
+  /** For each hard-linked file, where its first name was written. Undefined if that failed. */
   readonly #firstNames = new Map<string, Promise<string | undefined>>();
   readonly #user: { uid?: number; gid?: number };
 

@@ -26,7 +26,7 @@ export interface LocalFile {
   content(onBytes: (count: number) => void): Content;
   /** Whether it holds these bytes at this position. */
   holds(position: number, bytes: Uint8Array): Promise<boolean>;
-  /** Since it was opened. */
+  /** Whether it was modified since it was opened. */
   hasChanged(): Promise<boolean>;
   close(): Promise<void>;
 }
@@ -52,7 +52,7 @@ export interface IncomingFile {
   mayResume(error: unknown): boolean;
 }
 
-/** The other side of a transfer. Paths are joined with `/`. A link at the end of a path is not followed. */
+/** The local side of a transfer. Paths are joined with `/`. A link at the end of a path is not followed. */
 export interface LocalFiles {
   /** Undefined if nothing is there. */
   stat(path: string, options?: { follow: boolean }): Promise<LocalStat | undefined>;
@@ -66,7 +66,7 @@ export interface LocalFiles {
   /** The folder that `~` stands for. */
   home(): string;
 
-  /** These three replace a file or link in one step, so a name never shows half of anything. */
+  /** `write`, `symlink` and `link` replace a name atomically. */
   write(path: string, file: IncomingFile): Promise<void>;
   symlink(path: string, target: string, attributes: LocalAttributes): Promise<void>;
   /** False where there are no hard links. */

@@ -13,7 +13,7 @@ export function lookAhead<T>(
     for (const coming of names.slice(index, index + AT_ONCE)) {
       if (started.has(coming)) continue;
       const result = make(coming);
-      // The consumer meets a failure when it gets that far.
+      // The rejection is handled when the consumer asks for this name.
       result.catch(() => {});
       started.set(coming, result);
     }

@@ -27,7 +27,7 @@ export async function put(
     if (!options.dryRun) await commit(volume, path, options);
   };
   await store(tally);
-  // This process slept through a collection. A second pass finds what that took, and has the bytes at hand.
+  // Blocks that this put reused were collected before it committed. A second pass stores those files again.
   if (volume.activity().lostFiles && !options.dryRun) await store(tally.forSecondPass());
 }
 

@@ -94,7 +94,7 @@ export class Tally {
     this.observer.onFailure(named, path);
   }
 
-  /** Lets the event loop turn if it is due, and throws once interrupted. */
+  /** Yields to the event loop every few milliseconds, and throws once interrupted. */
   async pause(): Promise<void> {
     if (performance.now() - this.#turnStarted > TURN_MS) {
       await nextTurn();

@@ -19,7 +19,7 @@ export interface PutOptions {
   commit?: () => Promise<void>;
 }
 
-/** One name on both sides. */
+/** A local path, and its counterpart in the volume. */
 interface Pair {
   local: string;
   path: string;
@@ -157,7 +157,7 @@ export class Upload {
     const { tally } = this;
     if (this.options.dryRun) tally.bytes += stat.size;
     await this.#write(async () => {
-      // None was made ahead for a file that looked unchanged.
+      // The look-ahead skips files with the stored size and time, so their thumbnail is made here.
       const looksSame = stored && sameSizeAndTime(stat, stored);
       const thumbnail = await (looksSame
         ? this.#thumbnailOf({ ...pair, stored: undefined })

@@ -18,7 +18,7 @@ export const NETWORK_TRAITS: StoreTraits = {
 
 export const PUBLISHED_TRAITS: StoreTraits = { ...NETWORK_TRAITS, writable: false, public: true };
 
-/** The writing half of a store that can only be read. */
+/** The methods that change a store, refusing every call: for read-only stores. */
 export function readOnlyMethods(address: string): Pick<Store, 'put' | 'delete' | 'space'> {
   const refuse = async () => {
     throw new FfsError('EROFS', `${address} can only be read. Make changes in the store that it came from.`);

@@ -25,7 +25,7 @@ export async function ownImages(store: Store, files: StoredImage[]): Promise<Sto
   const family = (label: string) => label.slice(0, LABEL_PREFIX_LENGTH);
   const sizes = new Map<string, number>();
   for (const label of labelsOf(labelled)) sizes.set(family(label), (sizes.get(family(label)) ?? 0) + 1);
-  // Any picture's pixels may pass for a label by chance, but no two pictures' for labels with one salt.
+  // A photo's pixels may look like a label by chance, but two photos will not share a salt.
   const own = labelled.filter(
     ({ name, label }) => labelFromName(name) === label || sizes.get(family(label)) !== 1,
   );

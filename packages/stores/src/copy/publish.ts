@@ -59,7 +59,7 @@ function refuseOtherImages(directory: string): never {
   });
 }
 
-/** Images first, then the listing, and only then do those go that an earlier run put there. */
+/** Adds images, writes the listing, and only then deletes outdated images, so that the site always opens. */
 async function publishImages(store: Store, directory: string, options: PublishOptions): Promise<CopyReport> {
   const before = await publishedImages(directory);
   if (before.length > 0 && !options.replace) {

@@ -39,13 +39,13 @@ async function sourceImages(from: Store, { only, signal }: CopyOptions) {
   });
 }
 
-/** The labels that need no copying. A changed payload has a new label, but for a classic volume's table. */
+/** The labels that need no copying. Only a classic volume's table changes under one label. */
 async function upToDate(
   from: Store,
   wanted: StoredImage[],
   to: Store,
   present: StoredImage[],
-  sparesLaterTable: boolean,
+  refusesOlderTable: boolean,
 ): Promise<Set<string>> {
   const labels = labelsOf(present);
   const [table, oldTable] = [wanted, present].map((images) =>
@@ -54,7 +54,7 @@ async function upToDate(
   if (table && oldTable) {
     const [now, before] = await Promise.all([from.get(table.locator), to.get(oldTable.locator)]);
     if (Buffer.compare(now.bytes, before.bytes) === 0) return labels;
-    if (sparesLaterTable && oldTable.time > table.time) {
+    if (refusesOlderTable && oldTable.time > table.time) {
       throw new FfsError(
         'EEXIST',
         `${to.address} holds a later classic volume, which would be lost. Check the order of the two stores.`,
@@ -78,10 +78,10 @@ export async function planFirstCopy(from: Store, options: LongTask): Promise<Cop
 }
 
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
-export async function updateStore(from: Store, to: Store, options: CopyOptions, sparesLaterTable = false) {
+export async function updateStore(from: Store, to: Store, options: CopyOptions, refusesOlderTable = false) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
   let { wanted, absentMembers } = await sourceImages(from, options);
-  const have = await upToDate(from, wanted, to, present, sparesLaterTable);
+  const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], absentMembers };
@@ -113,7 +113,7 @@ export async function copyStore(
   const { wanted, present, report } = await updateStore(from, to, options, !options.prune);
   const kept = labelsOf(wanted);
   if (!options.prune || !isComplete(report) || present.every(({ label }) => kept.has(label))) return report;
-  // A listing that shifted as it was paged may have skipped an image, and that may replace one which is pruned.
+  // List again: the first listing may have skipped the image that replaces one about to be pruned.
   const late = (await sourceImages(from, options)).wanted.filter(({ label }) => !kept.has(label));
   for (const { label } of late) kept.add(label);
   if (!options.dryRun) {
@@ -122,7 +122,7 @@ export async function copyStore(
     const { copied, bytes, unreadable } = await copyImages(from, to, lacking, options);
     report.copied += copied.length;
     report.bytes += bytes;
-    // A writer has compacted it already, so the next run prunes.
+    // The source is being compacted, so pruning waits for the next run.
     if (unreadable.length > 0) return report;
   }
   for (const { locator } of present.filter(({ label }) => !kept.has(label))) {

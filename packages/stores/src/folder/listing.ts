@@ -8,7 +8,7 @@ import { isTemporary } from '../names/temporary.ts';
 import { readRange } from './disk.ts';
 
 const PARALLEL_STATS = 256;
-/** What a file that was just deleted, a broken link or another user's file gives. */
+/** The errors for a file that was just deleted, a broken link or another user's file. */
 const SKIPPED = ['ENOENT', 'ELOOP', 'ENOTDIR', 'EACCES'];
 
 const loadPlatform = async () => (await import('@ffs/core/node')).nodePlatform;

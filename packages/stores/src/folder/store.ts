@@ -13,7 +13,7 @@ const TRAITS: StoreTraits = {
   ...NETWORK_TRAITS,
   local: true,
   choosesNames: true,
-  // Each one holds a thread of Node's four while it syncs.
+  // Each upload blocks one of Node's four I/O threads while it syncs.
   parallelUploads: 3,
   pollIntervalMs: 5_000,
 };
@@ -64,7 +64,7 @@ export async function openFolderStore(
     throw translate(folder, error);
   };
   const requireFolder = () => stat(`${folder}/.`).catch(fail);
-  /** A file that is gone together with its folder is not lost: the disk is away. */
+  /** If the folder is missing too, the disk is unmounted, and the image must not be reported lost. */
   async function requireOnlyFileGone(error: unknown): Promise<void> {
     if (!NO_SUCH_FILE.includes(codeOf(error) ?? '')) fail(error);
     await requireFolder();

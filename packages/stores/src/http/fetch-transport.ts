@@ -16,7 +16,7 @@ async function* pieces(body: ReadableStream<Uint8Array>): AsyncIterable<Uint8Arr
   }
 }
 
-/** The body in one piece if it fits the room. Fresh memory is slow to touch, so this spares a copy in it. */
+/** Reads the body into one buffer if it fits, which saves allocating a second one and copying to it. */
 async function* filling(reader: ReadableStreamBYOBReader, room: number): AsyncIterable<Uint8Array> {
   try {
     for (let buffer = new ArrayBuffer(room), filled = 0; ; ) {

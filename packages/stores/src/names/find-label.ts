@@ -27,7 +27,7 @@ export async function findLabel(
   return label && looksRandom(label) ? label : named;
 }
 
-/** The first pixels of a dark photo can have a label's form, but hardly its variety. */
+/** A dark photo's first pixels can parse as a label, but have far fewer distinct bytes than a random one. */
 function looksRandom(label: string): boolean {
   return new Set(label.match(/../g)).size >= FEWEST_DISTINCT_BYTES;
 }

@@ -10,7 +10,7 @@ export interface NetworkOptions {
   env?: Environment;
   /** `FFS_PROXY` by default. */
   proxy?: string;
-  /** Told why nothing is happening, and of pool members that are away. */
+  /** Called when a call has to wait for the host, or a member of a pool fails. */
   onWait?: (message: string, next?: NextStep) => void;
 }
 

@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 
-/** SOCKS5 always leaves names to the proxy, since a look-up on this machine would give the host away. */
+/** With SOCKS5 the proxy resolves host names, since a local DNS query would reveal the host. */
 export function parseProxy(text: string | undefined): URL | undefined {
   if (!text) return undefined;
   const normal = text.replace(/^socks5?:/i, 'socks5h:');

@@ -23,8 +23,8 @@ async function openSingle(address: string, setup: Setup): Promise<HostStore> {
   return withRetries(await retrier(setup.retries)(() => openFolderStore(where.path, setup)), setup.retries);
 }
 
-/** Notes where a folder really is, and throws if another member is there. A link may be made at any time. */
-async function claimPlace(address: string, holders: Map<string, string>): Promise<void> {
+/** Throws if another member resolves to the same folder. Checked at each opening, since symlinks can change. */
+async function requireOwnFolder(address: string, holders: Map<string, string>): Promise<void> {
   if (parseAddress(address).kind !== 'folder') return;
   const place = await realpath(address).catch(() => address);
   const holder = holders.get(place) ?? address;
@@ -45,7 +45,7 @@ export async function openStore(address: string, options: StoreOptions = {}): Pr
     const open = async () => {
       // Never create a member's folder: on an unmounted disk it would look like a member that lost everything.
       const store = await openSingle(member.address, { ...setup, create: false, env, retries });
-      await claimPlace(member.address, holders);
+      await requireOwnFolder(member.address, holders);
       return store;
     };
     return { ...member, open };

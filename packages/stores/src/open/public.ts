@@ -12,7 +12,7 @@ export interface PublicAccess {
   openFlickr(source: PublicSource): Promise<HostStore>;
 }
 
-/** A site may name a pool whose members are sites. More than that is a loop. */
+/** A site may name a pool whose members are sites. Deeper nesting means that sites name each other. */
 const MAX_HOPS = 3;
 
 /** Opens a store as an outsider. Whatever the address says, no credentials, files or programs are used. */

@@ -12,7 +12,7 @@ const ONE_PIXEL = Uint8Array.from(
 export const samePlace = (a: string | undefined, b: string | undefined) =>
   `${a} and ${b} are the same place, which a pool can hold only once. Leave one of them out.`;
 
-/** Throws if another member lists what is stored on one of the `newcomers`. A Flickr account has only one address. */
+/** Uploads a probe to each newcomer, and throws if another member lists it. Flickr accounts cannot have aliases. */
 export async function refuseTwins(pool: Store, newcomers: string[]): Promise<void> {
   const probes: StoredImage[] = [];
   try {

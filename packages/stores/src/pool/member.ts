@@ -19,11 +19,11 @@ export interface MemberSource extends MemberDefinition {
 }
 
 /** How long a member that failed is skipped, so that each call does not wait for it again. */
-const REST_MS = 30_000;
-const SPACE_AGE_MS = 300_000;
-/** Below this an upload shows a host's delay, and above it the bandwidth. */
+const SKIP_AFTER_FAILURE_MS = 30_000;
+const SPACE_CACHE_MS = 300_000;
+/** Smaller uploads measure a host's latency, and larger ones its bandwidth. */
 const LARGE_BYTES = 1 << 20;
-/** What a request itself counts for, beside the bytes that it fetches. */
+/** The overhead of one request, as if it were this many bytes more. */
 const REQUEST_BYTES = 64 << 10;
 
 /** FNV-1a. It keeps locators short, and the same when other members come and go. */
@@ -34,7 +34,7 @@ function shortHash(text: string): string {
 }
 
 /** A failure that is remembered for a while. */
-class Setback {
+class RecentFailure {
   #error: Error | undefined;
   #until = 0;
 
@@ -42,11 +42,11 @@ class Setback {
     return performance.now() < this.#until ? this.#error : undefined;
   }
 
-  /** True if it is news. */
+  /** Returns whether it differs from the last one, so that each failure is reported once. */
   set(error: Error | undefined): boolean {
     const changed = this.#error?.message !== error?.message;
     this.#error = error;
-    this.#until = performance.now() + REST_MS;
+    this.#until = performance.now() + SKIP_AFTER_FAILURE_MS;
     return changed;
   }
 }
@@ -56,15 +56,15 @@ export class Member {
   readonly address: string;
   readonly room: Room;
   readonly locatorPrefix: string;
-  /** Why it cannot be read, and why it takes no uploads. */
-  readonly outage = new Setback();
-  readonly refusal = new Setback();
+  /** `outage` stops every call, and `refusal` only uploads. */
+  readonly outage = new RecentFailure();
+  readonly refusal = new RecentFailure();
   /** Undefined until it has been opened. */
   store: HostStore | undefined;
   readonly #uploads = { small: new Meter(), large: new Meter() };
   readonly #downloads = new Meter();
   #opening: Promise<HostStore> | undefined;
-  #survey: { done: Promise<void>; time: number } | undefined;
+  #spaceCheck: { done: Promise<void>; time: number } | undefined;
 
   constructor(
     private readonly source: MemberSource,
@@ -75,7 +75,7 @@ export class Member {
     this.locatorPrefix = `${shortHash(source.address)}:`;
   }
 
-  /** The meter for an upload of this size, and the work that it is to that meter. */
+  /** The meter for an upload of this size, and its cost in that meter's unit: requests or bytes. */
   uploadLoad(bytes: number): { meter: Meter; work: number } {
     return bytes < LARGE_BYTES
       ? { meter: this.#uploads.small, work: 1 }
@@ -114,18 +114,18 @@ export class Member {
   }
 
   /** Learns how much room there is, unless that is known. */
-  survey(): Promise<void> {
-    if (!this.#survey || performance.now() - this.#survey.time > SPACE_AGE_MS) {
+  checkSpace(): Promise<void> {
+    if (!this.#spaceCheck || performance.now() - this.#spaceCheck.time > SPACE_CACHE_MS) {
       const done = this.use(async (store) => {
-        if (this.room.quota !== undefined && !this.room.counted) await this.list({}, () => {});
+        if (this.room.quota !== undefined && !this.room.hasFullListing) await this.list({}, () => {});
         this.room.setHostSpace(await store.space());
       }).catch((error) => {
-        this.#survey = undefined;
+        this.#spaceCheck = undefined;
         throw error;
       });
-      this.#survey = { done, time: performance.now() };
+      this.#spaceCheck = { done, time: performance.now() };
     }
-    return this.#survey.done;
+    return this.#spaceCheck.done;
   }
 
   list(options: ListOptions, onPage: () => void): Promise<{ images: StoredImage[]; time: number }> {
@@ -139,14 +139,14 @@ export class Member {
         for (const image of page.images) images.push(image);
       }
       this.outage.set(undefined);
-      this.room.see(images, store.traits.imageBytes);
+      this.room.addListed(images, store.traits.imageBytes);
       if (options.since === undefined) {
         for (const { locator } of images) gone.delete(locator);
-        // A listing that lags lacks uploads that do take room.
+        // A lagging listing omits recent uploads, so only a prompt one proves that an image is gone.
         if (store.traits.listingLagMs === 0) for (const locator of gone) this.room.remove(locator);
-        this.room.counted = true;
+        this.room.hasFullListing = true;
       }
-      return { images: images.map((image) => this.#inPool(image)), time };
+      return { images: images.map((image) => this.#withPoolLocator(image)), time };
     });
   }
 
@@ -158,7 +158,7 @@ export class Member {
       const image = await meter.time(work, async () => (await this.open()).put(label, png, { signal }));
       this.room.add(image.locator, png.length);
       this.refusal.set(undefined);
-      return this.#inPool(image);
+      return this.#withPoolLocator(image);
     } catch (error) {
       // A host that takes no uploads may well serve what it has.
       if (error instanceof Error && !hasCode(error, 'cancelled') && this.refusal.set(error)) {
@@ -172,7 +172,7 @@ export class Member {
   }
 
   get(locator: string, range?: ByteRange, signal?: AbortSignal): Promise<Fetched> {
-    const own = this.#own(locator);
+    const own = this.#memberLocator(locator);
     const bytes = Math.min(
       range ? range.end - range.start : Number.POSITIVE_INFINITY,
       this.room.sizeOf(own) ?? LARGE_BYTES,
@@ -189,8 +189,8 @@ export class Member {
   }
 
   async delete(locator: string): Promise<void> {
-    await this.use((store) => store.delete(this.#own(locator)));
-    this.room.remove(this.#own(locator));
+    await this.use((store) => store.delete(this.#memberLocator(locator)));
+    this.room.remove(this.#memberLocator(locator));
     if (hasCode(this.refusal.current, 'full')) this.refusal.set(undefined);
   }
 
@@ -200,11 +200,11 @@ export class Member {
     else this.#opening?.then((store) => store.close?.()).catch(() => {});
   }
 
-  #inPool(image: StoredImage): StoredImage {
+  #withPoolLocator(image: StoredImage): StoredImage {
     return { ...image, locator: this.locatorPrefix + image.locator, member: this.address };
   }
 
-  #own(locator: string): string {
+  #memberLocator(locator: string): string {
     return locator.slice(this.locatorPrefix.length);
   }
 }

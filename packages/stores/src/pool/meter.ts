@@ -19,13 +19,13 @@ export class Meter {
     return this.#done > 0 && !this.#outdated;
   }
 
-  /** Work a millisecond. Running transfers count as half done, so a host that stalls soon looks slow. */
+  /** Work per millisecond. Running transfers count as half done, so a host that stalls soon looks slow. */
   get rate(): number {
-    return this.rateIf(0.5);
+    return this.rateAssuming(0.5);
   }
 
-  /** The rate if this share of the running transfers is done. So 0 and 1 give its bounds. */
-  rateIf(share: number): number {
+  /** The rate if `share` of the running work is done: 0 gives its lower bound, and 1 its upper. */
+  rateAssuming(share: number): number {
     if (this.#active > 0) this.#update();
     else if (!this.measured) return Number.POSITIVE_INFINITY;
     return (this.#done + this.#active * share) / Math.max(this.#busyMs, 1);

@@ -11,7 +11,7 @@ export interface NotedMember extends MemberDefinition {
 /** What a volume says about its pool, on every member. */
 export interface PoolNote {
   name: string;
-  /** Grows with each change, so that a member which missed one cannot lead back. */
+  /** Grows with each change, so that an outdated note on a member that was away loses to the newer one. */
   revision: number;
   members: NotedMember[];
   /** The addresses of members that have left. A machine may still hold a journal for one of them. */

@@ -9,19 +9,20 @@ const OVERTAKING_SPEEDUP = 2;
 const REMEMBERED_GROUPS = 4096;
 
 /**
- * The milliseconds until a member would have stored one more image. It counts as slower than the best only
- * as far as that is proved: estimates from unfinished uploads would favour whichever was given most.
+ * The milliseconds until a member would have stored one more image. Its own running uploads count as
+ * finished, capped at the best proven rate. Otherwise the member that was given most would look fastest.
  */
 function expectedMs(member: Member, bytes: number, members: Member[]): number {
   const { meter, work } = member.uploadLoad(bytes);
   const measured = members.map((other) => other.uploadLoad(bytes).meter).filter((other) => other.measured);
-  const best = Math.max(...measured.map((other) => other.rateIf(0)));
+  const best = Math.max(...measured.map((other) => other.rateAssuming(0)));
   return (
-    (meter.active + work) / (measured.length > 0 ? Math.min(best, meter.rateIf(1)) : work / FIRST_GUESS_MS)
+    (meter.active + work) /
+    (measured.length > 0 ? Math.min(best, meter.rateAssuming(1)) : work / FIRST_GUESS_MS)
   );
 }
 
-/** Whether `other` is so much faster than `slow` that it would redo an upload in less than that has taken. */
+/** Whether `other` is much faster than `slow`, and could repeat an upload in less than `elapsedMs`. */
 export function couldOvertake(other: Member, slow: Member, bytes: number, elapsedMs: number): boolean {
   const { meter, work } = other.uploadLoad(bytes);
   return (
@@ -31,7 +32,7 @@ export function couldOvertake(other: Member, slow: Member, bytes: number, elapse
   );
 }
 
-/** Of the members that would be done about soonest, the emptiest. */
+/** The emptiest of the members that would finish first, within the tolerance. */
 export function bestMember(candidates: Member[], bytes: number, members: Member[]): Member {
   const times = candidates.map((member) => expectedMs(member, bytes, members));
   const limit = Math.min(...times) * TOLERANCE.factor + TOLERANCE.ms;
@@ -52,7 +53,7 @@ export class Groups {
     return candidates.filter((_member, index) => counts[index] === fewest);
   }
 
-  /** Counts an upload from its start. The result takes it back. */
+  /** Counts an upload as soon as it starts. Call the result if it fails. */
   place(group: string, member: Member): () => void {
     const holders = this.#holders.get(group) ?? [];
     holders.push(member);

@@ -10,9 +10,9 @@ export class Room {
   #reservedBytes = 0;
   #host: StoreSpace = {};
   /** What the member held when its host last said how much was free. */
-  #usedThen = 0;
+  #usedAtHostReport = 0;
   /** Whether a full listing has been seen. */
-  counted = false;
+  hasFullListing = false;
 
   constructor(readonly quota: number | undefined) {}
 
@@ -29,7 +29,7 @@ export class Room {
   get freeBytes(): number {
     const unlimited = Number.POSITIVE_INFINITY;
     if (this.images >= (this.#host.maxImages ?? unlimited)) return 0;
-    const onHost = (this.#host.freeBytes ?? unlimited) - (this.usedBytes - this.#usedThen);
+    const onHost = (this.#host.freeBytes ?? unlimited) - (this.usedBytes - this.#usedAtHostReport);
     return Math.max(0, Math.min(onHost, (this.quota ?? unlimited) - this.usedBytes));
   }
 
@@ -66,12 +66,12 @@ export class Room {
   }
 
   /** Where a listing gives no sizes, an image counts as `usualBytes`. */
-  see(images: StoredImage[], usualBytes: number): void {
+  addListed(images: StoredImage[], usualBytes: number): void {
     for (const { locator, size } of images) this.add(locator, size ?? this.#sizes.get(locator) ?? usualBytes);
   }
 
   setHostSpace(space: StoreSpace): void {
     this.#host = space;
-    this.#usedThen = this.#usedBytes;
+    this.#usedAtHostReport = this.#usedBytes;
   }
 }

@@ -17,7 +17,7 @@ export interface MemberReport extends MemberDefinition {
   freeBytes?: number;
 }
 
-/** What a pool tells of its members. One that is relayed to a browser tells no more. */
+/** The part of a pool's interface that also works through the relay, in a browser. */
 export interface Pooled extends HostStore {
   readonly definition: PoolDefinition;
   /** Keyed by member address. It leaves out members that do not answer. */
@@ -27,7 +27,7 @@ export interface Pooled extends HostStore {
 export interface PoolStore extends Pooled {
   readDelay(locator: string): number;
   report(): Promise<MemberReport[]>;
-  /** Opens another pool, of those of its members that are in `definition`. */
+  /** Opens a smaller pool, of the members that `definition` names. */
   narrowTo(definition: PoolDefinition): Promise<PoolStore>;
   /** Keyed like `memberSources`. */
   memberCredentials(): Promise<Map<string, Credentials | undefined>>;
@@ -62,7 +62,7 @@ function jointTraits(all: StoreTraits[], members: string[]): StoreTraits {
   };
 }
 
-/** Proves on a copy of its own that a store gives an image back unchanged. */
+/** Checks that a store returns an image unchanged, by uploading a test image. */
 export async function proveWithCopy(store: Store, label: string, png: Uint8Array): Promise<void> {
   if (!store.prove || !store.traits.writable) return;
   const copy = await store.put(label, png);
@@ -113,7 +113,7 @@ export async function poolOf(
         (member, signal, onPage) => member.list({ since, signal }, onPage),
         signal,
       );
-      // Where nothing has been read yet, the order of the answers stands.
+      // Members whose speed is not yet known stay in the order in which they answered.
       answers.sort((a, b) => a.member.readDelay() - b.member.readDelay());
       const absent = members.filter((member) => !answers.some((answer) => answer.member === member));
       yield {
@@ -129,7 +129,7 @@ export async function poolOf(
     delete: async (locator) => holderOf(locator)?.delete(locator),
 
     async space() {
-      const answers = await gather(members, (member) => member.survey());
+      const answers = await gather(members, (member) => member.checkSpace());
       const rooms = answers
         .filter(({ member }) => member.store?.traits.writable)
         .map(({ member }) => member.room);
@@ -146,7 +146,7 @@ export async function poolOf(
     async report() {
       await gather(members, async (member, signal, onPage) => {
         await member.list({ signal }, onPage);
-        await member.survey();
+        await member.checkSpace();
       });
       return members.map(({ address, room, outage, store }) => {
         const { quota, images, usedBytes, freeBytes } = room;

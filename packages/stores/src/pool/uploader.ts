@@ -32,14 +32,14 @@ export class Uploader {
     const signal = shared && AbortSignal.any([shared]);
     const upload = { label, png, signal };
     if (chosen !== undefined) return this.#putOn(await this.#named(chosen, png.length), upload, group);
-    await gather(this.members, (member) => member.survey(), signal);
+    await gather(this.members, (member) => member.checkSpace(), signal);
     const failures = new Map<Member, unknown>();
     for (;;) {
-      const able = this.#able(png.length).filter((member) => !failures.has(member));
+      const withRoom = this.#withRoom(png.length).filter((member) => !failures.has(member));
       // A member that refused a moment ago is the last resort.
-      const willing = able.some(isWilling) ? able.filter(isWilling) : able;
-      if (willing.length === 0) throw this.#nowhere(failures);
-      const candidates = group === undefined ? willing : this.#groups.leastUsed(group, willing);
+      const accepting = withRoom.some(acceptsUploads) ? withRoom.filter(acceptsUploads) : withRoom;
+      if (accepting.length === 0) throw this.#noMemberError(failures);
+      const candidates = group === undefined ? accepting : this.#groups.leastUsed(group, accepting);
       const member = bestMember(candidates, png.length, this.members);
       try {
         // A race can leave a second copy, and then two images of one parity group might share a member.
@@ -55,12 +55,12 @@ export class Uploader {
     const member = this.members.find((candidate) => candidate.address === address);
     if (!member) throw new FfsError('usage', `${address} is not a member of ${this.address}.`);
 
-    await member.survey();
+    await member.checkSpace();
     if (bytes <= RESERVE_BYTES || member.room.fits(bytes)) return member;
     throw new FfsError('full', `${address} is full.`, { next: 'grow-pool' });
   }
 
-  #able(bytes: number): Member[] {
+  #withRoom(bytes: number): Member[] {
     return this.members.filter(
       ({ store, outage, room }) =>
         store?.traits.writable && bytes <= store.traits.maxImageBytes && !outage.current && room.fits(bytes),
@@ -110,13 +110,13 @@ export class Uploader {
 
   #rescuer(slow: Member, bytes: number, elapsedMs: number): Member | undefined {
     if (elapsedMs < HEAD_START_MS) return undefined;
-    const faster = this.#able(bytes).filter(
-      (member) => isWilling(member) && couldOvertake(member, slow, bytes, elapsedMs),
+    const faster = this.#withRoom(bytes).filter(
+      (member) => acceptsUploads(member) && couldOvertake(member, slow, bytes, elapsedMs),
     );
     return faster.length > 0 ? bestMember(faster, bytes, this.members) : undefined;
   }
 
-  #nowhere(failures: Map<Member, unknown>): unknown {
+  #noMemberError(failures: Map<Member, unknown>): unknown {
     const errors = this.members.map((member) => failures.get(member) ?? member.outage.current);
     const other = errors.find((error) => error && !hasCode(error, 'full'));
     if (other) return other;
@@ -127,6 +127,6 @@ export class Uploader {
   }
 }
 
-function isWilling(member: Member): boolean {
+function acceptsUploads(member: Member): boolean {
   return !member.refusal.current;
 }

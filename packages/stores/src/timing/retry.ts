@@ -3,7 +3,7 @@ import { type HostStore, overriding } from '../contract/host-store.ts';
 import { pause } from './pause.ts';
 
 export interface RetryOptions {
-  /** Told why nothing is happening, and for how long. */
+  /** Called before each pause, with its reason and length. */
   onWait?: (message: string) => void;
   /** The most that one call pauses between its tries, in all. Rate limits do not count. */
   patienceMs?: number;

@@ -4,7 +4,7 @@ import { pause } from './pause.ts';
 export type Pace = (bytes: Uint8Array, signal?: AbortSignal) => AsyncIterable<Uint8Array>;
 
 const PIECES_PER_SECOND = 20;
-/** Timers fire late. Making up for that much keeps the average at the limit. */
+/** Timers fire late, so up to this much lost time is made up, which keeps the average at the limit. */
 const CATCH_UP_MS = 50;
 
 /** One limit for all the uploads that go through the result. */
