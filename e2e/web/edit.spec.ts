@@ -133,7 +133,7 @@ test('keeps changes that the store refused, and warns before leaving them', asyn
   const path = join(world.folder(), 'new.txt');
   writeFileSync(path, 'new');
   await drive.upload('Files', [path]);
-  await expect(drive.transfers).toContainText('1 transfer failed');
+  await expect(drive.transfers).toContainText('Not stored yet');
   const banner = page.getByRole('alert').filter({ hasText: 'not stored yet' });
   await expect(banner).toBeVisible();
   await expectAccessible(page);
@@ -142,8 +142,8 @@ test('keeps changes that the store refused, and warns before leaving them', asyn
   expect(question.type()).toBe('beforeunload');
   await question.dismiss();
   await drive.button('Lock').click();
-  await expect(drive.dialog).toContainText('will be lost');
-  await drive.button('Cancel').click();
+  await expect(drive.dialog).toContainText('stores them when you next unlock');
+  await drive.button('Cancel', drive.dialog).click();
 
   simulator.clearFaults();
   await drive.button('Try again', banner).click();

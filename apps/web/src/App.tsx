@@ -3,7 +3,7 @@ import { Entrance } from './gate/Entrance.tsx';
 import { GatePage } from './gate/GatePage.tsx';
 import { StartPage } from './gate/StartPage.tsx';
 import { startAtThisLink } from './offline/start-link.ts';
-import { findTarget, type Target } from './session/target.ts';
+import { findTarget, isSameRelay, type Target } from './session/target.ts';
 import { Button } from './ui/Button.tsx';
 import { useLoad, useWindowEvent } from './ui/hooks.ts';
 import { ErrorNote, Failure } from './ui/states.tsx';
@@ -45,7 +45,9 @@ function Visit({ onLink }: { onLink(link: string): void }) {
 export function App() {
   // A new link starts afresh, which locks whatever was open.
   const [visit, setVisit] = useState(0);
-  useWindowEvent('hashchange', () => setVisit(visit + 1));
+  useWindowEvent('hashchange', async ({ oldURL, newURL }) => {
+    if (!(await isSameRelay(oldURL, newURL))) setVisit(visit + 1);
+  });
   function follow(link: string) {
     history.pushState(null, '', link);
     setVisit(visit + 1);

@@ -1,6 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { preferences } from './preferences.ts';
+import { ignoreSecondClicks } from './ui/double-clicks.ts';
 import './styles/index.css';
 
 const applyTheme = () => document.documentElement.setAttribute('data-theme', preferences.get().theme);
@@ -13,5 +14,7 @@ window.addEventListener('dragover', (event) => {
   event.preventDefault();
   event.dataTransfer.dropEffect = 'none';
 });
+
+ignoreSecondClicks();
 
 createRoot(document.getElementById('app') as HTMLElement).render(<App />);

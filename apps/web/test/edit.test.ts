@@ -1,85 +1,220 @@
-import { text } from 'node:stream/consumers';
-import { createVolume } from '@ffs/core';
-import { MemoryStore, testPlatform } from '@ffs/core/testing';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { editing, type UploadRequest } from '../src/worker/edit.ts';
-
-const fileAt = (path: string, content: string) => ({ path, file: new File([content], path) });
-
-async function prepare() {
-  const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
-  onTestFinished(() => volume.close());
-  const api = editing(volume);
-  const contents = async (folder = ''): Promise<Record<string, string>> => {
-    const found = {};
-    for await (const { name, kind } of volume.list(folder || '/')) {
-      const path = `${folder}/${name}`;
-      Object.assign(
-        found,
-        kind === 'file' ? { [path]: await text(volume.read(path)) } : await contents(path),
-      );
-    }
-    return found;
-  };
-  const upload = (request: Partial<UploadRequest>) =>
-    api.upload(
-      { id: 0, folder: '/', uploads: [], taken: [], onClash: 'keep-both', ...request },
-      () => {},
-      new AbortController().signal,
-    );
-  const write = (path: string, content: string) => volume.writeFile(path, new TextEncoder().encode(content));
-  return { volume, api, contents, upload, write };
-}
+import { FfsError } from '@ffs/core';
+import { expect, test, vi } from 'vitest';
+import { fileAt, prepare } from './support.ts';
 
 test('files and folders of one name that are dropped together are all kept', async () => {
-  const { contents, upload } = await prepare();
+  const { stored, upload } = await prepare();
   const folder = (content: string) => [{ path: 'd' }, fileAt('d/x', content)];
   await upload({ uploads: [fileAt('a', '1'), fileAt('a', '2'), ...folder('3'), ...folder('4')] });
-  expect(await contents()).toEqual({ '/a': '1', '/a (2)': '2', '/d/x': '3', '/d (2)/x': '4' });
+  expect(await stored()).toEqual({ '/a': '1', '/a (2)': '2', '/d/x': '3', '/d (2)/x': '4' });
 });
 
 test('another try stores what is missing, once, even if its name has been taken since', async () => {
-  const { volume, contents, upload, write } = await prepare();
-  const uploads = [fileAt('d/first', '1'), fileAt('d/second', '2'), fileAt('third', '3')];
+  const { volume, steps, stored, upload, write } = await prepare();
   const writeFile = volume.writeFile.bind(volume);
-  vi.spyOn(volume, 'writeFile').mockImplementationOnce(writeFile).mockRejectedValueOnce(new Error('Gone.'));
-  await expect(upload({ uploads })).rejects.toThrow('Gone.');
-  for (const path of ['/d/second', '/third']) await write(path, 'other');
-  await upload({ uploads });
-  expect(await contents()).toEqual({
+  vi.spyOn(volume, 'writeFile')
+    .mockImplementationOnce(writeFile)
+    .mockRejectedValueOnce(new FfsError('restricted', 'Refused.'));
+  const uploading = upload({
+    uploads: [fileAt('d/first', '1'), fileAt('d/second', '2'), fileAt('third', '3')],
+  });
+  await expect.poll(() => steps.ledger.retries.problem?.message).toBe('Refused.');
+  await write({ '/d/second': 'other', '/third': 'other' });
+  steps.ledger.retries.wake();
+  expect((await uploading).state).toBe('stored');
+  expect(await stored()).toEqual({
     '/d/first': '1',
     '/d/second': 'other',
     '/d/second (2)': '2',
     '/third': 'other',
     '/third (2)': '3',
   });
+  expect(steps.ledger.retries.problem).toBeUndefined();
 });
 
 test.each([
   ['replace', 'new'],
   ['skip', 'old'],
 ] as const)('"%s" holds only for the names that were asked about', async (onClash, asked) => {
-  const { contents, upload, write } = await prepare();
-  for (const path of ['/asked', '/later']) await write(path, 'old');
+  const { stored, upload } = await prepare({ '/asked': 'old', '/later': 'old' });
   await upload({ uploads: [fileAt('asked', 'new'), fileAt('later', 'new')], taken: ['asked'], onClash });
-  expect(await contents()).toEqual({ '/asked': asked, '/later': 'old', '/later (2)': 'new' });
+  expect(await stored()).toEqual({ '/asked': asked, '/later': 'old', '/later (2)': 'new' });
+});
+
+test('an upload that skips everything does not count as stored, and one that skips a part says so', async () => {
+  const { upload } = await prepare({ '/a': 'old' });
+  const skipping = { taken: ['a'], onClash: 'skip' as const };
+  expect(await upload({ uploads: [fileAt('a', 'new')], ...skipping })).toMatchObject({
+    state: 'cancelled',
+    remark: 'Skipped 1 file that was there already.',
+  });
+  expect(await upload({ uploads: [fileAt('a', 'new'), fileAt('b', 'new')], ...skipping })).toMatchObject({
+    state: 'stored',
+    remark: 'Uploaded 1 file, and skipped 1 file that was there already.',
+  });
 });
 
 test('what an upload replaces stays in the history, though no version held it', async () => {
-  const { volume, api, upload, write } = await prepare();
-  await write('/a', 'old');
+  const { volume, stored, upload, write } = await prepare();
+  await write({ '/a': 'old' });
   await upload({ uploads: [fileAt('a', 'new')], taken: ['a'], onClash: 'replace' });
-  await api.commit('Uploaded');
   const [, before] = (await volume.history?.log()) ?? [];
   await volume.history?.restore(before.name, '/a');
-  expect(await text(volume.read('/a'))).toBe('old');
+  expect(await stored()).toEqual({ '/a': 'old' });
 });
 
 test('undoing the deletion of a folder and of a file in it brings back just the folder', async () => {
-  const { volume, api, contents, write } = await prepare();
-  await volume.mkdir('/d');
-  for (const path of ['/d/a', '/d/b']) await write(path, 'kept');
-  const paths = ['/d/a', '/d'];
-  await api.undelete((await api.remove(paths)) as string, paths);
-  expect(await contents()).toEqual({ '/d/a': 'kept', '/d/b': 'kept' });
+  const files = { '/d/a': 'kept', '/d/b': 'kept' };
+  const { stored, edit, undo } = await prepare(files);
+  await edit({ kind: 'remove', paths: ['/d/a', '/d'] });
+  await undo();
+  expect(await stored()).toEqual(files);
+});
+
+test('undoing the deletion of 1,500 files is one upload and one version', async () => {
+  const files = Object.fromEntries(Array.from({ length: 1500 }, (_, i) => [`/d/${i}`, `${i}`]));
+  const { store, volume, stored, edit, undo } = await prepare(files);
+  await edit({ kind: 'remove', paths: Object.keys(files) });
+  const [puts, versions] = [store.counts.puts, (await volume.history?.log())?.length ?? 0];
+  await undo();
+  expect([store.counts.puts, (await volume.history?.log())?.length]).toEqual([puts + 1, versions + 1]);
+  expect(await stored()).toEqual(files);
+});
+
+test('every kind of step is undone, the newest first', async () => {
+  const { volume, stored, edit, upload, undo } = await prepare({ '/a': 'a', '/d/b': 'b', '/e/a/x': 'x' });
+  const moment = (await volume.history?.keepPresent('')) as string;
+  const move = (from: string, to: string) =>
+    edit({ kind: 'move', moves: [{ from, to }], onClash: 'replace' });
+  const before = [];
+  for (const step of [
+    () => edit({ kind: 'mkdir', path: '/new' }),
+    () => move('/a', '/e/a'),
+    () => upload({ uploads: [fileAt('d/b', 'B'), fileAt('d/f/c', 'c')], taken: ['d'], onClash: 'replace' }),
+    () => move('/d', '/new/d'),
+    () => edit({ kind: 'restore', moment, items: [{ path: '/d/b' }, { path: '/e' }] }),
+    () => edit({ kind: 'remove', paths: ['/new'] }),
+    () => edit({ kind: 'restore', moment, items: [{ path: '/' }] }),
+  ]) {
+    before.unshift(await stored());
+    await step();
+    expect(await stored()).not.toEqual(before[0]);
+  }
+  for (const files of before) {
+    expect((await undo())?.remark).toBeUndefined();
+    expect(await stored()).toEqual(files);
+  }
+  expect(await undo()).toBeUndefined();
+});
+
+test('moves that meet a taken name are refused all together', async () => {
+  const files = { '/a': 'a', '/b': 'b', '/c': 'c', '/d/b': 'other' };
+  const { stored, edit, settled } = await prepare(files);
+  const moves = ['a', 'b', 'c'].map((name) => ({ from: `/${name}`, to: `/d/${name}` }));
+  await expect(edit({ kind: 'move', moves })).rejects.toMatchObject({ code: 'EEXIST' });
+  expect((await settled()).state).toBe('failed');
+  expect(await stored()).toEqual(files);
+});
+
+test('a copy of a name that is as long as may be gets a shorter one', async () => {
+  const name = `${'é'.repeat(125)}.text`;
+  const { stored, upload } = await prepare({ [`/${name}`]: 'old' });
+  await upload({ uploads: [fileAt(name, 'new')] });
+  expect(await stored()).toEqual({ [`/${name}`]: 'old', [`/${'é'.repeat(123)} (2).text`]: 'new' });
+});
+
+test.each(['this tab', 'another device'])('an undo follows a folder that %s has renamed', async (who) => {
+  const { volume, open, stored, edit, undo } = await prepare({ '/top/d/a': 'a' });
+  const deletion = await edit({ kind: 'remove', paths: ['/top/d/a'] });
+  if (who === 'this tab') await edit({ kind: 'move', moves: [{ from: '/top', to: '/renamed' }] });
+  else {
+    const other = await open();
+    await other.rename('/top', '/renamed');
+    await other.commit();
+    await volume.refresh();
+  }
+  await edit({ kind: 'mkdir', path: '/top' });
+  await undo(deletion.id);
+  expect(await stored()).toEqual({ '/renamed/d/a': 'a', '/top/': '' });
+});
+
+test('an undo leaves alone what has changed since, and says so', async () => {
+  const { stored, upload, undo, write } = await prepare();
+  await upload({ uploads: [fileAt('d/a', 'a'), fileAt('d/b', 'b')] });
+  await write({ '/d/a': 'edited' });
+  expect((await undo())?.remark).toContain('2 items');
+  expect(await stored()).toEqual({ '/d/a': 'edited' });
+});
+
+/** A file whose reading waits for `release`. */
+function slowFile(path: string) {
+  const upload = fileAt(path, 'slow');
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const arrayBuffer = vi.fn(() => released.then(() => upload.file.arrayBuffer()));
+  upload.file.slice = () => Object.assign(new Blob(), { arrayBuffer });
+  return { upload, release, reached: () => expect.poll(() => arrayBuffer).toHaveBeenCalled() };
+}
+
+test('an upload follows its folder, though that is renamed in the middle of a file', async () => {
+  const { stored, edit, upload } = await prepare({ '/d/old': 'old' });
+  const slow = slowFile('e/b');
+  const uploading = upload({ folder: '/d', uploads: [fileAt('e/a', 'a'), slow.upload, fileAt('c', 'c')] });
+  await slow.reached();
+  await edit({ kind: 'move', moves: [{ from: '/d', to: '/renamed' }] });
+  await edit({ kind: 'mkdir', path: '/d' });
+  slow.release();
+  await uploading;
+  expect(await stored()).toEqual({
+    '/d/': '',
+    '/renamed/old': 'old',
+    '/renamed/e/a': 'a',
+    '/renamed/e/b': 'slow',
+    '/renamed/c': 'c',
+  });
+});
+
+test('an upload that is cancelled half way is taken out of the store again', async () => {
+  const files = { '/d/a': 'old' };
+  const { volume, steps, stored, upload } = await prepare(files);
+  const slow = slowFile('d/e/c');
+  const uploads = [fileAt('d/a', 'new'), fileAt('d/b', 'b'), slow.upload];
+  const uploading = upload({ uploads, taken: ['d'], onClash: 'replace' });
+  await slow.reached();
+  await volume.commit();
+  expect(await stored()).toMatchObject({ '/d/a': 'new', '/d/b': 'b' });
+  await steps.cancel(steps.ledger.steps[0].id);
+  slow.release();
+  expect((await uploading).state).toBe('cancelled');
+  expect(await stored()).toEqual(files);
+});
+
+test('a step that is cancelled after a commit whose answer was lost is not done', async () => {
+  const { store, steps, stored, settled } = await prepare({ '/a': 'a' });
+  const put = store.put.bind(store);
+  const losing = vi.spyOn(store, 'put').mockImplementation(async (...request) => {
+    await put(...request);
+    throw new FfsError('restricted', 'No answer.');
+  });
+  await steps.edit('deletion', 'Delete a', { kind: 'remove', paths: ['/a'] });
+  await expect.poll(() => steps.ledger.retries.problem).toBeDefined();
+  expect(await stored()).toEqual({});
+  await steps.cancel('deletion');
+  expect(steps.ledger.steps).toMatchObject([{ state: 'pending', phase: 'cancelling' }]);
+  losing.mockRestore();
+  steps.ledger.retries.wake();
+  expect((await settled()).state).toBe('cancelled');
+  expect(await stored()).toEqual({ '/a': 'a' });
+});
+
+test('a call that is cancelled too late to be stopped is taken back', async () => {
+  const { volume, steps, open, settled } = await prepare({ '/a': 'a' });
+  const take = async () => volume.history?.createSnapshot('s');
+  const taking = steps.perform('id', 'Take s', take, async () => volume.history?.deleteSnapshot('s'));
+  await steps.cancel('id');
+  await expect(taking).rejects.toMatchObject({ code: 'cancelled' });
+  expect((await settled()).state).toBe('cancelled');
+  expect((await (await open()).history?.log())?.map(({ name }) => name)).not.toContain('s');
 });

@@ -1,7 +1,7 @@
 import { knownMembersOf, refuseLoneMember } from '@ffs/client/node';
 import { hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
-import { listMounts, readSettings } from '@ffs/machine';
+import { listMounts, readSettings, serveSecret } from '@ffs/machine';
 import type { HostStore } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command.ts';
@@ -41,6 +41,12 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
   const daemon = await listen(options.port, {
     store,
     pools: store && { members: () => knownMembersOf(store), open: storeOpener(options) },
+    secret:
+      store &&
+      (await serveSecret().catch((error) => {
+        out.warn(`After a restart, open tabs will need the new link: ${error.message}`);
+        return undefined;
+      })),
     appDirectory: await webAppDirectory(),
     appUrl: async () => (await readSettings()).appUrl,
     mounts: listMounts,

@@ -1,6 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { FfsError } from '@ffs/core';
+import { RUN_HEADER } from '@ffs/stores/relay-protocol';
 import type { RequestHandler } from 'express';
+import type { Tokens } from './tokens.ts';
 
 /** Any port, so that an SSH tunnel works. Another name would be a site that points its DNS at this machine. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
@@ -31,11 +33,12 @@ export const requireOwnOrigin: RequestHandler = ({ headers: { host = '', origin 
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
 
-export function requireToken(token: string): RequestHandler {
+export function requireToken({ token, run }: Tokens): RequestHandler {
   const expected = digest(`Bearer ${token}`);
   return (request, response, next) => {
     response.set('Cache-Control', 'no-store');
     if (!timingSafeEqual(digest(request.headers.authorization ?? ''), expected)) {
+      response.set(RUN_HEADER, run);
       throw new FfsError(
         'restricted',
         'This link is incomplete, or from an earlier run of "ffs serve". Open the link that it printed last.',

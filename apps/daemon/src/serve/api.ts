@@ -24,6 +24,7 @@ export interface ApiOptions {
 
 export function apiRoutes(
   { store: host, pools: access, appUrl, mounts }: ApiOptions,
+  ticket: string,
   closed: AbortSignal,
 ): Router {
   const store = host && new GuardedStore(host);
@@ -42,6 +43,7 @@ export function apiRoutes(
           publicSource: await host.publicSource?.(),
         },
         appUrl: await appUrl?.(),
+        ticket,
       } satisfies RelayInfo);
     })
     .get('/mounts', async (_request, response) => {

@@ -8,6 +8,7 @@ import express from 'express';
 import { requireOwnOrigin, requireToken, securityHeaders } from './access.ts';
 import { type ApiOptions, apiRoutes } from './api.ts';
 import { replyWithFailure } from './failures.ts';
+import { makeTokens } from './tokens.ts';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -19,6 +20,8 @@ export interface ServeOptions extends ApiOptions {
   appDirectory: string;
   /** 0 takes any free port. */
   port: number;
+  /** Tabs that are open go on after a restart with the same secret, store and port. */
+  secret?: Uint8Array;
 }
 
 export interface Daemon {
@@ -33,20 +36,7 @@ export interface Daemon {
 
 /** Serves the web app and relays a store's images to it. Throws `EBUSY` if the port is taken. */
 export async function serve(options: ServeOptions): Promise<Daemon> {
-  const token = randomBytes(32).toString('base64url');
-  const closed = new AbortController();
-  const app = express()
-    .disable('x-powered-by')
-    .disable('etag')
-    .use(securityHeaders, requireOwnOrigin)
-    .use(API_PATH, requireToken(token), apiRoutes(options, closed.signal))
-    .use(express.static(options.appDirectory))
-    .use(() => {
-      throw new FfsError('ENOENT', 'There is no such page.');
-    })
-    .use(replyWithFailure);
-
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, app).listen(options.port, LOOPBACK);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(options.port, LOOPBACK);
   await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
     const [code, problem] =
       cause.code === 'EADDRINUSE' ? (['EBUSY', 'is in use'] as const) : (['EPERM', 'is refused'] as const);
@@ -56,6 +46,21 @@ export async function serve(options: ServeOptions): Promise<Daemon> {
   });
 
   const { port } = server.address() as AddressInfo;
+  const tokens = await makeTokens(options.secret ?? randomBytes(32), options.store?.address, port);
+  const closed = new AbortController();
+  const app = express()
+    .disable('x-powered-by')
+    .disable('etag')
+    .use(securityHeaders, requireOwnOrigin)
+    .use(API_PATH, requireToken(tokens), apiRoutes(options, tokens.ticket, closed.signal))
+    .use(express.static(options.appDirectory))
+    .use(() => {
+      throw new FfsError('ENOENT', 'There is no such page.');
+    })
+    .use(replyWithFailure);
+  server.on('request', app);
+
+  const { token } = tokens;
   const origin = `http://${LOOPBACK}:${port}`;
   return {
     url: options.store ? `${origin}/#token=${token}` : `${origin}/`,

@@ -30,7 +30,6 @@ export function downloadEntries(workspace: Workspace, entries: Entry[]): void {
   }
   const wanted = downloadOf(entries, topName(workspace));
   workspace.transfers.add({
-    kind: 'download',
     name: wanted.name,
     run: (signal, onProgress) => download(workspace.api, wanted, { signal, onProgress }),
   });

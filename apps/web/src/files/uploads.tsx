@@ -1,17 +1,7 @@
-import { FfsError } from '@ffs/core';
 import { formatCount } from '../format.ts';
 import type { Workspace } from '../shell/workspace.ts';
-import { Button } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
-import { Name } from '../ui/Name.tsx';
-import type { OnClash } from '../worker/edit.ts';
 import type { Upload } from '../worker/types.ts';
-
-const REFUSALS_SHOWN = 5;
-/** How often the open folder is listed again while an upload adds to it. */
-const RELIST_MS = 3000;
-
-let nextUploadId = 0;
+import { askAboutClash } from './clashes.tsx';
 
 /** Asks for files, or for a folder, from the visitor's disk. */
 export function pickFiles(folder: boolean): Promise<File[]> {
@@ -56,64 +46,16 @@ export async function droppedUploads({ items }: DataTransfer): Promise<Upload[]>
   return (await Promise.all(found)).flat();
 }
 
-function ClashDialog({ taken, onChoose }: { taken: string[]; onChoose(choice?: OnClash): void }) {
-  return (
-    <Dialog title="Already in this folder" onClose={() => onChoose()}>
-      <p>
-        “<Name>{taken[0]}</Name>”
-        {taken.length > 1 ? ` and ${formatCount(taken.length - 1, 'other')} are` : ' is'} here already. With
-        Skip or Replace, folders of the same name are merged.
-      </p>
-      <footer>
-        <Button onClick={() => onChoose('skip')}>Skip</Button>
-        <Button onClick={() => onChoose('replace')}>Replace</Button>
-        <Button tone="primary" data-first onClick={() => onChoose('keep-both')}>
-          Keep both
-        </Button>
-      </footer>
-    </Dialog>
-  );
-}
-
-function askAboutClash(workspace: Workspace, taken: string[]): Promise<OnClash | undefined> {
-  return new Promise((resolve) =>
-    workspace.show((close) => (
-      <ClashDialog
-        taken={taken}
-        onChoose={(choice) => {
-          close();
-          resolve(choice);
-        }}
-      />
-    )),
-  );
-}
-
-/** Queues one transfer for all of `uploads`. It counts as done only once the store has them. */
+/** Queues one step for all of `uploads`. It counts as done only once the store has them. */
 export async function upload(workspace: Workspace, folder: string, uploads: Upload[]): Promise<void> {
   const names = [...new Set(uploads.map(({ path }) => path.split('/')[0]))];
   if (names.length === 0) return;
   const taken = await workspace.api.taken(folder, names);
-  const onClash = taken.length > 0 ? await askAboutClash(workspace, taken) : 'keep-both';
+  const hint = 'With Skip or Replace, folders of the same name are merged.';
+  const onClash = taken.length > 0 ? await askAboutClash(workspace, taken, hint) : 'keep-both';
   if (!onClash) return;
-  const request = { id: nextUploadId++, folder, uploads, taken, onClash };
-  const name = names.length === 1 ? names[0] : formatCount(names.length, 'item');
-  workspace.transfers.add({
-    kind: 'upload',
-    name,
-    async run(signal, onProgress) {
-      const message = `Uploaded ${name}`;
-      const timer = uploads.length > 1 ? setInterval(() => workspace.changed(), RELIST_MS) : undefined;
-      const refusals = await workspace
-        .edit(message, () => workspace.api.upload(request, onProgress, signal))
-        .finally(() => clearInterval(timer));
-      onProgress({ done: 1, total: 1, step: 'Storing…' });
-      if (!(await workspace.save(message))) throw workspace.saving.get().error;
-      if (refusals.length === 0) return;
-      const listed = refusals.slice(0, REFUSALS_SHOWN).join('; ');
-      throw new FfsError('EINVAL', `${formatCount(refusals.length, 'file')} left out: ${listed}.`);
-    },
-  });
+  const name = names.length === 1 ? `“${names[0]}”` : formatCount(names.length, 'item');
+  await workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash });
 }
 
 export async function pickAndUpload(

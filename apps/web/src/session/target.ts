@@ -20,15 +20,38 @@ export interface Target {
   fresh?: { public: boolean };
 }
 
+/** The daemon's ticket is kept for the tab under its link's token, so that the link reloads after a restart. */
+const ticketKey = (token: string) => `ffs-ticket ${token}`;
+const tokenIn = (link: string) => new URLSearchParams(new URL(link).hash.slice(1)).get('token');
+
+function keptTicket(token: string, ticket?: string): string | undefined {
+  try {
+    if (ticket) sessionStorage.setItem(ticketKey(token), ticket);
+    return sessionStorage.getItem(ticketKey(token)) ?? undefined;
+  } catch {
+    return ticket;
+  }
+}
+
+/** Whether both links are of `ffs serve` on one store, so that a tab can go from one to the other and stay open. */
+export async function isSameRelay(oldLink: string, newLink: string): Promise<boolean> {
+  const [before, token] = [tokenIn(oldLink), tokenIn(newLink)];
+  const ticket = before && keptTicket(before);
+  if (!ticket || !token) return false;
+  if (!keptTicket(token)) await relayTarget(token).catch(() => {});
+  return keptTicket(token) === ticket;
+}
+
 async function relayTarget(token: string): Promise<Target | undefined> {
   // The token goes to the origin that served this page, whatever else the link says.
   const { origin } = location;
-  const { store, appUrl } = await relayInfo(origin, token);
+  const pass = { token, ticket: keptTicket(token) };
+  const { store, appUrl, ticket } = await relayInfo(origin, pass);
   if (!store) return undefined;
   const { address, traits, empty, publicSource } = store;
   const fresh = empty && traits.writable ? { public: traits.public } : undefined;
   return {
-    source: { kind: 'relay', origin, token },
+    source: { kind: 'relay', origin, token: pass.token, ticket: keptTicket(token, ticket) },
     label: formatAddress(address),
     publicSource,
     appUrl,
@@ -43,7 +66,7 @@ export async function isStillEmpty({ source }: Target): Promise<boolean> {
 
 /** From the link, the site's settings or the last visit. Undefined if the visitor has to be asked. */
 export async function findTarget(): Promise<Target | undefined> {
-  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  const token = tokenIn(location.href);
   if (token) return relayTarget(token);
 
   const site = location.protocol === 'file:' ? undefined : await siteSource(new URL('.', location.href).href);

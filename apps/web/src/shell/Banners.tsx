@@ -1,7 +1,8 @@
 import { useCallback, useState } from 'react';
 import { describeError } from '../errors.ts';
+import { StoreNotice } from '../steps/notices.tsx';
+import { useHeldUp } from '../transfers/rows.tsx';
 import { Button } from '../ui/Button.tsx';
-import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
 import { usePolling } from './background.ts';
 import { useVolume, useWorkspace } from './workspace.ts';
@@ -16,32 +17,20 @@ const BEHIND = {
 export function Banners() {
   const workspace = useWorkspace();
   const { api, session } = workspace;
-  const saving = useObservable(workspace.saving);
-  const waiting = useObservable(session.waiting);
+  const isHeldUp = useHeldUp();
   const pollError = usePolling(workspace);
   const behind = useVolume(useCallback(() => api.behind(), [api])).value;
   const [warning, setWarning] = useState(session.warning.get);
-  const retry = (
-    <Button busy={saving.pending > 0} onClick={() => workspace.save('Changed in the browser')}>
-      Try again
-    </Button>
-  );
   return (
     <div className="banners">
-      {saving.error !== undefined && (
-        <Note tone="error" action={retry}>
-          <strong>Your changes are not stored yet; keep this tab open.</strong>{' '}
-          {describeError(saving.error).message}
-        </Note>
-      )}
-      {waiting && <Note tone="warning">{waiting}</Note>}
+      <StoreNotice />
       {behind && <Note tone="warning">{BEHIND[behind]}</Note>}
       {warning && !behind && (
         <Note tone="warning" action={<Button onClick={() => setWarning(undefined)}>Dismiss</Button>}>
           {warning}
         </Note>
       )}
-      {pollError !== undefined && saving.error === undefined && !waiting && (
+      {pollError !== undefined && !isHeldUp && (
         <Note tone="warning">
           <strong>This may be out of date.</strong> {describeError(pollError).message}
         </Note>

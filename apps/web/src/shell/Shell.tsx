@@ -1,8 +1,8 @@
 import { Fragment, useCallback, useEffect, useState } from 'react';
 import { FilesView } from '../files/FilesView.tsx';
 import type { Session } from '../session/session.ts';
+import { LockDialog } from '../steps/notices.tsx';
 import { TransferPanel } from '../transfers/TransferPanel.tsx';
-import { FormDialog } from '../ui/Dialog.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { lazily } from '../ui/lazily.tsx';
 import { useObservable } from '../ui/observable.ts';
@@ -38,17 +38,7 @@ export function Shell({ session, onLock }: ShellProps) {
 
   function lock() {
     if (!workspace.busy) return onLock('asked');
-    workspace.show((close) => (
-      <FormDialog
-        title="Lock now?"
-        verb="Lock anyway"
-        danger
-        onClose={close}
-        onSubmit={async () => onLock('asked')}
-      >
-        <p>Transfers in progress will stop, and changes that have not reached the store will be lost.</p>
-      </FormDialog>
-    ));
+    workspace.show((close) => <LockDialog onLock={() => onLock('asked')} onClose={close} />);
   }
 
   useWindowEvent('beforeunload', (event) => {

@@ -1,5 +1,7 @@
 import { X } from 'lucide-react';
 import { useEffect, useState } from 'react';
+import { asDone, asOngoing } from '../steps/labels.ts';
+import type { Step } from '../steps/types.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { Name } from '../ui/Name.tsx';
@@ -9,31 +11,46 @@ import { useWorkspace } from './workspace.ts';
 const SHOWN_MS = 5000;
 const UNDO_MS = 30_000;
 
-export function ToastBar() {
-  const slot = useWorkspace().toast;
-  const toast = useObservable(slot);
-  const [held, setHeld] = useState<unknown>();
-  useEffect(() => {
-    if (!toast || toast.failed || held === toast) return;
-    const timer = setTimeout(() => slot.set(undefined), toast.undo ? UNDO_MS : SHOWN_MS);
-    return () => clearTimeout(timer);
-  }, [slot, toast, held]);
+function toastFor({ label, state, phase, remark, error }: Step) {
+  const texts = {
+    pending: `${phase === 'cancelling' ? `Cancelling: ${label}` : asOngoing(label)}…`,
+    stored: asDone(label),
+    failed: `Failed: ${label}`,
+    cancelled: `Not done: ${label}`,
+  };
+  const details = state === 'pending' ? [] : [remark, error].filter(Boolean);
+  return { text: [texts[state], ...details].join('. '), failed: error !== undefined };
+}
 
-  function undo() {
-    slot.set(undefined);
-    toast?.undo?.();
-  }
+export function ToastBar() {
+  const { toast: slot, steps, report, session } = useWorkspace();
+  const shown = useObservable(slot);
+  const all = useObservable(steps).steps;
+  const step = shown && 'step' in shown ? all.find(({ id }) => id === shown.step) : undefined;
+  const toast = shown && 'text' in shown ? shown : step && toastFor(step);
+  const [held, setHeld] = useState<unknown>();
+  const stays = toast?.failed || step?.state === 'pending' || held === shown;
+  const mayUndo = step?.can.undo;
+  useEffect(() => {
+    if (!shown || stays) return;
+    const timer = setTimeout(() => slot.set(undefined), mayUndo ? UNDO_MS : SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [slot, shown, stays, mayUndo]);
+
+  const undo = (which?: string) =>
+    steps.undo(which).then((isUndone) => isUndone || slot.set({ text: 'There is nothing to undo.' }), report);
   useWindowEvent('keydown', (event) => {
-    if (event.key === 'z' && (event.ctrlKey || event.metaKey) && toast?.undo && !isTyping(event)) undo();
+    const isUndo = event.key === 'z' && (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.repeat;
+    if (isUndo && session.facts.writable && !isTyping(event)) undo();
   });
 
   return (
-    <div role="status" onPointerEnter={() => setHeld(toast)} onPointerLeave={() => setHeld(undefined)}>
+    <div role="status" onPointerEnter={() => setHeld(shown)} onPointerLeave={() => setHeld(undefined)}>
       {toast && (
         <div className={`toast ${toast.failed ? 'failed' : ''}`}>
           <Name>{toast.text}</Name>
-          {toast.undo && (
-            <Button tone="quiet" onClick={undo}>
+          {mayUndo && (
+            <Button tone="quiet" onClick={() => undo(step.id)}>
               Undo
             </Button>
           )}

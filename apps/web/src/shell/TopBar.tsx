@@ -1,9 +1,9 @@
 import { LockKeyhole, RefreshCw, Search, X } from 'lucide-react';
 import { useRef } from 'react';
-import { Button, IconButton, Spinner } from '../ui/Button.tsx';
+import { StepsIndicator } from '../steps/RecentChanges.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { isTyping, useAttempt, useWindowEvent } from '../ui/hooks.ts';
 import { Logo } from '../ui/Logo.tsx';
-import { useObservable } from '../ui/observable.ts';
 import { lookForChanges } from './background.ts';
 import { useRoute, useWorkspace } from './workspace.ts';
 
@@ -54,7 +54,6 @@ function SearchBox() {
 
 export function TopBar({ onLock }: { onLock?: () => void }) {
   const workspace = useWorkspace();
-  const { pending } = useObservable(workspace.saving);
   const { busy, attempt } = useAttempt();
   const refresh = () =>
     attempt(() => lookForChanges(workspace).then(() => workspace.changed(), workspace.report));
@@ -62,13 +61,7 @@ export function TopBar({ onLock }: { onLock?: () => void }) {
     <header className="top-bar">
       <Logo />
       <SearchBox />
-      <span className="saving" role="status">
-        {pending > 0 && (
-          <>
-            <Spinner /> <span>Saving…</span>
-          </>
-        )}
-      </span>
+      <StepsIndicator />
       {workspace.session.target.source.kind !== 'folder' && (
         <IconButton
           icon={RefreshCw}

@@ -14,7 +14,7 @@ export function useMounts(): Mounts {
     if (source.kind !== 'relay') return;
     // A daemon that has gone is reported by the volume's own polling.
     const poll = () =>
-      document.hidden || relayMounts(source.origin, source.token).then(setMounts, () => setMounts([]));
+      document.hidden || relayMounts(source.origin, source).then(setMounts, () => setMounts([]));
     poll();
     const timer = setInterval(poll, POLL_MS);
     return () => clearInterval(timer);

@@ -1,16 +1,14 @@
 import { createContext, type ReactNode, useContext } from 'react';
 import { describeError } from '../errors.ts';
 import type { Session, VolumeApi } from '../session/session.ts';
+import { isPending, Steps } from '../steps/steps.ts';
 import { isActive, TransferQueue } from '../transfers/queue.ts';
 import { type Loaded, useLoad } from '../ui/hooks.ts';
 import { Observable, useObservable } from '../ui/observable.ts';
 import { Router } from './router.ts';
 
-export interface Toast {
-  text: string;
-  failed?: boolean;
-  undo?(): void;
-}
+/** A passing message, or the id of a step whose state it follows. */
+export type Toast = { text: string; failed?: boolean } | { step: string };
 
 /** Draws a dialog or a menu. */
 export type Overlay = (close: () => void) => ReactNode;
@@ -20,11 +18,10 @@ export class Workspace {
   readonly session: Session;
   readonly api: VolumeApi;
   readonly router: Router;
+  readonly steps: Steps;
   readonly transfers = new TransferQueue();
   /** Goes up whenever the volume may have changed, so that views load again. */
   readonly revision = new Observable(0);
-  /** Changes on their way to the store, and why the last ones did not get there. */
-  readonly saving = new Observable<{ pending: number; error?: unknown }>({ pending: 0 });
   readonly toast = new Observable<Toast | undefined>(undefined);
   readonly overlay = new Observable<{ key: number; draw: Overlay } | undefined>(undefined);
   private overlays = 0;
@@ -34,13 +31,21 @@ export class Workspace {
     this.session = session;
     this.api = session.api;
     this.router = new Router(session.places, session.closed);
-    this.router.subscribe(() => this.transfers.clearSettled());
+    this.steps = new Steps(session.api, (step) => this.toast.set({ step }));
+    let revision = 0;
+    this.steps.subscribe(() => {
+      if (revision !== this.steps.get().revision) this.changed();
+      revision = this.steps.get().revision;
+    });
+    this.router.subscribe(() => {
+      this.transfers.clearSettled();
+      this.steps.unlist((step) => !isPending(step) && step.error === undefined);
+    });
   }
 
   /** Whether leaving now would lose a change or cut a transfer. */
   get busy(): boolean {
-    const { pending, error } = this.saving.get();
-    return this.holds + pending > 0 || error !== undefined || this.transfers.get().some(isActive);
+    return this.holds > 0 || this.steps.get().steps.some(isPending) || this.transfers.get().some(isActive);
   }
 
   show(draw: Overlay): void {
@@ -64,32 +69,6 @@ export class Workspace {
     } finally {
       this.holds--;
     }
-  }
-
-  /** Shows an edit at once, and stores it in the background. So is whatever part of a failed edit was made. */
-  async edit<Result>(message: string, work: () => Promise<Result>): Promise<Result> {
-    this.count(1);
-    try {
-      return await work();
-    } finally {
-      this.changed();
-      this.save(message);
-      this.count(-1);
-    }
-  }
-
-  /** Resolves with whether the store has everything. A failure stays on show until a save succeeds. */
-  async save(message: string): Promise<boolean> {
-    this.count(1);
-    const error = await this.api.commit(message).catch((error: unknown) => error);
-    this.saving.set({ pending: this.saving.get().pending - 1, error });
-    this.changed();
-    return error === undefined;
-  }
-
-  private count(step: number): void {
-    const saving = this.saving.get();
-    this.saving.set({ ...saving, pending: saving.pending + step });
   }
 }
 

@@ -3,7 +3,6 @@ import { Observable } from '../ui/observable.ts';
 import type { Progress } from '../worker/types.ts';
 
 export interface Job {
-  kind: 'upload' | 'download';
   name: string;
   run(signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void>;
 }
@@ -11,18 +10,16 @@ export interface Job {
 export interface Transfer extends Progress {
   id: number;
   job: Job;
-  state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled';
-  startedAt: number;
+  state: 'running' | 'done' | 'failed' | 'cancelled';
   error?: unknown;
   cancel(): void;
 }
 
-export const isActive = ({ state }: Transfer) => state === 'waiting' || state === 'running';
+export const isActive = ({ state }: Transfer) => state === 'running';
 
-/** Downloads start at once. Uploads take turns, since each one fills the line. */
+/** The downloads of this visit. Uploads are steps. */
 export class TransferQueue extends Observable<Transfer[]> {
   private nextId = 0;
-  private lastUpload: Promise<void> = Promise.resolve();
 
   constructor() {
     super([]);
@@ -40,8 +37,6 @@ export class TransferQueue extends Observable<Transfer[]> {
       update({ state: 'cancelled' });
     };
     const run = async () => {
-      if (signal.aborted) return;
-      update({ state: 'running', startedAt: performance.now() });
       try {
         await job.run(signal, update);
         update({ state: 'done' });
@@ -49,9 +44,8 @@ export class TransferQueue extends Observable<Transfer[]> {
         update({ state: hasCode(error, 'cancelled') ? 'cancelled' : 'failed', error });
       }
     };
-    this.set([{ id, job, state: 'waiting', done: 0, total: 0, startedAt: 0, cancel }, ...this.get()]);
-    if (job.kind === 'upload') this.lastUpload = this.lastUpload.then(run);
-    else run();
+    this.set([{ id, job, state: 'running', done: 0, total: 0, cancel }, ...this.get()]);
+    run();
   }
 
   retry({ id, job }: Transfer): void {

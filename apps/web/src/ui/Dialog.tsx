@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { Button, IconButton } from './Button.tsx';
 import { useAttempt } from './hooks.ts';
 import { ErrorNote } from './states.tsx';
@@ -39,26 +39,31 @@ interface FormDialogProps extends DialogProps {
   verb: string;
   danger?: boolean;
   disabled?: boolean;
-  /** The dialog closes when this resolves, and shows the error if it does not. */
-  onSubmit(form: FormData): Promise<unknown>;
+  /** The dialog closes when this resolves, and shows the error if it does not. Closing it sooner aborts `signal`. */
+  onSubmit(form: FormData, signal: AbortSignal): Promise<unknown>;
 }
 
 export function FormDialog({ verb, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps) {
   const { busy, error, attempt } = useAttempt();
+  const [cancelled] = useState(() => new AbortController());
+  function cancel() {
+    cancelled.abort();
+    dialog.onClose();
+  }
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} onClose={cancel}>
       <form
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
           const form = new FormData(event.currentTarget);
-          attempt(() => onSubmit(form).then(dialog.onClose));
+          attempt(() => onSubmit(form, cancelled.signal).then(dialog.onClose));
         }}
       >
         {children}
         <ErrorNote error={error} />
         <footer>
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button onClick={cancel}>Cancel</Button>
           <Button type="submit" tone={danger ? 'danger' : 'primary'} busy={busy} disabled={disabled}>
             {verb}
           </Button>

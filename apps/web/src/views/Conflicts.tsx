@@ -12,8 +12,12 @@ export function Conflicts({ paths }: { paths: string[] }) {
   const workspace = useWorkspace();
   const { router, session } = workspace;
   const keep = (path: string) =>
-    workspace
-      .edit(`Kept “${nameOf(path)}”`, () => workspace.api.replace(path, path.replace(CONFLICT_NOTE, '')))
+    workspace.steps
+      .edit(`Keep “${nameOf(path)}”`, {
+        kind: 'move',
+        moves: [{ from: path, to: path.replace(CONFLICT_NOTE, '') }],
+        onClash: 'replace',
+      })
       .catch(workspace.report);
   if (paths.length === 0) return null;
   return (

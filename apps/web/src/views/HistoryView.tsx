@@ -45,7 +45,9 @@ function StateItem({ state }: { state: PastState }) {
         title="Delete this snapshot?"
         verb="Delete"
         danger
-        onSubmit={() => workspace.edit('Deleted a snapshot', () => api.deleteSnapshot(name))}
+        onSubmit={() =>
+          workspace.steps.perform(`Delete the snapshot “${name}”`, () => api.deleteSnapshot(name))
+        }
         onClose={close}
       >
         <p>
@@ -90,7 +92,11 @@ export function HistoryView() {
   const workspace = useWorkspace();
   const { api, session } = workspace;
   const loaded = useVolume(useCallback(() => api.log(), [api]));
-  const create = (name: string) => workspace.edit('Took a snapshot', () => api.createSnapshot(name));
+  const create = (name: string, signal: AbortSignal) =>
+    workspace.steps.perform(`Take the snapshot “${name}”`, () => api.createSnapshot(name), {
+      signal,
+      takeBack: () => api.deleteSnapshot(name),
+    });
   const ask = () =>
     workspace.show((close) => (
       <NameDialog title="New snapshot" verb="Create" onName={create} onClose={close} />

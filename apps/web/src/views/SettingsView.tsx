@@ -25,9 +25,9 @@ const IDLE_TIMES = [
 function PasswordDialog({ onClose }: { onClose(): void }) {
   const workspace = useWorkspace();
   const { api, session, toast } = workspace;
-  async function change(form: FormData) {
+  async function change(form: FormData, signal: AbortSignal) {
     const password = await readNewPassword(form, session.facts.public);
-    await workspace.hold(() => api.changePassword(password));
+    await workspace.steps.perform('Change the password', () => api.changePassword(password), { signal });
     toast.set({ text: 'The password has been changed.' });
   }
   return (

@@ -1,6 +1,6 @@
 import type { ShareInfo } from '@ffs/core';
 import { buildLink } from '@ffs/stores/browser';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Target } from '../session/target.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
@@ -40,8 +40,10 @@ export function ReachNote() {
 }
 
 export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(): void }) {
-  const workspace = useWorkspace();
-  const { target } = workspace.session;
+  const { api, steps, session } = useWorkspace();
+  const { target } = session;
+  const [closed] = useState(() => new AbortController());
+  useEffect(() => () => closed.abort(), [closed]);
   const [share, setShare] = useState<ShareInfo>();
   const { busy, error, attempt } = useAttempt();
   const link = share && linkOf(target, share);
@@ -49,7 +51,10 @@ export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(
   async function create(form: FormData) {
     const options = { follow: form.has('follow'), password: (form.get('password') as string) || undefined };
     setShare(
-      await workspace.edit(`Shared “${entry.name}”`, () => workspace.api.createShare(entry.path, options)),
+      await steps.perform(`Share “${entry.name}”`, () => api.createShare(entry.path, options), {
+        signal: closed.signal,
+        takeBack: ({ id }) => api.revokeShare(id),
+      }),
     );
   }
 

@@ -15,7 +15,7 @@ function ShareItem({ share }: { share: ShareInfo }) {
   const workspace = useWorkspace();
   const { api, session } = workspace;
   const link = linkOf(session.target, share);
-  const revoke = () => workspace.edit('Revoked a link', () => api.revokeShare(share.id));
+  const revoke = () => workspace.steps.perform('Revoke a link', () => api.revokeShare(share.id));
   const confirm = () =>
     workspace.show((close) => (
       <FormDialog title="Revoke this link?" verb="Revoke" danger onSubmit={revoke} onClose={close}>

@@ -2,6 +2,7 @@ import type { Device, FindOptions } from '@ffs/client';
 import type { Platform, Store } from '@ffs/core';
 import { filesStore, openPublicStore, relayMembers, relayStore } from '@ffs/stores/browser';
 import { formatPool, isPooled, publicPoolSource } from '@ffs/stores/portable';
+import type { StoreWatch } from './store-watch.ts';
 import type { Source } from './types.ts';
 
 /** What a connection needs from the page. */
@@ -20,45 +21,33 @@ export interface Connection {
 
 const isAt = (store: Store, pool: string) => isPooled(store) && formatPool(store.definition) === pool;
 
-function waitNotice(visitor: Visitor) {
-  let waiting = false;
-  const over = () => {
-    if (waiting) visitor.onWait();
-    waiting = false;
-  };
-  return {
-    onWait(message: string) {
-      waiting = true;
-      visitor.onWait(message);
-    },
-    /** The same store, which takes the notice down whenever a call to it ends. */
-    wrapStore: (store: Store): Store => ({
-      ...store,
-      get: (...request) => store.get(...request).finally(over),
-      async *list(options) {
-        try {
-          yield* store.list(options);
-        } finally {
-          over();
-        }
-      },
-    }),
-  };
+/** A browser makes six requests to a host at once. These leave room for a commit and for browsing. */
+const MOST_RELAYED_UPLOADS = 3;
+
+async function openRelay(source: Source & { kind: 'relay' }, pool?: string): Promise<Store> {
+  const store = await relayStore(source.origin, source, pool);
+  const parallelUploads = Math.min(store.traits.parallelUploads, MOST_RELAYED_UPLOADS);
+  return { ...store, traits: { ...store.traits, parallelUploads } };
 }
 
-export async function connect(source: Source, platform: Platform, visitor: Visitor): Promise<Connection> {
+export async function connect(
+  source: Source,
+  platform: Platform,
+  visitor: Visitor,
+  watch: StoreWatch,
+): Promise<Connection> {
+  const { onWait } = watch;
+  const wrapStore = (store: Store) => watch.watch(store);
   if (source.kind === 'folder') {
     return { store: filesStore(source.files), device: { platform, openPool: async () => undefined } };
   }
   if (source.kind === 'relay') {
     // The daemon's machine decides which members are contacted, since a page must not name a folder or a program.
-    const { origin, token } = source;
     const openPool: Device['openPool'] = async (pool, { current }) =>
-      isAt(current, formatPool(pool)) ? undefined : relayStore(origin, token, formatPool(pool));
-    const trustedMembers = () => relayMembers(origin, token);
-    return { store: await relayStore(origin, token), device: { platform, openPool, trustedMembers } };
+      isAt(current, formatPool(pool)) ? undefined : openRelay(source, formatPool(pool));
+    const trustedMembers = () => relayMembers(source.origin, source);
+    return { store: await openRelay(source), device: { platform, openPool, wrapStore, trustedMembers } };
   }
-  const { onWait, wrapStore } = waitNotice(visitor);
   const openPool: Device['openPool'] = async (pool, { current }) => {
     const next = publicPoolSource(pool);
     return isAt(current, next.address) ? undefined : openPublicStore(next, { onWait });

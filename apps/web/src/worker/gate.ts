@@ -10,9 +10,12 @@ import { managing } from './manage.ts';
 import { connectTo } from './rpc.ts';
 import { sealing } from './sealing.ts';
 import { sending } from './send.ts';
+import { openJournals } from './steps/journal.ts';
+import { StoreWatch } from './store-watch.ts';
 import type { Source } from './types.ts';
 
 const CACHE_BYTES = 96 << 20;
+const JOURNAL_BYTES = 1 << 30;
 
 export type Step = 'connecting' | 'listing' | 'deriving' | 'opening';
 
@@ -33,7 +36,7 @@ function platformOf(host: Remote<Host>): Platform {
   return { ...webPlatform, stretch };
 }
 
-function expose({ volume, store }: Session, secret: Secret) {
+function expose({ volume, store }: Session, secret: Secret, { watch, journals }: Prepared) {
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {
     id: volume.id,
@@ -51,7 +54,7 @@ function expose({ volume, store }: Session, secret: Secret) {
     ...browsing(volume),
     ...sending(volume),
     ...sealing(volume),
-    ...editing(volume),
+    ...editing(volume, watch, journals),
     ...managing(volume, store),
   });
 }
@@ -60,23 +63,31 @@ export type OpenVolume = ReturnType<typeof expose>;
 
 async function prepare(source: Source, host: Remote<Host>) {
   host.onStep('connecting');
-  const { store, device, joinPool } = await connect(source, platformOf(host), host);
+  const watch = new StoreWatch((message) => void host.onWait(message));
+  const { store, device, joinPool } = await connect(source, platformOf(host), host, watch);
+  const journals = store.traits.writable ? await openJournals() : undefined;
   const options: SessionOptions = {
     joinPool,
     cacheBytes: CACHE_BYTES,
+    journal: journals?.own,
+    journalBytes: JOURNAL_BYTES,
     readOnly: !store.traits.writable,
     onStep: (step) => void host.onStep(step),
     onWarning: (message) => void host.onWarning(message),
   };
-  return { store, device, options };
+  return { store, device, options, watch, journals };
 }
 
+type Prepared = Awaited<ReturnType<typeof prepare>>;
+
 export async function open(source: Source, secret: Secret, host: Remote<Host>): Promise<OpenVolume> {
-  const { store, device, options } = await prepare(source, host);
-  return expose(await openSession(device, store, secret, options), secret);
+  const prepared = await prepare(source, host);
+  const { store, device, options } = prepared;
+  return expose(await openSession(device, store, secret, options), secret, prepared);
 }
 
 export async function create(source: Source, password: string, host: Remote<Host>): Promise<OpenVolume> {
-  const { store, device, options } = await prepare(source, host);
-  return expose(await createSession(device, store, password, options), { password });
+  const prepared = await prepare(source, host);
+  const { store, device, options } = prepared;
+  return expose(await createSession(device, store, password, options), { password }, prepared);
 }

@@ -3,7 +3,7 @@ import type { FileKind } from '@ffs/core';
 /** Where the images are. */
 export type Source =
   | { kind: 'public'; address: string; apiKey?: string; flickrUrl?: string }
-  | { kind: 'relay'; origin: string; token: string }
+  | { kind: 'relay'; origin: string; token: string; ticket?: string }
   | { kind: 'folder'; files: File[] };
 
 /** A path, in the present or in the snapshot or version named by `at`. */

@@ -15,6 +15,8 @@ export interface LocalState {
  * A write that finds no room throws `full`, and may be tried again.
  */
 export interface Journal {
+  /** Full segments for a local store skip the journal, unless this is set. */
+  readonly takesEverything?: boolean;
   /** Writes the pieces one after another into a segment's file at `offset`. Segment names are hex. */
   write(segment: string, offset: number, pieces: Uint8Array[]): Promise<void>;
   read(segment: string, offset: number, length: number): Promise<Uint8Array>;

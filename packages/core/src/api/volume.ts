@@ -167,7 +167,13 @@ export interface Deleted {
 /** A snapshot's or version's name, or a time: the newest state at or before it. */
 export type Moment = string | Date;
 
-/** Methods that change something commit before they resolve. */
+/** The files of a snapshot or version. */
+export interface PastFiles extends Files {
+  /** Like `History.restore`, but it keeps no version first, and leaves the storing to the next commit. */
+  copyToPresent(path: string, target: string): Promise<void>;
+}
+
+/** Methods that change something commit before they resolve, unless they say otherwise. */
 export interface History {
   /**
    * Newest first. With a path, only the states in which it changed, with what it was then. With `followRenames`
@@ -179,7 +185,9 @@ export interface History {
   ): Promise<(PastState & { stat?: Stat; path?: string })[]>;
   /** Newest first. It leaves out what was only moved, and what went together with its folder. */
   deleted(options?: { signal?: AbortSignal }): Promise<Deleted[]>;
-  at(moment: Moment): Promise<Files>;
+  at(moment: Moment): Promise<PastFiles>;
+  /** The name of a version that equals the present. If there is none it makes one, for the next commit to store. */
+  keepPresent(message: string): Promise<string>;
   /** From one state to another, or to the present. An added or removed folder is followed by its contents. */
   diff(from: Moment, to?: Moment, path?: string): AsyncIterable<Difference>;
   createSnapshot(name: string): Promise<void>;

@@ -101,8 +101,12 @@ export class Outbox {
     });
     if (this.#closed.push(segment) === 1) this.#firstClosedAt = this.#destination.platform.now();
     this.#mayLackRoom = true;
-    // A local store is as quick and as safe as the journal, so its data is written once.
-    if (!this.#destination.catalog.store.traits.local) this.#moveToJournal(segment).catch(ignore);
+    if (!this.#skipsJournal) this.#moveToJournal(segment).catch(ignore);
+  }
+
+  /** A local store is as quick and as safe as the journal, so its data is written once. */
+  get #skipsJournal(): boolean {
+    return this.#destination.catalog.store.traits.local && !this.spool.journal?.takesEverything;
   }
 
   #free(segment: Segment): void {
@@ -194,13 +198,13 @@ export class Outbox {
     if (hasCode(queue.failure, 'full')) throw queue.failure;
     if (!this.#mayLackRoom) return;
     if (!queue.failure && this.#isCheckpointDue()) this.#startCheckpoint().catch(ignore);
-    const { imageBytes, local } = this.#destination.catalog.store.traits;
+    const { imageBytes } = this.#destination.catalog.store.traits;
     const inMemory = this.#mostInMemory;
     if (!spool.journal) await this.drain();
     else {
       if (spool.bytes > this.#options.journalBytes) await this.#emptyJournal();
       const isAhead = () =>
-        queue.waitingBytes > (local ? inMemory : MOST_WAITING_BYTES) ||
+        queue.waitingBytes > (this.#skipsJournal ? inMemory : MOST_WAITING_BYTES) ||
         (queue.waitingBytes > 0 &&
           sumOf(spool.segments, (segment) => segment.bytesInMemory) > inMemory + 2 * imageBytes);
       while (!queue.failure && isAhead()) await queue.changed.wait();

@@ -130,18 +130,7 @@ export class Publisher {
     replica.workspace.context.requireWritable('/');
     const pending = await this.#cut((time) => {
       const asked = wantsVersion();
-      if (!asked) return;
-      const { version, message = '' } = asked;
-      const { dot, state } = replica;
-      const named = {
-        dot,
-        time,
-        message: message.slice(0, LONGEST_MESSAGE),
-        root: state.root,
-        links: state.links,
-      };
-      replica.roots.set(versionKey(time, dot.writer, version === 'minute'), [named]);
-      replica.isUnversioned = false;
+      if (asked) this.addVersion(time, asked);
     });
     return this.#store(pending);
   }
@@ -150,6 +139,27 @@ export class Publisher {
   abandon(): void {
     this.#replica.outbox.restart(this.#pending?.shipment);
     this.#pending = undefined;
+  }
+
+  /** The time for the next state: now, and in any case later than the last. */
+  nextTime(): number {
+    const { catalog, state } = this.#replica;
+    return Math.max(Math.floor(catalog.now()), state.time + 1);
+  }
+
+  /** With the lock held, and after `flush`: keeps the present as a version. */
+  addVersion(time: number, { version, message = '' }: CommitOptions): void {
+    const replica = this.#replica;
+    const { dot, state } = replica;
+    const named = {
+      dot,
+      time,
+      message: message.slice(0, LONGEST_MESSAGE),
+      root: state.root,
+      links: state.links,
+    };
+    replica.roots.set(versionKey(time, dot.writer, version === 'minute'), [named]);
+    replica.isUnversioned = false;
   }
 
   /** Commits a collection or a repair on the state that it was planned for. Nothing is swept. */
@@ -163,10 +173,10 @@ export class Publisher {
 
   #cut(keepVersion: (time: number) => void): Promise<PendingCommit> {
     const replica = this.#replica;
-    const { catalog, trees, commits } = replica;
+    const { trees, commits } = replica;
     return replica.workspace.locked(async () => {
       await replica.flush();
-      const time = Math.max(Math.floor(catalog.now()), replica.state.time + 1);
+      const time = this.nextTime();
       keepVersion(time);
       await replica.flush();
       const pinned = new Set(commits.listed().map(({ dot }) => dot.writer));

@@ -61,9 +61,13 @@ export interface Engine extends StateReader {
    * carries it out.
    */
   change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T>;
+  /** Changes files as a call on the volume does: the next commit stores that. */
+  editFiles<T>(edit: (workspace: Workspace) => Promise<T>): Promise<T>;
   commit(options?: CommitOptions): Promise<void>;
   /** Commits the present as a version, although it may not have changed. */
   keepVersion(message: string): Promise<void>;
+  /** Makes the present a version that the next commit will store, and gives its time. */
+  noteVersion(message: string): Promise<number>;
   /** Merges other writers' commits; with `takeAny`, even those whose metadata is not all there. */
   refresh(takeAny?: boolean): Promise<boolean>;
   /** Runs a task after every commit and refresh that has been asked for, and before any other. */

@@ -11,6 +11,7 @@ import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, type State } from '../commits/state.ts';
 import { refusal } from '../errors.ts';
+import type { Workspace } from '../files/workspace.ts';
 import type { Draft, JobEngine } from './engine.ts';
 import { storeSettings } from './settings.ts';
 import { takeBack } from './take-back.ts';
@@ -187,6 +188,11 @@ export class Writer implements JobEngine {
     return result;
   }
 
+  editFiles<T>(edit: (workspace: Workspace) => Promise<T>): Promise<T> {
+    const { workspace } = this.replica;
+    return workspace.locked(() => edit(workspace));
+  }
+
   commit(options?: CommitOptions): Promise<void> {
     return this.publisher.commit(options);
   }
@@ -194,6 +200,15 @@ export class Writer implements JobEngine {
   keepVersion(message: string): Promise<void> {
     this.replica.isUnversioned = true;
     return this.commit({ message });
+  }
+
+  noteVersion(message: string): Promise<number> {
+    return this.prepare(async (draft) => {
+      const time = this.publisher.nextTime();
+      draft.amend({ time });
+      this.publisher.addVersion(time, { message });
+      return time;
+    });
   }
 
   refresh(takeAny?: boolean): Promise<boolean> {

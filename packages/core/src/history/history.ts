@@ -1,10 +1,10 @@
-import type { Files } from '../api/files.ts';
-import type { Deleted, Difference, History, Moment, PastState } from '../api/volume.ts';
+import type { Deleted, Difference, History, Moment, PastFiles, PastState } from '../api/volume.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { readOnlyContext } from '../files/context.ts';
 import { FileReader } from '../files/file-reader.ts';
+import { graft } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isValidName, isWellFormed, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
 import { findDeleted } from './deleted.ts';
@@ -33,10 +33,32 @@ export class NativeHistory implements History {
     return findDeleted(this.#engine, signal);
   }
 
-  async at(moment: Moment): Promise<Files> {
-    const { tree } = findPast(await pastStates(this.#engine.roots), moment);
-    const context = readOnlyContext(this.#engine.context, 'the past cannot be changed');
-    return new FileReader(new Workspace(context, tree));
+  async at(moment: Moment): Promise<PastFiles> {
+    const engine = this.#engine;
+    const { tree, state } = findPast(await pastStates(engine.roots), moment);
+    const context = readOnlyContext(engine.context, 'the past cannot be changed');
+    const workspace = new Workspace(context, tree);
+    async function copyToPresent(path: string, target: string): Promise<void> {
+      engine.requireWritable();
+      const shown = await workspace.tree.find(splitPath(path));
+      if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');
+      await engine.editFiles((present) => graft(present, splitPath(target), workspace.tree, shown.entry));
+    }
+    return Object.assign(new FileReader(workspace), { copyToPresent });
+  }
+
+  async keepPresent(message: string): Promise<string> {
+    const engine = this.#engine;
+    engine.requireWritable();
+    const present = await engine.snapshot();
+    const newest = (await pastStates(engine.roots)).find(({ state }) => state.kind === 'version');
+    if (newest && (await differences(engine.trees, newest.tree, present, []).next()).done)
+      return newest.state.name;
+    const time = await engine.noteVersion(message);
+    const [noted] = (await pastStates(engine.roots)).filter(
+      ({ tree, state }) => state.kind === 'version' && tree.time === time,
+    );
+    return noted.state.name;
   }
 
   async *diff(from: Moment, to?: Moment, path = '/'): AsyncGenerator<Difference> {

@@ -7,27 +7,27 @@ import {
   type StoreDescription,
   WHOLE_HEADER,
 } from './protocol.ts';
-import { RelayConnection } from './request.ts';
+import { RelayConnection, type RelayPass } from './request.ts';
 
 export type { MountSummary, RelayInfo };
 
-export function relayInfo(baseUrl: string, token: string): Promise<RelayInfo> {
-  return new RelayConnection(baseUrl, token).json('info');
+export function relayInfo(baseUrl: string, pass: RelayPass): Promise<RelayInfo> {
+  return new RelayConnection(baseUrl, pass).json('info');
 }
 
 /** The mounts on the daemon's machine. */
-export function relayMounts(baseUrl: string, token: string): Promise<MountSummary[]> {
-  return new RelayConnection(baseUrl, token).json('mounts');
+export function relayMounts(baseUrl: string, pass: RelayPass): Promise<MountSummary[]> {
+  return new RelayConnection(baseUrl, pass).json('mounts');
 }
 
 /** The stores that the daemon would open as members of a pool. */
-export function relayMembers(baseUrl: string, token: string): Promise<string[]> {
-  return new RelayConnection(baseUrl, token).json('members');
+export function relayMembers(baseUrl: string, pass: RelayPass): Promise<string[]> {
+  return new RelayConnection(baseUrl, pass).json('members');
 }
 
 /** The store that the daemon relays, or a `pool:` of those that `relayMembers` gives. The daemon does the retrying. */
-export async function relayStore(baseUrl: string, token: string, pool?: string): Promise<Store> {
-  const relay = new RelayConnection(baseUrl, token, pool);
+export async function relayStore(baseUrl: string, pass: RelayPass, pool?: string): Promise<Store> {
+  const relay = new RelayConnection(baseUrl, pass, pool);
   const { address, traits, canProve, definition } = await relay.json<StoreDescription>('store');
   const memberSources = async () => {
     const sources = await relay.json<[string, PublicSource | null][]>('store/sources');

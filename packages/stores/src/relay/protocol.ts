@@ -8,7 +8,24 @@ export const API_PATH = '/api';
 /** Set on an image's bytes when they are the entire file. */
 export const WHOLE_HEADER = 'ffs-whole';
 
+/** Set on the refusal of a token: the random name of the daemon's present run. */
+export const RUN_HEADER = 'ffs-run';
+
+export async function tokenOfRun(ticket: string, run: string): Promise<string> {
+  const utf8 = (text: string) => new TextEncoder().encode(text);
+  const key = await crypto.subtle.importKey('raw', utf8(ticket), { name: 'HMAC', hash: 'SHA-256' }, false, [
+    'sign',
+  ]);
+  const mac = new Uint8Array(await crypto.subtle.sign('HMAC', key, utf8(run)));
+  return btoa(String.fromCharCode(...mac))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replace('=', '');
+}
+
 export interface RelayInfo {
+  /** With `tokenOfRun`, it gives the token of every later run for this store on this port. */
+  ticket?: string;
   /** Absent when the daemon only serves the app. */
   store?: {
     address: string;

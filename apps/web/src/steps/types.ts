@@ -1,0 +1,56 @@
+import type { Progress, Upload } from '../worker/types.ts';
+import type { Label } from './labels.ts';
+
+/** What to do where a name is taken. Uploaded folders are merged unless both are kept. */
+export type OnClash = 'replace' | 'keep-both' | 'skip';
+
+/** A change to files that is made whole or not at all. */
+export type Edit =
+  | { kind: 'mkdir'; path: string }
+  /** Without `onClash`, a taken name refuses all the moves. */
+  | { kind: 'move'; moves: { from: string; to: string }[]; onClash?: OnClash }
+  | { kind: 'remove'; paths: string[] }
+  /** An item's own `moment` comes first. What is at a target is replaced, unless both are kept. */
+  | {
+      kind: 'restore';
+      moment?: string;
+      items: { path: string; target?: string; moment?: string }[];
+      onClash?: 'replace' | 'keep-both';
+    };
+
+export interface UploadRequest {
+  folder: string;
+  uploads: Upload[];
+  /** The names in `folder` that `onClash` was chosen for. Any other clash keeps both. */
+  taken: string[];
+  onClash: OnClash;
+}
+
+/** One change that the user asked for, as the page shows it. */
+export interface Step {
+  id: string;
+  label: Label;
+  /** `stored` means that the store has it; `failed` and `cancelled`, that it is not done and never will be. */
+  state: 'pending' | 'stored' | 'failed' | 'cancelled';
+  /** What a pending step is at. */
+  phase: 'waiting' | 'working' | 'storing' | 'cancelling';
+  /** Whether the browser's storage has all of it, so that it outlives the tab. */
+  kept: boolean;
+  /** Set for a step that a closed tab left behind. */
+  recovered?: boolean;
+  progress?: Progress;
+  /** How the result differs from the label, such as by files that were skipped. */
+  remark?: string;
+  /** Why it failed, or why a part of it did. */
+  error?: string;
+  can: { cancel: boolean; undo: boolean; retry: boolean };
+}
+
+export interface StepsState {
+  /** Oldest first. */
+  steps: Step[];
+  /** Why the last try to store failed, until one succeeds. */
+  problem?: string;
+  /** Goes up whenever the files may have changed. */
+  revision: number;
+}

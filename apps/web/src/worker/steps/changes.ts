@@ -1,0 +1,157 @@
+import { FfsError, type History, hasCode, joinPath, type PastFiles, type Stat, type Volume } from '@ffs/core';
+import { nameOf, parentOf } from '../../paths.ts';
+import type { Folder, Places, Spot } from './places.ts';
+
+type Change =
+  /** A folder that was added `whole` came with its contents. */
+  | { kind: 'added'; spot: Spot; stat: Stat; whole: boolean }
+  | { kind: 'moved'; from: Spot; to: Spot; id: string }
+  /** It was at `path` in `version`. */
+  | { kind: 'removed'; spot: Spot; version: string; path: string };
+
+const isSame = (a: Stat, b: Stat | undefined) =>
+  a.id === b?.id && (a.kind === 'directory' || (a.size === b.size && a.mtime === b.mtime));
+
+/** Makes the changes of one step to the open volume, and records them so that they can be reversed. */
+export class Changes {
+  readonly volume: Volume;
+  readonly places: Places;
+  /** False once something has gone from a volume without history. */
+  isReversible = true;
+  readonly #made: Change[] = [];
+  readonly #pasts = new Map<string, PastFiles>();
+  #version: string | undefined;
+
+  constructor(volume: Volume, places: Places) {
+    this.volume = volume;
+    this.places = places;
+  }
+
+  get isEmpty(): boolean {
+    return this.#made.length === 0 && this.isReversible;
+  }
+
+  async require(path: string): Promise<Stat> {
+    const stat = await this.volume.stat(path);
+    if (stat) return stat;
+    throw new FfsError('ENOENT', `“${nameOf(path)}” has been moved or deleted meanwhile.`, { path });
+  }
+
+  async mkdir(path: string): Promise<void> {
+    await this.volume.mkdir(path);
+    await this.added(path);
+  }
+
+  async makeFolders(path: string): Promise<void> {
+    if (await this.volume.stat(path)) return;
+    await this.makeFolders(parentOf(path));
+    await this.mkdir(path);
+  }
+
+  async added(path: string, whole = false): Promise<void> {
+    this.#made.push({
+      kind: 'added',
+      spot: await this.places.spot(path),
+      stat: await this.require(path),
+      whole,
+    });
+  }
+
+  /** `to` must be free. */
+  async move(from: string, to: string): Promise<void> {
+    const { id, kind } = await this.require(from);
+    const spots = { from: await this.places.spot(from), to: await this.places.spot(to) };
+    await this.volume.rename(from, to);
+    if (kind === 'directory') this.places.moved(from, to);
+    this.#made.push({ kind: 'moved', ...spots, id });
+  }
+
+  /** Sees that the history has what is at `path`. Call the result once that has gone. */
+  async willLose(path: string): Promise<() => void> {
+    const { history } = this.volume;
+    if (!history) {
+      return () => {
+        this.isReversible = false;
+      };
+    }
+    const [version, spot] = [await this.#versionWith(history, path), await this.places.spot(path)];
+    return () => void this.#made.push({ kind: 'removed', spot, version, path });
+  }
+
+  /** One version serves for the whole step, unless it lacks this file. */
+  async #versionWith(history: History, path: string): Promise<string> {
+    if (this.#version !== undefined) {
+      const then = await (await this.#past(this.#version)).stat(path);
+      if (isSame(await this.require(path), then)) return this.#version;
+    }
+    this.#version = await history.keepPresent('Before a change in the browser');
+    return this.#version;
+  }
+
+  async #past(moment: string): Promise<PastFiles> {
+    if (!this.volume.history) throw new FfsError('ENOTSUP', 'This volume keeps no history.');
+    const past = this.#pasts.get(moment) ?? (await this.volume.history.at(moment));
+    this.#pasts.set(moment, past);
+    return past;
+  }
+
+  async remove(path: string): Promise<void> {
+    const lost = await this.willLose(path);
+    await this.volume.remove(path, { recursive: true });
+    lost();
+  }
+
+  /** Makes `target` what `path` was at `moment`. */
+  async restore(moment: string, path: string, target: string): Promise<void> {
+    const past = await this.#past(moment);
+    const lost = (await this.volume.stat(target)) && (await this.willLose(target));
+    await this.makeFolders(parentOf(target));
+    await past.copyToPresent(path, target);
+    lost?.();
+    if (target !== '/') await this.added(target, true);
+  }
+
+  /**
+   * Reverses `other`'s changes, the last first, and resolves with how many had to stay because the files have
+   * changed since. With `traceless`, the files that it added are not put in the history first.
+   */
+  async reverse(other: Changes, traceless = false): Promise<number> {
+    const gone = new Set<Folder>();
+    const pathOf = async ({ folder, name }: Spot) => {
+      const found = gone.has(folder) ? undefined : await this.places.find(folder);
+      if (!found) gone.add(folder);
+      return joinPath(found ?? folder.path, name);
+    };
+    const freePathOf = async (spot: Spot) => (spot.name === '' ? '/' : this.places.free(await pathOf(spot)));
+    let stayed = 0;
+    for (const change of other.#made.toReversed()) {
+      if (change.kind === 'removed') {
+        await this.restore(change.version, change.path, await freePathOf(change.spot));
+      } else if (change.kind === 'moved') {
+        if (!(await this.#moveBack(await pathOf(change.to), change.id, await freePathOf(change.from))))
+          stayed++;
+      } else if (!(await this.#takeAway(await pathOf(change.spot), change, traceless))) stayed++;
+    }
+    return stayed;
+  }
+
+  async #moveBack(path: string, id: string, back: string): Promise<boolean> {
+    if ((await this.volume.stat(path))?.id !== id || back.startsWith(`${path}/`)) return false;
+    await this.makeFolders(parentOf(back));
+    await this.move(path, back);
+    return true;
+  }
+
+  async #takeAway(path: string, { stat, whole }: Change & { kind: 'added' }, traceless: boolean) {
+    if (!isSame(stat, await this.volume.stat(path))) return false;
+    const lost = traceless && !whole ? undefined : await this.willLose(path);
+    try {
+      await this.volume.remove(path, { recursive: whole });
+    } catch (error) {
+      if (hasCode(error, 'ENOTEMPTY')) return false;
+      throw error;
+    }
+    lost?.();
+    return true;
+  }
+}

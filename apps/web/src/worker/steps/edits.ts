@@ -1,0 +1,58 @@
+import { FfsError } from '@ffs/core';
+import { formatCount } from '../../format.ts';
+import { nameOf } from '../../paths.ts';
+import type { Edit } from '../../steps/types.ts';
+import type { Changes } from './changes.ts';
+import { isWithin, outermost } from './places.ts';
+
+async function move(
+  changes: Changes,
+  { moves, onClash }: Edit & { kind: 'move' },
+): Promise<string | undefined> {
+  const { volume, places } = changes;
+  const filled = new Set<string>();
+  let skipped = 0;
+  for (const { from, to } of outermost(moves, ({ from }) => from)) {
+    if (from === to) continue;
+    await changes.require(from);
+    if (!(await volume.stat(to))) await changes.move(from, to);
+    // Search results of one name never replace each other.
+    else if (onClash === 'keep-both' || filled.has(to)) await changes.move(from, await places.free(to));
+    else if (onClash === 'skip') {
+      skipped++;
+      continue;
+    } else if (onClash === 'replace' && !isWithin(from, to)) {
+      await changes.remove(to);
+      await changes.move(from, to);
+    } else
+      throw new FfsError('EEXIST', `There is already something named “${nameOf(to)}” there.`, { path: to });
+    filled.add(to);
+  }
+  return skipped > 0 ? `Skipped ${formatCount(skipped, 'item')} whose name is taken.` : undefined;
+}
+
+/** Resolves with a remark if the result differs from what was asked. */
+export async function applyEdit(changes: Changes, edit: Edit): Promise<string | undefined> {
+  switch (edit.kind) {
+    case 'move':
+      return move(changes, edit);
+    case 'mkdir':
+      await changes.mkdir(edit.path);
+      return;
+    case 'remove':
+      for (const path of outermost(edit.paths, (path) => path)) {
+        await changes.require(path);
+        await changes.remove(path);
+      }
+      return;
+    case 'restore':
+      for (const { path, target = path, moment = edit.moment ?? '' } of edit.items) {
+        await changes.restore(
+          moment,
+          path,
+          edit.onClash === 'keep-both' ? await changes.places.free(target) : target,
+        );
+      }
+      return;
+  }
+}

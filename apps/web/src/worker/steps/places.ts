@@ -1,0 +1,99 @@
+import { type Files, joinPath } from '@ffs/core';
+import { nameOf, parentOf, splitExtension } from '../../paths.ts';
+
+/** How far to look for a folder that another device has moved. */
+const MOST_FOLDERS_SEARCHED = 2000;
+const MOST_NAME_BYTES = 255;
+
+/** A folder, wherever it goes. `path` is where it was last seen. */
+export interface Folder {
+  id: string | undefined;
+  path: string;
+}
+
+/** A name in a folder. */
+export interface Spot {
+  folder: Folder;
+  name: string;
+}
+
+export const isWithin = (path: string, folder: string) => path === folder || path.startsWith(`${folder}/`);
+
+/** A selection of search results may hold both a folder and something in it. */
+export function outermost<Item>(items: Item[], pathOf: (item: Item) => string): Item[] {
+  const all = new Set(items.map(pathOf));
+  const isBelowAnother = (path: string): boolean =>
+    path !== '/' && (all.has(parentOf(path)) || isBelowAnother(parentOf(path)));
+  return items.filter((item) => !isBelowAnother(pathOf(item)));
+}
+
+function numbered(name: string, copy: number): string {
+  const [stem, extension] = splitExtension(name);
+  const letters = [...stem];
+  const whole = () => `${letters.join('')} (${copy})${extension}`;
+  while (letters.length > 0 && new TextEncoder().encode(whole()).length > MOST_NAME_BYTES) letters.pop();
+  return whole();
+}
+
+/** Follows the folders that steps refer to through renames, this tab's and other devices'. */
+export class Places {
+  readonly #files: Files;
+  readonly #folders: Folder[] = [];
+
+  constructor(files: Files) {
+    this.#files = files;
+  }
+
+  async folder(path: string): Promise<Folder> {
+    const id = (await this.#files.stat(path))?.id;
+    const known = this.#folders.findLast((folder) => folder.id === id && folder.path === path);
+    if (known) return known;
+    const folder = { id, path };
+    this.#folders.push(folder);
+    return folder;
+  }
+
+  async spot(path: string): Promise<Spot> {
+    return { folder: await this.folder(parentOf(path)), name: nameOf(path) };
+  }
+
+  moved(from: string, to: string): void {
+    for (const folder of this.#folders) {
+      if (isWithin(folder.path, from)) folder.path = to + folder.path.slice(from.length);
+    }
+  }
+
+  /** Where the folder is now. If it is gone, another folder at its last path stands in for it. */
+  async find(folder: Folder): Promise<string | undefined> {
+    if (folder.path === '/') return '/';
+    const stat = await this.#files.stat(folder.path);
+    if (stat && stat.id === folder.id) return folder.path;
+    const elsewhere = folder.id === undefined ? undefined : await this.#search(folder.id);
+    if (elsewhere) folder.path = elsewhere;
+    else if (stat?.kind === 'directory') folder.id = stat.id;
+    else return undefined;
+    return folder.path;
+  }
+
+  async #search(id: string): Promise<string | undefined> {
+    const paths = ['/'];
+    for (let next = 0; next < Math.min(paths.length, MOST_FOLDERS_SEARCHED); next++) {
+      for await (const entry of this.#files.list(paths[next])) {
+        if (entry.kind !== 'directory') continue;
+        const path = joinPath(paths[next], entry.name);
+        if (entry.id === id) return path;
+        paths.push(path);
+      }
+    }
+    return undefined;
+  }
+
+  /** `path`, or if that is taken, the first of `name (2)`, `name (3)` and so on that is not. */
+  async free(path: string): Promise<string> {
+    let free = path;
+    for (let copy = 2; await this.#files.stat(free); copy++) {
+      free = joinPath(parentOf(path), numbered(nameOf(path), copy));
+    }
+    return free;
+  }
+}

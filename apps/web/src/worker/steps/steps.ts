@@ -1,0 +1,248 @@
+import { FfsError, hasCode, type Volume } from '@ffs/core';
+import { formatCount } from '../../format.ts';
+import { asDone, type Label } from '../../steps/labels.ts';
+import type { Edit, Step, UploadRequest } from '../../steps/types.ts';
+import { Changes } from './changes.ts';
+import { applyEdit } from './edits.ts';
+import type { Journals } from './journal.ts';
+import { Ledger, NOTHING_TO_DO } from './ledger.ts';
+import { type Folder, Places } from './places.ts';
+import { Turns } from './turns.ts';
+import { Uploader } from './upload.ts';
+
+const PROGRESS_MS = 250;
+/** How often a long upload shows in listings, and goes to the browser's storage as far as it has come. */
+const TICKS_PER_CHECKPOINT = 12;
+
+/** What can still be done to a step. */
+interface Handles {
+  changes?: Changes;
+  cancel?(): Promise<void> | void;
+  retry?(id: string): void;
+}
+
+const stayedRemark = (stayed: number) =>
+  stayed > 0
+    ? `Left as they are, since they have changed meanwhile: ${formatCount(stayed, 'item')}.`
+    : undefined;
+
+/** Carries out what the user asks for as steps. The page chooses their ids, so that it can follow them at once. */
+export class Steps {
+  readonly ledger: Ledger;
+  readonly #volume: Volume;
+  readonly #places: Places;
+  readonly #turns = new Turns();
+  readonly #uploads = new Turns();
+  readonly #handles = new WeakMap<Step, Handles>();
+
+  constructor(volume: Volume, journals?: Journals) {
+    this.#volume = volume;
+    this.#places = new Places(volume);
+    this.ledger = new Ledger(volume, journals);
+  }
+
+  /** Resolves once listings show the change. If it throws, nothing has changed. */
+  edit(id: string, label: Label, edit: Edit): Promise<void> {
+    return this.#turns.run(() => this.#apply(id, label, (changes) => applyEdit(changes, edit)));
+  }
+
+  /** Undoes a step, or the newest that can be undone, by a step of its own. False if there is none. */
+  undo(id: string, which?: string): Promise<boolean> {
+    return this.#turns.run(async () => {
+      const step = this.ledger.steps.findLast((step) => step.can.undo && step.id === (which ?? step.id));
+      const made = step && this.#handles.get(step)?.changes;
+      if (!made) return false;
+      const reverse = async (changes: Changes) => stayedRemark(await changes.reverse(made));
+      try {
+        await this.#apply(id, `Undo: ${step.label}`, reverse, false);
+      } catch (error) {
+        // A step that can never be undone must not block those before it.
+        if (!hasCode(error, 'unreachable', 'restricted', 'full')) this.#forbidUndo(step);
+        throw error;
+      }
+      this.#forbidUndo(step);
+      return true;
+    });
+  }
+
+  #forbidUndo(step: Step): void {
+    this.#handles.delete(step);
+    this.ledger.update(step, { can: NOTHING_TO_DO });
+  }
+
+  async #apply(
+    id: string,
+    label: Label,
+    make: (changes: Changes) => Promise<string | undefined>,
+    mayReverse = true,
+  ) {
+    const step = this.ledger.begin(id, label);
+    const changes = new Changes(this.#volume, this.#places);
+    try {
+      step.remark = await make(changes);
+    } catch (error) {
+      await this.#takeBack(step, changes, { state: 'failed', error: (error as Error).message });
+      throw error;
+    }
+    await this.#complete(step, changes, mayReverse);
+  }
+
+  /** With the turn held: sends a step that is whole on its way. Until it is stored it can be cancelled. */
+  async #complete(step: Step, changes: Changes, mayReverse = true): Promise<void> {
+    const { ledger } = this;
+    if (changes.isEmpty) return ledger.end(step, { state: step.error ? 'failed' : 'cancelled' });
+    // Failing that, the commit makes a version under a general message.
+    await this.#volume.history?.keepPresent(asDone(step.label)).catch(() => {});
+    const reversible = mayReverse && changes.isReversible;
+    const cancel = () =>
+      this.#turns.run(async () => {
+        if (step.can.cancel) await this.#takeBack(step, changes, { state: 'cancelled', error: undefined });
+      });
+    this.#handles.set(step, { changes, cancel });
+    ledger.update(
+      step,
+      { phase: 'storing', can: { cancel: reversible, undo: reversible, retry: false } },
+      true,
+    );
+    ledger.keep(step);
+    ledger.retries.wake();
+    ledger.store().then(() =>
+      this.#turns.run(async () => {
+        if (step.phase === 'storing')
+          await ledger.end(step, { state: 'stored', can: { ...step.can, cancel: false } });
+      }),
+    );
+  }
+
+  /**
+   * With the turn held: reverses what a step has changed. A commit may have taken some of that already, so the
+   * step ends only when the reversal is stored too.
+   */
+  async #takeBack(step: Step, changes: Changes, outcome: Partial<Step> & Pick<Step, 'state'>): Promise<void> {
+    const { ledger } = this;
+    if (changes.isEmpty) {
+      if (this.#volume.activity().dirty) ledger.store();
+      return ledger.end(step, outcome);
+    }
+    const reversal = new Changes(this.#volume, this.#places);
+    ledger.update(step, { phase: 'cancelling', kept: false, can: NOTHING_TO_DO, progress: undefined });
+    const remark = await reversal.reverse(changes, true).then(
+      (stayed) =>
+        changes.isReversible
+          ? stayedRemark(stayed)
+          : 'What it had replaced or deleted is gone, as there is no history.',
+      (error) => `A part of it could not be taken back. ${error.message}`,
+    );
+    ledger.update(step, { remark, error: outcome.error }, true);
+    ledger.keep(step);
+    ledger.store().then(() => ledger.end(step, outcome));
+  }
+
+  /** Queues an upload. Uploads take turns, since each one fills the line. */
+  async upload(id: string, label: Label, request: UploadRequest): Promise<void> {
+    this.#queue(id, label, request, await this.#turns.run(() => this.#places.folder(request.folder)));
+  }
+
+  #queue(id: string, label: Label, request: UploadRequest, destination: Folder): void {
+    const { ledger } = this;
+    const step = ledger.begin(id, label, { phase: 'waiting', can: { ...NOTHING_TO_DO, cancel: true } });
+    const controller = new AbortController();
+    const { signal } = controller;
+    const cancel = () => {
+      controller.abort();
+      if (step.phase === 'waiting') return ledger.end(step, { state: 'cancelled' });
+      ledger.update(step, { phase: 'cancelling', can: NOTHING_TO_DO });
+    };
+    this.#handles.set(step, { cancel, retry: (again) => this.#queue(again, label, request, destination) });
+    this.#uploads.run(async () => {
+      if (signal.aborted) return;
+      const changes = new Changes(this.#volume, this.#places);
+      const outwait = async (error: Error) => {
+        ledger.store();
+        await ledger.retries.pause(error, signal);
+        ledger.store();
+      };
+      const uploader = new Uploader(request, { changes, turns: this.#turns, signal, outwait });
+      const stopFollowing = this.#follow(step, uploader);
+      const failure = await uploader.run(destination).then(
+        () => undefined,
+        (error: Error) => error,
+      );
+      await this.#turns.run(() => {
+        if (signal.aborted) return this.#takeBack(step, changes, { state: 'cancelled' });
+        const can = { ...NOTHING_TO_DO, retry: true };
+        if (failure) return this.#takeBack(step, changes, { state: 'failed', error: failure.message, can });
+        Object.assign(step, { remark: uploader.remark, error: uploader.error });
+        return this.#complete(step, changes);
+      });
+      stopFollowing();
+    });
+  }
+
+  /** Progress is what the store has taken, so it goes on while the step is being stored. */
+  #follow(step: Step, uploader: Uploader): () => void {
+    const { ledger } = this;
+    let ticks = 0;
+    let isReading = true;
+    const timer = setInterval(() => {
+      if (step.state !== 'pending' || step.phase === 'cancelling') return clearInterval(timer);
+      const { pendingBytes, failure } = this.#volume.activity();
+      const done = Math.max(0, uploader.bytesRead - pendingBytes);
+      const isCheckpoint = isReading && ++ticks % TICKS_PER_CHECKPOINT === 0;
+      if (isCheckpoint) ledger.keep();
+      // Only a commit starts uploads again after one has failed.
+      if (failure && isReading) ledger.store();
+      if (isCheckpoint || done !== step.progress?.done)
+        ledger.update(step, { progress: { done, total: uploader.total } }, isCheckpoint);
+    }, PROGRESS_MS);
+    ledger.update(step, { phase: 'working' });
+    return () => {
+      isReading = false;
+    };
+  }
+
+  /**
+   * For a call that commits by itself, and changes nothing if it fails. `takeBack` reverses it, if it is cancelled
+   * too late to be stopped.
+   */
+  async perform(id: string, label: Label, run: () => Promise<unknown>, takeBack?: () => Promise<unknown>) {
+    const { ledger } = this;
+    const step = ledger.begin(id, label, { phase: 'storing', can: { ...NOTHING_TO_DO, cancel: !!takeBack } });
+    this.#handles.set(step, {
+      cancel: () => ledger.update(step, { phase: 'cancelling', can: NOTHING_TO_DO }),
+    });
+    let outcome: Partial<Step> & Pick<Step, 'state'> = { state: 'stored' };
+    try {
+      await run();
+      if (step.phase === 'cancelling' && takeBack) {
+        outcome = await takeBack().then(
+          () => ({ state: 'cancelled' }),
+          (error) => ({ state: 'stored', error: `It could not be cancelled. ${error.message}` }),
+        );
+      }
+    } catch (error) {
+      const isCancelled = step.phase === 'cancelling' || hasCode(error, 'cancelled');
+      outcome = isCancelled ? { state: 'cancelled' } : { state: 'failed', error: (error as Error).message };
+      throw error;
+    } finally {
+      // A failed commit may yet arrive, and the volume's own reversal of it must then arrive too.
+      if (this.#volume.activity().dirty) ledger.keep();
+      ledger.store();
+      await ledger.end(step, outcome);
+    }
+    if (outcome.state === 'cancelled') throw new FfsError('cancelled', 'Cancelled.');
+  }
+
+  async cancel(id: string): Promise<void> {
+    const step = this.ledger.steps.find((step) => step.id === id);
+    if (step?.can.cancel) await this.#handles.get(step)?.cancel?.();
+  }
+
+  /** Starts a failed upload afresh, as the step `id`. */
+  repeat(id: string, which: string): void {
+    const step = this.ledger.steps.find((step) => step.id === which);
+    if (!step?.can.retry) return;
+    this.ledger.steps = this.ledger.steps.filter((other) => other !== step);
+    this.#handles.get(step)?.retry?.(id);
+  }
+}

@@ -1,0 +1,117 @@
+import type { ListOptions, Store } from '@ffs/core';
+
+const PATIENCE_MS = 10_000;
+const LARGE_BYTES = 1 << 20;
+const STALLED = 'The store is not answering. It may be slow, or it may have stopped.';
+const AGAIN = Symbol('again');
+
+/**
+ * Says when a store keeps a call waiting, and starts such calls afresh on demand. It gives up on none by itself,
+ * since a browser cannot tell a slow upload from a stuck one.
+ */
+export class StoreWatch {
+  readonly #show: (message?: string) => void;
+  /** What restarts each call that is overdue. */
+  readonly #overdue = new Set<() => void>();
+  #reason: string | undefined;
+  #shown: string | undefined;
+  #largeCallMs = PATIENCE_MS / 2;
+
+  constructor(show: (message?: string) => void) {
+    this.#show = show;
+  }
+
+  /** For a store that knows why it waits. That holds until a call ends. */
+  readonly onWait = (reason: string): void => {
+    this.#reason = reason;
+    this.#update();
+  };
+
+  retry(): void {
+    for (const restart of this.#overdue) restart();
+  }
+
+  watch<Watched extends Store>(store: Watched): Watched {
+    const calls: Pick<Store, 'put' | 'get' | 'list' | 'delete' | 'space'> = {
+      put: (label, png, options) =>
+        this.#call((signal) => store.put(label, png, { ...options, signal }), options?.signal, png.length),
+      get: (locator, range, outer) =>
+        this.#call(
+          (signal) => store.get(locator, range, signal),
+          outer,
+          range ? range.end - range.start : Infinity,
+        ),
+      list: (options) => this.#list(store, options),
+      delete: (locator) => this.#call(() => store.delete(locator)),
+      space: () => this.#call(() => store.space()),
+    };
+    return Object.assign(Object.create(store), calls);
+  }
+
+  async #call<Result>(start: (signal: AbortSignal) => Promise<Result>, outer?: AbortSignal, bytes = 0) {
+    for (;;) {
+      const { controller, unlink } = linkedTo(outer);
+      const result = await this.#unlessRestarted(start(controller.signal), bytes).finally(unlink);
+      if (result !== AGAIN) return result;
+      controller.abort();
+    }
+  }
+
+  /** A listing that starts afresh repeats its pages, as it does after any other retry. */
+  async *#list(store: Store, options: ListOptions = {}) {
+    for (;;) {
+      const { controller, unlink } = linkedTo(options.signal);
+      const pages = store.list({ ...options, signal: controller.signal })[Symbol.asyncIterator]();
+      try {
+        for (;;) {
+          const next = await this.#unlessRestarted(pages.next(), 0);
+          if (next === AGAIN) break;
+          if (next.done) return;
+          yield next.value;
+        }
+        controller.abort();
+      } finally {
+        unlink();
+        pages.return?.().catch(() => {});
+      }
+    }
+  }
+
+  async #unlessRestarted<Result>(call: Promise<Result>, bytes: number): Promise<Result | typeof AGAIN> {
+    const isLarge = bytes > LARGE_BYTES;
+    const began = performance.now();
+    let restart = () => {};
+    const restarted = new Promise<typeof AGAIN>((resolve) => {
+      restart = () => resolve(AGAIN);
+    });
+    const becomeOverdue = () => {
+      this.#overdue.add(restart);
+      this.#update();
+    };
+    const timer = setTimeout(becomeOverdue, PATIENCE_MS + (isLarge ? 2 * this.#largeCallMs : 0));
+    try {
+      const result = await Promise.race([call, restarted]);
+      if (isLarge && result !== AGAIN) this.#largeCallMs = performance.now() - began;
+      return result;
+    } finally {
+      clearTimeout(timer);
+      this.#overdue.delete(restart);
+      this.#reason = undefined;
+      this.#update();
+    }
+  }
+
+  #update(): void {
+    const message = this.#reason ?? (this.#overdue.size > 0 ? STALLED : undefined);
+    if (message !== this.#shown) this.#show(message);
+    this.#shown = message;
+  }
+}
+
+function linkedTo(outer: AbortSignal | undefined) {
+  const controller = new AbortController();
+  const abort = () => controller.abort(outer?.reason);
+  if (outer?.aborted) abort();
+  outer?.addEventListener('abort', abort);
+  return { controller, unlink: () => outer?.removeEventListener('abort', abort) };
+}
