@@ -40,32 +40,24 @@ export class Vault {
   readonly revoked = new Observable(false);
   private readonly warning = new Observable<string | undefined>(undefined);
   private readonly closed = new AbortController();
-  private readonly crashed: Promise<never>;
   private onCrash: (event: Event) => void = () => {};
-  private readonly api: Remote<WorkerApi>;
+  /** Unset once it has failed to start. Its script may have been out of reach, so the next try starts another. */
+  private worker: Remote<WorkerApi> | undefined;
   private readonly target: Target;
   private stretcher: Worker | undefined;
 
   constructor(target: Target) {
     this.target = target;
-    this.crashed = new Promise((_, reject) => {
-      const message =
-        'The part of the app that holds the keys did not start. Reload the page, or try a newer browser.';
-      this.onCrash = (cause) => reject(new FfsError('unsupported', message, { cause }));
-    });
-    this.crashed.catch(() => {});
-    this.api = connectTo<WorkerApi>(this.startWorker());
+    this.startMainWorker();
   }
 
   open(secret: Secret): Promise<Session> {
-    return this.session(
-      this.api.open(this.target.source, secret, this.host()),
-      secret.password !== undefined,
-    );
+    const hasPassword = secret.password !== undefined;
+    return this.session((worker) => worker.open(this.target.source, secret, this.host()), hasPassword);
   }
 
   create(password: string): Promise<Session> {
-    return this.session(this.api.create(this.target.source, password, this.host()), true);
+    return this.session((worker) => worker.create(this.target.source, password, this.host()), true);
   }
 
   /** The keys, and all that was decrypted with them, end with the workers. */
@@ -75,9 +67,18 @@ export class Vault {
 
   private startWorker(): Worker {
     const worker = new Worker(scriptUrl, { type: workerScript.type });
-    worker.onerror = this.onCrash;
+    worker.onerror = (event) => this.onCrash(event);
     this.closed.signal.addEventListener('abort', () => worker.terminate());
     return worker;
+  }
+
+  private startMainWorker(): Remote<WorkerApi> {
+    const worker = this.startWorker();
+    worker.addEventListener('error', () => {
+      this.worker = undefined;
+    });
+    this.worker = connectTo<WorkerApi>(worker);
+    return this.worker;
   }
 
   private host(): Remote<Host> {
@@ -101,15 +102,21 @@ export class Vault {
     return proxy(host) as unknown as Remote<Host>;
   }
 
-  private async session(opening: Promise<VolumeApi>, hasPassword: boolean): Promise<Session> {
+  private async session(
+    open: (worker: Remote<WorkerApi>) => Promise<VolumeApi>,
+    hasPassword: boolean,
+  ): Promise<Session> {
     const { target, waiting, warning } = this;
+    const worker = this.worker ?? this.startMainWorker();
+    const crashed = new Promise<never>((_, reject) => {
+      const message =
+        'The part of the app that holds the keys did not start. Try again, or try a newer browser.';
+      this.onCrash = (cause) => reject(new FfsError('unsupported', message, { cause }));
+    });
     try {
-      const api = await Promise.race([opening, this.crashed]);
+      const api = await Promise.race([open(worker), crashed]);
       const facts = await api.facts();
-      keepApp(
-        { writable: facts.writable, loadInWorker: (urls) => this.api.preload(urls) },
-        this.closed.signal,
-      );
+      keepApp({ writable: facts.writable, loadInWorker: (urls) => worker.preload(urls) }, this.closed.signal);
       return {
         api,
         facts,
