@@ -173,6 +173,23 @@ test('downloads stream again after a hard reload @desktop', async ({ page, drive
   expect(await hashOf(download)).toBe(sha256(BINARY));
 });
 
+test('with no AbortSignal.any, files show, and a ZIP tells its length @desktop', async ({
+  page,
+  drive,
+  sample,
+}) => {
+  await impairWorkers(page, 'delete AbortSignal.any;');
+  await page.addInitScript(() => Reflect.deleteProperty(AbortSignal, 'any'));
+  await drive.unlock(sample.site, sample.key);
+  const [response, zip] = await Promise.all([
+    page.waitForResponse(/\/stream\//),
+    drive.download('Documents'),
+  ]);
+  expect(Number(response.headers()['content-length'])).toBe(readFileSync(await zip.path()).length);
+  await drive.open('Documents', 'plan.txt');
+  await expect(drive.dialog.locator('pre')).toHaveText('Leave at dawn.');
+});
+
 test('too little memory has its own message', async ({ page, drive, sample }) => {
   await impairWorkers(
     page,

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
+import sharp from 'sharp';
 import { KIB, MIB, sha256, waitFor } from '../support/index.ts';
 import { ffmpeg } from './support/sample.ts';
-import { expect, expectAccessible, test } from './support/test.ts';
+import { expect, expectAccessible, hashOf, NETWORK_ERROR, test } from './support/test.ts';
+import { editVolume } from './support/world.ts';
 
 const sizeOf = (image: Locator) =>
   image.evaluate(({ naturalWidth, naturalHeight }: HTMLImageElement) => [naturalWidth, naturalHeight]);
@@ -126,4 +128,72 @@ test('a seek in a video fetches only what it needs, playing goes on from it, and
   for (const [start, end] of edges)
     expect(await read(`${start}-${end - 1}`)).toEqual([206, sha256(film.subarray(start, end))]);
   expect(await read('-1000')).toEqual([206, sha256(film.subarray(-1000))]);
+});
+
+test('a tall picture zooms, a log has its colours, and Markdown its links without its front matter', async ({
+  page,
+  drive,
+  served,
+}) => {
+  const tall = sharp({ create: { width: 400, height: 8000, channels: 3, background: '#2a7f6f' } });
+  const notes = `---\ntitle: Hidden\n---\n[Down](#über-uns)\n\n${'Words.\n\n'.repeat(80)}## Über uns\n`;
+  await editVolume(served.machine, served.store, async (volume) => {
+    await volume.writeFile('/1.png', await tall.png().toBuffer());
+    await volume.writeFile('/2.log', Buffer.from('\x1b[2K\x1b[1;31mFAIL\x1b[0m <b>\n'));
+    await volume.writeFile('/3.md', Buffer.from(notes));
+  });
+  await drive.unlock(served.url, served.key);
+  await drive.open('1.png');
+  await drive.button('Zoom in').click();
+  await expect(drive.dialog.getByRole('img', { name: '1.png' })).toHaveJSProperty('width', 400);
+  await expectAccessible(page);
+
+  await drive.button('Next').click();
+  await expect(drive.dialog.locator('[data-ink=ansi-red]')).toHaveText('FAIL');
+  await expect(drive.dialog.locator('pre')).toHaveText('FAIL <b>');
+
+  await drive.button('Next').click();
+  const heading = drive.dialog.getByRole('heading', { name: 'Über uns' });
+  await expect(heading).not.toBeInViewport();
+  await drive.button('Down').click();
+  await expect(heading).toBeInViewport();
+  await expect(drive.dialog).not.toContainText('Hidden');
+  expect(page.url()).toBe(served.url);
+});
+
+test('a symbolic link opens and downloads what it leads to @desktop', async ({ page, drive, served }) => {
+  await editVolume(served.machine, served.store, async (volume) => {
+    await volume.symlink('/papers', 'Documents');
+    await volume.symlink('/outside', '../elsewhere');
+  });
+  await drive.unlock(served.url, served.key);
+  await drive.open('outside');
+  await expect(drive.dialog).toContainText('../elsewhere, which leads to nothing here');
+  await page.keyboard.press('Escape');
+  await drive.open('papers');
+  expect(await hashOf(await drive.download('shortcut'))).toBe(sha256('Leave at dawn.\n'));
+  await drive.open('shortcut');
+  await expect(drive.dialog.locator('pre')).toHaveText('Leave at dawn.');
+});
+
+test('a sound that the store failed plays after Try again @desktop', async ({
+  page,
+  context,
+  drive,
+  served,
+  expectedErrors,
+}) => {
+  expectedErrors.push(NETWORK_ERROR);
+  const film = join(served.store, '../film.wav');
+  ffmpeg('anoisesrc=duration=60', film);
+  await served.machine.ok(['put', served.store, film, '/film.wav']);
+  await drive.unlock(served.url, served.key);
+  await expect(drive.row('film.wav')).toBeVisible();
+  await context.route(/store\/image/, (route) => route.abort());
+  await drive.open('film.wav');
+  await expect(drive.dialog.getByRole('alert')).toContainText('The store cannot be reached');
+  await context.unrouteAll();
+  await drive.button('Try again', drive.dialog).click();
+  expect(await drive.seek(0.5)).toBeCloseTo(30, 0);
+  await expect(page.getByRole('alert')).toBeHidden();
 });

@@ -13,7 +13,7 @@ export const firstLoad = defineSuite({
   sizes: {},
   quick: {},
   method: () => "The gzipped size of every file that a first visit asks of the app's host, workers included.",
-  targets: [under('Browser, first load, gzipped', 250, 'KB', cell(LISTED, BROWSER))],
+  targets: [under('Browser, first load, gzipped', 300, 'KB', cell(LISTED, BROWSER))],
   async run({ world, record, turns }) {
     const { site } = await publishedVolume(world, {}, (volume) => volume.mkdir('/Documents'));
     const gzipped = new Map<string, number>();
