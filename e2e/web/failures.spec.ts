@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { imagesIn, MIB, PASSWORD, seededBytes, sha256, writeTree } from '../support/index.ts';
 import { BINARY } from './support/sample.ts';
 import { expect, expectAccessible, hashOf, NETWORK_ERROR, test } from './support/test.ts';
-import { editVolume } from './support/world.ts';
+import { APP, editVolume } from './support/world.ts';
 
 const DATA = seededBytes('data', 24 * MIB);
 
@@ -173,13 +174,23 @@ test('downloads stream again after a hard reload @desktop', async ({ page, drive
   expect(await hashOf(download)).toBe(sha256(BINARY));
 });
 
-test('with no AbortSignal.any, files show, and a ZIP tells its length @desktop', async ({
+test('without what Safari 16 lacks, files show, and a ZIP tells its length @desktop', async ({
   page,
   drive,
   sample,
 }) => {
-  await impairWorkers(page, 'delete AbortSignal.any;');
-  await page.addInitScript(() => Reflect.deleteProperty(AbortSignal, 'any'));
+  const lacks = `delete AbortSignal.any; delete URL.canParse; delete URL.parse; delete Promise.withResolvers;
+    delete Object.groupBy; delete Map.groupBy; delete ReadableStream.prototype[Symbol.asyncIterator];`;
+  await page.addInitScript((lacks) => {
+    // Imports run in order, so this is gone before the worker's script starts.
+    const first = URL.createObjectURL(new Blob([lacks], { type: 'text/javascript' }));
+    window.Blob = class extends Blob {
+      constructor(parts: BlobPart[] = [], options: BlobPropertyBag = {}) {
+        super(options.type === 'text/javascript' ? [`import "${first}";`, ...parts] : parts, options);
+      }
+    };
+  }, lacks);
+  await page.addInitScript(lacks);
   await drive.unlock(sample.site, sample.key);
   const [response, zip] = await Promise.all([
     page.waitForResponse(/\/stream\//),
@@ -188,6 +199,11 @@ test('with no AbortSignal.any, files show, and a ZIP tells its length @desktop',
   expect(Number(response.headers()['content-length'])).toBe(readFileSync(await zip.path()).length);
   await drive.open('Documents', 'plan.txt');
   await expect(drive.dialog.locator('pre')).toHaveText('Leave at dawn.');
+  expect(readFileSync(join(APP, 'ffs.html'), 'utf8')).not.toContain('light-dark(');
+
+  await page.addInitScript('delete window.DecompressionStream');
+  await page.reload();
+  await expect(page.getByText('FFS needs Safari or iOS 16.4')).toBeVisible();
 });
 
 test('too little memory has its own message', async ({ page, drive, sample }) => {

@@ -100,6 +100,8 @@ test('the browser offers to install it, starting at the link that is open @deskt
   for (const link of [app, `${app}#store=flickr:someone`]) {
     await page.goto(link);
     await expect.poll(async () => (await devtools.send('Page.getAppManifest')).manifest.startUrl).toBe(link);
-    await expect.poll(() => devtools.send('Page.getInstallabilityErrors')).toEqual({ installabilityErrors: [] });
+    await expect
+      .poll(() => devtools.send('Page.getInstallabilityErrors'))
+      .toEqual({ installabilityErrors: [] });
   }
 });

@@ -3,9 +3,10 @@ import { Entrance } from './gate/Entrance.tsx';
 import { GatePage } from './gate/GatePage.tsx';
 import { StartPage } from './gate/StartPage.tsx';
 import { startAtThisLink } from './offline/start-link.ts';
+import { isBrowserRecent } from './older-browsers.ts';
 import { findTarget, isSameRelay, type Target } from './session/target.ts';
 import { Button } from './ui/Button.tsx';
-import { useLoad, useWindowEvent } from './ui/hooks.ts';
+import { useLoad, useOverdue, useWindowEvent } from './ui/hooks.ts';
 import { ErrorNote, Failure } from './ui/states.tsx';
 
 /** A part of the app that fails to load or to draw leaves a message, not a blank page. */
@@ -28,11 +29,15 @@ function Visit({ onLink }: { onLink(link: string): void }) {
   // Without its host the app cannot be installed anyway.
   useEffect(() => void startAtThisLink().catch(() => {}), []);
   const decided = chosen ?? found.value;
+  const isOverdue = useOverdue(!decided && !found.error);
   if (decided?.target) return <Entrance target={decided.target} onLeave={() => setChosen({})} />;
   if (decided) return <StartPage onLink={onLink} onTarget={(target) => setChosen({ target })} />;
-  if (!found.error) return null;
+  if (!found.error && !isOverdue) return null;
   return (
-    <GatePage title="This link does not open">
+    <GatePage title={found.error ? 'This link does not open' : 'The server is not answering'}>
+      {isOverdue && (
+        <p className="lead">It may be slow, or it may have stopped. This page goes on waiting.</p>
+      )}
       <ErrorNote error={found.error} />
       <div className="buttons">
         <Button onClick={found.reload}>Try again</Button>
@@ -59,6 +64,15 @@ export function App() {
         <p className="lead">
           Browsers allow encryption only on secure pages. Open this one by its https address, or by localhost
           if it is served from this computer.
+        </p>
+      </GatePage>
+    );
+  }
+  if (!isBrowserRecent) {
+    return (
+      <GatePage title="This browser is too old">
+        <p className="lead">
+          FFS needs Safari or iOS 16.4, Chrome or Edge 111, Firefox 121, or a later version.
         </p>
       </GatePage>
     );

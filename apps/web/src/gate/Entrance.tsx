@@ -27,7 +27,7 @@ export function Entrance({ target, onLeave }: { target: Target; onLeave(): void 
     },
     [target],
   );
-  useEffect(() => vault.revoked.subscribe(() => lock('revoked')), [vault, lock]);
+  useEffect(() => vault.ending.subscribe(() => lock(vault.ending.get() ?? 'asked')), [vault, lock]);
 
   function opened(session: Session) {
     const { byRecoveryKey, writable } = session.facts;

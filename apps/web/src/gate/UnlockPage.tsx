@@ -1,6 +1,6 @@
 import { hasCode } from '@ffs/core';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Session, Vault } from '../session/session.ts';
+import type { Ending, Session, Vault } from '../session/session.ts';
 import type { Target } from '../session/target.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -65,11 +65,13 @@ function Refusal({ error, target: { share, source, label } }: { error: unknown; 
 }
 
 /** Why the page shows, other than for a first visit. */
-export type Occasion = 'asked' | 'idle' | 'revoked' | 'taken';
+export type Occasion = 'asked' | 'idle' | 'taken' | Ending;
 
 const EXPLANATIONS: Partial<Record<Occasion, string>> = {
   idle: 'FFS locked itself, because nothing happened for a while.',
   revoked: 'This share has been closed, because its owner revoked the link or took its images away.',
+  rekeyed: 'After a rekey, only the new password or the new recovery key opens this volume.',
+  'rolled-back': 'Unlocking opens the older state that the store holds now.',
   taken: 'A volume has been made in this store meanwhile, perhaps in another tab. Open it with its password.',
 };
 

@@ -2,6 +2,7 @@ import { Cloud, FolderOpen } from 'lucide-react';
 import type { Vault } from '../session/session.ts';
 import type { Target } from '../session/target.ts';
 import { Button } from '../ui/Button.tsx';
+import { useOverdue } from '../ui/hooks.ts';
 import { Name } from '../ui/Name.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
@@ -26,10 +27,17 @@ export function StoreChip({ target: { source, label } }: { target: Target }) {
 /** The submit button, which tells how far the vault has got and why it may take long. */
 export function Submit({ vault, busy, children }: { vault: Vault; busy: boolean; children: string }) {
   const step = useObservable(vault.step);
-  const waiting = useObservable(vault.waiting);
+  const reason = useObservable(vault.waiting);
+  const isSilent = useOverdue(busy && (step ?? 'connecting') === 'connecting');
+  const waiting = reason ?? (isSilent ? 'The store is not answering.' : undefined);
   return (
     <>
-      {busy && waiting && <Note tone="warning">{waiting}</Note>}
+      {busy && waiting && (
+        // An installed app has no button of the browser's for this.
+        <Note tone="warning" action={<Button onClick={() => location.reload()}>Reload</Button>}>
+          {waiting}
+        </Note>
+      )}
       {typeof WebAssembly === 'undefined' && (
         <Note tone="warning">
           This browser has WebAssembly turned off, so deriving the key may take a few minutes.

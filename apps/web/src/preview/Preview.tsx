@@ -7,6 +7,7 @@ import type { Listing } from '../files/listing.ts';
 import { showActions } from '../files/Toolbar.tsx';
 import { formatBytes, formatCount, formatDate } from '../format.ts';
 import { nameOf } from '../paths.ts';
+import { StoreTrouble } from '../shell/StoreTrouble.tsx';
 import { useRoute, useWorkspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { focusOnMount, isTyping, useWindowEvent } from '../ui/hooks.ts';
@@ -144,6 +145,9 @@ export function Preview({ path, listing, onStep }: PreviewProps) {
           </>
         )}
       </header>
+      <div className="banners">
+        <StoreTrouble />
+      </div>
       <div className="preview-body" {...swipe}>
         {entry && <Viewer key={`${entry.path} ${entry.mtime} ${entry.size}`} entry={entry} />}
         {!entry &&

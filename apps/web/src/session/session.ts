@@ -5,6 +5,7 @@ import { Observable } from '../ui/observable.ts';
 import type { Host, OpenVolume, Step } from '../worker/gate.ts';
 import type { WorkerApi } from '../worker/main.ts';
 import { connectTo, extendComlink } from '../worker/rpc.ts';
+import type { Halt } from '../worker/types.ts';
 import { Places } from './places.ts';
 import type { Target } from './target.ts';
 import { workerScript } from './worker-script.ts';
@@ -13,6 +14,9 @@ extendComlink();
 const scriptUrl = URL.createObjectURL(new Blob([workerScript.source], { type: 'text/javascript' }));
 
 export type VolumeApi = Remote<OpenVolume>;
+
+/** What has happened to the store, such that what is open must be closed and opened afresh. */
+export type Ending = 'revoked' | Halt;
 
 export interface Session {
   api: VolumeApi;
@@ -23,8 +27,8 @@ export interface Session {
   hasPassword: boolean;
   waiting: Observable<string | undefined>;
   warning: Observable<string | undefined>;
-  /** Set this when a share's link no longer opens. The share is then closed. */
-  revoked: Observable<boolean>;
+  /** Setting this locks the volume, and the unlock page says why. */
+  ending: Observable<Ending | undefined>;
   /** Aborts when the volume is locked. */
   closed: AbortSignal;
 }
@@ -37,7 +41,7 @@ export class Vault {
   readonly question = new Observable<{ addresses: string[]; answer(yes: boolean): void } | undefined>(
     undefined,
   );
-  readonly revoked = new Observable(false);
+  readonly ending = new Observable<Ending | undefined>(undefined);
   private readonly warning = new Observable<string | undefined>(undefined);
   private readonly closed = new AbortController();
   private onCrash: (event: Event) => void = () => {};
@@ -125,7 +129,7 @@ export class Vault {
         hasPassword,
         waiting,
         warning,
-        revoked: this.revoked,
+        ending: this.ending,
         closed: this.closed.signal,
       };
     } finally {

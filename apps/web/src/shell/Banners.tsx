@@ -1,11 +1,12 @@
 import { useCallback, useState } from 'react';
 import { describeError } from '../errors.ts';
-import { StoreNotice } from '../steps/notices.tsx';
 import { useHeldUp } from '../transfers/rows.tsx';
 import { Button } from '../ui/Button.tsx';
+import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
 import { usePolling } from './background.ts';
-import { useVolume, useWorkspace } from './workspace.ts';
+import { StoreTrouble } from './StoreTrouble.tsx';
+import { useRoute, useVolume, useWorkspace } from './workspace.ts';
 
 const BEHIND = {
   damaged:
@@ -17,20 +18,22 @@ const BEHIND = {
 export function Banners() {
   const workspace = useWorkspace();
   const { api, session } = workspace;
+  const { preview } = useRoute();
+  const halt = useObservable(workspace.halt);
   const isHeldUp = useHeldUp();
   const pollError = usePolling(workspace);
   const behind = useVolume(useCallback(() => api.behind(), [api])).value;
   const [warning, setWarning] = useState(session.warning.get);
   return (
     <div className="banners">
-      <StoreNotice />
+      {!preview && <StoreTrouble />}
       {behind && <Note tone="warning">{BEHIND[behind]}</Note>}
       {warning && !behind && (
         <Note tone="warning" action={<Button onClick={() => setWarning(undefined)}>Dismiss</Button>}>
           {warning}
         </Note>
       )}
-      {pollError !== undefined && !isHeldUp && (
+      {pollError !== undefined && !isHeldUp && !halt && (
         <Note tone="warning">
           <strong>This may be out of date.</strong> {describeError(pollError).message}
         </Note>

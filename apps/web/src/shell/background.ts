@@ -9,8 +9,10 @@ export async function lookForChanges(workspace: Workspace): Promise<void> {
   try {
     if (await workspace.api.refresh()) workspace.changed();
   } catch (error) {
-    if (hasCode(error, 'no-volume') && error.reason === 'share-gone') workspace.session.revoked.set(true);
+    if (hasCode(error, 'no-volume') && error.reason === 'share-gone') workspace.session.ending.set('revoked');
     throw error;
+  } finally {
+    await workspace.checkHalt();
   }
 }
 

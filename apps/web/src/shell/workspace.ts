@@ -5,6 +5,7 @@ import { isPending, Steps } from '../steps/steps.ts';
 import { isActive, TransferQueue } from '../transfers/queue.ts';
 import { type Loaded, useLoad } from '../ui/hooks.ts';
 import { Observable, useObservable } from '../ui/observable.ts';
+import type { Halt } from '../worker/types.ts';
 import { Router } from './router.ts';
 
 /** A passing message, or the id of a step whose state it follows. */
@@ -24,6 +25,8 @@ export class Workspace {
   readonly revision = new Observable(0);
   readonly toast = new Observable<Toast | undefined>(undefined);
   readonly overlay = new Observable<{ key: number; draw: Overlay } | undefined>(undefined);
+  /** Set while the volume takes no changes, because of what has happened to its store. */
+  readonly halt = new Observable<Halt | undefined>(undefined);
   private overlays = 0;
   private holds = 0;
 
@@ -56,6 +59,10 @@ export class Workspace {
   readonly report = (error: unknown): void => {
     this.toast.set({ text: describeError(error).message, failed: true });
   };
+
+  async checkHalt(): Promise<void> {
+    this.halt.set(await this.api.halt());
+  }
 
   changed(): void {
     this.revision.set(this.revision.get() + 1);

@@ -76,3 +76,18 @@ export function isTyping({ target }: KeyboardEvent): boolean {
 export function focusOnMount(element: HTMLElement | null): void {
   element?.focus();
 }
+
+const PATIENCE_MS = 5000;
+
+/** Whether a wait has lasted so long that the visitor should be told. */
+export function useOverdue(isWaiting: boolean): boolean {
+  const [isOverdue, setOverdue] = useState(false);
+  useEffect(() => {
+    const timer = isWaiting ? setTimeout(() => setOverdue(true), PATIENCE_MS) : undefined;
+    return () => {
+      clearTimeout(timer);
+      setOverdue(false);
+    };
+  }, [isWaiting]);
+  return isOverdue;
+}

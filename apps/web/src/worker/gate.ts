@@ -12,7 +12,7 @@ import { sealing } from './sealing.ts';
 import { sending } from './send.ts';
 import { openJournals } from './steps/journal.ts';
 import { StoreWatch } from './store-watch.ts';
-import type { Source } from './types.ts';
+import type { Halt, Source } from './types.ts';
 
 const CACHE_BYTES = 96 << 20;
 const JOURNAL_BYTES = 1 << 30;
@@ -51,6 +51,7 @@ function expose({ volume, store }: Session, secret: Secret, { watch, journals }:
   };
   return proxy({
     facts: () => facts,
+    halt: (): Halt | undefined => volume.halt && (volume.halt.next === 'reopen' ? 'rekeyed' : 'rolled-back'),
     ...browsing(volume),
     ...sending(volume),
     ...sealing(volume),

@@ -1,3 +1,4 @@
+import '../older-browsers.ts';
 import { webPlatform } from '@ffs/core/web';
 import { expose } from 'comlink';
 import { create, open } from './gate.ts';

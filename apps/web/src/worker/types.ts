@@ -6,6 +6,8 @@ export type Source =
   | { kind: 'relay'; origin: string; token: string; ticket?: string }
   | { kind: 'folder'; files: File[] };
 
+export type Halt = 'rekeyed' | 'rolled-back';
+
 /** A path, in the present or in the snapshot or version named by `at`. */
 export interface Place {
   path: string;
