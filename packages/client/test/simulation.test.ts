@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Seen } from '../../core/src/commits/seen.ts';
-import { Marks } from '../../core/src/upkeep/marks.ts';
+import { Grace } from '../../core/src/upkeep/grace.ts';
 import type { Event } from './simulation/events.ts';
 import { simulate } from './simulation/simulate.ts';
 
@@ -43,10 +43,9 @@ describe('devices that share a volume', () => {
   });
 
   it('lose blocks if collection does not wait out the grace period', async () => {
-    const { ripe } = Marks.prototype;
-    vi.spyOn(Marks.prototype, 'ripe').mockImplementation(function (this: Marks, now) {
-      return ripe.call(this, now, 0);
-    });
-    expect(await firstFailure(['collectors'])).toMatch(/is lost|no longer stored|check fails|cannot be read/);
+    vi.spyOn(Grace.prototype, 'isOver').mockReturnValue(true);
+    expect(await firstFailure(['collectors'])).toMatch(
+      /is lost|no longer stored|check fails|cannot be read|not arrived whole/,
+    );
   });
 });

@@ -7,3 +7,5 @@ export const DAY = 24 * HOUR;
 export const LEASE_MS = DAY;
 /** How long a block must have been marked as dead before it is dropped. */
 export const GRACE_MS = 7 * DAY;
+/** A clock that has moved further than this between two looks at it may have been set. */
+export const LEAP_MS = 180 * DAY;

@@ -20,22 +20,24 @@ export function register(program: Command): void {
       withVolume(address, options, { readOnly: true, salvage: true }, async ({ volume, out }) => {
         out.progress('Checking');
         const report = await volume.check({ ...out.task(), readData: options.readData });
-        for (const { message, next } of report.weaknesses) out.warn(withAdvice(message, next));
-        if (report.ok) return out.summary(report, [allWell(report, options.readData)]);
-        raiseExitStatus(EXIT.damage);
-        out.report(report, findings(report, volume.upkeep !== undefined));
+        const weak = report.weaknesses.map(({ message, next }) => withAdvice(message, next));
+        if (!report.ok) {
+          raiseExitStatus(EXIT.damage);
+          out.report(report, findings(report));
+        } else if (weak.length > 0) out.report(report, [allWell(report), ...weak]);
+        else out.summary(report, [allWell(report)]);
       }),
     );
 }
 
-function allWell({ images, bytesRead }: CheckReport, readData: boolean | undefined): string {
+function allWell({ images, bytesRead, verified }: CheckReport): string {
   const count = formatCount(images, 'image');
-  return readData
+  return verified === 'data'
     ? `No damage found in ${count}. Every byte was verified (${formatSize(bytesRead)} read).`
     : `No damage found in the structure of ${count}. Add --read-data to verify every byte.`;
 }
 
-function findings({ badImages, lostFiles, problems }: CheckReport, repairable: boolean): string[] {
+function findings({ badImages, lostFiles, problems, next, verified }: CheckReport): string[] {
   const lines = [
     ...badImages.map(
       ({ id, problem, recoverable }) =>
@@ -45,7 +47,9 @@ function findings({ badImages, lostFiles, problems }: CheckReport, repairable: b
     ...lostFiles.map(({ path, at }) => `Cannot be read: ${quote(path)}${at ? ` (in ${quote(at)})` : ''}`),
   ];
   const lostNow = lostFiles.filter(({ at }) => at === undefined).length;
+  const others =
+    verified === 'data' ? '; the others can' : ', and the contents of the others were not verified';
   const verdict =
-    lostNow > 0 ? `${formatCount(lostNow, 'file')} cannot be read; the others can.` : 'Damage was found.';
-  return [...lines, '', repairable ? `${verdict} Run "ffs repair" to mend what can be mended.` : verdict];
+    lostNow > 0 ? `${formatCount(lostNow, 'file')} cannot be read${others}.` : 'Damage was found.';
+  return [...lines, '', withAdvice(verdict, next)];
 }

@@ -1,16 +1,17 @@
 import type { CollectReport } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, limitUploadOption, storeCommand } from '../frame/command.ts';
-import { confirm, confirmOnTerminal, yesOption } from '../frame/consent.ts';
+import { yesOption } from '../frame/consent.ts';
 import { interruptSignal } from '../frame/exit.ts';
-import { quote } from '../frame/quote.ts';
 import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatDuration, formatSize, parseDuration } from '../frame/units.ts';
+import { warnOfWriters } from '../history/grace.ts';
 import { collectionToJson } from '../history/states.ts';
 
 interface GcOptions extends CommonOptions {
   dryRun?: boolean;
   grace?: number;
+  keepVersions?: boolean;
   yes?: boolean;
 }
 
@@ -32,6 +33,7 @@ export function register(program: Command): void {
       'the grace period (default: 7d); 0 frees everything now, and no other device may be writing',
       parseDuration,
     )
+    .option('--keep-versions', 'drop no version, however old')
     .addOption(limitUploadOption())
     .addOption(yesOption())
     .action((address: string, options: GcOptions) =>
@@ -41,24 +43,15 @@ export function register(program: Command): void {
 
 async function collect(session: Session, options: GcOptions): Promise<void> {
   const { volume, out } = session;
-  const { dryRun = false, grace: graceMs = USUAL_GRACE_MS } = options;
+  const { dryRun = false, keepVersions, grace: graceMs = USUAL_GRACE_MS } = options;
   const upkeep = featureOf(volume, 'upkeep');
   if (!dryRun && graceMs < LEAST_SAFE_GRACE_MS) await warnOfWriters(session, graceMs, options);
   out.progress('Collecting');
-  const report = await upkeep.collect({ ...out.task(interruptSignal()), graceMs, dryRun });
+  const report = await upkeep.collect({ ...out.task(interruptSignal()), graceMs, dryRun, keepVersions });
   if (!report) return;
   const lines = describe(report, dryRun, graceMs);
   if (dryRun) out.report(collectionToJson(report), lines);
   else out.summary(collectionToJson(report), lines);
-}
-
-async function warnOfWriters({ out, pending }: Session, graceMs: number, options: GcOptions) {
-  const period = graceMs === 0 ? 'no grace period' : 'so short a grace period';
-  out.warn(`With ${period}, no other device may be writing to this volume: what it writes could be lost.`);
-  const [mount] = (await pending()).mounts;
-  if (!mount) return confirmOnTerminal('Go on?', options);
-  out.warn(`The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
-  await confirm('Go on even so?', options);
 }
 
 function describe(report: CollectReport, dryRun: boolean, graceMs: number): string[] {
@@ -75,7 +68,7 @@ function describe(report: CollectReport, dryRun: boolean, graceMs: number): stri
   else lines.push(`Freed ${freed}: ${deleted} deleted, ${imagesWritten} written.`);
   if (waitingBytes > 0) {
     lines.push(
-      `${formatSize(waitingBytes)} is unused. A run frees it once it has been marked for ${formatDuration(graceMs)}; --grace 0 does so now.`,
+      `${formatSize(waitingBytes)} is unused. A run on this machine frees it once it has been marked for ${formatDuration(graceMs)}; --grace 0 does so now.`,
     );
   }
   return lines;

@@ -38,13 +38,10 @@ function restore(address: string, path: string, { at, ...options }: RestoreOptio
       throw new FfsError('EEXIST', message, { path: target });
     }
     const moment = at === undefined ? await lastSeen(volume, history, path) : await momentOf(history, at);
-    const state = (await history.log()).find(({ name, time }) =>
-      typeof moment === 'string' ? name === moment : time <= moment.getTime(),
-    );
     out.progress('Restoring');
-    await history.restore(moment, path, target);
-    const source = state?.kind === 'version' ? formatExactTime(state.time) : quote(state?.name ?? '');
-    out.summary({ path, to: target, from: state?.name }, [
+    const [state] = await history.restoreAll([{ moment, path, target }], { overwrite: true });
+    const source = state.kind === 'version' ? formatExactTime(state.time) : quote(state.name);
+    out.summary({ path, to: target, from: state.name }, [
       `Restored ${quote(path)} from ${source}${target === path ? '' : ` as ${quote(target)}`}.`,
     ]);
   });

@@ -11,8 +11,10 @@ const ADVICE: Record<NextStep, string> = {
   'finish-rekey': 'Run "ffs rekey" again with the new password.',
   'force-password': 'To use it all the same, add --force.',
   'force-removal': 'To remove it all the same, add --force.',
-  'free-space': 'To make room, "ffs forget" what you can spare and run "ffs gc --grace 0".',
-  'grow-pool': 'Add a member with "ffs pool add", raise a quota, or run "ffs gc".',
+  'free-space':
+    'Make room there. Even with none left, "ffs gc --grace 0" frees unused images, and "ffs forget --now" those of a large path.',
+  'grow-pool':
+    'Add a member with "ffs pool add", raise a quota, or free room with "ffs gc --grace 0" or "ffs forget --now".',
   'import-classic': '"ffs import" copies it to a native volume.',
   'list-history': '"ffs log" lists what history has.',
   'list-shares': '"ffs share list" lists them.',

@@ -1,4 +1,5 @@
 import type { RepairReport } from '@ffs/core';
+import { withAdvice } from '../frame/advice.ts';
 import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, type Session } from '../frame/session.ts';
@@ -15,7 +16,7 @@ export async function repairAndReport({ volume, out }: Session, { acceptLoss, be
   const upkeep = featureOf(volume, 'upkeep');
   out.progress('Repairing');
   const report = await upkeep.repair({ ...out.task(interruptSignal()), acceptLoss });
-  const hasLoss = report.lostFiles.length + report.problems.length > 0;
+  const hasLoss = report.lostFiles.length + report.problems.length > 0 || report.lostChanges;
   if (!report.ok) raiseExitStatus(EXIT.damage);
   const json = { ...before?.json, ...report };
   const lines = [...(before ? [before.line] : []), ...mended(report)];
@@ -30,18 +31,21 @@ function mended({ rebuiltImages, protectedImages }: RepairReport): string[] {
   ];
 }
 
-function losses({ lostFiles, salvaged, problems }: RepairReport, acceptLoss: boolean | undefined): string[] {
+function losses(
+  { lostFiles, salvaged, problems, lostChanges, next }: RepairReport,
+  acceptLoss: boolean | undefined,
+): string[] {
   const verdict = acceptLoss ? 'Given up' : 'Beyond repair';
   const lines = [
     ...problems,
+    ...(lostChanges && acceptLoss ? ['Given up: the latest changes, whose commit could not be read.'] : []),
     ...lostFiles.map(({ path, at }) => `${verdict}: ${quote(path)}${at ? ` (in ${quote(at)})` : ''}`),
     ...salvaged.map(({ path, from }) => `Salvaged: ${quote(path)} (from ${quote(from)})`),
   ];
-  if (acceptLoss || lostFiles.length === 0) return lines;
+  if (!next) return lines;
   return [
     ...lines,
     '',
-    'All other files can be read. If there is a copy of the store, bring its images back with "ffs copy" and repair again.',
-    'Otherwise "ffs repair --accept-loss" gives these up.',
+    withAdvice(lostFiles.length > 0 ? 'All other files can be read.' : 'Damage remains.', next),
   ];
 }

@@ -70,6 +70,8 @@ export interface StoreTraits {
   public: boolean;
   /** On this machine's disk: a write takes milliseconds, and is done with its buffer once it resolves. */
   local: boolean;
+  /** Whether listings tell the host's time. Otherwise each device may be reading a clock of its own. */
+  hasClock?: boolean;
   /** Whether `PutOptions.name` works. */
   choosesNames: boolean;
   /** The payload size that data images aim at. */

@@ -132,6 +132,8 @@ export interface CollectReport {
   freedBytes: number;
   /** Unused, but not yet for the whole grace period. */
   waitingBytes: number;
+  /** With `forget`: how many states held one of the paths. */
+  statesForgotten?: number;
 }
 
 export interface PastState {
@@ -298,7 +300,9 @@ export interface Upkeep {
   space(options?: { signal?: AbortSignal }): Promise<SpaceReport>;
   /**
    * With `onlyIfItPays`, resolves with undefined when the last collection is recent or little would be freed.
-   * With `keepVersions`, no version is dropped, however old.
+   * With `keepVersions`, no version is dropped, however old. The paths in `forget` are forgotten in the same
+   * commit: with no grace period, that works in a store too full for `History.forget`. If no state
+   * has any of them, it does nothing and resolves with undefined.
    */
   collect(
     options?: LongTask & {
@@ -306,6 +310,7 @@ export interface Upkeep {
       dryRun?: boolean;
       onlyIfItPays?: boolean;
       keepVersions?: boolean;
+      forget?: string[];
     },
   ): Promise<CollectReport | undefined>;
   /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */

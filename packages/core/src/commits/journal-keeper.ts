@@ -6,8 +6,8 @@ import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
 import { damage, FfsError } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
 import { Segment } from '../segments/spool.ts';
-import { GRACE_MS } from '../time.ts';
 import { carryOver, hasBaseOf } from './carry-over.ts';
+import { dateOf } from './dating.ts';
 import { mergeStates } from './merge.ts';
 import type { Publisher } from './publisher.ts';
 import type { Replica } from './replica.ts';
@@ -119,7 +119,7 @@ export class JournalKeeper {
     const { catalog, view } = replica;
     if (await hasBaseOf(replica, state)) return false;
     if (view.behind) throw notListedYet();
-    return catalog.now() - Math.max(currentAt, state.time) >= 2 * catalog.lagMs;
+    return catalog.now() - Math.max(currentAt, dateOf(state)) >= 2 * catalog.lagMs;
   }
 
   /** Queues the journal's segments for upload. */
@@ -147,7 +147,7 @@ export class JournalKeeper {
     }
   }
 
-  async #merge({ state, currentAt }: JournalRecord): Promise<void> {
+  async #merge({ state }: JournalRecord): Promise<void> {
     const replica = this.#replica;
     await replica.workspace.locked(async () => {
       await replica.flush();
@@ -156,12 +156,5 @@ export class JournalKeeper {
       replica.amend({});
       replica.isUnversioned = true;
     });
-    if (replica.catalog.now() - currentAt > GRACE_MS) {
-      replica.environment.warn(
-        'Changes were published that had waited for over a week. What was written is kept, but the unchanged ' +
-          'parts of edited or moved files may have been collected meanwhile.',
-        'check',
-      );
-    }
   }
 }

@@ -61,6 +61,7 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     ...(await mergeTrees({ trees, a: seenA, b: seenB, isCollected }, a, b)),
     unknown: a.unknown ?? b.unknown,
     time: Math.max(a.time, b.time),
+    dating: (a.time >= b.time ? a : b).dating,
     clock: Math.max(a.clock, b.clock),
     seen: await mergeClocks(trees, a.seen, b.seen, isCollected),
     roots: await roots.write(),

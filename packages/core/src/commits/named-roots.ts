@@ -26,6 +26,8 @@ export interface ShareRecord extends Extensible {
 export interface NamedRoot extends Tree, Extensible {
   dot: Dot;
   time: number;
+  /** What its writer's clock showed, if an earlier date from another clock made `time` later than that. */
+  date?: number;
   message: string;
   share?: ShareRecord;
 }
@@ -42,6 +44,7 @@ export const namedRootsCodec = list(
       record<ShareRecord>({ path: [1, text], follow: [2, flag], token: [3, bytes], contentKey: [4, bytes] }),
       'optional',
     ],
+    date: [7, float, 'optional'],
   }),
 );
 

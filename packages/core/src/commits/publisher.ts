@@ -1,23 +1,27 @@
 import type { CommitOptions } from '../api/volume.ts';
 import { Mutex } from '../async.ts';
 import { FfsError } from '../errors.ts';
+import { idOf } from '../images/image-entry.ts';
+import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
+import { dateOf, type Stamp } from './dating.ts';
 import { findView } from './heads.ts';
 import { Mark } from './mark.ts';
-import { versionKey } from './named-roots.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
 import type { Replica } from './replica.ts';
 import { spillClocks, withDots } from './seen.ts';
 import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
+import { addVersion, keepBaseAsVersion } from './versions.ts';
 import { Watch } from './watch.ts';
-
-const LONGEST_MESSAGE = 200;
 
 /** Takes a replica's changes to the store, and other writers' commits to the replica. */
 export class Publisher {
   readonly mark: Mark;
   readonly watch: Watch;
+  readonly clock: ClockWatch;
+  /** Whether the first change to files may keep the state before it. After a `forget`, it must not. */
+  mayKeepBase = true;
   /** Why the last commit failed, until one succeeds. */
   failure: Error | undefined;
   readonly #replica: Replica;
@@ -33,6 +37,7 @@ export class Publisher {
     this.#replica = replica;
     this.#beforeSweep = beforeSweep;
     this.watch = new Watch(replica);
+    this.clock = new ClockWatch(replica.environment);
     this.mark = new Mark(platform, keyring, local);
   }
 
@@ -128,9 +133,13 @@ export class Publisher {
     if (isStale || replica.halt || this.watch.isOnAlert) await this.#catchUp();
     if (replica.halt) throw replica.halt;
     replica.workspace.context.requireWritable('/');
-    const pending = await this.#cut((time) => {
+    const pending = await this.#cut(async (stamp) => {
+      if (this.mayKeepBase && replica.isUnversioned) {
+        await keepBaseAsVersion(replica);
+        this.mayKeepBase = false;
+      }
       const asked = wantsVersion();
-      if (asked) this.addVersion(time, asked);
+      if (asked) addVersion(replica, stamp, asked);
     });
     return this.#store(pending);
   }
@@ -141,47 +150,26 @@ export class Publisher {
     this.#pending = undefined;
   }
 
-  /** The time for the next state: now, and in any case later than the last. */
-  nextTime(): number {
-    const { catalog, state } = this.#replica;
-    return Math.max(Math.floor(catalog.now()), state.time + 1);
-  }
-
-  /** With the lock held, and after `flush`: keeps the present as a version. */
-  addVersion(time: number, { version, message = '' }: CommitOptions): void {
-    const replica = this.#replica;
-    const { dot, state } = replica;
-    const named = {
-      dot,
-      time,
-      message: message.slice(0, LONGEST_MESSAGE),
-      root: state.root,
-      links: state.links,
-    };
-    replica.roots.set(versionKey(time, dot.writer, version === 'minute'), [named]);
-    replica.isUnversioned = false;
-  }
-
   /** Commits a collection or a repair on the state that it was planned for. Nothing is swept. */
   rearrange(rearrangement: Rearrangement): Promise<void> {
     return this.inTurn(async () => {
-      const pending = await this.#cut(() => {});
+      const pending = await this.#cut();
       pending.rearrange(rearrangement);
       if (!(await this.#upload(pending))) throw imagesGone();
     });
   }
 
-  #cut(keepVersion: (time: number) => void): Promise<PendingCommit> {
+  #cut(keepVersions?: (stamp: Stamp) => Promise<void>): Promise<PendingCommit> {
     const replica = this.#replica;
     const { trees, commits } = replica;
     return replica.workspace.locked(async () => {
       await replica.flush();
-      const time = this.nextTime();
-      keepVersion(time);
+      const dated = await this.clock.next(replica.state);
+      await keepVersions?.({ time: dated.time, date: dateOf(dated) });
       await replica.flush();
       const pinned = new Set(commits.listed().map(({ dot }) => dot.writer));
       const seen = await spillClocks(trees, replica.state.seen, pinned);
-      replica.amend({ time, seen, index: await replica.index.flush(replica.state.index, replica.dot) });
+      replica.amend({ ...dated, seen, index: await replica.index.flush(replica.state.index, replica.dot) });
       this.#pending = new PendingCommit(replica);
       return this.#pending;
     });
@@ -219,8 +207,10 @@ export class Publisher {
 
   async #store(pending: PendingCommit): Promise<boolean> {
     const replica = this.#replica;
-    const state = (await this.#upload(pending))?.state;
-    if (!state) return false;
+    const commit = await this.#upload(pending);
+    if (!commit) return false;
+    const { state, entry } = commit;
+    this.clock.checkUpload(idOf(entry));
     await this.#unlessItFails('update shares and delete old images', async () => {
       await this.#beforeSweep(state);
       if (!replica.view.behind)

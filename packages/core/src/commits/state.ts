@@ -25,6 +25,7 @@ import { KEY_BYTES } from '../platform/parameters.ts';
 import { mapCodec } from '../segments/segment-map.ts';
 import { versionsCodec } from '../tree/entry.ts';
 import type { Tree } from '../tree/working-tree.ts';
+import { type Dating, datingCodec } from './dating.ts';
 import { type Clocks, clocksCodec } from './seen.ts';
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -66,7 +67,9 @@ export interface Pin extends Tree, Extensible {
 
 /** Everything that a commit says about the volume. Never changed once it is made. */
 export interface State extends Tree, Extensible {
+  /** Later than that of every state before it. For showing, use `dateOf`. */
   time: number;
+  dating?: Dating;
   /** No dot in it has a higher clock. */
   clock: number;
   seen: Clocks;
@@ -127,6 +130,7 @@ export const stateCodec = record<State>({
   pins: [11, list(pinCodec)],
   readFeatures: [12, featuresCodec],
   writeFeatures: [13, featuresCodec],
+  dating: [14, datingCodec, 'optional'],
 });
 
 /** `settings` with the given ones in place of its own, if they are valid. */

@@ -2,6 +2,7 @@ import type { OpenOptions } from '../api/options.ts';
 import type { CommitOptions, Settings } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { startOver } from '../commits/carry-over.ts';
+import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { hasItsData } from '../commits/heads.ts';
@@ -10,6 +11,7 @@ import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, type State } from '../commits/state.ts';
+import { addVersion } from '../commits/versions.ts';
 import { refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
 import type { Draft, JobEngine } from './engine.ts';
@@ -163,6 +165,7 @@ export class Writer implements JobEngine {
 
   prepare<T>(apply: (draft: Draft) => Promise<T>): Promise<T> {
     const { replica } = this;
+    this.publisher.mayKeepBase = false;
     return replica.workspace.locked(async () => {
       await replica.flush();
       const result = await apply(replica);
@@ -204,10 +207,10 @@ export class Writer implements JobEngine {
 
   noteVersion(message: string): Promise<number> {
     return this.prepare(async (draft) => {
-      const time = this.publisher.nextTime();
-      draft.amend({ time });
-      this.publisher.addVersion(time, { message });
-      return time;
+      const dated = await this.publisher.clock.next(draft.state);
+      draft.amend(dated);
+      addVersion(this.replica, { time: dated.time, date: dateOf(dated) }, { message });
+      return dated.time;
     });
   }
 

@@ -27,7 +27,7 @@ async function removedBetween(trees: BTrees, before: Tree, after: Tree, signal: 
 export async function findDeleted(engine: Engine, signal: AbortSignal | undefined): Promise<Deleted[]> {
   const { trees, catalog } = engine;
   const present = await engine.snapshot();
-  const states = await pastStates(engine.roots);
+  const states = await pastStates(engine);
   const expiry = keptUntil(states, present.settings.retention, catalog.now());
   const entryIn = async (tree: Tree, path: string) =>
     (await new WorkingTree(trees, tree).find(splitPath(path)))?.entry;

@@ -26,7 +26,7 @@ function goesWith(path: string[], forgotten: string[]): boolean {
 
 /** The names that deleted paths had in each past state. */
 async function earlierNames(draft: Draft, paths: string[][]): Promise<Map<string, string[][]>> {
-  const states = await pastStates(draft.roots);
+  const states = await pastStates(draft);
   const found = new Map<string, string[][]>();
   for (const names of paths) {
     if (await draft.workspace.tree.find(names)) throw refusal('EEXIST', pathOf(names), 'it is not deleted');
@@ -54,6 +54,14 @@ async function without(draft: Draft, named: NamedRoot, paths: string[][]) {
     : named.message;
   if (!tree && message === named.message) return { named, held: false };
   return { named: { ...named, ...tree, message, dot: draft.dot }, held: !!tree };
+}
+
+/** The names along each path. */
+export function forgettable(paths: string[]): string[][] {
+  const all = paths.map((path) => splitPath(path));
+  if (all.some((names) => names.length === 0))
+    throw refusal('EBUSY', '/', 'the top folder always stays; forget what is in it');
+  return all;
 }
 
 /** Takes paths out of the present, the past and every share. Gives how many of those held any. */

@@ -1,4 +1,5 @@
 import type { Deleted, Difference, History, Moment, PastFiles, PastState } from '../api/volume.ts';
+import { stampAfter } from '../commits/dating.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FfsError, refusal } from '../errors.ts';
@@ -9,7 +10,7 @@ import { Workspace } from '../files/workspace.ts';
 import { isValidName, isWellFormed, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
 import { findDeleted } from './deleted.ts';
 import { differences } from './differences.ts';
-import { forgetPaths } from './forget.ts';
+import { forgetPaths, forgettable } from './forget.ts';
 import { logOf } from './log.ts';
 import { findPast, pastStates } from './past-states.ts';
 import { restoreAll } from './restore.ts';
@@ -26,7 +27,7 @@ export class NativeHistory implements History {
 
   async log(path?: string, { followRenames = false } = {}): ReturnType<History['log']> {
     if (path !== undefined) return logOf(this.#engine, splitPath(path), followRenames);
-    return (await pastStates(this.#engine.roots)).map(({ state }) => state);
+    return (await pastStates(this.#engine)).map(({ state }) => state);
   }
 
   deleted({ signal }: { signal?: AbortSignal } = {}): Promise<Deleted[]> {
@@ -35,7 +36,7 @@ export class NativeHistory implements History {
 
   async at(moment: Moment): Promise<PastFiles> {
     const engine = this.#engine;
-    const { tree, state } = findPast(await pastStates(engine.roots), moment);
+    const { tree, state } = findPast(await pastStates(engine), moment, engine.catalog.now());
     const context = readOnlyContext(engine.context, 'the past cannot be changed');
     const workspace = new Workspace(context, tree);
     async function copyToPresent(path: string, target: string): Promise<void> {
@@ -51,11 +52,11 @@ export class NativeHistory implements History {
     const engine = this.#engine;
     engine.requireWritable();
     const present = await engine.snapshot();
-    const newest = (await pastStates(engine.roots)).find(({ state }) => state.kind === 'version');
+    const newest = (await pastStates(engine)).find(({ state }) => state.kind === 'version');
     if (newest && (await differences(engine.trees, newest.tree, present, []).next()).done)
       return newest.state.name;
     const time = await engine.noteVersion(message);
-    const [noted] = (await pastStates(engine.roots)).filter(
+    const [noted] = (await pastStates(engine)).filter(
       ({ tree, state }) => state.kind === 'version' && tree.time === time,
     );
     return noted.state.name;
@@ -63,9 +64,10 @@ export class NativeHistory implements History {
 
   async *diff(from: Moment, to?: Moment, path = '/'): AsyncGenerator<Difference> {
     const engine = this.#engine;
-    const states = await pastStates(engine.roots);
-    const before = findPast(states, from).tree;
-    const after = to === undefined ? await engine.snapshot() : findPast(states, to).tree;
+    const states = await pastStates(engine);
+    const before = findPast(states, from, engine.catalog.now()).tree;
+    const after =
+      to === undefined ? await engine.snapshot() : findPast(states, to, engine.catalog.now()).tree;
     yield* differences(engine.trees, before, after, splitPath(path));
   }
 
@@ -87,15 +89,15 @@ export class NativeHistory implements History {
           `There already is a snapshot named "${name}". Remove it, or choose another name.`,
         );
       }
-      const { root, links, time } = draft.state;
-      const now = Math.max(Math.floor(draft.catalog.now()), time + 1);
-      draft.roots.set(key, [{ dot: draft.dot, time: now, message: '', root, links }]);
+      const { root, links } = draft.state;
+      const stamp = stampAfter(draft.state, draft.catalog.now());
+      draft.roots.set(key, [{ dot: draft.dot, ...stamp, message: '', root, links }]);
     });
   }
 
   deleteSnapshot(name: string): Promise<void> {
     return this.#engine.change(`delete snapshot ${name}`, async (draft) => {
-      const snapshots = (await pastStates(draft.roots)).filter(({ state }) => state.kind === 'snapshot');
+      const snapshots = (await pastStates(draft)).filter(({ state }) => state.kind === 'snapshot');
       const doomed = snapshots.find(({ state }) => state.name === name);
       if (!doomed)
         throw new FfsError('ENOENT', `There is no snapshot named "${name}".`, { next: 'list-snapshots' });
@@ -120,9 +122,7 @@ export class NativeHistory implements History {
   }
 
   async forgetAll(paths: string[], { onlyDeleted = false } = {}): Promise<number> {
-    const all = paths.map((path) => splitPath(path));
-    if (all.some((names) => names.length === 0))
-      throw refusal('EBUSY', '/', 'the top folder always stays; forget what is in it');
+    const all = forgettable(paths);
     await this.#engine.refresh();
     if (this.#engine.view.behind) {
       throw new FfsError('damaged', 'The newest state cannot be read, and the path would stay in it.', {

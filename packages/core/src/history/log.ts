@@ -10,7 +10,7 @@ import { namesThrough } from './renames.ts';
 /** The states in which a path changed, newest first. */
 export async function logOf(engine: Engine, latest: string[], followRenames: boolean) {
   const { trees } = engine;
-  const all = await pastStates(engine.roots);
+  const all = await pastStates(engine);
   const [, ...trail] = followRenames
     ? await namesThrough(trees, [await engine.snapshot(), ...all.map(({ tree }) => tree)], latest)
     : [];

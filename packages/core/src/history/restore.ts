@@ -19,7 +19,7 @@ interface Restoration {
 /** No version holds the present after a mount was killed, after a merge, or once the last has been thinned. */
 async function keepAsVersion(engine: Engine, targets: string[][]): Promise<void> {
   const present = await engine.snapshot();
-  const [newest] = await pastStates(engine.roots);
+  const [newest] = await pastStates(engine);
   for (const names of targets) {
     for await (const { change } of differences(engine.trees, newest.tree, present, names)) {
       if (change !== 'removed') return engine.keepVersion('before a restore');
@@ -32,10 +32,10 @@ export async function restoreAll(
   items: Parameters<History['restoreAll']>[0],
   overwrite: boolean,
 ): Promise<PastState[]> {
-  const states = await pastStates(engine.roots);
+  const states = await pastStates(engine);
   const all: Restoration[] = [];
   for (const { moment, path, target = path } of items) {
-    const { tree, state } = findPast(states, moment);
+    const { tree, state } = findPast(states, moment, engine.catalog.now());
     const source = new WorkingTree(engine.trees, tree);
     const shown = await source.find(splitPath(path));
     if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');

@@ -69,6 +69,7 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       seen: await mergeClocks(trees, state.seen, copy.seen),
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),
+      dating: (time > state.time ? source.state : state).dating,
     });
     const { keyring } = source.environment;
     const formerVolumes = [

@@ -3,10 +3,14 @@ import { inParallel } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, hasCode } from '../errors.ts';
+import { forgetPaths, forgettable } from '../history/forget.ts';
+import type { OwnImage } from '../images/catalog.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { planCollection } from './collection-plan.ts';
+import { makeRoom, tooFull } from './full-store.ts';
+import { Grace } from './grace.ts';
 import { liveBlocks } from './liveness.ts';
 import { Marks } from './marks.ts';
 import { placeImages } from './placement.ts';
@@ -17,28 +21,38 @@ import { thinVersions } from './thinning.ts';
 
 type Options = NonNullable<Parameters<Upkeep['collect']>[0]>;
 
+interface Pass extends Options {
+  graceMs: number;
+  /** The writers of earlier passes that found the store full. If there are any, this one deletes before it writes. */
+  refused: Set<string>;
+}
+
 /** Collecting unasked pays when it marks or frees this much, and this share of what is stored. */
 const WORTHWHILE_BYTES = 8 * MIB;
 const WORTHWHILE_SHARE = 0.05;
 
-async function collectOnce(engine: JobEngine, options: Options & { graceMs: number }) {
-  const { catalog, trees, reader, index } = engine;
-  const { graceMs, signal } = options;
-  if (engine.view.behind === 'incomplete') {
+const bytesOf = (images: OwnImage[]) => sumOf(images, ({ image }) => image.size ?? 0);
+
+function requireNewest({ view }: JobEngine): void {
+  if (view.behind === 'incomplete') {
     throw new FfsError(
       'unreachable',
       'The newest commit has not arrived whole, so nothing is collected. Try again later.',
     );
   }
-  if (engine.view.behind) {
+  if (view.behind) {
     throw new FfsError('damaged', 'The newest commit is corrupt, so nothing is collected.', {
       next: 'check',
     });
   }
-  const began = catalog.listedAt;
-  const droppedVersions = options.keepVersions ? [] : await thinVersions(engine);
-  options.onProgress?.({ step: 'Finding what is in use', done: 0, total: 0 });
-  const { live, pinned } = await liveBlocks(engine, signal);
+}
+
+/** Finds what nothing uses, and which of that has waited out the grace period. */
+async function findUnused(engine: JobEngine, pass: Pass) {
+  const { reader, index } = engine;
+  const grace = await Grace.of(engine, pass.graceMs, pass);
+  pass.onProgress?.({ step: 'Finding what is in use', done: 0, total: 0 });
+  const { live, pinned } = await liveBlocks(engine, pass.signal);
   const runs = await index.filter(engine.state.index, engine.dot, (ref) => live.inside(ref).length > 0);
   for (const ref of runs.flatMap((run) => run.blocks)) live.add(ref);
 
@@ -47,50 +61,77 @@ async function collectOnce(engine: JobEngine, options: Options & { graceMs: numb
     entries.flatMap((entry) => entry.extents).flatMap((extent) => live.outside(extent)),
   );
   const orphans = await findOrphans(engine, entries);
-  const marks = await Marks.read(trees.blocks, engine.state.collection);
+  const marks = await Marks.read(engine, grace);
   marks.update(dead, pinned, new Set(orphans.map(({ id }) => id)));
-  const ripe = marks.ripe(began, graceMs);
-  const plan = planCollection(engine, entries, ripe.ranges, graceMs === 0);
-  const ripeOrphans = orphans.filter(({ id }) => ripe.orphans.has(id));
-  const bytesOf = (images: typeof orphans) => sumOf(images, ({ image }) => image.size ?? 0);
+  const { ripe } = marks;
+  const ripeOrphans = orphans.filter(({ id, dot }) => ripe.orphans.has(id) || pass.refused.has(dot.writer));
+  const waitingBytes = lengthOf(dead) - lengthOf(ripe.ranges) + bytesOf(orphans) - bytesOf(ripeOrphans);
+  return { entries, runs, marks, ripe: ripe.ranges, ripeOrphans, waitingBytes };
+}
+
+async function collectOnce(engine: JobEngine, pass: Pass) {
+  const { catalog, trees } = engine;
+  const { graceMs, signal, forget = [] } = pass;
+  requireNewest(engine);
+  const statesForgotten =
+    forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget), false)) : 0;
+  if (statesForgotten === 0 && forget.length > 0) return undefined;
+  const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine);
+  const { entries, runs, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
+  const planFor = (room?: number) =>
+    planCollection(engine, entries, ripe, { everything: graceMs === 0, room });
+  const made =
+    pass.refused.size > 0 ? await makeRoom(engine, entries, planFor(0).dropped, ripeOrphans) : undefined;
+  const plan = planFor(made?.room);
   const report: CollectReport = {
     versionsDropped: droppedVersions.length,
     droppedVersions,
     imagesDeleted: sumOf([...plan.dropped, ...plan.repacked], ({ ids }) => ids.length) + ripeOrphans.length,
     imagesWritten: 0,
     freedBytes: plan.freedBytes + bytesOf(ripeOrphans),
-    waitingBytes: lengthOf(dead) - lengthOf(ripe.ranges) + bytesOf(orphans) - bytesOf(ripeOrphans),
+    waitingBytes,
+    ...(forget.length > 0 && { statesForgotten }),
   };
   const worthwhile = Math.max(WORTHWHILE_BYTES, sumOf(entries, ({ size }) => size) * WORTHWHILE_SHARE);
-  if (
-    options.onlyIfItPays &&
-    report.freedBytes + lengthOf(marks.fresh) < worthwhile &&
-    ripeOrphans.length === 0
-  ) {
+  if (pass.onlyIfItPays && report.freedBytes + lengthOf(marks.fresh) < worthwhile && ripeOrphans.length === 0)
     return undefined;
-  }
-  if (options.dryRun) return { report, isPartial: false };
+  if (pass.dryRun) return { report, isPartial: false };
+  const isStuck = made && report.freedBytes === 0;
+  if (isStuck && plan.nextBytes !== undefined) throw tooFull(engine, plan.nextBytes);
 
   const lagMs = Math.min(catalog.lagMs, graceMs);
   const beforeCommit = async (draft: Draft) => {
-    const collection = { dot: draft.dot, marks: await marks.write(trees.blocks), time: catalog.now() };
+    const time = catalog.now();
+    const collection = { dot: draft.dot, marks: await marks.write(trees.blocks, time), time };
     draft.amend({ collection, index: runs, pins: [] });
   };
   const survey = await Survey.of(engine, { signal });
   const moves = {
     entries,
     ...plan,
-    keep: ripe.ranges.outside.bind(ripe.ranges),
+    keep: ripe.outside.bind(ripe),
     isUnreadable: (entry: (typeof entries)[0]) => !survey.canRead(entry),
   };
-  const outcome = await rearrange(engine, moves, { ...options, lagMs, beforeCommit });
-  const strays = new Set([...ripeOrphans, ...(await findDuplicates(engine))].map(({ image }) => image));
+  const outcome = await rearrange(engine, moves, { ...pass, lagMs, beforeCommit }).catch((error) => {
+    throw isStuck && hasCode(error, 'full') ? tooFull(engine, 0, error) : error;
+  });
+  const strays = new Set(
+    [...(made ? [] : ripeOrphans), ...(await findDuplicates(engine))].map(({ image }) => image),
+  );
   await inParallel(strays, 4, (image) => catalog.delete(image));
   // New stripes over images that were already stored may have several of them on one member.
-  if (catalog.members.length > 1) await placeImages(engine, await Survey.of(engine, { signal }), options);
+  if (catalog.members.length > 1) await placeImages(engine, await Survey.of(engine, { signal }), pass);
   await catalog.handOver();
-  const counts = { imagesDeleted: outcome.deleted + strays.size, imagesWritten: outcome.written };
-  return { report: { ...report, ...counts }, isPartial: plan.isPartial };
+  const imagesDeleted = outcome.deleted + strays.size + (made?.deleted ?? 0);
+  const isPartial = plan.nextBytes !== undefined;
+  return { report: { ...report, imagesDeleted, imagesWritten: outcome.written }, isPartial };
+}
+
+function sum(earlier: CollectReport, later: CollectReport): CollectReport {
+  const total = { ...later, ...earlier, waitingBytes: later.waitingBytes };
+  for (const key of ['versionsDropped', 'imagesDeleted', 'imagesWritten', 'freedBytes'] as const)
+    total[key] += later[key];
+  return { ...total, droppedVersions: [...later.droppedVersions, ...earlier.droppedVersions] };
 }
 
 /** Thins versions, marks what nothing uses, and drops what has been marked for the whole grace period. */
@@ -98,20 +139,25 @@ export async function collect(opened: Engine, options: Options): Promise<Collect
   const { catalog } = opened;
   const { graceMs = GRACE_MS, dryRun } = options;
   if (!(graceMs >= 0)) throw new FfsError('usage', 'The grace period cannot be negative.');
+  const refused = new Set<string>();
   let total: CollectReport | undefined;
   for (let isPartial = true; isPartial; ) {
     await catalog.refreshUntilStable();
     catalog.requireWhole('nothing is collected');
-    const pass = await opened.runJob({ readOnly: dryRun }, (engine) =>
-      collectOnce(engine, { ...options, graceMs }),
-    );
-    if (!pass) break;
-    const { report } = pass;
-    for (const key of ['versionsDropped', 'imagesDeleted', 'imagesWritten', 'freedBytes'] as const)
-      report[key] += total?.[key] ?? 0;
-    report.droppedVersions.push(...(total?.droppedVersions ?? []));
-    total = report;
-    isPartial = pass.isPartial;
+    const outcome = await opened.runJob({ readOnly: dryRun }, async (engine) => {
+      const { writer } = engine.outbox.batch.dot;
+      // What is to be forgotten, and whether it pays, is settled by the first pass that is stored.
+      const settled = total && { onlyIfItPays: false, forget: [] };
+      return collectOnce(engine, { ...options, graceMs, refused, ...settled }).catch((error) => {
+        if (!hasCode(error, 'full') || refused.size > 0) throw error;
+        refused.add(writer);
+        return 'full' as const;
+      });
+    });
+    if (outcome === 'full') continue;
+    if (!outcome) break;
+    total = total ? sum(total, outcome.report) : outcome.report;
+    isPartial = outcome.isPartial;
   }
   return total;
 }

@@ -15,8 +15,8 @@ export interface CollectionPlan {
   dropped: ImageEntry[];
   repacked: ImageEntry[];
   freedBytes: number;
-  /** Whether more was due than one commit takes. */
-  isPartial: boolean;
+  /** If more was due than one commit takes: what the next image in line has to keep. */
+  nextBytes: number | undefined;
 }
 
 /** The images that hold a block which another holds too, as concurrent folds and repacks leave them. */
@@ -29,12 +29,15 @@ function overlapping(images: ImageEntry[]): Set<ImageEntry> {
   return new Set(images.filter((image) => image.extents.some((extent) => twice.inside(extent).length > 0)));
 }
 
-/** With `everything`, an image with a single droppable block is repacked. */
+/**
+ * With `everything`, an image with a single droppable block is repacked. With `room`, only as much is repacked as
+ * that many bytes hold.
+ */
 export function planCollection(
   engine: JobEngine,
   entries: ImageEntry[],
   ripe: RangeSet,
-  everything: boolean,
+  { everything, room }: { everything: boolean; room?: number },
 ): CollectionPlan {
   const { catalog, outbox } = engine;
   const images = entries.filter(({ kind }) => kind === 'data' || kind === 'commit');
@@ -75,11 +78,20 @@ export function planCollection(
       joinable.has(image) ||
       (repacksCommits && image.kind === 'commit'),
   );
-  let room = MOST_REPACKED_BYTES;
-  const repacked = due.filter((image) => {
-    room -= image.size;
-    return room > 0;
+  const keptIn = (image: ImageEntry) => lengthOf(image.extents) - ripeIn(image);
+  const cheapestFirst = () => due.filter((image) => ripeIn(image) > 0).sort((a, b) => keptIn(a) - keptIn(b));
+  const queue = room === undefined ? due : cheapestFirst();
+  let left = Math.min(room ?? Infinity, MOST_REPACKED_BYTES);
+  const repacked = queue.filter((image) => {
+    left -= room === undefined ? image.size : keptIn(image);
+    return left > 0;
   });
   const dropped = [...dead, ...absentTwins.filter(isHeldBy(repacked))];
-  return { dropped, repacked, freedBytes: sumOf([...dropped, ...repacked], ripeIn), isPartial: room <= 0 };
+  const next = queue.at(repacked.length);
+  return {
+    dropped,
+    repacked,
+    freedBytes: sumOf([...dropped, ...repacked], ripeIn),
+    nextBytes: next && keptIn(next),
+  };
 }

@@ -1,3 +1,4 @@
+import { dateOf } from '../commits/dating.ts';
 import { type NamedRoot, namedRootsCodec, ROOT_PREFIXES } from '../commits/named-roots.ts';
 import { decode } from '../encoding/codec.ts';
 import type { StateReader } from '../engine/engine.ts';
@@ -11,11 +12,11 @@ export interface Losses {
   problems: string[];
 }
 
-export function nameOfRoot(key: string, { time, share }: NamedRoot): string {
+export function nameOfRoot(key: string, { time, date = time, share }: NamedRoot): string {
   if (share) return `the share of ${share.path}`;
   return key.startsWith(ROOT_PREFIXES.snapshot)
     ? key.slice(ROOT_PREFIXES.snapshot.length)
-    : new Date(time).toISOString();
+    : new Date(date).toISOString();
 }
 
 /** Searches the present, and then every named root from the newest. */
@@ -29,7 +30,7 @@ export async function findLosses(
   const named = new Map<string, NamedRoot[]>();
   const problems: string[] = [];
   if (view.behind) {
-    const after = new Date(state.time).toISOString();
+    const after = new Date(dateOf(state)).toISOString();
     problems.push(`The latest changes are lost: a commit that follows the state of ${after} cannot be read.`);
   }
   await finder.search(state);

@@ -10,6 +10,7 @@ import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { Walker } from '../tree/walker.ts';
 import type { Tree } from '../tree/working-tree.ts';
+import { Grace } from './grace.ts';
 import { walkRoots } from './liveness.ts';
 import { Marks } from './marks.ts';
 import { findOrphans } from './strays.ts';
@@ -38,7 +39,7 @@ async function findHolders(engine: Engine, signal: AbortSignal | undefined) {
       for (const tree of trees) await walker.tree(tree);
     });
 
-  const states = await pastStates(roots);
+  const states = await pastStates(engine);
   const expiry = keptUntil(states, state.settings.retention, catalog.now());
   const byExpiry = groupBy(states, (past) => String(expiry.get(past.state.name)));
   const treesUntil = (time: number) => byExpiry.get(String(time))?.map(({ tree }) => tree) ?? [];
@@ -58,16 +59,16 @@ async function findHolders(engine: Engine, signal: AbortSignal | undefined) {
 }
 
 export async function measureSpace(engine: Engine, signal: AbortSignal | undefined): Promise<SpaceReport> {
-  const { state, catalog } = engine;
+  const { state } = engine;
   const { live, held, versionsKeptUntil } = await findHolders(engine, signal);
   const entries = await engine.reader.pages.expand(state.map);
   const dead = new RangeSet(
     entries.flatMap(({ extents }) => extents).flatMap((extent) => live.outside(extent)),
   );
   const orphans = await findOrphans(engine, entries);
-  const marks = await Marks.read(engine.trees.blocks, state.collection);
+  const marks = await Marks.read(engine, await Grace.of(engine, GRACE_MS, { dryRun: true }));
   marks.update(dead, new RangeSet(), new Set(orphans.map(({ id }) => id)));
-  const ripe = marks.ripe(catalog.now(), GRACE_MS);
+  const { ripe } = marks;
   const bytesOf = (images: typeof orphans) => sumOf(images, ({ image }) => image.size ?? 0);
   const unusedBytes = lengthOf(dead) + bytesOf(orphans);
   const freeableBytes = lengthOf(ripe.ranges) + bytesOf(orphans.filter(({ id }) => ripe.orphans.has(id)));
@@ -78,7 +79,7 @@ export async function measureSpace(engine: Engine, signal: AbortSignal | undefin
     versionsKeptUntil,
     unusedBytes,
     freeableBytes,
-    unusedFreeAt: unusedBytes > freeableBytes ? marks.allRipeAt(catalog.now(), GRACE_MS) : undefined,
+    unusedFreeAt: unusedBytes > freeableBytes ? marks.allRipeAt : undefined,
     overheadBytes: Math.max(0, storedBytes - unusedBytes - sumOf(Object.values(held), (bytes) => bytes)),
   };
 }

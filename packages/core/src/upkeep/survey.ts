@@ -2,6 +2,7 @@ import type { StoredImage } from '../api/store.ts';
 import type { CheckReport, LongTask } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { sumOf } from '../collections.ts';
+import { dateOf } from '../commits/dating.ts';
 import type { StateReader } from '../engine/engine.ts';
 import { hasCode, ignoring, throwIfCancelled } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
@@ -15,7 +16,7 @@ const DOWNLOADS_AT_ONCE = 3;
 
 /** Whether the last change is so recent that the store's listings may not show all of its images. */
 export function mayLag({ catalog, state }: StateReader): boolean {
-  return Math.abs(catalog.now() - state.time) < catalog.lagMs;
+  return Math.abs(catalog.now() - dateOf(state)) < catalog.lagMs;
 }
 
 /** The state of every image that a volume needs. */

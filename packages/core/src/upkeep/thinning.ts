@@ -1,4 +1,6 @@
 import type { PastState, Retention } from '../api/volume.ts';
+import { clockIdOf } from '../commits/clock-id.ts';
+import { undisputedNow } from '../commits/dating.ts';
 import type { JobEngine } from '../engine/engine.ts';
 import { pastStates } from '../history/past-states.ts';
 import { expiries, type Lifetime, lifetimes } from '../history/retention.ts';
@@ -11,8 +13,12 @@ export function thin<T extends Lifetime>(versions: T[], retention: Retention, no
 
 /** Drops the versions that retention no longer keeps, as part of the job's next commit. */
 export async function thinVersions(engine: JobEngine): Promise<PastState[]> {
-  const now = engine.catalog.now();
-  const doomed = thin(lifetimes(await pastStates(engine.roots), now), engine.state.settings.retention, now);
+  const now = undisputedNow(
+    engine.state,
+    engine.catalog.now(),
+    await clockIdOf(engine.environment, { create: false }),
+  );
+  const doomed = thin(lifetimes(await pastStates(engine), now), engine.state.settings.retention, now);
   await engine.prepare(async ({ roots }) => {
     for (const { key } of doomed) roots.set(key, []);
   });

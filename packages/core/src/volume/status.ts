@@ -1,5 +1,6 @@
 import type { ImageInfo, Status } from '../api/volume.ts';
 import { addressOf } from '../blocks/ref.ts';
+import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
@@ -56,7 +57,7 @@ export async function statusOf(engine: Engine, withGains: boolean): Promise<Stat
     storeImages: catalog.all().length,
     gains: withGains ? await gainsOf(engine, state) : undefined,
     conflicts: await tree.conflicts(MOST_CONFLICTS),
-    time: state.time,
+    time: dateOf(state),
     warnings,
     next: isRekeying && 'finish-rekey',
   };

@@ -15,6 +15,7 @@ export const FLICKR_TRAITS: StoreTraits = {
   // An upload spends seconds being processed. With this many, others keep the line busy meanwhile.
   parallelUploads: 6,
   listingLagMs: 600_000,
+  hasClock: true,
   // A commit at 8+1 costs about five calls, so a mount that never rests makes some 2,200 an hour.
   commitIntervalMs: 10_000,
   pollIntervalMs: 10_000,

@@ -52,6 +52,7 @@ function jointTraits(all: StoreTraits[], members: string[]): StoreTraits {
     public: values('public').includes(true),
     local: !values('local').includes(false),
     choosesNames: false,
+    hasClock: values('hasClock').every(Boolean),
     imageBytes: Math.min(...values('imageBytes')),
     maxImageBytes: Math.min(...values('maxImageBytes')),
     parallelUploads: Math.min(uploads, MAX_PARALLEL_UPLOADS),

@@ -97,6 +97,7 @@ export async function openS3Store(
     traits: {
       ...NETWORK_TRAITS,
       choosesNames: true,
+      hasClock: true,
       public: !create || (await publicSource()) !== undefined,
     },
 

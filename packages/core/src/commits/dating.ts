@@ -1,0 +1,69 @@
+import { type Extensible, float, record, text, tuple } from '../encoding/codec.ts';
+import { GRACE_MS, MINUTE } from '../time.ts';
+
+// A state's `time` never goes back, so it orders history, but one clock that runs ahead carries it off.
+// Its date is what its own writer's clock showed.
+
+/** Clocks that differ by less than this count as agreeing. */
+export const CLOCK_SLACK_MS = 10 * MINUTE;
+
+export interface Dating extends Extensible {
+  /** The `time` of the state that this is about. A program that knows no dates carries it along unchanged. */
+  time: number;
+  date: number;
+  /** Whose clock it was, as `clockIdOf` names it. */
+  clock: string;
+  /** The latest long gap between the dates of two different clocks. Either time has passed, or one is wrong. */
+  gap?: { from: number; to: number };
+}
+
+export const datingCodec = record<Dating>({
+  time: [1, float],
+  date: [2, float],
+  clock: [3, text],
+  gap: [4, tuple({ from: float, to: float }), 'optional'],
+});
+
+/** The date is absent where the time says the same. */
+export interface Stamp {
+  time: number;
+  date?: number;
+}
+
+interface Dated {
+  time: number;
+  dating?: Dating;
+}
+
+export function dateOf({ time, dating }: Dated): number {
+  return dating?.time === time ? dating.date : time;
+}
+
+/** The time and date for what follows a state. */
+export function stampAfter(state: Dated, now: number): Stamp {
+  const after = (last: number) => Math.max(Math.floor(now), last + 1);
+  const [time, last] = [after(state.time), dateOf(state)];
+  const date = last - now > CLOCK_SLACK_MS ? Math.floor(now) : after(last);
+  return date === time ? { time } : { time, date };
+}
+
+function gapAt(state: Dated, now: number, clock: string): Dating['gap'] {
+  const { dating } = state;
+  const last = dateOf(state);
+  const isAnother = state.time > 0 && clock !== (dating?.clock ?? '');
+  if (isAnother && now - last > GRACE_MS) return { from: last, to: now };
+  return dating?.gap && now < dating.gap.to + GRACE_MS ? dating.gap : undefined;
+}
+
+/** The fields of the state that follows this one. */
+export function datedAfter(state: Dated, now: number, clock: string): Dated {
+  const { time, date = time } = stampAfter(state, now);
+  const gap = gapAt(state, now, clock);
+  return { time, dating: date !== time || clock || gap ? { time, date, clock, gap } : undefined };
+}
+
+/** `now`, less a gap that only this clock vouches for. That counts once a week has gone by without dispute. */
+export function undisputedNow(state: Dated, now: number, clock: string): number {
+  const gap = gapAt(state, now, clock);
+  return gap && now > gap.to - CLOCK_SLACK_MS ? gap.from + now - gap.to : now;
+}

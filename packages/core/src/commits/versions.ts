@@ -1,0 +1,39 @@
+import type { CommitOptions } from '../api/volume.ts';
+import { sameRoot } from '../blocks/btree.ts';
+import { ignoring } from '../errors.ts';
+import { HOUR } from '../time.ts';
+import type { Tree } from '../tree/working-tree.ts';
+import { dateOf, type Stamp } from './dating.ts';
+import { ROOT_PREFIXES, versionKey } from './named-roots.ts';
+import type { Replica } from './replica.ts';
+
+const LONGEST_MESSAGE = 200;
+
+function keep(replica: Replica, { root, links }: Tree, stamp: Stamp, options: CommitOptions): void {
+  const { dot } = replica;
+  const { time, date = time } = stamp;
+  const message = options.message?.slice(0, LONGEST_MESSAGE) ?? '';
+  const named = { dot, time, date: date === time ? undefined : date, message, root, links };
+  replica.roots.set(versionKey(date, dot.writer, options.version === 'minute'), [named]);
+}
+
+/** With the lock held, and after `flush`: keeps the present as a version. */
+export function addVersion(replica: Replica, stamp: Stamp, options: CommitOptions): void {
+  keep(replica, replica.state, stamp, options);
+  replica.isUnversioned = false;
+}
+
+/**
+ * With the lock held: keeps the stored state that is about to be replaced, if no version has it, as after a
+ * mount was killed. A recent one is taken for a checkpoint of a writer that is still at work.
+ */
+export async function keepBaseAsVersion(replica: Replica): Promise<void> {
+  const { state: base, heads } = replica.view;
+  if (!base?.root[0].tree || heads.length > 1 || replica.catalog.now() - dateOf(base) < HOUR) return;
+  if (heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
+  const versions = await replica.roots.withPrefix(ROOT_PREFIXES.version).catch(ignoring('damaged'));
+  const isBase = ({ root, links }: Tree) =>
+    sameRoot(root[0].tree, base.root[0].tree) && sameRoot(links, base.links);
+  if (versions && ![...versions.values()].flat().some(isBase))
+    keep(replica, base, { time: base.time, date: dateOf(base) }, {});
+}

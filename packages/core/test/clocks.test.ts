@@ -1,0 +1,160 @@
+import { describe, expect, it } from 'vitest';
+import type { Store } from '../src/index.ts';
+import { openVolume } from '../src/index.ts';
+import { DAY, HOUR, MINUTE } from '../src/time.ts';
+import { testPlatform } from './support/index.ts';
+import { MemoryLocalState } from './support/memory-local.ts';
+import { Random } from './support/random.ts';
+import { bytesOf, type Native, newVolume, PASSWORD, text, textOf } from './support/volumes.ts';
+
+const YEAR = 365 * DAY;
+
+/** Devices around a folder: the store's clock is that of whichever device uses it. */
+async function aroundAFolder() {
+  const test = await newVolume({}, { imageBytes: 64 * 1024 });
+  const { store } = test;
+  const time = { elapsed: 0, now: () => new Date(Date.now() + time.elapsed) };
+  function device(wrongBy = 0, local: MemoryLocalState | null = new MemoryLocalState()) {
+    const warnings: string[] = [];
+    const view: Store = Object.assign(Object.create(store), { now: () => +time.now() + wrongBy });
+    const options = {
+      platform: testPlatform,
+      local: local ?? undefined,
+      onWarning: (message: string) => warnings.push(message),
+    };
+    const open = () => openVolume(view, { password: PASSWORD }, options) as Promise<Native>;
+    return {
+      warnings,
+      open,
+      collect: async () => (await open()).upkeep.collect(),
+      async put(path: string, content: Uint8Array) {
+        const volume = await open();
+        await volume.writeFile(path, content);
+        await volume.commit();
+        time.elapsed += HOUR;
+      },
+    };
+  }
+  async function leaveUnused() {
+    const writer = device();
+    await writer.put('/unused', new Random('unused').bytes(200_000));
+    await (await writer.open()).history.forget('/unused');
+  }
+  return { ...test, time, device, leaveUnused };
+}
+
+describe('the grace period', () => {
+  it.each([-YEAR, -10 * DAY, 10 * DAY, YEAR])(
+    'spares an upload from a clock that is off by %d ms',
+    async (wrongBy) => {
+      const { device } = await aroundAFolder();
+      const [right, wrong] = [device(), device(wrongBy)];
+      const content = new Random('long').bytes(1_000_000);
+      const uploading = await device().open();
+      await uploading.writeFile('/long', content);
+      for (const collector of [wrong, right, wrong, right, device()])
+        expect(await collector.collect()).toMatchObject({
+          freedBytes: 0,
+          waitingBytes: expect.toSatisfy((bytes) => bytes > 0),
+        });
+      await uploading.commit();
+      expect((await bytesOf(await right.open(), '/long')).equals(content)).toBe(true);
+    },
+  );
+
+  it.each([-YEAR, -10 * DAY, YEAR])(
+    'holds when the one clock that collects is set by %d ms and back',
+    async (wrongBy) => {
+      const { device, leaveUnused, time } = await aroundAFolder();
+      await leaveUnused();
+      for (const offset of [wrongBy, 0, wrongBy, 0])
+        expect((await device(offset, null).collect())?.freedBytes).toBe(0);
+      time.elapsed += 8 * DAY;
+      expect((await device(0, null).collect())?.freedBytes).toBeGreaterThan(200_000);
+    },
+  );
+
+  it.each([0, -YEAR, YEAR])('ends after a week by a clock that stays off by %d ms', async (wrongBy) => {
+    const { device, leaveUnused, time } = await aroundAFolder();
+    await leaveUnused();
+    const collector = device(wrongBy);
+    await collector.collect();
+    time.elapsed += 6 * DAY;
+    expect((await collector.collect())?.freedBytes).toBe(0);
+    time.elapsed += 2 * DAY;
+    expect((await collector.collect())?.freedBytes).toBeGreaterThan(200_000);
+  });
+
+  it('ends after two weeks where every collection runs on a new machine', async () => {
+    const { device, leaveUnused, time } = await aroundAFolder();
+    await leaveUnused();
+    const freed = [];
+    for (let run = 0; run < 3; run++, time.elapsed += 8 * DAY)
+      freed.push(((await device().collect())?.freedBytes ?? 0) > 0);
+    expect(freed).toEqual([false, false, true]);
+  });
+});
+
+describe('a device whose clock is a year off', () => {
+  it.each([YEAR, -YEAR])('by %d ms is warned of, and spoils no other date', async (wrongBy) => {
+    const { device, time } = await aroundAFolder();
+    const [right, wrong] = [device(), device(wrongBy)];
+    const moments = new Map<string, Date>();
+    for (const [i, writer] of [right, right, wrong, wrong, wrong, right, right].entries()) {
+      await writer.put('/file', text(String(i)));
+      if (writer === right) moments.set(String(i), new Date(+time.now() - 30 * MINUTE));
+      expect(await textOf(await (await right.open()).history.at(time.now()), '/file')).toBe(String(i));
+    }
+    for (const { warnings } of [right, wrong]) expect(warnings.join()).toContain('clock');
+    for (const later of [0, 2 * YEAR]) {
+      time.elapsed += later;
+      const { history } = await right.open();
+      const log = await history.log();
+      for (const [content, moment] of moments) {
+        expect(await textOf(await history.at(moment), '/file')).toBe(content);
+        expect(Math.round((+moment - log[6 - Number(content)].time) / MINUTE)).toBe(30);
+      }
+      expect(await textOf(await history.at(time.now()), '/file')).toBe('6');
+    }
+  });
+
+  it.each([YEAR, -YEAR])('by %d ms drops no version that retention keeps', async (wrongBy) => {
+    const { device } = await aroundAFolder();
+    const [right, wrong] = [device(), device(wrongBy)];
+    for (const content of ['a', 'b', 'c']) await right.put('/file', text(content));
+    await wrong.put('/file', text('d'));
+    for (const collector of [wrong, wrong, right])
+      expect((await collector.collect())?.versionsDropped).toBe(0);
+  });
+
+  it("leaves a mount's versions one a minute", async () => {
+    const { device, time } = await aroundAFolder();
+    await device(YEAR).put('/file', text('ahead'));
+    const mount = await device().open();
+    for (const content of ['a', 'b', 'c']) {
+      time.elapsed += 2 * MINUTE;
+      await mount.refresh();
+      await mount.writeFile('/file', text(content));
+      await mount.commit({ version: 'minute' });
+    }
+    expect(await mount.history.log()).toHaveLength(4);
+    expect(Math.abs((await mount.status()).time - +time.now())).toBeLessThan(MINUTE);
+  });
+});
+
+describe('a state that no version holds', () => {
+  it.each([
+    ['remove', ['/file']],
+    ['forget', []],
+  ])('after a %s leaves %j to restore', async (how, restorable) => {
+    const { volume, store, open } = await newVolume();
+    await volume.writeFile('/file', text('synced by a mount that was killed'));
+    await volume.sync();
+    store.skewMs = 400 * DAY;
+    const later = await open();
+    await (how === 'forget' ? later.history.forget('/file') : later.remove('/file'));
+    await later.commit();
+    await later.upkeep.collect();
+    expect((await later.history.deleted()).map(({ path }) => path)).toEqual(restorable);
+  });
+});

@@ -1,0 +1,102 @@
+import { describe, expect, it } from 'vitest';
+import { FfsError, type PutOptions } from '../src/index.ts';
+import { DAY } from '../src/time.ts';
+import { MemoryStore } from './support/index.ts';
+import { MemoryJournal } from './support/memory-local.ts';
+import { Random } from './support/random.ts';
+import { bytesOf, namesIn, newVolume, text, volumeIn } from './support/volumes.ts';
+
+describe('changes that come after the grace period', () => {
+  it.each(['commit', 'journal'])('have their lost files named, from a %s', async (source) => {
+    const { volume, store, open, warnings } = await newVolume();
+    const content = new Random('late').bytes(300_000);
+    await volume.writeFile('/original', content);
+    await volume.commit();
+    const journal = new MemoryJournal();
+    const away = await open({ journal });
+    await away.mkdir('/late');
+    await away.writeFile('/late/copy', content);
+    await away.writeFile('/late/new', text('new'));
+    await away.sync();
+
+    await volume.history.forget('/original');
+    for (const days of [0, 8]) {
+      store.skewMs = days * DAY;
+      await volume.upkeep.collect();
+    }
+    const publisher = source === 'commit' ? away : await open();
+    if (source === 'commit') await away.refresh();
+    await (source === 'commit' ? away.commit() : publisher.recover(journal));
+    expect(publisher.activity().lostFiles).toEqual(['/late/copy']);
+    expect(warnings).toEqual([expect.stringMatching(/cannot be read.*: \/late\/copy\.$/)]);
+    expect((await publisher.check()).lostFiles).toEqual([{ path: '/late/copy' }]);
+  });
+});
+
+class SmallStore extends MemoryStore {
+  capacity = Infinity;
+
+  override async put(label: string, png: Uint8Array, options?: PutOptions) {
+    if (this.storedBytes + png.length > this.capacity) throw new FfsError('full', 'The store is full.');
+    return super.put(label, png, options);
+  }
+
+  override async space() {
+    return { freeBytes: this.capacity - this.storedBytes };
+  }
+}
+
+describe.each([0, 1])('a store with no room left, and %d parity', (parity) => {
+  const MB = 1_000_000;
+  const random = new Random('full');
+  const kept = random.bytes(MB);
+
+  async function filled(files: Record<string, number>) {
+    const test = await volumeIn(new SmallStore({ imageBytes: 3 * MB }), { redundancy: { data: 4, parity } });
+    await test.volume.writeFile('/kept', kept);
+    for (const [path, size] of Object.entries(files)) await test.volume.writeFile(path, random.bytes(size));
+    await test.volume.commit();
+    const fill = () => {
+      test.store.capacity = test.store.storedBytes;
+    };
+    async function expectWhole(names: string[]) {
+      const volume = await test.open();
+      expect([await namesIn(volume), (await bytesOf(volume, '/kept')).equals(kept)]).toEqual([names, true]);
+      expect(await volume.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });
+    }
+    return { ...test, fill, expectWhole };
+  }
+
+  it('forgets a path and frees its room', async () => {
+    const { volume, store, fill, expectWhole } = await filled({ '/large': 9 * MB });
+    fill();
+    expect(await volume.upkeep.collect({ graceMs: 0, forget: ['/large'] })).toMatchObject({
+      statesForgotten: 2,
+    });
+    expect(store.capacity - store.storedBytes).toBeGreaterThan(9 * MB);
+    await expectWhole(['kept']);
+  });
+
+  it('frees what is unused, but not before the grace period is over', async () => {
+    const { volume, store, fill, expectWhole } = await filled({ '/large': 9 * MB });
+    await volume.history.forget('/large');
+    await volume.upkeep.collect();
+    fill();
+    await expect(volume.upkeep.collect()).rejects.toMatchObject({ code: 'full', next: 'free-space' });
+    expect(store.storedBytes).toBe(store.capacity);
+    store.skewMs = 8 * DAY;
+    expect((await volume.upkeep.collect())?.freedBytes).toBeGreaterThan(9 * MB);
+    await expectWhole(['kept']);
+  });
+
+  it('says how much room it takes where no whole image can go, and loses nothing', async () => {
+    const { volume, store, fill, expectWhole } = await filled({ '/small': 1.5 * MB });
+    fill();
+    const forget = () => volume.upkeep.collect({ graceMs: 0, forget: ['/small'] });
+    const message = await forget().catch((error) => error.message);
+    await expectWhole(['kept', 'small']);
+    store.capacity += Number(/about (\d+) MiB/.exec(message)?.[1]) * 2 ** 20;
+    await forget();
+    await expectWhole(['kept']);
+  });
+});
