@@ -46,5 +46,5 @@ test('nothing is destroyed through one member that is served alone @desktop', as
   await stranger.ok(['ls', store, '--join-pool']);
   await drive.button('Repair').click();
   await expect(page.getByText(/so nothing is repaired/)).toBeHidden();
-  await expect(page.getByText(/Rebuilt 0|Nothing needed repair/)).toBeVisible();
+  await expect(page.getByText('The volume is whole.')).toBeVisible();
 });

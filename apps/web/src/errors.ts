@@ -1,4 +1,4 @@
-import { type ErrorCode, FfsError } from '@ffs/core';
+import { type ErrorCode, FfsError, type NextStep } from '@ffs/core';
 
 const TITLES: Partial<Record<ErrorCode, string>> = {
   'no-volume': 'Nothing opens with this password',
@@ -18,7 +18,18 @@ const TITLES: Partial<Record<ErrorCode, string>> = {
   ENAMETOOLONG: 'The name is too long',
 };
 
-export function describeError(error: unknown): { title: string; message: string } {
-  const title = (error instanceof FfsError && TITLES[error.code]) || 'That did not work';
-  return { title, message: error instanceof Error ? error.message : String(error) };
+/** For errors that name no next step of their own. */
+const NEXT_STEPS: Partial<Record<ErrorCode, NextStep>> = {
+  full: 'free-space',
+  'image-missing': 'check',
+  damaged: 'check',
+};
+
+export function describeError(error: unknown): { title: string; message: string; next?: NextStep } {
+  const known = error instanceof FfsError ? error : undefined;
+  return {
+    title: (known && TITLES[known.code]) ?? 'That did not work',
+    message: error instanceof Error ? error.message : String(error),
+    next: known && (known.next ?? NEXT_STEPS[known.code]),
+  };
 }

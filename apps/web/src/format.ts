@@ -1,5 +1,6 @@
 const UNITS = ['KB', 'MB', 'GB', 'TB', 'PB'];
 const DAY_MS = 86_400_000;
+const VERSION_NAME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
 
 const counts = new Intl.NumberFormat();
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
@@ -30,8 +31,23 @@ export function formatDate(time: number): string {
   return `${sinceMidnight >= 0 ? 'Today' : 'Yesterday'}, ${clock.format(time)}`;
 }
 
+export function formatDay(time: number): string {
+  return isDate(time) ? day.format(time) : '';
+}
+
 export function formatMoment(time: number): string {
   return isDate(time) ? moment.format(time) : '';
+}
+
+/** A snapshot or version, by the name that the volume gives it. */
+export function formatState(name: string): string {
+  const isVersion = name.replace(VERSION_NAME, '') === '';
+  return isVersion ? `the version of ${formatMoment(Date.parse(name))}` : `the snapshot “${name}”`;
+}
+
+/** What made a version. It may name another version. */
+export function formatMessage(message: string): string {
+  return message.replace(VERSION_NAME, (name) => formatMoment(Date.parse(name)) || name) || 'Changes';
 }
 
 export function formatDuration(seconds: number): string {

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: rows are placed by hand, which a table does not allow
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active row
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keyboard
+
 import { Ellipsis } from 'lucide-react';
 import type { CSSProperties, MouseEvent } from 'react';
 import { formatBytes, formatDate, formatMoment } from '../format.ts';
@@ -13,6 +14,7 @@ import type { Dragging } from './dragging.ts';
 import { FileIcon } from './FileIcon.tsx';
 import { useLongPress } from './long-press.ts';
 import type { Selection } from './selection.ts';
+import { SharedMark } from './shared-items.tsx';
 
 export interface RowHandlers {
   onOpen(entry: Entry): void;
@@ -94,6 +96,7 @@ export function FileRow({
         <span className="opens" title={name}>
           <FileIcon entry={entry} />
           <FittedName>{entry.name}</FittedName>
+          <SharedMark path={entry.path} at={entry.at} />
         </span>
       </div>
       <div role="gridcell" className="cell-mtime" title={formatMoment(entry.mtime)}>

@@ -13,9 +13,10 @@ import { parentOf } from '../paths.ts';
 import type { Workspace } from '../shell/workspace.ts';
 import { lazily } from '../ui/lazily.tsx';
 import type { Action } from '../ui/Menu.tsx';
+import { restore } from '../views/history/restore.tsx';
 import type { Entry } from '../worker/types.ts';
 import { downloadEntries } from './downloads.ts';
-import { remove, rename, restore } from './edits.tsx';
+import { remove, rename } from './edits.tsx';
 import MoveDialog from './MoveDialog.tsx';
 
 const ShareDialog = lazily(() => import('../views/ShareDialog.tsx'));

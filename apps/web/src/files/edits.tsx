@@ -7,6 +7,7 @@ import { Field } from '../ui/fields.tsx';
 import { Name } from '../ui/Name.tsx';
 import type { Entry } from '../worker/types.ts';
 import { askAboutClash } from './clashes.tsx';
+import { mindingLinks } from './shared-moves.tsx';
 
 export function describe(entries: Pick<Entry, 'name'>[]): string {
   return entries.length === 1 ? `“${entries[0].name}”` : formatCount(entries.length, 'item');
@@ -39,18 +40,33 @@ export function NameDialog({ initial = '', onName, ...dialog }: NameDialogProps)
   );
 }
 
+/** A taken name makes `change` fail, so no link is asked about, or revoked, for it. */
+async function naming(
+  workspace: Workspace,
+  move: { from?: string; to: string },
+  change: () => Promise<void>,
+) {
+  const taken = await workspace.api.taken(parentOf(move.to), [nameOf(move.to)]);
+  return taken.length > 0 ? change() : mindingLinks(workspace, [move], change);
+}
+
 export function newFolder(workspace: Workspace, parent: string): void {
-  const make = (name: string) =>
-    workspace.steps.edit(`Make “${name}”`, { kind: 'mkdir', path: joinPath(parent, name) });
+  function make(name: string) {
+    const path = joinPath(parent, name);
+    return naming(workspace, { to: path }, () =>
+      workspace.steps.edit(`Make “${name}”`, { kind: 'mkdir', path }),
+    );
+  }
   workspace.show((close) => <NameDialog title="New folder" verb="Create" onName={make} onClose={close} />);
 }
 
 export function rename(workspace: Workspace, { name: old, path }: Pick<Entry, 'name' | 'path'>): void {
-  const onName = (name: string) =>
-    workspace.steps.edit(`Rename “${old}” to “${name}”`, {
-      kind: 'move',
-      moves: [{ from: path, to: joinPath(parentOf(path), name) }],
-    });
+  function onName(name: string) {
+    const move = { from: path, to: joinPath(parentOf(path), name) };
+    return naming(workspace, move, () =>
+      workspace.steps.edit(`Rename “${old}” to “${name}”`, { kind: 'move', moves: [move] }),
+    );
+  }
   workspace.show((close) => (
     <NameDialog title="Rename" verb="Rename" initial={old} onName={onName} onClose={close} />
   ));
@@ -65,7 +81,12 @@ export async function move(workspace: Workspace, entries: Entry[], folder: strin
   if (!onClash) return;
   const moves = moving.map(({ path, name }) => ({ from: path, to: joinPath(folder, name) }));
   const label = `Move ${describe(moving)} to ${nameOf(folder) || 'Files'}` as const;
-  await workspace.steps.edit(label, { kind: 'move', moves, onClash });
+  const isClear = ({ to }: { to: string }) => onClash === 'replace' || !taken.includes(nameOf(to));
+  // What is kept beside its namesake leaves its place, but takes no other.
+  const felt = moves.flatMap((move) =>
+    isClear(move) ? move : onClash === 'skip' ? [] : { from: move.from },
+  );
+  await mindingLinks(workspace, felt, () => workspace.steps.edit(label, { kind: 'move', moves, onClash }));
 }
 
 /** With history it deletes at once and offers to undo; without, it asks first. */
@@ -78,26 +99,6 @@ export function remove(workspace: Workspace, entries: Pick<Entry, 'name' | 'path
     <FormDialog title="Delete for good?" verb="Delete" danger onSubmit={run} onClose={close}>
       <p>
         This volume keeps no history, so <Name>{describe(entries)}</Name> cannot be brought back.
-      </p>
-    </FormDialog>
-  ));
-}
-
-/** Makes each path what it was at `moment`. */
-export function restore(workspace: Workspace, moment: string, entries: Pick<Entry, 'name' | 'path'>[]): void {
-  const whole = entries[0].path === '/';
-  const items = entries.map(({ path }) => ({ path }));
-  const run = () =>
-    workspace.steps.edit(`Restore ${whole ? 'the whole volume' : describe(entries)}`, {
-      kind: 'restore',
-      moment,
-      items,
-    });
-  workspace.show((close) => (
-    <FormDialog title="Restore?" verb="Restore" onSubmit={run} onClose={close}>
-      <p>
-        <Name>{whole ? 'The whole volume' : describe(entries)}</Name> will be as it was then. What is there
-        now stays in the history.
       </p>
     </FormDialog>
   ));

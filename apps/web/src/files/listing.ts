@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
 import { type Preferences, preferences } from '../preferences.ts';
-import type { Route } from '../shell/router.ts';
+import type { Route } from '../session/route.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { useObservable } from '../ui/observable.ts';
 import type { Entry } from '../worker/types.ts';

@@ -1,7 +1,9 @@
+import { joinPath } from '@ffs/core';
 import { formatCount } from '../format.ts';
 import type { Workspace } from '../shell/workspace.ts';
 import type { Upload } from '../worker/types.ts';
 import { askAboutClash } from './clashes.tsx';
+import { mindingLinks } from './shared-moves.tsx';
 
 /** Asks for files, or for a folder, from the visitor's disk. */
 export function pickFiles(folder: boolean): Promise<File[]> {
@@ -55,7 +57,10 @@ export async function upload(workspace: Workspace, folder: string, uploads: Uplo
   const onClash = taken.length > 0 ? await askAboutClash(workspace, taken, hint) : 'keep-both';
   if (!onClash) return;
   const name = names.length === 1 ? `“${names[0]}”` : formatCount(names.length, 'item');
-  await workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash });
+  const added = names.filter((name) => !taken.includes(name)).map((name) => ({ to: joinPath(folder, name) }));
+  await mindingLinks(workspace, added, () =>
+    workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash }),
+  );
 }
 
 export async function pickAndUpload(

@@ -1,3 +1,4 @@
+import { checkNewPassword } from '@ffs/client';
 import { FfsError } from '@ffs/core';
 import { useCallback, useState } from 'react';
 import { partMissing } from '../offline/part-missing.ts';
@@ -7,16 +8,17 @@ import { useLoad } from '../ui/hooks.ts';
 /** Its word lists are larger than the rest of the app. */
 const strength = () => import('@ffs/core/strength').catch(partMissing);
 
+/** The rule of the command line, for a volume's password or a link's. */
+export async function checkPassword(password: string, isPublic: boolean): Promise<void> {
+  await strength();
+  await checkNewPassword(password, { isPublic });
+}
+
 /** The password typed into `NewPasswordFields`, if it will do. */
 export async function readNewPassword(form: FormData, isPublic: boolean): Promise<string> {
   const password = form.get('password') as string;
   if (password !== form.get('again')) throw new FfsError('usage', 'The two passwords differ.');
-  if (isPublic && (await strength()).isGuessable(password)) {
-    throw new FfsError(
-      'usage',
-      'This password is easy to guess, and anyone who fetches the images can try guesses for ever. Choose a longer one.',
-    );
-  }
+  await checkPassword(password, isPublic);
   return password;
 }
 

@@ -8,12 +8,18 @@ import { canStream } from '../streams/addresses.ts';
 import { fileContent, readBlob } from '../streams/read.ts';
 import { Button } from '../ui/Button.tsx';
 import { useLoad } from '../ui/hooks.ts';
+import { lazily } from '../ui/lazily.tsx';
 import { Await, Note } from '../ui/states.tsx';
 import type { Entry } from '../worker/types.ts';
 import { NoPreview } from './NoPreview.tsx';
 import { openAsPage } from './page-tab.ts';
-import { Coloured, Highlighted, Markdown } from './styled.tsx';
+import { Coloured, Highlighted } from './styled.tsx';
 import { decodeText, hasColourCodes } from './text.ts';
+
+const Markdown = lazily(
+  () => import('./Markdown.tsx'),
+  ({ text }) => <pre>{text}</pre>,
+);
 
 const TEXT_BYTES = 512 << 10;
 /** Longer text is shown plain, since parsing it would freeze the page. */

@@ -8,11 +8,6 @@ export const Highlighted = lazily(
   ({ text }) => <code>{text}</code>,
 );
 
-export const Markdown = lazily(
-  () => import('./Markdown.tsx'),
-  ({ text }) => <pre>{text}</pre>,
-);
-
 export const Coloured = lazily(
   () => import('./Coloured.tsx'),
   ({ text }) => withoutTerminalCodes(text),

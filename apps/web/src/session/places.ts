@@ -1,5 +1,8 @@
-import type { Route } from '../shell/router.ts';
-import type { VolumeApi } from './session.ts';
+import type { Remote } from 'comlink';
+import type { sealing } from '../worker/sealing.ts';
+import type { Route } from './route.ts';
+
+type Sealer = Pick<Remote<ReturnType<typeof sealing>>, 'seal' | 'unseal'>;
 
 const STORAGE_KEY = 'ffs-places';
 const MOST_KEPT = 100;
@@ -24,19 +27,19 @@ function renew<Value>(map: Map<string, Value>, key: string, value: Value): void 
 
 /** Where this tab has been in a volume, and how far it scrolled. It is sealed in the tab's storage. */
 export class Places {
-  private readonly api: VolumeApi;
+  private readonly api: Sealer;
   private readonly visits: Map<string, Visit>;
   private readonly scrolls: Map<string, number>;
   private saving: Promise<unknown> = Promise.resolve();
   private queued = false;
 
-  private constructor(api: VolumeApi, kept?: Kept) {
+  private constructor(api: Sealer, kept?: Kept) {
     this.api = api;
     this.visits = new Map(kept?.visits);
     this.scrolls = new Map(kept?.scrolls);
   }
 
-  static async load(api: VolumeApi): Promise<Places> {
+  static async load(api: Sealer): Promise<Places> {
     try {
       return new Places(
         api,

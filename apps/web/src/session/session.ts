@@ -1,4 +1,4 @@
-import { FfsError, type Secret } from '@ffs/core';
+import { FfsError, type NextStep, type Secret } from '@ffs/core';
 import { proxy, type Remote, transfer } from 'comlink';
 import { keepApp } from '../offline/keep-app.ts';
 import { Observable } from '../ui/observable.ts';
@@ -18,6 +18,11 @@ export type VolumeApi = Remote<OpenVolume>;
 /** What has happened to the store, such that what is open must be closed and opened afresh. */
 export type Ending = 'revoked' | Halt;
 
+interface Warning {
+  text: string;
+  next?: NextStep;
+}
+
 export interface Session {
   api: VolumeApi;
   facts: ReturnType<OpenVolume['facts']>;
@@ -26,7 +31,7 @@ export interface Session {
   /** False for a share link that opens by itself, which there is no point in locking. */
   hasPassword: boolean;
   waiting: Observable<string | undefined>;
-  warning: Observable<string | undefined>;
+  warning: Observable<Warning | undefined>;
   /** Setting this locks the volume, and the unlock page says why. */
   ending: Observable<Ending | undefined>;
   /** Aborts when the volume is locked. */
@@ -42,7 +47,7 @@ export class Vault {
     undefined,
   );
   readonly ending = new Observable<Ending | undefined>(undefined);
-  private readonly warning = new Observable<string | undefined>(undefined);
+  private readonly warning = new Observable<Warning | undefined>(undefined);
   private readonly closed = new AbortController();
   private onCrash: (event: Event) => void = () => {};
   /** Unset once it has failed to start. Its script may have been out of reach, so the next try starts another. */
@@ -96,7 +101,7 @@ export class Vault {
       },
       stopStretcher: () => this.stretcher?.terminate(),
       onStep: (step) => this.step.set(step),
-      onWarning: (message) => this.warning.set(message),
+      onWarning: (text, next) => this.warning.set({ text, next }),
       onWait: (message) => this.waiting.set(message),
       confirmMembers: (addresses) =>
         new Promise<boolean>((answer) => this.question.set({ addresses, answer })).finally(() =>

@@ -2,6 +2,7 @@ import { useCallback, useState } from 'react';
 import { describeError } from '../errors.ts';
 import { useHeldUp } from '../transfers/rows.tsx';
 import { Button } from '../ui/Button.tsx';
+import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
 import { usePolling } from './background.ts';
@@ -9,8 +10,7 @@ import { StoreTrouble } from './StoreTrouble.tsx';
 import { useRoute, useVolume, useWorkspace } from './workspace.ts';
 
 const BEHIND = {
-  damaged:
-    'The newest change to this volume is damaged, so an earlier state is shown. Check it under Health.',
+  damaged: 'The newest change to this volume is damaged, so an earlier state is shown.',
   incomplete: 'The newest change to this volume has not fully arrived yet, so an earlier state is shown.',
 };
 
@@ -27,15 +27,22 @@ export function Banners() {
   return (
     <div className="banners">
       {!preview && <StoreTrouble />}
-      {behind && <Note tone="warning">{BEHIND[behind]}</Note>}
+      {behind && (
+        <Note tone="warning">
+          {BEHIND[behind]}
+          {behind === 'damaged' && <NextStepOffer next="check" />}
+        </Note>
+      )}
       {warning && !behind && (
         <Note tone="warning" action={<Button onClick={() => setWarning(undefined)}>Dismiss</Button>}>
-          {warning}
+          {warning.text}
+          <NextStepOffer next={warning.next} />
         </Note>
       )}
       {pollError !== undefined && !isHeldUp && !halt && (
         <Note tone="warning">
           <strong>This may be out of date.</strong> {describeError(pollError).message}
+          <NextStepOffer next={describeError(pollError).next} />
         </Note>
       )}
     </div>

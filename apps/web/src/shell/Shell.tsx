@@ -1,10 +1,12 @@
 import { Fragment, useCallback, useEffect, useState } from 'react';
 import { FilesView } from '../files/FilesView.tsx';
+import { SharedItems } from '../files/shared-items.tsx';
 import type { Session } from '../session/session.ts';
 import { LockDialog } from '../steps/notices.tsx';
 import { TransferPanel } from '../transfers/TransferPanel.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { lazily } from '../ui/lazily.tsx';
+import { LockContext } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Banners } from './Banners.tsx';
 import { useIdleLock } from './idle-lock.ts';
@@ -50,31 +52,38 @@ export function Shell({ session, onLock }: ShellProps) {
   useEffect(
     () =>
       session.warning.subscribe(() => {
-        const text = session.warning.get();
-        if (text) workspace.toast.set({ text });
+        workspace.toast.set(session.warning.get());
       }),
     [session, workspace],
   );
 
   return (
     <WorkspaceContext value={workspace}>
-      <div className="shell" inert={route.preview !== undefined}>
-        <Sidebar />
-        <div className="stage">
-          <TopBar onLock={session.hasPassword ? lock : undefined} />
-          <main>
-            <Banners />
+      <LockContext value={session.hasPassword ? lock : undefined}>
+        <div className="shell" inert={route.preview !== undefined}>
+          <Sidebar />
+          <div className="stage">
+            <TopBar onLock={session.hasPassword ? lock : undefined} />
+            <main>
+              <Banners />
 
-            {route.view === 'files' ? <FilesView /> : <OtherView view={route.view} />}
-          </main>
+              {route.view === 'files' ? (
+                <SharedItems>
+                  <FilesView />
+                </SharedItems>
+              ) : (
+                <OtherView view={route.view} />
+              )}
+            </main>
+          </div>
         </div>
-      </div>
-      <div id="preview-layer" />
-      <div className="floating">
-        <ToastBar />
-        <TransferPanel />
-      </div>
-      <Overlay />
+        <div id="preview-layer" />
+        <div className="floating">
+          <ToastBar />
+          <TransferPanel />
+        </div>
+        <Overlay />
+      </LockContext>
     </WorkspaceContext>
   );
 }

@@ -8,12 +8,13 @@ import {
   Link,
   type LucideIcon,
   Settings,
+  Trash2,
 } from 'lucide-react';
 import { formatBytes } from '../format.ts';
+import type { View } from '../session/route.ts';
 import { Logo } from '../ui/Logo.tsx';
 import { Name } from '../ui/Name.tsx';
 import { useMounts } from './mounts.ts';
-import type { View } from './router.ts';
 import { useRoute, useWorkspace } from './workspace.ts';
 
 export function Sidebar() {
@@ -24,6 +25,7 @@ export function Sidebar() {
   const places: [View, string, LucideIcon, boolean][] = [
     ['files', 'Files', Folder, true],
     ['history', 'History', History, has.history],
+    ['deleted', 'Deleted', Trash2, has.history],
     ['shares', 'Shared', Link, has.shares],
     ['images', 'Images', Grid3x3, format !== 'share'],
     ['health', 'Health', Activity, format !== 'share'],

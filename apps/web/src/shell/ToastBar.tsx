@@ -5,11 +5,12 @@ import type { Step } from '../steps/types.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { Name } from '../ui/Name.tsx';
+import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { useWorkspace } from './workspace.ts';
 
 const SHOWN_MS = 5000;
-const UNDO_MS = 30_000;
+const WITH_BUTTON_MS = 30_000;
 
 function toastFor({ label, state, phase, remark, error }: Step) {
   const texts = {
@@ -31,11 +32,12 @@ export function ToastBar() {
   const [held, setHeld] = useState<unknown>();
   const stays = toast?.failed || step?.state === 'pending' || held === shown;
   const mayUndo = step?.can.undo;
+  const hasButton = mayUndo || (toast && 'next' in toast && toast.next !== undefined);
   useEffect(() => {
     if (!shown || stays) return;
-    const timer = setTimeout(() => slot.set(undefined), mayUndo ? UNDO_MS : SHOWN_MS);
+    const timer = setTimeout(() => slot.set(undefined), hasButton ? WITH_BUTTON_MS : SHOWN_MS);
     return () => clearTimeout(timer);
-  }, [slot, shown, stays, mayUndo]);
+  }, [slot, shown, stays, hasButton]);
 
   const undo = (which?: string) =>
     steps.undo(which).then((isUndone) => isUndone || slot.set({ text: 'There is nothing to undo.' }), report);
@@ -49,6 +51,7 @@ export function ToastBar() {
       {toast && (
         <div className={`toast ${toast.failed ? 'failed' : ''}`}>
           <Name>{toast.text}</Name>
+          {'next' in toast && <NextStepOffer next={toast.next} />}
           {mayUndo && (
             <Button tone="quiet" onClick={() => undo(step.id)}>
               Undo

@@ -1,18 +1,6 @@
 import type { Places } from '../session/places.ts';
+import type { Route } from '../session/route.ts';
 import { Observable } from '../ui/observable.ts';
-
-export type View = 'files' | 'history' | 'shares' | 'images' | 'health' | 'settings';
-
-export interface Route {
-  view: View;
-  /** The open folder; in the images view, the file whose images are marked. */
-  path: string;
-  /** The snapshot or version that is being browsed. */
-  at?: string;
-  query?: string;
-  /** The path of the file that is being previewed. */
-  preview?: string;
-}
 
 const HOME: Route = { view: 'files', path: '/' };
 

@@ -1,3 +1,4 @@
+import type { NextStep } from '@ffs/core';
 import { createContext, type ReactNode, useContext } from 'react';
 import { describeError } from '../errors.ts';
 import type { Session, VolumeApi } from '../session/session.ts';
@@ -7,9 +8,10 @@ import { type Loaded, useLoad } from '../ui/hooks.ts';
 import { Observable, useObservable } from '../ui/observable.ts';
 import type { Halt } from '../worker/types.ts';
 import { Router } from './router.ts';
+import type { UpkeepState } from './upkeep-state.ts';
 
 /** A passing message, or the id of a step whose state it follows. */
-export type Toast = { text: string; failed?: boolean } | { step: string };
+export type Toast = { text: string; failed?: boolean; next?: NextStep } | { step: string };
 
 /** Draws a dialog or a menu. */
 export type Overlay = (close: () => void) => ReactNode;
@@ -24,6 +26,7 @@ export class Workspace {
   /** Goes up whenever the volume may have changed, so that views load again. */
   readonly revision = new Observable(0);
   readonly toast = new Observable<Toast | undefined>(undefined);
+  readonly upkeep = new Observable<UpkeepState>({});
   readonly overlay = new Observable<{ key: number; draw: Overlay } | undefined>(undefined);
   /** Set while the volume takes no changes, because of what has happened to its store. */
   readonly halt = new Observable<Halt | undefined>(undefined);
@@ -57,7 +60,8 @@ export class Workspace {
   }
 
   readonly report = (error: unknown): void => {
-    this.toast.set({ text: describeError(error).message, failed: true });
+    const { message, next } = describeError(error);
+    this.toast.set({ text: message, failed: true, next });
   };
 
   async checkHalt(): Promise<void> {

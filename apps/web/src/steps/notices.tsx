@@ -2,6 +2,7 @@ import { useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { FormDialog } from '../ui/Dialog.tsx';
 import { useWindowEvent } from '../ui/hooks.ts';
+import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
 import { isPending } from './steps.ts';
@@ -9,7 +10,7 @@ import { isPending } from './steps.ts';
 /** Shows while the store fails or does not answer. */
 export function StoreNotice() {
   const workspace = useWorkspace();
-  const { steps, problem } = useObservable(workspace.steps);
+  const { steps, problem, next } = useObservable(workspace.steps);
   const reason = useObservable(workspace.session.waiting) ?? problem;
   // Each is a sign that the store may be back.
   const retryIfFailed = () => problem !== undefined && workspace.api.retry();
@@ -32,6 +33,7 @@ export function StoreNotice() {
   return (
     <Note tone="error" action={retry}>
       <strong>Your changes are not stored yet{advice}</strong> {reason}
+      <NextStepOffer next={next} />
     </Note>
   );
 }

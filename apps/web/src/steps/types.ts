@@ -1,3 +1,4 @@
+import type { NextStep } from '@ffs/core';
 import type { Progress, Upload } from '../worker/types.ts';
 import type { Label } from './labels.ts';
 
@@ -51,6 +52,8 @@ export interface StepsState {
   steps: Step[];
   /** Why the last try to store failed, until one succeeds. */
   problem?: string;
+  /** What can be done about that. */
+  next?: NextStep;
   /** Goes up whenever the files may have changed. */
   revision: number;
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { describeError } from '../errors.ts';
 import { Button, Spinner } from './Button.tsx';
 import type { Loaded } from './hooks.ts';
+import { NextStepOffer } from './NextStepOffer.tsx';
 
 export function Empty({
   icon: Icon,
@@ -25,11 +26,12 @@ export function Empty({
 }
 
 export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
-  const { title, message } = describeError(error);
+  const { title, message, next } = describeError(error);
   return (
     <div className="failure" role="alert">
       <Empty icon={CircleAlert} title={title}>
         <p>{message}</p>
+        <NextStepOffer next={next} />
         {onRetry && (
           <Button icon={RotateCw} onClick={onRetry}>
             Try again
@@ -82,10 +84,11 @@ export function Note({ tone = 'info', children, action }: NoteProps) {
 
 export function ErrorNote({ error, action }: { error: unknown; action?: ReactNode }) {
   if (!error) return null;
-  const { title, message } = describeError(error);
+  const { title, message, next } = describeError(error);
   return (
     <Note tone="error" action={action}>
       <strong>{title}.</strong> {message}
+      <NextStepOffer next={next} />
     </Note>
   );
 }

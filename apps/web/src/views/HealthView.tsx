@@ -1,52 +1,21 @@
-import type { Redundancy, Status, StoreSpace } from '@ffs/core';
+import type { Redundancy } from '@ffs/core';
 import { HardDrive } from 'lucide-react';
 import { useCallback } from 'react';
 import { formatBytes, formatCount, formatDate } from '../format.ts';
 import { useMounts } from '../shell/mounts.ts';
 import { useVolume, useWorkspace } from '../shell/workspace.ts';
 import { Name } from '../ui/Name.tsx';
+import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { Await, Note } from '../ui/states.tsx';
-import { Conflicts } from './Conflicts.tsx';
+import { Checks } from './health/Checks.tsx';
+import { Conflicts } from './health/Conflicts.tsx';
+import { Space } from './health/Space.tsx';
 import { Card, Item, Page } from './layout.tsx';
-import { Upkeep } from './Upkeep.tsx';
 
 function describeRedundancy(redundancy: Redundancy | undefined): [string, string] {
   if (!redundancy?.parity) return ['None', 'A lost image loses files'];
   const { data, parity } = redundancy;
   return [`${data}+${parity}`, `Any ${parity} in ${data + parity} images may be lost`];
-}
-
-function Space({
-  status,
-  space: { totalBytes, freeBytes, maxImages },
-}: {
-  status: Status;
-  space: StoreSpace;
-}) {
-  const meter = (used: number, total: number, text: string) => (
-    <label className="meter">
-      <progress value={used} max={total} />
-      {text}
-    </label>
-  );
-  const sized = totalBytes !== undefined && freeBytes !== undefined;
-  return (
-    <Card title="Space">
-      {sized &&
-        meter(
-          totalBytes - freeBytes,
-          totalBytes,
-          `${formatBytes(freeBytes)} free of ${formatBytes(totalBytes)}`,
-        )}
-      {maxImages !== undefined &&
-        meter(
-          status.storeImages,
-          maxImages,
-          `${formatCount(status.storeImages)} of ${formatCount(maxImages, 'image')} used`,
-        )}
-      {!sized && maxImages === undefined && <p className="lead">This store states no limit.</p>}
-    </Card>
-  );
 }
 
 function Mounts() {
@@ -74,13 +43,14 @@ function Mounts() {
 
 export function HealthView() {
   const { api, session } = useWorkspace();
+  const { has } = session.facts;
   const loaded = useVolume(
-    useCallback(() => Promise.all([api.status(), api.space(), api.settings()]), [api]),
+    useCallback(() => Promise.all([api.status(), has.upkeep ? api.settings() : undefined]), [api, has]),
   );
   return (
     <Page title="Health" lead={<Name>{session.facts.address}</Name>}>
       <Await loaded={loaded}>
-        {([status, space, settings]) => {
+        {([status, settings]) => {
           const figures = {
             Files: [
               formatBytes(status.logicalBytes),
@@ -103,19 +73,20 @@ export function HealthView() {
                   </div>
                 ))}
               </dl>
-              {status.warnings.map((warning) => (
-                <Note key={warning} tone="warning">
-                  {warning}
+              {status.warnings.length > 0 && (
+                <Note tone="warning">
+                  {status.warnings.join(' ')}
+                  <NextStepOffer next={status.next} />
                 </Note>
-              ))}
+              )}
               <Conflicts paths={status.conflicts} />
-              <Space status={status} space={space} />
             </>
           );
         }}
       </Await>
+      <Checks />
+      <Space storeImages={loaded.value?.[0].storeImages} />
       <Mounts />
-      <Upkeep />
     </Page>
   );
 }

@@ -1,38 +1,18 @@
 import type { PastState } from '@ffs/core';
 import { ArchiveRestore, Camera, Clock, Ellipsis, FileDiff, History, Trash2 } from 'lucide-react';
 import { useCallback } from 'react';
-import { NameDialog, restore } from '../files/edits.tsx';
+import { NameDialog } from '../files/edits.tsx';
 import { showMenu } from '../files/Toolbar.tsx';
-import { formatBytes, formatCount, formatMoment } from '../format.ts';
+import { formatBytes, formatCount, formatMessage, formatMoment } from '../format.ts';
 import { useVolume, useWorkspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { Dialog, FormDialog } from '../ui/Dialog.tsx';
+import { FormDialog } from '../ui/Dialog.tsx';
 import { type Action, pointBelow } from '../ui/Menu.tsx';
 import { Name } from '../ui/Name.tsx';
 import { Await, Empty } from '../ui/states.tsx';
+import { ChangesDialog } from './history/ChangesDialog.tsx';
+import { restore } from './history/restore.tsx';
 import { Card, Item, List, Page } from './layout.tsx';
-
-function ChangesDialog({ state, onClose }: { state: PastState; onClose(): void }) {
-  const { api } = useWorkspace();
-  const loaded = useVolume(useCallback(() => api.changesSince(state.name), [api, state]));
-  return (
-    <Dialog title="Changes since then" onClose={onClose}>
-      <Await loaded={loaded}>
-        {({ changes, more }) => (
-          <ul className="changes">
-            {changes.map(({ path, change }) => (
-              <li key={`${change} ${path}`}>
-                <span className={`badge ${change}`}>{change}</span> <Name>{path}</Name>
-              </li>
-            ))}
-            {changes.length === 0 && <li>Nothing has changed.</li>}
-            {more && <li>There are more; “ffs diff” lists them all.</li>}
-          </ul>
-        )}
-      </Await>
-    </Dialog>
-  );
-}
 
 function StateItem({ state }: { state: PastState }) {
   const workspace = useWorkspace();
@@ -73,7 +53,7 @@ function StateItem({ state }: { state: PastState }) {
   return (
     <Item
       icon={snapshot ? Camera : Clock}
-      title={<Name>{snapshot ? name : message || 'Changes'}</Name>}
+      title={<Name>{snapshot ? name : formatMessage(message)}</Name>}
       detail={`${formatMoment(time)} · ${formatCount(files, 'file')} · ${formatBytes(bytes)}`}
     >
       <Button onClick={() => router.go({ view: 'files', path: '/', at: name })}>Browse</Button>

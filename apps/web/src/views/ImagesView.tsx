@@ -8,7 +8,9 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { useLoad } from '../ui/hooks.ts';
 import { Name } from '../ui/Name.tsx';
+import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { Await, Note } from '../ui/states.tsx';
+import type { FileImages } from '../worker/manage.ts';
 import { List, Page } from './layout.tsx';
 
 /** Larger images are fetched only when they are opened. */
@@ -94,18 +96,49 @@ function Tile({ image, holds }: { image: ImageInfo; holds: boolean }) {
   );
 }
 
+function FileNote({ path, file, total }: { path: string; file: FileImages; total: number }) {
+  const { router, session } = useWorkspace();
+  const { labels, availability, size } = file;
+  const share = `${formatCount(labels.length)} of ${formatCount(total, 'image')}`;
+  const rest = labels.length > 0 ? ` The rest of it is held by ${share}.` : '';
+  const unheld =
+    size === 0
+      ? 'is empty, so no image holds it.'
+      : 'is in no image: it holds only zeros, or is not stored yet.';
+  const [tone, text] = {
+    stored: ['info', labels.length > 0 ? `is held by ${share}.` : unheld] as const,
+    rebuildable: [
+      'warning',
+      `misses an image that held it, but can be read thanks to redundancy.${rest}`,
+    ] as const,
+    lost: ['error', `is lost: an image that held it is missing from the store.${rest}`] as const,
+  }[availability];
+  return (
+    <Note
+      tone={tone}
+      action={<Button onClick={() => router.go({ view: 'images', path: '/' })}>Clear</Button>}
+    >
+      <strong>
+        <Name>{path}</Name>
+      </strong>{' '}
+      {text}
+      {availability !== 'stored' && <NextStepOffer next={session.facts.has.upkeep ? 'repair' : 'check'} />}
+    </Note>
+  );
+}
+
 export function ImagesView() {
-  const { api, router } = useWorkspace();
+  const { api } = useWorkspace();
   const { path, at } = useRoute();
   const loaded = useVolume(
     useCallback(async () => {
-      const [images, labels] = await Promise.all([
+      const [images, file] = await Promise.all([
         api.images(),
-        path === '/' ? [] : api.imagesOf({ path, at }),
+        path === '/' ? undefined : api.imagesOf({ path, at }),
       ]);
-      const holding = new Set(labels);
+      const holding = new Set(file?.labels);
       const rank = ({ label }: ImageInfo) => Number(holding.has(label));
-      return { holding, images: images.sort((a, b) => rank(b) - rank(a) || b.time - a.time) };
+      return { file, holding, images: images.sort((a, b) => rank(b) - rank(a) || b.time - a.time) };
     }, [api, path, at]),
   );
   return (
@@ -114,19 +147,12 @@ export function ImagesView() {
       lead="All that the host sees: pictures of noise, with their sizes and dates. Only your key tells what each is for."
     >
       <Await loaded={loaded}>
-        {({ images, holding }) => (
+        {({ images, holding, file }) => (
           <>
-            {path === '/' ? (
-              <p className="lead">{formatCount(images.length, 'image')} in the store</p>
+            {file ? (
+              <FileNote path={path} file={file} total={images.length} />
             ) : (
-              <Note action={<Button onClick={() => router.go({ view: 'images', path: '/' })}>Clear</Button>}>
-                <strong>
-                  <Name>{path}</Name>
-                </strong>{' '}
-                {holding.size > 0
-                  ? `is held by ${formatCount(holding.size)} of ${formatCount(images.length, 'image')}.`
-                  : 'is so small that it is kept with its folder’s listing, in no image of its own.'}
-              </Note>
+              <p className="lead">{formatCount(images.length, 'image')} in the store</p>
             )}
             <List values={images} className="tiles">
               {(image) => <Tile key={image.locator} image={image} holds={holding.has(image.label)} />}

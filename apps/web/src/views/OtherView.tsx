@@ -1,4 +1,5 @@
-import type { View } from '../shell/router.ts';
+import type { View } from '../session/route.ts';
+import { DeletedView } from './DeletedView.tsx';
 import { HealthView } from './HealthView.tsx';
 import { HistoryView } from './HistoryView.tsx';
 import { ImagesView } from './ImagesView.tsx';
@@ -7,6 +8,7 @@ import { SharesView } from './SharesView.tsx';
 
 const VIEWS = {
   history: HistoryView,
+  deleted: DeletedView,
   shares: SharesView,
   images: ImagesView,
   health: HealthView,

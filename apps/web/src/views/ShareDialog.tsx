@@ -1,6 +1,7 @@
 import type { ShareInfo } from '@ffs/core';
 import { buildLink } from '@ffs/stores/browser';
 import { useEffect, useState } from 'react';
+import { checkPassword } from '../gate/NewPassword.tsx';
 import type { Target } from '../session/target.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
@@ -50,11 +51,17 @@ export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(
 
   async function create(form: FormData) {
     const options = { follow: form.has('follow'), password: (form.get('password') as string) || undefined };
+    // A link is made only on a store that strangers can reach.
+    if (options.password) await checkPassword(options.password, true);
     setShare(
-      await steps.perform(`Share “${entry.name}”`, () => api.createShare(entry.path, options), {
-        signal: closed.signal,
-        takeBack: ({ id }) => api.revokeShare(id),
-      }),
+      await steps.perform(
+        `Share “${entry.name}”`,
+        () => api.createShare(entry.path, options, closed.signal),
+        {
+          signal: closed.signal,
+          takeBack: ({ id }) => api.revokeShare(id),
+        },
+      ),
     );
   }
 

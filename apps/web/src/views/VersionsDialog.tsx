@@ -1,16 +1,16 @@
 import { Clock, Download, Eye, Trash2 } from 'lucide-react';
 import { useCallback } from 'react';
 import { downloadEntries } from '../files/downloads.ts';
-import { restore } from '../files/edits.tsx';
-import { formatBytes, formatMoment } from '../format.ts';
-import { parentOf } from '../paths.ts';
+import { formatBytes, formatMessage, formatMoment } from '../format.ts';
 import { useVolume, useWorkspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Name } from '../ui/Name.tsx';
 import { Await } from '../ui/states.tsx';
 import type { Entry } from '../worker/types.ts';
+import { restore } from './history/restore.tsx';
 import { Item, List } from './layout.tsx';
+import { showEntry } from './show-entry.ts';
 
 export default function VersionsDialog({
   entry: { path, name },
@@ -23,13 +23,9 @@ export default function VersionsDialog({
   const { api, router, session } = workspace;
   const loaded = useVolume(useCallback(() => api.versionsOf(path), [api, path]));
 
-  function view({ kind, at }: Entry) {
+  function view(entry: Entry) {
     onClose();
-    router.go(
-      kind === 'directory'
-        ? { view: 'files', path, at }
-        : { view: 'files', path: parentOf(path), at, preview: path },
-    );
+    showEntry(router, entry);
   }
   function save(entry: Entry) {
     onClose();
@@ -50,13 +46,23 @@ export default function VersionsDialog({
                   icon={entry ? Clock : Trash2}
                   title={formatMoment(time)}
                   detail={
-                    <Name>{`${entry ? formatBytes(entry.size) : 'Deleted'} · ${kind === 'snapshot' ? moment : message}`}</Name>
+                    <Name>
+                      {[
+                        entry ? formatBytes(entry.size) : 'Deleted',
+                        entry && entry.path !== path && `As ${entry.path}`,
+                        kind === 'snapshot' ? moment : formatMessage(message),
+                      ]
+                        .filter(Boolean)
+                        .join(' · ')}
+                    </Name>
                   }
                 >
                   {entry && <IconButton icon={Eye} label="View" onClick={() => view(entry)} />}
                   {entry && <IconButton icon={Download} label="Download" onClick={() => save(entry)} />}
                   {entry && session.facts.writable && (
-                    <Button onClick={() => restore(workspace, moment, [entry])}>Restore</Button>
+                    <Button onClick={() => restore(workspace, moment, [{ name, path, from: entry.path }])}>
+                      Restore
+                    </Button>
                   )}
                 </Item>
               )}

@@ -72,17 +72,18 @@ export function Item({ icon: Icon, title, detail, children }: ItemProps) {
 interface ListProps<Value> {
   values: Value[];
   className?: string;
+  atFirst?: number;
   children(value: Value): ReactNode;
 }
 
 /** Shows the start of a list that may have thousands of values, and more on request. */
-export function List<Value>({ values, className = 'items', children }: ListProps<Value>) {
-  const [shown, setShown] = useState(AT_FIRST);
+export function List<Value>({ values, className = 'items', atFirst = AT_FIRST, children }: ListProps<Value>) {
+  const [shown, setShown] = useState(atFirst);
   return (
     <>
       <ul className={className}>{values.slice(0, shown).map(children)}</ul>
       {values.length > shown && (
-        <Button onClick={() => setShown(shown * 3)}>
+        <Button onClick={() => setShown(Math.max(shown, AT_FIRST) * 5)}>
           Show more ({formatCount(values.length - shown)} left)
         </Button>
       )}

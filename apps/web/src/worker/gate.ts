@@ -1,5 +1,5 @@
 import { createSession, openSession, type Session, type SessionOptions } from '@ffs/client';
-import type { Platform, Secret } from '@ffs/core';
+import type { NextStep, Platform, Secret } from '@ffs/core';
 import { webPlatform } from '@ffs/core/web';
 import { proxy, type Remote } from 'comlink';
 import { formatAddress } from '../format.ts';
@@ -25,7 +25,7 @@ export interface Host extends Visitor {
   startStretcher(): MessagePort;
   stopStretcher(): void;
   onStep(step: Step): void;
-  onWarning(message: string): void;
+  onWarning(message: string, next?: NextStep): void;
 }
 
 function platformOf(host: Remote<Host>): Platform {
@@ -74,7 +74,7 @@ async function prepare(source: Source, host: Remote<Host>) {
     journalBytes: JOURNAL_BYTES,
     readOnly: !store.traits.writable,
     onStep: (step) => void host.onStep(step),
-    onWarning: (message) => void host.onWarning(message),
+    onWarning: (message, next) => void host.onWarning(message, next),
   };
   return { store, device, options, watch, journals };
 }

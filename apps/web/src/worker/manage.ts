@@ -1,9 +1,18 @@
-import { type Difference, FfsError, type ShareOptions, type Store, type Volume } from '@ffs/core';
-import { toEntry } from './browse.ts';
+import { FfsError, type Settings, type ShareOptions, type Store, type Volume } from '@ffs/core';
+import { filesAt, toEntry } from './browse.ts';
+import { conflictAt } from './conflicts.ts';
+import { changesSince, restorePlan } from './past.ts';
 import { throttled } from './rpc.ts';
-import type { Progress } from './types.ts';
+import type { Entry, Place, Progress } from './types.ts';
 
-const MAX_DIFFERENCES = 200;
+/** As it last was, in the state that `at` names. */
+export type DeletedEntry = Entry & { deletedAt: number; keptUntil?: number };
+
+export interface FileImages {
+  labels: string[];
+  size: number;
+  availability: 'stored' | 'rebuildable' | 'lost';
+}
 
 type OnProgress = (progress: Progress) => void;
 
@@ -25,41 +34,71 @@ export function managing(volume: Volume, store: Store) {
 
     log: () => part('history').log(),
     async versionsOf(path: string) {
-      const states = await part('history').log(path);
+      const states = await part('history').log(path, { followRenames: true });
       return states.map(({ stat, ...state }) => ({
         ...state,
-        entry: stat && toEntry(stat, { path, at: state.name }),
+        entry: stat && toEntry(stat, { path: state.path ?? path, at: state.name }),
       }));
     },
-    /** What has changed from a past state to the present, or the start of that. */
-    async changesSince(moment: string) {
-      const changes: Pick<Difference, 'path' | 'change'>[] = [];
-      for await (const { path, change } of part('history').diff(moment)) {
-        if (changes.length === MAX_DIFFERENCES) return { changes, more: true };
-        if (change !== 'attributes') changes.push({ path, change });
-      }
-      return { changes, more: false };
+    changesSince: (moment: string, signal: AbortSignal) => changesSince(part('history'), moment, signal),
+    restorePlan: (moment: string, items: { path: string; from?: string }[], signal: AbortSignal) =>
+      restorePlan(part('history'), moment, items, signal),
+    async deleted(signal: AbortSignal): Promise<DeletedEntry[]> {
+      const all = await part('history').deleted({ signal });
+      return all.map(({ path, stat, moment, deletedAt, keptUntil }) => ({
+        ...toEntry(stat, { path, at: moment }),
+        deletedAt,
+        keptUntil,
+      }));
     },
-    restore: (moment: string, path: string) => part('history').restore(moment, path),
+    forgetDeleted: (paths: string[]) => part('history').forgetAll(paths, { onlyDeleted: true }),
     createSnapshot: (name: string) => part('history').createSnapshot(name),
     deleteSnapshot: (name: string) => part('history').deleteSnapshot(name),
 
     shares: () => part('shares').list(),
-    createShare: (path: string, options: ShareOptions) => part('shares').create(path, options),
+    createShare: (path: string, options: ShareOptions, signal?: AbortSignal) =>
+      part('shares').create(path, { ...options, signal }),
     revokeShare: (id: string) => part('shares').revoke(id),
 
     recoveryKey: () => part('keys').recoveryKey(),
-    changePassword: (password: string) => part('keys').changePassword(password),
+    passwords: () => part('keys').passwords(),
+    addPassword: (password: string, signal: AbortSignal) => part('keys').addPassword(password, { signal }),
+    removePassword: (id: string) => part('keys').removePassword(id),
+    changePassword: (password: string, signal?: AbortSignal) =>
+      part('keys').changePassword(password, { signal }),
 
     status: () => volume.status(),
     space: () => store.space(),
-    settings: () => volume.upkeep?.settings(),
+    conflict: (path: string) => conflictAt(volume, path),
+    usage: (signal: AbortSignal) => part('upkeep').space({ signal }),
+    settings: () => part('upkeep').settings(),
+    configure: (settings: Partial<Settings>) => part('upkeep').configure(settings),
     check: (readData: boolean, onProgress: OnProgress, signal: AbortSignal) =>
       volume.check({ readData, ...task(onProgress, signal) }),
-    repair: (onProgress: OnProgress, signal: AbortSignal) => part('upkeep').repair(task(onProgress, signal)),
-    collect: (onProgress: OnProgress, signal: AbortSignal) =>
-      part('upkeep').collect(task(onProgress, signal)),
+    repair: (acceptLoss: boolean, onProgress: OnProgress, signal: AbortSignal) =>
+      part('upkeep').repair({ acceptLoss, ...task(onProgress, signal) }),
+    /** The versions that a collection would drop. */
+    expiredVersions: async () => (await part('upkeep').collect({ dryRun: true }))?.droppedVersions ?? [],
+    collect: (
+      options: { keepVersions: boolean; graceMs?: number },
+      onProgress: OnProgress,
+      signal: AbortSignal,
+    ) => part('upkeep').collect({ ...options, ...task(onProgress, signal) }),
 
+    async imagesOf({ path, at }: Place): Promise<FileImages> {
+      const files = await filesAt(volume, at);
+      const [held, stat, images] = await Promise.all([
+        files.imagesOf(path),
+        files.stat(path),
+        volume.images(),
+      ]);
+      const listed = new Set(images.map(({ label }) => label));
+      const labels = held.filter((label) => listed.has(label));
+      // A classic volume has no redundancy, and names a file's images whether or not they are there.
+      const availability =
+        (await files.availabilityOf?.(path)) ?? (labels.length < held.length ? 'lost' : 'stored');
+      return { labels, size: stat?.size ?? 0, availability };
+    },
     images: () => volume.images(),
     async image(locator: string, signal: AbortSignal): Promise<Blob> {
       const { bytes } = await store.get(locator, undefined, signal);

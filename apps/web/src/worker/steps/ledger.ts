@@ -1,4 +1,5 @@
 import { hasCode, type Volume } from '@ffs/core';
+import { describeError } from '../../errors.ts';
 import type { Label } from '../../steps/labels.ts';
 import type { Step, StepsState } from '../../steps/types.ts';
 import type { Journals, StepJournal } from './journal.ts';
@@ -36,7 +37,8 @@ export class Ledger {
 
   publish(filesChanged = false): void {
     if (filesChanged) this.#revision++;
-    this.listener({ steps: this.steps, problem: this.retries.problem?.message, revision: this.#revision });
+    const { message, next } = this.retries.problem ? describeError(this.retries.problem) : {};
+    this.listener({ steps: this.steps, problem: message, next, revision: this.#revision });
   }
 
   begin(id: string, label: Label, rest: Partial<Step> = {}): Step {

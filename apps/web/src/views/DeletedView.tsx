@@ -1,0 +1,121 @@
+import { Eye, Trash2 } from 'lucide-react';
+import { useCallback, useState } from 'react';
+import { describe } from '../files/edits.tsx';
+import { ICONS } from '../files/FileIcon.tsx';
+import { kindOf } from '../files/kinds.ts';
+import { formatBytes, formatCount, formatDate, formatDay } from '../format.ts';
+import { parentOf } from '../paths.ts';
+import { useVolume, useWorkspace, type Workspace } from '../shell/workspace.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { FormDialog } from '../ui/Dialog.tsx';
+import { Field } from '../ui/fields.tsx';
+import { Name } from '../ui/Name.tsx';
+import { Await, Empty } from '../ui/states.tsx';
+import type { DeletedEntry } from '../worker/manage.ts';
+import { collect } from './health/tasks.ts';
+import { Card, Item, List, Page } from './layout.tsx';
+import { showEntry } from './show-entry.ts';
+
+const FILTER_FROM = 10;
+
+function restore(workspace: Workspace, entries: DeletedEntry[]): void {
+  const items = entries.map(({ path, at }) => ({ path, moment: at }));
+  workspace.steps
+    .edit(`Restore ${describe(entries)}`, { kind: 'restore', items, onClash: 'keep-both' })
+    .catch(workspace.report);
+}
+
+function deleteForGood(workspace: Workspace, entries: DeletedEntry[]): void {
+  const { api, steps, toast } = workspace;
+  const paths = entries.map(({ path }) => path);
+  async function forget(_: FormData, signal: AbortSignal) {
+    await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
+    toast.set({ text: `Deleted ${describe(entries)} for good`, next: 'free-space' });
+    // The wait before space is freed starts only when a collection finds it unused.
+    collect(workspace, { keepVersions: true }, true);
+  }
+  workspace.show((close) => (
+    <FormDialog title="Delete for good?" verb="Delete for good" danger onSubmit={forget} onClose={close}>
+      <p>
+        <Name>{describe(entries)}</Name> will be taken out of every version, snapshot and link. That cannot be
+        undone.
+      </p>
+      <p className="hint">The space can be freed a week later, or at once under Health.</p>
+    </FormDialog>
+  ));
+}
+
+function DeletedItem({ entry }: { entry: DeletedEntry }) {
+  const workspace = useWorkspace();
+  const { name, path, size, deletedAt, keptUntil } = entry;
+  const facts = [
+    formatBytes(size),
+    `Deleted ${formatDate(deletedAt)}`,
+    keptUntil === undefined ? 'Kept by a snapshot' : `Kept until ${formatDay(keptUntil)}`,
+  ];
+  return (
+    <Item
+      icon={ICONS[kindOf(entry)]}
+      title={<Name>{name}</Name>}
+      detail={
+        <>
+          In <Name>{parentOf(path)}</Name> · {facts.join(' · ')}
+        </>
+      }
+    >
+      <IconButton icon={Eye} label="View" onClick={() => showEntry(workspace.router, entry)} />
+      {workspace.session.facts.writable && (
+        <>
+          <IconButton
+            icon={Trash2}
+            label="Delete for good"
+            onClick={() => deleteForGood(workspace, [entry])}
+          />
+          <Button onClick={() => restore(workspace, [entry])}>Restore</Button>
+        </>
+      )}
+    </Item>
+  );
+}
+
+function DeletedList({ all }: { all: DeletedEntry[] }) {
+  const workspace = useWorkspace();
+  const [filter, setFilter] = useState('');
+  const entries = all.filter(({ path }) => path.toLowerCase().includes(filter.toLowerCase()));
+  const bytes = entries.reduce((sum, { size }) => sum + size, 0);
+  const which = filter ? 'these' : 'all';
+  const forAll = workspace.session.facts.writable && entries.length > 1 && (
+    <div className="buttons">
+      <Button onClick={() => restore(workspace, entries)}>Restore {which}</Button>
+      <Button onClick={() => deleteForGood(workspace, entries)}>Delete {which} for good</Button>
+    </div>
+  );
+  return (
+    <Card title={formatCount(entries.length, 'item')} lead={formatBytes(bytes)} action={forAll}>
+      {(filter || all.length >= FILTER_FROM) && (
+        <Field
+          label="Filter by name or folder"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
+      )}
+      <List values={entries}>
+        {(entry) => <DeletedItem key={`${entry.at} ${entry.path}`} entry={entry} />}
+      </List>
+    </Card>
+  );
+}
+
+export function DeletedView() {
+  const { api } = useWorkspace();
+  const loaded = useVolume(useCallback((signal) => api.deleted(signal), [api]));
+  return (
+    <Page title="Deleted files" lead="What you delete stays here for as long as the history keeps it.">
+      <Await loaded={loaded}>
+        {(all) =>
+          all.length > 0 ? <DeletedList all={all} /> : <Empty icon={Trash2} title="No deleted files" />
+        }
+      </Await>
+    </Page>
+  );
+}

@@ -1,0 +1,59 @@
+import { describeError } from '../../errors.ts';
+import type { Outcome, Subject, UpkeepState } from '../../shell/upkeep-state.ts';
+import type { Workspace } from '../../shell/workspace.ts';
+import type { Progress } from '../../worker/types.ts';
+import { checked, collected, repaired } from './outcomes.ts';
+
+type Task = (onProgress: (progress: Progress) => void, signal: AbortSignal) => Promise<Outcome>;
+
+async function start(workspace: Workspace, subject: Subject, title: string, task: Task): Promise<void> {
+  const { upkeep, router, toast } = workspace;
+  if (upkeep.get().running) return;
+  const controller = new AbortController();
+  const running = { title, stop: () => controller.abort() };
+  let isOver = false;
+  // Progress comes by a port of its own, and so may arrive after the result.
+  const onProgress = (progress: Progress) =>
+    isOver || upkeep.set({ subject, running: { ...running, progress } });
+  upkeep.set({ subject, running });
+  const stopped: Outcome = { tone: 'warning', text: `${title} was stopped before its end.` };
+  const result: UpkeepState = await workspace
+    .hold(() => task(onProgress, controller.signal))
+    .then(
+      (outcome) => ({ outcome }),
+      (error) => (controller.signal.aborted ? { outcome: stopped } : { error }),
+    );
+  isOver = true;
+  upkeep.set({ subject, ...result });
+  workspace.changed();
+  if (router.get().view === 'health') return;
+  const { outcome, error } = result;
+  if (outcome?.tone === 'good' && outcome.isRoutine) return;
+  const { message, next } = outcome ? { message: outcome.text, next: outcome.next } : describeError(error);
+  toast.set({ text: `${title}: ${message}`, failed: outcome?.tone !== 'good', next });
+}
+
+export function check(workspace: Workspace, readData: boolean): Promise<void> {
+  return start(workspace, 'damage', readData ? 'Full check' : 'Quick check', async (...task) =>
+    checked(await workspace.api.check(readData, ...task), workspace.session.facts.has.upkeep),
+  );
+}
+
+export function repair(workspace: Workspace, acceptLoss = false): Promise<void> {
+  return start(workspace, 'damage', 'Repair', async (...task) =>
+    repaired(await workspace.api.repair(acceptLoss, ...task), acceptLoss),
+  );
+}
+
+export interface Collection {
+  keepVersions: boolean;
+  graceMs?: number;
+}
+
+export function collect(workspace: Workspace, options: Collection, isRoutine = false): Promise<void> {
+  const { api } = workspace;
+  return start(workspace, 'space', 'Freeing space', async (onProgress, signal) => ({
+    ...collected(await api.collect(options, onProgress, signal), await api.usage(signal)),
+    isRoutine,
+  }));
+}

@@ -1,0 +1,76 @@
+import { useCallback } from 'react';
+import { describe } from '../../files/edits.tsx';
+import { formatCount, formatMoment, formatState } from '../../format.ts';
+import { useVolume, useWorkspace } from '../../shell/workspace.ts';
+import { FormDialog } from '../../ui/Dialog.tsx';
+import { Name } from '../../ui/Name.tsx';
+import { Await } from '../../ui/states.tsx';
+import { List } from '../layout.tsx';
+
+export interface Restoration {
+  moment: string;
+  /** `from` is the path of that time, if it was another. */
+  entries: { name: string; path: string; from?: string }[];
+}
+
+function Affected({ title, paths, open }: { title: string; paths: string[]; open?: boolean }) {
+  if (paths.length === 0) return null;
+  return (
+    <details className="affected" open={open}>
+      <summary>
+        {title}: {formatCount(paths.length, 'item')}
+      </summary>
+      <List values={paths} className="changes" atFirst={8}>
+        {(path) => (
+          <li key={path}>
+            <Name>{path}</Name>
+          </li>
+        )}
+      </List>
+    </details>
+  );
+}
+
+/** Says what a restore would do before it does: to what, from when, and what goes. */
+export default function RestoreDialog({ moment, entries, onClose }: Restoration & { onClose(): void }) {
+  const { api, steps } = useWorkspace();
+  const loaded = useVolume(
+    useCallback(
+      async (signal) => {
+        const [states, plan] = await Promise.all([api.log(), api.restorePlan(moment, entries, signal)]);
+        return { ...plan, state: states.find(({ name }) => name === moment) };
+      },
+      [api, moment, entries],
+    ),
+  );
+  const what = entries[0].path === '/' ? 'the whole volume' : describe(entries);
+  const items = entries.map(({ path, from = path }) => ({ path: from, target: path }));
+  return (
+    <FormDialog
+      title={<Name>{`Restore ${what}?`}</Name>}
+      verb="Restore"
+      danger={Boolean(loaded.value?.goes.length)}
+      // Damage in the present can keep the two from being compared, and must not keep the past from being restored.
+      disabled={!loaded.value && !loaded.error}
+      onSubmit={(_, signal) =>
+        steps.edit(`Restore ${what}`, { kind: 'restore', moment, items, onClash: 'replace' }, signal)
+      }
+      onClose={onClose}
+    >
+      <Await loaded={loaded}>
+        {({ state, goes, reverts, returns }) => (
+          <>
+            <p>
+              Everything in it will be as in <Name>{formatState(moment)}</Name>
+              {state?.kind === 'snapshot' && `, of ${formatMoment(state.time)}`}. What is there now stays in
+              the history.
+            </p>
+            <Affected title="Newer, and will be removed" paths={goes} open />
+            <Affected title="Will be set back" paths={reverts} />
+            <Affected title="Will come back" paths={returns} />
+          </>
+        )}
+      </Await>
+    </FormDialog>
+  );
+}

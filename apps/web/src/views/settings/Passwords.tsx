@@ -1,0 +1,109 @@
+import type { PasswordInfo } from '@ffs/core';
+import { KeyRound, LifeBuoy, Plus } from 'lucide-react';
+import { useCallback } from 'react';
+import { formatMoment } from '../../format.ts';
+import { NewPasswordFields, readNewPassword } from '../../gate/NewPassword.tsx';
+import { RecoveryKey } from '../../gate/RecoveryKey.tsx';
+import { useVolume, useWorkspace } from '../../shell/workspace.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog, FormDialog } from '../../ui/Dialog.tsx';
+import { Await } from '../../ui/states.tsx';
+import { Card, Item, List } from '../layout.tsx';
+
+const OLD_COPIES = (
+  <p className="hint">
+    Whoever knew the old password and kept a copy of the images can still open them. To shut them out of later
+    files, run <code>ffs rekey</code>.
+  </p>
+);
+
+function PasswordDialog({ adding, onClose }: { adding: boolean; onClose(): void }) {
+  const { api, session, steps, toast } = useWorkspace();
+  async function submit(form: FormData, signal: AbortSignal) {
+    const password = await readNewPassword(form, session.facts.public);
+    if (adding) await steps.perform('Add a password', () => api.addPassword(password, signal), { signal });
+    else await steps.perform('Change the password', () => api.changePassword(password, signal), { signal });
+    toast.set({ text: `The password has been ${adding ? 'added' : 'changed'}.` });
+  }
+  const [title, verb] = adding ? ['Add a password', 'Add it'] : ['Change the password', 'Change it'];
+  return (
+    <FormDialog title={title} verb={verb} onSubmit={submit} onClose={onClose}>
+      <NewPasswordFields account={session.target.label} />
+      {adding ? <p className="hint">It will open the whole volume, as the others do.</p> : OLD_COPIES}
+    </FormDialog>
+  );
+}
+
+function PasswordItem({ password, isLast }: { password: PasswordInfo; isLast: boolean }) {
+  const workspace = useWorkspace();
+  const { api, steps, session } = workspace;
+  const { id, time, current, removed } = password;
+  const remove = (_: FormData, signal: AbortSignal) =>
+    steps.perform('Remove a password', () => api.removePassword(id), { signal });
+  const confirm = () =>
+    workspace.show((close) => (
+      <FormDialog title="Remove this password?" verb="Remove" danger onSubmit={remove} onClose={close}>
+        <p>
+          The password that was set on {formatMoment(time)} will no longer open the volume.
+          {current && ' It is the one that you unlocked with, so make sure that you know another.'}
+        </p>
+        {OLD_COPIES}
+      </FormDialog>
+    ));
+  const remark = removed
+    ? 'Removed, but it opens the volume until its images are deleted'
+    : `Set ${formatMoment(time)}`;
+  return (
+    <Item icon={KeyRound} title={current ? 'Your password' : 'Another password'} detail={`${remark} · ${id}`}>
+      {session.facts.writable && (removed || !isLast) && <Button onClick={confirm}>Remove</Button>}
+    </Item>
+  );
+}
+
+export function Passwords() {
+  const workspace = useWorkspace();
+  const { api, session } = workspace;
+  const { writable } = session.facts;
+  const loaded = useVolume(useCallback(() => api.passwords(), [api]));
+  const showKey = async () => {
+    const key = await api.recoveryKey();
+    workspace.show((close) => (
+      <Dialog title="Recovery key" onClose={close}>
+        <RecoveryKey recoveryKey={key} account={session.target.label} />
+      </Dialog>
+    ));
+  };
+  const ask = (adding: boolean) => () =>
+    workspace.show((close) => <PasswordDialog adding={adding} onClose={close} />);
+  const lead = `Each of these opens the whole volume, and so does the recovery key.${writable ? '' : ' To change them, open this store through “ffs serve”.'}`;
+  return (
+    <Card title="Password and recovery" lead={lead}>
+      <Await loaded={loaded}>
+        {(passwords) => {
+          const isLast = passwords.filter(({ removed }) => !removed).length === 1;
+          if (passwords.length === 0) return <p>No password opens this volume, only its recovery key.</p>;
+          return (
+            <List values={passwords}>
+              {(password) => <PasswordItem key={password.id} password={password} isLast={isLast} />}
+            </List>
+          );
+        }}
+      </Await>
+      <div className="buttons">
+        {writable && (
+          <>
+            <Button icon={KeyRound} onClick={ask(false)}>
+              Change the password
+            </Button>
+            <Button icon={Plus} onClick={ask(true)}>
+              Add a password
+            </Button>
+          </>
+        )}
+        <Button icon={LifeBuoy} onClick={() => showKey().catch(workspace.report)}>
+          Show the recovery key
+        </Button>
+      </div>
+    </Card>
+  );
+}
