@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { imagesIn, MIB, seededBytes, sha256, waitFor } from '../support/index.ts';
-import { Lab, type Vault } from './support.ts';
+import { expectRefusal, Lab, type Vault } from './support.ts';
 
 const DAY = 86_400_000;
 const YEAR = 365 * DAY;
@@ -59,4 +59,17 @@ test('a file that was left alone for 400 days can be restored after rm and gc', 
   await ffs.ok(['gc', store, '--grace', '0']);
   await ffs.ok(['restore', store, '/file']);
   expect((await ffs.ok(['cat', store, '/file'])).stdout).toBe('old');
+});
+
+test('a put that outlasts the grace period names the file whose data was freed, and the next stores it', async () => {
+  const content = seededBytes('late', 8 * MIB);
+  const vault = await lab.vault({ '/original': content });
+  const { store, ffs } = vault;
+  const put = ffs.start(['put', store, '-', '/copy']);
+  await new Promise((resolve) => put.child.stdin.write(content, resolve));
+  await device(vault).ok(['forget', store, '/original', '--now']);
+  put.child.stdin.end();
+  expectRefusal(await put.done, 5, '/copy');
+  await ffs.ok(['put', store, '-', '/copy'], { input: content });
+  expect(sha256((await ffs.ok(['cat', store, '/copy'])).bytes)).toBe(sha256(content));
 });

@@ -10,11 +10,14 @@ afterAll(() => lab.remove());
 const DISK_MIB = 48;
 const kept = seededBytes('kept', MIB);
 
-/** A store on a small disk, with a file to keep and a large one to spare. */
+/** A store on a small disk that also holds the machine's state, with a file to keep and a large one to spare. */
 async function onSmallDisk() {
   const disk = await lab.smallDisk(`${DISK_MIB}m`);
   const store = await lab.store(join(disk.path, 'store'));
-  const ffs = lab.machine();
+  const ffs = lab.machine({
+    XDG_STATE_HOME: join(disk.path, 'state'),
+    XDG_CACHE_HOME: join(disk.path, 'cache'),
+  });
   await ffs.ok(['put', store, '-', '/kept'], { input: kept });
   await ffs.ok(['put', store, '-', '/large'], { input: seededBytes('large', 10 * MIB) });
   const freeBytes = () => statfsSync(disk.path).bavail * statfsSync(disk.path).bsize;
