@@ -1,4 +1,7 @@
 import fs from 'node:fs';
+import { openVolume } from '@ffs/core';
+import { nodePlatform } from '@ffs/core/node';
+import { openStore } from '@ffs/stores';
 import { expect, test } from 'vitest';
 import { describeTree, inShell, MIB, seededBytes, sha256, waitFor, writeTree } from '../support/index.ts';
 import { newVolume } from './volume.ts';
@@ -26,6 +29,23 @@ test('a local file that differs is replaced only with --overwrite', async () => 
   expect(describeTree(target)).toEqual({ ...describeTree(source), extra: sha256('mine') });
   await ffs.ok(['get', 'store', '/in/same', 'out/sub']);
   expect(fs.readFileSync(`${target}/sub/same`, 'utf8')).toBe('same');
+});
+
+test('owners that may not be set cost a warning and the set-id bits, but no file', async () => {
+  const { box, ffs, store, key } = await newVolume();
+  const volume = await openVolume(await openStore(store), { password: key }, { platform: nodePlatform });
+  const owner = { uid: 54321, gid: 54321 };
+  await volume.mkdir('/folder', owner);
+  await volume.writeFile('/folder/program', Buffer.from('text'), { ...owner, mode: 0o6755 });
+  await volume.symlink('/folder/link', 'program', owner);
+  await volume.commit();
+  await volume.close();
+  const under = (command: string[]) =>
+    process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-chown', '--inh-caps=-all', ...command] : command;
+  const { stderr } = await ffs.ok(['get', 'store', '/', 'out', '--keep-owners'], { under });
+  expect(stderr.match(/needs root/g)).toHaveLength(1);
+  expect(fs.readFileSync(box.path('out/folder/link'), 'utf8')).toBe('text');
+  expect(fs.statSync(box.path('out/folder/program')).mode & 0o7777).toBe(0o755);
 });
 
 test('nothing is written through a link in the target', async () => {

@@ -123,15 +123,16 @@ test('only --delete removes, never what is excluded, and not for an empty source
   expect(await pathsIn(ffs)).toEqual(['/app.log', '/keep', '/was-folder']);
 });
 
-test('--checksum finds an edit that kept size and time', async () => {
+test('an edit that kept size and time is found, with or without --checksum', async () => {
   const { box, ffs } = await newVolume();
   const write = (text: string) => fs.utimesSync(`${writeTree(box.path('in'), { a: text })}/a`, 1000, 1000);
   write('old');
   await ffs.ok(['put', 'store', 'in', '/']);
   write('new');
-  expect(await ffs.json(['put', 'store', 'in', '/'])).toMatchObject({ unchanged: 1 });
   expect(await ffs.json(['put', 'store', 'in', '/', '--checksum'])).toMatchObject({ replaced: 1 });
-  expect((await ffs.ok(['cat', 'store', '/a'])).stdout).toBe('new');
+  write('end');
+  expect(await ffs.json(['put', 'store', 'in', '/'])).toMatchObject({ replaced: 1 });
+  expect((await ffs.ok(['cat', 'store', '/a'])).stdout).toBe('end');
 });
 
 test('what cannot be stored is named, and the rest is stored', async () => {

@@ -16,6 +16,7 @@ test('put makes small upright thumbnails, and no file that only looks like a pic
     'sideways.JPG': sideways,
     'noise.png': await noise(256, 256).png().toBuffer(),
     'deep-grey.png': await noise(40, 30).toColourspace('grey16').png().toBuffer(),
+    'endless.jpg': sideways.subarray(0, -2),
     'cut.jpg': sideways.subarray(0, 100),
     'drawing.png': '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
     'empty.gif': '',
@@ -35,6 +36,7 @@ test('put makes small upright thumbnails, and no file that only looks like a pic
     return `${width}x${height}`;
   };
   expect(await sizeOf('/sideways.JPG')).toBe('128x256');
+  expect(await sizeOf('/endless.jpg')).toBe('128x256');
   expect(await sizeOf('/deep-grey.png')).toBe('40x30');
   expect(await sizeOf('/noise.png')).toMatch(/^(\d+)x\1$/);
   for (const path of ['/cut.jpg', '/drawing.png', '/empty.gif']) expect(await sizeOf(path)).toBeUndefined();

@@ -42,7 +42,7 @@ export function register(program: Command): void {
   storeCommand(program, 'put', {
     summary: 'copy a file, or the contents of a folder, into the volume',
     details:
-      'It adds and replaces, and keeps times, modes and links. A file of the same size and time is ' +
+      'It adds and replaces, and keeps times, modes and links. A file that has not changed is ' +
       'skipped. After an interruption, the same command sends only what is missing.',
     examples: [
       'ffs put vault ~/Documents /documents',

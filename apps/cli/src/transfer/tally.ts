@@ -8,6 +8,9 @@ import { formatCount, formatSize } from '../frame/units.ts';
 const WARNINGS: Record<Exclude<Notice, 'own-folder'>, string> = {
   vanished: 'vanished before it could be read.',
   'changed-while-read': 'changed while it was read. The next put will store it again.',
+  'replaced-later-edit':
+    'has a later edit in the volume, which the local file replaces. "ffs log" lists its versions.',
+  'owner-not-kept': 'stays yours, like any other file whose owner you may not set. --keep-owners needs root.',
 };
 
 /** A tally that prints what happens, and ends its transfer at an interrupt. */
@@ -16,6 +19,7 @@ export class PrintedTally extends Tally {
 
   constructor(out: Output, { dryRun, verbose }: { dryRun?: boolean; verbose?: boolean } = {}) {
     const changes = dryRun || verbose ? ([] as { change: Change; path: string }[]) : undefined;
+    let hasWarnedOfOwners = false;
     super({
       signal: interruptSignal(),
       drained: () => out.drained(),
@@ -24,6 +28,10 @@ export class PrintedTally extends Tally {
         else if (changes) out.line(`${change.padEnd(8)} ${quote(path)}`);
       },
       onNotice(notice, path) {
+        if (notice === 'owner-not-kept') {
+          if (hasWarnedOfOwners) return;
+          hasWarnedOfOwners = true;
+        }
         if (notice !== 'own-folder') out.warn(`${quote(path)} ${WARNINGS[notice]}`);
         else out.note(`Leaving out ${quote(path)}, which is the store itself or a mount of it.`);
       },

@@ -31,7 +31,8 @@ export async function makeThumbnail(picture: Uint8Array): Promise<Uint8Array | u
       ({ width: edge, height: edge, fit: 'inside', withoutEnlargement: true }) as const;
     const { data, info } = await sharp(picture, {
       autoOrient: true,
-      failOn: 'error',
+      // Viewers show a picture whose end is missing, so it gets a thumbnail too.
+      failOn: 'none',
       limitInputPixels: MAX_PIXELS,
     })
       .timeout({ seconds: 30 })

@@ -59,12 +59,14 @@ export class FileDownload {
     return placing;
   }
 
-  localAttributesOf({ kind, mode, uid, gid, atime, mtime }: Stat): LocalAttributes {
+  localAttributesOf({ local, stored }: Item): LocalAttributes {
+    const { kind, mode, uid, gid, atime, mtime } = stored;
     const { keepOwners, trusted } = this.options;
     // A set-id bit must not pass to another owner than the one who set it.
     let foreignBits = trusted && (keepOwners || uid === this.#user.uid) ? 0 : 0o4000;
     if (!trusted || !(keepOwners || gid === this.#user.gid)) foreignBits |= 0o2000;
-    const owner = keepOwners ? { uid, gid } : undefined;
+    const onRefused = () => this.tally.notice('owner-not-kept', local);
+    const owner = keepOwners ? { uid, gid, onRefused } : undefined;
     return { mode: kind === 'file' ? mode & ~foreignBits : mode, atime, mtime, owner };
   }
 
@@ -81,7 +83,7 @@ export class FileDownload {
     }
     if (dryRun) tally.bytes += stored.kind === 'file' ? stored.size : 0;
     else if (stored.target !== undefined)
-      await disk.symlink(local, stored.target, this.localAttributesOf(stored));
+      await disk.symlink(local, stored.target, this.localAttributesOf(item));
     else if (firstName && (await disk.link(firstName, local))) tally.skippedBytes += stored.size;
     else await this.#copy(item, Boolean(found));
     tally.record(found ? 'replaced' : 'added', local);
@@ -94,21 +96,23 @@ export class FileDownload {
     return withLocalFile(this.disk, local, (file) => sameContent(file, this.files, path, this.tally.signal));
   }
 
-  async #keep({ local, stored }: Item, found: LocalStat): Promise<void> {
+  async #keep(item: Item, found: LocalStat): Promise<void> {
+    const { local, stored } = item;
     const differs = !sameTime(found, stored) || (found.mode & 0o777) !== (stored.mode & 0o777);
     if (found.kind !== 'file' || !differs || !this.options.overwrite)
       return this.tally.recordUnchanged(stored.size);
-    if (!this.options.dryRun) await this.disk.setAttributes(local, this.localAttributesOf(stored));
+    if (!this.options.dryRun) await this.disk.setAttributes(local, this.localAttributesOf(item));
     this.tally.record('updated', local);
   }
 
-  #copy({ path, local, stored }: Item, replace: boolean): Promise<void> {
+  #copy(item: Item, replace: boolean): Promise<void> {
+    const { path, local, stored } = item;
     const { files, tally } = this;
     const { id, size, mtime, ctime, position } = stored;
     return this.disk.write(local, {
       size,
       version: [id, size, mtime, ctime, position].join(),
-      attributes: this.localAttributesOf(stored),
+      attributes: this.localAttributesOf(item),
       replace,
       async *read(start) {
         tally.skippedBytes += start;

@@ -1,6 +1,7 @@
 import { FfsError, type Files, joinPath, refusal } from '@ffs/core';
 import { FileDownload, type GetOptions, type Item } from './download-file.ts';
-import type { LocalFiles } from './local-files.ts';
+import { type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
+import { SimilarNames } from './similar-names.ts';
 import type { Tally } from './tally.ts';
 
 /** This many files are gathered, then read in the order in which the store holds them. */
@@ -14,7 +15,7 @@ export class Download {
   readonly #single: FileDownload;
   #batch: Item[] = [];
   /** Children before parents. Their modes and times are set last, since writing into them would undo that. */
-  readonly #folders: Item[] = [];
+  readonly #folders: { item: Item; keptMode?: number }[] = [];
 
   constructor(
     private readonly files: Files,
@@ -31,13 +32,16 @@ export class Download {
 
   /** A target that exists keeps its own mode. */
   async folder(item: Item): Promise<void> {
-    if (await this.disk.stat(item.local, { follow: true })) await this.#visit(item, false);
+    const found = await this.disk.stat(item.local, { follow: true });
+    if (found && !isUnfinished(await this.disk.stat(item.local))) await this.#visit(item, false);
     else await this.#enter(item);
     await this.#drain();
     if (this.options.dryRun) return;
-    for (const { local, stored } of this.#folders) {
-      await this.tally.attempt(local, () =>
-        this.disk.setAttributes(local, this.#single.localAttributesOf(stored)),
+    for (const { item, keptMode } of this.#folders) {
+      const attributes = this.#single.localAttributesOf(item);
+      const kept = keptMode === undefined ? undefined : { mode: keptMode, owner: undefined };
+      await this.tally.attempt(item.local, () =>
+        this.disk.setAttributes(item.local, { ...attributes, ...kept }),
       );
     }
   }
@@ -46,7 +50,12 @@ export class Download {
     const { local } = item;
     const { dryRun, overwrite } = this.options;
     const found = dryRun && item.inNewFolder ? undefined : await this.disk.stat(local);
+    let keptMode: number | undefined;
     if (found?.kind === 'directory') {
+      if (!isUnfinished(found)) {
+        if (!overwrite) keptMode = found.mode;
+        else if (found.mode !== item.stored.mode) this.tally.record('updated', `${local}/`);
+      }
       if (!dryRun && (found.mode & 0o700) !== 0o700) await this.disk.setMode(local, found.mode | 0o700);
     } else {
       if (found && !(overwrite && (found.kind === 'file' || found.kind === 'symlink'))) {
@@ -57,11 +66,13 @@ export class Download {
       this.tally.record(found ? 'replaced' : 'added', `${local}/`, 'directories');
     }
     await this.#visit(item, found?.kind !== 'directory');
-    this.#folders.push(item);
+    this.#folders.push({ item, keptMode });
   }
 
   async #visit({ path, local }: Item, inNewFolder: boolean): Promise<void> {
     const subfolders: Item[] = [];
+    const similar = new SimilarNames(this.disk, local);
+    const postponed: Item[] = [];
     await this.tally.attempt(path, async () => {
       for await (const stored of this.files.list(path)) {
         if (/^\.{0,2}$|[/\0]/.test(stored.name))
@@ -72,11 +83,19 @@ export class Download {
           stored,
           inNewFolder,
         };
-        if (stored.kind === 'directory') subfolders.push(item);
+        if (similar.add(stored.name)) postponed.push(item);
+        else if (stored.kind === 'directory') subfolders.push(item);
         else if (this.#batch.push(item) >= BATCH_FILES) await this.#drain();
       }
     });
     for (const item of subfolders) await this.tally.attempt(item.local, () => this.#enter(item));
+    if (postponed.length > 0) await this.#drain();
+    for (const item of postponed) {
+      await this.tally.attempt(item.local, async () => {
+        if (!(this.options.dryRun && inNewFolder)) await similar.requireDistinct(item.local);
+        await (item.stored.kind === 'directory' ? this.#enter(item) : this.#single.fetch(item));
+      });
+    }
   }
 
   async #drain(): Promise<void> {
@@ -106,6 +125,10 @@ export class Download {
     while (running > 0) await oneEnds();
     if (failures.length > 0) throw failures[0];
   }
+}
+
+function isUnfinished(found: LocalStat | undefined): boolean {
+  return found?.kind === 'directory' && (found.mode & 0o1777) === UNFINISHED_MODE;
 }
 
 function compare(a: string, b: string): number {

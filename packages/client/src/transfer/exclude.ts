@@ -1,4 +1,5 @@
 import ignore from 'ignore';
+import type { LocalFiles } from './local-files.ts';
 
 /** Takes a path relative to the source, with a final slash for a folder. */
 export type Excludes = (relativePath: string) => boolean;
@@ -7,11 +8,21 @@ export type Excludes = (relativePath: string) => boolean;
 const PATHS_PER_MATCHER = 10_000;
 const MATCHING = { ignorecase: false, allowRelativePaths: true };
 
-/** Lines are those of `.gitignore`, relative to the source. One may also start with any of the source's own paths. */
-export function excludesOf(lines: string[], sourcePaths: string[], home: string): Excludes {
+interface SourcePaths {
+  absolute: string;
+  real: string;
+}
+
+/** Lines are those of `.gitignore`, relative to the source. One may also start with any local path that leads there. */
+export async function excludesOf(lines: string[], disk: LocalFiles, source: SourcePaths): Promise<Excludes> {
   if (lines.length === 0) return () => false;
-  const prefixes = sourcePaths.map((path) => path.normalize());
-  const rules = ignore(MATCHING).add(lines.map((line) => anchor(line.normalize(), prefixes, home)));
+  const anchored: string[] = [];
+  for (const line of lines) {
+    const negation = line.startsWith('!') ? '!' : '';
+    const pattern = line.slice(negation.length).replace(/^~(?=\/)/, () => disk.home());
+    for (const form of await relativeForms(pattern, disk, source)) anchored.push(negation + form.normalize());
+  }
+  const rules = ignore(MATCHING).add(anchored);
   let matcher = rules;
   let asked = 0;
   return (relativePath) => {
@@ -20,9 +31,19 @@ export function excludesOf(lines: string[], sourcePaths: string[], home: string)
   };
 }
 
-function anchor(line: string, sourcePaths: string[], home: string): string {
-  const negation = line.startsWith('!') ? '!' : '';
-  const pattern = line.slice(negation.length).replace(/^~(?=\/)/, () => home);
-  const source = sourcePaths.find((path) => pattern.startsWith(`${path}/`));
-  return negation + (source ? pattern.slice(source.length) : pattern.replace(/^\.\//, '/'));
+/** What a pattern means below the source. */
+async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePaths): Promise<string[]> {
+  if (!pattern.startsWith('/')) return [pattern.replace(/^\.\//, '/')];
+  const composed = pattern.normalize();
+  for (const path of [source.absolute.normalize(), source.real.normalize()])
+    if (composed.startsWith(`${path}/`)) return [composed.slice(path.length)];
+  // It may reach the source through a symbolic link, as the shell's $PWD does.
+  for (let end = pattern.indexOf('/', 1); end > 0; end = pattern.indexOf('/', end + 1)) {
+    const folder = await disk.resolve(pattern.slice(0, end)).catch(() => undefined);
+    if (!folder) break;
+    if (!`${folder.real}/`.startsWith(`${source.real}/`)) continue;
+    const below = folder.real.slice(source.real.length).replace(/[\\*?[]/g, '\\$&');
+    return [pattern, below + pattern.slice(end)];
+  }
+  return [pattern];
 }

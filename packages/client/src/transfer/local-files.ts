@@ -36,8 +36,12 @@ export interface LocalAttributes {
   mode: number;
   atime: number;
   mtime: number;
-  owner?: { uid: number; gid: number };
+  /** If this user may not set it, `onRefused` is called, and the file stays theirs without its set-id bits. */
+  owner?: { uid: number; gid: number; onRefused(): void };
 }
+
+/** Private, with a sticky bit that does nothing there. It tells a folder that an interrupted download made from the user's own. */
+export const UNFINISHED_MODE = 0o1700;
 
 export interface IncomingFile {
   size: number;
@@ -71,7 +75,7 @@ export interface LocalFiles {
   symlink(path: string, target: string, attributes: LocalAttributes): Promise<void>;
   /** False where there are no hard links. */
   link(existing: string, path: string): Promise<boolean>;
-  /** Private to its owner, until `setAttributes`. */
+  /** It has `UNFINISHED_MODE` until `setAttributes`. */
   makeFolder(path: string): Promise<void>;
   /** Makes the folders that lead to `path`. */
   makeParents(path: string): Promise<void>;

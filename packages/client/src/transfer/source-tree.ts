@@ -34,7 +34,7 @@ export async function inspectSource(
   if (special) throw new FfsError('usage', `${path} is ${special}.`, { path, next: 'put-stream' });
   const { absolute, real } = await disk.resolve(path);
   if (!given) throw new FfsError('ENOENT', `${path}: no such file or folder`, { path });
-  const excludes = excludesOf(exclude, [absolute, real], disk.home());
+  const excludes = await excludesOf(exclude, disk, { absolute, real });
   return { disk, path: real, name: nameOf(absolute), stat: given, excludes };
 }
 

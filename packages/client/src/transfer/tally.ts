@@ -9,7 +9,11 @@ export type Notice =
   /** Listed, but gone when its turn came. */
   | 'vanished'
   /** What was stored may mix two versions. The next put stores it again. */
-  | 'changed-while-read';
+  | 'changed-while-read'
+  /** The volume's file was changed later than the local one that replaces it, as by another device. */
+  | 'replaced-later-edit'
+  /** Fetched, but this user may not give it its stored owner. */
+  | 'owner-not-kept';
 
 export interface TransferObserver {
   signal?: AbortSignal;

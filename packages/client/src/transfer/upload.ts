@@ -1,9 +1,10 @@
 import { FfsError, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
 import { hasPictureName, mayHaveThumbnail } from '../policy/thumbnails.ts';
-import { attributesOf, sameContent, sameSizeAndTime, sameTime } from './compare.ts';
+import { attributesOf, sameSizeAndTime, sameTime } from './compare.ts';
 import { describeSpecial, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
 import { lookAhead } from './look-ahead.ts';
 import { readSourceFolder, type Source } from './source-tree.ts';
+import { isLaterEdit, isUpToDate } from './stored-copy.ts';
 import type { Tally } from './tally.ts';
 
 export interface PutOptions {
@@ -34,6 +35,8 @@ export class Upload {
   readonly #native: boolean;
   /** Where each local file with several names was first stored. */
   readonly #firstNames = new Map<string, string>();
+  /** For each stored file with several names that stays as it is, the id of the local file that it stands for. */
+  readonly #keptLinks = new Map<string, string>();
   readonly #disk: LocalFiles;
   #writes = 0;
 
@@ -131,19 +134,24 @@ export class Upload {
     const inode = stat.links > 1 && this.#native ? stat.id : undefined;
     const firstName = inode && this.#firstNames.get(inode);
     if (firstName) return this.#hardLink(pair, stat, firstName);
-    if (stored && (await this.#holdsContent(pair, stat))) await this.#keep(path, stat, stored);
-    else await this.#copy(pair, stat, thumbnail);
+    const { volume, tally } = this;
+    const copy = stored && { volume, path, stored, disk: this.#disk, local, stat, signal: tally.signal };
+    if (copy && !this.#mustUnlink(stat, stored) && (await isUpToDate(copy, this.options.checksum))) {
+      if (stored.links > 1) this.#keptLinks.set(stored.id, stat.id);
+      await this.#keep(path, stat, stored);
+    } else {
+      const replacesEdit = copy && (await isLaterEdit(copy));
+      await this.#copy(pair, stat, thumbnail);
+      if (replacesEdit) tally.notice('replaced-later-edit', path);
+    }
     if (inode) this.#firstNames.set(inode, path);
   }
 
-  /** A stored copy that cannot be read is one to replace. */
-  async #holdsContent({ local, path, stored }: Pair, stat: LocalStat): Promise<boolean> {
-    const { volume } = this;
-    if (stored?.kind !== 'file' || stored.size !== stat.size) return false;
-    if (!this.options.checksum) return sameTime(stat, stored) && ((await volume.isIntact?.(path)) ?? true);
-    return withLocalFile(this.#disk, local, (file) =>
-      sameContent(file, volume, path, this.tally.signal),
-    ).catch(() => false);
+  /** Whether a stored hard link joins names that are separate files in the source. */
+  #mustUnlink(stat: LocalStat, stored: Stat): boolean {
+    if (stored.links < 2) return false;
+    const keptFor = this.#keptLinks.get(stored.id);
+    return keptFor ? keptFor !== stat.id : stat.links < stored.links && this.#differs(stat, stored);
   }
 
   async #keep(path: string, stat: LocalStat, stored: Stat): Promise<void> {
@@ -174,7 +182,12 @@ export class Upload {
           signal: tally.signal,
         };
         await this.volume.writeFile(path, content, options);
-        if (await file.hasChanged()) tally.notice('changed-while-read', local);
+        if (!(await file.hasChanged())) return;
+        tally.notice('changed-while-read', local);
+        // If the change kept size and mtime, only another time makes the next put store it again.
+        const now = await this.#disk.stat(local);
+        if (now && sameSizeAndTime(now, file.stat))
+          await this.volume.setAttributes(path, { mtime: file.stat.mtime - 1000 });
       });
     });
     tally.record(stored ? 'replaced' : 'added', path);

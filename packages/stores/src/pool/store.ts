@@ -63,7 +63,7 @@ function jointTraits(all: StoreTraits[], members: string[]): StoreTraits {
   };
 }
 
-/** Checks that a store returns an image unchanged, by uploading a test image. */
+/** Checks that a store returns an image unchanged, by uploading a copy and deleting it again. */
 export async function proveWithCopy(store: Store, label: string, png: Uint8Array): Promise<void> {
   if (!store.prove || !store.traits.writable) return;
   const copy = await store.put(label, png);

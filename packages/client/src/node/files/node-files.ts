@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { refusal } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
-import type { LocalEntry, LocalFiles } from '../../transfer/local-files.ts';
+import { type LocalEntry, type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
 import { applyAttributes, applyLinkAttributes } from './attributes.ts';
 import { OpenFile } from './open-file.ts';
 import { makeAfresh, PartialFile, partialPathOf } from './partial-file.ts';
@@ -63,7 +63,7 @@ export const nodeFiles: LocalFiles = {
     return true;
   },
 
-  makeFolder: async (path) => fs.mkdirSync(path, 0o700),
+  makeFolder: async (path) => fs.mkdirSync(path, UNFINISHED_MODE),
   makeParents: (path) => makeFolder(dirname(path)),
   remove: async (path) => fs.unlinkSync(path),
   setMode: async (path, mode) => fs.chmodSync(path, mode),

@@ -73,7 +73,7 @@ export class OpenFile implements LocalFile {
 
   async hasChanged(): Promise<boolean> {
     const now = fstatSync(this.#descriptor);
-    return now.size !== this.stat.size || now.mtimeMs !== this.stat.mtime;
+    return now.size !== this.stat.size || now.mtimeMs !== this.stat.mtime || now.ctimeMs !== this.stat.ctime;
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,42 @@
+import { joinPath, refusal } from '@ffs/core';
+import type { LocalFiles } from './local-files.ts';
+import { nameOf } from './stored-tree.ts';
+
+const keyOf = (name: string) => name.toUpperCase().toLowerCase().normalize('NFD');
+
+/** The names for one local folder that differ only in case or Unicode form, which some disks take for one name. */
+export class SimilarNames {
+  /** For each key, the names that were let through. */
+  readonly #accepted = new Map<string, string[]>();
+  #listed: Set<string> | undefined;
+
+  constructor(
+    private readonly disk: LocalFiles,
+    private readonly folder: string,
+  ) {}
+
+  /** Returns whether it resembles an earlier name. It must then wait until that is written, and be checked. */
+  add(name: string): boolean {
+    const key = keyOf(name);
+    if (this.#accepted.has(key)) return true;
+    this.#accepted.set(key, [name]);
+    return false;
+  }
+
+  /** Throws if `local` leads to the file of an earlier name: both exist, but the folder does not list both. */
+  async requireDistinct(local: string): Promise<void> {
+    const name = nameOf(local);
+    const earlier = this.#accepted.get(keyOf(name)) ?? [];
+    if (await this.disk.stat(local)) {
+      this.#listed ??= new Set((await this.disk.list(this.folder)).map((entry) => entry.name));
+      for (const other of earlier) {
+        if (this.#listed.has(name) && this.#listed.has(other)) continue;
+        if (!(await this.disk.stat(joinPath(this.folder, other)))) continue;
+        const reason = `this disk does not tell the name from ${JSON.stringify(other)}. Fetch it elsewhere`;
+        throw refusal('EEXIST', local, reason);
+      }
+    }
+    earlier.push(name);
+    this.#listed?.add(name);
+  }
+}

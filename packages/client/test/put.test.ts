@@ -1,0 +1,99 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { walk } from '../src/index.ts';
+import { volumeAndFolder } from './local-disk.ts';
+
+function writeKeepingTime(path: string, bytes: Uint8Array | string): void {
+  fs.writeFileSync(path, bytes);
+  fs.utimesSync(path, 1000, 1000);
+}
+
+test.each([5, 70_000, 900_000])('a file of %i bytes is stored again only if a byte changed', async (size) => {
+  const { at, putLocal, stored } = await volumeAndFolder();
+  const bytes = randomBytes(size).fill(0, Math.min(size, 200_000));
+  writeKeepingTime(at('a'), bytes);
+  await putLocal();
+  writeKeepingTime(at('a'), bytes);
+  expect(await putLocal()).toMatchObject({ unchanged: 1, replaced: 0 });
+  for (const place of [0, size - 1]) {
+    bytes[place] ^= 1;
+    writeKeepingTime(at('a'), bytes);
+    expect(await putLocal()).toMatchObject({ replaced: 1, notices: [] });
+    expect((await stored('/a')).equals(bytes)).toBe(true);
+  }
+});
+
+test('a change during the read that keeps size and time gives a warning, and the next put mends it', async () => {
+  const { volume, at, putLocal, stored } = await volumeAndFolder();
+  writeKeepingTime(at('a'), 'old');
+  const before = fs.statSync(at('a')).ctimeMs;
+  const writeFile = volume.writeFile.bind(volume);
+  vi.spyOn(volume, 'writeFile').mockImplementationOnce(async (...args) => {
+    while (fs.statSync(at('a')).ctimeMs === before) writeKeepingTime(at('a'), 'new');
+    await writeFile(...args);
+    // A long read ends well after the change.
+    const now = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+    await volume.setAttributes('/a', {}).finally(() => now.mockRestore());
+  });
+  expect(await putLocal()).toMatchObject({ notices: ['changed-while-read'] });
+  expect(await putLocal()).toMatchObject({ replaced: 1, notices: [] });
+  expect(String(await stored('/a'))).toBe('new');
+});
+
+test.each([
+  ['link', 'in', ['/sub', '/sub/secret']],
+  ['link', 'link', ['/sub', '/sub/secret']],
+  ['in', 'link', ['/sub', '/sub/secret']],
+  ['in', 'deep-link', ['/secret', '/sub']],
+  ['in', 'elsewhere', ['/secret', '/sub', '/sub/secret']],
+])('put of %s, excluding the full path of %s/secret', async (source, spelling, expected) => {
+  const { volume, at, putLocal } = await volumeAndFolder();
+  for (const folder of ['in/sub', 'elsewhere']) fs.mkdirSync(at(folder), { recursive: true });
+  for (const file of ['in/secret', 'in/sub/secret']) fs.writeFileSync(at(file), '');
+  fs.symlinkSync('in', at('link'));
+  fs.symlinkSync('in/sub', at('deep-link'));
+  await putLocal(source, [at(`${spelling}/secret`)]);
+  const paths: string[] = [];
+  for await (const { path } of walk(volume, '/', (error) => expect.unreachable(error.message)))
+    paths.push(path);
+  expect(paths).toEqual(expected);
+});
+
+test.each([
+  ['a', 0o600],
+  ['b', 0o600],
+  ['a', 0o644],
+])('hard link %s, replaced by a copy with mode %i, becomes a file of its own', async (name, mode) => {
+  const { volume, at, putLocal } = await volumeAndFolder();
+  writeKeepingTime(at('a'), 'text');
+  fs.chmodSync(at('a'), 0o644);
+  fs.linkSync(at('a'), at('b'));
+  await putLocal();
+  fs.rmSync(at(name));
+  writeKeepingTime(at(name), 'text');
+  fs.chmodSync(at(name), mode);
+  expect(await putLocal()).toMatchObject({ notices: [] });
+  expect(await volume.stat(`/${name}`)).toMatchObject({ links: 1, mode });
+  expect(await volume.stat(name === 'a' ? '/b' : '/a')).toMatchObject({ links: 1, mode: 0o644 });
+  expect(await putLocal()).toMatchObject({ unchanged: 2 });
+});
+
+test('replacing an edit that was made in the volume gives a warning, and replacing an own version none', async () => {
+  const { volume, at, putLocal, stored } = await volumeAndFolder();
+  fs.writeFileSync(at('a'), 'first');
+  await putLocal();
+  fs.writeFileSync(at('a'), 'second');
+  expect(await putLocal()).toMatchObject({ replaced: 1, notices: [] });
+
+  const handle = await volume.open('/a');
+  await handle.write(0, Buffer.from('S'));
+  await handle.close();
+  await volume.commit();
+  expect(await putLocal()).toMatchObject({ replaced: 1, notices: ['replaced-later-edit'] });
+  await volume.writeFile('/a', Buffer.from('from elsewhere'), { mtime: 0, birthtime: 0 });
+  expect(await putLocal()).toMatchObject({ replaced: 1, notices: ['replaced-later-edit'] });
+  await volume.writeFile('/a', Buffer.from('second'));
+  expect(await putLocal()).toMatchObject({ replaced: 1, notices: [] });
+  expect(String(await stored('/a'))).toBe('second');
+});
