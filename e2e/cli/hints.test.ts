@@ -4,9 +4,10 @@ import { newSandbox, newVolume } from './volume.ts';
 
 test('the error for a wrong password names what is odd about its file', async () => {
   const { box, ffs } = await newVolume();
-  writeTree(box.root, { blank: `${PASSWORD}\r\n\r\n`, clean: `${PASSWORD}\n` });
+  writeTree(box.root, { blank: `${PASSWORD}\r\n\r\n`, pasted: 'two\u00a0words', clean: `${PASSWORD}\n` });
   const errorOf = async (file: string) => (await ffs.run(['ls', 'store', '--password-file', file])).stderr;
   expect(await errorOf('blank')).toMatch(/^ffs: .* The password file blank has a blank line/);
+  expect(await errorOf('pasted')).toMatch(/has a tab or a special space/);
   expect(await errorOf('clean')).not.toMatch(/password file/);
 });
 

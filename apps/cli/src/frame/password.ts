@@ -63,6 +63,7 @@ const ODDITIES: [RegExp, string][] = [
   [/^\s*[\r\n]|[\r\n]\s*$/, 'a blank line or an extra line ending'],
   [/[\r\n]/, 'more than one line'],
   [/^\s|\s$/, 'a space at one end'],
+  [/[^\S ]/, 'a tab or a special space, such as a no-break one'],
   [/[\p{Cc}\p{Cf}]/u, 'an invisible character'],
 ];
 
