@@ -157,4 +157,31 @@ describe('a state that no version holds', () => {
     await later.upkeep.collect();
     expect((await later.history.deleted()).map(({ path }) => path)).toEqual(restorable);
   });
+
+  it('is kept if it is the merge of an edit and a removal', async () => {
+    const { volume, store, open } = await newVolume();
+    await volume.writeFile('/file', text('old'));
+    await volume.commit();
+    const other = await open();
+    await volume.writeFile('/file', text('edited'));
+    await other.remove('/file');
+    const before = new Set(store.files.keys());
+    await volume.commit();
+    const withheld = [...store.files].filter(([locator]) => !before.has(locator));
+    for (const [locator] of withheld) store.files.delete(locator);
+    store.skewMs = MINUTE;
+    await other.refresh();
+    await other.commit();
+    for (const [locator, file] of withheld) store.files.set(locator, file);
+
+    store.skewMs = 400 * DAY;
+    const later = await open();
+    await later.remove('/file');
+    await later.commit();
+    await later.upkeep.collect({ graceMs: 0 });
+    const { history } = await open();
+    const [, merged] = await history.log();
+    expect(await textOf(await history.at(merged.name), '/file')).toBe('edited');
+    expect((await (await open()).check({ readData: true })).ok).toBe(true);
+  });
 });

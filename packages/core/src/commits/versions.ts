@@ -25,15 +25,22 @@ export function addVersion(replica: Replica, stamp: Stamp, options: CommitOption
 
 /**
  * With the lock held: keeps the stored state that is about to be replaced, if no version has it, as after a
- * mount was killed. A recent one is taken for a checkpoint of a writer that is still at work.
+ * merge or a killed mount. A recent one is taken for a checkpoint of a writer that is still at work.
  */
 export async function keepBaseAsVersion(replica: Replica): Promise<void> {
   const { state: base, heads } = replica.view;
-  if (!base?.root[0].tree || heads.length > 1 || replica.catalog.now() - dateOf(base) < HOUR) return;
-  if (heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
+  if (!base?.root[0].tree || replica.catalog.now() - dateOf(base) < HOUR) return;
+  if (heads.length === 1 && heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
   const versions = await replica.roots.withPrefix(ROOT_PREFIXES.version).catch(ignoring('damaged'));
   const isBase = ({ root, links }: Tree) =>
     sameRoot(root[0].tree, base.root[0].tree) && sameRoot(links, base.links);
-  if (versions && ![...versions.values()].flat().some(isBase))
-    keep(replica, base, { time: base.time, date: dateOf(base) }, {});
+  // An older version with the same files does not count: retention takes it as replaced long ago.
+  const newest = [...(versions?.values() ?? [])]
+    .flat()
+    .sort((a, b) => b.time - a.time)
+    .at(0);
+  // A merge has the time of its later side, whose own version it must follow.
+  const step = Number(newest?.time === base.time);
+  if (versions && !(newest && isBase(newest)))
+    keep(replica, base, { time: base.time + step, date: dateOf(base) + step }, {});
 }
