@@ -127,6 +127,25 @@ describe('changes that build on a commit which a rollback has removed', () => {
     expect(warnings).toEqual([expect.stringContaining('/lost are lost')]);
   });
 
+  it('are published although a file with two names is lost, or a part of one', async () => {
+    const { open, journal, warnings } = await rolledBack(async ({ mount }) => {
+      await mount.writeFile('/edited', random.bytes(MIB));
+      await mount.link('/edited', '/edited too');
+      await mount.commit();
+      await mount.link('/lost', '/lost too');
+      await writeAt(mount, '/edited', MIB, text('tail'));
+      await mount.writeFile('/kept', random.bytes(5000));
+      await mount.sync();
+    });
+    await (await open()).recover(journal);
+    const volume = await open();
+    const remains = ['edited too.partial', 'edited.partial'];
+    expect(await namesIn(volume)).toEqual([...remains, 'kept', 'large', 'linked', 'wide']);
+    expect((await bytesOf(volume, '/edited.partial')).subarray(MIB).toString()).toBe('tail');
+    expect((await volume.check({ readData: true })).ok).toBe(true);
+    expect(warnings).toEqual([expect.stringContaining('/edited, /edited too, /lost, /lost too are lost')]);
+  });
+
   it('stay when an open volume starts over', async () => {
     let engine: Awaited<ReturnType<typeof engineOf>> | undefined;
     const { open } = await rolledBack(async (test) => {

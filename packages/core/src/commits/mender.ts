@@ -3,11 +3,10 @@ import type { DedupIndex } from '../blocks/dedup-index.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
-import { damage } from '../errors.ts';
 import { chunksIn, withChunks } from '../files/chunks.ts';
 import { joinPath, MAX_NAME_BYTES } from '../paths.ts';
 import { emptied, versionsIn, withChildren } from '../tree/directory.ts';
-import { dataOf, type Entry, isDirectory, versionsCodec } from '../tree/entry.ts';
+import { dataOf, type Entry, isDirectory, restamped, versionsCodec } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
 import type { Tree } from '../tree/working-tree.ts';
 
@@ -38,6 +37,10 @@ export class Mender {
   /** The paths that could not be made whole. */
   readonly losses: string[] = [];
   readonly #with: Mending;
+  /** The ids of the hard-linked files that are whole. */
+  readonly #linked = new Set<string>();
+  /** What is left of the others. */
+  readonly #linkRemains = new Map<string, Entry[]>();
   #byId: Promise<Map<string, Entry>> | undefined;
 
   constructor(mending: Mending) {
@@ -46,10 +49,8 @@ export class Mender {
 
   async mend({ root, links }: Tree): Promise<Tree> {
     const { present } = this.#with;
-    return {
-      root: (await this.#versions(root, present.root, undefined, '/')).whole,
-      links: await this.#links(links),
-    };
+    const mendedLinks = await this.#links(links);
+    return { root: (await this.#versions(root, present.root, undefined, '/')).whole, links: mendedLinks };
   }
 
   #isThere(ref: Ref): Promise<boolean> {
@@ -106,7 +107,11 @@ export class Mender {
       const placed = laterDot(entry.placed, floor);
       if (await this.#with.seen.has(laterDot(entry.dot, placed))) whole.push(entry);
       else if (isDirectory(entry)) whole.push(await this.#folder(entry, samePath, placed, path));
-      else {
+      else if (entry.kind === 'link') {
+        const remains = this.#linkRemains.get(entry.id);
+        if (!remains && this.#linked.has(entry.id)) whole.push(entry);
+        else partial.push(...(remains?.map((file) => restamped(file, entry.dot)) ?? [entry]));
+      } else {
         const { file, isWhole } = await this.#file(entry, samePath);
         (isWhole ? whole : partial).push(file);
       }
@@ -143,8 +148,12 @@ export class Mender {
     const { trees, present } = this.#with;
     const { items, gaps } = await this.#remains(links);
     const [stored, mended] = [present.links, undefined].map((root) => new Table(trees, versionsCodec, root));
+    const keep = (id: string, versions: Entry[]) => {
+      mended.set(id, versions);
+      if (versions.length > 0) this.#linked.add(id);
+    };
     for (const gap of gaps)
-      for await (const { key } of this.#itemsIn(present.links, gap)) mended.set(key, await stored.get(key));
+      for await (const { key } of this.#itemsIn(present.links, gap)) keep(key, await stored.get(key));
     for (const { key, value } of items) {
       const { whole, partial } = await this.#versions(
         decode(versionsCodec, value),
@@ -152,10 +161,8 @@ export class Mender {
         undefined,
         '',
       );
-      // It has no name of its own under which to keep what is left.
-      if (partial.length > 0)
-        throw damage('A file with several names was changed, and the rest of it is gone.');
-      mended.set(key, whole);
+      if (partial.length > 0) this.#linkRemains.set(key, partial);
+      keep(key, whole.length > 0 ? whole : await stored.get(key));
     }
     return mended.write();
   }
