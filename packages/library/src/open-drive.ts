@@ -8,6 +8,8 @@ export interface DriveOptions extends Omit<StoreOptions, 'create'> {
   /** The password or the recovery key. Only a share link may do without. */
   password?: string;
   readOnly?: boolean;
+  /** Looks for a classic volume, which is not done unasked where this machine has used a native one. */
+  format?: 'classic';
   /**
    * Asked before members of a pool that this machine does not know are contacted, since whoever can write to a
    * volume can name any folder or program there. If it declines, the drive has only a part of the pool.
@@ -23,7 +25,7 @@ export interface DriveOptions extends Omit<StoreOptions, 'create'> {
   onWarning?: (message: string, next?: NextStep) => void;
 }
 
-export interface CreateDriveOptions extends Omit<DriveOptions, 'readOnly' | 'acceptRollback'> {
+export interface CreateDriveOptions extends Omit<DriveOptions, 'readOnly' | 'format' | 'acceptRollback'> {
   password: string;
   settings?: Partial<Settings>;
   /** Take a password that cannot be typed, or a guessable one for a public store. */
@@ -31,11 +33,12 @@ export interface CreateDriveOptions extends Omit<DriveOptions, 'readOnly' | 'acc
 }
 
 function setUp(options: DriveOptions) {
-  const { env, proxy, uploadBytesPerSecond, onWait, readOnly, acceptRollback, onWarning } = options;
+  const { env, proxy, uploadBytesPerSecond, onWait, readOnly, format, acceptRollback, onWarning } = options;
   const stores = { env, proxy, uploadBytesPerSecond, onWait };
   const ownerPassword = async () => options.ownerPassword;
   const session: SessionOptions = {
     readOnly,
+    format,
     acceptRollback,
     onWarning,
     joinPool({ pool, members, isOpen }) {

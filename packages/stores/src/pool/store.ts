@@ -34,7 +34,8 @@ export interface PoolStore extends Pooled {
 }
 
 export function isPooled(store: Store): store is Pooled {
-  return 'definition' in store;
+  // A program's own store may have fields of any name.
+  return !!store.traits.members && 'definition' in store && 'memberSources' in store;
 }
 
 export function isPool(store: Store): store is PoolStore {
