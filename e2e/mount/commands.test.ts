@@ -165,6 +165,7 @@ describe('ending', () => {
     const otherPath = join(lab.folder(), 'link');
     fs.symlinkSync(store, otherPath);
     expect((await mount.machine.ok(['ls', otherPath])).stderr).toContain('another path to the store');
+    expect(await mount.machine.run(['sync', otherPath])).toMatchObject({ status: 1, stdout: '' });
     const rekey = await mount.machine.run(['rekey', store, '--no-trace', '--generate-password', '--yes']);
     expect(rekey).toMatchObject({
       status: 1,

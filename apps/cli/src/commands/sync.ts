@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { canonicalPath, isMounted, isStale } from '@ffs/daemon/mount';
-import { type LiveMount, listJournals, listMounts } from '@ffs/machine';
+import { hasWorkElsewhere, type LiveMount, listJournals, listMounts } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
@@ -28,12 +28,16 @@ export function register(program: Command): void {
         );
       }
       if (process.exitCode) return;
-      if (await hasAbandonedWork()) {
+      const hasOtherWork = await hasAbandonedWork();
+      if (hasOtherWork) {
         out.warn(
-          'Changes to another volume still wait on this machine. Run "ffs sync STORE" with its password.',
+          'Changes under other keys still wait on this machine. If they are to another volume, run "ffs sync STORE" ' +
+            'with its password. If the first release of FFS has rekeyed this one since, they need a copy of its old images.',
         );
       }
-      out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, ['Everything is in the store.']);
+      out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, [
+        hasOtherWork ? 'All but those changes are in the store.' : 'Everything is in the store.',
+      ]);
     });
 }
 
@@ -58,10 +62,16 @@ async function mountsOf(target: string, options: CommonOptions): Promise<LiveMou
   const ofStore = (await listMounts()).filter((mount) => mount.store === address);
   if (ofStore.length > 0 && !(await hasAbandonedWork())) return ofStore;
   // Opening a volume publishes its abandoned journals.
-  return withVolume(target, options, { readOnly: true }, async ({ pending }) => {
+  return withVolume(target, options, { readOnly: true }, async ({ pending, volume, whole }) => {
     const { mounts, abandonedJournals } = await pending();
     if (abandonedJournals > 0 && !options.trace) {
       throw new FfsError('usage', 'Publishing a journal changes this machine. Run this without --no-trace.');
+    }
+    for (const id of [volume.id, ...(volume.formerIds ?? [])]) {
+      if (await hasWorkElsewhere(id, whole.found.addresses))
+        throw new FfsError('EBUSY', 'Changes to this volume still wait on this machine.', {
+          next: 'sync-mounted-address',
+        });
     }
     return mounts;
   });
