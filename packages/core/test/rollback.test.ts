@@ -1,9 +1,21 @@
 import { describe, expect, it } from 'vitest';
+import { createVolume, type ListOptions, type StoredImage, type Volume } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
-import { MemoryJournal, MemoryLocalState, type MemoryStore } from './support/index.ts';
+import { backUp as keepReplica } from './support/hooked-store.ts';
+import { MemoryJournal, MemoryLocalState, MemoryStore, testPlatform } from './support/index.ts';
 import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
-import { bytesOf, namesIn, newVolume, type TestVolume, text, textOf, treeOf } from './support/volumes.ts';
+import {
+  bytesOf,
+  namesIn,
+  newVolume,
+  PASSWORD,
+  type TestVolume,
+  text,
+  textOf,
+  treeOf,
+  volumeIn,
+} from './support/volumes.ts';
 
 const random = new Random('rollback');
 
@@ -28,6 +40,27 @@ async function grow({ volume }: TestVolume) {
     await volume.commit();
   }
 }
+
+/** Goes on listing what has been deleted. */
+class StaleStore extends MemoryStore {
+  readonly deleted: StoredImage[] = [];
+
+  override async delete(locator: string) {
+    const file = this.files.get(locator);
+    if (file) this.deleted.push(file);
+    return super.delete(locator);
+  }
+
+  override async *list(options?: ListOptions) {
+    for await (const page of super.list(options))
+      yield { ...page, images: [...page.images, ...this.deleted] };
+  }
+}
+
+const STALE_VIEWS = [
+  ["this machine's notes of its uploads", MemoryStore],
+  ['a lagging listing', StaleStore],
+] as const;
 
 describe('a store that goes back in time', () => {
   it('is noticed by a machine that has seen more, until that is accepted', async () => {
@@ -74,6 +107,18 @@ describe('a store that goes back in time', () => {
     await mount.commit();
     expect(await treeOf(await open())).toEqual(await treeOf(mount));
     expect(await namesIn(mount)).toContain('after');
+  });
+
+  it.each(STALE_VIEWS)('is not hidden from a commit by %s', async (_, Store) => {
+    const store = new Store({ pollIntervalMs: 24 * HOUR, listingLagMs: 10 * MINUTE });
+    const platform = { ...testPlatform, sleep: async () => {} };
+    const volume = await createVolume(store, PASSWORD, { platform });
+    const before = new Set(store.files.keys());
+    await volume.writeFile('/lost', random.bytes(5000));
+    await volume.commit();
+    for (const locator of store.files.keys()) if (!before.has(locator)) await store.delete(locator);
+    await volume.mkdir('/after');
+    await expect(volume.commit()).rejects.toThrow('rolled back');
   });
 
   it('is noticed by polls that leave the older images out', async () => {
@@ -142,5 +187,44 @@ describe('a volume that is rekeyed while it is open', () => {
     expect([...store.files.keys()]).toEqual(images);
     expect(journal.segments.size).toBeGreaterThan(0);
     await expect(mount.mkdir('/more')).rejects.toMatchObject({ code: 'EROFS' });
+  });
+
+  it.each(STALE_VIEWS)('is not taken for present because of %s', async (_, Store) => {
+    const store = new Store({ pollIntervalMs: 24 * HOUR, listingLagMs: 10 * MINUTE });
+    const { volume: mount, open } = await volumeIn(store);
+    await mount.mkdir('/before');
+    await mount.commit();
+    await (await open()).keys.rekey('new');
+    await mount.mkdir('/after');
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
+  it('takes commits beside another volume that is being written to', async () => {
+    const { store, volume, open } = await newVolume(undefined, { listingLagMs: 10 * MINUTE });
+    await createVolume(store, 'another', { platform: testPlatform });
+    await volume.mkdir('/after');
+    await volume.commit();
+    expect(await namesIn(await open())).toEqual(['after']);
+  });
+
+  it.each([
+    ['it saw the old images go', 'new', (mount: Volume) => mount.refresh().catch(() => {})],
+    ['its machine has opened the new volume', 'new', (_: Volume, reopen: () => Promise<unknown>) => reopen()],
+    ['its password opens the new volume', PASSWORD, async () => {}],
+  ])('takes no commit when a replica brings it back, if %s', async (_, password, notice) => {
+    const { store, volume, open } = await newVolume();
+    const local = new MemoryLocalState();
+    const mount = await open({ local });
+    const copyBack = keepReplica(store);
+    await volume.keys.rekey(password);
+    await notice(mount, () => open({ password, local }));
+    copyBack();
+    const write = mount.mkdir('/after').then(() => mount.commit());
+    await expect(write).rejects.toMatchObject({ next: 'reopen' });
+    await mount.refresh();
+    expect(mount.halt?.code).toBe('no-volume');
+    const renewed = await open({ password, local });
+    await renewed.mkdir('/in the new volume');
+    await renewed.commit();
   });
 });

@@ -19,7 +19,11 @@ const retiredName = (volumeId: string) => `mark-retired-${volumeId}`;
 
 /** Notes that a rekey has replaced a volume, so that its images are not trusted if they come back. */
 export async function markRetired(local: LocalState | undefined, volumeId: string): Promise<void> {
-  if (!(await local?.get(retiredName(volumeId)))) await local?.set(retiredName(volumeId), Uint8Array.of(1));
+  if (!(await isMarkedRetired(local, volumeId))) await local?.set(retiredName(volumeId), Uint8Array.of(1));
+}
+
+export async function isMarkedRetired(local: LocalState | undefined, volumeId: string): Promise<boolean> {
+  return (await local?.get(retiredName(volumeId))) !== undefined;
 }
 
 /** A small sealed file by which a machine notices a store that has gone back in time. */

@@ -1,9 +1,11 @@
 import type { Dot } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
+import { isStillThere } from '../images/lag.ts';
 import { SECOND } from '../time.ts';
 import type { Commit } from './commit-image.ts';
 import { areReadable, isSeenBy, loadHeads } from './heads.ts';
+import { KeyWatch } from './key-watch.ts';
 import { LAG_PAUSES_MS, lagging } from './lag.ts';
 import type { Replica } from './replica.ts';
 
@@ -17,9 +19,13 @@ export type Outcome = 'stored' | 'images-gone' | FfsError;
 type Verdict = Outcome | 'heads-gone';
 
 const deleted = () =>
-  new FfsError('no-volume', 'This volume has been rekeyed or deleted, so it takes no more changes.', {
-    next: 'reopen',
-  });
+  new FfsError(
+    'no-volume',
+    'This volume has been rekeyed or deleted, or this store has left its pool, so it takes no more changes.',
+    {
+      next: 'reopen',
+    },
+  );
 
 const rolledBack = () =>
   new FfsError(
@@ -40,6 +46,7 @@ const behindMark = () =>
 /** Notices that an open volume's store has been rekeyed or rolled back, and halts the volume while that lasts. */
 export class Watch {
   readonly #replica: Replica;
+  readonly #keys: KeyWatch;
   /** Heads that this machine has seen and the view has yet to reach. */
   #marked: Dot[] = [];
   #headVanishedAt: number | undefined;
@@ -47,6 +54,7 @@ export class Watch {
 
   constructor(replica: Replica) {
     this.#replica = replica;
+    this.#keys = new KeyWatch(replica.environment);
   }
 
   /** While a rekey runs, the volume may be deleted at any moment, and only a full listing shows that. */
@@ -57,11 +65,6 @@ export class Watch {
   get lacksHead(): boolean {
     const { catalog, view } = this.#replica;
     return view.heads.some(({ entry }) => !entry.ids.some((id) => catalog.has(id)));
-  }
-
-  get #hasSlot(): boolean {
-    const { catalog, environment } = this.#replica;
-    return catalog.own(environment.keyring).some(({ kind }) => kind === 'slot');
   }
 
   /** How far back a short listing must reach to show whether the heads are still there. */
@@ -111,12 +114,6 @@ export class Watch {
     return listedAt - (this.#headVanishedAt ?? Infinity) > 2 * lagMs + SECOND;
   }
 
-  async #isDeleted(isSuspect: boolean): Promise<boolean> {
-    if (!isSuspect || this.#hasSlot) return false;
-    await this.#replica.catalog.refreshUntilStable();
-    return !this.#hasSlot;
-  }
-
   #halt(reason: FfsError | undefined): void {
     const replica = this.#replica;
     if (reason && reason.code !== replica.halt?.code) replica.environment.warn(reason.message, reason.next);
@@ -127,11 +124,12 @@ export class Watch {
   async checkListing(): Promise<void> {
     const replica = this.#replica;
     if (replica.catalog.absentMembers.length > 0) return;
-    const wasDeleted = hasCode(replica.halt, 'no-volume');
-    if (await this.#isDeleted(this.isOnAlert || this.lacksHead || wasDeleted)) {
+    const isSuspect = this.isOnAlert || hasCode(replica.halt, 'no-volume');
+    if ((isSuspect || this.lacksHead) && (await this.#keys.isDeleted(isSuspect))) {
       replica.halt = deleted();
       throw replica.halt;
     }
+    if (await this.#keys.isRetired(this.isOnAlert)) return this.#halt(deleted());
     if (this.#isHeadGoneForGood() || (replica.halt && this.lacksHead)) {
       const { heads, behind } = await loadHeads(replica, replica.view.heads);
       const newer = heads.filter((head) => !replica.view.heads.includes(head));
@@ -144,12 +142,9 @@ export class Watch {
 
   /** Whether each head is in the store, or has been built on by one of these commits. */
   async #areHeadsThere(newer: Commit[]): Promise<boolean> {
-    const { catalog, view, reader, trees } = this.#replica;
-    for (const { entry, dot } of view.heads) {
-      if (entry.ids.some((id) => catalog.isListed(id)) || (await isSeenBy(trees, newer, dot))) continue;
-      // This machine's note of its own upload does not show that the image has been deleted since.
-      if (!(await reader.fetcher.isThere(entry))) return false;
-    }
+    const { catalog, view, trees } = this.#replica;
+    for (const { entry, dot } of view.heads)
+      if (!(await isSeenBy(trees, newer, dot)) && !(await isStillThere(catalog, entry))) return false;
     return true;
   }
 
@@ -193,12 +188,20 @@ export class Watch {
       if (listing === last?.listing) return last.verdict;
       last = { listing, verdict: await this.#judge(commit, added) };
       if (last.verdict === 'heads-gone') {
-        if (await this.#isDeleted(true)) return deleted();
+        if (await this.#keys.isDeleted(this.isOnAlert)) return deleted();
         // The commit may hold all that it needs of the heads, if it has folded them.
-        if (areReadable(catalog, commit.state, commit.state.map)) return 'stored';
+        if (await this.#standsAlone(commit)) return 'stored';
       } else if (last.verdict !== 'images-gone') return last.verdict;
     }
     throw lagging();
+  }
+
+  async #standsAlone({ state }: Commit): Promise<boolean> {
+    const { catalog } = this.#replica;
+    if (!areReadable(catalog, state, state.map)) return false;
+    const listed = state.map.filter(({ ids }) => ids.some((id) => catalog.has(id)));
+    for (const entry of listed.reverse()) if (!(await isStillThere(catalog, entry))) return false;
+    return true;
   }
 
   async #judge(commit: Commit, added: ImageEntry[]): Promise<Verdict> {
@@ -206,12 +209,15 @@ export class Watch {
     const { catalog, trees } = replica;
     if (catalog.absentMembers.length > 0) return 'stored';
     const others = (await loadHeads(replica, [commit])).heads.filter((head) => head !== commit);
-    if ([commit, ...others].some(({ state }) => state.settings.rekeyNonce)) {
+    const isRekeying = [commit, ...others].some(({ state }) => state.settings.rekeyNonce);
+    if (isRekeying || this.#keys.mayBeRekeyed) {
       // A rekey deletes the slots and then lists once more, so it finds any commit that was listed before that.
       await catalog.untilListed(commit.entry.ids);
       await catalog.refresh('full');
-      if (await this.#isDeleted(true)) return deleted();
+      if (await this.#keys.isDeleted(true)) return deleted();
+      if (!isRekeying) this.#keys.clear();
     }
+    if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted();
     if (await isSeenBy(trees, others, commit.dot)) return 'stored';
     if (!(await this.#areHeadsThere(others))) return 'heads-gone';
     return areReadable(catalog, commit.state, [commit.entry, ...added]) ? 'stored' : 'images-gone';

@@ -1,7 +1,7 @@
 import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
 import { mask } from '../crypto/sealing.ts';
-import { damage, hasCode, ignoring } from '../errors.ts';
+import { damage, hasCode } from '../errors.ts';
 import { hasGoodChecksum } from '../png/chunks.ts';
 import type { Catalog } from './catalog.ts';
 import { hasGoodTag, payloadOf } from './envelope.ts';
@@ -55,13 +55,6 @@ export class ImageFetcher {
 
   async payload({ id, image }: Upload): Promise<Uint8Array> {
     return payloadOf(this.platform, (await this.catalog.store.get(image.locator)).bytes, id);
-  }
-
-  /** Whether the host still serves a copy of the image, whatever its listings say. */
-  async isThere(image: ImageAddress): Promise<boolean> {
-    const gone = () => damage('The image is gone.');
-    const payload = firstThatWorks(this.uploadsOf(image), (upload) => this.payload(upload), gone);
-    return (await payload.catch(ignoring('damaged'))) !== undefined;
   }
 
   /** The body, or its start if the payload was cut short. It is not authenticated. */

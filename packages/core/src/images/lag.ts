@@ -17,6 +17,12 @@ export async function deliversAny({ store }: Catalog, images: { image: StoredIma
   return false;
 }
 
+/** Where listings lag, neither they nor this machine's notes of its uploads show that an image has been deleted. */
+export async function isStillThere(catalog: Catalog, { ids }: { ids: string[] }): Promise<boolean> {
+  const uploads = ids.flatMap((id) => catalog.uploadsOf(id)).map((image) => ({ image }));
+  return catalog.lagMs > 0 ? deliversAny(catalog, uploads) : uploads.length > 0;
+}
+
 /** After a listed image was not delivered: throws if the host delivers no others either. */
 export async function requireDelivery(catalog: Catalog): Promise<void> {
   const images = catalog.all().filter(({ label }) => label);

@@ -7,7 +7,7 @@ import { stretchPassword } from '../crypto/passwords.ts';
 import { deriveKey, mask, SEAL_OVERHEAD, seal, unseal } from '../crypto/sealing.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
 import { decode, encode, fixed, hex, list, tuple } from '../encoding/codec.ts';
-import { damage, FfsError, hasCode } from '../errors.ts';
+import { damage, FfsError, hasCode, ignoring } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
 import type { Catalog, Listed, OwnImage } from '../images/catalog.ts';
 import { payloadOf, sealImage } from '../images/envelope.ts';
@@ -83,6 +83,21 @@ export class PasswordKey {
       );
     }
     return latest.keyring;
+  }
+
+  /** Gives a test of whether it has come to open another volume, although it still has slots in this one. */
+  watch({ platform, catalog, keyring }: Environment): () => Promise<boolean> {
+    let last = { others: '', isSuperseded: false };
+    return async () => {
+      const slots = this.slotsIn(catalog);
+      const others = slots.flatMap(({ label }) => (keyring.owns(label) ? [] : label.id)).sort();
+      if (others.length === 0 || others.length === slots.length) return false;
+      if (others.join() !== last.others) {
+        const opened = await this.open(platform, catalog).catch(ignoring('damaged', 'image-missing'));
+        last = { others: others.join(), isSuperseded: !!opened && opened.volumeId !== keyring.volumeId };
+      }
+      return last.isSuperseded;
+    };
   }
 
   #openFirst(platform: Platform, catalog: Catalog, slots: Labelled[]): Promise<Keyring> {

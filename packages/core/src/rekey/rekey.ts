@@ -23,6 +23,7 @@ type Task = NonNullable<Parameters<Keys['rekey']>[1]>;
 const withMaster = (environment: Environment, master: Uint8Array): Environment => ({
   ...environment,
   keyring: new Keyring(master, environment.keyring.salt),
+  isSuperseded: undefined,
 });
 
 const slotsOf = (environment: Environment) => [...slotsByPassword(environment).values()].flat();

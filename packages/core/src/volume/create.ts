@@ -76,6 +76,7 @@ async function found(
   await addSlots(environment, password, engine.state.settings.redundancy.parity);
   await environment.catalog.handOver();
   environment.catalog.afterListing = options.afterListing;
+  environment.isSuperseded = password.watch(environment);
   return new NativeVolume(engine, password.labelKey);
 }
 

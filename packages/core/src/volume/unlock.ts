@@ -36,8 +36,8 @@ export function environmentOf(catalog: Catalog, keyring: Keyring, options: Unloc
 
 interface Found {
   keyring: Keyring;
-  /** The password's. Absent when the recovery key found it. */
-  labelKey?: Uint8Array;
+  /** Absent when the recovery key found it. */
+  key?: PasswordKey;
 }
 
 function findByMaster(catalog: Catalog, master: Uint8Array): Found | undefined {
@@ -56,7 +56,7 @@ async function findByPassword(
     const key = await PasswordKey.derive(options.platform, password, salt);
     if (key.slotsIn(catalog).length === 0) continue;
     try {
-      return { keyring: await key.open(options.platform, catalog), labelKey: key.labelKey };
+      return { keyring: await key.open(options.platform, catalog), key };
     } catch (error) {
       // A password that has just been removed is still listed for a while.
       if (hasCode(error, 'image-missing')) {
@@ -117,7 +117,7 @@ export async function unlock(store: Store, secret: Secret, options: UnlockOption
         ? findByMaster(catalog, master)
         : await findByPassword(catalog, secret.password, options);
     if (found && hasLostCharacters(secret.password)) warnOfLostCharacters(options);
-    if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.labelKey, options);
+    if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.key, options);
   }
   const listing = catalog.all();
   const isMistypedKey = master === 'mistyped';
@@ -146,11 +146,8 @@ function warnOfLostCharacters({ onWarning }: UnlockOptions, next: NextStep = 'se
   );
 }
 
-function unlocked(
-  environment: Environment,
-  labelKey: Uint8Array | undefined,
-  options: UnlockOptions,
-): Unlocked {
+function unlocked(environment: Environment, key: PasswordKey | undefined, options: UnlockOptions): Unlocked {
+  environment.isSuperseded = key?.watch(environment);
   return {
     format: 'native',
     id: environment.keyring.volumeId,
@@ -161,7 +158,7 @@ function unlocked(
       const writer = await Writer.open(environment, opening, afterCommit);
       environment.catalog.afterListing = options.afterListing;
       await deleteReturnedImages(writer);
-      return new NativeVolume(writer, labelKey);
+      return new NativeVolume(writer, key?.labelKey);
     },
   };
 }
