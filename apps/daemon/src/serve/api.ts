@@ -43,7 +43,7 @@ export function apiRoutes(
           publicSource: await host.publicSource?.(),
         },
         appUrl: await appUrl?.(),
-        ticket,
+        ticket: host && ticket,
       } satisfies RelayInfo);
     })
     .get('/mounts', async (_request, response) => {

@@ -103,6 +103,28 @@ test('a stale link and a stopped daemon are told apart', async () => {
   await expect(relayInfo(stopped.origin, stopped.token)).rejects.toMatchObject({ code: 'unreachable' });
 });
 
+test('a ticket outlives a restart on the same store and port, and an old link does not', async () => {
+  const options = { store: await openStore(bench.folder()), secret: Uint8Array.of(1, 2, 3) };
+  let run = await bench.start(options);
+  const { origin, token } = run;
+  const { ticket } = await relayInfo(origin, token);
+  async function restart(change = {}) {
+    await run.close();
+    run = await bench.start({ ...options, port: Number(new URL(origin).port), ...change });
+    // This request may meet a connection to the last run.
+    await relayInfo(origin, run.token).catch(() => {});
+  }
+  const refused = { code: 'restricted' };
+
+  await restart();
+  expect(await relayInfo(origin, { token, ticket })).toHaveProperty('store');
+  await expect(relayInfo(origin, token)).rejects.toMatchObject(refused);
+  const elsewhere = await bench.start(options);
+  await expect(relayInfo(elsewhere.origin, { token, ticket })).rejects.toMatchObject(refused);
+  await restart({ store: await openStore(bench.folder()) });
+  await expect(relayInfo(origin, { token, ticket })).rejects.toMatchObject(refused);
+});
+
 test('without a store it serves the app and the mounts', async () => {
   const mount = { mountPoint: '/mnt/vault', store: '/vault', pendingBytes: 1234 };
   const { url, origin, token } = await bench.start({ mounts: async () => [{ ...mount, pid: 1 }] });

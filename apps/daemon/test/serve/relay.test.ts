@@ -113,6 +113,7 @@ test('the info has what a share link needs, and no credential', async () => {
   const publicSource = { address, apiKey: simulator.apiKey, flickrUrl: simulator.url };
   expect(await relayInfo(origin, token)).toEqual({
     appUrl,
+    ticket: expect.any(String),
     store: { address: store.address, traits: store.traits, empty: true, publicSource },
   });
 
