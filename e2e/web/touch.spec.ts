@@ -65,5 +65,6 @@ test('it is usable at 320 px, and on its side @touch', async ({ page, drive, ser
 
   await page.setViewportSize({ width: 568, height: 320 });
   await expect.poll(() => heightOf(page.getByRole('grid'))).toBeGreaterThan(200);
+  await expect(drive.button('Media')).toBeInViewport({ ratio: 0.95 });
   await expectAccessible(page);
 });

@@ -11,7 +11,13 @@ interface BreadcrumbsProps {
   dragging?: Dragging;
 }
 
-const showEnd = (list: HTMLElement | null) => void list?.scrollTo({ left: list.scrollWidth });
+/** Keeps the open folder's name in view, also when the phone is turned. */
+function showEnd(list: HTMLElement | null) {
+  if (!list) return undefined;
+  const observer = new ResizeObserver(() => list.scrollTo({ left: list.scrollWidth }));
+  observer.observe(list);
+  return () => observer.disconnect();
+}
 
 export function Breadcrumbs({ label, path, onOpen, dragging }: BreadcrumbsProps) {
   const names = path.split('/').filter(Boolean);

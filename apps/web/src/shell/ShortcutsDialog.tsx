@@ -11,7 +11,7 @@ const SHORTCUTS: [keys: string[], effect: string][] = [
   [['Shift F10'], 'All actions'],
   [['F2'], 'Rename'],
   [['Delete'], 'Delete'],
-  [['Ctrl Z'], 'Undo a delete or a move'],
+  [['Ctrl Z'], 'Undo, step by step'],
   [['/'], 'Search'],
   [['Esc'], 'Close, or clear the selection'],
 ];

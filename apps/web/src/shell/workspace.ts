@@ -65,7 +65,10 @@ export class Workspace {
   };
 
   async checkHalt(): Promise<void> {
-    this.halt.set(await this.api.halt());
+    const halt = await this.api.halt();
+    // The volume's own warning says the same, and would cover the notice on a phone.
+    if (halt && !this.halt.get()) this.toast.set(undefined);
+    this.halt.set(halt);
   }
 
   changed(): void {
