@@ -158,6 +158,19 @@ describe('a state that no version holds', () => {
     expect((await later.history.deleted()).map(({ path }) => path)).toEqual(restorable);
   });
 
+  it('is kept however recent it is, also by a writer that has long been at work', async () => {
+    const { volume, open } = await newVolume();
+    await volume.mkdir('/earlier');
+    await volume.commit();
+    const killed = await open();
+    await killed.writeFile('/file', text('synced by a mount that was killed'));
+    await killed.sync();
+    await volume.refresh();
+    await volume.remove('/file');
+    await volume.commit();
+    expect((await volume.history.deleted()).map(({ path }) => path)).toEqual(['/file']);
+  });
+
   it('is kept if it is the merge of an edit and a removal', async () => {
     const { volume, store, open } = await newVolume();
     await volume.writeFile('/file', text('old'));

@@ -20,7 +20,7 @@ export class Publisher {
   readonly mark: Mark;
   readonly watch: Watch;
   readonly clock: ClockWatch;
-  /** Whether the first change to files may keep the state before it. After a `forget`, it must not. */
+  /** Whether the next commit may keep the state before it as a version. That of a `forget` must not. */
   mayKeepBase = true;
   /** Why the last commit failed, until one succeeds. */
   failure: Error | undefined;
@@ -134,10 +134,8 @@ export class Publisher {
     if (replica.halt) throw replica.halt;
     replica.workspace.context.requireWritable('/');
     const pending = await this.#cut(async (stamp) => {
-      if (this.mayKeepBase && replica.isUnversioned) {
-        await keepBaseAsVersion(replica);
-        this.mayKeepBase = false;
-      }
+      if (this.mayKeepBase && replica.isUnversioned) await keepBaseAsVersion(replica);
+      this.mayKeepBase = true;
       const asked = wantsVersion();
       if (asked) addVersion(replica, stamp, asked);
     });

@@ -1,7 +1,6 @@
 import type { CommitOptions } from '../api/volume.ts';
 import { sameRoot } from '../blocks/btree.ts';
 import { ignoring } from '../errors.ts';
-import { HOUR } from '../time.ts';
 import type { Tree } from '../tree/working-tree.ts';
 import { dateOf, type Stamp } from './dating.ts';
 import { ROOT_PREFIXES, versionKey } from './named-roots.ts';
@@ -25,11 +24,11 @@ export function addVersion(replica: Replica, stamp: Stamp, options: CommitOption
 
 /**
  * With the lock held: keeps the stored state that is about to be replaced, if no version has it, as after a
- * merge or a killed mount. A recent one is taken for a checkpoint of a writer that is still at work.
+ * merge or a killed mount.
  */
 export async function keepBaseAsVersion(replica: Replica): Promise<void> {
   const { state: base, heads } = replica.view;
-  if (!base?.root[0].tree || replica.catalog.now() - dateOf(base) < HOUR) return;
+  if (!base?.root[0].tree) return;
   if (heads.length === 1 && heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
   const versions = await replica.roots.withPrefix(ROOT_PREFIXES.version).catch(ignoring('damaged'));
   const isBase = ({ root, links }: Tree) =>
