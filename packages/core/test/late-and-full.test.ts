@@ -99,4 +99,17 @@ describe.each([0, 1])('a store with no room left, and %d parity', (parity) => {
     await forget();
     await expectWhole(['kept']);
   });
+
+  it('ends, and asks for enough, where there is room for commits and not for a repack', async () => {
+    const { volume, store, fill, expectWhole } = await filled({ '/small': 1.5 * MB });
+    await volume.history.forget('/small');
+    fill();
+    store.capacity += 0.9 * MB;
+    const collect = () => volume.upkeep.collect({ graceMs: 0 });
+    const message = await collect().catch((error) => error.message);
+    fill();
+    store.capacity += Number(/about (\d+) MiB/.exec(message)?.[1]) * 2 ** 20;
+    expect((await collect())?.freedBytes).toBeGreaterThan(1.5 * MB);
+    await expectWhole(['kept']);
+  });
 });

@@ -8,7 +8,7 @@ import { forgetPaths, forgettable } from '../history/forget.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
-import { planCollection } from './collection-plan.ts';
+import { holdsContents, planCollection } from './collection-plan.ts';
 import { makeRoom, tooFull } from './full-store.ts';
 import { Grace } from './grace.ts';
 import { liveBlocks } from './liveness.ts';
@@ -96,7 +96,8 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   if (pass.onlyIfItPays && report.freedBytes + lengthOf(marks.fresh) < worthwhile && ripeOrphans.length === 0)
     return undefined;
   if (pass.dryRun) return { report, isPartial: false };
-  const isStuck = made && report.freedBytes === 0;
+  // Each pass leaves some metadata for the next to free, which is no progress.
+  const isStuck = made?.deleted === 0 && ![...plan.dropped, ...plan.repacked].some(holdsContents);
   if (isStuck && plan.nextBytes !== undefined) throw tooFull(engine, plan.nextBytes);
 
   const lagMs = Math.min(catalog.lagMs, graceMs);

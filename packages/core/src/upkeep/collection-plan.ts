@@ -15,9 +15,11 @@ export interface CollectionPlan {
   dropped: ImageEntry[];
   repacked: ImageEntry[];
   freedBytes: number;
-  /** If more was due than one commit takes: what the next image in line has to keep. */
+  /** If more was due than one commit takes: what must be rewritten for the next image of file contents to go. */
   nextBytes: number | undefined;
 }
+
+export const holdsContents = ({ kind, stream }: ImageEntry) => kind === 'data' && stream === 'data';
 
 /** The images that hold a block which another holds too, as concurrent folds and repacks leave them. */
 function overlapping(images: ImageEntry[]): Set<ImageEntry> {
@@ -87,11 +89,12 @@ export function planCollection(
     return left > 0;
   });
   const dropped = [...dead, ...absentTwins.filter(isHeldBy(repacked))];
-  const next = queue.at(repacked.length);
+  const rest = queue.slice(repacked.length);
+  const next = rest.slice(0, rest.findIndex(holdsContents) + 1 || undefined);
   return {
     dropped,
     repacked,
     freedBytes: sumOf([...dropped, ...repacked], ripeIn),
-    nextBytes: next && keptIn(next),
+    nextBytes: next.length > 0 ? sumOf(next, keptIn) : undefined,
   };
 }

@@ -6,17 +6,14 @@ import { FfsError, ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { stripesOf } from '../images/stripes.ts';
+import { holdsContents } from './collection-plan.ts';
 
 /** Room for a commit's own record and metadata. */
 const COMMIT_BYTES = 512 * KIB;
 
 /** The images of file contents among `dead`, less those that are needed to rebuild another. */
 async function expendable({ reader }: StateReader, entries: ImageEntry[], dead: ImageEntry[]) {
-  const found = new Map(
-    dead
-      .filter(({ kind, stream }) => kind === 'data' && stream === 'data')
-      .map((image) => [idOf(image), image]),
-  );
+  const found = new Map(dead.filter(holdsContents).map((image) => [idOf(image), image]));
   const deadIds = new Set(dead.map(idOf));
   for (const { members } of stripesOf(entries)) {
     if (!members.some((member) => found.has(idOf(member)))) continue;
@@ -54,5 +51,7 @@ export function tooFull({ state }: StateReader, keptBytes: number, cause?: unkno
     ((keptBytes + COMMIT_BYTES) * 1.15 * (state.settings.redundancy.parity + 1)) / MIB,
   );
   const message = `The store is too full to be collected: no whole image can go yet, and the rest takes about ${needed} MiB of room.`;
+  if (keptBytes > 0)
+    return new FfsError('full', `${message} Make that much there for a moment, and try again.`);
   return new FfsError('full', message, { cause, next: 'free-space' });
 }
