@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { partialViewNotice } from '@ffs/client';
-import type { Store, Volume } from '@ffs/core';
+import type { FfsError, Store, Volume } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { loadAddon, mountVolume, publish, startHousekeeping, withPrimitives } from '@ffs/daemon/mount';
 import {
@@ -10,6 +10,7 @@ import {
   type OwnedJournal,
   registerMount,
 } from '@ffs/machine';
+import { withAdvice } from '../frame/advice.ts';
 import type { CommonOptions } from '../frame/command.ts';
 import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
@@ -107,12 +108,13 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
 
 function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus {
   const { failure, ...activity } = volume.activity();
+  const trouble = volume.halt ?? failure;
   return {
     mountPoint,
     store: store.address,
     pid: process.pid,
     ...activity,
-    failure: (volume.halt ?? failure)?.message ?? partialViewNotice(store),
+    failure: trouble ? withAdvice(trouble.message, (trouble as FfsError).next) : partialViewNotice(store),
   };
 }
 
