@@ -8,6 +8,7 @@ import {
   boundByModes,
   describeTree,
   imagesIn,
+  inShell,
   MIB,
   seededBytes,
   sha256,
@@ -90,6 +91,8 @@ test('a file lands inside a folder, under a new name, or comes from standard inp
     '/new/piped',
     '/note.txt',
   ]);
+  const fromFolder = await ffs.run(['put', 'store', '-', '/new/piped'], { under: inShell('"$@" < .') });
+  expect(fromFolder).toMatchObject({ stderr: expect.stringContaining('Standard input is a folder') });
   expect(sha256((await ffs.ok(['cat', 'store', '/new/piped'])).bytes)).toBe(sha256(input));
   expect(await ffs.run(['put', 'store', '-', '/new'])).toMatchObject({
     status: 2,

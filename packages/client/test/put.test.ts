@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import { expect, test, vi } from 'vitest';
-import { walk } from '../src/index.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { get, Tally, walk } from '../src/index.ts';
+import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 
 function writeKeepingTime(path: string, bytes: Uint8Array | string): void {
@@ -22,6 +23,31 @@ test.each([5, 70_000, 900_000])('a file of %i bytes is stored again only if a by
     expect(await putLocal()).toMatchObject({ replaced: 1, notices: [] });
     expect((await stored('/a')).equals(bytes)).toBe(true);
   }
+});
+
+test('another file of the same size and time is stored, and fetched over the first', async () => {
+  const { volume, at, putLocal, stored } = await volumeAndFolder();
+  for (const release of ['1', '2']) {
+    fs.mkdirSync(at(release));
+    writeKeepingTime(at(`${release}/a`), `release ${release}`);
+  }
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  onTestFinished(() => later.mockRestore());
+  await putLocal('1');
+  await volume.setAttributes('/a', { birthtime: fs.statSync(at('2/a')).birthtimeMs - 1000 });
+  expect(await putLocal('2')).toMatchObject({ replaced: 1 });
+  expect(String(await stored('/a'))).toBe('release 2');
+  await get(volume, '/', nodeFiles, at('1'), new Tally({}), { overwrite: true });
+  expect(fs.readFileSync(at('1/a'), 'utf8')).toBe('release 2');
+});
+
+test('a copy that a clock dated in the future vouches for nothing', async () => {
+  const { at, putLocal } = await volumeAndFolder();
+  writeKeepingTime(at('a'), 'old');
+  const ahead = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
+  await putLocal().finally(() => ahead.mockRestore());
+  writeKeepingTime(at('a'), 'new');
+  expect(await putLocal()).toMatchObject({ replaced: 1 });
 });
 
 test('a change during the read that keeps size and time gives a warning, and the next put mends it', async () => {

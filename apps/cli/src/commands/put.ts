@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -142,6 +143,9 @@ async function copy(
 }
 
 async function* standardInput(signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  // Node would read it as an empty file.
+  if (fstatSync(0).isDirectory())
+    throw new FfsError('usage', 'Standard input is a folder. Give its path in place of -.');
   yield* addAbortSignal(signal, process.stdin);
   // Ctrl-C ends the program that feeds the pipe too, and the end of input may be seen before the signal.
   await sleep(SIGNAL_DELAY_MS);

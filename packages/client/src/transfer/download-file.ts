@@ -1,5 +1,5 @@
 import { type Files, hasCode, refusal, type Stat } from '@ffs/core';
-import { sameContent, sameTime } from './compare.ts';
+import { isUntouchedSince, sameContent, sameHashes, sameTime } from './compare.ts';
 import {
   describeSpecial,
   type LocalAttributes,
@@ -92,8 +92,11 @@ export class FileDownload {
   async #isSame({ path, local, stored }: Item, found: LocalStat): Promise<boolean> {
     if (found.kind === 'symlink') return (await this.disk.readLink(local).catch(() => '')) === stored.target;
     if (stored.kind !== 'file' || found.size !== stored.size) return false;
-    if (!this.options.checksum && sameTime(found, stored)) return true;
-    return withLocalFile(this.disk, local, (file) => sameContent(file, this.files, path, this.tally.signal));
+    const { disk, files, options, tally } = this;
+    if (options.checksum || !sameTime(found, stored))
+      return withLocalFile(disk, local, (file) => sameContent(file, files, path, tally.signal));
+    if (!options.overwrite && isUntouchedSince(stored, found)) return true;
+    return (await sameHashes(disk, local, files, path, tally.signal)) ?? true;
   }
 
   async #keep(item: Item, found: LocalStat): Promise<void> {

@@ -71,6 +71,11 @@ export interface Files {
   availabilityOf?(path: string): Promise<'stored' | 'rebuildable' | 'lost'>;
   /** The path that a conflict copy is a copy of, which may be gone. Undefined if its name no longer tells. */
   originalOf?(copy: string): Promise<string | undefined>;
+  /** Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads no data. */
+  hasContent?(
+    path: string,
+    read: (position: number, length: number) => Promise<Uint8Array>,
+  ): Promise<boolean>;
 }
 
 export type Content = Uint8Array | AsyncIterable<Uint8Array>;
@@ -111,9 +116,4 @@ export interface WritableFiles extends Files {
   setThumbnail(path: string, thumbnail: Uint8Array): Promise<void>;
   /** False if a part of a file is missing from the store for good. It downloads no data, so it sees no corruption. */
   isIntact?(path: string): Promise<boolean>;
-  /** Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads no data. */
-  hasContent?(
-    path: string,
-    read: (position: number, length: number) => Promise<Uint8Array>,
-  ): Promise<boolean>;
 }
