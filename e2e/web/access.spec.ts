@@ -1,16 +1,17 @@
-import type { BrowserContext } from '@playwright/test';
+import type { BrowserContext, Route } from '@playwright/test';
 import { PASSWORD, writeTree } from '../support/index.ts';
 import { OwnedVolume } from './support/owned.ts';
 import { expect, expectAccessible, NETWORK_ERROR, test } from './support/test.ts';
 import { editVolume } from './support/world.ts';
 
+const UPLOADS = '**/api/store/image*';
 const OTHER_PASSWORD = 'ladder comet violet harbour nutmeg';
 
 /** Holds back the page's uploads. `release` lets them and all later ones through. */
 async function holdUploads(context: BrowserContext) {
   const held: (() => void)[] = [];
   let isHolding = true;
-  await context.route('**/api/store/image*', (route) => {
+  await context.route(UPLOADS, (route) => {
     if (isHolding && route.request().method() === 'POST') held.push(() => route.continue());
     else route.continue();
   });
@@ -23,7 +24,16 @@ async function holdUploads(context: BrowserContext) {
   };
 }
 
-test('passwords are listed, added and removed, and a cancelled change is not made @desktop', async ({
+/** Answers the page's uploads as a full store does, until the result is called. */
+async function failUploads(context: BrowserContext) {
+  const json = { code: 'full', message: 'There is no room.', retryable: false, rateLimited: false };
+  const refuse = (route: Route) =>
+    route.request().method() === 'POST' ? route.fulfill({ status: 507, json }) : route.fallback();
+  await context.route(UPLOADS, refuse);
+  return () => context.unroute(UPLOADS, refuse);
+}
+
+test('passwords are listed, added and removed, and a cancelled or failed change is not made @desktop', async ({
   page,
   context,
   drive,
@@ -54,6 +64,12 @@ test('passwords are listed, added and removed, and a cancelled change is not mad
   await expect(page.getByText('Not done: Change the password')).toBeVisible();
   expect(await stored()).toEqual([first]);
 
+  const mend = await failUploads(context);
+  await submit('Change the password', 'Change it');
+  await drive.button('See what takes the space', drive.dialog).click();
+  await expect(page.getByRole('region', { name: 'Space' })).toBeVisible();
+  await mend();
+  await drive.view('Settings');
   await submit('Add a password', 'Add it');
   await expect(passwords).toHaveCount(2);
   await expectAccessible(page);
@@ -95,6 +111,10 @@ test('a link needs a sound password, is made once, and its folder is marked and 
   uploads.release();
   await expect(page.getByText('Not done: Share “Album”')).toBeVisible();
   await drive.act('Album', 'Share');
+  const mend = await failUploads(context);
+  await drive.button('Create link').click();
+  await expect(drive.dialog.getByRole('alert').first()).toContainText('The store is full');
+  await mend();
   await page.getByLabel('Password for the link').fill(PASSWORD);
   await page.getByLabel('Show later changes').check();
   await drive.button('Create link').click();

@@ -31,6 +31,12 @@ test('Deleted files restores, and deletes for good', async ({ page, drive, world
   await drive.button('Restore', item('Trip')).click();
   await expect(items).toHaveCount(1);
   await drive.saved();
+  await drive.button('Delete for good').click();
+  await page.getByLabel('Free the space at once').check();
+  await drive.button('Delete for good', drive.dialog).click();
+  await expect(page.getByText(/^Deleting for good: Freed/)).toBeVisible();
+  await expect(items).toHaveCount(0);
+  expect(await owned.look(({ history }) => history?.log('/diary.txt'))).toEqual([]);
   expect(await owned.files()).toEqual({ '/Trip/plan.txt': '/Trip/plan.txt', '/here.txt': '/moved.txt' });
 });
 

@@ -51,6 +51,16 @@ for (const [name, start] of Object.entries(BROWSERS)) {
     await visitor.click('button', 'Undo');
     await visitor.sees('row', 'large.bin');
 
+    await visitor.act('photo.jpg', 'Delete');
+    await visitor.sees('text', 'Deleted “photo.jpg”');
+    await visitor.click('button', 'Deleted');
+    await visitor.click('button', 'Restore');
+    await visitor.sees('text', 'Restored “photo.jpg”');
+    await visitor.click('button', 'Health');
+    await visitor.click('button', 'Full check');
+    await visitor.until(`document.body.innerText.includes('No damage found')`);
+    await visitor.click('button', 'Files');
+
     await visitor.open('photo.jpg');
     await visitor.until(`document.querySelector('img[alt="photo.jpg"]')?.naturalWidth > 256`);
     await visitor.click('button', 'Close the preview');

@@ -77,6 +77,20 @@ describe.each([0, 1])('a store with no room left, and %d parity', (parity) => {
     await expectWhole(['kept']);
   });
 
+  it('forgets a deleted file under its earlier name too, and refuses one that is present', async () => {
+    const { volume, store, fill, expectWhole } = await filled({ '/large': 9 * MB });
+    await volume.rename('/large', '/renamed');
+    await volume.commit();
+    await volume.remove('/renamed');
+    await volume.commit();
+    fill();
+    const forget = (path: string) => volume.upkeep.collect({ graceMs: 0, forget: [path], onlyDeleted: true });
+    await expect(forget('/kept')).rejects.toMatchObject({ code: 'EEXIST' });
+    await forget('/renamed');
+    expect(store.capacity - store.storedBytes).toBeGreaterThan(9 * MB);
+    await expectWhole(['kept']);
+  });
+
   it('frees what is unused, but not before the grace period is over', async () => {
     const { volume, store, fill, expectWhole } = await filled({ '/large': 9 * MB });
     await volume.history.forget('/large');

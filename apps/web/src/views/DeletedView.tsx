@@ -3,6 +3,7 @@ import { useCallback, useState } from 'react';
 import { describe } from '../files/edits.tsx';
 import { ICONS } from '../files/FileIcon.tsx';
 import { kindOf } from '../files/kinds.ts';
+import { fold } from '../fold.ts';
 import { formatBytes, formatCount, formatDate, formatDay } from '../format.ts';
 import { parentOf } from '../paths.ts';
 import { useVolume, useWorkspace, type Workspace } from '../shell/workspace.ts';
@@ -10,8 +11,10 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { FormDialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/fields.tsx';
 import { Name } from '../ui/Name.tsx';
+import { useObservable } from '../ui/observable.ts';
 import { Await, Empty } from '../ui/states.tsx';
 import type { DeletedEntry } from '../worker/manage.ts';
+import { TaskStatus } from './health/TaskStatus.tsx';
 import { collect } from './health/tasks.ts';
 import { Card, Item, List, Page } from './layout.tsx';
 import { showEntry } from './show-entry.ts';
@@ -25,24 +28,40 @@ function restore(workspace: Workspace, entries: DeletedEntry[]): void {
     .catch(workspace.report);
 }
 
-function deleteForGood(workspace: Workspace, entries: DeletedEntry[]): void {
+function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(): void }) {
+  const workspace = useWorkspace();
   const { api, steps, toast } = workspace;
+  const { running } = useObservable(workspace.upkeep);
   const paths = entries.map(({ path }) => path);
-  async function forget(_: FormData, signal: AbortSignal) {
+  async function forget(form: FormData, signal: AbortSignal) {
+    if (form.has('now')) return void collect(workspace, { keepVersions: true, graceMs: 0, forget: paths });
     await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
     toast.set({ text: `Deleted ${describe(entries)} for good`, next: 'free-space' });
     // The wait before space is freed starts only when a collection finds it unused.
     collect(workspace, { keepVersions: true }, true);
   }
-  workspace.show((close) => (
-    <FormDialog title="Delete for good?" verb="Delete for good" danger onSubmit={forget} onClose={close}>
+  return (
+    <FormDialog title="Delete for good?" verb="Delete for good" danger onSubmit={forget} onClose={onClose}>
       <p>
         <Name>{describe(entries)}</Name> will be taken out of every version, snapshot and link. That cannot be
-        undone.
+        undone. The space can be freed a week later.
       </p>
-      <p className="hint">The space can be freed a week later, or at once under Health.</p>
+      <label className="choice">
+        <input type="checkbox" name="now" disabled={running !== undefined} />
+        <span>
+          Free the space at once
+          <small>
+            This works in a full store too. Whatever another device, tab or mount has not yet stored can be
+            lost.
+          </small>
+        </span>
+      </label>
     </FormDialog>
-  ));
+  );
+}
+
+function deleteForGood(workspace: Workspace, entries: DeletedEntry[]): void {
+  workspace.show((close) => <ForGoodDialog entries={entries} onClose={close} />);
 }
 
 function DeletedItem({ entry }: { entry: DeletedEntry }) {
@@ -81,7 +100,7 @@ function DeletedItem({ entry }: { entry: DeletedEntry }) {
 function DeletedList({ all }: { all: DeletedEntry[] }) {
   const workspace = useWorkspace();
   const [filter, setFilter] = useState('');
-  const entries = all.filter(({ path }) => path.toLowerCase().includes(filter.toLowerCase()));
+  const entries = all.filter(({ path }) => fold(path).includes(fold(filter)));
   const bytes = entries.reduce((sum, { size }) => sum + size, 0);
   const which = filter ? 'these' : 'all';
   const forAll = workspace.session.facts.writable && entries.length > 1 && (
@@ -107,10 +126,12 @@ function DeletedList({ all }: { all: DeletedEntry[] }) {
 }
 
 export function DeletedView() {
-  const { api } = useWorkspace();
+  const { api, upkeep } = useWorkspace();
+  const { running } = useObservable(upkeep);
   const loaded = useVolume(useCallback((signal) => api.deleted(signal), [api]));
   return (
     <Page title="Deleted files" lead="What you delete stays here for as long as the history keeps it.">
+      {running && <TaskStatus about="space" />}
       <Await loaded={loaded}>
         {(all) =>
           all.length > 0 ? <DeletedList all={all} /> : <Empty icon={Trash2} title="No deleted files" />

@@ -14,6 +14,13 @@ export interface FileImages {
   availability: 'stored' | 'rebuildable' | 'lost';
 }
 
+export interface Collection {
+  keepVersions: boolean;
+  graceMs?: number;
+  /** Deleted paths to take out of the history in the same commit, which works in a full store too. */
+  forget?: string[];
+}
+
 type OnProgress = (progress: Progress) => void;
 
 /** History, shares, keys and health: calls that mostly pass straight to the core. */
@@ -79,11 +86,8 @@ export function managing(volume: Volume, store: Store) {
       part('upkeep').repair({ acceptLoss, ...task(onProgress, signal) }),
     /** The versions that a collection would drop. */
     expiredVersions: async () => (await part('upkeep').collect({ dryRun: true }))?.droppedVersions ?? [],
-    collect: (
-      options: { keepVersions: boolean; graceMs?: number },
-      onProgress: OnProgress,
-      signal: AbortSignal,
-    ) => part('upkeep').collect({ ...options, ...task(onProgress, signal) }),
+    collect: (options: Collection, onProgress: OnProgress, signal: AbortSignal) =>
+      part('upkeep').collect({ ...options, onlyDeleted: true, ...task(onProgress, signal) }),
 
     async imagesOf({ path, at }: Place): Promise<FileImages> {
       const files = await filesAt(volume, at);

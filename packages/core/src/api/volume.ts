@@ -311,6 +311,8 @@ export interface Upkeep {
       onlyIfItPays?: boolean;
       keepVersions?: boolean;
       forget?: string[];
+      /** As for `History.forgetAll`. */
+      onlyDeleted?: boolean;
     },
   ): Promise<CollectReport | undefined>;
   /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */

@@ -71,10 +71,10 @@ async function findUnused(engine: JobEngine, pass: Pass) {
 
 async function collectOnce(engine: JobEngine, pass: Pass) {
   const { catalog, trees } = engine;
-  const { graceMs, signal, forget = [] } = pass;
+  const { graceMs, signal, forget = [], onlyDeleted = false } = pass;
   requireNewest(engine);
   const statesForgotten =
-    forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget), false)) : 0;
+    forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget), onlyDeleted)) : 0;
   if (statesForgotten === 0 && forget.length > 0) return undefined;
   const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine);
   const { entries, runs, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);

@@ -1,6 +1,7 @@
 import { describeError } from '../../errors.ts';
 import type { Outcome, Subject, UpkeepState } from '../../shell/upkeep-state.ts';
 import type { Workspace } from '../../shell/workspace.ts';
+import type { Collection } from '../../worker/manage.ts';
 import type { Progress } from '../../worker/types.ts';
 import { checked, collected, repaired } from './outcomes.ts';
 
@@ -26,6 +27,7 @@ async function start(workspace: Workspace, subject: Subject, title: string, task
   isOver = true;
   upkeep.set({ subject, ...result });
   workspace.changed();
+  await workspace.checkHalt();
   if (router.get().view === 'health') return;
   const { outcome, error } = result;
   if (outcome?.tone === 'good' && outcome.isRoutine) return;
@@ -45,15 +47,15 @@ export function repair(workspace: Workspace, acceptLoss = false): Promise<void> 
   );
 }
 
-export interface Collection {
-  keepVersions: boolean;
-  graceMs?: number;
-}
-
 export function collect(workspace: Workspace, options: Collection, isRoutine = false): Promise<void> {
   const { api } = workspace;
-  return start(workspace, 'space', 'Freeing space', async (onProgress, signal) => ({
-    ...collected(await api.collect(options, onProgress, signal), await api.usage(signal)),
-    isRoutine,
-  }));
+  return start(
+    workspace,
+    'space',
+    options.forget ? 'Deleting for good' : 'Freeing space',
+    async (onProgress, signal) => ({
+      ...collected(await api.collect(options, onProgress, signal), await api.usage(signal)),
+      isRoutine,
+    }),
+  );
 }
