@@ -79,7 +79,7 @@ test('a damaged newest commit is reported as lost changes, with a way on', async
   await drive.button('Go on without what is lost').click();
   await drive.button('Give it up').click();
   await expect(checks).toContainText('The latest changes were given up. The volume is whole.');
-  await expect(page.getByText('an earlier state is shown')).toBeHidden();
+  await expect(page.locator('.banners')).toBeEmpty();
   await owned.machine.ok(['check', owned.store, '--read-data']);
   expect(await owned.files()).toEqual({ '/old.txt': 'old' });
 });
@@ -98,7 +98,7 @@ test('a commit that goes from under an open tab is a rollback @desktop', async (
   await drive.button('Go on from the older state', checks).click();
   await drive.button('Give it up').click();
   await expect(checks).toContainText('The latest changes were given up');
-  await expect(page.getByText('rolled back')).toBeHidden();
+  await expect(page.locator('.banners')).toBeEmpty();
   await drive.view('Files');
   await expect.poll(() => drive.names()).toEqual(['old.txt']);
 });

@@ -38,6 +38,8 @@ for (const [name, start] of Object.entries(BROWSERS)) {
     await visitor.click('button', 'New folder');
     await visitor.fill('Name', 'Trip');
     await visitor.confirm('Create');
+    // A click goes to a point, so what is above that point must have loaded.
+    await visitor.sees('row', 'Trip');
     await visitor.act('note.txt', 'Rename');
     await visitor.fill('Name', 'plan.txt');
     await visitor.confirm('Rename');
@@ -57,6 +59,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
     await visitor.click('button', 'Restore');
     await visitor.sees('text', 'Restored “photo.jpg”');
     await visitor.click('button', 'Health');
+    await visitor.sees('text', '3 files, 1 folder');
     await visitor.click('button', 'Full check');
     await visitor.until(`document.body.innerText.includes('No damage found')`);
     await visitor.click('button', 'Files');

@@ -1,7 +1,8 @@
+import { X } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { describeError } from '../errors.ts';
 import { useHeldUp } from '../transfers/rows.tsx';
-import { Button } from '../ui/Button.tsx';
+import { IconButton } from '../ui/Button.tsx';
 import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
@@ -24,6 +25,9 @@ export function Banners() {
   const pollError = usePolling(workspace);
   const behind = useVolume(useCallback(() => api.behind(), [api])).value;
   const [warning, setWarning] = useState(session.warning.get);
+  const { subject, outcome } = useObservable(workspace.upkeep);
+  // A check or repair has a later word than the warning that asked for it.
+  if (warning?.next === 'check' && subject === 'damage' && outcome) setWarning(undefined);
   return (
     <div className="banners">
       {!preview && <StoreTrouble />}
@@ -34,7 +38,10 @@ export function Banners() {
         </Note>
       )}
       {warning && !behind && (
-        <Note tone="warning" action={<Button onClick={() => setWarning(undefined)}>Dismiss</Button>}>
+        <Note
+          tone="warning"
+          action={<IconButton icon={X} label="Dismiss" onClick={() => setWarning(undefined)} />}
+        >
           {warning.text}
           <NextStepOffer next={warning.next} />
         </Note>

@@ -12,15 +12,18 @@ import {
 } from 'lucide-react';
 import { formatBytes } from '../format.ts';
 import type { View } from '../session/route.ts';
+import { Spinner } from '../ui/Button.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { Name } from '../ui/Name.tsx';
+import { useObservable } from '../ui/observable.ts';
 import { useMounts } from './mounts.ts';
 import { useRoute, useWorkspace } from './workspace.ts';
 
 export function Sidebar() {
-  const { router, session } = useWorkspace();
+  const { router, session, upkeep } = useWorkspace();
   const { format, address, writable, has } = session.facts;
   const route = useRoute();
+  const { running } = useObservable(upkeep);
   const mounts = useMounts();
   const places: [View, string, LucideIcon, boolean][] = [
     ['files', 'Files', Folder, true],
@@ -45,7 +48,7 @@ export function Sidebar() {
                   aria-current={route.view === view ? 'page' : undefined}
                   onClick={() => router.go({ view, path: '/' })}
                 >
-                  <Icon />
+                  {view === 'health' && running ? <Spinner /> : <Icon />}
                   {label}
                 </button>
               </li>

@@ -64,7 +64,7 @@ function Conflict({ path }: { path: string }) {
           <Name>{name}</Name>
         </strong>
         <small>
-          <Name>{parentOf(path)}</Name>
+          In <Name>{parentOf(path)}</Name>
         </small>
       </div>
       <Await loaded={loaded}>

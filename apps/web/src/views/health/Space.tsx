@@ -44,7 +44,7 @@ function describeUnused({ freeableBytes, unusedFreeAt }: SpaceReport): string {
   if (unusedFreeAt === undefined) return 'Can be freed now.';
   const part =
     freeableBytes > 0 ? `${formatBytes(freeableBytes)} can be freed now, and the rest` : 'Can be freed';
-  return `${part} from ${formatDay(unusedFreeAt)}, if “Free unused space” has marked it by today.`;
+  return `${part} from ${formatDay(unusedFreeAt)}. “Free unused space” starts that wait, and frees it afterwards.`;
 }
 
 function Usage({ usage }: { usage: SpaceReport }) {

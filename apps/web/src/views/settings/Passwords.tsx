@@ -54,7 +54,11 @@ function PasswordItem({ password, isLast }: { password: PasswordInfo; isLast: bo
     ? 'Removed, but it opens the volume until its images are deleted'
     : `Set ${formatMoment(time)}`;
   return (
-    <Item icon={KeyRound} title={current ? 'Your password' : 'Another password'} detail={`${remark} · ${id}`}>
+    <Item
+      icon={KeyRound}
+      title={current ? 'The password that you unlocked with' : 'Password'}
+      detail={`${remark} · ${id}`}
+    >
       {session.facts.writable && (removed || !isLast) && <Button onClick={confirm}>Remove</Button>}
     </Item>
   );
