@@ -58,6 +58,7 @@ for (const [name, start] of Object.entries(BROWSERS)) {
     await visitor.click('button', 'Deleted');
     await visitor.click('button', 'Restore');
     await visitor.sees('text', 'Restored “photo.jpg”');
+    await visitor.click('button', 'Dismiss');
     await visitor.click('button', 'Health');
     await visitor.sees('text', '3 files, 1 folder');
     await visitor.click('button', 'Full check');
