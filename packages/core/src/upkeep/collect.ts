@@ -74,7 +74,9 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   const { graceMs, signal, forget = [], onlyDeleted = false } = pass;
   requireNewest(engine);
   const statesForgotten =
-    forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget), onlyDeleted)) : 0;
+    forget.length > 0
+      ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget), onlyDeleted))
+      : 0;
   if (statesForgotten === 0 && forget.length > 0) return undefined;
   const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine);
   const { entries, runs, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
