@@ -1,6 +1,5 @@
 import { parseArgs } from 'node:util';
 import { ALL_EVENTS, EVENTS, type Event } from '../packages/client/test/simulation/events.ts';
-import { simulate } from '../packages/client/test/simulation/simulate.ts';
 import { runSeeds } from './simulation/run-seeds.ts';
 
 const USAGE = `Usage: scripts/simulate [--first SEED] [--seeds COUNT] [--jobs COUNT] [--only EVENTS] [--without EVENTS]
@@ -51,42 +50,37 @@ const without = eventsOf(values.without) ?? [];
 const events = (eventsOf(values.only) ?? ALL_EVENTS).filter((event) => !without.includes(event));
 const always = eventsOf(values.always);
 
-if (isVerbose) {
-  for (let seed = first; seed < first + count; seed++)
-    await simulate(seed, { events, always, log: console.log, tracesStores: values.trace });
-} else {
-  const began = performance.now();
-  const totals: Record<string, number> = {};
-  const failures = new Map<string, { seed: number; lines: number }[]>();
-  for await (const { seed, failure, lines, counts } of runSeeds({
-    first,
-    count,
-    events,
-    always,
-    jobs: numberOf(values.jobs),
-  })) {
-    for (const [what, times] of Object.entries(counts)) totals[what] = (totals[what] ?? 0) + times;
-    if (failure === undefined) continue;
-    console.log(`seed ${seed}: ${failure}`);
-    const [kind] = failure.split(': ');
-    failures.set(kind, [...(failures.get(kind) ?? []), { seed, lines }]);
-  }
-  console.log(
-    Object.entries(totals)
-      .sort()
-      .map(([what, times]) => `${what} ${times}`)
-      .join(', '),
-  );
-  for (const [kind, stories] of failures) {
-    const shortest = stories
-      .toSorted((a, b) => a.lines - b.lines)
-      .slice(0, 3)
-      .map(({ seed }) => seed);
-    console.log(`${stories.length} × ${kind} (shortest: ${shortest.join(', ')})`);
-  }
-  const failed = [...failures.values()].flat().length;
-  console.log(
-    `${count - failed} passed, ${failed} failed, in ${Math.round((performance.now() - began) / 1000)} s`,
-  );
-  process.exitCode = failed > 0 ? 1 : 0;
+const run = {
+  first,
+  count,
+  events,
+  always,
+  isVerbose,
+  tracesStores: values.trace,
+  jobs: numberOf(values.jobs),
+};
+
+const began = performance.now();
+const totals: Record<string, number> = {};
+const failures = new Map<string, { seed: number; lines: number }[]>();
+for await (const { seed, failure, lines, counts } of runSeeds(run)) {
+  for (const [what, times] of Object.entries(counts)) totals[what] = (totals[what] ?? 0) + times;
+  if (failure === undefined) continue;
+  console.log(`seed ${seed}: ${failure}`);
+  const [kind] = failure.split(': ');
+  failures.set(kind, [...(failures.get(kind) ?? []), { seed, lines }]);
 }
+
+const happened = Object.keys(totals)
+  .sort()
+  .map((what) => `${what} ${totals[what]}`);
+console.log(`In the stories that passed: ${happened.join(', ')}`);
+for (const [kind, stories] of failures) {
+  const shortest = stories.toSorted((a, b) => a.lines - b.lines).slice(0, 3);
+  console.log(`${stories.length} × ${kind} (shortest: ${shortest.map(({ seed }) => seed).join(', ')})`);
+}
+const failed = [...failures.values()].flat().length;
+console.log(
+  `${count - failed} passed, ${failed} failed, in ${Math.round((performance.now() - began) / 1000)} s`,
+);
+process.exitCode = failed > 0 ? 1 : 0;

@@ -1,10 +1,15 @@
 import { fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
 import type { Options } from '../../packages/client/test/simulation/world.ts';
+import { bundleWorker, type Substitution } from './bundle.ts';
 
-export interface Task extends Pick<Options, 'events' | 'always'> {
+export interface Task extends Omit<Options, 'log'> {
   seed: number;
+  /** Prints the story. */
+  isVerbose?: boolean;
 }
 
 export interface Outcome {
@@ -21,16 +26,23 @@ interface Run extends Omit<Task, 'seed'> {
   count: number;
   /** How many processes share the seeds. One for each core by default. */
   jobs?: number;
-  /** The name of a fix to take out. */
-  without?: string;
+  substitutions?: Substitution[];
 }
 
 /** Gives each seed's outcome as it arrives. Leaving the loop early ends the processes. */
-export async function* runSeeds({ first, count, jobs = availableParallelism(), without, ...options }: Run) {
+export async function* runSeeds({
+  first,
+  count,
+  jobs = availableParallelism(),
+  substitutions = [],
+  ...options
+}: Run) {
+  const program = await bundleWorker(substitutions);
+  const execArgv = options.isVerbose ? ['--enable-source-maps'] : [];
   const outcomes = new EventEmitter();
   let next = first;
-  const workers = Array.from({ length: Math.min(jobs, count) }, () => {
-    const worker = fork(new URL('worker.ts', import.meta.url), without ? [without] : []);
+  const workers = Array.from({ length: options.isVerbose ? 1 : Math.min(jobs, count) }, () => {
+    const worker = fork(program, { execArgv });
     let seed: number | undefined;
     worker.on('message', (outcome: Outcome | 'ready') => {
       if (outcome !== 'ready') outcomes.emit('outcome', outcome);
@@ -51,5 +63,6 @@ export async function* runSeeds({ first, count, jobs = availableParallelism(), w
     }
   } finally {
     for (const worker of workers) worker.kill();
+    await rm(dirname(program), { recursive: true });
   }
 }

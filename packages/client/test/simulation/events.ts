@@ -5,7 +5,7 @@ export const EVENTS = {
   damage: 'Four bytes of a data image change',
   shares: 'Frozen and following shares are made and revoked',
   passwords: 'Passwords are added, changed and removed, at times while the host refuses deletes',
-  rekey: 'Rekeys, with a new password or the same, interrupted and resumed',
+  rekey: 'Rekeys, with a new password or the same, interrupted, and resumed or undone',
   pool: 'Members join and leave a pool',
   lone: 'A device opens one member and does not agree to the others',
   sleep: 'A device sleeps past the grace period, with changes that it has not stored',

@@ -3,7 +3,7 @@ import { MemoryStore } from '@ffs/core/testing';
 import { DAY, MINUTE } from './time.ts';
 import type { World } from './world.ts';
 
-export const LAG_MS = 10 * MINUTE;
+export const LAG_MS = 3 * MINUTE;
 export const POLL_MS = MINUTE;
 
 export interface Photo {

@@ -63,7 +63,7 @@ export class Machine {
     const journals: Journals = {
       pending: async (id) => ({ abandonedJournals: leftOf(id).length, mounts: [] }),
       publish: async (volume) => {
-        for (const left of leftOf(volume.id)) {
+        for (const left of [...(volume.formerIds ?? []), volume.id].flatMap(leftOf)) {
           await volume.recover(left.journal);
           this.#left = this.#left.filter((other) => other !== left);
           this.world.count('journal published');

@@ -95,10 +95,22 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   world.count('rekey finished');
 }
 
+async function undoRekey(machine: Machine, { volume }: Process): Promise<void> {
+  const { owner } = machine.world;
+  const { keys } = partsOf(volume);
+  if (!owner.rekey || owner.running.has('rekey') || keys.recoveryKey() !== owner.recoveryKey) return;
+  owner.running.add('rekey');
+  if (!(await keys.undoRekey().finally(() => owner.running.delete('rekey')))) return;
+  machine.log('  has undone the rekey');
+  owner.rekey = undefined;
+  machine.world.count('rekey undone');
+}
+
 export const SECRET_ACTIONS: Actions = {
   share: { weight: 7, event: 'shares', run: share },
   revoke: { weight: 6, event: 'shares', run: revoke },
   'add a password': { weight: 2, event: 'passwords', run: addPassword },
   'change the password': { weight: 9, event: 'passwords', run: changePassword },
   rekey: { weight: 4, event: 'rekey', run: rekey },
+  'undo the rekey': { weight: 4, event: 'rekey', run: undoRekey },
 };

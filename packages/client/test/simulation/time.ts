@@ -43,8 +43,9 @@ export class Scheduler {
     const end = () => (isDone = true);
     task.then(end, end);
     try {
-      for (let idle = 0, steps = 0; !isDone; ) {
+      for (let idle = 0, steps = 0; ; ) {
         await nextTurn();
+        if (isDone) break;
         const resume =
           this.#paused.length > 0 && this.#paused.splice(this.#random.below(this.#paused.length), 1)[0];
         idle = resume ? 0 : idle + 1;
