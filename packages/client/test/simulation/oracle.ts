@@ -56,7 +56,9 @@ export class Audit {
   static async of(world: World): Promise<Audit> {
     const volume = await openAnew(world, { password: world.owner.recoveryKey });
     assert.equal(volume.behind, undefined, 'The newest state cannot be used.');
-    return new Audit(world, volume, await volume.check({ readData: world.has('damage') }));
+    const report = await volume.check({ readData: world.has('damage') });
+    if (!report.ok) world.log(`--- the check finds ${JSON.stringify(report)}`);
+    return new Audit(world, volume, report);
   }
 
   /** Whatever cannot be read must have been in danger, and must be named by the check. */
@@ -180,7 +182,7 @@ export async function requireRevocations(world: World): Promise<void> {
     const sizes = volume ? sizesIn(await treeOf(volume, () => {})) : [];
     const later = sizes.filter((size) => (ledger.contents.get(size)?.madeAt ?? 0) > time + NEWS_MS);
     assert(later.length === 0, `A revoked secret opens later data: ${what} shows ${later}`);
-    if (!volume || !isForGood) continue;
+    if (!volume || !what.startsWith('The revoked share')) continue;
     const isOpen = await openAnew(world, secret).then(
       () => true,
       () => false,

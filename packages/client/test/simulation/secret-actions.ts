@@ -72,6 +72,8 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   const { world } = machine;
   const { owner, ledger } = world;
   const { keys } = partsOf(volume);
+  // A rekey refuses a volume with unreadable files until their loss is accepted, which no story does.
+  if (ledger.endangered.size > 0 && !owner.rekey) return;
   if (owner.running.has('rekey') || (!owner.rekey && keys.recoveryKey() !== owner.recoveryKey)) return;
   const password =
     owner.passwords.has(secret) && world.random.chance(0.4) ? secret : world.newName('password');

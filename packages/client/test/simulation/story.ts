@@ -7,11 +7,11 @@ import { LAG_MS } from './host.ts';
 import { Line } from './line.ts';
 import { Machine, type Process } from './machine.ts';
 import { type Backup, backUp, bringBack, damageAnImage, rollBack } from './mishaps.ts';
-import { Audit, requireRevocations } from './oracle.ts';
+import { Audit, openAnew, requireRevocations } from './oracle.ts';
 import { partsOf, rekey, SECRET_ACTIONS } from './secret-actions.ts';
 import { Sleeper } from './sleeper.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
-import { treeOf } from './trees.ts';
+import { bytesOf, type Tree, treeOf } from './trees.ts';
 import { COLLECTOR_ACTIONS, changePool, collect, GRACE_MS, UPKEEP_ACTIONS } from './upkeep-actions.ts';
 import type { World } from './world.ts';
 
@@ -279,6 +279,29 @@ export class Story {
         );
       });
     }
-    if (unreadable.length > 0) world.count('loss reported');
+    await this.#storeAgain(new Map([...tree].filter(([path]) => unreadable.includes(path))));
+  }
+
+  /** Whoever still has the bytes of a lost file can store it again. Damage is found only if the write verifies. */
+  async #storeAgain(lost: Tree): Promise<void> {
+    const world = this.#world;
+    const files = [...lost].flatMap(([path, size]) => {
+      const content = size !== 'folder' && world.ledger.contents.get(size);
+      return content ? [{ path, bytes: content.bytes }] : [];
+    });
+    if (files.length === 0) return;
+    const [machine] = this.#writers;
+    machine.crash();
+    await this.#insist(machine, async ({ volume }) => {
+      for (const { path, bytes } of files)
+        await volume.writeFile(path, bytes, { verify: 'image damaged' in world.counts });
+      await volume.commit();
+    });
+    const volume = await openAnew(world, { password: world.owner.recoveryKey });
+    for (const { path, bytes } of files) {
+      const read = await bytesOf(volume, path).catch(() => undefined);
+      assert(read?.equals(bytes), `A lost file was stored again, and still cannot be read: ${path}`);
+    }
+    world.count('lost file stored again');
   }
 }
