@@ -1,7 +1,7 @@
 import type { StoredImage, StoreTraits } from '@ffs/core';
 import { MemoryStore } from '@ffs/core/testing';
 import { DAY, MINUTE } from './time.ts';
-import type { World } from './world.ts';
+import type { Conditions } from './conditions.ts';
 
 export const LAG_MS = 3 * MINUTE;
 export const POLL_MS = MINUTE;
@@ -23,20 +23,21 @@ export class Host {
   readonly traits: StoreTraits;
   readonly isFolder: boolean;
   readonly photos = new Map<string, Photo>();
-  readonly #world: World;
+  readonly #conditions: Conditions;
 
-  constructor(world: World, address: string) {
-    this.#world = world;
+  constructor(conditions: Conditions, address: string) {
+    this.#conditions = conditions;
     this.address = address;
-    this.isFolder = world.has('folder');
+    this.isFolder = conditions.has('folder');
     this.traits = new MemoryStore({
       local: this.isFolder,
+      hasClock: !this.isFolder,
       listingLagMs: this.isFolder ? 0 : LAG_MS,
       imageBytes: 8192,
       pollIntervalMs: POLL_MS,
     }).traits;
-    for (let i = 0; i < (world.has('crowd') ? 110 : 0); i++)
-      this.store(`holiday ${i}`, new Uint8Array(0), world.now - 30 * DAY, 0);
+    for (let i = 0; i < (conditions.has('crowd') ? 110 : 0); i++)
+      this.store(`holiday ${i}`, new Uint8Array(0), conditions.now - 30 * DAY, 0);
   }
 
   get present(): Photo[] {
@@ -45,28 +46,28 @@ export class Host {
 
   /** True now and then on a photo host. */
   quirk(probability: number): boolean {
-    return !this.isFolder && this.#world.fault(probability);
+    return !this.isFolder && this.#conditions.fault(probability);
   }
 
   #lag(): number {
-    return this.quirk(0.3) ? this.#world.random.below(LAG_MS) : 0;
+    return this.quirk(0.3) ? this.#conditions.random.below(LAG_MS) : 0;
   }
 
   store(label: string, bytes: Uint8Array, time: number, lag = this.#lag()): StoredImage {
-    const locator = this.isFolder ? label : this.#world.random.below(2 ** 40).toString(16);
+    const locator = this.isFolder ? label : this.#conditions.random.below(2 ** 40).toString(16);
     const image = { label, locator, name: locator, time, size: bytes.length };
     this.photos.delete(locator);
-    this.photos.set(locator, { image, bytes: new Uint8Array(bytes), listedFrom: this.#world.now + lag });
+    this.photos.set(locator, { image, bytes: new Uint8Array(bytes), listedFrom: this.#conditions.now + lag });
     return image;
   }
 
   remove(locator: string, lag = this.#lag()): void {
     const photo = this.photos.get(locator);
-    if (photo) photo.listedUntil ??= this.#world.now + lag;
+    if (photo) photo.listedUntil ??= this.#conditions.now + lag;
   }
 
   listing(sight: Sight, since = -Infinity): StoredImage[] {
-    const { now, random } = this.#world;
+    const { now, random } = this.#conditions;
     const isShown = ({ image, listedFrom, listedUntil = Infinity }: Photo) => {
       if (sight !== 'listed') return sight === 'archive' || listedUntil === Infinity;
       return listedFrom <= now && now < listedUntil && (this.isFolder || image.time >= since);

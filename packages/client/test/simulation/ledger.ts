@@ -1,5 +1,5 @@
 import type { Tree } from './trees.ts';
-import type { World } from './world.ts';
+import type { Conditions } from './conditions.ts';
 
 /** Small enough to lie in its folder, one block, or more than an image. */
 const SIZES = [16, 700, 700, 5000, 9000];
@@ -46,14 +46,14 @@ export class Ledger {
   readonly endangered = new Set<number>();
   /** When the commits with these messages really ran, where the device or its store has a right clock. */
   readonly commitTimes = new Map<string, { from: number; to: number }>();
-  readonly #world: World;
+  readonly #conditions: Conditions;
 
-  constructor(world: World) {
-    this.#world = world;
+  constructor(conditions: Conditions) {
+    this.#conditions = conditions;
   }
 
   newContent(): Buffer {
-    const { random, now } = this.#world;
+    const { random, now } = this.#conditions;
     const bytes = Buffer.from(random.bytes(random.pick(SIZES) + this.contents.size));
     this.contents.set(bytes.length, { bytes, madeAt: now });
     return bytes;
@@ -66,10 +66,10 @@ export class Ledger {
   }
 
   removed(sizes: number[]): void {
-    for (const write of this.writes) if (sizes.includes(write.size)) write.removedAt ??= this.#world.now;
+    for (const write of this.writes) if (sizes.includes(write.size)) write.removedAt ??= this.#conditions.now;
   }
 
   revoke(what: string, secret: RevokedSecret['secret'], isForGood: boolean): void {
-    this.revoked.push({ what, secret, time: this.#world.now, isForGood });
+    this.revoked.push({ what, secret, time: this.#conditions.now, isForGood });
   }
 }

@@ -1,15 +1,9 @@
 import type { Retention } from '@ffs/core';
-import { Random } from '@ffs/core/testing';
-import { ALL_EVENTS, type Event } from './events.ts';
+import { Conditions, type EventChoice } from './conditions.ts';
 import { Host } from './host.ts';
 import { Ledger } from './ledger.ts';
-import { Scheduler } from './time.ts';
 
-export interface Options {
-  /** The events that a story may hold. Each seed draws about a third of them. All by default. */
-  events?: readonly Event[];
-  /** Events that every story holds. */
-  always?: readonly Event[];
+export interface Options extends EventChoice {
   log?: (line: string) => void;
   /** Also logs each upload and deletion. */
   tracesStores?: boolean;
@@ -29,49 +23,27 @@ export interface Owner {
 }
 
 /** All that one story has. */
-export class World {
-  readonly random: Random;
-  readonly scheduler: Scheduler;
+export class World extends Conditions {
   readonly ledger = new Ledger(this);
   readonly hosts = new Map<string, Host>();
-  readonly events: Event[];
   readonly retention: Retention;
   readonly owner: Owner = { recoveryKey: '', passwords: new Set(), members: ['/a'], running: new Set() };
   /** How often each thing has really happened, to show that the stories are not empty. */
   readonly counts: Record<string, number> = {};
   readonly trace: ((line: string) => void) | undefined;
-  /** False while the hosts and the lines behave. */
-  isFaulty = false;
   readonly #log: Options['log'];
   #serial = 0;
 
-  constructor(seed: number, { events = ALL_EVENTS, always = [], log, tracesStores }: Options) {
-    this.random = new Random(seed);
-    const drawn = ALL_EVENTS.filter(() => this.random.chance(0.35));
-    this.events = ALL_EVENTS.filter(
-      (one) => always.includes(one) || (drawn.includes(one) && events.includes(one)),
-    );
+  constructor(seed: number, { log, tracesStores, ...choice }: Options) {
+    super(seed, choice);
     // Most stories keep no versions, since those would hide a block that was dropped too early.
     const kept = this.random.pick([
       { hours: 24, days: 30, months: 12 },
       { hours: 48, days: 0, months: 0 },
     ]);
     this.retention = this.has('history') ? kept : { hours: 0, days: 0, months: 0 };
-    this.scheduler = new Scheduler(this.random);
     this.#log = log;
     this.trace = tracesStores ? (line) => this.log(`    ${line}`) : undefined;
-  }
-
-  get now(): number {
-    return this.scheduler.now;
-  }
-
-  has(event: Event): boolean {
-    return this.events.includes(event);
-  }
-
-  fault(probability: number): boolean {
-    return this.isFaulty && this.random.chance(probability);
   }
 
   hostAt(address: string): Host {
