@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { FfsError } from '@ffs/core';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyImages, encodePoolNote, listImages } from '@ffs/stores/portable';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   addMembers,
   createSession,
@@ -138,6 +139,53 @@ describe('a copy of a pool', () => {
       'in the pool home',
     );
   });
+});
+
+test('a member that misses its note is not reported as added', async () => {
+  const { hosts, first, open, add } = await volumeIn('/a');
+  const member = hosts.at('/b');
+  const list = member.list.bind(member);
+  // It answers until it has the key slots.
+  const listing = vi.spyOn(member, 'list').mockImplementation((options) => {
+    if (member.files.size > 1) throw new FfsError('unreachable', 'Away.');
+    return list(options);
+  });
+  await expect(add(first, '/b')).rejects.toThrow('Add it again');
+  listing.mockRestore();
+  await add(await open('/a', joining), '/b');
+  expect((await open('/b', joining)).store.traits.members).toEqual(['/a', '/b']);
+});
+
+test('collection leaves the copies that the removal of a member has made', async () => {
+  const { hosts, open } = await volumeIn(POOL);
+  const [a, b] = [hosts.at('/a'), hosts.at('/b')];
+  const onlyOnA = (await listImages(a)).images.filter(
+    ({ label }) => ![...b.files.values()].some((file) => file.label === label),
+  );
+  await copyImages(a, b, onlyOnA);
+  const copies = [...b.files.keys()];
+  await (await open(POOL)).volume.upkeep?.collect();
+  expect([...b.files.keys()]).toEqual(expect.arrayContaining(copies));
+});
+
+test('a commit is refused after a rollback to before a member was added', async () => {
+  const { hosts, first, add } = await volumeIn('/a');
+  const { files } = hosts.at('/a');
+  const before = new Set(files.keys());
+  await add(first, '/b');
+  for (const name of files.keys()) if (!before.has(name)) files.delete(name);
+  hosts.at('/b').files.clear();
+  await expect(write(first, '/late')).rejects.toMatchObject({ code: 'rolled-back' });
+});
+
+test('a pool keeps its members while a rekey is unfinished', async () => {
+  const { first, add, remove } = await volumeIn(POOL);
+  const stop = new AbortController();
+  const rekey = first.volume.keys?.rekey('another', { signal: stop.signal, onRecoveryKey: () => stop.abort() });
+  await expect(rekey).rejects.toMatchObject({ code: 'cancelled' });
+  const refusal = { code: 'EBUSY', next: 'finish-rekey' };
+  await expect(add(first, '/c')).rejects.toMatchObject(refusal);
+  await expect(remove('/a')).rejects.toMatchObject(refusal);
 });
 
 describe('an open session', () => {

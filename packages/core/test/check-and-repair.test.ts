@@ -25,6 +25,23 @@ async function expectWayOn({ volume, open }: TestVolume): Promise<void> {
   expect(await volume.check({ readData: true })).toMatchObject({ ok: true, next: undefined });
 }
 
+it('names a lost conflict copy, and not the file beside it', async () => {
+  const test = await newVolume(undefined, { imageBytes: 4096 });
+  const [one, other] = [await test.open(), await test.open()];
+  await one.writeFile('/file', new Random('conflict').bytes(2 ** 20));
+  await one.commit();
+  for (const content of ['small', 'later', 'latest']) {
+    await other.writeFile('/file', text(content));
+    await other.status();
+  }
+  await other.commit();
+  for (const { locator } of filesOfKind(test, 'data')) test.store.files.delete(locator);
+  const volume = await test.open();
+  expect(await textOf(volume, '/file')).toBe('latest');
+  const [, copy] = await namesIn(volume);
+  expect((await volume.check()).lostFiles.filter(({ at }) => !at)).toEqual([{ path: `/${copy}` }]);
+});
+
 describe('a newest commit that is cut short', () => {
   it.each(['stayed open', 'opens it again'])(
     'is lost changes, with a way on, for a machine that %s',

@@ -121,6 +121,41 @@ describe('a store that goes back in time', () => {
     await expect(volume.commit()).rejects.toThrow('rolled back');
   });
 
+  /** The store goes back, and then takes one commit that builds on what is gone. */
+  async function withStrayCommit() {
+    const test = await newVolume(undefined, { pollIntervalMs: 24 * HOUR });
+    const { store, volume, open } = test;
+    await volume.mkdir('/early');
+    await volume.commit();
+    const rollBack = backUp(store);
+    await grow(test);
+    const local = new MemoryLocalState();
+    await open({ local });
+    await volume.mkdir('/stray');
+    await volume.commit();
+    const stray = filesOfKind(test, 'commit').at(-1) as ReturnType<typeof filesOfKind>[0];
+    rollBack();
+    store.files.set(stray.locator, stray);
+    return { open, local };
+  }
+
+  it('refuses a commit that other devices would pass over, though its head is there', async () => {
+    const { open, local } = await withStrayCommit();
+    const marked = await open({ local });
+    await marked.mkdir('/after');
+    await expect(marked.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+  });
+
+  it('shows every commit on the older state, however many follow', async () => {
+    const { open } = await withStrayCommit();
+    const volume = await open();
+    for (let i = 0; i < 30; i++) {
+      await volume.mkdir(`/after ${i}`);
+      await volume.commit();
+    }
+    expect(await namesIn(await open())).toHaveLength(31);
+  });
+
   it('is noticed by polls that leave the older images out', async () => {
     const test = await newVolume();
     await grow(test);

@@ -1,3 +1,4 @@
+import { FfsError, type Volume } from '@ffs/core';
 import {
   checkPool,
   copyImages,
@@ -10,7 +11,15 @@ import {
   refuseTwins,
 } from '@ffs/stores/portable';
 import type { Session } from '../session/session.ts';
-import { adopt, requireAllMembers, requirePool, type StoreOpener, withOpened, withStore } from './change.ts';
+import {
+  adopt,
+  requireAllMembers,
+  requireNoRekey,
+  requirePool,
+  type StoreOpener,
+  withOpened,
+  withStore,
+} from './change.ts';
 import { upkeepOf } from './record.ts';
 
 export interface Addition {
@@ -26,12 +35,22 @@ export function definitionOf({ pool, store }: Session, name: string): PoolDefini
   return pool?.definition ?? checkPool({ name, members: [{ address: store.address }] });
 }
 
+/** A member that does not answer a listing is given no note, and without one it would pass for the whole volume. */
+async function requireNoteOn(members: Iterable<string>, volume: Volume): Promise<void> {
+  const notes = (await volume.images()).filter(({ role }) => role === 'note');
+  for (const address of members) {
+    if (notes.some(({ member }) => member === address)) continue;
+    throw new FfsError('unreachable', `${address} stopped answering while it was being added. Add it again.`);
+  }
+}
+
 /** Gives new members the key slots, so that each opens the volume by itself, and then records them. */
 export async function addMembers(session: Session, { members, name, openStore }: Addition) {
   const { found, volume, store } = session;
   upkeepOf(volume);
   await volume.refresh();
   requireAllMembers(store);
+  await requireNoRekey(volume);
   const before = definitionOf(session, name);
   const byAddress = new Map(before.members.map((member) => [member.address, member]));
   const addresses = new Set(members.map(({ address }) => address));
@@ -51,7 +70,10 @@ export async function addMembers(session: Session, { members, name, openStore }:
         await copyImages(store, member, lacking);
       });
     }
-    await withOpened(await found.unlockIn(pool), {}, (pooled) => adopt(found, requirePool(pool), pooled));
+    await withOpened(await found.unlockIn(pool), {}, async (pooled) => {
+      await adopt(found, requirePool(pool), pooled);
+      await requireNoteOn(addresses, pooled);
+    });
   });
   await volume.refresh();
   return after;

@@ -45,6 +45,14 @@ export function requireAllMembers({ address, traits }: HostStore): void {
   throw new FfsError('unreachable', message, { next: 'open-pool' });
 }
 
+/** The copy under the new keys keeps the members that it began with, and only this volume's images are moved. */
+export async function requireNoRekey(volume: Volume): Promise<void> {
+  if (!(await volume.keys?.planRekey())?.unfinished) return;
+  throw new FfsError('EBUSY', 'A rekey of this volume is unfinished, so its pool stays as it is.', {
+    next: 'finish-rekey',
+  });
+}
+
 /** Makes `pool` the volume's pool, for every device and then for this one. */
 export async function adopt(found: FoundVolume, pool: PoolStore, volume: Volume): Promise<void> {
   const definition: PoolDefinition = pool.definition;

@@ -9,7 +9,15 @@ import {
 } from '@ffs/core';
 import { copyImages, formatPool, labelsOf, listImages, type PoolDefinition } from '@ffs/stores/portable';
 import type { FoundVolume } from '../session/find.ts';
-import { adopt, requirePool, type StoreOpener, wholePoolOf, withOpened, withStore } from './change.ts';
+import {
+  adopt,
+  requireNoRekey,
+  requirePool,
+  type StoreOpener,
+  wholePoolOf,
+  withOpened,
+  withStore,
+} from './change.ts';
 import { upkeepOf } from './record.ts';
 
 export interface RemoveOptions extends LongTask {
@@ -101,6 +109,8 @@ export async function removeMember(
     const reason = `${mount.mountPoint} was mounted by the address of this member.`;
     throw new FfsError('EBUSY', `${reason} Unmount it first.`, { path: mount.mountPoint });
   }
+  // A rekey needs every member, so a lost one must be able to leave first.
+  if (!options.lost) await withOpened(await found.unlockIn(pool), { readOnly: true }, requireNoRekey);
   return withStore(options.openStore(formatPool(after)), async (rest) => {
     const moved = new Set<string>();
     const moveOff = async () => (options.lost ? [] : drain(found, member, { rest, moved }, options));

@@ -26,6 +26,11 @@ async function bestView(replica: Replica, opening: Opening): Promise<View> {
   return { ...newest, behind: newest.behind ?? whole.behind };
 }
 
+/** What a device that has never seen the volume would make of this listing. */
+export function viewOfNewDevice(replica: Replica): Promise<View> {
+  return bestView(replica, {});
+}
+
 /** The view that a volume opens with. It waits out a lagging listing, and notices a rollback. */
 export async function firstView(replica: Replica, opening: Opening): Promise<View & { state: State }> {
   const { catalog, keyring, platform, warn } = replica.environment;

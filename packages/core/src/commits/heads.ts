@@ -105,12 +105,13 @@ export async function findView(source: HeadSource, current: View, takeAny: boole
   const excluded = new Set<string>();
   for (;;) {
     const found = await loadHeads(source, current.heads, excluded);
-    const newest = found.heads.find((head) => !current.heads.includes(head));
+    const newer = found.heads.filter((head) => !current.heads.includes(head));
     const behind = found.behind ?? (excluded.size > 0 ? 'incomplete' : undefined);
-    if (!newest) return { ...current, behind, cause: found.cause };
+    if (newer.length === 0) return { ...current, behind, cause: found.cause };
     const state = await mergeHeads(source.trees, found.heads).catch(ignoring('damaged'));
     if (state && (takeAny || hasItsMetadata(source.catalog, state, current.state)))
       return { ...found, state, behind };
-    excluded.add(dotKey(newest.dot));
+    const lacking = newer.find((head) => !hasItsMetadata(source.catalog, head.state, current.state));
+    excluded.add(dotKey((lacking ?? newer[0]).dot));
   }
 }

@@ -40,8 +40,8 @@ export class KeyWatch {
    * But a rekey deletes nothing until the new volume's images are listed, so those give it away.
    */
   get mayBeRekeyed(): boolean {
-    if (this.#environment.catalog.lagMs === 0) return false;
-    this.#slots();
+    const hasSlot = this.#slots().length > 0;
+    if (hasSlot && this.#environment.catalog.lagMs === 0) return false;
     return this.#hadSlot && this.#newestOfOthers() > this.#clearedUntil;
   }
 

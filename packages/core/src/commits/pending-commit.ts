@@ -2,7 +2,7 @@ import { ignore } from '../async.ts';
 import type { Dot } from '../dot.ts';
 import { FfsError } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
-import { idOf } from '../images/image-entry.ts';
+import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import type { Parcel } from '../segments/parcel.ts';
 import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
 import { LEASE_MS } from '../time.ts';
@@ -81,7 +81,12 @@ export class PendingCommit {
     const { parcels, folded } = await fold(commits, chosen, outbox.limitOf('data'));
     for (const parcel of parcels) this.#carry(parcel);
     batch.closeStripe();
-    let map = [...state.map.filter((entry) => !folded.includes(entry)), ...batch.entries];
+    const isGone = ({ ids, stream }: ImageEntry) =>
+      stream === 'metadata' && !ids.some((id) => catalog.has(id));
+    // If more is gone than the fold has saved, the map keeps all of that, so that other devices see the rollback.
+    const isMended = state.map.filter(isGone).every((entry) => folded.includes(entry));
+    const retired = isMended ? folded : folded.filter((entry) => !isGone(entry));
+    let map = [...state.map.filter((entry) => !retired.includes(entry)), ...batch.entries];
     if (shouldSpill(map)) {
       writePages(batch, map.filter(isSettled));
       map = [...new Set([...map, ...batch.entries])].filter((entry) => !isSettled(entry));

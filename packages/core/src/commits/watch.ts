@@ -1,10 +1,11 @@
-import type { Dot } from '../dot.ts';
+import { type Dot, sameDot } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { isStillThere } from '../images/lag.ts';
 import { SECOND } from '../time.ts';
 import type { Commit } from './commit-image.ts';
-import { areReadable, isSeenBy, loadHeads } from './heads.ts';
+import { viewOfNewDevice } from './first-view.ts';
+import { areReadable, hasItsMetadata, isSeenBy, loadHeads } from './heads.ts';
 import { KeyWatch } from './key-watch.ts';
 import { LAG_PAUSES_MS, lagging } from './lag.ts';
 import type { Replica } from './replica.ts';
@@ -51,10 +52,22 @@ export class Watch {
   #marked: Dot[] = [];
   #headVanishedAt: number | undefined;
   #headsStoredAt: number | undefined;
+  /** The clock of the newest pool note that has been listed. */
+  #notedAt = 0;
 
   constructor(replica: Replica) {
     this.#replica = replica;
     this.#keys = new KeyWatch(replica.environment);
+    this.#hasLostNote();
+  }
+
+  /** After a rollback to before a pool changed, other devices no longer look where this one writes. */
+  #hasLostNote(): boolean {
+    const { catalog, keyring } = this.#replica.environment;
+    const notes = catalog.own(keyring).filter(({ kind }) => kind === 'note');
+    const newest = Math.max(0, ...notes.map(({ dot }) => dot.clock));
+    this.#notedAt = Math.max(this.#notedAt, newest);
+    return newest < this.#notedAt && catalog.store.traits.members !== undefined;
   }
 
   /** While a rekey runs, the volume may be deleted at any moment, and only a full listing shows that. */
@@ -80,7 +93,7 @@ export class Watch {
   /** Lists what is new. If a head has gone or come back, it lists everything, since more may have. */
   async poll(): Promise<void> {
     const { catalog } = this.#replica;
-    if (this.isOnAlert) return catalog.refresh('full');
+    if (this.#hasLostNote() || this.isOnAlert) return catalog.refresh('full');
     const [since, lackedHead] = [this.#headsSince(), this.lacksHead];
     const isCheap =
       since !== undefined &&
@@ -92,6 +105,8 @@ export class Watch {
   /** Halts the volume until its view includes these heads. */
   async requireHeads(heads: Dot[]): Promise<void> {
     this.#marked = heads;
+    this.#notedAt = 0;
+    this.#hasLostNote();
     this.#replica.halt = (await this.#reachesMark()) ? undefined : behindMark();
   }
 
@@ -124,7 +139,7 @@ export class Watch {
   async checkListing(): Promise<void> {
     const replica = this.#replica;
     if (replica.catalog.absentMembers.length > 0) return;
-    const isSuspect = this.isOnAlert || hasCode(replica.halt, 'no-volume');
+    const isSuspect = this.#hasLostNote() || this.isOnAlert || hasCode(replica.halt, 'no-volume');
     if ((isSuspect || this.lacksHead) && (await this.#keys.isDeleted(isSuspect))) {
       replica.halt = deleted();
       throw replica.halt;
@@ -198,7 +213,7 @@ export class Watch {
 
   async #standsAlone({ state }: Commit): Promise<boolean> {
     const { catalog } = this.#replica;
-    if (!areReadable(catalog, state, state.map)) return false;
+    if (this.#hasLostNote() || !areReadable(catalog, state, state.map)) return false;
     const listed = state.map.filter(({ ids }) => ids.some((id) => catalog.has(id)));
     for (const entry of listed.reverse()) if (!(await isStillThere(catalog, entry))) return false;
     return true;
@@ -219,7 +234,23 @@ export class Watch {
     }
     if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted();
     if (await isSeenBy(trees, others, commit.dot)) return 'stored';
+    if (this.#hasLostNote()) return 'heads-gone';
     if (!(await this.#areHeadsThere(others))) return 'heads-gone';
-    return areReadable(catalog, commit.state, [commit.entry, ...added]) ? 'stored' : 'images-gone';
+    if (!areReadable(catalog, commit.state, [commit.entry, ...added])) return 'images-gone';
+    return (await this.#isPassedOver(commit)) ? 'heads-gone' : 'stored';
+  }
+
+  /**
+   * Whether other devices would show an older state instead. The heads may be there and yet build on images that
+   * are not, as does a commit that went up just after a rollback.
+   */
+  async #isPassedOver({ state, dot }: Commit): Promise<boolean> {
+    const replica = this.#replica;
+    const { catalog, trees, view } = replica;
+    // A repair works on what is incomplete, and a part of a pool cannot tell.
+    const isUpkeep = !sameDot(state.collection?.dot, view.state?.collection?.dot);
+    if (isUpkeep || catalog.store.traits.partOfPool !== undefined) return false;
+    if (hasItsMetadata(catalog, state, undefined)) return false;
+    return !(await isSeenBy(trees, (await viewOfNewDevice(replica)).heads, dot));
   }
 }

@@ -83,7 +83,7 @@ export class Catalog {
       if (!label) continue;
       if (!known.has(label)) known.set(label, keyring.recognise(label));
       const identity = known.get(label);
-      if (identity) own.push({ ...identity, image, label });
+      if (identity) own.push({ id: identity.id, kind: identity.kind, dot: identity.dot, image, label });
     }
     return own;
   }

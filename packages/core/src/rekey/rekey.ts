@@ -120,6 +120,9 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
     if (slots) await restoreSlots(successor, slots, settings.redundancy.parity);
     else {
       await inherit(source, target, task);
+      // A member without the note would pass for the whole volume.
+      await catalog.refreshUntilStable();
+      catalog.requireWhole('its keys cannot be changed everywhere');
       // Only its several note images tell a copy of a pool from a member, so a copy must not be left with one.
       const isCopy = !environment.catalog.store.traits.members && newestNoteIds(environment).length > 1;
       const note = isCopy ? undefined : await readNote(environment);

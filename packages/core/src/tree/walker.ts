@@ -4,6 +4,7 @@ import { decode } from '../encoding/codec.ts';
 import { type FfsError, hasCode } from '../errors.ts';
 import { joinPath } from '../paths.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
+import { conflictName, distinctVersions } from './conflicts.ts';
 import { versionsIn } from './directory.ts';
 import { type Entry, isDirectory, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
@@ -15,6 +16,8 @@ export interface Visitor {
   /** Called for a node that cannot be read. Without it the walk fails. */
   unreadable?(error: FfsError, path: string): void;
 }
+
+type FollowLink = (id: string, path: string, isCopy: boolean) => Promise<void>;
 
 /** Visits every block below the roots that it is given, and skips the nodes that it has visited before. */
 export class Walker {
@@ -45,12 +48,12 @@ export class Walker {
   async tree({ root, links }: Tree): Promise<void> {
     const table = new Table(this.#trees, versionsCodec, links);
     const named = new Set<string>();
-    const followLink = async (id: string, path: string) => {
+    const followLink = async (id: string, path: string, isCopy: boolean) => {
       named.add(id);
       const versions = await table.get(id).catch((error) => this.#report(error, path));
       // A device that was long away has moved a name of a file that was deleted and collected meanwhile.
       if (versions?.length === 0) this.#report(new Unmapped(), path);
-      for (const entry of versions ?? []) await this.entry(entry, path);
+      await this.#versions(versions ?? [], path, undefined, isCopy);
     };
     for (const entry of root) await this.entry(entry, '/', followLink);
     await this.btree(links, '(hard links)', async ({ key, value }) => {
@@ -59,14 +62,33 @@ export class Walker {
     });
   }
 
-  async entry(entry: Entry, path: string, followLink?: (id: string, path: string) => Promise<void>) {
-    if (entry.kind === 'link') return followLink?.(entry.id, path);
+  /** Visits the versions of one name, each under the path that a listing shows for it. */
+  async #versions(
+    versions: Entry[],
+    path: string,
+    followLink?: FollowLink,
+    areCopies = false,
+  ): Promise<void> {
+    const shown = distinctVersions(versions);
+    for (const version of versions) {
+      const isCopy = areCopies || shown.indexOf(version) > 0;
+      if (version.kind === 'link') await followLink?.(version.id, path, isCopy);
+      else
+        await this.entry(
+          version,
+          isCopy ? path.replace(/[^/]*$/, (name) => conflictName(name, version)) : path,
+          followLink,
+        );
+    }
+  }
+
+  async entry(entry: Entry, path: string, followLink?: FollowLink) {
     if (entry.thumbnail) await this.#visitor.block(entry.thumbnail, 'thumbnail', path);
     for (const { ref } of entry.chunks ?? []) await this.#visitor.block(ref, 'data', path);
     if (!entry.tree) return;
     await this.btree(entry.tree, path, async (item) => {
       if (!isDirectory(entry)) return this.#visitor.block(childOf(item), 'data', path);
-      for (const child of versionsIn(item)) await this.entry(child, joinPath(path, item.key), followLink);
+      await this.#versions(versionsIn(item), joinPath(path, item.key), followLink);
     });
   }
 }

@@ -20,13 +20,9 @@ export async function findOrphans(engine: StateReader, entries: ImageEntry[]): P
 
 /** Second uploads of an image. Every collector keeps the one with the lowest locator, once it has proved good. */
 export async function findDuplicates(engine: StateReader): Promise<OwnImage[]> {
-  const { catalog, environment, reader, state } = engine;
-  // Slots belong on every member of a pool, and repair moves redundant images between members.
-  const spansMembers = (own: OwnImage) => own.kind !== 'slot' && state.settings.redundancy.parity === 0;
-  const groups = groupBy(
-    catalog.own(environment.keyring),
-    (own) => `${own.id} ${spansMembers(own) || own.image.member}`,
-  );
+  const { catalog, environment, reader } = engine;
+  // An upload on another member is no spare: the first member may be leaving the pool.
+  const groups = groupBy(catalog.own(environment.keyring), (own) => `${own.id} ${own.image.member}`);
   const duplicates: OwnImage[] = [];
   for (const group of groups.values()) {
     if (group.length === 1) continue;
