@@ -1,7 +1,7 @@
 import type { StoredImage, StoreTraits } from '@ffs/core';
 import { MemoryStore } from '@ffs/core/testing';
-import { DAY, MINUTE } from './time.ts';
 import type { Conditions } from './conditions.ts';
+import { DAY, MINUTE } from './time.ts';
 
 export const LAG_MS = 3 * MINUTE;
 export const POLL_MS = MINUTE;

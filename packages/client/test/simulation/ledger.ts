@@ -1,5 +1,5 @@
-import type { Tree } from './trees.ts';
 import type { Conditions } from './conditions.ts';
+import type { Tree } from './trees.ts';
 
 /** Small enough to lie in its folder, one block, or more than an image. */
 const SIZES = [16, 700, 700, 5000, 9000];

@@ -7,7 +7,15 @@ import type { World } from './world.ts';
 
 const REFUSALS = ['ENOENT', 'EEXIST', 'ENOTDIR', 'EISDIR', 'ENOTEMPTY', 'EINVAL', 'EPERM', 'EBUSY'] as const;
 /** A listing that lags or skips can hide any image for a while. Whether it was lost shows at the end. */
-const SETBACKS = ['unreachable', 'restricted', 'damaged', 'no-volume', 'rolled-back', 'EROFS'] as const;
+const SETBACKS = [
+  'unreachable',
+  'restricted',
+  'damaged',
+  'image-missing',
+  'no-volume',
+  'rolled-back',
+  'EROFS',
+] as const;
 
 /** A running program with an open session. All of it is lost in a crash. */
 export interface Process {

@@ -27,7 +27,7 @@ export async function openAnew(world: World, secret: Secret, sight: Sight = 'pre
 }
 
 /** Reads all that a state holds, and gives the paths that are damaged. */
-async function readAll({ ledger }: World, files: Files, skipped = new Set<number>()) {
+async function readAll({ ledger }: World, files: Files) {
   const unreadable: string[] = [];
   const note = (path: string, error: unknown) => {
     if (!hasCode(error, 'damaged')) throw error;
@@ -35,7 +35,7 @@ async function readAll({ ledger }: World, files: Files, skipped = new Set<number
   };
   const tree = await treeOf(files, note);
   for (const [path, size] of tree) {
-    if (size === 'folder' || size === 0 || skipped.has(size)) continue;
+    if (size === 'folder' || size === 0) continue;
     const bytes = await bytesOf(files, path).catch((error) => note(path, error));
     assert(
       !bytes || ledger.contents.get(size)?.bytes.equals(bytes),
@@ -170,6 +170,19 @@ function without(tree: Tree, unreadable: string[]): Tree {
   return new Map(
     [...tree].filter(([path]) => !unreadable.some((top) => path !== top && isWithin(path, top))),
   );
+}
+
+/** Older files may be gone with a rollback, but not those that were stored after it. */
+export async function requireAfterRollback(world: World, stored: Write[]): Promise<void> {
+  const owed = stored.filter(({ removedAt }) => removedAt === undefined).map(({ size }) => size);
+  if (owed.length === 0) return;
+  const volume = await openAnew(world, { password: world.owner.recoveryKey }).catch((error) =>
+    assert.fail(`A commit was acknowledged after a rollback, and the volume does not open: ${error}`),
+  );
+  const { tree, unreadable } = await readAll(world, volume);
+  const sizes = [...tree].filter(([path]) => !unreadable.includes(path)).map(([, held]) => held);
+  const lost = owed.filter((size) => !sizes.includes(size));
+  assert(lost.length === 0, `A write that was acknowledged after a rollback is lost: ${lost}`);
 }
 
 /** No revoked secret opens later data. Its holder may have kept every image that was ever stored. */

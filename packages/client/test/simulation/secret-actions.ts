@@ -74,7 +74,7 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   const { keys } = partsOf(volume);
   // A rekey refuses a volume with unreadable files until their loss is accepted, which no story does.
   if (ledger.endangered.size > 0 && !owner.rekey) return;
-  if (owner.running.has('rekey') || (!owner.rekey && keys.recoveryKey() !== owner.recoveryKey)) return;
+  if (world.isOwnerBusy || (!owner.rekey && keys.recoveryKey() !== owner.recoveryKey)) return;
   const password =
     owner.passwords.has(secret) && world.random.chance(0.4) ? secret : world.newName('password');
   owner.rekey ??= { password, keys: new Set([owner.recoveryKey]) };
@@ -82,8 +82,7 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   plan.keys.add(keys.recoveryKey());
   for (const id of ledger.shares.keys()) ledger.endingShares.add(id);
   machine.log(`  to ${plan.password}`);
-  owner.running.add('rekey');
-  const { recoveryKey } = await keys.rekey(plan.password).finally(() => owner.running.delete('rekey'));
+  const { recoveryKey } = await world.keepOwnerBusy(() => keys.rekey(plan.password));
   machine.log('  has rekeyed');
   machine.crash();
   plan.keys.delete(recoveryKey);
@@ -98,14 +97,14 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
 }
 
 async function undoRekey(machine: Machine, { volume }: Process): Promise<void> {
-  const { owner } = machine.world;
+  const { world } = machine;
+  const { owner } = world;
   const { keys } = partsOf(volume);
-  if (!owner.rekey || owner.running.has('rekey') || keys.recoveryKey() !== owner.recoveryKey) return;
-  owner.running.add('rekey');
-  if (!(await keys.undoRekey().finally(() => owner.running.delete('rekey')))) return;
+  if (!owner.rekey || world.isOwnerBusy || keys.recoveryKey() !== owner.recoveryKey) return;
+  if (!(await world.keepOwnerBusy(() => keys.undoRekey()))) return;
   machine.log('  has undone the rekey');
   owner.rekey = undefined;
-  machine.world.count('rekey undone');
+  world.count('rekey undone');
 }
 
 export const SECRET_ACTIONS: Actions = {

@@ -4,10 +4,11 @@ import { makeVolume } from '../../src/index.ts';
 import { type Actions, actAtRandom } from './actions.ts';
 import { FILE_ACTIONS, put, release, remove } from './file-actions.ts';
 import { LAG_MS } from './host.ts';
+import type { Write } from './ledger.ts';
 import { Line } from './line.ts';
 import { Machine, type Process } from './machine.ts';
 import { type Backup, backUp, bringBack, damageAnImage, rollBack } from './mishaps.ts';
-import { Audit, openAnew, requireRevocations } from './oracle.ts';
+import { Audit, openAnew, requireAfterRollback, requireRevocations } from './oracle.ts';
 import { partsOf, rekey, SECRET_ACTIONS } from './secret-actions.ts';
 import { Sleeper } from './sleeper.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
@@ -70,10 +71,11 @@ export class Story {
   static async tell(world: World): Promise<void> {
     await createVolume(world);
     const story = new Story(world);
-    for (let rounds = 2 + world.random.below(3); rounds > 0; rounds--) {
+    await story.#round();
+    do {
+      await story.#interlude();
       await story.#round();
-      if (rounds > 1) await story.#interlude();
-    }
+    } while (world.random.chance(0.3));
     await story.#ending();
   }
 
@@ -115,7 +117,12 @@ export class Story {
     if (isLong) await this.#longAbsence();
     else this.#pass(random.pick([MINUTE, HOUR, 30 * HOUR]));
     if (random.chance(0.6)) await this.#wake();
-    if (this.#sleeper) return;
+    if (!this.#sleeper) await this.#mishaps();
+  }
+
+  async #mishaps(): Promise<void> {
+    const world = this.#world;
+    const { random } = world;
     if (world.has('damage') && !world.counts['image damaged'] && random.chance(0.7)) {
       await this.#settle();
       await damageAnImage(world);
@@ -129,10 +136,12 @@ export class Story {
   async #longAbsence(): Promise<void> {
     const world = this.#world;
     await this.#settle();
-    await this.#collect();
+    // In a folder, only one device's clock can measure the grace period.
+    const collector = world.random.pick(this.#awake);
+    await this.#collect(collector);
     this.#sleeper?.oversleep();
     this.#pass(world.has('history') ? world.random.pick([GRACE_MS + HOUR, 400 * DAY]) : GRACE_MS + HOUR);
-    if (this.#sleeper) await this.#collect();
+    if (this.#sleeper) await this.#collect(collector);
   }
 
   async #wake(): Promise<void> {
@@ -151,28 +160,23 @@ export class Story {
     this.#pass(HOUR);
   }
 
-  /** Every device has seen the newer state. What one stores after the rollback must be there to read. */
+  /** Every writer has seen the newer state. What one stores after the rollback must be there to read. */
   async #rollback(backup: Backup): Promise<void> {
     const world = this.#world;
     await this.#settle();
-    for (const machine of this.#machines) await this.#insist(machine, ({ volume }) => volume.refresh());
+    for (const machine of this.#writers) await this.#insist(machine, ({ volume }) => volume.refresh());
     world.log('--- the stores are rolled back');
     const undone = rollBack(world, backup);
-    const since = world.now;
     this.#pass(HOUR);
+    const stored: Write[] = [];
     for (const machine of this.#writers) {
+      const since = world.now;
       if (world.random.chance(0.3)) machine.crash();
       await machine.attempt((process) => FILE_ACTIONS['write and commit'].run(machine, process));
+      // One member cannot tell an image that is gone from one on another, so its write is owed only at the end.
+      if (!machine.isLone) stored.push(...world.ledger.writes.filter(({ storedAt = 0 }) => storedAt > since));
     }
-    const stored = world.ledger.writes.filter(({ storedAt = 0 }) => storedAt > since);
-    if (stored.length > 0) {
-      const audit = await Audit.of(world).catch((error) =>
-        assert.fail(
-          `A commit was acknowledged in a store that was rolled back, and cannot be opened: ${error}`,
-        ),
-      );
-      await audit.requireWrites((write) => stored.includes(write));
-    }
+    await requireAfterRollback(world, stored);
     world.log('--- the newer images are brought back');
     bringBack(world, undone);
     this.#pass(HOUR);
@@ -188,6 +192,7 @@ export class Story {
     world.scheduler.pass(LAG_MS);
     if (!machine.line.isDead) machine.line.writesLeft = Infinity;
     if (machine.process && !machine.line.isDead && (await machine.attempt(action))) return;
+    world.scheduler.pass(LAG_MS);
     machine.crash();
     machine.isLone = false;
     await action(await machine.start(secret ?? world.owner.recoveryKey));
@@ -199,12 +204,13 @@ export class Story {
     const { owner } = world;
     world.isFaulty = false;
     world.log('--- settling');
-    if (owner.running.size > 0) await this.#wake();
+    if (owner.busyUntil === Infinity) await this.#wake();
     const helper = this.#awake.find(({ isLone }) => !isLone) ?? this.#awake[0];
     if (owner.rekey) await this.#finishRekey(helper, owner.rekey.password);
     if (owner.poolChange) await this.#insist(helper, (process) => changePool(helper, process));
     for (const machine of this.#awake) {
-      if (machine.hasLeftJournals) machine.crash();
+      if (machine.hasLeftJournals || machine.line.isDead) machine.crash();
+      if (!machine.process && !machine.hasLeftJournals) continue;
       await this.#insist(machine, async (process) => {
         await release(process);
         await machine.commit(process);
@@ -225,8 +231,7 @@ export class Story {
     await rekey(machine, process);
   }
 
-  async #collect(): Promise<void> {
-    const machine = this.#world.random.pick(this.#awake);
+  async #collect(machine: Machine): Promise<void> {
     machine.log('collects');
     // A lone member must refuse, and damage may make any device do so.
     const mayRefuse = machine.isLone || this.#world.ledger.endangered.size > 0;
@@ -238,6 +243,7 @@ export class Story {
     const world = this.#world;
     const { random, ledger, retention } = world;
     await this.#wake();
+    await this.#mishaps();
     await this.#settle();
     for (const machine of this.#machines.filter(({ isLone }) => isLone)) {
       machine.isLone = false;
@@ -251,7 +257,7 @@ export class Story {
       await last.commit(process);
     });
     if (retention.hours > 0) this.#pass(random.pick([HOUR, 20 * HOUR, 20 * DAY]));
-    await this.#collect();
+    await this.#collect(random.pick(this.#machines));
     await this.#judge();
   }
 

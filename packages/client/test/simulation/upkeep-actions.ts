@@ -24,7 +24,7 @@ async function repair(machine: Machine, { volume }: Process): Promise<void> {
 export async function changePool(machine: Machine, { session, secret }: Process): Promise<void> {
   const { world, line } = machine;
   const { owner, random } = world;
-  if (owner.running.has('pool') || machine.isLone) return;
+  if (world.isOwnerBusy || machine.isLone) return;
   const adds = owner.members.length < 2 || (owner.members.length < 3 && random.chance(0.4));
   owner.poolChange ??= adds
     ? { kind: 'add', member: `/${world.newName('store')}` }
@@ -32,8 +32,7 @@ export async function changePool(machine: Machine, { session, secret }: Process)
   const { kind, member } = owner.poolChange;
   machine.log(`  ${kind} ${member}`);
   owner.members = owner.members.filter((other) => other !== member);
-  owner.running.add('pool');
-  try {
+  await world.keepOwnerBusy(async () => {
     if (kind === 'add') {
       await addMembers(session, { members: [{ address: member }], name: 'home', openStore: line.open });
       owner.members.push(member);
@@ -43,9 +42,7 @@ export async function changePool(machine: Machine, { session, secret }: Process)
       const isMember = found.note?.members.some(({ address }) => address === member);
       if (isMember) await removeMember(found, member, { openStore: line.open });
     }
-  } finally {
-    owner.running.delete('pool');
-  }
+  });
   machine.log(`  has changed the pool to ${owner.members}`);
   owner.poolChange = undefined;
   world.count(`member ${kind === 'add' ? 'added' : 'removed'}`);

@@ -1,6 +1,6 @@
 import type { Retention } from '@ffs/core';
 import { Conditions, type EventChoice } from './conditions.ts';
-import { Host } from './host.ts';
+import { Host, LAG_MS } from './host.ts';
 import { Ledger } from './ledger.ts';
 
 export interface Options extends EventChoice {
@@ -18,8 +18,8 @@ export interface Owner {
   members: string[];
   rekey?: { password: string; keys: Set<string> };
   poolChange?: { kind: 'add' | 'remove'; member: string };
-  /** The long jobs that some device is running now. The owner starts one of a kind at a time. */
-  running: Set<'rekey' | 'pool'>;
+  /** Until when a rekey or a pool change runs, and then is not yet listed. The owner starts no other meanwhile. */
+  busyUntil: number;
 }
 
 /** All that one story has. */
@@ -27,7 +27,7 @@ export class World extends Conditions {
   readonly ledger = new Ledger(this);
   readonly hosts = new Map<string, Host>();
   readonly retention: Retention;
-  readonly owner: Owner = { recoveryKey: '', passwords: new Set(), members: ['/a'], running: new Set() };
+  readonly owner: Owner = { recoveryKey: '', passwords: new Set(), members: ['/a'], busyUntil: 0 };
   /** How often each thing has really happened, to show that the stories are not empty. */
   readonly counts: Record<string, number> = {};
   readonly trace: ((line: string) => void) | undefined;
@@ -44,6 +44,15 @@ export class World extends Conditions {
     this.retention = this.has('history') ? kept : { hours: 0, days: 0, months: 0 };
     this.#log = log;
     this.trace = tracesStores ? (line) => this.log(`    ${line}`) : undefined;
+  }
+
+  get isOwnerBusy(): boolean {
+    return this.now < this.owner.busyUntil;
+  }
+
+  async keepOwnerBusy<T>(job: () => Promise<T>): Promise<T> {
+    this.owner.busyUntil = Infinity;
+    return job().finally(() => (this.owner.busyUntil = this.now + LAG_MS));
   }
 
   hostAt(address: string): Host {
