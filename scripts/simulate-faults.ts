@@ -30,7 +30,9 @@ async function firstCatch({ events, objection, substitutions }: Mutant): Promise
 
 const asked = process.argv.slice(2);
 if (asked.some((name) => !Object.hasOwn(MUTANTS, name))) {
-  console.error('Usage: [SEEDS=1000] scripts/simulate-faults [FAULT...]\n\nWith no FAULT, it tries all of these:');
+  console.error(
+    'Usage: [SEEDS=1000] scripts/simulate-faults [FAULT...]\n\nWith no FAULT, it tries all of these:',
+  );
   for (const [name, { fault }] of Object.entries(MUTANTS)) console.error(`  ${name.padEnd(20)}${fault}`);
   process.exit(2);
 }

@@ -181,7 +181,10 @@ test('a commit is refused after a rollback to before a member was added', async 
 test('a pool keeps its members while a rekey is unfinished', async () => {
   const { first, add, remove } = await volumeIn(POOL);
   const stop = new AbortController();
-  const rekey = first.volume.keys?.rekey('another', { signal: stop.signal, onRecoveryKey: () => stop.abort() });
+  const rekey = first.volume.keys?.rekey('another', {
+    signal: stop.signal,
+    onRecoveryKey: () => stop.abort(),
+  });
   await expect(rekey).rejects.toMatchObject({ code: 'cancelled' });
   const refusal = { code: 'EBUSY', next: 'finish-rekey' };
   await expect(add(first, '/c')).rejects.toMatchObject(refusal);

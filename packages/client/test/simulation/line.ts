@@ -6,6 +6,9 @@ import { openAmong } from '../support.ts';
 import type { Sight } from './host.ts';
 import type { World } from './world.ts';
 
+/** The start of an image's id. Other names are left out, since a probe's does not come from the seed. */
+const shown = (label = '') => (/^[0-9a-f]{144}$/.test(label) ? label.slice(34, 42) : 'another file');
+
 /** One process's clock and its connection to the hosts. Only a line that sees listings has delays and faults. */
 export class Line {
   isOffline = false;
@@ -69,7 +72,7 @@ export class Line {
         await call(0.02);
         if (sight === 'listed' && host.quirk(0.05)) host.store(label, png, now());
         const image = host.store(label, png, now());
-        world.trace?.(`put ${address} ${label}`);
+        world.trace?.(`put ${address} ${shown(label)}`);
         this.writesLeft--;
         this.#failAt(0.02);
         return image;
@@ -89,7 +92,7 @@ export class Line {
         await call(0.02);
         if (this.refusesDeletes) throw new FfsError('restricted', 'The simulated host refuses deletes.');
         host.remove(locator);
-        world.trace?.(`delete ${address} ${host.photos.get(locator)?.image.label}`);
+        world.trace?.(`delete ${address} ${shown(host.photos.get(locator)?.image.label)}`);
         this.writesLeft--;
       },
       space: async () => ({}),
