@@ -48,6 +48,33 @@ describe('deleted files', () => {
     expect(await volume.history.log()).toHaveLength(4);
   });
 
+  it('are deleted for good without the past of what once had their name, or lay in them', async () => {
+    const { volume } = await newVolume();
+    await volume.mkdir('/box');
+    for (const path of ['/a', '/box/saved', '/box/junk']) await volume.writeFile(path, text(path));
+    await volume.history.createSnapshot('then');
+    await volume.shares.create('/a');
+    await step(volume, () => volume.rename('/a', '/final'));
+    await step(volume, () => volume.rename('/box/saved', '/saved'));
+    await step(volume, () => volume.writeFile('/a', text('scrap')));
+    for (const path of ['/a', '/box']) await step(volume, () => volume.remove(path, { recursive: true }));
+    await volume.history.forgetAll(['/a', '/box'], { onlyDeleted: true });
+    const then = await volume.history.at('then');
+    expect([await textOf(then, '/a'), await textOf(then, '/box/saved')]).toEqual(['/a', '/box/saved']);
+    expect(await then.stat('/box/junk')).toBeUndefined();
+    expect(await volume.shares.list()).toHaveLength(1);
+    expect(await deletedPaths(volume)).toEqual([]);
+  });
+
+  it('are listed one by one once a new folder has the name of theirs', async () => {
+    const { volume } = await newVolume();
+    await volume.mkdir('/box');
+    await step(volume, () => volume.writeFile('/box/a', text('a')));
+    await step(volume, () => volume.remove('/box', { recursive: true }));
+    await step(volume, () => volume.mkdir('/box'));
+    expect(await deletedPaths(volume)).toEqual(['/box/a']);
+  });
+
   it('are followed through renames, and deleted for good under every name', async () => {
     const { volume } = await newVolume();
     await volume.mkdir('/d');

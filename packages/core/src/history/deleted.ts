@@ -10,7 +10,9 @@ import { differences } from './differences.ts';
 import { pastStates } from './past-states.ts';
 import { keptUntil } from './retention.ts';
 
-/** What one step removed and did not put elsewhere, less what went with its folder. */
+const parentOf = (path: string) => path.slice(0, path.lastIndexOf('/'));
+
+/** What one step removed and did not put elsewhere, less folders whose whole contents it did put elsewhere. */
 async function removedBetween(trees: BTrees, before: Tree, after: Tree, signal: AbortSignal | undefined) {
   const removed: { path: string; stat: Stat }[] = [];
   const arrived = new Set<string>();
@@ -19,9 +21,16 @@ async function removedBetween(trees: BTrees, before: Tree, after: Tree, signal: 
     if (difference.after) arrived.add(difference.after.id);
     else if (difference.before) removed.push({ path: difference.path, stat: difference.before });
   }
-  const gone = removed.filter(({ stat }) => !arrived.has(stat.id));
-  const paths = new Set(gone.map(({ path }) => path));
-  return gone.filter(({ path }) => !paths.has(path.slice(0, path.lastIndexOf('/'))));
+  // A folder is listed before its contents, so in reverse each is judged after them.
+  const losesSomething = new Map<string, boolean>();
+  const gone: typeof removed = [];
+  for (const item of removed.reverse()) {
+    const isGone = !arrived.has(item.stat.id) && losesSomething.get(item.path) !== false;
+    const parent = parentOf(item.path);
+    losesSomething.set(parent, isGone || losesSomething.get(parent) === true);
+    if (isGone) gone.push(item);
+  }
+  return gone.reverse();
 }
 
 export async function findDeleted(engine: Engine, signal: AbortSignal | undefined): Promise<Deleted[]> {
@@ -42,7 +51,12 @@ export async function findDeleted(engine: Engine, signal: AbortSignal | undefine
   const found = new Map<string, Deleted>();
   let later: { tree: Tree; time: number } = { tree: present, time: catalog.now() };
   for (const { tree, state } of states) {
-    for (const { path, stat } of await removedBetween(trees, tree, later.tree, signal)) {
+    const gone = await removedBetween(trees, tree, later.tree, signal);
+    const paths = new Set(gone.map(({ path }) => path));
+    for (const { path, stat } of gone) {
+      // A folder stands for its contents, unless another folder has taken its name.
+      const parent = parentOf(path);
+      if (paths.has(parent) && (await entryIn(present, parent))?.kind !== 'directory') continue;
       if (found.has(path) || (await entryIn(present, path))) continue;
       const until = (await isInSnapshot(tree, path)) ? undefined : expiry.get(state.name);
       found.set(path, { path, stat, moment: state.name, deletedAt: later.time, keptUntil: until });
