@@ -178,6 +178,16 @@ test('a commit is refused after a rollback to before a member was added', async 
   await expect(write(first, '/late')).rejects.toMatchObject({ code: 'rolled-back' });
 });
 
+test('a commit after a rekey is refused although a member is away', async () => {
+  const { hosts, first, open } = await volumeIn(POOL);
+  const late = await open(POOL);
+  await first.volume.keys?.rekey('another');
+  vi.spyOn(hosts.at('/b'), 'list').mockImplementation(() => {
+    throw new FfsError('unreachable', 'Away.');
+  });
+  await expect(write(late, '/late')).rejects.toMatchObject({ code: 'no-volume' });
+});
+
 test('a pool keeps its members while a rekey is unfinished', async () => {
   const { first, add, remove } = await volumeIn(POOL);
   const stop = new AbortController();

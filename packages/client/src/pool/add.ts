@@ -62,6 +62,10 @@ export async function addMembers(session: Session, { members, name, openStore }:
   await withStore(openStore(formatPool(after)), async (pool) => {
     await refuseTwins(pool, newcomers);
     const slots = (await volume.images()).filter(({ role }) => role === 'key');
+    if (slots.length === 0) {
+      const message = `${store.address} shows no key image to give a new member. Nothing was changed.`;
+      throw volume.halt ?? new FfsError('damaged', message, { next: 'check' });
+    }
     for (const address of newcomers) {
       await withStore(openStore(address), async (member) => {
         await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);

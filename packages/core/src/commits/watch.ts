@@ -222,8 +222,10 @@ export class Watch {
   async #judge(commit: Commit, added: ImageEntry[]): Promise<Verdict> {
     const replica = this.#replica;
     const { catalog, trees } = replica;
-    if (catalog.absentMembers.length > 0) return 'stored';
-    const others = (await loadHeads(replica, [commit])).heads.filter((head) => head !== commit);
+    // A member that is away may hold any head. A rekey shows on every member.
+    const isWhole = catalog.absentMembers.length === 0;
+    const heads = isWhole ? (await loadHeads(replica, [commit])).heads : [];
+    const others = heads.filter((head) => head !== commit);
     const isRekeying = [commit, ...others].some(({ state }) => state.settings.rekeyNonce);
     if (isRekeying || this.#keys.mayBeRekeyed) {
       // A rekey deletes the slots and then lists once more, so it finds any commit that was listed before that.
@@ -233,7 +235,7 @@ export class Watch {
       if (!isRekeying) this.#keys.clear();
     }
     if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted();
-    if (await isSeenBy(trees, others, commit.dot)) return 'stored';
+    if (!isWhole || (await isSeenBy(trees, others, commit.dot))) return 'stored';
     if (this.#hasLostNote()) return 'heads-gone';
     if (!(await this.#areHeadsThere(others))) return 'heads-gone';
     if (!areReadable(catalog, commit.state, [commit.entry, ...added])) return 'images-gone';

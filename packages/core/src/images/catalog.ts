@@ -228,7 +228,9 @@ export class Catalog {
 
   /** Waits out the lag for these images of this machine's, or for all of them. */
   async untilListed(ids?: string[]): Promise<void> {
-    const isWaiting = () => (ids ? ids.some((id) => this.has(id) && !this.isListed(id)) : this.#hasUnlisted);
+    // An image that is out of sight has been deleted, unless it is on a member that missed the last listing.
+    const isDue = (id: string) => !this.isListed(id) && (this.has(id) || this.absentMembers.length > 0);
+    const isWaiting = () => (ids ? ids.some(isDue) : this.#hasUnlisted);
     const deadline = this.now() + this.lagMs;
     for (let pause = SECOND / 2; this.lagMs > 0 && isWaiting() && this.now() <= deadline; pause *= 1.5) {
       // The changes are stored, so a listing that fails is no reason to fail their command.
