@@ -89,7 +89,7 @@ export const MUTANTS: Record<string, Mutant> = {
   },
   'lone-member': {
     fault: 'One member of a pool is repaired and collected as if it were the whole',
-    events: ['lone', 'repair', 'collectors'],
+    events: ['lone'],
     objection: LOSS,
     substitutions: [
       ['core/src/images/catalog.ts', 'if (traits.partOfPool === undefined) return;', 'return;'],
@@ -121,12 +121,12 @@ export const MUTANTS: Record<string, Mutant> = {
     objection: /in no version/,
     substitutions: [['core/src/history/retention.ts', 'until + keptFor', 'time + keptFor']],
   },
-  'collected-reused': {
-    fault: 'A file that is stored again is deduplicated against blocks that are gone',
+  'lost-but-unchanged': {
+    fault: 'A file whose blocks were collected while its device slept passes for unchanged',
     events: ['sleep'],
     objection: /stored again/,
     substitutions: [
-      ['core/src/blocks/blocks.ts', 'if (!(await this.reader.isStored(ref))) return false;', ''],
+      ['core/src/files/stored-data.ts', "(await hasAll().catch(ignoring('damaged'))) ?? false", 'true'],
     ],
   },
   'no-grace': {

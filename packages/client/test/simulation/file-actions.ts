@@ -47,6 +47,14 @@ async function writeAgain(machine: Machine, process: Process): Promise<void> {
   await put(machine, process, await look(machine, process.volume), bytes);
 }
 
+/** The copy shares its blocks with a file that others may remove. */
+export async function copy(machine: Machine, process: Process): Promise<void> {
+  const { world } = machine;
+  const { tree, file } = await look(machine, process.volume);
+  const bytes = world.ledger.contents.get(sizesIn(tree, file)[0])?.bytes;
+  if (bytes) await put(machine, process, { tree, target: `/${world.newName('copy')}` }, bytes);
+}
+
 /** It replaces only what was there when it began, whatever arrives meanwhile. */
 async function stream(machine: Machine, process: Process): Promise<void> {
   const { ledger, scheduler, random } = machine.world;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { formatPool } from '@ffs/stores/portable';
 import { makeVolume } from '../../src/index.ts';
 import { type Actions, actAtRandom } from './actions.ts';
-import { FILE_ACTIONS, put, release, remove } from './file-actions.ts';
+import { copy, FILE_ACTIONS, put, release, remove } from './file-actions.ts';
 import { LAG_MS } from './host.ts';
 import type { Write } from './ledger.ts';
 import { Line } from './line.ts';
@@ -13,7 +13,14 @@ import { partsOf, rekey, SECRET_ACTIONS } from './secret-actions.ts';
 import { Sleeper } from './sleeper.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
 import { bytesOf, type Tree, treeOf } from './trees.ts';
-import { COLLECTOR_ACTIONS, changePool, collect, GRACE_MS, UPKEEP_ACTIONS } from './upkeep-actions.ts';
+import {
+  COLLECTOR_ACTIONS,
+  changePool,
+  collect,
+  GRACE_MS,
+  repair,
+  UPKEEP_ACTIONS,
+} from './upkeep-actions.ts';
 import type { World } from './world.ts';
 
 const WRITER_ACTIONS: Actions = { ...FILE_ACTIONS, ...SECRET_ACTIONS, ...UPKEEP_ACTIONS };
@@ -95,6 +102,8 @@ export class Story {
         scheduler.pass(random.pick([SECOND, SECOND, MINUTE, 12 * MINUTE]));
         await actAtRandom(machine, isWriter ? WRITER_ACTIONS : COLLECTOR_ACTIONS);
       }
+      if (isWriter && machine === this.#sleeper?.machine)
+        await machine.attempt((process) => copy(machine, process));
     };
     const sleeper = this.#sleeper;
     await Promise.all(
@@ -136,12 +145,17 @@ export class Story {
   async #longAbsence(): Promise<void> {
     const world = this.#world;
     await this.#settle();
+    const writer = this.#awake.find((machine) => this.#writers.includes(machine));
+    if (this.#sleeper && writer)
+      await writer.attempt((process) => FILE_ACTIONS['remove and commit'].run(writer, process));
     // In a folder, only one device's clock can measure the grace period.
-    const collector = world.random.pick(this.#awake);
+    const lone = this.#awake.find(({ isLone }) => isLone);
+    const collector = lone && world.random.chance(0.6) ? lone : world.random.pick(this.#awake);
+    if (collector === lone) await lone.attempt((process) => repair(lone, process));
     await this.#collect(collector);
     this.#sleeper?.oversleep();
     this.#pass(world.has('history') ? world.random.pick([GRACE_MS + HOUR, 400 * DAY]) : GRACE_MS + HOUR);
-    if (this.#sleeper) await this.#collect(collector);
+    if (this.#sleeper || collector === lone) await this.#collect(collector);
   }
 
   async #wake(): Promise<void> {
@@ -299,8 +313,10 @@ export class Story {
     const [machine] = this.#writers;
     machine.crash();
     await this.#insist(machine, async ({ volume }) => {
+      const verify = 'image damaged' in world.counts;
+      // As a put does, it leaves a file alone that seems to be unchanged and whole.
       for (const { path, bytes } of files)
-        await volume.writeFile(path, bytes, { verify: 'image damaged' in world.counts });
+        if (verify || !(await volume.isIntact?.(path))) await volume.writeFile(path, bytes, { verify });
       await volume.commit();
     });
     const volume = await openAnew(world, { password: world.owner.recoveryKey });

@@ -14,7 +14,7 @@ export async function collect(machine: Machine, { volume }: Process): Promise<vo
   if (report?.versionsDropped) machine.world.count('versions thinned');
 }
 
-async function repair(machine: Machine, { volume }: Process): Promise<void> {
+export async function repair(machine: Machine, { volume }: Process): Promise<void> {
   const report = await partsOf(volume).upkeep.repair();
   machine.log(`  has repaired: ${JSON.stringify(report)}`);
   if (report.rebuiltImages) machine.world.count('images rebuilt');
