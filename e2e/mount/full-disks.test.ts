@@ -43,6 +43,25 @@ test('a full store gives ENOSPC, and what was acknowledged is published once the
   await lab.machine().ok(['check', store, '--read-data']);
 });
 
+test('a journal that waits for room does not stand in the way of making it', async () => {
+  await lab.store();
+  const disk = await lab.smallDisk('12m');
+  const store = await lab.store(join(disk.path, 'store'));
+  await lab.machine().ok(['put', store, '-', '/large'], { input: seededBytes('large', 8 * MIB) });
+  const mount = await lab.mount(store);
+  expect(errnoOf(() => fs.writeFileSync(join(disk.path, 'rest'), Buffer.alloc(8 * MIB)))).toBe('ENOSPC');
+  const data = seededBytes('waiting', MIB);
+  fs.writeFileSync(join(mount.path, 'waiting'), data, { flush: true });
+  expect((await mount.machine.run(['unmount', mount.path])).status).toBe(4);
+
+  expect((await mount.machine.run(['forget', store, '/large', '--now', '--yes'])).stdout).toContain('Freed');
+  await mount.machine.ok(['sync', store]);
+  expect(sha256((await lab.machine().ok(['cat', store, '/waiting'])).bytes)).toBe(sha256(data));
+  // The journal held a version from before the path was forgotten.
+  await mount.machine.run(['repair', store, '--accept-loss']);
+  await lab.machine().ok(['check', store, '--read-data']);
+});
+
 test('a full journal disk gives ENOSPC, and a kill then loses nothing acknowledged', async () => {
   const [store, disk] = [await lab.store(), await lab.smallDisk('3m')];
   const machine = lab.machine({ XDG_STATE_HOME: disk.path });
