@@ -21,8 +21,12 @@ test('a tab follows its pool as members come and go @desktop', async ({ drive, w
   const elsewhere = world.box.machine({ FFS_PASSWORD: key });
   await elsewhere.ok(['pool', 'remove', second, store, '--join-pool']);
   await upload(drive, world, 'late.txt');
+  // The serving machine now learns that the store which it serves has left.
+  await machine.ok(['pool', 'add', 'home', world.folder()]);
+  await upload(drive, world, 'last.txt');
   rmSync(store, { recursive: true });
-  for (const name of ['both.txt', 'late.txt'])
+  await elsewhere.ok(['ls', second, '--join-pool']);
+  for (const name of ['both.txt', 'late.txt', 'last.txt'])
     expect((await elsewhere.ok(['cat', second, `/${name}`])).stdout).toBe(name);
 });
 

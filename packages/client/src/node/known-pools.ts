@@ -10,6 +10,8 @@ export interface KnownPools {
   pools: string[];
   /** Members that the user has named or agreed to. */
   confirmed: string[];
+  /** By canonical address, the name of the pool that a store has left. It may still be served. */
+  left?: Record<string, string>;
   /** What the owner password unsealed, by member, and the sealed text that it came from. */
   credentials?: Record<string, Credentials>;
   unsealed?: string;
@@ -29,13 +31,16 @@ export function confirmMembers(addresses: string[]): Promise<void> {
   return updateKnownPools(({ confirmed }) => ({ confirmed: [...new Set([...confirmed, ...addresses])] }));
 }
 
-export function forgetCredentials({ members }: PoolDefinition): Promise<void> {
-  const isKept = ([address]: [string, Credentials]) => !members.some((member) => member.address === address);
+export function forgetCredentials(pool: PoolDefinition): Promise<void> {
+  const isKept = ([address]: [string, Credentials]) => !isIn(pool, address);
   return updateKnownPools(({ credentials = {} }) => ({
     credentials: Object.fromEntries(Object.entries(credentials).filter(isKept)),
     unsealed: undefined,
   }));
 }
+
+const isIn = ({ members }: PoolDefinition, address: string) =>
+  members.some((member) => member.address === address);
 
 function findPool({ pools }: KnownPools, name: string): string | undefined {
   return pools.find((address) => parsePool(address).name === name);
@@ -63,11 +68,14 @@ async function poolsWith(addresses: string[]): Promise<PoolDefinition[]> {
   return found;
 }
 
-/** A store's own members, and those of the pools that this machine knows them to be in. */
+/** A store's own members, and those of the pools that this machine knows them to be in, or to have left. */
 export async function knownMembersOf(store: Store): Promise<string[]> {
   const own = membersOf(store);
-  const others = (await poolsWith(own)).flatMap(({ members }) => members.map(({ address }) => address));
-  return [...new Set([...own, ...others])];
+  const { pools, left = {} } = await knownPools();
+  const places = await Promise.all(own.map(canonicalAddress));
+  const formerPools = pools.map(parsePool).filter(({ name }) => places.some((place) => left[place] === name));
+  const others = [...(await poolsWith(own)), ...formerPools].flatMap(({ members }) => members);
+  return [...new Set([...own, ...others.map(({ address }) => address)])];
 }
 
 /** Throws if this machine knows the store as one member of a pool. For commands that cannot read the note. */
@@ -80,22 +88,26 @@ export async function refuseLoneMember(address: string): Promise<void> {
 
 /** Makes `pool:NAME` stand for these members, and NAME too if that is free. */
 export async function savePool(pool: PoolDefinition): Promise<void> {
-  const isNew = !findPool(await knownPools(), pool.name);
-  await updateKnownPools(({ pools }) => ({
+  const before = findPool(await knownPools(), pool.name);
+  const leaving = (before ? parsePool(before).members : []).filter(({ address }) => !isIn(pool, address));
+  const places = await Promise.all(leaving.map(({ address }) => canonicalAddress(address)));
+  await updateKnownPools(({ pools, left }) => ({
+    left:
+      places.length > 0
+        ? { ...left, ...Object.fromEntries(places.map((place) => [place, pool.name])) }
+        : left,
     pools: [...pools.filter((address) => parsePool(address).name !== pool.name), formatPool(pool)].sort(),
   }));
   await confirmMembers(pool.members.map(({ address }) => address));
   const names = await savedNames();
-  if (!isNew || names.has(pool.name)) return;
+  if (before || names.has(pool.name)) return;
   await updateSettings({ names: Object.fromEntries(names.set(pool.name, `pool:${pool.name}`)) });
 }
 
 /** Whether the name already stands for a pool that has no member in common with this one. */
 async function isAnotherPoolsName(pool: PoolDefinition): Promise<boolean> {
   const saved = findPool(await knownPools(), pool.name);
-  const isMember = ({ address }: { address: string }) =>
-    pool.members.some((member) => member.address === address);
-  return saved !== undefined && !parsePool(saved).members.some(isMember);
+  return saved !== undefined && !parsePool(saved).members.some(({ address }) => isIn(pool, address));
 }
 
 /** Saves a pool, unless its name stands for another. */
