@@ -234,6 +234,22 @@ describe('a volume that is rekeyed while it is open', () => {
     await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
   });
 
+  it('goes on once the listing shows that only its password was changed', async () => {
+    const { store, volume, open } = await newVolume(undefined, { listingLagMs: 10 * MINUTE });
+    const mount = await open();
+    store.skewMs += MINUTE;
+    await createVolume(store, 'another', { platform: testPlatform });
+    const before = new Set(store.files.keys());
+    await volume.keys.changePassword('changed');
+    const unlisted = [...store.files].filter(([locator]) => !before.has(locator));
+    for (const [locator] of unlisted) store.files.delete(locator);
+    await mount.mkdir('/after');
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
+    for (const [locator, file] of unlisted) store.files.set(locator, file);
+    await mount.commit();
+    expect(await namesIn(await open({ password: 'changed' }))).toEqual(['after']);
+  });
+
   it('takes commits beside another volume that is being written to', async () => {
     const { store, volume, open } = await newVolume(undefined, { listingLagMs: 10 * MINUTE });
     await createVolume(store, 'another', { platform: testPlatform });

@@ -5,8 +5,8 @@ import { isMarkedRetired } from './mark.ts';
 /** Tells whether an open volume's keys still hold, or a rekey has replaced them. */
 export class KeyWatch {
   readonly #environment: Environment;
-  /** A volume that is being made has none yet. */
-  #hadSlot = false;
+  /** When the newest password seen was set. A volume that is being made has none yet. */
+  #passwordSetAt = 0;
   /** The newest image of another volume that has turned out to be no rekey's. */
   #clearedUntil: number;
   #wasReplaced = false;
@@ -20,7 +20,9 @@ export class KeyWatch {
   #slots() {
     const { catalog, keyring } = this.#environment;
     const slots = catalog.own(keyring).filter(({ kind }) => kind === 'slot');
-    this.#hadSlot ||= slots.length > 0;
+    const setAt = Math.max(...slots.map(({ dot }) => dot.clock));
+    // No backup holds a later password, so the earlier slots went in a change of password.
+    if (setAt > this.#passwordSetAt) [this.#passwordSetAt, this.#wasReplaced] = [setAt, false];
     return slots;
   }
 
@@ -42,7 +44,7 @@ export class KeyWatch {
   get mayBeRekeyed(): boolean {
     const hasSlot = this.#slots().length > 0;
     if (hasSlot && this.#environment.catalog.lagMs === 0) return false;
-    return this.#hadSlot && this.#newestOfOthers() > this.#clearedUntil;
+    return this.#passwordSetAt > 0 && this.#newestOfOthers() > this.#clearedUntil;
   }
 
   /** Call when the slots have outlasted the listing of a commit, and no rekey is under way. */

@@ -163,6 +163,7 @@ export class Passwords {
       if (!password) throw new FfsError('ENOENT', `The volume has no password ${id}.`);
       if ((await this.#validIds()).every((other) => other === id))
         throw new FfsError('EBUSY', "That is the volume's only password. Add another first.");
+      await this.#environment.catalog.untilListed();
       this.#hasRemovedItsOwn ||= password.current;
       await this.#remove([id], 'The removal is not complete.');
     });
@@ -181,6 +182,8 @@ export class Passwords {
       if (!isRepeat && (await isOvertaken()) && (await this.#validIds()).length > 0) throw changedElsewhere();
       const wasValid = !(await isOvertaken());
       const id = await this.#add(key, task, async (id) => {
+        // Other devices would take a volume whose listed slots are all gone for deleted.
+        await this.#environment.catalog.untilListed();
         await this.#beginOnNewestState();
         const hasRival = (await this.#validIds()).some((other) => other !== id && !before.includes(other));
         if (hasRival || (wasValid && (await isOvertaken()))) throw changedElsewhere();
