@@ -90,6 +90,27 @@ test.each([
   expect(await reads('/first')).toBe(true);
 });
 
+describe('a writer whose uploads are collected while it sleeps', () => {
+  test('names the file that needed them until it is stored again, and stores the others', async () => {
+    const { store, open, removeAndCollect } = await prepare({ imageBytes: MIB });
+    const [away, content] = [await open(), randomBytes(3 * MIB)];
+    const before = store.files.size;
+    await away.writeFile('/large', content);
+    await expect.poll(() => store.files.size).toBe(before + 3);
+    await removeAndCollect();
+    for (const path of ['/one', '/two']) {
+      await away.writeFile(path, Buffer.from(path));
+      await away.commit();
+      expect(String(await buffer((await open()).read(path)))).toBe(path);
+      expect(away.activity().lostFiles).toEqual(['/large']);
+    }
+    await away.writeFile('/large', content);
+    await away.commit();
+    expect(away.activity().lostFiles).toBeUndefined();
+    expect((await buffer((await open()).read('/large'))).equals(content)).toBe(true);
+  });
+});
+
 describe('a file deduplicated against blocks that are then collected', () => {
   test('is named when its journal is published, and the next put stores it again', async () => {
     const { open, putFile, reads, removeAndCollect, warnings } = await prepare();

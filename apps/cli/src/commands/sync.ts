@@ -7,6 +7,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
+import { requireNoLostWrites } from '../mount/finish.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
 
 export function register(program: Command): void {
@@ -67,6 +68,7 @@ async function mountsOf(target: string, options: CommonOptions): Promise<LiveMou
     if (abandonedJournals > 0 && !options.trace) {
       throw new FfsError('usage', 'Publishing a journal changes this machine. Run this without --no-trace.');
     }
+    requireNoLostWrites(volume);
     for (const id of [volume.id, ...(volume.formerIds ?? [])]) {
       if (await hasWorkElsewhere(id, whole.found.addresses))
         throw new FfsError('EBUSY', 'Changes to this volume still wait on this machine.', {

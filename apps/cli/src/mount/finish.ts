@@ -3,7 +3,7 @@ import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
 import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import type { Session } from '../frame/session.ts';
-import { formatSize } from '../frame/units.ts';
+import { formatCount, formatSize } from '../frame/units.ts';
 
 /** Throws if the store has lost what was committed before, or the volume has gone from it. */
 export async function requireStillStored(volume: Volume): Promise<void> {
@@ -12,6 +12,15 @@ export async function requireStillStored(volume: Volume): Promise<void> {
     if (hasCode(error, 'no-volume')) throw error;
   });
   if (volume.halt) throw volume.halt;
+  requireNoLostWrites(volume);
+}
+
+export function requireNoLostWrites(volume: Volume): void {
+  const [path, ...others] = volume.activity().lostFiles ?? [];
+  if (path === undefined) return;
+  const more = others.length > 0 ? ` and ${formatCount(others.length, 'other file')}` : '';
+  const message = `What was written to ${quote(path)}${more} is lost, and must be written again. The rest is stored.`;
+  throw new FfsError('damaged', message, { path });
 }
 
 /** Publishes what an ended mount still holds, or throws an error that says what is left and where. */

@@ -38,7 +38,7 @@ export interface Activity {
   uploadedBytes: number;
   /** Why the last upload failed, until one succeeds. */
   failure?: Error;
-  /** Set after a commit that found files whose data was collected while their writer was away. At most 1,000. */
+  /** Files whose data was collected or rolled back while their writer was away, as of the last commit. At most 1,000. */
   lostFiles?: string[];
 }
 

@@ -23,7 +23,7 @@ export async function hasBaseOf(
  * With the lock held: gives `state` with the changes to files, up to `edit`, of a state whose images a rekey or a
  * rollback has removed. The segments that this had not published must be in the replica's spool.
  */
-async function withStranded(replica: Replica, state: State, stranded: State, edit: Dot): Promise<State> {
+async function withStranded(replica: Replica, state: State, stranded: State, edit: Dot) {
   const { trees, index, environment } = replica;
   await index.prepare(Number.MAX_SAFE_INTEGER / 32);
   // A rekey has copied the tree of old writers, which is still the same unless more have been moved there.
@@ -41,12 +41,8 @@ async function withStranded(replica: Replica, state: State, stranded: State, edi
         'images that are gone. Whatever is left of a file is beside it, with a name that ends in ".partial".',
     );
   }
-  return {
-    ...state,
-    ...merged,
-    clock: Math.max(state.clock, stranded.clock),
-    seen: withDots(state.seen, [edit]),
-  };
+  const clock = Math.max(state.clock, stranded.clock);
+  return { state: { ...state, ...merged, clock, seen: withDots(state.seen, [edit]) }, losses };
 }
 
 async function becomeChanged(replica: Replica, state: State): Promise<void> {
@@ -55,11 +51,13 @@ async function becomeChanged(replica: Replica, state: State): Promise<void> {
   replica.isUnversioned = true;
 }
 
-/** Takes in the changes of a journal that builds on images which are gone. */
-export function carryOver(replica: Replica, stranded: State, edit: Dot): Promise<void> {
+/** Takes in the changes of a journal that builds on images which are gone. Gives the paths that are lost. */
+export function carryOver(replica: Replica, stranded: State, edit: Dot): Promise<string[]> {
   return replica.workspace.locked(async () => {
     await replica.flush();
-    await becomeChanged(replica, await withStranded(replica, replica.state, stranded, edit));
+    const { state, losses } = await withStranded(replica, replica.state, stranded, edit);
+    await becomeChanged(replica, state);
+    return losses;
   });
 }
 
@@ -71,6 +69,6 @@ export function startOver(replica: Replica, view: View & { state: State }): Prom
     const carried = unpublished && (await withStranded(replica, view.state, state, unpublished));
     replica.renameWriter();
     replica.view = view;
-    await (carried ? becomeChanged(replica, carried) : replica.become(view.state));
+    await (carried ? becomeChanged(replica, carried.state) : replica.become(view.state));
   });
 }

@@ -78,27 +78,29 @@ export class JournalKeeper {
     return this.#saved === edit;
   }
 
-  async recover(journal: Journal): Promise<void> {
+  /** Gives the paths whose changes could not be carried over. */
+  async recover(journal: Journal): Promise<string[]> {
     const replica = this.#replica;
     const { record: sealed, segments: present } = await journal.load();
-    if (!sealed) return;
+    if (!sealed) return [];
     const { record, isFormer } = await this.#unseal(sealed);
     if (record.state.readFeatures.length + record.state.writeFeatures.length > 0)
       throw new FfsError('newer-format', 'A later FFS left a journal on this machine. Upgrade FFS.');
     replica.workspace.context.requireWritable('/');
     await this.#publisher.commit();
     await this.#publisher.refresh();
-    await this.#publisher.inTurn(async () => {
+    const losses = await this.#publisher.inTurn(async () => {
       if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
       await this.#adopt(record, journal, new Set(present), isStranded);
-      await (isStranded ? carryOver(replica, record.state, record.edit) : this.#merge(record));
+      return isStranded ? carryOver(replica, record.state, record.edit) : this.#merge(record);
     });
     await this.#publisher.commit({ message: 'recovered from a journal' }).catch(async (error) => {
       // A mount goes on with these changes, while any other process may now take their journal away.
       if (replica.outbox.spool.journal) await this.#syncs.run(() => this.#save()).catch(ignore);
       throw error;
     });
+    return losses ?? [];
   }
 
   async #unseal(sealed: Uint8Array): Promise<{ record: JournalRecord; isFormer: boolean }> {
@@ -147,7 +149,7 @@ export class JournalKeeper {
     }
   }
 
-  async #merge({ state }: JournalRecord): Promise<void> {
+  async #merge({ state }: JournalRecord): Promise<undefined> {
     const replica = this.#replica;
     await replica.workspace.locked(async () => {
       await replica.flush();

@@ -47,6 +47,8 @@ export class Outbox {
   batch: Batch;
   /** The images that are stored and that no commit maps yet. */
   staged: SegmentMap = [];
+  /** How often contents have been given up. */
+  lossCount = 0;
   readonly #destination: Destination;
   readonly #options: OutboxOptions;
   readonly #storedAs = new WeakMap<Segment, ImageEntry>();
@@ -153,9 +155,25 @@ export class Outbox {
     await this.spool.release(segments);
   }
 
+  /** File contents that were kept only as images, which are gone. A tree that lacks metadata is never stored. */
+  get lostSegments(): Segment[] {
+    const { catalog } = this.#destination;
+    const isGone = (image: ImageEntry | undefined) => image?.ids.every((id) => !catalog.has(id));
+    return this.spool.segments.filter(
+      (segment) => segment.stream !== 'metadata' && !segment.isHeld && isGone(this.#storedAs.get(segment)),
+    );
+  }
+
+  /** Forgets these segments. A `restart` must follow at once. */
+  giveUp(segments: Segment[]): Promise<void> {
+    this.lossCount++;
+    this.staged = this.staged.filter(({ extents }) => !segments.some(({ id }) => id === extents[0]?.segment));
+    return this.spool.release(segments);
+  }
+
   /** Sends everything again as a new writer, since the fate of the old one's images is unknown. */
   restart(shipment: Shipment | undefined): void {
-    const segments = [...(shipment?.segments ?? []), ...this.#closed];
+    const segments = [...(shipment?.segments ?? []), ...this.#closed].filter(({ id }) => this.spool.has(id));
     this.queue.cancel([...(shipment?.batch.jobs ?? []), ...this.batch.jobs]);
     this.batch = this.#newBatch({ writer: randomId(this.#destination.platform, WRITER_BYTES), clock: 1 });
     for (const segment of segments) this.ship(segment);

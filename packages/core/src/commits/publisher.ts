@@ -1,6 +1,6 @@
 import type { CommitOptions } from '../api/volume.ts';
 import { Mutex } from '../async.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, hasCode } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
@@ -106,7 +106,12 @@ export class Publisher {
     this.#asked.push(options);
     return this.inTurn(async () => {
       try {
-        if (!(await this.#commit()) && !(await this.#commit())) throw imagesGone();
+        const attempt = () =>
+          this.#commit().catch(async (error) => {
+            if (hasCode(error, 'damaged') && (await this.#giveUpLostContents())) return false;
+            throw error;
+          });
+        if (!(await attempt()) && !(await attempt()) && !(await attempt())) throw imagesGone();
         this.failure = undefined;
       } catch (error) {
         this.failure = error as Error;
@@ -140,6 +145,22 @@ export class Publisher {
       if (asked) addVersion(replica, stamp, asked);
     });
     return this.#store(pending);
+  }
+
+  /** Uploads that were collected while this device slept cannot be sent again, and must not hold up the rest. */
+  async #giveUpLostContents(): Promise<boolean> {
+    const replica = this.#replica;
+    const { catalog, outbox } = replica;
+    if (outbox.lostSegments.length === 0) return false;
+    await catalog.refreshUntilStable();
+    await this.watch.checkListing();
+    catalog.requireWhole('the images of this commit cannot be found');
+    const lost = outbox.lostSegments;
+    if (replica.halt || lost.length === 0) return false;
+    const released = outbox.giveUp(lost);
+    this.abandon();
+    await released;
+    return true;
   }
 
   /** Gives up the pending commit. Its blocks are sent again for the next. */

@@ -1,4 +1,3 @@
-import { ignore } from '../async.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { loadHeads } from '../commits/heads.ts';
 import type { State } from '../commits/state.ts';
@@ -17,31 +16,46 @@ const pinsOf = (state: State) => state.pins.map(({ root }) => root.map(({ dot })
  * leaves a pin in the state, so each new pin is a reason to look for files that have lost data.
  */
 export class LostWrites {
-  /** What was found after the last commit. */
+  /** What has been found, and was still lost at the last commit. */
   paths: string[] | undefined;
   #knownPins: string[];
+  #knownLosses = 0;
   #viewed: State | undefined;
 
-  constructor(private readonly engine: Writer) {
+  constructor(
+    private readonly engine: Writer,
+    private readonly isIntact: (path: string) => Promise<boolean>,
+  ) {
     this.#knownPins = pinsOf(engine.state);
     this.#viewed = engine.view.state;
   }
 
-  /** The commit itself is stored, so a failure here fails nothing: the next commit looks again. */
+  /** The commit itself is stored, so a failure here counts only if a loss is certain. The next commit looks again. */
   async afterCommit(): Promise<void> {
+    const earlier = this.paths ?? [];
+    // A file that has been removed since is no longer missed.
+    const verdicts = await Promise.all(earlier.map((path) => this.isIntact(path).catch(() => true)));
     this.paths = undefined;
-    await this.#look().catch(ignore);
+    this.add(earlier.filter((_, i) => !verdicts[i]));
+    await this.#look().catch((error) => {
+      if (this.engine.outbox.lossCount !== this.#knownLosses) throw error;
+    });
+  }
+
+  add(paths: string[]): void {
+    if (paths.length > 0) this.paths = [...new Set([...paths, ...(this.paths ?? [])])].slice(0, MOST_PATHS);
   }
 
   async #look(): Promise<void> {
     if (await this.#missedCollection()) await this.engine.refresh();
     const { state, environment } = this.engine;
     const pins = pinsOf(state);
-    if (pins.every((pin) => this.#knownPins.includes(pin))) return;
+    const { lossCount } = this.engine.outbox;
+    if (lossCount === this.#knownLosses && pins.every((pin) => this.#knownPins.includes(pin))) return;
     const lost = await this.#find(state);
-    this.#knownPins = pins;
+    [this.#knownPins, this.#knownLosses] = [pins, lossCount];
     if (lost.length === 0) return;
-    this.paths = lost;
+    this.add(lost);
     const more = lost.length > MOST_NAMED ? ' and more' : '';
     environment.warn(
       `These use data that was freed while a device was away, and cannot be read until they are stored again: ${lost.slice(0, MOST_NAMED).join(', ')}${more}.`,

@@ -40,7 +40,7 @@ export class NativeVolume extends FileEditor implements Volume {
     super(replica.workspace);
     this.#engine = engine;
     this.#journal = new JournalKeeper(replica, publisher);
-    this.#lostWrites = new LostWrites(engine);
+    this.#lostWrites = new LostWrites(engine, (path) => this.isIntact(path));
     this.id = replica.environment.keyring.volumeId;
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);
@@ -81,8 +81,9 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   async recover(journal: Journal): Promise<void> {
-    await this.#journal.recover(journal);
+    const losses = await this.#journal.recover(journal);
     await this.#lostWrites.afterCommit();
+    this.#lostWrites.add(losses);
   }
 
   localKey(purpose: string): Uint8Array {
