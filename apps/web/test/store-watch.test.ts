@@ -27,6 +27,15 @@ test('a call that hangs is shown, and starts afresh when the user tries again', 
   expect(show).toHaveBeenLastCalledWith(undefined);
 });
 
+test('a call that the store has put off starts afresh when the user tries again', async () => {
+  const [store, watch] = [new MemoryStore(), new StoreWatch(() => {})];
+  vi.spyOn(store, 'space').mockImplementationOnce(never);
+  const call = watch.watch(store).space();
+  watch.onWait('Trying again in 30 s.');
+  watch.retry();
+  expect(await call).toEqual({});
+});
+
 test('a slow line is reported once, and then known', async () => {
   const [store, show] = [new MemoryStore(), vi.fn()];
   const put = store.put.bind(store);

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { createServer, request as send } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { type Files, openVolume } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
@@ -13,10 +14,13 @@ import type { World } from './world.ts';
 /** Files by their paths, with their text. A folder's path ends in a slash. */
 export type Tree = Record<string, string>;
 
-/** `deaf`: uploads reach the store, and their answers are lost. `stuck`: they are never passed on or answered. */
-export type Line = 'good' | 'deaf' | 'stuck';
+/**
+ * `deaf`: uploads reach the store, and their answers are lost. `stuck`: they are never passed on or answered.
+ * `dead`: no request is.
+ */
+export type Line = 'good' | 'deaf' | 'stuck' | 'dead';
 
-async function treeOf(files: Files, folder = ''): Promise<Tree> {
+export async function treeOf(files: Files, folder = ''): Promise<Tree> {
   const tree: Tree = {};
   for await (const { name, kind } of files.list(`/${folder}`.replace(/(.)\/$/, '$1'))) {
     const path = folder + name;
@@ -41,12 +45,12 @@ export class UnsteadyServer {
   readonly #tunnel = createServer((request, response) => {
     const { method, url: path, headers } = request;
     const line = method === 'POST' && path?.startsWith('/api/store/image') ? this.line : 'good';
-    if (line === 'stuck') return void this.spoilt++;
+    if (line === 'stuck' || this.line === 'dead') return void this.spoilt++;
     const onward = send(
       { host: '127.0.0.1', port: this.#port, method, path, headers, agent: false },
       (reply) => {
         if (line === 'good')
-          return void reply.pipe(response.writeHead(reply.statusCode ?? 500, reply.headers));
+          return void pipeline(reply, response.writeHead(reply.statusCode ?? 500, reply.headers), () => {});
         this.spoilt++;
         reply.resume();
         response.destroy();
@@ -60,7 +64,7 @@ export class UnsteadyServer {
     this.store = world.folder();
   }
 
-  static async with(world: World, files: Tree): Promise<UnsteadyServer> {
+  static async with(world: World, files: Record<string, string | Uint8Array>): Promise<UnsteadyServer> {
     const server = world.own(new UnsteadyServer(world));
     cpSync(prepared().blank.store, server.store, { recursive: true, preserveTimestamps: true });
     await server.machine.ok(['put', server.store, writeTree(world.folder(), files), '/']);

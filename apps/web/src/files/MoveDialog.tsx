@@ -21,8 +21,8 @@ export default function MoveDialog({ entries, onClose }: { entries: Entry[]; onC
     <FormDialog
       title={<Name>{`Move ${describe(entries)}`}</Name>}
       verb="Move here"
-      disabled={entries.every((entry) => parentOf(entry.path) === path)}
-      onSubmit={() => move(workspace, entries, path)}
+      disabled={listing.error !== undefined || entries.every((entry) => parentOf(entry.path) === path)}
+      onSubmit={(_, signal) => move(workspace, entries, path, signal)}
       onClose={onClose}
     >
       <Breadcrumbs label="Destination" path={path} onOpen={setPath} />
@@ -35,7 +35,7 @@ export default function MoveDialog({ entries, onClose }: { entries: Entry[]; onC
           </button>
         ))}
         {!listing.complete && <Loading />}
-        {listing.complete && folders.length === 0 && <p className="loading">No folders in here</p>}
+        {listing.complete && !listing.error && folders.length === 0 && <p className="loading">No folders in here</p>}
       </div>
       <ErrorNote error={listing.error} />
     </FormDialog>

@@ -51,20 +51,20 @@ async function naming(
 }
 
 export function newFolder(workspace: Workspace, parent: string): void {
-  function make(name: string) {
+  function make(name: string, signal: AbortSignal) {
     const path = joinPath(parent, name);
     return naming(workspace, { to: path }, () =>
-      workspace.steps.edit(`Make “${name}”`, { kind: 'mkdir', path }),
+      workspace.steps.edit(`Make “${name}”`, { kind: 'mkdir', path }, signal),
     );
   }
   workspace.show((close) => <NameDialog title="New folder" verb="Create" onName={make} onClose={close} />);
 }
 
 export function rename(workspace: Workspace, { name: old, path }: Pick<Entry, 'name' | 'path'>): void {
-  function onName(name: string) {
+  function onName(name: string, signal: AbortSignal) {
     const move = { from: path, to: joinPath(parentOf(path), name) };
     return naming(workspace, move, () =>
-      workspace.steps.edit(`Rename “${old}” to “${name}”`, { kind: 'move', moves: [move] }),
+      workspace.steps.edit(`Rename “${old}” to “${name}”`, { kind: 'move', moves: [move] }, signal),
     );
   }
   workspace.show((close) => (
@@ -73,9 +73,15 @@ export function rename(workspace: Workspace, { name: old, path }: Pick<Entry, 'n
 }
 
 /** Asks first if a name is taken. */
-export async function move(workspace: Workspace, entries: Entry[], folder: string): Promise<void> {
+export async function move(
+  workspace: Workspace,
+  entries: Entry[],
+  folder: string,
+  signal?: AbortSignal,
+): Promise<void> {
   const moving = entries.filter(({ path }) => parentOf(path) !== folder);
   const taken = await workspace.api.taken(folder, [...new Set(moving.map(({ name }) => name))]);
+  if (signal?.aborted) return;
   const hint = 'A folder is replaced whole.';
   const onClash = taken.length > 0 ? await askAboutClash(workspace, taken, hint) : 'keep-both';
   if (!onClash) return;
@@ -86,7 +92,9 @@ export async function move(workspace: Workspace, entries: Entry[], folder: strin
   const felt = moves.flatMap((move) =>
     isClear(move) ? move : onClash === 'skip' ? [] : { from: move.from },
   );
-  await mindingLinks(workspace, felt, () => workspace.steps.edit(label, { kind: 'move', moves, onClash }));
+  await mindingLinks(workspace, felt, () =>
+    workspace.steps.edit(label, { kind: 'move', moves, onClash }, signal),
+  );
 }
 
 /** With history it deletes at once and offers to undo; without, it asks first. */

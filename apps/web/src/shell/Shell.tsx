@@ -1,9 +1,10 @@
-import { Fragment, useCallback, useEffect, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import { FilesView } from '../files/FilesView.tsx';
 import { SharedItems } from '../files/shared-items.tsx';
 import type { Session } from '../session/session.ts';
-import { LockDialog } from '../steps/notices.tsx';
+import { LockDialog, WaitNotice } from '../steps/notices.tsx';
 import { TransferPanel } from '../transfers/TransferPanel.tsx';
+import { DialogNotice } from '../ui/Dialog.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { lazily } from '../ui/lazily.tsx';
 import { LockContext } from '../ui/NextStepOffer.tsx';
@@ -23,7 +24,13 @@ function Overlay() {
   const shown = useObservable(overlay);
   // A dialog that has been replaced must not close its successor.
   const close = () => overlay.get() === shown && overlay.set(undefined);
-  return shown && <Fragment key={shown.key}>{shown.draw(close)}</Fragment>;
+  return (
+    shown && (
+      <DialogNotice key={shown.key} value={<WaitNotice />}>
+        {shown.draw(close)}
+      </DialogNotice>
+    )
+  );
 }
 
 interface ShellProps {

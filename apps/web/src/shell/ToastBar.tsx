@@ -43,7 +43,10 @@ export function ToastBar() {
     steps.undo(which).then((isUndone) => isUndone || slot.set({ text: 'There is nothing to undo.' }), report);
   useWindowEvent('keydown', (event) => {
     const isUndo = event.key === 'z' && (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.repeat;
-    if (isUndo && session.facts.writable && !isTyping(event)) undo();
+    if (!isUndo || !session.facts.writable || isTyping(event)) return;
+    // The browser would also undo the last typing, and so bring back a search that was cleared.
+    event.preventDefault();
+    undo();
   });
 
   return (

@@ -7,6 +7,17 @@ import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
 import { isPending } from './steps.ts';
 
+function TryAgain() {
+  const { api } = useWorkspace();
+  return <Button onClick={() => api.retry()}>Try again</Button>;
+}
+
+const warning = (reason: string) => (
+  <Note tone="warning" action={<TryAgain />}>
+    {reason}
+  </Note>
+);
+
 /** Shows while the store fails or does not answer. */
 export function StoreNotice() {
   const workspace = useWorkspace();
@@ -19,23 +30,22 @@ export function StoreNotice() {
   useWindowEvent('hashchange', retryIfFailed);
   if (reason === undefined) return null;
   const pending = steps.filter(isPending);
-  const retry = <Button onClick={() => workspace.api.retry()}>Try again</Button>;
-  if (pending.length === 0) {
-    return (
-      <Note tone="warning" action={retry}>
-        {reason}
-      </Note>
-    );
-  }
+  if (pending.length === 0) return warning(reason);
   const advice = pending.every(({ kept }) => kept)
     ? '. This browser keeps them until they are.'
     : '; keep this tab open.';
   return (
-    <Note tone="error" action={retry}>
+    <Note tone="error" action={<TryAgain />}>
       <strong>Your changes are not stored yet{advice}</strong> {reason}
       <NextStepOffer next={next} />
     </Note>
   );
+}
+
+/** For a dialog, which covers the banner. */
+export function WaitNotice() {
+  const reason = useObservable(useWorkspace().session.waiting);
+  return reason && warning(reason);
 }
 
 /** Asks before a lock that would interrupt something. It is also the way to give up changes that cannot be stored. */

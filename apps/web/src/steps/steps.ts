@@ -49,6 +49,7 @@ export class Steps extends Observable<StepsState> {
 
   /** Resolves once listings show the change, which is then stored in the background. If it throws, none was made. */
   async edit(label: Label, edit: Edit, signal?: AbortSignal): Promise<void> {
+    throwIfCancelled(signal);
     const id = crypto.randomUUID();
     await this.#api.edit(id, label, edit);
     this.#announce(id);

@@ -8,11 +8,15 @@ import { useObservable } from '../ui/observable.ts';
 import { isActive } from './queue.ts';
 import { DownloadRow, StepRow, useHeldUp } from './rows.tsx';
 
+const SMALL_SCREEN = '(width < 720px) and (height < 700px), (height < 500px)';
+
 export function TransferPanel() {
   const workspace = useWorkspace();
   const downloads = useObservable(workspace.transfers);
   const isHeldUp = useHeldUp();
-  const [open, setOpen] = useState(true);
+  const [chosen, setOpen] = useState<boolean>();
+  // On a small screen the banner and the list together would cover every file.
+  const open = chosen ?? !(isHeldUp && matchMedia(SMALL_SCREEN).matches);
   const steps = workspace.steps.listed;
   const all = [...steps, ...downloads];
   if (all.length === 0) return null;

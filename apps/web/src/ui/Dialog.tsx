@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useRef, useState } from 'react';
 import { Button, IconButton } from './Button.tsx';
 import { useAttempt } from './hooks.ts';
 import { ErrorNote } from './states.tsx';
@@ -16,6 +16,9 @@ export function useModal() {
   return ref;
 }
 
+/** Shown at the end of every dialog within. */
+export const DialogNotice = createContext<ReactNode>(null);
+
 export interface DialogProps {
   title: ReactNode;
   onClose(): void;
@@ -31,6 +34,7 @@ export function Dialog({ title, onClose, children }: DialogProps) {
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
       {children}
+      {useContext(DialogNotice)}
     </dialog>
   );
 }

@@ -11,7 +11,8 @@ const AGAIN = Symbol('again');
  */
 export class StoreWatch {
   readonly #show: (message?: string) => void;
-  /** What restarts each call that is overdue. */
+  /** What restarts each call, and each that is overdue. */
+  readonly #calls = new Set<() => void>();
   readonly #overdue = new Set<() => void>();
   #reason: string | undefined;
   #shown: string | undefined;
@@ -28,7 +29,7 @@ export class StoreWatch {
   };
 
   retry(): void {
-    for (const restart of this.#overdue) restart();
+    for (const restart of this.#reason === undefined ? this.#overdue : this.#calls) restart();
   }
 
   watch<Watched extends Store>(store: Watched): Watched {
@@ -84,6 +85,7 @@ export class StoreWatch {
     const restarted = new Promise<typeof AGAIN>((resolve) => {
       restart = () => resolve(AGAIN);
     });
+    this.#calls.add(restart);
     const becomeOverdue = () => {
       this.#overdue.add(restart);
       this.#update();
@@ -95,6 +97,7 @@ export class StoreWatch {
       return result;
     } finally {
       clearTimeout(timer);
+      this.#calls.delete(restart);
       this.#overdue.delete(restart);
       this.#reason = undefined;
       this.#update();
