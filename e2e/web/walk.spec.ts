@@ -1,10 +1,16 @@
+import { setTimeout } from 'node:timers/promises';
 import { Random } from '../../packages/core/test/support/random.ts';
 import { Editor } from './support/editor.ts';
 import { expect, NETWORK_ERROR, test } from './support/test.ts';
 import { type Tree, UnsteadyServer } from './support/unsteady.ts';
 
-const SEEDS = (process.env.FFS_WALK_SEEDS ?? '1').split(',');
+const WALKS = Number(process.env.FFS_WALKS ?? 1);
 const ROUNDS = 10;
+const ACTIONS = ['mkdir', 'upload', 'replace', 'skip', 'rename', 'move', 'delete', 'undo', 'undo'] as const;
+/** `killed` strikes at some moment within the round; the others hold from its start. */
+const FAULTS = ['none', 'stopped', 'deaf', 'paused', 'killed'] as const;
+
+type Fault = (typeof FAULTS)[number];
 
 const isBelow = (path: string, name: string) => path === name || path.startsWith(`${name}/`);
 const without = (tree: Tree, name: string) =>
@@ -36,12 +42,28 @@ class Walk {
   }
 
   #pick(names: string[]): string | undefined {
-    return names[this.#random.below(names.length)];
+    return this.#random.pick(names);
   }
 
   #become(tree: Tree): void {
     this.#before.push(this.tree);
     this.tree = tree;
+  }
+
+  /** Another device adds a file, which no undo may take away. */
+  async addFromElsewhere({ machine, store }: UnsteadyServer): Promise<void> {
+    const name = `n${this.#names++}`;
+    await machine.ok(['put', store, '-', `/${name}`], { input: name });
+    for (const tree of [this.tree, ...this.#before]) tree[name] = name;
+  }
+
+  /** While the store is away, a tab can change only the folders that it has read. A search reads them all. */
+  async readEveryFolder(): Promise<void> {
+    const { page } = this.#editor;
+    await page.getByRole('searchbox').fill('absent');
+    await page.getByRole('heading', { name: /^No/ }).waitFor();
+    await page.getByRole('searchbox').fill('');
+    await page.getByRole('searchbox').blur();
   }
 
   forgetUndo(): void {
@@ -52,14 +74,15 @@ class Walk {
     await expect.poll(async () => (await this.#editor.names()).sort()).toEqual(this.#top.sort());
   }
 
-  /** Takes one step, and says which. With `isHeldUp`, it may cancel that step again. */
-  async step(isHeldUp: boolean): Promise<string> {
+  /** Takes one step, and says which. It may cancel a step that a fault holds up. */
+  async step(fault: Fault): Promise<string> {
     const [editor, tree, steps] = [this.#editor, this.tree, this.#before.length];
     const fresh = `n${this.#names++}`;
     const name = this.#pick(this.#top);
     const file = this.#pick(this.#top.filter((name) => name in tree));
     const folder = this.#pick(this.#top.filter((other) => !(other in tree) && other !== name));
-    const action = this.#pick(['mkdir', 'upload', 'replace', 'rename', 'move', 'delete', 'undo', 'undo']);
+    const action = this.#random.pick(ACTIONS);
+    const isHeldUp = fault !== 'none' && fault !== 'killed';
     let label = '';
     if (action === 'undo' && steps > 0) {
       await editor.page.keyboard.press('Control+z');
@@ -70,6 +93,11 @@ class Walk {
       await editor.button('Replace').click();
       this.#become({ ...tree, [file]: fresh });
       label = `Upload “${file}”`;
+    } else if (action === 'skip' && file) {
+      await editor.add({ [file]: fresh, [fresh]: fresh });
+      await editor.button('Skip').click();
+      this.#become({ ...tree, [fresh]: fresh });
+      label = 'Upload 2 items';
     } else if (action === 'rename' && name) {
       await editor.rename(name, fresh);
       this.#become(moved(tree, name, fresh));
@@ -97,7 +125,8 @@ class Walk {
     await editor.button('Recent changes').click();
     const newest = editor.dialog.getByRole('listitem').first();
     await expect(newest).toContainText(label);
-    await expect(newest).toContainText(isHeldUp ? /Kept in this browser|Storing…/ : /Stored|Uploaded/);
+    if (fault !== 'killed')
+      await expect(newest).toContainText(isHeldUp ? /Kept in this browser|Storing…/ : /Stored|Uploaded/);
     const cancels = isHeldUp && this.#before.length > steps && this.#random.below(4) === 0;
     if (cancels) {
       await editor.button('Cancel', newest).click();
@@ -110,7 +139,7 @@ class Walk {
   }
 }
 
-for (const seed of SEEDS) {
+for (let seed = 1; seed <= WALKS; seed++) {
   test(`what the screen claims is what the volume holds, seed ${seed} @desktop`, async ({
     page,
     world,
@@ -124,32 +153,39 @@ for (const seed of SEEDS) {
     await editor.unlock(server.url, server.key);
 
     for (let round = 0; round < ROUNDS; round++) {
-      const fault = (['none', 'stopped', 'deaf', 'paused', 'stopped'] as const)[random.below(5)];
-      const reloads = fault !== 'none' && fault !== 'paused' && random.below(2) === 0;
-      await test.step(`round ${round}: ${fault}${reloads ? ', with a reload' : ''}`, async () => {
+      const fault = random.pick(FAULTS);
+      const leaving = fault === 'stopped' || fault === 'deaf' ? random.pick(['', 'reload', 'lock']) : '';
+      await test.step(`round ${round}: ${fault} ${leaving}`, async () => {
+        await walk.readEveryFolder();
         await walk.expectOnScreen();
         if (fault === 'stopped') await server.stop();
         if (fault === 'paused') server.signal('SIGSTOP');
         if (fault === 'deaf') server.line = 'deaf';
+        const killing = fault === 'killed' && setTimeout(random.below(1500)).then(() => server.stop());
         for (let count = 1 + random.below(4); count > 0; count--) {
-          test.info().annotations.push({ type: fault, description: await walk.step(fault !== 'none') });
+          test.info().annotations.push({ type: fault, description: await walk.step(fault) });
         }
-        if (fault !== 'none') await expect(page.locator('.saving')).not.toBeEmpty();
-        if (reloads) {
-          await expect(editor.unstored).toContainText('This browser keeps them');
-          await page.goto('about:blank');
-        }
+        if (killing) await killing;
+        else if (fault !== 'none') await expect(page.locator('.saving')).not.toBeEmpty();
+        if (leaving) await expect(editor.unstored).toContainText('This browser keeps them');
+        if (leaving === 'reload') await page.goto('about:blank');
+        if (leaving === 'lock') for (const name of ['Lock', 'Lock anyway']) await editor.button(name).click();
+        const hasRival = random.chance(0.25);
+        if (hasRival) await walk.addFromElsewhere(server);
 
         server.line = 'good';
         server.signal('SIGCONT');
         if (!server.isRunning) await server.start();
-        if (reloads) {
-          await editor.unlock(server.url, server.key);
+        if (leaving) {
+          if (leaving === 'reload') await page.goto(server.url);
+          await editor.submitPassword(server.key);
+          await editor.enter();
           await editor.finishTransfers();
           walk.forgetUndo();
         } else await page.evaluate(() => dispatchEvent(new Event('online')));
         await editor.saved();
         expect(await server.tree()).toEqual(walk.tree);
+        if (hasRival) await editor.button('Look for changes').click();
         await walk.expectOnScreen();
         if (await editor.transfers.isVisible()) await editor.finishTransfers();
       });

@@ -9,7 +9,7 @@ import { Steps } from '../src/worker/steps/steps.ts';
 export const fileAt = (path: string, content: string) => ({ path, file: new File([content], path) });
 
 /** Files by their paths, and empty folders by their paths and a slash. */
-async function contentsOf(files: Files, folder = ''): Promise<Record<string, string>> {
+export async function contentsOf(files: Files, folder = ''): Promise<Record<string, string>> {
   const found: Record<string, string> = {};
   for await (const { name, kind } of files.list(folder || '/')) {
     const path = `${folder}/${name}`;
