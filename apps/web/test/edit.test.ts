@@ -107,6 +107,27 @@ test('every kind of step is undone, the newest first', async () => {
   expect(await undo()).toBeUndefined();
 });
 
+test('a step that changes a file and then replaces its folder is undone whole', async () => {
+  const files = { '/d/x': 'x', '/d/f/x': 'inner', '/e/f/y': 'y' };
+  const { edit, undo, stored } = await prepare(files);
+  const moves = [
+    { from: '/d/f/x', to: '/d/x' },
+    { from: '/e/f', to: '/d/f' },
+  ];
+  await edit({ kind: 'move', moves, onClash: 'replace' });
+  expect(await stored()).toEqual({ '/d/x': 'inner', '/d/f/y': 'y', '/e/': '' });
+  await undo();
+  expect(await stored()).toEqual(files);
+});
+
+test('undoing the upload of many folders is one version', async () => {
+  const { volume, upload, undo, stored } = await prepare();
+  await upload({ uploads: ['a', 'b', 'c'].map((name) => fileAt(`top/${name}/file`, name)) });
+  const before = (await volume.history?.log())?.length ?? 0;
+  await undo();
+  expect([await stored(), (await volume.history?.log())?.length]).toEqual([{}, before + 1]);
+});
+
 test('moves that meet a taken name are refused all together', async () => {
   const files = { '/a': 'a', '/b': 'b', '/c': 'c', '/d/b': 'other' };
   const { stored, edit, settled } = await prepare(files);

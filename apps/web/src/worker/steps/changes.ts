@@ -21,6 +21,8 @@ export class Changes {
   readonly #made: Change[] = [];
   readonly #pasts = new Map<string, PastFiles>();
   #version: string | undefined;
+  /** The folders within which this step has changed something since `#version`. */
+  readonly #touched = new Set<string>();
 
   constructor(volume: Volume, places: Places) {
     this.volume = volume;
@@ -48,7 +50,14 @@ export class Changes {
     await this.mkdir(path);
   }
 
+  #touch(path: string): void {
+    if (path === '/') return;
+    this.#touched.add(parentOf(path));
+    this.#touch(parentOf(path));
+  }
+
   async added(path: string, whole = false): Promise<void> {
+    this.#touch(path);
     this.#made.push({
       kind: 'added',
       spot: await this.places.spot(path),
@@ -63,6 +72,7 @@ export class Changes {
     const spots = { from: await this.places.spot(from), to: await this.places.spot(to) };
     await this.volume.rename(from, to);
     if (kind === 'directory') this.places.moved(from, to);
+    for (const path of [from, to]) this.#touch(path);
     this.#made.push({ kind: 'moved', ...spots, id });
   }
 
@@ -75,16 +85,20 @@ export class Changes {
       };
     }
     const [version, spot] = [await this.#versionWith(history, path), await this.places.spot(path)];
-    return () => void this.#made.push({ kind: 'removed', spot, version, path });
+    return () => {
+      this.#touch(path);
+      this.#made.push({ kind: 'removed', spot, version, path });
+    };
   }
 
-  /** One version serves for the whole step, unless it lacks this file. */
+  /** One version serves for the whole step, unless it lacks this file or this folder's contents. */
   async #versionWith(history: History, path: string): Promise<string> {
-    if (this.#version !== undefined) {
+    if (this.#version !== undefined && !this.#touched.has(path)) {
       const then = await (await this.#past(this.#version)).stat(path);
       if (isSame(await this.require(path), then)) return this.#version;
     }
     this.#version = await history.keepPresent('Before a change in the browser');
+    this.#touched.clear();
     return this.#version;
   }
 
@@ -144,6 +158,8 @@ export class Changes {
 
   async #takeAway(path: string, { stat, whole }: Change & { kind: 'added' }, traceless: boolean) {
     if (!isSame(stat, await this.volume.stat(path))) return false;
+    // Such a folder goes only if it is empty, which is not worth a version for each.
+    if (!whole) this.#touched.delete(path);
     const lost = traceless && !whole ? undefined : await this.willLose(path);
     try {
       await this.volume.remove(path, { recursive: whole });
