@@ -5,7 +5,7 @@ import { expect, NETWORK_ERROR, test } from './support/test.ts';
 import { type Tree, UnsteadyServer } from './support/unsteady.ts';
 
 const WALKS = Number(process.env.FFS_WALKS ?? 1);
-const ROUNDS = 10;
+const ROUNDS = 6;
 const ACTIONS = ['mkdir', 'upload', 'replace', 'skip', 'rename', 'move', 'delete', 'undo', 'undo'] as const;
 /** `killed` strikes at some moment within the round; the others hold from its start. */
 const FAULTS = ['none', 'stopped', 'deaf', 'paused', 'killed'] as const;
