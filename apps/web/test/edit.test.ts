@@ -120,6 +120,40 @@ test('a step that changes a file and then replaces its folder is undone whole', 
   expect(await stored()).toEqual(files);
 });
 
+test.each([
+  ['/d', '/d'],
+  ['/d', '/copy'],
+  ['/', '/'],
+])('undoing the restore of %s to %s leaves what another device has added there', async (path, target) => {
+  const { volume, edit, undo, open, stored } = await prepare({ '/d/e/a': 'a' });
+  await volume.history?.createSnapshot('then');
+  await edit({ kind: 'remove', paths: ['/d'] });
+  const restore = () => edit({ kind: 'restore', moment: 'then', items: [{ path, target }] });
+  await restore();
+  await undo();
+  expect(await stored()).toEqual({});
+
+  await restore();
+  const [other, folder] = [await open(), target === '/' ? '/d' : target];
+  await other.writeFile(`${folder}/e/theirs`, new TextEncoder().encode('theirs'));
+  await other.commit();
+  await volume.refresh();
+  expect((await undo())?.remark).toContain('changed meanwhile');
+  expect(await stored()).toEqual({ [`${folder}/e/a`]: 'a', [`${folder}/e/theirs`]: 'theirs' });
+});
+
+test('a step is cancelled only after the one that builds on it', async () => {
+  const { store, steps, stored, settled } = await prepare({ '/a': 'a' });
+  const failing = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('restricted', 'No answer.'));
+  await steps.edit('first', 'Rename a', { kind: 'move', moves: [{ from: '/a', to: '/b' }] });
+  await steps.edit('second', 'Rename b', { kind: 'move', moves: [{ from: '/b', to: '/c' }] });
+  await expect(steps.cancel('first')).rejects.toThrow('Cancel that first: Rename b');
+  for (const id of ['second', 'first']) await steps.cancel(id);
+  failing.mockRestore();
+  steps.ledger.retries.wake();
+  expect([(await settled('first')).state, await stored()]).toEqual(['cancelled', { '/a': 'a' }]);
+});
+
 test('undoing the upload of many folders is one version', async () => {
   const { volume, upload, undo, stored } = await prepare();
   await upload({ uploads: ['a', 'b', 'c'].map((name) => fileAt(`top/${name}/file`, name)) });

@@ -35,7 +35,9 @@ export default function MoveDialog({ entries, onClose }: { entries: Entry[]; onC
           </button>
         ))}
         {!listing.complete && <Loading />}
-        {listing.complete && !listing.error && folders.length === 0 && <p className="loading">No folders in here</p>}
+        {listing.complete && !listing.error && folders.length === 0 && (
+          <p className="loading">No folders in here</p>
+        )}
       </div>
       <ErrorNote error={listing.error} />
     </FormDialog>

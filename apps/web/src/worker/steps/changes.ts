@@ -1,16 +1,25 @@
 import { FfsError, type History, hasCode, joinPath, type PastFiles, type Stat, type Volume } from '@ffs/core';
 import { nameOf, parentOf } from '../../paths.ts';
 import type { Folder, Places, Spot } from './places.ts';
+import { hasSameContents } from './same-contents.ts';
+
+interface Source {
+  moment: string;
+  path: string;
+}
 
 type Change =
-  /** A folder that was added `whole` came with its contents. */
-  | { kind: 'added'; spot: Spot; stat: Stat; whole: boolean }
+  /** What has a `source` was restored from there, with its contents. */
+  | { kind: 'added'; spot: Spot; stat: Stat; source?: Source }
   | { kind: 'moved'; from: Spot; to: Spot; id: string }
   /** It was at `path` in `version`. */
   | { kind: 'removed'; spot: Spot; version: string; path: string };
 
 const isSame = (a: Stat, b: Stat | undefined) =>
   a.id === b?.id && (a.kind === 'directory' || (a.size === b.size && a.mtime === b.mtime));
+
+const foldersAbove = (path: string): string[] =>
+  path === '/' ? [] : [parentOf(path), ...foldersAbove(parentOf(path))];
 
 /** Makes the changes of one step to the open volume, and records them so that they can be reversed. */
 export class Changes {
@@ -19,6 +28,7 @@ export class Changes {
   /** False once something has gone from a volume without history. */
   isReversible = true;
   readonly #made: Change[] = [];
+  readonly #paths = new Set<string>();
   readonly #pasts = new Map<string, PastFiles>();
   #version: string | undefined;
   /** The folders within which this step has changed something since `#version`. */
@@ -51,18 +61,24 @@ export class Changes {
   }
 
   #touch(path: string): void {
-    if (path === '/') return;
-    this.#touched.add(parentOf(path));
-    this.#touch(parentOf(path));
+    this.#paths.add(path);
+    for (const folder of foldersAbove(path)) this.#touched.add(folder);
   }
 
-  async added(path: string, whole = false): Promise<void> {
+  /** Whether these changes are to something that `earlier` had changed, or within it. */
+  buildOn(earlier: Changes): boolean {
+    return [...this.#paths].some((path) =>
+      [path, ...foldersAbove(path)].some((at) => earlier.#paths.has(at)),
+    );
+  }
+
+  async added(path: string, source?: Source): Promise<void> {
     this.#touch(path);
     this.#made.push({
       kind: 'added',
       spot: await this.places.spot(path),
       stat: await this.require(path),
-      whole,
+      source,
     });
   }
 
@@ -122,7 +138,7 @@ export class Changes {
     await this.makeFolders(parentOf(target));
     await past.copyToPresent(path, target);
     lost?.();
-    if (target !== '/') await this.added(target, true);
+    await this.added(target, { moment, path });
   }
 
   /**
@@ -144,6 +160,9 @@ export class Changes {
       } else if (change.kind === 'moved') {
         if (!(await this.#moveBack(await pathOf(change.to), change.id, await freePathOf(change.from))))
           stayed++;
+      } else if (change.spot.name === '') {
+        // The top folder cannot stay beside its former self.
+        if (change.source && !(await this.#isAsRestored('/', change.source))) return stayed + 1;
       } else if (!(await this.#takeAway(await pathOf(change.spot), change, traceless))) stayed++;
     }
     return stayed;
@@ -156,9 +175,22 @@ export class Changes {
     return true;
   }
 
-  async #takeAway(path: string, { stat, whole }: Change & { kind: 'added' }, traceless: boolean) {
+  async #isAsRestored(path: string, source: Source): Promise<boolean> {
+    const { history } = this.volume;
+    if (!history || path !== source.path)
+      return hasSameContents(await this.#past(source.moment), source.path, this.volume, path);
+    // This reads only what differs, so it needs no store where nothing does.
+    for await (const { change } of history.diff(source.moment, undefined, path)) {
+      if (change !== 'attributes') return false;
+    }
+    return true;
+  }
+
+  async #takeAway(path: string, { stat, source }: Change & { kind: 'added' }, traceless: boolean) {
     if (!isSame(stat, await this.volume.stat(path))) return false;
-    // Such a folder goes only if it is empty, which is not worth a version for each.
+    if (source && stat.kind === 'directory' && !(await this.#isAsRestored(path, source))) return false;
+    const whole = source !== undefined;
+    // Any other folder goes only if it is empty, which is not worth a version for each.
     if (!whole) this.#touched.delete(path);
     const lost = traceless && !whole ? undefined : await this.willLose(path);
     try {

@@ -96,7 +96,14 @@ export class Steps {
     const reversible = mayReverse && changes.isReversible;
     const cancel = () =>
       this.#turns.run(async () => {
-        if (step.can.cancel) await this.#takeBack(step, changes, { state: 'cancelled', error: undefined });
+        if (!step.can.cancel) return;
+        const later = ledger.steps.slice(ledger.steps.indexOf(step) + 1);
+        const next = later.find(
+          (other) => other.can.undo && this.#handles.get(other)?.changes?.buildOn(changes),
+        );
+        if (next)
+          throw new FfsError('EBUSY', `A later change builds on this one. Cancel that first: ${next.label}.`);
+        await this.#takeBack(step, changes, { state: 'cancelled', error: undefined });
       });
     this.#handles.set(step, { changes, cancel });
     ledger.update(
