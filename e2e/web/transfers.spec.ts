@@ -74,6 +74,22 @@ test('an upload outlasts a host that fails half way, follows its folder, and say
   });
 });
 
+test('an upload that is larger than the free space asks first @desktop', async ({ page, world, served }) => {
+  await page
+    .context()
+    .route('**/api/store/space*', (route) => route.fulfill({ json: { freeBytes: 2_000_000 } }));
+  const editor = new Editor(page, world);
+  await editor.unlock(served.url, served.key);
+  await editor.add({ 'unwanted.bin': seededBytes(1, 3_000_000) });
+  await expect(editor.dialog).toContainText(/has 3(\.0)? MB, and the store has 2(\.0)? MB free/);
+  await editor.button('Cancel', editor.dialog).click();
+  await editor.add({ 'zeros.bin': new Uint8Array(3_000_000) });
+  await editor.button('Upload anyway').click();
+  await editor.finishTransfers();
+  const { stdout } = await served.machine.ok(['ls', served.store]);
+  expect(stdout.match(/\w+\.bin/g)).toEqual(['zeros.bin']);
+});
+
 test('a folder opens while a ZIP of 3,000 small files downloads @desktop', async ({ drive, world }) => {
   const local = writeTree(world.folder(), { 'other/a': 'a' });
   const { simulator, machine, site, key } = await world.flickr(local, { range: true });

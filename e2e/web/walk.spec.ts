@@ -117,8 +117,10 @@ class Walk {
       this.#become({ ...tree, [`${fresh}/`]: '' });
       label = `Make “${fresh}”`;
     } else {
-      await editor.add({ [fresh]: fresh.repeat(1000) });
-      this.#become({ ...tree, [fresh]: fresh.repeat(1000) });
+      // Any but a tiny file is looked up for deduplication, and so may wait for a store that hangs.
+      const content = fresh.repeat(fault === 'paused' ? 1 : 1000);
+      await editor.add({ [fresh]: content });
+      this.#become({ ...tree, [fresh]: content });
       label = `Upload “${fresh}”`;
     }
     await this.expectOnScreen();

@@ -142,6 +142,19 @@ test.each([
   expect(await stored()).toEqual({ [`${folder}/e/a`]: 'a', [`${folder}/e/theirs`]: 'theirs' });
 });
 
+test('an undo leaves an edit that kept the size and time', async () => {
+  const { volume, upload, undo, open, stored } = await prepare();
+  await upload({ uploads: [fileAt('vault', 'mine')] });
+  const other = await open();
+  await other.writeFile('/vault', new TextEncoder().encode('THEM'), {
+    mtime: (await other.stat('/vault'))?.mtime,
+  });
+  await other.commit();
+  await volume.refresh();
+  expect((await undo())?.remark).toContain('changed meanwhile');
+  expect(await stored()).toEqual({ '/vault': 'THEM' });
+});
+
 test('a step is cancelled only after the one that builds on it', async () => {
   const { store, steps, stored, settled } = await prepare({ '/a': 'a' });
   const failing = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('restricted', 'No answer.'));

@@ -54,6 +54,12 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
   // Being stopped is how a server ends, so it is no failure.
   const stopped = nextSignal();
   const { url, token, port } = daemon;
+  if (store && options.port === undefined && port !== USUAL_PORT) {
+    out.warn(
+      `Port ${USUAL_PORT} is in use, so this is on ${port}. Changes that a browser keeps for another port ` +
+        'wait until the store is served there again.',
+    );
+  }
   out.note(`Serving ${store?.address ?? 'the app'}. Open this link, and press Ctrl-C when you are done:`);
   out.line(out.json ? JSON.stringify({ url, token, port }) : url);
   await stopped;

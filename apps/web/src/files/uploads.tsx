@@ -3,6 +3,7 @@ import { formatCount } from '../format.ts';
 import type { Workspace } from '../shell/workspace.ts';
 import type { Upload } from '../worker/types.ts';
 import { askAboutClash } from './clashes.tsx';
+import { mindingRoom } from './room.tsx';
 import { mindingLinks } from './shared-moves.tsx';
 
 /** Asks for files, or for a folder, from the visitor's disk. */
@@ -58,9 +59,9 @@ export async function upload(workspace: Workspace, folder: string, uploads: Uplo
   if (!onClash) return;
   const name = names.length === 1 ? `“${names[0]}”` : formatCount(names.length, 'item');
   const added = names.filter((name) => !taken.includes(name)).map((name) => ({ to: joinPath(folder, name) }));
-  await mindingLinks(workspace, added, () =>
-    workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash }),
-  );
+  const bytes = uploads.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
+  const start = () => workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash });
+  await mindingRoom(workspace, bytes, () => mindingLinks(workspace, added, start));
 }
 
 export async function pickAndUpload(

@@ -21,7 +21,7 @@ const warning = (reason: string) => (
 /** Shows while the store fails or does not answer. */
 export function StoreNotice() {
   const workspace = useWorkspace();
-  const { steps, problem, next } = useObservable(workspace.steps);
+  const { steps, problem, isFull, next } = useObservable(workspace.steps);
   const reason = useObservable(workspace.session.waiting) ?? problem;
   // Each is a sign that the store may be back.
   const retryIfFailed = () => problem !== undefined && workspace.api.retry();
@@ -37,6 +37,8 @@ export function StoreNotice() {
   return (
     <Note tone="error" action={<TryAgain />}>
       <strong>Your changes are not stored yet{advice}</strong> {reason}
+      {isFull &&
+        ' An upload that does not fit holds up later changes even if it is cancelled. To give them all up, press Lock and discard them.'}
       <NextStepOffer next={next} />
     </Note>
   );

@@ -52,6 +52,8 @@ export interface StepsState {
   steps: Step[];
   /** Why the last try to store failed, until one succeeds. */
   problem?: string;
+  /** Whether the problem is that the store is full. */
+  isFull?: boolean;
   /** What can be done about that. */
   next?: NextStep;
   /** Goes up whenever the files may have changed. */

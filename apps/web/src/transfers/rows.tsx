@@ -76,7 +76,8 @@ function statusOf({ label, state, phase, kept, remark, error }: Step, isHeldUp: 
       verbOf(label) === 'Upload' ? (remark ?? 'Uploaded') : sentences('Stored', remark),
       error,
     );
-  if (phase === 'cancelling') return isHeldUp ? 'Cancelling, once the store answers' : 'Cancelling…';
+  if (phase === 'cancelling')
+    return isHeldUp ? 'Cancelling, once the store takes changes again' : 'Cancelling…';
   if (isHeldUp) return sentences('Not stored yet', kept ? 'Kept in this browser' : 'Keep this tab open');
   return { waiting: 'Waiting', working: 'Starting…', storing: 'Storing…' }[phase];
 }

@@ -10,7 +10,7 @@ interface Source {
 
 type Change =
   /** What has a `source` was restored from there, with its contents. */
-  | { kind: 'added'; spot: Spot; stat: Stat; source?: Source }
+  | { kind: 'added'; spot: Spot; path: string; stat: Stat; source?: Source }
   | { kind: 'moved'; from: Spot; to: Spot; id: string }
   /** It was at `path` in `version`. */
   | { kind: 'removed'; spot: Spot; version: string; path: string };
@@ -27,6 +27,8 @@ export class Changes {
   readonly places: Places;
   /** False once something has gone from a volume without history. */
   isReversible = true;
+  /** The version that holds the step's result, once it is whole. */
+  result: string | undefined;
   readonly #made: Change[] = [];
   readonly #paths = new Set<string>();
   readonly #pasts = new Map<string, PastFiles>();
@@ -77,6 +79,7 @@ export class Changes {
     this.#made.push({
       kind: 'added',
       spot: await this.places.spot(path),
+      path,
       stat: await this.require(path),
       source,
     });
@@ -109,7 +112,8 @@ export class Changes {
 
   /** One version serves for the whole step, unless it lacks this file or this folder's contents. */
   async #versionWith(history: History, path: string): Promise<string> {
-    if (this.#version !== undefined && !this.#touched.has(path)) {
+    const isStale = this.#touched.has(path) || foldersAbove(path).some((folder) => this.#paths.has(folder));
+    if (this.#version !== undefined && !isStale) {
       const then = await (await this.#past(this.#version)).stat(path);
       if (isSame(await this.require(path), then)) return this.#version;
     }
@@ -162,8 +166,9 @@ export class Changes {
           stayed++;
       } else if (change.spot.name === '') {
         // The top folder cannot stay beside its former self.
-        if (change.source && !(await this.#isAsRestored('/', change.source))) return stayed + 1;
-      } else if (!(await this.#takeAway(await pathOf(change.spot), change, traceless))) stayed++;
+        if (change.source && !(await this.#equals('/', change.source))) return stayed + 1;
+      } else if (!(await this.#takeAway(await pathOf(change.spot), change, other.result, traceless)))
+        stayed++;
     }
     return stayed;
   }
@@ -175,10 +180,13 @@ export class Changes {
     return true;
   }
 
-  async #isAsRestored(path: string, source: Source): Promise<boolean> {
+  /** Whether `path` is what `source` was. Files that have moved since are known only by size and time. */
+  async #equals(path: string, source: Source): Promise<boolean> {
     const { history } = this.volume;
-    if (!history || path !== source.path)
-      return hasSameContents(await this.#past(source.moment), source.path, this.volume, path);
+    if (!history || path !== source.path) {
+      const isFolder = (await this.require(path)).kind === 'directory';
+      return !isFolder || hasSameContents(await this.#past(source.moment), source.path, this.volume, path);
+    }
     // This reads only what differs, so it needs no store where nothing does.
     for await (const { change } of history.diff(source.moment, undefined, path)) {
       if (change !== 'attributes') return false;
@@ -186,9 +194,20 @@ export class Changes {
     return true;
   }
 
-  async #takeAway(path: string, { stat, source }: Change & { kind: 'added' }, traceless: boolean) {
-    if (!isSame(stat, await this.volume.stat(path))) return false;
-    if (source && stat.kind === 'directory' && !(await this.#isAsRestored(path, source))) return false;
+  async #takeAway(
+    path: string,
+    added: Change & { kind: 'added' },
+    result: string | undefined,
+    traceless: boolean,
+  ) {
+    const { stat, source } = added;
+    const now = await this.volume.stat(path);
+    if (!isSame(stat, now)) return false;
+    // An edit can keep a file's size and time.
+    const mayBeEdited = stat.kind === 'file' && now?.ctime !== stat.ctime;
+    if (mayBeEdited && result && !(await this.#equals(path, { moment: result, path: added.path })))
+      return false;
+    if (source && stat.kind === 'directory' && !(await this.#equals(path, source))) return false;
     const whole = source !== undefined;
     // Any other folder goes only if it is empty, which is not worth a version for each.
     if (!whole) this.#touched.delete(path);

@@ -38,7 +38,8 @@ export class Ledger {
   publish(filesChanged = false): void {
     if (filesChanged) this.#revision++;
     const { message, next } = this.retries.problem ? describeError(this.retries.problem) : {};
-    this.listener({ steps: this.steps, problem: message, next, revision: this.#revision });
+    const isFull = hasCode(this.retries.problem, 'full');
+    this.listener({ steps: this.steps, problem: message, isFull, next, revision: this.#revision });
   }
 
   begin(id: string, label: Label, rest: Partial<Step> = {}): Step {

@@ -92,7 +92,7 @@ export class Steps {
     const { ledger } = this;
     if (changes.isEmpty) return ledger.end(step, { state: step.error ? 'failed' : 'cancelled' });
     // Failing that, the commit makes a version under a general message.
-    await this.#volume.history?.keepPresent(asDone(step.label)).catch(() => {});
+    changes.result = await this.#volume.history?.keepPresent(asDone(step.label)).catch(() => undefined);
     const reversible = mayReverse && changes.isReversible;
     const cancel = () =>
       this.#turns.run(async () => {
