@@ -146,6 +146,30 @@ describe('a store that goes back in time', () => {
     await expect(marked.commit()).rejects.toMatchObject({ code: 'rolled-back' });
   });
 
+  it('refuses such a commit where polls leave the older images out', async () => {
+    const test = await newVolume();
+    const { store, volume, open } = test;
+    await volume.mkdir('/early');
+    await volume.commit();
+    await addOldPhotos(store);
+    const rollBack = backUp(store);
+    for (const name of ['/old', '/head']) {
+      store.skewMs += HOUR;
+      await volume.mkdir(name);
+      await volume.commit();
+    }
+    const mount = await open();
+    await volume.mkdir('/stray');
+    await volume.commit();
+    const stray = filesOfKind(test, 'commit').at(-1) as ReturnType<typeof filesOfKind>[0];
+    rollBack();
+    store.files.set(stray.locator, stray);
+    store.skewMs += MINUTE;
+    await mount.refresh();
+    await mount.mkdir('/after');
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+  });
+
   it('shows every commit on the older state, however many follow', async () => {
     const { open } = await withStrayCommit();
     const volume = await open();

@@ -5,7 +5,7 @@ import { idOf } from '../images/image-entry.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf, type Stamp } from './dating.ts';
-import { findView } from './heads.ts';
+import { findView, hasItsMetadata } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
 import type { Replica } from './replica.ts';
@@ -66,8 +66,11 @@ export class Publisher {
     const { catalog } = replica;
     const { state, behind } = replica.view;
     await this.watch.poll();
+    const { hasJustLostHead } = this.watch;
     await this.#mergeListed(takeAny);
-    if ((replica.view.behind && !behind) || this.watch.hasJustLostHead) {
+    // If no newer commit has folded the head, older images may have gone with it.
+    const isUnexplained = hasJustLostHead && !hasItsMetadata(catalog, replica.state, undefined);
+    if (isUnexplained || (replica.view.behind && !behind) || this.watch.hasJustLostHead) {
       await catalog.refresh('full');
       await this.#mergeListed(takeAny);
     }
