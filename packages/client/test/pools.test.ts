@@ -180,12 +180,13 @@ test('a commit is refused after a rollback to before a member was added', async 
 
 test('a commit after a rekey is refused although a member is away', async () => {
   const { hosts, first, open } = await volumeIn(POOL);
-  const late = await open(POOL);
+  const [late, polling] = [await open(POOL), await open(POOL)];
   await first.volume.keys?.rekey('another');
   vi.spyOn(hosts.at('/b'), 'list').mockImplementation(() => {
     throw new FfsError('unreachable', 'Away.');
   });
   await expect(write(late, '/late')).rejects.toMatchObject({ code: 'no-volume' });
+  await expect(polling.volume.refresh()).rejects.toMatchObject({ code: 'no-volume' });
 });
 
 test('a pool keeps its members while a rekey is unfinished', async () => {

@@ -138,13 +138,16 @@ export class Watch {
   /** Call after each listing has been merged. Throws if the volume has been deleted. */
   async checkListing(): Promise<void> {
     const replica = this.#replica;
-    if (replica.catalog.absentMembers.length > 0) return;
+    const isWhole = replica.catalog.absentMembers.length === 0;
+    // Nothing new may go up under replaced keys, even while a member is away.
+    if (!isWhole && !this.#keys.mayBeRekeyed) return;
     const isSuspect = this.#hasLostNote() || this.isOnAlert || hasCode(replica.halt, 'no-volume');
     if ((isSuspect || this.lacksHead) && (await this.#keys.isDeleted(isSuspect))) {
       replica.halt = deleted();
       throw replica.halt;
     }
     if (await this.#keys.isRetired(this.isOnAlert)) return this.#halt(deleted());
+    if (!isWhole) return;
     if (this.#isHeadGoneForGood() || (replica.halt && this.lacksHead)) {
       const { heads, behind } = await loadHeads(replica, replica.view.heads);
       const newer = heads.filter((head) => !replica.view.heads.includes(head));
