@@ -75,8 +75,10 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   // A rekey refuses a volume with unreadable files until their loss is accepted, which no story does.
   if (ledger.endangered.size > 0 && !owner.rekey) return;
   if (world.isOwnerBusy || (!owner.rekey && keys.recoveryKey() !== owner.recoveryKey)) return;
-  const password =
-    owner.passwords.has(secret) && world.random.chance(0.4) ? secret : world.newName('password');
+  // A password is refused if it also opens an earlier volume, whose images have come back.
+  const keepsPassword =
+    owner.passwords.has(secret) && world.random.chance(0.4) && !world.counts['images returned'];
+  const password = keepsPassword ? secret : world.newName('password');
   owner.rekey ??= { password, keys: new Set([owner.recoveryKey]) };
   const plan = owner.rekey;
   plan.keys.add(keys.recoveryKey());
