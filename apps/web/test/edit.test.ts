@@ -155,6 +155,16 @@ test('an undo leaves an edit that kept the size and time', async () => {
   expect(await stored()).toEqual({ '/vault': 'THEM' });
 });
 
+test('an undo fails, and changes nothing, if another device has just freed what it would bring back', async () => {
+  const { upload, undo, open, stored } = await prepare({ '/a': 'old'.repeat(100_000) });
+  await upload({ uploads: [fileAt('a', 'new')], taken: ['a'], onClash: 'replace' });
+  const other = await open();
+  await other.upkeep?.configure({ retention: { hours: 0, days: 0, months: 0 } });
+  await other.upkeep?.collect({ graceMs: 0 });
+  await expect(undo()).rejects.toMatchObject({ code: 'ENOENT' });
+  await expect.poll(stored).toEqual({ '/a': 'new' });
+});
+
 test('a step is cancelled only after the one that builds on it', async () => {
   const { store, steps, stored, settled } = await prepare({ '/a': 'a' });
   const failing = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('restricted', 'No answer.'));

@@ -10,6 +10,7 @@ import { type Folder, Places } from './places.ts';
 import { Turns } from './turns.ts';
 import { Uploader } from './upload.ts';
 
+const REFRESH_PATIENCE_MS = 3000;
 const PROGRESS_MS = 250;
 /** How often a long upload shows in listings, and goes to the browser's storage as far as it has come. */
 const TICKS_PER_CHECKPOINT = 12;
@@ -43,7 +44,17 @@ export class Steps {
 
   /** Resolves once listings show the change. If it throws, nothing has changed. */
   edit(id: string, label: Label, edit: Edit): Promise<void> {
-    return this.#turns.run(() => this.#apply(id, label, (changes) => applyEdit(changes, edit)));
+    return this.#turns.run(async () => {
+      if (edit.kind === 'restore') await this.#catchUp();
+      await this.#apply(id, label, (changes) => applyEdit(changes, edit));
+    });
+  }
+
+  /** Before going back to the past: another device may have dropped that version, and freed its data. */
+  async #catchUp(): Promise<void> {
+    if (this.ledger.retries.problem) return;
+    const late = new Promise((resolve) => setTimeout(resolve, REFRESH_PATIENCE_MS));
+    await Promise.race([this.#volume.refresh().catch(() => {}), late]);
   }
 
   /** Undoes a step, or the newest that can be undone, by a step of its own. False if there is none. */
@@ -52,6 +63,7 @@ export class Steps {
       const step = this.ledger.steps.findLast((step) => step.can.undo && step.id === (which ?? step.id));
       const made = step && this.#handles.get(step)?.changes;
       if (!made) return false;
+      await this.#catchUp();
       const reverse = async (changes: Changes) => stayedRemark(await changes.reverse(made));
       try {
         await this.#apply(id, `Undo: ${step.label}`, reverse, false);
