@@ -7,7 +7,10 @@ import { type Tree, UnsteadyServer } from './support/unsteady.ts';
 const WALKS = Number(process.env.FFS_WALKS ?? 1);
 const ROUNDS = 6;
 const ACTIONS = ['mkdir', 'upload', 'replace', 'skip', 'rename', 'move', 'delete', 'undo', 'undo'] as const;
-/** `killed` strikes at some moment within the round; the others hold from its start. */
+/**
+ * `stopped` and `deaf` last the whole round. `killed` strikes at some moment within it. `paused` ends by itself,
+ * since a step may have to wait for a store that hangs.
+ */
 const FAULTS = ['none', 'stopped', 'deaf', 'paused', 'killed'] as const;
 
 type Fault = (typeof FAULTS)[number];
@@ -82,7 +85,7 @@ class Walk {
     const file = this.#pick(this.#top.filter((name) => name in tree));
     const folder = this.#pick(this.#top.filter((other) => !(other in tree) && other !== name));
     const action = this.#random.pick(ACTIONS);
-    const isHeldUp = fault !== 'none' && fault !== 'killed';
+    const isHeldUp = fault === 'stopped' || fault === 'deaf';
     let label = '';
     if (action === 'undo' && steps > 0) {
       await editor.page.keyboard.press('Control+z');
@@ -117,8 +120,7 @@ class Walk {
       this.#become({ ...tree, [`${fresh}/`]: '' });
       label = `Make “${fresh}”`;
     } else {
-      // Any but a tiny file is looked up for deduplication, and so may wait for a store that hangs.
-      const content = fresh.repeat(fault === 'paused' ? 1 : 1000);
+      const content = fresh.repeat(1000);
       await editor.add({ [fresh]: content });
       this.#become({ ...tree, [fresh]: content });
       label = `Upload “${fresh}”`;
@@ -127,7 +129,7 @@ class Walk {
     await editor.button('Recent changes').click();
     const newest = editor.dialog.getByRole('listitem').first();
     await expect(newest).toContainText(label);
-    if (fault !== 'killed')
+    if (isHeldUp || fault === 'none')
       await expect(newest).toContainText(isHeldUp ? /Kept in this browser|Storing…/ : /Stored|Uploaded/);
     const cancels = isHeldUp && this.#before.length > steps && this.#random.below(4) === 0;
     if (cancels) {
@@ -163,11 +165,13 @@ for (let seed = 1; seed <= WALKS; seed++) {
         if (fault === 'stopped') await server.stop();
         if (fault === 'paused') server.signal('SIGSTOP');
         if (fault === 'deaf') server.line = 'deaf';
-        const killing = fault === 'killed' && setTimeout(random.below(1500)).then(() => server.stop());
+        const striking =
+          (fault === 'killed' && setTimeout(random.below(1500)).then(() => server.stop())) ||
+          (fault === 'paused' && setTimeout(3000).then(() => server.signal('SIGCONT')));
         for (let count = 1 + random.below(4); count > 0; count--) {
           test.info().annotations.push({ type: fault, description: await walk.step(fault) });
         }
-        if (killing) await killing;
+        if (striking) await striking;
         else if (fault !== 'none') await expect(page.locator('.saving')).not.toBeEmpty();
         if (leaving) await expect(editor.unstored).toContainText('This browser keeps them');
         if (leaving === 'reload') await page.goto('about:blank');
@@ -176,7 +180,6 @@ for (let seed = 1; seed <= WALKS; seed++) {
         if (hasRival) await walk.addFromElsewhere(server);
 
         server.line = 'good';
-        server.signal('SIGCONT');
         if (!server.isRunning) await server.start();
         if (leaving) {
           if (leaving === 'reload') await page.goto(server.url);
