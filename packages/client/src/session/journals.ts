@@ -11,23 +11,15 @@ export async function hasLeftJournals(
   return false;
 }
 
-/** False if one stays, whose changes the volume may then hold unpublished. */
 export async function publishLeftJournals(
   { device, addresses }: FoundVolume,
   volume: Volume,
   { onRecovering, onRecoveryFailure, onWarning }: SessionOptions,
-): Promise<boolean> {
-  try {
-    await device.journals?.publish(volume, addresses, onRecovering);
-    return true;
-  } catch (error) {
-    if (onRecoveryFailure) onRecoveryFailure(error);
-    else
-      onWarning?.(
-        `What an interrupted mount wrote is still waiting on this machine. ${(error as Error).message}`,
-      );
-    return false;
-  }
+): Promise<void> {
+  await device.journals?.publish(volume, addresses, onRecovering).catch((error) => {
+    if (onRecoveryFailure) return onRecoveryFailure(error);
+    onWarning?.(`What an interrupted mount wrote is still waiting on this machine. ${error.message}`);
+  });
 }
 
 export async function warnOfOtherJournals(

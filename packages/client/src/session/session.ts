@@ -59,12 +59,7 @@ export async function openSession(
       await volume.close();
       volume = await found.unlocked.open({ ...opening, readOnly: false });
     }
-    const hasFailed = mustRecover && !(await publishLeftJournals(found, volume, options));
-    // The journal's changes would hold up every commit, even one that makes room for them.
-    if (hasFailed && !opening.journal && !opening.readOnly) {
-      await volume.close();
-      volume = await found.unlocked.open(opening);
-    }
+    if (mustRecover) await publishLeftJournals(found, volume, options);
     await warnOfOtherJournals(found, options);
     // A pool that was made around a volume, or around copies of another pool's members.
     const { note, follower } = found;

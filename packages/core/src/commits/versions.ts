@@ -8,6 +8,10 @@ import type { Replica } from './replica.ts';
 
 const LONGEST_MESSAGE = 200;
 
+export function holdsSameFiles(a: Tree, b: Tree): boolean {
+  return sameRoot(a.root[0].tree, b.root[0].tree) && sameRoot(a.links, b.links);
+}
+
 function keep(replica: Replica, { root, links }: Tree, stamp: Stamp, options: CommitOptions): void {
   const { dot } = replica;
   const { time, date = time } = stamp;
@@ -31,8 +35,6 @@ export async function keepBaseAsVersion(replica: Replica): Promise<void> {
   if (!base?.root[0].tree) return;
   if (heads.length === 1 && heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
   const versions = await replica.roots.withPrefix(ROOT_PREFIXES.version).catch(ignoring('damaged'));
-  const isBase = ({ root, links }: Tree) =>
-    sameRoot(root[0].tree, base.root[0].tree) && sameRoot(links, base.links);
   // An older version with the same files does not count: retention takes it as replaced long ago.
   const newest = [...(versions?.values() ?? [])]
     .flat()
@@ -40,6 +42,6 @@ export async function keepBaseAsVersion(replica: Replica): Promise<void> {
     .at(0);
   // A merge has the time of its later side, whose own version it must follow.
   const step = Number(newest?.time === base.time);
-  if (versions && !(newest && isBase(newest)))
+  if (versions && !(newest && holdsSameFiles(newest, base)))
     keep(replica, base, { time: base.time + step, date: dateOf(base) + step }, {});
 }

@@ -1,6 +1,7 @@
 import type { PastState, Retention } from '../api/volume.ts';
 import { clockIdOf } from '../commits/clock-id.ts';
 import { undisputedNow } from '../commits/dating.ts';
+import { holdsSameFiles } from '../commits/versions.ts';
 import type { JobEngine } from '../engine/engine.ts';
 import { pastStates } from '../history/past-states.ts';
 import { expiries, type Lifetime, lifetimes } from '../history/retention.ts';
@@ -18,7 +19,12 @@ export async function thinVersions(engine: JobEngine): Promise<PastState[]> {
     engine.catalog.now(),
     await clockIdOf(engine.environment, { create: false }),
   );
-  const doomed = thin(lifetimes(await pastStates(engine), now), engine.state.settings.retention, now);
+  const versions = lifetimes(await pastStates(engine), now);
+  const doomed = thin(versions, engine.state.settings.retention, now);
+  // A merge is in no version. Its files may be only in those that go, and a stale writer may remove them.
+  const [newest] = versions;
+  if (doomed.length > 0 && !doomed.includes(newest) && !holdsSameFiles(newest.tree, engine.state))
+    await engine.noteVersion('');
   await engine.prepare(async ({ roots }) => {
     for (const { key } of doomed) roots.set(key, []);
   });
