@@ -91,6 +91,9 @@ export class JournalKeeper {
     await this.#publisher.refresh();
     const losses = await this.#publisher.inTurn(async () => {
       if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
+      // It would claim commits to the old volume that the rekey has yet to copy.
+      if (isFormer && replica.state.settings.predecessor && !(await hasBaseOf(replica, record.state)))
+        throw new FfsError('EBUSY', 'A journal waits for an unfinished rekey.', { next: 'finish-rekey' });
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
       await this.#adopt(record, journal, new Set(present), isStranded);
       return isStranded ? carryOver(replica, record.state, record.edit) : this.#merge(record);
