@@ -47,16 +47,21 @@ test('a journal that waits for room does not stand in the way of making it', asy
   await lab.store();
   const disk = await lab.smallDisk('12m');
   const store = await lab.store(join(disk.path, 'store'));
-  await lab.machine().ok(['put', store, '-', '/large'], { input: seededBytes('large', 8 * MIB) });
+  await lab.machine().ok(['put', store, '-', '/large'], { input: seededBytes('large', 5 * MIB) });
+  const original = seededBytes('original', 3 * MIB);
+  await lab.machine().ok(['put', store, '-', '/original'], { input: original });
   const mount = await lab.mount(store);
   expect(errnoOf(() => fs.writeFileSync(join(disk.path, 'rest'), Buffer.alloc(8 * MIB)))).toBe('ENOSPC');
   const data = seededBytes('waiting', MIB);
   fs.writeFileSync(join(mount.path, 'waiting'), data, { flush: true });
+  fs.writeFileSync(join(mount.path, 'copy'), original, { flush: true });
   expect((await mount.machine.run(['unmount', mount.path])).status).toBe(4);
 
+  await mount.machine.run(['forget', store, '/original', '--now', '--yes']);
   expect((await mount.machine.run(['forget', store, '/large', '--now', '--yes'])).stdout).toContain('Freed');
   await mount.machine.ok(['sync', store]);
   expect(sha256((await lab.machine().ok(['cat', store, '/waiting'])).bytes)).toBe(sha256(data));
+  expect(sha256((await lab.machine().ok(['cat', store, '/copy'])).bytes)).toBe(sha256(original));
   // The journal held a version from before the path was forgotten.
   await mount.machine.run(['repair', store, '--accept-loss']);
   await lab.machine().ok(['check', store, '--read-data']);

@@ -50,6 +50,8 @@ export interface Draft extends StateReader {
 export interface Engine extends StateReader {
   /** Whether the store lacks a state that this writer or its machine has seen, so that nothing can be committed. */
   readonly isHalted: boolean;
+  /** Whether every unpublished block is in memory or in a journal. */
+  readonly canUploadAgain: boolean;
   /** Throws if nothing may be changed. `evenIfBehind` is for the job that gives the lost state up. */
   requireWritable(options?: { evenIfBehind?: boolean }): void;
   /** Gives up a state that the store has lost, and goes on from what the store holds. */

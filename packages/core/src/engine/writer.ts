@@ -135,6 +135,10 @@ export class Writer implements JobEngine {
     return this.replica.index;
   }
 
+  get canUploadAgain(): boolean {
+    return this.outbox.spool.segments.every((segment) => segment.isHeld);
+  }
+
   get isHalted(): boolean {
     return this.replica.halt !== undefined;
   }

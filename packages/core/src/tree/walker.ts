@@ -13,6 +13,8 @@ import type { Tree } from './working-tree.ts';
 export interface Visitor {
   /** Called for every block that the trees reach; for data, once for each node that refers to it. */
   block(ref: Ref, role: 'node' | 'data' | 'thumbnail', path: string): void | Promise<void>;
+  /** Leaves out a file or folder. */
+  skips?(path: string): boolean;
   /** Called for a node that cannot be read. Without it the walk fails. */
   unreadable?(error: FfsError, path: string): void;
 }
@@ -83,6 +85,7 @@ export class Walker {
   }
 
   async entry(entry: Entry, path: string, followLink?: FollowLink) {
+    if (this.#visitor.skips?.(path)) return;
     if (entry.thumbnail) await this.#visitor.block(entry.thumbnail, 'thumbnail', path);
     for (const { ref } of entry.chunks ?? []) await this.#visitor.block(ref, 'data', path);
     if (!entry.tree) return;

@@ -23,6 +23,8 @@ type Options = NonNullable<Parameters<Upkeep['collect']>[0]>;
 
 interface Pass extends Options {
   graceMs: number;
+  /** What changes that wait for room still need. */
+  spared: RangeSet | undefined;
   /** The writers of earlier passes that found the store full. If there are any, this one deletes before it writes. */
   refused: Set<string>;
 }
@@ -58,7 +60,10 @@ async function findUnused(engine: JobEngine, pass: Pass) {
 
   const entries = await reader.pages.expand(engine.state.map);
   const dead = new RangeSet(
-    entries.flatMap((entry) => entry.extents).flatMap((extent) => live.outside(extent)),
+    entries
+      .flatMap((entry) => entry.extents)
+      .flatMap((extent) => live.outside(extent))
+      .flatMap((extent) => pass.spared?.outside(extent) ?? extent),
   );
   const orphans = await findOrphans(engine, entries);
   const marks = await Marks.read(engine, grace);
@@ -138,7 +143,11 @@ function sum(earlier: CollectReport, later: CollectReport): CollectReport {
 }
 
 /** Thins versions, marks what nothing uses, and drops what has been marked for the whole grace period. */
-export async function collect(opened: Engine, options: Options): Promise<CollectReport | undefined> {
+export async function collect(
+  opened: Engine,
+  options: Options,
+  spared?: RangeSet,
+): Promise<CollectReport | undefined> {
   const { catalog } = opened;
   const { graceMs = GRACE_MS, dryRun } = options;
   if (!(graceMs >= 0)) throw new FfsError('usage', 'The grace period cannot be negative.');
@@ -151,7 +160,7 @@ export async function collect(opened: Engine, options: Options): Promise<Collect
       const { writer } = engine.outbox.batch.dot;
       // What is to be forgotten, and whether it pays, is settled by the first pass that is stored.
       const settled = total && { onlyIfItPays: false, forget: [] };
-      return collectOnce(engine, { ...options, graceMs, refused, ...settled }).catch((error) => {
+      return collectOnce(engine, { ...options, graceMs, spared, refused, ...settled }).catch((error) => {
         if (!hasCode(error, 'full') || refused.size > 0) throw error;
         refused.add(writer);
         return 'full' as const;

@@ -1,9 +1,11 @@
+import { ignore } from '../async.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
 import type { Clocks } from '../commits/seen.ts';
 import type { Pin } from '../commits/state.ts';
 import { decode } from '../encoding/codec.ts';
-import type { StateReader } from '../engine/engine.ts';
+import type { Engine, StateReader } from '../engine/engine.ts';
 import { FfsError, throwIfCancelled } from '../errors.ts';
+import { isWithin } from '../paths.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
 import { Walker } from '../tree/walker.ts';
@@ -15,6 +17,17 @@ export async function walkRoots(walker: Walker, roots: Pin & { seen?: Clocks }):
   await walker.btree(roots.roots, 'The history', async ({ value }) => {
     for (const named of decode(namedRootsCodec, value)) await walker.tree(named);
   });
+}
+
+/** The blocks that a writer's present reaches, less those that only the `forgotten` paths do. */
+export async function presentBlocks(engine: Engine, forgotten: string[]): Promise<RangeSet> {
+  const found = new RangeSet();
+  await new Walker(engine.trees, {
+    block: (ref) => found.add(ref),
+    skips: (path) => forgotten.some((top) => isWithin(path, top)),
+    unreadable: ignore,
+  }).tree(await engine.snapshot());
+  return found;
 }
 
 /** The blocks that the state reaches, and those that its pins reach besides. */

@@ -1,11 +1,15 @@
 import type { CollectReport, RepairReport, Settings, SpaceReport, Upkeep } from '../api/volume.ts';
+import { ignore } from '../async.ts';
 import { changedSettings } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
 import { hasCode } from '../errors.ts';
+import { forgettable } from '../history/forget.ts';
 import { writeNote } from '../keys/notes.ts';
+import { pathOf } from '../paths.ts';
 import { HOUR } from '../time.ts';
 import { collect } from './collect.ts';
+import { presentBlocks } from './liveness.ts';
 import { repair } from './repair.ts';
 import { measureSpace } from './space.ts';
 
@@ -45,10 +49,12 @@ export class NativeUpkeep implements Upkeep {
     if (options.dryRun) return collect(engine, options);
     engine.requireWritable();
     // The job works on what is stored, so this process's changes go first. A full store may only take them after.
-    await engine.commit({ version: 'minute' }).catch((error) => {
-      if (!hasCode(error, 'full') || options.graceMs === 0) throw error;
+    const spared = await engine.commit({ version: 'minute' }).then(ignore, (error) => {
+      // With no grace period the uploads of those changes go too.
+      if (!hasCode(error, 'full') || (options.graceMs === 0 && !engine.canUploadAgain)) throw error;
+      return presentBlocks(engine, forgettable(options.forget ?? []).map(pathOf));
     });
-    const report = await collect(engine, options);
+    const report = await collect(engine, options, spared);
     await engine.refresh(true);
     return report;
   }
