@@ -95,9 +95,12 @@ describe('a writer whose uploads are collected while it sleeps', () => {
     const { store, open, removeAndCollect } = await prepare({ imageBytes: MIB });
     const [away, content] = [await open(), randomBytes(3 * MIB)];
     const before = store.files.size;
-    await away.writeFile('/large', content);
+    await away.writeFile('/partial', content);
     await expect.poll(() => store.files.size).toBe(before + 3);
     await removeAndCollect();
+    for (const call of [() => away.sync(), () => away.commit()])
+      await expect(call()).rejects.toMatchObject({ reason: 'writes-lost', path: '/partial' });
+    await away.rename('/partial', '/large');
     for (const path of ['/one', '/two']) {
       await away.writeFile(path, Buffer.from(path));
       await away.commit();

@@ -54,6 +54,8 @@ export type ErrorReason =
   | 'share-gone'
   /** `unreachable`: the host lists images that it does not deliver. */
   | 'images-missing'
+  /** `damaged`: a commit is stored, but data of files in it was collected first. `activity().lostFiles` names them. */
+  | 'writes-lost'
   /** `EPERM`: another session changed the password first. */
   | 'password-changed'
   /** Any code: passwords that should not open the volume still do. The message names them. */

@@ -25,8 +25,10 @@ describe('changes that come after the grace period', () => {
       await volume.upkeep.collect();
     }
     const publisher = source === 'commit' ? away : await open();
-    if (source === 'commit') await away.refresh();
-    await (source === 'commit' ? away.commit() : publisher.recover(journal));
+    if (source === 'commit') {
+      await away.refresh();
+      await expect(away.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
+    } else await publisher.recover(journal);
     expect(publisher.activity().lostFiles).toEqual(['/late/copy']);
     expect(warnings).toEqual([expect.stringMatching(/cannot be read.*: \/late\/copy\.$/)]);
     expect((await publisher.check()).lostFiles).toEqual([{ path: '/late/copy' }]);

@@ -47,6 +47,8 @@ export async function finishUploads(
       giveUp.then(() => Promise.reject(new FfsError('cancelled', 'The upload was interrupted.'))),
     ]);
   } catch (cause) {
+    // The commit is stored, and `requireStillStored` names what it lacks.
+    if (cause instanceof FfsError && cause.reason === 'writes-lost') return;
     const publishLater = `Run "ffs sync ${quote(store.address)}" to publish them.`;
     const fate = (await saveLocally())
       ? `They are safe in this machine's journal. ${publishLater}`

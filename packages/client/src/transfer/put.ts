@@ -26,7 +26,7 @@ export async function put(
     await (isFolder ? upload.folder(pair) : upload.file(pair));
     if (!options.dryRun) await commit(volume, path, options);
   };
-  await store(tally);
+  await store(tally).catch((error) => (error?.reason === 'writes-lost' ? undefined : Promise.reject(error)));
   // Blocks that this put reused were collected before it committed. A second pass stores those files again.
   if (volume.activity().lostFiles && !options.dryRun) await store(tally.forSecondPass());
 }
@@ -61,12 +61,6 @@ export async function putStream(
       signal: tally.signal,
     });
     await commit(volume, path, options);
-    if (volume.activity().lostFiles?.includes(path))
-      throw new FfsError(
-        'damaged',
-        `${path}: a part of it was freed before it was committed. Store it again.`,
-        { path },
-      );
   }
   tally.record(stored ? 'replaced' : 'added', path);
 }

@@ -1,10 +1,14 @@
+import { ignore } from '../async.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { loadHeads } from '../commits/heads.ts';
 import type { State } from '../commits/state.ts';
 import { dotKey, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
+import { FfsError } from '../errors.ts';
+import { splitPath } from '../paths.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
 import { Walker } from '../tree/walker.ts';
+import { WorkingTree } from '../tree/working-tree.ts';
 
 const MOST_PATHS = 1000;
 const MOST_NAMED = 10;
@@ -16,51 +20,67 @@ const pinsOf = (state: State) => state.pins.map(({ root }) => root.map(({ dot })
  * leaves a pin in the state, so each new pin is a reason to look for files that have lost data.
  */
 export class LostWrites {
-  /** What has been found, and was still lost at the last commit. */
+  /** What has been found, and was still lost at the last look. */
   paths: string[] | undefined;
   #knownPins: string[];
   #knownLosses = 0;
   #viewed: State | undefined;
+  /** A loss of this writer's own fails one call of each kind, as a disk's failed write fails one fsync. */
+  #untold: { commit?: FfsError; sync?: FfsError } = {};
 
-  constructor(
-    private readonly engine: Writer,
-    private readonly isIntact: (path: string) => Promise<boolean>,
-  ) {
+  constructor(private readonly engine: Writer) {
     this.#knownPins = pinsOf(engine.state);
     this.#viewed = engine.view.state;
   }
 
-  /** The commit itself is stored, so a failure here counts only if a loss is certain. The next commit looks again. */
-  async afterCommit(): Promise<void> {
-    const earlier = this.paths ?? [];
-    // A file that has been removed since is no longer missed.
-    const verdicts = await Promise.all(earlier.map((path) => this.isIntact(path).catch(() => true)));
-    this.paths = undefined;
-    this.add(earlier.filter((_, i) => !verdicts[i]));
-    await this.#look().catch((error) => {
-      if (this.engine.outbox.lossCount !== this.#knownLosses) throw error;
-    });
+  get #isLossCertain(): boolean {
+    return this.engine.outbox.lossCount !== this.#knownLosses;
   }
 
+  /** The call itself has done its work, so a failure to look counts only if a loss is certain. */
+  async after(call: 'commit' | 'sync'): Promise<void> {
+    if (call === 'commit' || this.#isLossCertain)
+      await this.#look().catch((error) => (this.#isLossCertain ? Promise.reject(error) : undefined));
+    const error = this.#untold[call];
+    this.#untold[call] = undefined;
+    if (error && this.paths) throw error;
+  }
+
+  /** For paths whose changes never reached the tree. They are named until the next look. */
   add(paths: string[]): void {
     if (paths.length > 0) this.paths = [...new Set([...paths, ...(this.paths ?? [])])].slice(0, MOST_PATHS);
   }
 
   async #look(): Promise<void> {
-    if (await this.#missedCollection()) await this.engine.refresh();
-    const { state, environment } = this.engine;
-    const pins = pinsOf(state);
-    const { lossCount } = this.engine.outbox;
-    if (lossCount === this.#knownLosses && pins.every((pin) => this.#knownPins.includes(pin))) return;
+    const { engine } = this;
+    if (await this.#missedCollection()) await engine.refresh();
+    const { state } = engine;
+    const [pins, { lossCount }] = [pinsOf(state), engine.outbox];
+    const mayHaveMore = this.#isLossCertain || pins.some((pin) => !this.#knownPins.includes(pin));
+    // Files that were lost may have been renamed, removed or stored again.
+    if (!mayHaveMore && !this.paths) return;
     const lost = await this.#find(state);
+    const fresh = mayHaveMore ? lost.filter((path) => !this.paths?.includes(path)) : [];
     [this.#knownPins, this.#knownLosses] = [pins, lossCount];
-    if (lost.length === 0) return;
-    this.add(lost);
-    const more = lost.length > MOST_NAMED ? ' and more' : '';
-    environment.warn(
-      `These use data that was freed while a device was away, and cannot be read until they are stored again: ${lost.slice(0, MOST_NAMED).join(', ')}${more}.`,
-      'check',
-    );
+    this.paths = lost.length > 0 ? lost : undefined;
+    if (fresh.length > 0) await this.#tell(state, fresh);
+  }
+
+  async #tell(state: State, lost: string[]): Promise<void> {
+    const { environment, trees, dot } = this.engine;
+    const names = lost.slice(0, MOST_NAMED).join(', ') + (lost.length > MOST_NAMED ? ' and more' : '');
+    const message = `These use data that was freed while a device was away, and cannot be read until they are stored again: ${names}.`;
+    environment.warn(message, 'check');
+    const tree = new WorkingTree(trees, state);
+    for (const path of lost) {
+      if ((await tree.find(splitPath(path)).catch(ignore))?.entry.dot.writer !== dot.writer) continue;
+      const error = new FfsError('damaged', `${message} The rest is stored.`, {
+        path,
+        reason: 'writes-lost',
+      });
+      this.#untold = { commit: error, sync: error };
+      return;
+    }
   }
 
   /** Whether the listing that followed the commit showed a collection that is not merged yet. */

@@ -40,7 +40,7 @@ export class NativeVolume extends FileEditor implements Volume {
     super(replica.workspace);
     this.#engine = engine;
     this.#journal = new JournalKeeper(replica, publisher);
-    this.#lostWrites = new LostWrites(engine, (path) => this.isIntact(path));
+    this.#lostWrites = new LostWrites(engine);
     this.id = replica.environment.keyring.volumeId;
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);
@@ -66,11 +66,12 @@ export class NativeVolume extends FileEditor implements Volume {
 
   async commit(options?: CommitOptions): Promise<void> {
     await this.#engine.commit(options);
-    await this.#lostWrites.afterCommit();
+    await this.#lostWrites.after('commit');
   }
 
-  sync(): Promise<void> {
-    return this.#journal.sync();
+  async sync(): Promise<void> {
+    await this.#journal.sync();
+    await this.#lostWrites.after('sync');
   }
 
   async refresh(): Promise<boolean> {
@@ -82,7 +83,7 @@ export class NativeVolume extends FileEditor implements Volume {
 
   async recover(journal: Journal): Promise<void> {
     const losses = await this.#journal.recover(journal);
-    await this.#lostWrites.afterCommit();
+    await this.#lostWrites.after('commit');
     this.#lostWrites.add(losses);
   }
 
