@@ -296,3 +296,10 @@ test('a call that is cancelled too late to be stopped is taken back', async () =
   expect((await settled()).state).toBe('cancelled');
   expect((await (await open()).history?.log())?.map(({ name }) => name)).not.toContain('s');
 });
+
+test('a step whose data was freed before its commit says so', async () => {
+  const { volume, upload } = await prepare();
+  const lost = new FfsError('damaged', '/a is lost.', { reason: 'writes-lost' });
+  vi.spyOn(volume, 'commit').mockRejectedValueOnce(lost);
+  expect(await upload({ uploads: [fileAt('a', '1')] })).toMatchObject({ error: '/a is lost.' });
+});

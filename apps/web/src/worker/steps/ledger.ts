@@ -106,11 +106,19 @@ export class Ledger {
     this.#nextCommit ??= this.#commit.then(async () => {
       this.#commit = this.#nextCommit ?? this.#commit;
       this.#nextCommit = undefined;
-      await this.retries.persist(() => this.#volume.commit({ message: 'Changed in the browser' }));
+      await this.retries.persist(() => this.#commitOnce());
       this.#note().catch(ignore);
       this.onStored();
     });
     return this.#nextCommit;
+  }
+
+  async #commitOnce(): Promise<void> {
+    await this.#volume.commit({ message: 'Changed in the browser' }).catch((error) => {
+      if (error.reason !== 'writes-lost') throw error;
+      // Another try would succeed, and hide that these steps are stored only in part.
+      for (const step of this.steps) if (step.state === 'pending') step.error ??= error.message;
+    });
   }
 
   /** Stores what closed tabs have left. */
