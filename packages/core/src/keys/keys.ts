@@ -102,6 +102,8 @@ export class Passwords {
     const { platform, catalog } = this.#environment;
     const id = randomId(platform, WRITER_BYTES);
     throwIfCancelled(signal);
+    // A member that missed the last listing would be given no slots.
+    catalog.requireWhole('its keys cannot be changed everywhere');
     try {
       await addSlots(this.#environment, key, this.engine.state.settings.redundancy.parity, [], id);
       await confirm?.(id);
