@@ -168,6 +168,19 @@ test('collection leaves the copies that the removal of a member has made', async
   expect([...b.files.keys()]).toEqual(expect.arrayContaining(copies));
 });
 
+test('a removal that is run again takes in what was written to the member meanwhile', async () => {
+  const { hosts, open, remove } = await volumeIn(POOL);
+  const lone = await open('/b');
+  vi.spyOn(hosts.at('/b'), 'put').mockRejectedValueOnce(new FfsError('unreachable', 'Away.'));
+  await expect(remove('/b')).rejects.toMatchObject({ code: 'unreachable' });
+  await write(lone, '/late');
+  const { found } = await open('/a');
+  const again = () => removeMember(found, '/b', { openStore: hosts.open });
+  await again();
+  expect([await namesIn(await open('/a')), hosts.at('/b').files.size]).toEqual([['first', 'late'], 0]);
+  await expect(again()).rejects.toThrow('is not in home');
+});
+
 test('a commit is refused after a rollback to before a member was added', async () => {
   const { hosts, first, add } = await volumeIn('/a');
   const { files } = hosts.at('/a');

@@ -122,7 +122,10 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
 function remove(address: string, argument: string, options: RemoveOptions): Promise<void> {
   const out = new Output(options);
   return withFoundVolume(address, options, async (found) => {
-    const member = (await findMember(argument, wholePoolOf(found).definition.members)).address;
+    const former = found.note?.formerMembers?.map((address) => ({ address })) ?? [];
+    const { address: member } = await findMember(argument, wholePoolOf(found).definition.members).catch(
+      (error) => findMember(argument, former).catch(() => Promise.reject(error)),
+    );
     const task = out.task(interruptSignal());
     const { pool, movedImages, repair, redundancy } = await removeMember(found, member, {
       ...options,

@@ -7,7 +7,14 @@ import {
   type Store,
   type Volume,
 } from '@ffs/core';
-import { copyImages, formatPool, labelsOf, listImages, type PoolDefinition } from '@ffs/stores/portable';
+import {
+  copyImages,
+  formatPool,
+  labelsOf,
+  listImages,
+  type PoolDefinition,
+  type PoolStore,
+} from '@ffs/stores/portable';
 import type { FoundVolume } from '../session/find.ts';
 import {
   adopt,
@@ -43,10 +50,9 @@ export interface Removal {
 async function drain(
   found: FoundVolume,
   member: string,
-  { rest, moved }: { rest: Store; moved: Set<string> },
+  { pool, rest, moved }: { pool: Store; rest: Store; moved: Set<string> },
   task: LongTask,
 ) {
-  const pool = wholePoolOf(found);
   const { images, absentMembers } = await listImages(pool, task.signal);
   if (absentMembers.length > 0) {
     throw new FfsError(
@@ -93,7 +99,7 @@ async function refuseToLoseData(volume: Volume, member: string, options: RemoveO
   throw refusal(`The other members cannot rebuild ${paths[0]}${others}`, paths[0]);
 }
 
-/** The member's images are deleted last of all, once a repair has verified every byte without them. */
+/** Also finishes a removal that was interrupted once the note had changed, since the member may have been written to. */
 export async function removeMember(
   found: FoundVolume,
   member: string,
@@ -101,8 +107,26 @@ export async function removeMember(
 ): Promise<Removal> {
   const pool = wholePoolOf(found);
   const { name, members } = pool.definition;
+  if (members.some(({ address }) => address === member)) return takeOut(found, pool, member, options);
+  const noMember = new FfsError('usage', `${member} is not in ${name}.`);
+  if (options.lost || !found.note?.formerMembers?.includes(member)) throw noMember;
+  const former = formatPool({ name, members: [...members, { address: member }] });
+  return withStore(options.openStore(former), async (store) => {
+    const { images, absentMembers } = await listImages(store, options.signal);
+    if (absentMembers.length === 0 && !images.some((image) => image.member === member)) throw noMember;
+    return takeOut(found, requirePool(store), member, options);
+  });
+}
+
+/** The member's images are deleted last of all, once a repair has verified every byte without them. */
+async function takeOut(
+  found: FoundVolume,
+  pool: PoolStore,
+  member: string,
+  options: RemoveOptions,
+): Promise<Removal> {
+  const { name, members } = pool.definition;
   const after = { name, members: members.filter(({ address }) => address !== member) };
-  if (after.members.length === members.length) throw new FfsError('usage', `${member} is not in ${name}.`);
   if (after.members.length === 0) throw new FfsError('usage', 'The last member of a pool cannot be removed.');
   const [mount] = (await found.device.journals?.pending(found.unlocked.id, [member]))?.mounts ?? [];
   if (mount) {
@@ -113,7 +137,7 @@ export async function removeMember(
   if (!options.lost) await withOpened(await found.unlockIn(pool), { readOnly: true }, requireNoRekey);
   return withStore(options.openStore(formatPool(after)), async (rest) => {
     const moved = new Set<string>();
-    const moveOff = async () => (options.lost ? [] : drain(found, member, { rest, moved }, options));
+    const moveOff = async () => (options.lost ? [] : drain(found, member, { pool, rest, moved }, options));
     let leaving = await moveOff();
     const acceptRollback = options.acceptRollback || options.force;
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
