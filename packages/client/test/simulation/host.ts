@@ -24,6 +24,7 @@ export class Host {
   readonly isFolder: boolean;
   readonly photos = new Map<string, Photo>();
   readonly #conditions: Conditions;
+  #lastListedFrom = 0;
 
   constructor(conditions: Conditions, address: string) {
     this.#conditions = conditions;
@@ -57,7 +58,11 @@ export class Host {
     const locator = this.isFolder ? label : this.#conditions.random.below(2 ** 40).toString(16);
     const image = { label, locator, name: locator, time, size: bytes.length };
     this.photos.delete(locator);
-    this.photos.set(locator, { image, bytes: new Uint8Array(bytes), listedFrom: this.#conditions.now + lag });
+    // A rekey does not wait out the longest lag: it relies on uploads being listed in their order.
+    const earliest = this.#conditions.has('rekey') && this.#conditions.isFaulty ? this.#lastListedFrom : 0;
+    const listedFrom = Math.max(this.#conditions.now + lag, earliest);
+    this.#lastListedFrom = Math.max(this.#lastListedFrom, listedFrom);
+    this.photos.set(locator, { image, bytes: new Uint8Array(bytes), listedFrom });
     return image;
   }
 

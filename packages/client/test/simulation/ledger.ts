@@ -21,6 +21,7 @@ export interface Share {
   token: string;
   path: string;
   volumeId: string;
+  recoveryKey: string;
   /** What a frozen one holds. */
   tree: Tree | undefined;
 }

@@ -166,7 +166,7 @@ export class Audit {
 }
 
 /** A tree less what lies in the folders that cannot be listed. */
-function without(tree: Tree, unreadable: string[]): Tree {
+export function without(tree: Tree, unreadable: string[]): Tree {
   return new Map(
     [...tree].filter(([path]) => !unreadable.some((top) => path !== top && isWithin(path, top))),
   );

@@ -18,7 +18,8 @@ async function share(machine: Machine, { volume }: Process): Promise<void> {
   const follow = random.chance(0.6);
   const { id, token } = await partsOf(volume).shares.create(path, { follow });
   machine.log(`  ${id} of ${path}${follow ? ', following' : ''}`);
-  ledger.shares.set(id, { token, path, volumeId: volume.id, tree: follow ? undefined : subtree(tree, path) });
+  const owner = { volumeId: volume.id, recoveryKey: partsOf(volume).keys.recoveryKey() };
+  ledger.shares.set(id, { token, path, ...owner, tree: follow ? undefined : subtree(tree, path) });
 }
 
 async function revoke(machine: Machine, { volume }: Process): Promise<void> {
@@ -91,8 +92,9 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   owner.passwords.delete(plan.password);
   for (const key of plan.keys) ledger.revoke('The recovery key from before a rekey', { password: key }, true);
   for (const old of owner.passwords) ledger.revoke(`The ${old} from before a rekey`, { password: old }, true);
-  for (const [id, { token }] of ledger.shares)
-    if (ledger.endingShares.has(id))
+  // A share of the copy, made while the rekey was unfinished, stays.
+  for (const [id, { token, recoveryKey: itsKey }] of ledger.shares)
+    if (ledger.endingShares.has(id) && itsKey !== recoveryKey)
       ledger.revoke(`The share ${id} from before a rekey`, { shareToken: token }, true);
   Object.assign(owner, { recoveryKey, passwords: new Set([plan.password]), rekey: undefined });
   world.count('rekey finished');

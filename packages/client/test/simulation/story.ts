@@ -8,7 +8,7 @@ import type { Write } from './ledger.ts';
 import { Line } from './line.ts';
 import { Machine, type Process } from './machine.ts';
 import { type Backup, backUp, bringBack, damageAnImage, rollBack } from './mishaps.ts';
-import { Audit, openAnew, requireAfterRollback, requireRevocations } from './oracle.ts';
+import { Audit, openAnew, requireAfterRollback, requireRevocations, without } from './oracle.ts';
 import { partsOf, rekey, SECRET_ACTIONS } from './secret-actions.ts';
 import { Sleeper } from './sleeper.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
@@ -182,13 +182,18 @@ export class Story {
     world.log('--- the stores are rolled back');
     const undone = rollBack(world, backup);
     this.#pass(HOUR);
+    // A store that joined after the backup is left with no note, and passes for a whole volume.
+    const hasJoiner = world.owner.members.some((address) => !backup.get(address)?.length);
     const stored: Write[] = [];
     for (const machine of this.#writers) {
+      // The pauses of another's commit would make a member seem silent, and then no rollback can be told.
+      for (let turns = 0; turns < 400; turns++) await world.scheduler.pause();
       const since = world.now;
       if (world.random.chance(0.3)) machine.crash();
       await machine.attempt((process) => FILE_ACTIONS['write and commit'].run(machine, process));
       // One member cannot tell an image that is gone from one on another, so its write is owed only at the end.
-      if (!machine.isLone) stored.push(...world.ledger.writes.filter(({ storedAt = 0 }) => storedAt > since));
+      if (!machine.isLone && !hasJoiner)
+        stored.push(...world.ledger.writes.filter(({ storedAt = 0 }) => storedAt > since));
     }
     await requireAfterRollback(world, stored);
     world.log('--- the newer images are brought back');
@@ -293,7 +298,8 @@ export class Story {
       await this.#insist(machine, async ({ volume }) => {
         await volume.refresh();
         assert.deepEqual(
-          await treeOf(volume, () => {}),
+          // A device may still have a lost folder in its cache.
+          without(await treeOf(volume, () => {}), unreadable),
           tree,
           `The devices have not converged: ${machine.name}`,
         );

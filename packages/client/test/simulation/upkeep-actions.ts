@@ -1,3 +1,4 @@
+import { hasCode } from '@ffs/core';
 import { addMembers, FoundVolume, removeMember } from '../../src/index.ts';
 import type { Actions } from './actions.ts';
 import type { Machine, Process } from './machine.ts';
@@ -39,8 +40,11 @@ export async function changePool(machine: Machine, { session, secret }: Process)
     } else {
       const store = await line.open(owner.members[0]);
       const found = await FoundVolume.in(machine.device, store, { password: secret }, machine.options);
-      const isMember = found.note?.members.some(({ address }) => address === member);
-      if (isMember) await removeMember(found, member, { openStore: line.open });
+      // If an earlier attempt has emptied the member, it is refused as no member.
+      await removeMember(found, member, { openStore: line.open }).catch((error) => {
+        if (!hasCode(error, 'usage') || found.note?.members.some(({ address }) => address === member))
+          throw error;
+      });
     }
   });
   machine.log(`  has changed the pool to ${owner.members}`);
