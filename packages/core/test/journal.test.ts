@@ -10,9 +10,12 @@ const random = new Random('journal');
 
 class OutageStore extends MemoryStore {
   isDown = false;
+  /** Uploads wait for it. */
+  backlog: Promise<unknown> | undefined;
 
   override async put(label: string, png: Uint8Array, options?: PutOptions) {
     await new Promise(setImmediate);
+    await this.backlog;
     if (this.isDown) throw new FfsError('unreachable', 'The store is down.');
     return super.put(label, png, options);
   }
@@ -121,10 +124,9 @@ it('a mount that is far ahead of its store ends with one commit', async () => {
   const volume = await test.open({ journal: new MemoryJournal() });
   const write = (name: string) => volume.writeFile(name, random.bytes(3_000_000));
   await write('/first');
-  await Promise.all([
-    volume.commit({ version: 'none' }),
-    write('/second').then(() => volume.commit({ message: 'last' })),
-  ]);
+  const checkpoint = volume.commit({ version: 'none' });
+  test.store.backlog = write('/second');
+  await Promise.all([checkpoint, test.store.backlog.then(() => volume.commit({ message: 'last' }))]);
   expect(filesOfKind(test, 'commit')).toHaveLength(2);
   expect(await volume.history.log()).toMatchObject([{ message: 'last', files: 2 }]);
 });
