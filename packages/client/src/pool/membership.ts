@@ -10,7 +10,12 @@ async function spellings(device: Device, addresses: string[]): Promise<string[]>
 }
 
 /** The members of a pool that `store` reaches, or that are among `others`, by any spelling of their addresses. */
-export async function membersIn(device: Device, note: PoolNote, store: Store, others: string[] = []) {
+export async function membersIn(
+  device: Device,
+  note: PoolNote,
+  store: Store,
+  others: string[] = [],
+): Promise<Member[]> {
   const own = await spellings(device, membersOf(store));
   const known = [...own, ...(await spellings(device, others))];
   const found: Member[] = [];
