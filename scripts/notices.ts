@@ -10,6 +10,8 @@ interface Manifest {
   name: string;
   version: string;
   license?: string;
+  /** The form that old packages use. */
+  licenses?: { type: string }[];
   author?: string | { name: string };
   dependencies?: Record<string, string>;
 }
@@ -28,7 +30,7 @@ function locate(name: string, from: string): string {
 }
 
 function noticeOf(folder: string): string {
-  const { name, version, license, author } = manifestIn(folder);
+  const { name, version, licenses, license = licenses?.[0]?.type, author } = manifestIn(folder);
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && LICENCE_FILE.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), 'utf8').trim());

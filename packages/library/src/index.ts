@@ -19,6 +19,7 @@ export type {
   Platform,
   PutOptions,
   Secret,
+  Settings,
   Stat,
   Store,
   StoredImage,
