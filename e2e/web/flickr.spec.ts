@@ -46,6 +46,8 @@ test('a real tree and a 300 MB file go through Flickr into the browser @long', a
 
   for (const range of [false, true]) {
     simulator.configure({ range });
+    // A reload would return to the folder that was open.
+    await drive.page.goto('about:blank');
     await drive.unlock(site, PASSWORD);
     expect(await hashOf(await drive.download('large.bin'))).toBe(largeHash);
     await drive.open('tree');
