@@ -181,6 +181,24 @@ test('a removal that is run again takes in what was written to the member meanwh
   await expect(again()).rejects.toThrow('is not in home');
 });
 
+test('a commit to a member that has left waits while the others are away, and then reaches them', async () => {
+  const { hosts, open, remove } = await volumeIn(POOL);
+  const stale = await open(POOL);
+  await stale.volume.mkdir('/late');
+  await remove('/b');
+  const away = () => {
+    throw new FfsError('unreachable', 'Away.');
+  };
+  const outage = (['list', 'put'] as const).map((call) =>
+    vi.spyOn(hosts.at('/a'), call).mockImplementation(away),
+  );
+  await expect(stale.volume.commit()).rejects.toMatchObject({ code: 'unreachable' });
+  for (const spy of outage) spy.mockRestore();
+  const later = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 3_600_000);
+  await stale.volume.commit().finally(() => later.mockRestore());
+  expect(await namesIn(await open('/a'))).toEqual(['first', 'late']);
+});
+
 test('a commit is refused after a rollback to before a member was added', async () => {
   const { hosts, first, add } = await volumeIn('/a');
   const { files } = hosts.at('/a');

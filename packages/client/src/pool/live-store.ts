@@ -77,8 +77,12 @@ export class LiveStore implements HostStore {
 
   async *list(options?: ListOptions) {
     const began = this.#now();
-    yield* this.#place.wrapped.list(options);
-    this.#listedAt = began;
+    let isComplete = true;
+    for await (const page of this.#place.wrapped.list(options)) {
+      if (page.absentMembers?.length) isComplete = false;
+      yield page;
+    }
+    if (isComplete) this.#listedAt = began;
   }
 
   async delete(locator: string): Promise<void> {

@@ -47,6 +47,11 @@ export class KeyWatch {
     return this.#passwordSetAt > 0 && this.#newestOfOthers() > this.#clearedUntil;
   }
 
+  /** Every member has slots, so those that answer without any have left the pool. */
+  get hasLostSlots(): boolean {
+    return this.#slots().length === 0 && this.#passwordSetAt > 0;
+  }
+
   /** Call when the slots have outlasted the listing of a commit, and no rekey is under way. */
   clear(): void {
     this.#clearedUntil = this.#newestOfOthers();

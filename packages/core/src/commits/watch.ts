@@ -238,6 +238,7 @@ export class Watch {
       if (!isRekeying) this.#keys.clear();
     }
     if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted();
+    if (!isWhole && this.#keys.hasLostSlots) catalog.requireWhole('the commit cannot be confirmed');
     if (!isWhole || (await isSeenBy(trees, others, commit.dot))) return 'stored';
     if (this.#hasLostNote()) return 'heads-gone';
     if (!(await this.#areHeadsThere(others))) return 'heads-gone';
