@@ -171,6 +171,21 @@ describe('a state that no version holds', () => {
     expect((await volume.history.deleted()).map(({ path }) => path)).toEqual(['/file']);
   });
 
+  it('is kept by a collection that thins the versions before it, for a writer that never saw it stored', async () => {
+    const { volume, store, open } = await newVolume();
+    for (const path of ['/first', '/second']) {
+      await volume.mkdir(path);
+      await volume.commit();
+    }
+    await volume.writeFile('/file', text('synced, and in no version'));
+    await volume.sync();
+    store.skewMs = 400 * DAY;
+    await (await open()).upkeep.collect();
+    const { history } = await open();
+    const [newest] = await history.log();
+    expect([newest.files, newest.time < Date.now() + DAY]).toEqual([1, true]);
+  });
+
   it('is kept if it is the merge of an edit and a removal', async () => {
     const { volume, store, open } = await newVolume();
     await volume.writeFile('/file', text('old'));

@@ -8,7 +8,7 @@ import type { Replica } from './replica.ts';
 
 const LONGEST_MESSAGE = 200;
 
-export function holdsSameFiles(a: Tree, b: Tree): boolean {
+function holdsSameFiles(a: Tree, b: Tree): boolean {
   return sameRoot(a.root[0].tree, b.root[0].tree) && sameRoot(a.links, b.links);
 }
 
@@ -28,9 +28,9 @@ export function addVersion(replica: Replica, stamp: Stamp, options: CommitOption
 
 /**
  * With the lock held: keeps the stored state that is about to be replaced, if no version has it, as after a
- * merge or a killed mount.
+ * merge or a killed mount. `files` is kept in its place, if paths have been forgotten since.
  */
-export async function keepBaseAsVersion(replica: Replica): Promise<void> {
+export async function keepBaseAsVersion(replica: Replica, files?: Tree): Promise<void> {
   const { state: base, heads } = replica.view;
   if (!base?.root[0].tree) return;
   if (heads.length === 1 && heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
@@ -42,6 +42,6 @@ export async function keepBaseAsVersion(replica: Replica): Promise<void> {
     .at(0);
   // A merge has the time of its later side, whose own version it must follow.
   const step = Number(newest?.time === base.time);
-  if (versions && !(newest && holdsSameFiles(newest, base)))
-    keep(replica, base, { time: base.time + step, date: dateOf(base) + step }, {});
+  if (versions && !(newest && holdsSameFiles(newest, files ?? base)))
+    keep(replica, files ?? base, { time: base.time + step, date: dateOf(base) + step }, {});
 }

@@ -89,6 +89,8 @@ export interface JobEngine extends Engine {
   readonly index: DedupIndex;
   /** Makes a change that the job's next commit will store. */
   prepare<T>(apply: (draft: Draft) => Promise<T>): Promise<T>;
+  /** Makes the present a version under the date of the last commit, unless the newest version has it. */
+  keepStoredState(): Promise<void>;
   /** Commits a change of the map on the state that it was planned for. It deletes no image. */
   rearrange(rearrangement: Rearrangement): Promise<void>;
   /** Treats the view as the newest, once the commits that it was behind have been given up. */

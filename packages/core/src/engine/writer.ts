@@ -11,7 +11,7 @@ import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, type State } from '../commits/state.ts';
-import { addVersion } from '../commits/versions.ts';
+import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
 import { refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
 import type { Draft, JobEngine } from './engine.ts';
@@ -216,6 +216,10 @@ export class Writer implements JobEngine {
       addVersion(this.replica, { time: dated.time, date: dateOf(dated) }, { message });
       return dated.time;
     });
+  }
+
+  keepStoredState(): Promise<void> {
+    return this.prepare(({ state }) => keepBaseAsVersion(this.replica, state));
   }
 
   refresh(takeAny?: boolean): Promise<boolean> {

@@ -1,7 +1,6 @@
 import type { PastState, Retention } from '../api/volume.ts';
 import { clockIdOf } from '../commits/clock-id.ts';
 import { undisputedNow } from '../commits/dating.ts';
-import { holdsSameFiles } from '../commits/versions.ts';
 import type { JobEngine } from '../engine/engine.ts';
 import { pastStates } from '../history/past-states.ts';
 import { expiries, type Lifetime, lifetimes } from '../history/retention.ts';
@@ -22,9 +21,7 @@ export async function thinVersions(engine: JobEngine): Promise<PastState[]> {
   const versions = lifetimes(await pastStates(engine), now);
   const doomed = thin(versions, engine.state.settings.retention, now);
   // A merge is in no version. Its files may be only in those that go, and a stale writer may remove them.
-  const [newest] = versions;
-  if (doomed.length > 0 && !doomed.includes(newest) && !holdsSameFiles(newest.tree, engine.state))
-    await engine.noteVersion('');
+  if (doomed.length > 0 && !doomed.includes(versions[0])) await engine.keepStoredState();
   await engine.prepare(async ({ roots }) => {
     for (const { key } of doomed) roots.set(key, []);
   });
