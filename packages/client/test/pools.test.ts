@@ -199,6 +199,23 @@ test('a commit to a member that has left waits while the others are away, and th
   expect(await namesIn(await open('/a'))).toEqual(['first', 'late']);
 });
 
+test('a following share is not updated while a member is away, which may hold its revocation', async () => {
+  const { hosts, first, open } = await volumeIn(POOL);
+  await first.volume.shares?.create('/', { follow: true });
+  const onWarning = vi.fn();
+  const session = await open(POOL, { onWarning });
+  const shareImages = async () => (await first.volume.images()).filter(({ role }) => role === 'share');
+  const before = await shareImages();
+  const outage = vi.spyOn(hosts.at('/b'), 'list').mockImplementation(() => {
+    throw new FfsError('unreachable', 'Away.');
+  });
+  await write(session, '/later');
+  outage.mockRestore();
+  await first.volume.refresh();
+  expect(await shareImages()).toEqual(before);
+  expect(onWarning.mock.calls.join()).toContain('Shares that follow are not updated');
+});
+
 test('a commit is refused after a rollback to before a member was added', async () => {
   const { hosts, first, add } = await volumeIn('/a');
   const { files } = hosts.at('/a');

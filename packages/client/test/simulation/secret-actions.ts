@@ -13,6 +13,8 @@ export function partsOf({ history, shares, keys, upkeep }: Volume) {
 
 async function share(machine: Machine, { volume }: Process): Promise<void> {
   const { ledger, random } = machine.world;
+  // As a front end does. A view that is weeks old may hold what has been collected.
+  await volume.refresh();
   const { tree } = await look(machine, volume);
   const path = random.pick(['/', ...[...tree.keys()].filter((one) => tree.get(one) === 'folder')]);
   const follow = random.chance(0.6);

@@ -184,9 +184,14 @@ export async function updateShareImages(engine: StateReader, state: State): Prom
   const { active } = await sharesOf(engine, state);
   if (active.length === 0) return;
   const revoked = await revokedShares(engine, state);
+  const { absentMembers, store } = engine.catalog;
+  const mayMissCommits =
+    store.traits.partOfPool !== undefined || absentMembers.length > state.settings.redundancy.parity;
   for (const share of active.filter(({ token }) => !revoked.has(token.id))) {
-    // The commit that cannot be read may be the one that revoked the share.
-    if (share.follow && engine.view.behind)
+    // A commit that cannot be read, or has all its copies on members that are away, may have revoked the share.
+    if (share.follow && mayMissCommits)
+      engine.environment.warn('Shares that follow are not updated while a part of the pool is out of reach.');
+    else if (share.follow && engine.view.behind)
       engine.environment.warn(
         'Shares that follow are not updated while the newest commit cannot be read.',
         'check',
