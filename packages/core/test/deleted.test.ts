@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DAY } from '../src/time.ts';
 import { Random } from './support/random.ts';
-import { type Native, namesIn, newVolume, text, textOf } from './support/volumes.ts';
+import { editApart, type Native, namesIn, newVolume, text, textOf } from './support/volumes.ts';
 
 async function step(volume: Native, change: () => Promise<unknown>): Promise<void> {
   await change();
@@ -64,6 +64,42 @@ describe('deleted files', () => {
     expect(await then.stat('/box/junk')).toBeUndefined();
     expect(await volume.shares.list()).toHaveLength(1);
     expect(await deletedPaths(volume)).toEqual([]);
+  });
+
+  it('are deleted for good without an earlier namesake, which is listed in their place', async () => {
+    const { volume } = await newVolume();
+    await volume.mkdir('/box');
+    await step(volume, () => volume.writeFile('/box/a', text('a')));
+    await step(volume, () => volume.remove('/box', { recursive: true }));
+    for (const content of ['scrap', 'edited']) {
+      await volume.writeFile('/saving', text(content));
+      await step(volume, () => volume.rename('/saving', '/box'));
+    }
+    await step(volume, () => volume.remove('/box'));
+    await volume.history.forgetAll(['/box'], { onlyDeleted: true });
+    await volume.history.restoreAll(await volume.history.deleted());
+    expect(await textOf(volume, '/box/a')).toBe('a');
+  });
+
+  it('are deleted for good if they were a conflict copy, and the file beside it keeps its past', async () => {
+    const test = await newVolume();
+    const { volume } = test;
+    await step(volume, () => volume.writeFile('/a', text('first')));
+    await editApart(test, '/a', ['one', 'two']);
+    await volume.history.createSnapshot('both');
+    const [copy] = (await namesIn(volume)).filter((name) => name !== 'a');
+    await step(volume, () => volume.remove(`/${copy}`));
+    await volume.history.forgetAll([`/${copy}`], { onlyDeleted: true });
+    expect([await deletedPaths(volume), await namesIn(await volume.history.at('both'))]).toEqual([[], ['a']]);
+  });
+
+  it('are not deleted for good once they have been restored and renamed', async () => {
+    const { volume } = await newVolume();
+    await step(volume, () => volume.writeFile('/a', text('a')));
+    await step(volume, () => volume.remove('/a'));
+    await volume.history.restoreAll(await volume.history.deleted());
+    await step(volume, () => volume.rename('/a', '/b'));
+    await expect(volume.history.forgetAll(['/a'], { onlyDeleted: true })).rejects.toThrow('another name');
   });
 
   it('are listed one by one once a new folder has the name of theirs', async () => {

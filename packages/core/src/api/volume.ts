@@ -208,8 +208,8 @@ export interface History {
   forget(path: string): Promise<number>;
   /**
    * The same for several, in one commit. `onlyDeleted` leaves the present alone, throws `EEXIST` for a path that
-   * is in it, and also removes each from the states in which it had an earlier name. It spares what
-   * lives on in the present under another path.
+   * is in it, and also removes each from the states in which it had an earlier name. It spares earlier
+   * namesakes, and what lives on in the present under another path.
    */
   forgetAll(paths: string[], options?: { onlyDeleted?: boolean }): Promise<number>;
 }

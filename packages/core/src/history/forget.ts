@@ -7,20 +7,30 @@ import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isWithin, pathOf, splitPath } from '../paths.ts';
 import { revokeShare } from '../shares/records.ts';
+import { conflictStem, type Shown } from '../tree/conflicts.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
 import { pastStates } from './past-states.ts';
 import { namesThrough } from './renames.ts';
 import { allBut, idsIn } from './survivors.ts';
 
+/** Deleted files and folders that are to go for good. */
+interface Deletion {
+  /** The ids of what last had each path. */
+  targets: Set<string>;
+  /** The ids of what lives on in the present, and keeps its past. */
+  survivors: Set<string>;
+}
+
 /** Conflict copies are versions of the same path, so they go too. */
 async function removeWithCopies(
   workspace: Workspace,
   names: string[],
-  survivors: Set<string>,
+  deletion?: Deletion,
 ): Promise<boolean> {
   const all = await withConflictCopies(workspace.tree, names);
   for (const copy of all)
-    for (const path of await allBut(survivors, workspace.tree, copy)) await removeName(workspace, path, true);
+    for (const path of await doomedAt(workspace.tree, copy, deletion))
+      await removeName(workspace, path, true);
   return all.length > 0;
 }
 
@@ -47,28 +57,48 @@ async function earlierNames(draft: Draft, paths: string[][]): Promise<Map<string
   return found;
 }
 
-/** What lives on in the present keeps its past, though it may once have had a deleted path or lain below one. */
-async function survivorsOf(draft: Draft, paths: string[][]): Promise<Set<string>> {
-  const ids = await idsIn(draft.workspace.tree);
-  const states = await pastStates(draft);
-  for (const names of paths) {
-    for (const { tree } of states) {
-      const last = await new WorkingTree(draft.trees, tree).find(names);
-      // A deleted hard link shares its id with the names that remain.
-      if (last?.link) ids.delete(last.entry.id);
-      if (last) break;
-    }
+/** What had a path during its last unbroken stay, newest first. An editor may have saved it under many ids. */
+async function lastHolders(draft: Draft, names: string[]): Promise<Shown[]> {
+  const holders: Shown[] = [];
+  for (const { tree } of await pastStates(draft)) {
+    const shown = await new WorkingTree(draft.trees, tree).find(names);
+    if (holders.length > 0 && shown?.entry.kind !== holders[0].entry.kind) break;
+    if (shown) holders.push(shown);
   }
-  return ids;
+  return holders;
+}
+
+async function identify(draft: Draft, paths: string[][]): Promise<Deletion> {
+  const survivors = await idsIn(draft.workspace.tree);
+  const targets = new Set<string>();
+  for (const names of paths) {
+    const [last, ...earlier] = await lastHolders(draft, names);
+    if (!last) continue;
+    // A hard link or a conflict copy shares its id with the names that remain.
+    if (survivors.has(last.entry.id) && !last.link && conflictStem(last.name) === undefined)
+      throw refusal('EEXIST', pathOf(names), 'it is in the volume under another name');
+    targets.add(last.entry.id);
+    for (const { entry } of earlier)
+      if (entry.kind !== 'directory' && !survivors.has(entry.id)) targets.add(entry.id);
+  }
+  for (const id of targets) survivors.delete(id);
+  return { targets, survivors };
+}
+
+/** The paths to remove so that `names` goes. For a deletion, that spares namesakes and what has been moved out. */
+async function doomedAt(tree: WorkingTree, names: string[], deletion?: Deletion): Promise<string[][]> {
+  if (!deletion) return [names];
+  const id = (await tree.find(names))?.entry.id;
+  return id !== undefined && deletion.targets.has(id) ? allBut(deletion.survivors, tree, names) : [];
 }
 
 /** A named root without these paths, and whether it held any. */
-async function without(draft: Draft, named: NamedRoot, paths: string[][], survivors: Set<string>) {
+async function without(draft: Draft, named: NamedRoot, paths: string[][], deletion?: Deletion) {
   const top = named.share?.path ?? '/';
   const inside = named.root.length === 0 ? [] : paths.filter((names) => isWithin(pathOf(names), top));
   if (inside.length === 0) return { named, held: false };
   const past = new Workspace(draft.context, named);
-  for (const names of inside) await removeWithCopies(past, names.slice(splitPath(top).length), survivors);
+  for (const names of inside) await removeWithCopies(past, names.slice(splitPath(top).length), deletion);
   const tree = await past.takeChanges();
   // A version's message often names what was put or removed.
   const message = inside.some((names) => named.message.includes(names[names.length - 1]))
@@ -90,7 +120,7 @@ export function forgettable(paths: string[]): string[][] {
 export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: boolean): Promise<number> {
   const { roots, workspace } = draft;
   const earlier = onlyDeleted ? await earlierNames(draft, paths) : undefined;
-  const survivors = onlyDeleted ? await survivorsOf(draft, paths) : new Set<string>();
+  const deletion = onlyDeleted ? await identify(draft, paths) : undefined;
   // The past is rewritten aside first, so that a state which cannot be read leaves nothing half forgotten.
   const rewritten = new Map<string, NamedRoot[]>();
   const shares: ShareRecord[] = [];
@@ -100,7 +130,8 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
     const [{ share }] = versions;
     if (share && paths.some((names) => goesWith(splitPath(share.path), names))) {
       const frozen = versions[0].root.length > 0 && new WorkingTree(draft.trees, versions[0]);
-      if (!frozen || (await allBut(survivors, frozen, [])).length > 0) shares.push(share);
+      if (!frozen || !deletion || (await allBut(deletion.survivors, frozen, [])).length > 0)
+        shares.push(share);
       continue;
     }
     const changed: NamedRoot[] = [];
@@ -109,7 +140,7 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
         draft,
         version,
         [...paths, ...(earlier?.get(key) ?? [])],
-        survivors,
+        deletion,
       );
       changed.push(named);
       if (held) count++;
@@ -118,7 +149,7 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
   }
   let isInPresent = false;
   for (const names of onlyDeleted ? [] : paths)
-    if (await removeWithCopies(workspace, names, survivors)) isInPresent = true;
+    if (await removeWithCopies(workspace, names)) isInPresent = true;
   for (const [key, versions] of rewritten) roots.set(key, versions);
   for (const share of shares) revokeShare(draft, share);
   return count + shares.length + +isInPresent;
