@@ -194,6 +194,13 @@ test('moves that meet a taken name are refused all together', async () => {
   expect(await stored()).toEqual(files);
 });
 
+test('a move replaces only the names that were asked about', async () => {
+  const { stored, edit } = await prepare({ '/a': 'a', '/b': 'b', '/d/a': 'later', '/d/b': 'asked' });
+  const moves = ['a', 'b'].map((name) => ({ from: `/${name}`, to: `/d/${name}` }));
+  await edit({ kind: 'move', moves, onClash: 'replace', taken: ['b'] });
+  expect(await stored()).toEqual({ '/d/a': 'later', '/d/a (2)': 'a', '/d/b': 'b' });
+});
+
 test('a copy of a name that is as long as may be gets a shorter one', async () => {
   const name = `${'é'.repeat(125)}.text`;
   const { stored, upload } = await prepare({ [`/${name}`]: 'old' });

@@ -93,7 +93,7 @@ export async function move(
     isClear(move) ? move : onClash === 'skip' ? [] : { from: move.from },
   );
   await mindingLinks(workspace, felt, () =>
-    workspace.steps.edit(label, { kind: 'move', moves, onClash }, signal),
+    workspace.steps.edit(label, { kind: 'move', moves, onClash, taken }, signal),
   );
 }
 

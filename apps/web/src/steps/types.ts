@@ -8,8 +8,8 @@ export type OnClash = 'replace' | 'keep-both' | 'skip';
 /** A change to files that is made whole or not at all. */
 export type Edit =
   | { kind: 'mkdir'; path: string }
-  /** Without `onClash`, a taken name refuses all the moves. */
-  | { kind: 'move'; moves: { from: string; to: string }[]; onClash?: OnClash }
+  /** Without `onClash`, a taken name refuses all the moves. With `taken`, both are kept at any other name. */
+  | { kind: 'move'; moves: { from: string; to: string }[]; onClash?: OnClash; taken?: string[] }
   | { kind: 'remove'; paths: string[] }
   /** An item's own `moment` comes first. What is at a target is replaced, unless both are kept. */
   | {

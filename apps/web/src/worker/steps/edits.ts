@@ -7,7 +7,7 @@ import { isWithin, outermost } from './places.ts';
 
 async function move(
   changes: Changes,
-  { moves, onClash }: Edit & { kind: 'move' },
+  { moves, onClash, taken }: Edit & { kind: 'move' },
 ): Promise<string | undefined> {
   const { volume, places } = changes;
   const filled = new Set<string>();
@@ -17,7 +17,8 @@ async function move(
     await changes.require(from);
     if (!(await volume.stat(to))) await changes.move(from, to);
     // Search results of one name never replace each other.
-    else if (onClash === 'keep-both' || filled.has(to)) await changes.move(from, await places.free(to));
+    else if (onClash === 'keep-both' || filled.has(to) || taken?.includes(nameOf(to)) === false)
+      await changes.move(from, await places.free(to));
     else if (onClash === 'skip') {
       skipped++;
       continue;
