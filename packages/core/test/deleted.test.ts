@@ -102,6 +102,19 @@ describe('deleted files', () => {
     await expect(volume.history.forgetAll(['/a'], { onlyDeleted: true })).rejects.toThrow('another name');
   });
 
+  it('are deleted for good from the shares that know them by an earlier name', async () => {
+    const { volume, openShare } = await newVolume();
+    await volume.mkdir('/album');
+    for (const path of ['/album/a', '/album/b']) await volume.writeFile(path, text(path));
+    const folder = await volume.shares.create('/album');
+    await volume.shares.create('/album/b');
+    await step(volume, () => volume.rename('/album', '/trip'));
+    await step(volume, () => volume.remove('/trip/b'));
+    await volume.history.forgetAll(['/trip/b'], { onlyDeleted: true });
+    expect(await namesIn(await openShare(folder.token))).toEqual(['a']);
+    expect(await volume.shares.list()).toMatchObject([{ id: folder.id }]);
+  });
+
   it('are listed one by one once a new folder has the name of theirs', async () => {
     const { volume } = await newVolume();
     await volume.mkdir('/box');

@@ -121,6 +121,7 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
   const { roots, workspace } = draft;
   const earlier = onlyDeleted ? await earlierNames(draft, paths) : undefined;
   const deletion = onlyDeleted ? await identify(draft, paths) : undefined;
+  const everyEarlier = new Set([...(earlier?.values() ?? [])].flat());
   // The past is rewritten aside first, so that a state which cannot be read leaves nothing half forgotten.
   const rewritten = new Map<string, NamedRoot[]>();
   const shares: ShareRecord[] = [];
@@ -128,7 +129,13 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
   for (const [key, versions] of await roots.withPrefix('')) {
     if (key.startsWith(ROOT_PREFIXES.revoked)) continue;
     const [{ share }] = versions;
-    if (share && paths.some((names) => goesWith(splitPath(share.path), names))) {
+    // A share keeps the names that its files had when it was made.
+    const allPaths = [...paths, ...(share ? everyEarlier : (earlier?.get(key) ?? []))];
+    if (
+      share &&
+      (deletion?.targets.has(versions[0].root[0]?.id) ||
+        paths.some((names) => goesWith(splitPath(share.path), names)))
+    ) {
       const frozen = versions[0].root.length > 0 && new WorkingTree(draft.trees, versions[0]);
       if (!frozen || !deletion || (await allBut(deletion.survivors, frozen, [])).length > 0)
         shares.push(share);
@@ -136,12 +143,7 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
     }
     const changed: NamedRoot[] = [];
     for (const version of versions) {
-      const { named, held } = await without(
-        draft,
-        version,
-        [...paths, ...(earlier?.get(key) ?? [])],
-        deletion,
-      );
+      const { named, held } = await without(draft, version, allPaths, deletion);
       changed.push(named);
       if (held) count++;
     }
