@@ -258,6 +258,16 @@ describe('a volume that is rekeyed while it is open', () => {
     await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
   });
 
+  it('notices by a poll, although its newest commit has outlasted the rekey', async () => {
+    const test = await newVolume();
+    const mount = await test.open();
+    const commits = filesOfKind(test, 'commit');
+    test.store.skewMs += MINUTE;
+    await test.volume.keys.rekey('new');
+    for (const commit of commits) test.store.files.set(commit.locator, commit);
+    await expect(mount.refresh()).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
   it('goes on once the listing shows that only its password was changed', async () => {
     const { store, volume, open } = await newVolume(undefined, { listingLagMs: 10 * MINUTE });
     const mount = await open();

@@ -141,7 +141,10 @@ export class Watch {
     const isWhole = replica.catalog.absentMembers.length === 0;
     // Nothing new may go up under replaced keys, even while a member is away.
     if (!isWhole && !this.#keys.mayBeRekeyed) return;
-    const isSuspect = this.#hasLostNote() || this.isOnAlert || hasCode(replica.halt, 'no-volume');
+    // A head can outlast a rekey, if it was listed too late to be deleted.
+    const isOrphaned = this.#keys.hasLostSlots && this.#keys.mayBeRekeyed;
+    const isSuspect =
+      isOrphaned || this.#hasLostNote() || this.isOnAlert || hasCode(replica.halt, 'no-volume');
     if ((isSuspect || this.lacksHead) && (await this.#keys.isDeleted(isSuspect))) {
       replica.halt = deleted();
       throw replica.halt;

@@ -49,13 +49,16 @@ async function retire(engine: Engine, predecessor: Uint8Array, task: Task): Prom
   await requireWholeCopy(engine, task);
   // By now the listing also shows whatever was committed to the old volume before it showed the rekey.
   await catalog.untilListed();
-  await inParallel(slotsOf(old), 4, ({ image }) => catalog.delete(image));
   for (let round = 0; ; round++) {
+    await inParallel(slotsOf(old), 4, ({ image }) => catalog.delete(image));
     await catalog.refreshUntilStable();
+    catalog.requireWhole('the old volume cannot be deleted everywhere');
+    // While a slot that the last listing missed is there, other devices go on committing.
+    if (slotsOf(old).length > 0 && round < MOST_LATE_COPIES) continue;
     const seen = new Seen(trees, engine.state.seen);
     const commits = catalog.own(old.keyring).filter(({ kind }) => kind === 'commit');
     if ((await Promise.all(commits.map(({ dot }) => seen.has(dot)))).every(Boolean)) break;
-    if (round === MOST_LATE_COPIES) {
+    if (round >= MOST_LATE_COPIES) {
       throw new FfsError('EBUSY', 'Another device keeps writing to the old volume. Stop it first.', {
         next: 'finish-rekey',
       });
