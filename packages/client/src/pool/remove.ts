@@ -2,9 +2,11 @@ import {
   FfsError,
   hasCode,
   type LongTask,
+  type Platform,
   type Redundancy,
   type RepairReport,
   type Store,
+  type StoredImage,
   type Volume,
 } from '@ffs/core';
 import {
@@ -75,11 +77,27 @@ async function drain(
 }
 
 /** Gives the new note to a member that has left, for sessions that see no other. */
-async function tellLeavingMember(pool: Store, member: string, volume: Volume): Promise<void> {
+async function tellLeavingMember(
+  pool: Store,
+  member: string,
+  volume: Volume,
+  platform: Platform,
+): Promise<void> {
   const [note] = (await volume.images())
     .filter(({ role }) => role === 'note')
     .sort((a, b) => b.time - a.time);
-  await pool.put(note.label, (await pool.get(note.locator)).bytes, { member });
+  const { bytes } = await pool.get(note.locator);
+  // Once the first is listed, no session commits there. Once the second is, so is all that they did commit.
+  for (let left = pool.traits.listingLagMs > 0 ? 2 : 1; left > 0; left--)
+    await untilListed(pool, await pool.put(note.label, bytes, { member }), platform);
+}
+
+async function untilListed(store: Store, { locator }: StoredImage, platform: Platform): Promise<void> {
+  const deadline = platform.now() + store.traits.listingLagMs;
+  for (let pause = 500; platform.now() < deadline; pause = Math.min(2 * pause, 20_000)) {
+    if ((await listImages(store)).images.some((image) => image.locator === locator)) return;
+    await platform.sleep(pause);
+  }
 }
 
 /** Throws if the volume, opened without the member, lacks or may lack something. */
@@ -143,7 +161,7 @@ async function takeOut(
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
       if (!options.force) await refuseToLoseData(volume, member, options);
       await adopt(found, requirePool(rest), volume);
-      await tellLeavingMember(pool, member, volume).catch((error) => {
+      await tellLeavingMember(pool, member, volume, found.device.platform).catch((error) => {
         // A member that is gone or takes no uploads takes none from another session either.
         if (!options.lost && !hasCode(error, 'EROFS', 'full', 'restricted')) throw error;
       });

@@ -62,6 +62,9 @@ export class Sleeper {
       // Its changes may keep what others have removed, and whose blocks are gone.
       for (const { size, removedAt } of ledger.writes)
         if (removedAt !== undefined && this.#known.includes(size)) ledger.endangered.add(size);
+      // What it had uploaded and never synced may have been collected too.
+      for (const { size, acknowledgedAt } of machine.process?.unstored ?? [])
+        if (acknowledgedAt === undefined) ledger.endangered.add(size);
     }
     this.isAsleep = false;
     machine.line.beforeCall = undefined;

@@ -153,6 +153,9 @@ export class Story {
     const collector = lone && world.random.chance(0.6) ? lone : world.random.pick(this.#awake);
     if (collector === lone) await lone.attempt((process) => repair(lone, process));
     await this.#collect(collector);
+    // Those that are awake go on polling.
+    for (const machine of this.#awake.filter(({ process }) => process))
+      await machine.attempt(({ volume }) => volume.refresh());
     this.#sleeper?.oversleep();
     this.#pass(world.has('history') ? world.random.pick([GRACE_MS + HOUR, 400 * DAY]) : GRACE_MS + HOUR);
     if (this.#sleeper || collector === lone) await this.#collect(collector);

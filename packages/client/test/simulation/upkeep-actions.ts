@@ -41,7 +41,8 @@ export async function changePool(machine: Machine, { session, secret }: Process)
       const store = await line.open(owner.members[0]);
       const found = await FoundVolume.in(machine.device, store, { password: secret }, machine.options);
       // If an earlier attempt has emptied the member, it is refused as no member.
-      await removeMember(found, member, { openStore: line.open }).catch((error) => {
+      const force = world.ledger.endangered.size > 0;
+      await removeMember(found, member, { openStore: line.open, force }).catch((error) => {
         if (!hasCode(error, 'usage') || found.note?.members.some(({ address }) => address === member))
           throw error;
       });
