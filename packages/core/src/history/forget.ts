@@ -108,6 +108,17 @@ async function without(draft: Draft, named: NamedRoot, paths: string[][], deleti
   return { named: { ...named, ...tree, message, dot: draft.dot }, held: !!tree };
 }
 
+/** Whether a share at or below a forgotten path goes too. Under an earlier name it must hold the very file. */
+async function endsWith(
+  frozen: WorkingTree | false,
+  hasLastName: boolean,
+  deletion?: Deletion,
+): Promise<boolean> {
+  if (!frozen || !deletion) return hasLastName;
+  if (hasLastName) return (await allBut(deletion.survivors, frozen, [])).length > 0;
+  return [frozen.root.entry.id, ...(await idsIn(frozen))].some((id) => deletion.targets.has(id));
+}
+
 /** The names along each path. */
 export function forgettable(paths: string[]): string[][] {
   const all = paths.map((path) => splitPath(path));
@@ -131,14 +142,10 @@ export async function forgetPaths(draft: Draft, paths: string[][], onlyDeleted: 
     const [{ share }] = versions;
     // A share keeps the names that its files had when it was made.
     const allPaths = [...paths, ...(share ? everyEarlier : (earlier?.get(key) ?? []))];
-    if (
-      share &&
-      (deletion?.targets.has(versions[0].root[0]?.id) ||
-        paths.some((names) => goesWith(splitPath(share.path), names)))
-    ) {
+    const isOfAny = (all: string[][]) => all.some((names) => goesWith(splitPath(share?.path ?? '/'), names));
+    if (share && isOfAny(allPaths)) {
       const frozen = versions[0].root.length > 0 && new WorkingTree(draft.trees, versions[0]);
-      if (!frozen || !deletion || (await allBut(deletion.survivors, frozen, [])).length > 0)
-        shares.push(share);
+      if (await endsWith(frozen, isOfAny(paths), deletion)) shares.push(share);
       continue;
     }
     const changed: NamedRoot[] = [];
