@@ -307,6 +307,9 @@ test('a call that is cancelled too late to be stopped is taken back', async () =
 test('a step whose data was freed before its commit says so', async () => {
   const { volume, upload } = await prepare();
   const lost = new FfsError('damaged', '/a is lost.', { reason: 'writes-lost' });
-  vi.spyOn(volume, 'commit').mockRejectedValueOnce(lost);
-  expect(await upload({ uploads: [fileAt('a', '1')] })).toMatchObject({ error: '/a is lost.' });
+  vi.spyOn(volume, 'commit').mockImplementationOnce(async () => {
+    vi.spyOn(volume, 'activity').mockReturnValue({ ...volume.activity(), lostFiles: ['/a'] });
+    throw lost;
+  });
+  expect((await upload({ uploads: [fileAt('a', '1')] })).error).toMatch(/1 file cannot be read.*: \/a/);
 });

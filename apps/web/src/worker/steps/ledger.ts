@@ -1,5 +1,6 @@
 import { hasCode, type Volume } from '@ffs/core';
 import { describeError } from '../../errors.ts';
+import { formatCount } from '../../format.ts';
 import type { Label } from '../../steps/labels.ts';
 import type { Step, StepsState } from '../../steps/types.ts';
 import type { Journals, StepJournal } from './journal.ts';
@@ -96,7 +97,8 @@ export class Ledger {
       step.kept = true;
       await this.#note();
     } catch {
-      if (step) step.kept = false;
+      // The storage may have been cleared, with what it had taken before.
+      for (const other of this.steps) if (other.state === 'pending') other.kept = false;
     }
     this.publish();
   }
@@ -114,11 +116,15 @@ export class Ledger {
   }
 
   async #commitOnce(): Promise<void> {
+    const lostFiles = () => this.#volume.activity().lostFiles ?? [];
+    const known = lostFiles();
     await this.#volume.commit({ message: 'Changed in the browser' }).catch((error) => {
       if (error.reason !== 'writes-lost') throw error;
-      // Another try would succeed, and hide that these steps are stored only in part.
-      for (const step of this.steps) if (step.state === 'pending') step.error ??= error.message;
     });
+    const lost = lostFiles().filter((path) => !known.includes(path));
+    if (lost.length === 0) return;
+    const error = `${formatCount(lost.length, 'file')} cannot be read, since another device has freed the data: ${lost[0]}`;
+    for (const step of this.steps) if (step.state === 'pending') step.error ??= error;
   }
 
   /** Stores what closed tabs have left. */
