@@ -36,7 +36,12 @@ function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(
   async function forget(form: FormData, signal: AbortSignal) {
     if (form.has('now')) return void collect(workspace, { keepVersions: true, graceMs: 0, forget: paths });
     await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
-    toast.set({ text: `Deleted ${describe(entries)} for good`, next: 'free-space' });
+    const staying = (await api.deleted(signal).catch(() => [])).filter(({ path }) => paths.includes(path));
+    const text =
+      staying.length > 0
+        ? `${describe(staying)} is still listed, for an earlier namesake or a part that lives on elsewhere`
+        : `Deleted ${describe(entries)} for good`;
+    toast.set({ text, next: 'free-space' });
     // The wait before space is freed starts only when a collection finds it unused.
     collect(workspace, { keepVersions: true }, true);
   }

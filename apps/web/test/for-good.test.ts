@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { contentsOf, fileAt, prepare } from './support.ts';
+
+async function start(files: Record<string, string>) {
+  const tab = await prepare(files);
+  const { history, shares } = tab.volume;
+  if (!history || !shares) throw new Error('The volume is not a native one.');
+  await history.createSnapshot('S');
+  return {
+    ...tab,
+    shares,
+    remove: (path: string) => tab.edit({ kind: 'remove', paths: [path] }),
+    move: (from: string, to: string) => tab.edit({ kind: 'move', moves: [{ from, to }], onClash: 'replace' }),
+    save: (name: string, text: string) =>
+      tab.upload({ uploads: [fileAt(name, text)], taken: [name], onClash: 'replace' }),
+    forGood: (path: string) => history.forgetAll([path], { onlyDeleted: true }),
+    snapshot: async () => contentsOf(await history.at('S')),
+    links: async () => (await shares.list()).map(({ path }) => path),
+  };
+}
+
+test('deleting for good spares the file that a move had replaced', async () => {
+  const tab = await start({ '/a/x': 'P', '/b/x': 'Q' });
+  await tab.move('/b/x', '/a/x');
+  await tab.remove('/a/x');
+  await tab.forGood('/a/x');
+  expect((await tab.snapshot())['/a/x']).toBe('P');
+});
+
+test('a file moved into a folder goes with it from snapshots and links', async () => {
+  const tab = await start({ '/x': 'SECRET', '/d/j': 'j' });
+  await tab.shares.create('/x');
+  await tab.move('/x', '/d/x');
+  await tab.remove('/d');
+  await tab.forGood('/d');
+  expect([await tab.snapshot(), await tab.links()]).toEqual([{}, []]);
+});
+
+test('deleting for good spares a frozen link to an earlier file of the name', async () => {
+  const tab = await start({ '/x': 'P' });
+  await tab.shares.create('/x');
+  await tab.remove('/x');
+  await tab.save('x', 'Q');
+  await tab.remove('/x');
+  await tab.forGood('/x');
+  expect(await tab.links()).toEqual(['/x']);
+});
+
+test('deleting for good spares the past of a file that was moved out and has its own row', async () => {
+  const tab = await start({ '/d/keep': 'V1', '/d/junk': 'j' });
+  await tab.move('/d/keep', '/keep');
+  await tab.save('keep', 'V2');
+  await tab.remove('/d');
+  await tab.remove('/keep');
+  await tab.forGood('/d');
+  expect((await tab.snapshot())['/d/keep']).toBe('V1');
+});
+
+test('deleting for good spares the past of a file that lives on as a hard link', async () => {
+  const tab = await start({ '/a': 'V1' });
+  await tab.save('a', 'V2');
+  await tab.volume.link('/a', '/b');
+  await tab.volume.commit();
+  await tab.remove('/a');
+  await tab.forGood('/a');
+  expect((await tab.snapshot())['/a']).toBe('V1');
+});
