@@ -201,6 +201,17 @@ test('a move replaces only the names that were asked about', async () => {
   expect(await stored()).toEqual({ '/d/a': 'later', '/d/a (2)': 'a', '/d/b': 'b' });
 });
 
+test('a move never replaces a folder that holds something which is yet to be moved', async () => {
+  const files = { '/p/x/y': 'other', '/x/y': 'selected' };
+  const { stored, edit } = await prepare(files);
+  const moves = [
+    { from: '/p/x', to: '/x' },
+    { from: '/x/y', to: '/y' },
+  ];
+  await expect(edit({ kind: 'move', moves, onClash: 'replace' })).rejects.toMatchObject({ code: 'EEXIST' });
+  expect(await stored()).toEqual(files);
+});
+
 test('a copy of a name that is as long as may be gets a shorter one', async () => {
   const name = `${'é'.repeat(125)}.text`;
   const { stored, upload } = await prepare({ [`/${name}`]: 'old' });

@@ -12,8 +12,8 @@ async function move(
   const { volume, places } = changes;
   const filled = new Set<string>();
   let skipped = 0;
-  for (const { from, to } of outermost(moves, ({ from }) => from)) {
-    if (from === to) continue;
+  const moving = outermost(moves, ({ from }) => from).filter(({ from, to }) => from !== to);
+  for (const [index, { from, to }] of moving.entries()) {
     await changes.require(from);
     if (!(await volume.stat(to))) await changes.move(from, to);
     // Search results of one name never replace each other.
@@ -22,7 +22,7 @@ async function move(
     else if (onClash === 'skip') {
       skipped++;
       continue;
-    } else if (onClash === 'replace' && !isWithin(from, to)) {
+    } else if (onClash === 'replace' && !moving.slice(index).some((other) => isWithin(other.from, to))) {
       await changes.remove(to);
       await changes.move(from, to);
     } else

@@ -108,17 +108,20 @@ export class Ledger {
     this.#nextCommit ??= this.#commit.then(async () => {
       this.#commit = this.#nextCommit ?? this.#commit;
       this.#nextCommit = undefined;
-      await this.retries.persist(() => this.#commitOnce());
+      await this.retries.persist(() =>
+        this.#notingLosses(() => this.#volume.commit({ message: 'Changed in the browser' })),
+      );
       this.#note().catch(ignore);
       this.onStored();
     });
     return this.#nextCommit;
   }
 
-  async #commitOnce(): Promise<void> {
+  /** Runs a call that commits. If that finds files whose data is gone, the pending steps say so. */
+  async #notingLosses(commit: () => Promise<void>): Promise<void> {
     const lostFiles = () => this.#volume.activity().lostFiles ?? [];
     const known = lostFiles();
-    await this.#volume.commit({ message: 'Changed in the browser' }).catch((error) => {
+    await commit().catch((error) => {
       if (error.reason !== 'writes-lost') throw error;
     });
     const lost = lostFiles().filter((path) => !known.includes(path));
@@ -139,14 +142,16 @@ export class Ledger {
     );
     try {
       await this.retries.persist(
-        () => this.#volume.recover(journal),
+        () => this.#notingLosses(() => this.#volume.recover(journal)),
         (error) => hasCode(error, 'damaged'),
       );
       for (const [index, { kept, phase, remark, error }] of notes.entries()) {
         const state = phase === 'cancelling' ? 'cancelled' : 'stored';
         await this.end(
           steps[index],
-          kept ? { state, remark, error } : { state: 'failed', error: INTERRUPTED },
+          kept
+            ? { state, remark, error: error ?? steps[index].error }
+            : { state: 'failed', error: INTERRUPTED },
         );
       }
       await journal.remove();
