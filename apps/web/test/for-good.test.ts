@@ -65,3 +65,24 @@ test('deleting for good spares the past of a file that lives on as a hard link',
   await tab.forGood('/a');
   expect((await tab.snapshot())['/a']).toBe('V1');
 });
+
+test('deleting for good spares a later file of the name, which has a row of its own', async () => {
+  const tab = await start({ '/x': 'junk' });
+  await tab.remove('/x');
+  await tab.save('x', 'precious');
+  await tab.move('/x', '/y');
+  await tab.remove('/y');
+  await tab.forGood('/x');
+  expect(await tab.snapshot()).toEqual({});
+  expect(await tab.volume.history?.deleted()).toMatchObject([{ path: '/y', stat: { size: 8 } }]);
+});
+
+test('a file that was restored beside its renamed self is deleted for good only together with that', async () => {
+  const tab = await start({ '/draft': 'old' });
+  await tab.move('/draft', '/final');
+  await tab.edit({ kind: 'restore', moment: 'S', items: [{ path: '/draft' }] });
+  for (const path of ['/draft', '/final']) await tab.remove(path);
+  await expect(tab.forGood('/draft')).rejects.toThrow('together');
+  await tab.volume.history?.forgetAll(['/draft', '/final'], { onlyDeleted: true });
+  expect(await tab.snapshot()).toEqual({});
+});

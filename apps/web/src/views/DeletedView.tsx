@@ -35,12 +35,17 @@ function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(
   const paths = entries.map(({ path }) => path);
   async function forget(form: FormData, signal: AbortSignal) {
     if (form.has('now')) return void collect(workspace, { keepVersions: true, graceMs: 0, forget: paths });
+    const others = (await api.deleted(signal))
+      .map(({ path }) => path)
+      .filter((path) => !paths.includes(path));
     await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
-    const staying = (await api.deleted(signal).catch(() => [])).filter(({ path }) => paths.includes(path));
-    const text =
-      staying.length > 0
-        ? `${describe(staying)} is still listed, for an earlier namesake or a part that lives on elsewhere`
-        : `Deleted ${describe(entries)} for good`;
+    const [deleted, shares] = await Promise.all([api.deleted(signal), api.shares()]);
+    const staying = deleted.filter(({ path }) => !others.includes(path));
+    const isShared = shares.some((share) => paths.some((path) => `${share.path}/`.startsWith(`${path}/`)));
+    let text = `Deleted ${describe(entries)} for good`;
+    if (staying.length > 0)
+      text = `Not all is gone: ${describe(staying)} is listed, for an earlier file or a part in use`;
+    else if (isShared) text = 'Not all is gone: a link to an earlier file of that name is still under Shared';
     toast.set({ text, next: 'free-space' });
     // The wait before space is freed starts only when a collection finds it unused.
     collect(workspace, { keepVersions: true }, true);

@@ -1,8 +1,9 @@
 import type { Stat } from '../api/files.ts';
 import type { Deleted } from '../api/volume.ts';
 import type { BTrees } from '../blocks/btree.ts';
+import type { State } from '../commits/state.ts';
 import { sameDot } from '../dot.ts';
-import type { Engine } from '../engine/engine.ts';
+import type { StateReader } from '../engine/engine.ts';
 import { throwIfCancelled } from '../errors.ts';
 import { splitPath } from '../paths.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
@@ -33,9 +34,12 @@ async function removedBetween(trees: BTrees, before: Tree, after: Tree, signal: 
   return gone.reverse();
 }
 
-export async function findDeleted(engine: Engine, signal: AbortSignal | undefined): Promise<Deleted[]> {
+export async function findDeleted(
+  engine: StateReader,
+  present: State,
+  signal?: AbortSignal,
+): Promise<Deleted[]> {
   const { trees, catalog } = engine;
-  const present = await engine.snapshot();
   const states = await pastStates(engine);
   const expiry = keptUntil(states, present.settings.retention, catalog.now());
   const entryIn = async (tree: Tree, path: string) =>

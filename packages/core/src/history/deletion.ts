@@ -1,10 +1,11 @@
 import { addressOf } from '../blocks/ref.ts';
 import type { Draft } from '../engine/engine.ts';
 import { refusal } from '../errors.ts';
-import { pathOf } from '../paths.ts';
+import { pathOf, splitPath } from '../paths.ts';
 import { conflictStem, type Shown } from '../tree/conflicts.ts';
 import { isDirectory } from '../tree/entry.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { findDeleted } from './deleted.ts';
 import { pastStates } from './past-states.ts';
 import { namesThrough } from './renames.ts';
 
@@ -40,18 +41,36 @@ export class Deletion {
   readonly #ids = new Set<string>();
   /** Names of files that live on under other names, each as `ID NAME`. */
   readonly #names = new Set<string>();
-  readonly #living = new Set<string>();
+  /** The ids in the present, and those of the deleted files that were not chosen. */
+  readonly #spared = new Set<string>();
   /** By a folder's tree, since most folders are the same in many states. */
   readonly #known = new Map<string, Parts>();
 
   static async of(draft: Draft, paths: string[][]): Promise<Deletion> {
     const deletion = new Deletion();
     const { tree } = draft.workspace;
-    for await (const { entry } of allBelow(tree, [])) deletion.#living.add(entry.id);
-    const states = (await pastStates(draft)).map(({ tree }) => tree);
+    for await (const { entry } of allBelow(tree, [])) deletion.#spared.add(entry.id);
+    const states = await pastStates(draft);
+    const upTo = (moment: string) =>
+      states.slice(states.findIndex(({ state }) => state.name === moment)).map(({ tree }) => tree);
+    const listed = await findDeleted(draft, draft.state);
+    const chosen = new Set(paths.map(pathOf));
+    for (const { path, stat, moment } of listed.filter(({ path }) => !chosen.has(path))) {
+      const last = new WorkingTree(draft.trees, upTo(moment)[0]);
+      const entry = (await last.find(splitPath(path)))?.entry;
+      if (entry) deletion.#spared.add(entry.id);
+      if (stat.kind !== 'directory') continue;
+      for await (const { entry } of allBelow(last, splitPath(path))) deletion.#spared.add(entry.id);
+    }
     for (const names of paths) {
-      if (await tree.find(names)) throw refusal('EEXIST', pathOf(names), 'it is not deleted');
-      await deletion.#addPath(draft, states, names);
+      const moment = listed.find(({ path }) => path === pathOf(names))?.moment;
+      if (moment === undefined)
+        throw refusal(
+          (await tree.find(names)) ? 'EEXIST' : 'ENOENT',
+          pathOf(names),
+          'it is not among the deleted',
+        );
+      await deletion.#addPath(draft, upTo(moment), names);
     }
     return deletion;
   }
@@ -65,8 +84,12 @@ export class Deletion {
       const shown = await tree.find(trail[i]);
       if (last && shown?.entry.kind !== last.entry.kind) return;
       if (!shown) continue;
-      if (!last && this.#living.has(shown.entry.id) && !sharesItsId(shown))
-        throw refusal('EEXIST', pathOf(names), 'it is in the volume under another name');
+      if (!last && this.#spared.has(shown.entry.id) && !sharesItsId(shown))
+        throw refusal(
+          'EEXIST',
+          pathOf(names),
+          'it is the same file as one under another name, which must be deleted for good together with it',
+        );
       last = shown;
       this.#add(shown);
       if (!isDirectory(shown.entry)) continue;
@@ -77,7 +100,7 @@ export class Deletion {
 
   #add(shown: Shown): void {
     const { id } = shown.entry;
-    if (!this.#living.has(id)) this.#ids.add(id);
+    if (!this.#spared.has(id)) this.#ids.add(id);
     else if (sharesItsId(shown)) this.#names.add(`${id} ${shown.name}`);
   }
 
@@ -107,6 +130,6 @@ export class Deletion {
   async isAllOf(share: WorkingTree): Promise<boolean> {
     const { paths, isAll } = await this.partsOf(share);
     const { id } = share.root.entry;
-    return isAll && (this.#ids.has(id) || (paths.length > 0 && !this.#living.has(id)));
+    return isAll && (this.#ids.has(id) || (paths.length > 0 && !this.#spared.has(id)));
   }
 }

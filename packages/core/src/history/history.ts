@@ -30,8 +30,8 @@ export class NativeHistory implements History {
     return (await pastStates(this.#engine)).map(({ state }) => state);
   }
 
-  deleted({ signal }: { signal?: AbortSignal } = {}): Promise<Deleted[]> {
-    return findDeleted(this.#engine, signal);
+  async deleted({ signal }: { signal?: AbortSignal } = {}): Promise<Deleted[]> {
+    return findDeleted(this.#engine, await this.#engine.snapshot(), signal);
   }
 
   async at(moment: Moment): Promise<PastFiles> {
