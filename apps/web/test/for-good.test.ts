@@ -86,3 +86,13 @@ test('a file that was restored beside its renamed self is deleted for good only 
   await tab.volume.history?.forgetAll(['/draft', '/final'], { onlyDeleted: true });
   expect(await tab.snapshot()).toEqual({});
 });
+
+test('deleting for good spares a file that a restore had displaced', async () => {
+  const tab = await start({ '/x': 'junk' });
+  await tab.remove('/x');
+  await tab.save('x', 'precious');
+  await tab.edit({ kind: 'restore', moment: 'S', items: [{ path: '/x' }], onClash: 'replace' });
+  await tab.remove('/x');
+  await tab.forGood('/x');
+  expect(await tab.volume.history?.deleted()).toMatchObject([{ path: '/x', stat: { size: 8 } }]);
+});

@@ -72,8 +72,7 @@ describe('deleted files', () => {
     await step(volume, () => volume.writeFile('/box/a', text('a')));
     await step(volume, () => volume.remove('/box', { recursive: true }));
     for (const content of ['scrap', 'edited']) {
-      await volume.writeFile('/saving', text(content));
-      await step(volume, () => volume.rename('/saving', '/box'));
+      await step(volume, () => volume.writeFile('/box', text(content)));
     }
     await step(volume, () => volume.remove('/box'));
     await volume.history.forgetAll(['/box'], { onlyDeleted: true });

@@ -54,8 +54,9 @@ function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(
     <FormDialog title="Delete for good?" verb="Delete for good" danger onSubmit={forget} onClose={onClose}>
       <p>
         <Name>{describe(entries)}</Name> will be taken out of every version, snapshot and link. That cannot be
-        undone. The space can be freed a week later. If another device has changes waiting, their versions may
-        bring it back to this list.
+        undone. The space can be freed a week later. An earlier file that it replaced stays, as does one that
+        an editor saved it over. If another device has changes waiting, their versions may bring it back to
+        this list.
       </p>
       <label className="choice">
         <input type="checkbox" name="now" disabled={running !== undefined} />

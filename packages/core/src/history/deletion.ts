@@ -1,13 +1,14 @@
+import type { Deleted } from '../api/volume.ts';
+import { toArray } from '../async.ts';
 import { addressOf } from '../blocks/ref.ts';
 import type { Draft } from '../engine/engine.ts';
 import { refusal } from '../errors.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { conflictStem, type Shown } from '../tree/conflicts.ts';
 import { isDirectory } from '../tree/entry.ts';
-import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { WorkingTree } from '../tree/working-tree.ts';
 import { findDeleted } from './deleted.ts';
 import { pastStates } from './past-states.ts';
-import { namesThrough } from './renames.ts';
 
 async function* childrenOf(tree: WorkingTree, names: string[]): AsyncGenerator<Shown> {
   const folder = await tree.folder(names);
@@ -51,51 +52,36 @@ export class Deletion {
     const { tree } = draft.workspace;
     for await (const { entry } of allBelow(tree, [])) deletion.#spared.add(entry.id);
     const states = await pastStates(draft);
-    const upTo = (moment: string) =>
-      states.slice(states.findIndex(({ state }) => state.name === moment)).map(({ tree }) => tree);
     const listed = await findDeleted(draft, draft.state);
-    const chosen = new Set(paths.map(pathOf));
-    for (const { path, stat, moment } of listed.filter(({ path }) => !chosen.has(path))) {
-      const last = new WorkingTree(draft.trees, upTo(moment)[0]);
-      const entry = (await last.find(splitPath(path)))?.entry;
-      if (entry) deletion.#spared.add(entry.id);
-      if (stat.kind !== 'directory') continue;
-      for await (const { entry } of allBelow(last, splitPath(path))) deletion.#spared.add(entry.id);
+    /** What a listed path last held: itself first. */
+    async function* heldBy({ path, moment }: Deleted): AsyncGenerator<Shown> {
+      const past = states.find(({ state }) => state.name === moment);
+      const last = past && new WorkingTree(draft.trees, past.tree);
+      const shown = await last?.find(splitPath(path));
+      if (shown) yield shown;
+      if (last && shown && isDirectory(shown.entry)) yield* allBelow(last, splitPath(path));
     }
-    for (const names of paths) {
-      const moment = listed.find(({ path }) => path === pathOf(names))?.moment;
-      if (moment === undefined)
+    const chosen = new Set(paths.map(pathOf));
+    for (const other of listed.filter(({ path }) => !chosen.has(path)))
+      for await (const { entry } of heldBy(other)) deletion.#spared.add(entry.id);
+    for (const path of chosen) {
+      const deleted = listed.find((one) => one.path === path);
+      if (!deleted)
         throw refusal(
-          (await tree.find(names)) ? 'EEXIST' : 'ENOENT',
-          pathOf(names),
+          (await tree.find(splitPath(path))) ? 'EEXIST' : 'ENOENT',
+          path,
           'it is not among the deleted',
         );
-      await deletion.#addPath(draft, upTo(moment), names);
-    }
-    return deletion;
-  }
-
-  /** An editor saves a new file over the old, so those that it followed directly count as the same file. */
-  async #addPath({ trees }: Draft, states: Tree[], names: string[]): Promise<void> {
-    const trail = await namesThrough(trees, states, names);
-    let last: Shown | undefined;
-    for (const [i, state] of states.entries()) {
-      const tree = new WorkingTree(trees, state);
-      const shown = await tree.find(trail[i]);
-      if (last && shown?.entry.kind !== last.entry.kind) return;
-      if (!shown) continue;
-      if (!last && this.#spared.has(shown.entry.id) && !sharesItsId(shown))
+      const [top, ...below] = await toArray(heldBy(deleted));
+      if (!top || (deletion.#spared.has(top.entry.id) && !sharesItsId(top)))
         throw refusal(
           'EEXIST',
-          pathOf(names),
+          path,
           'it is the same file as one under another name, which must be deleted for good together with it',
         );
-      last = shown;
-      this.#add(shown);
-      if (!isDirectory(shown.entry)) continue;
-      for await (const below of allBelow(tree, trail[i])) this.#add(below);
-      return;
+      for (const shown of [top, ...below]) deletion.#add(shown);
     }
+    return deletion;
   }
 
   #add(shown: Shown): void {
