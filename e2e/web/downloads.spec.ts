@@ -48,7 +48,11 @@ test('a download that lasts two minutes arrives whole, in Chromium and in Firefo
 });
 
 // Playwright's contexts are private windows.
-test('5 GiB download in a private window with flat memory @long', async ({ browser, drive, served }) => {
+test('5 GiB download in a private window with flat memory @long @drill', async ({
+  browser,
+  drive,
+  served,
+}) => {
   await editVolume(served.machine, served.store, (volume) => writeSparse(volume, '/huge.bin', 5 * GIB));
   await drive.unlock(served.url, served.key);
   const peak = await watchMemory(await browser.newBrowserCDPSession());
@@ -67,7 +71,7 @@ test('5 GiB download in a private window with flat memory @long', async ({ brows
   await download.delete();
 });
 
-test('a ZIP of over 4 GiB passes unzip -t, with the same tree @long', async ({ drive, served }) => {
+test('a ZIP of over 4 GiB passes unzip -t, with the same tree @long @drill', async ({ drive, served }) => {
   const size = 4 * GIB + MIB;
   await editVolume(served.machine, served.store, async (volume) => {
     await volume.mkdir('/Été/vidé', { parents: true });
