@@ -96,3 +96,13 @@ test('deleting for good spares a file that a restore had displaced', async () =>
   await tab.forGood('/x');
   expect(await tab.volume.history?.deleted()).toMatchObject([{ path: '/x', stat: { size: 8 } }]);
 });
+
+test('deleting for good is refused if it would take a twin whose name has been taken since', async () => {
+  const tab = await start({ '/draft': 'old' });
+  await tab.move('/draft', '/final');
+  await tab.edit({ kind: 'restore', moment: 'S', items: [{ path: '/draft' }] });
+  await tab.save('final', 'precious');
+  for (const path of ['/final', '/draft']) await tab.remove(path);
+  await tab.save('final', 'another');
+  await expect(tab.forGood('/draft')).rejects.toMatchObject({ code: 'EEXIST' });
+});

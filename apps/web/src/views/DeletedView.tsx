@@ -34,10 +34,12 @@ function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(
   const { running } = useObservable(workspace.upkeep);
   const paths = entries.map(({ path }) => path);
   async function forget(form: FormData, signal: AbortSignal) {
+    const listed = await api.deleted(signal);
+    const moments = new Map(listed.map(({ path, at }) => [path, at]));
+    if (entries.some(({ path, at }) => moments.get(path) !== at))
+      throw new Error('The list has changed meanwhile, so nothing was deleted. Close this and look again.');
     if (form.has('now')) return void collect(workspace, { keepVersions: true, graceMs: 0, forget: paths });
-    const others = (await api.deleted(signal))
-      .map(({ path }) => path)
-      .filter((path) => !paths.includes(path));
+    const others = listed.map(({ path }) => path).filter((path) => !paths.includes(path));
     await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
     const [deleted, shares] = await Promise.all([api.deleted(signal), api.shares()]);
     const staying = deleted.filter(({ path }) => !others.includes(path));
@@ -54,9 +56,9 @@ function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(
     <FormDialog title="Delete for good?" verb="Delete for good" danger onSubmit={forget} onClose={onClose}>
       <p>
         <Name>{describe(entries)}</Name> will be taken out of every version, snapshot and link. That cannot be
-        undone. The space can be freed a week later. An earlier file that it replaced stays, as does one that
-        an editor saved it over. If another device has changes waiting, their versions may bring it back to
-        this list.
+        undone. The space can be freed a week later. Its earlier versions go too, and that includes what an
+        upload replaced. A file that it was moved over stays, as does one that an editor saved it over. If
+        another device has changes waiting, their versions may bring it back to this list.
       </p>
       <label className="choice">
         <input type="checkbox" name="now" disabled={running !== undefined} />

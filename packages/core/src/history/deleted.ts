@@ -34,10 +34,12 @@ async function removedBetween(trees: BTrees, before: Tree, after: Tree, signal: 
   return gone.reverse();
 }
 
+/** `onHidden` is told of what is not listed because a later file has, or had, its path. */
 export async function findDeleted(
   engine: StateReader,
   present: State,
   signal?: AbortSignal,
+  onHidden?: (hidden: Deleted) => void,
 ): Promise<Deleted[]> {
   const { trees, catalog } = engine;
   const states = await pastStates(engine);
@@ -61,7 +63,10 @@ export async function findDeleted(
       // A folder stands for its contents, unless another folder has taken its name.
       const parent = parentOf(path);
       if (paths.has(parent) && (await entryIn(present, parent))?.kind !== 'directory') continue;
-      if (found.has(path) || (await entryIn(present, path))) continue;
+      if (found.has(path) || (await entryIn(present, path))) {
+        onHidden?.({ path, stat, moment: state.name, deletedAt: later.time });
+        continue;
+      }
       const until = (await isInSnapshot(tree, path)) ? undefined : expiry.get(state.name);
       found.set(path, { path, stat, moment: state.name, deletedAt: later.time, keptUntil: until });
     }

@@ -3,7 +3,7 @@ import { toArray } from '../async.ts';
 import { addressOf } from '../blocks/ref.ts';
 import type { Draft } from '../engine/engine.ts';
 import { refusal } from '../errors.ts';
-import { pathOf, splitPath } from '../paths.ts';
+import { isWithin, pathOf, splitPath } from '../paths.ts';
 import { conflictStem, type Shown } from '../tree/conflicts.ts';
 import { isDirectory } from '../tree/entry.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
@@ -52,7 +52,8 @@ export class Deletion {
     const { tree } = draft.workspace;
     for await (const { entry } of allBelow(tree, [])) deletion.#spared.add(entry.id);
     const states = await pastStates(draft);
-    const listed = await findDeleted(draft, draft.state);
+    const hidden: Deleted[] = [];
+    const listed = await findDeleted(draft, draft.state, undefined, (one) => hidden.push(one));
     /** What a listed path last held: itself first. */
     async function* heldBy({ path, moment }: Deleted): AsyncGenerator<Shown> {
       const past = states.find(({ state }) => state.name === moment);
@@ -62,7 +63,11 @@ export class Deletion {
       if (last && shown && isDirectory(shown.entry)) yield* allBelow(last, splitPath(path));
     }
     const chosen = new Set(paths.map(pathOf));
-    for (const other of listed.filter(({ path }) => !chosen.has(path)))
+    const isFileElsewhere = ({ path, stat }: Deleted) =>
+      stat.kind !== 'directory' && ![...chosen].some((top) => isWithin(path, top));
+    for (const other of [...listed, ...hidden.filter(isFileElsewhere)].filter(
+      ({ path }) => !chosen.has(path),
+    ))
       for await (const { entry } of heldBy(other)) deletion.#spared.add(entry.id);
     for (const path of chosen) {
       const deleted = listed.find((one) => one.path === path);
