@@ -23,3 +23,5 @@ export function resolveReference(from: string, reference: string): string | unde
     return undefined;
   }
 }
+
+export const isWithin = (path: string, folder: string) => path === folder || path.startsWith(`${folder}/`);

@@ -5,7 +5,7 @@ import { ICONS } from '../files/FileIcon.tsx';
 import { kindOf } from '../files/kinds.ts';
 import { fold } from '../fold.ts';
 import { formatBytes, formatCount, formatDate, formatDay } from '../format.ts';
-import { parentOf } from '../paths.ts';
+import { isWithin, parentOf } from '../paths.ts';
 import { useVolume, useWorkspace, type Workspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { FormDialog } from '../ui/Dialog.tsx';
@@ -43,7 +43,7 @@ function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(
     await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
     const [deleted, shares] = await Promise.all([api.deleted(signal), api.shares()]);
     const staying = deleted.filter(({ path }) => !others.includes(path));
-    const isShared = shares.some((share) => paths.some((path) => `${share.path}/`.startsWith(`${path}/`)));
+    const isShared = shares.some((share) => paths.some((path) => isWithin(share.path, path)));
     let text = `Deleted ${describe(entries)} for good`;
     if (staying.length > 0)
       text = `Not all is gone: ${describe(staying)} is listed, for an earlier file or a part in use`;

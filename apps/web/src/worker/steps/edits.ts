@@ -1,9 +1,9 @@
 import { FfsError } from '@ffs/core';
 import { formatCount } from '../../format.ts';
-import { nameOf } from '../../paths.ts';
+import { isWithin, nameOf } from '../../paths.ts';
 import type { Edit } from '../../steps/types.ts';
 import type { Changes } from './changes.ts';
-import { isWithin, outermost } from './places.ts';
+import { outermost } from './places.ts';
 
 async function move(
   changes: Changes,

@@ -1,5 +1,5 @@
 import { type Files, joinPath } from '@ffs/core';
-import { nameOf, parentOf, splitExtension } from '../../paths.ts';
+import { isWithin, nameOf, parentOf, splitExtension } from '../../paths.ts';
 
 /** How far to look for a folder that another device has moved. */
 const MOST_FOLDERS_SEARCHED = 2000;
@@ -16,8 +16,6 @@ export interface Spot {
   folder: Folder;
   name: string;
 }
-
-export const isWithin = (path: string, folder: string) => path === folder || path.startsWith(`${folder}/`);
 
 /** A selection of search results may hold both a folder and something in it. */
 export function outermost<Item>(items: Item[], pathOf: (item: Item) => string): Item[] {
