@@ -128,6 +128,13 @@ export function refusal(code: ErrnoCode, path: string, reason = REFUSALS[code], 
   return new FfsError(code, `${path}: ${reason}`, { path, next });
 }
 
+/** `what` is the subject of a sentence, such as "A named pipe". */
+export function needsFormat2(what: string): FfsError {
+  return new FfsError('ENOTSUP', `${what} needs format 2, and this volume is format 1.`, {
+    next: 'upgrade-volume',
+  });
+}
+
 export function damage(message: string, cause?: unknown): FfsError {
   return new FfsError('damaged', message, { cause });
 }

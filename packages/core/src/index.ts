@@ -5,8 +5,17 @@ export type { Platform } from './api/platform.ts';
 export type * from './api/store.ts';
 export type * from './api/volume.ts';
 export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
-export { type ErrorCode, type ErrorReason, FfsError, hasCode, refusal, throwIfCancelled } from './errors.ts';
+export {
+  type ErrorCode,
+  type ErrorReason,
+  FfsError,
+  hasCode,
+  needsFormat2,
+  refusal,
+  throwIfCancelled,
+} from './errors.ts';
 export { isLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
+export { INDEX_FOLDER, labelOfPath, pathOfLabel } from './images/names.ts';
 export type { NextStep } from './next-step.ts';
 export { joinPath, splitPath } from './paths.ts';
 export { shareNeedsPassword } from './shares/token.ts';

@@ -31,4 +31,5 @@ export type NextStep =
   | 'set-password'
   | 'sign-in'
   | 'sign-out'
-  | 'sync-mounted-address';
+  | 'sync-mounted-address'
+  | 'upgrade-volume';

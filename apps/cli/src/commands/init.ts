@@ -1,7 +1,7 @@
 import { defaultRedundancy, isFlickr, makeVolume } from '@ffs/client';
 import { FfsError, type Redundancy } from '@ffs/core';
 import { isPool } from '@ffs/stores';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { deviceOf, findOptionsOf } from '../frame/device.ts';
@@ -23,6 +23,7 @@ interface InitOptions extends CommonOptions {
   force?: boolean;
   generatePassword?: boolean;
   newSalt?: boolean;
+  formatVersion?: '1' | '2';
   name?: string;
 }
 
@@ -49,6 +50,12 @@ export function register(program: Command): void {
     .option('--generate-password', 'make up a passphrase and print it')
     .option('--force', 'take a guessable password although the store is public')
     .option('--new-salt', "choose a random salt, not that of the store's other images")
+    .addOption(
+      new Option(
+        '--format-version <number>',
+        'make a format 1 volume, which the first release of FFS can use too',
+      ).choices(['1', '2']),
+    )
     .option('--name <name>', 'save a short name for the store')
     .action(init);
 }
@@ -76,6 +83,7 @@ async function init(address: string, options: InitOptions): Promise<void> {
       ...findOptionsOf(options),
       settings,
       newSalt: options.newSalt,
+      formatVersion: options.formatVersion === '1' ? 1 : 2,
       onJoinSalt(salt, images) {
         joinedSalt = salt;
         out.warn(
@@ -99,6 +107,7 @@ async function init(address: string, options: InitOptions): Promise<void> {
           {
             store: store.address,
             format: volume.format,
+            formatVersion: volume.formatVersion,
             redundancy: formatRedundancy(redundancy),
             recoveryKey,
             password: generated,
@@ -124,6 +133,12 @@ async function checkOptions(address: string, options: InitOptions): Promise<void
   }
   if (options.format === 'classic' && options.newSalt) {
     throw new FfsError('usage', 'The classic format has no shared salt. Leave out --new-salt or --format.');
+  }
+  if (options.format === 'classic' && options.formatVersion) {
+    throw new FfsError(
+      'usage',
+      'The classic format has no versions. Leave out --format-version or --format.',
+    );
   }
   if (options.generatePassword && options.passwordFile !== undefined) {
     throw new FfsError('usage', 'Give --generate-password or --password-file, not both.');

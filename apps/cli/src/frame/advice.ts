@@ -38,6 +38,7 @@ const ADVICE: Record<NextStep, string> = {
   'sign-out': 'Run "ffs flickr logout", then "ffs flickr login".',
   'sync-mounted-address':
     'Run "ffs sync STORE" with the address that was mounted; if the folder has moved, a symlink there will do.',
+  'upgrade-volume': '"ffs upgrade" makes it format 2.',
 };
 
 /** A message from the layers below, with its next step worded as a command. */

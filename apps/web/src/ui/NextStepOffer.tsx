@@ -56,6 +56,12 @@ const OFFERS: Record<NextStep, Offer> = {
   'sign-in': { text: 'Sign in with “ffs flickr login”.' },
   'sign-out': { text: 'Run “ffs flickr logout”, then “ffs flickr login”.' },
   'sync-mounted-address': { text: 'Run “ffs sync STORE” with the address that was mounted.' },
+  'upgrade-volume': {
+    view: 'settings',
+    button: 'See the upgrade',
+    changesVolume: true,
+    text: `An upgrade makes it format 2. ${NEEDS_SERVE}`,
+  },
   // These override refusals, or come of commands, that the app does not have.
   'create-store': {},
   'force-password': {},

@@ -8,7 +8,9 @@ import type { SessionOptions } from './options.ts';
 import { openSession, type Session } from './session.ts';
 import { stretchingOnce } from './stretch-once.ts';
 
-export interface CreationOptions extends SessionOptions, Pick<CreateOptions, 'newSalt' | 'onJoinSalt'> {
+export interface CreationOptions
+  extends SessionOptions,
+    Pick<CreateOptions, 'formatVersion' | 'newSalt' | 'onJoinSalt'> {
   settings?: Partial<Settings>;
   /** Runs as soon as the volume exists, so that its recovery key can be shown before anything else fails. */
   onCreated?: (volume: Volume) => void | Promise<void>;

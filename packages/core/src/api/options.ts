@@ -1,7 +1,7 @@
 import type { NextStep } from '../next-step.ts';
 import type { Journal, LocalState } from './local.ts';
 import type { Platform } from './platform.ts';
-import type { Settings, Volume } from './volume.ts';
+import type { FormatVersion, Settings, Volume } from './volume.ts';
 
 /** A password that is a well-formed recovery key is taken as one. */
 export type Secret = { password: string } | { shareToken: string; password?: string };
@@ -39,6 +39,8 @@ export interface OpenOptions {
 
 export interface CreateOptions extends UnlockOptions, OpenOptions {
   settings?: Partial<Settings>;
+  /** 2 by default. The first release of FFS can use only 1. */
+  formatVersion?: FormatVersion;
   /** Choose a random salt, although the store's images have one. Unlocking then tries both. */
   newSalt?: boolean;
   /** Told when the new volume takes the salt of images that are in the store, and of how many. A warning by default. */

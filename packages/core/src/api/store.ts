@@ -28,11 +28,18 @@ export interface ListPage {
   time: number;
   /** In a pool: members that did not answer, so that their images are absent from this listing. */
   absentMembers?: string[];
+  /**
+   * Set by a store that has honoured `indexOnly`, with one item for each member of a pool that has. It promises
+   * that `prefix + pathOfLabel(label)` is the locator of any image that was put there.
+   */
+  unlisted?: { prefix: string; member?: string }[];
 }
 
 export interface ListOptions {
   /** Images uploaded before this time may be left out. */
   since?: number;
+  /** All but the index images of format 2 may be left out, if each page then has `unlisted`. */
+  indexOnly?: boolean;
   signal?: AbortSignal;
 }
 

@@ -4,6 +4,9 @@ import type { Files, Stat, WritableFiles } from './files.ts';
 import type { Journal } from './local.ts';
 import type { ByteRange, StoredImage } from './store.ts';
 
+/** The versions of the native format. */
+export type FormatVersion = 1 | 2;
+
 /** Any `data` images of a stripe of `data + parity` rebuild the rest. No redundancy is 1+0. */
 export interface Redundancy {
   data: number;
@@ -332,6 +335,8 @@ export interface CommitOptions {
 /** An opened volume of either format, or a share. */
 export interface Volume extends WritableFiles {
   readonly format: 'native' | 'classic' | 'share';
+  /** Absent for a classic volume. An upgrade from another device changes it while the volume is open. */
+  readonly formatVersion?: FormatVersion;
   /** Names the volume in local state, and reveals nothing about it. */
   readonly id: string;
   /** Why changes are refused with `EROFS`, if they are. */

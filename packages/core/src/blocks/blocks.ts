@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Platform } from '../api/platform.ts';
+import type { FormatVersion } from '../api/volume.ts';
 import { concat, equalBytes } from '../bytes.ts';
 import { openIfHashIs, openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
 import { damage, FfsError, hasCode } from '../errors.ts';
@@ -11,6 +12,7 @@ import { addressOf, BLOCK_BYTES, CODECS, type Ref } from './ref.ts';
 
 /** Where new blocks go. */
 export interface BlockSink {
+  format(): FormatVersion;
   compresses(): boolean;
   append(stream: Stream, sealed: Uint8Array[]): SegmentRange;
 }

@@ -14,6 +14,7 @@ import {
 } from '../images/image-entry.ts';
 import type { Keyring } from '../images/keyring.ts';
 import type { Parcel } from '../segments/parcel.ts';
+import { requireKnownFeatures } from './format.ts';
 import { featuresCodec, type State, stateCodec } from './state.ts';
 
 const LENGTH_BYTES = 4;
@@ -110,9 +111,8 @@ export async function openCommit(
   const opened = await openFramed(platform, recordKey(keyring, dot), body);
   if (!opened) throw damage('A commit is corrupt.');
   const content = decode(recordCodec, opened.plain);
-  if (content.readFeatures.length > 0) {
-    const message = `This volume uses features that this version of FFS lacks (${content.readFeatures}). Upgrade FFS.`;
-    throw new FfsError('newer-format', message);
-  }
-  return completed(dot, decode(stateCodec, content.state), content, opened.end);
+  requireKnownFeatures(content, 'This volume');
+  const state = decode(stateCodec, content.state);
+  requireKnownFeatures(state, 'This volume');
+  return completed(dot, state, content, opened.end);
 }

@@ -3,11 +3,12 @@ import { ignore, Mutex } from '../async.ts';
 import { seal, unseal } from '../crypto/sealing.ts';
 import { type Dot, dotCodec, sameDot } from '../dot.ts';
 import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
-import { damage, FfsError } from '../errors.ts';
+import { damage, FfsError, needsFormat2 } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
 import { Segment } from '../segments/spool.ts';
 import { carryOver, hasBaseOf } from './carry-over.ts';
 import { dateOf } from './dating.ts';
+import { formatOf, requireKnownFeatures } from './format.ts';
 import { mergeStates } from './merge.ts';
 import type { Publisher } from './publisher.ts';
 import type { Replica } from './replica.ts';
@@ -84,11 +85,12 @@ export class JournalKeeper {
     const { record: sealed, segments: present } = await journal.load();
     if (!sealed) return [];
     const { record, isFormer } = await this.#unseal(sealed);
-    if (record.state.readFeatures.length + record.state.writeFeatures.length > 0)
-      throw new FfsError('newer-format', 'A later FFS left a journal on this machine. Upgrade FFS.');
+    const { readFeatures, writeFeatures } = record.state;
+    requireKnownFeatures({ readFeatures: [...readFeatures, ...writeFeatures] }, 'A journal on this machine');
     replica.workspace.context.requireWritable('/');
     await this.#publisher.commit();
     await this.#publisher.refresh();
+    if (formatOf(record.state) > formatOf(replica.state)) throw needsFormat2('A journal on this machine');
     const losses = await this.#publisher.inTurn(async () => {
       if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
       // It would claim commits to the old volume that the rekey has yet to copy.

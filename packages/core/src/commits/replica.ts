@@ -19,6 +19,7 @@ import { Table } from '../tree/table.ts';
 import type { Commit } from './commit-image.ts';
 import { CommitLoader } from './commit-loader.ts';
 import type { Environment } from './environment.ts';
+import { formatOf } from './format.ts';
 import type { HeadSource, View } from './heads.ts';
 import { mergeStates } from './merge.ts';
 import { type NamedRoot, namedRootsCodec } from './named-roots.ts';
@@ -88,6 +89,7 @@ export class Replica implements HeadSource {
       caches.images,
     );
     const sink = {
+      format: () => formatOf(this.state),
       compresses: () => this.state.settings.compression,
       append: this.outbox.spool.append.bind(this.outbox.spool),
     };
@@ -107,6 +109,8 @@ export class Replica implements HeadSource {
       trees: this.trees,
       readaheadBytes,
       dot: () => this.#dot,
+      format: () => formatOf(this.state),
+      key: (purpose) => this.environment.keyring.key(purpose),
       requireWritable: (path) => {
         if (this.readOnly) throw refusal('EROFS', path, this.readOnly, this.halt?.next);
       },

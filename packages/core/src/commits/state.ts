@@ -80,7 +80,7 @@ export interface State extends Tree, Extensible {
   index: IndexRun[];
   collection?: Collection;
   pins: Pin[];
-  /** What a program must know to read this state, and to write it. Format 1 defines none. */
+  /** What a program must know to read this state, and to write it. */
   readFeatures: string[];
   writeFeatures: string[];
 }

@@ -1,10 +1,11 @@
 import type { OpenOptions } from '../api/options.ts';
-import type { CommitOptions, Settings } from '../api/volume.ts';
+import type { CommitOptions, FormatVersion, Settings } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { startOver } from '../commits/carry-over.ts';
 import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
+import { featuresOf } from '../commits/format.ts';
 import { hasItsData } from '../commits/heads.ts';
 import { type MarkedState, markRetired } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
@@ -80,9 +81,11 @@ export class Writer implements JobEngine {
     environment: Environment,
     options: OpenOptions,
     afterCommit: AfterCommit,
+    format: FormatVersion,
     settings: Partial<Settings> = {},
   ): Promise<Writer> {
     const writer = new Writer(environment, options, afterCommit);
+    writer.replica.state = { ...writer.state, readFeatures: featuresOf(format) };
     await storeSettings(writer, (stored) => changedSettings(stored, settings));
     return writer;
   }

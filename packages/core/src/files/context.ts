@@ -1,3 +1,4 @@
+import type { FormatVersion } from '../api/volume.ts';
 import type { BTrees } from '../blocks/btree.ts';
 import type { Ref } from '../blocks/ref.ts';
 import type { Dot } from '../dot.ts';
@@ -14,6 +15,10 @@ export interface ReadContext {
 export interface WriteContext extends ReadContext {
   /** The dot of the changes being made. It is steady while the tree is locked. */
   dot(): Dot;
+  /** What may be written. An upgrade changes it while the volume is open. */
+  format(): FormatVersion;
+  /** 32 bytes that follow from the master key. */
+  key(purpose: string): Uint8Array;
   /** Throws `EROFS` if nothing may be changed. */
   requireWritable(path: string): void;
   /** Waits until this many more bytes may be written. Must not be called with a lock held. */
@@ -38,6 +43,8 @@ export function readOnlyContext({ trees, readaheadBytes }: ReadContext, reason: 
     readaheadBytes,
     requireWritable: refuse,
     dot: refuse,
+    format: () => 1,
+    key: () => refuse(),
     room: () => refuse(),
     storeChunk: () => refuse(),
   };

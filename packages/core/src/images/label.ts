@@ -6,6 +6,8 @@ import { hasStoredRows, readPngHeader } from '../png/chunks.ts';
 import { readPayload } from '../png/layout.ts';
 
 export const FORMAT_VERSION = 1;
+/** A label's first byte. Format 2 has two, so that a store can list the index images without the data. */
+export const LABEL_FORMS = { first: 1, index: 2, data: 3 } as const;
 export const ID_BYTES = 16;
 const LABEL_TAG_BYTES = 12;
 export const LABEL_BYTES = 72;

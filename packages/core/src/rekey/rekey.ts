@@ -1,6 +1,7 @@
 import type { Keys } from '../api/volume.ts';
 import { ignore, inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
+import { formatOf } from '../commits/format.ts';
 import { markRetired } from '../commits/mark.ts';
 import { Seen } from '../commits/seen.ts';
 import { formatRecoveryKey } from '../crypto/passwords.ts';
@@ -117,7 +118,7 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
   const isBegun = catalog.own(successor.keyring).some(({ kind }) => kind === 'commit');
   const target = await (isBegun
     ? Writer.open(successor, {}, updateShareImages)
-    : Writer.start(successor, {}, updateShareImages, settings));
+    : Writer.start(successor, {}, updateShareImages, formatOf(source.state), settings));
   try {
     const [slots] = slotsByPassword(successor).values();
     if (slots) await restoreSlots(successor, slots, settings.redundancy.parity);

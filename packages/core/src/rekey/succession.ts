@@ -1,5 +1,6 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
+import { formatOf } from '../commits/format.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
 import { mergeClocks, Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
@@ -52,6 +53,9 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       'newer-format',
       'A later FFS has written to the old volume. Upgrade FFS to finish the rekey.',
     );
+  // The source may have been upgraded since this copy was begun.
+  if (formatOf(source.state) > formatOf(target.state))
+    await target.prepare(async (draft) => draft.amend({ readFeatures: source.state.readFeatures }));
   const copy = await transcribe(source, target, task).catch(async (error) => {
     // What has been copied is then in the index, for the next attempt.
     await target.commit({ version: 'none' }).catch(ignore);

@@ -1,6 +1,7 @@
 import type { Platform } from '../api/platform.ts';
 import { equalBytes } from '../bytes.ts';
 import { framed, openFramed } from '../commits/commit-image.ts';
+import { requireKnownFeatures } from '../commits/format.ts';
 import { featuresCodec } from '../commits/state.ts';
 import { seal } from '../crypto/sealing.ts';
 import { clockCodec } from '../dot.ts';
@@ -17,7 +18,7 @@ import {
   text,
   tuple,
 } from '../encoding/codec.ts';
-import { damage, FfsError } from '../errors.ts';
+import { damage } from '../errors.ts';
 import { type Extent, extentCodec, type ImageEntry, imageIdCodec } from '../images/image-entry.ts';
 import type { Keyring } from '../images/keyring.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
@@ -109,7 +110,6 @@ export async function openShare(
   ) {
     throw damage("The share's image was not signed by the maker of the link.");
   }
-  if (decode(featuresOnlyCodec, content).readFeatures.length > 0)
-    throw new FfsError('newer-format', 'A later FFS made this share. Upgrade FFS.');
+  requireKnownFeatures(decode(featuresOnlyCodec, content), 'This share');
   return { ...decode(contentCodec, content), signature, carried: body.subarray(opened.end) };
 }

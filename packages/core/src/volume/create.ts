@@ -72,7 +72,13 @@ async function found(
   password: PasswordKey,
   options: CreateOptions,
 ): Promise<NativeVolume> {
-  const engine = await Writer.start(environment, options, afterCommit, options.settings);
+  const engine = await Writer.start(
+    environment,
+    options,
+    afterCommit,
+    options.formatVersion ?? 2,
+    options.settings,
+  );
   await addSlots(environment, password, engine.state.settings.redundancy.parity);
   await environment.catalog.handOver();
   environment.catalog.afterListing = options.afterListing;
@@ -85,6 +91,8 @@ export async function createVolume(store: Store, password: string, options: Crea
   const { platform } = options;
   requireUsablePassword(password);
   changedSettings(DEFAULT_SETTINGS, options.settings);
+  if (![1, 2].includes(options.formatVersion ?? 2))
+    throw new FfsError('usage', 'The format version is 1 or 2.');
   const catalog = await listForWriting(store, options);
   const environment = newEnvironment(catalog, options);
   const taken = new FfsError(

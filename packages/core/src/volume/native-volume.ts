@@ -3,6 +3,7 @@ import type {
   Activity,
   CheckReport,
   CommitOptions,
+  FormatVersion,
   History,
   ImageInfo,
   Keys,
@@ -12,6 +13,7 @@ import type {
   Upkeep,
   Volume,
 } from '../api/volume.ts';
+import { formatOf } from '../commits/format.ts';
 import { JournalKeeper } from '../commits/journal-keeper.ts';
 import type { Writer } from '../engine/writer.ts';
 import { FileEditor } from '../files/file-editor.ts';
@@ -46,6 +48,10 @@ export class NativeVolume extends FileEditor implements Volume {
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
     this.upkeep = new NativeUpkeep(engine);
+  }
+
+  get formatVersion(): FormatVersion {
+    return formatOf(this.#engine.state);
   }
 
   get readOnly(): string | undefined {

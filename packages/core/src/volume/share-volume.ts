@@ -49,7 +49,7 @@ class ShareVolume extends FileEditor implements Volume {
     };
     const blocks = new Blocks(
       new SegmentReader(fetcher, source, caches.images),
-      { compresses: () => false, append },
+      { format: () => 1, compresses: () => false, append },
       caches.blocks,
     );
     const context = readOnlyContext(
