@@ -6,8 +6,8 @@ import { nodePlatform } from '../src/platform/node.ts';
 import { assemblePng } from '../src/png/chunks.ts';
 import {
   capacityOf,
+  cellsAround,
   extractPayload,
-  fileRange,
   readPayload,
   shapeFor,
   sizeClass,
@@ -52,11 +52,18 @@ describe('the PNG layout', () => {
     ];
     for (const start of edges) {
       for (const end of edges.filter((edge) => edge > start)) {
-        const range = fileRange(width, { start, end });
-        const part = new Uint8Array(png.subarray(range.start, range.end));
-        for (const into of [new Uint8Array(end - start), part]) {
-          const extracted = extractPayload(into, width, part, range.start, { start, end });
-          expect(Buffer.from(extracted)).toEqual(payload.subarray(start, end));
+        for (const grid of [1, 45, 4096]) {
+          const { file, payload: held } = cellsAround(
+            { width, height: payload.length / (width * 3) },
+            { start, end },
+            grid,
+          );
+          expect(held.start <= start && end <= held.end).toBe(true);
+          const part = new Uint8Array(png.subarray(file.start, file.end));
+          for (const into of [new Uint8Array(held.end - held.start), part]) {
+            const extracted = extractPayload(into, width, part, file.start, held);
+            expect(payload.subarray(held.start, held.end).equals(extracted)).toBe(true);
+          }
         }
       }
     }

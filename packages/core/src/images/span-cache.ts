@@ -1,15 +1,18 @@
 import { LRUCache } from 'lru-cache';
+import type { ByteRange } from '../api/store.ts';
 import { ignore } from '../async.ts';
 import { concat, KIB, MIB } from '../bytes.ts';
 import { mask } from '../crypto/sealing.ts';
 import { damage } from '../errors.ts';
-import { extractPayload, fileRange } from '../png/layout.ts';
-import { payloadOf, shapeOfBody } from './envelope.ts';
+import { cellsAround, extractPayload } from '../png/layout.ts';
+import { fileBytesOf, payloadOf, shapeOfBody } from './envelope.ts';
 import { type ImageEntry, idOf } from './image-entry.ts';
 import type { ImageFetcher, Upload } from './image-fetcher.ts';
 import { LABEL_BYTES } from './label.ts';
 
 export const LONGEST_REQUEST = 4 * MIB;
+/** Requests start and end at multiples of this in the file, since a block's exact length would identify it. */
+const GRID = 32 * KIB;
 /** Nodes are small and are read in no order, so their neighbours come along. */
 const METADATA_GRID = 128 * KIB;
 /** A read that starts this close to the end of the last request continues it. */
@@ -29,6 +32,28 @@ interface Fetches {
   spans: Set<Span>;
   lastEnd: number;
   window: number;
+}
+
+/** What is asked of the store, and the part of the body that this brings. */
+interface Request extends ByteRange {
+  file: ByteRange;
+  /** A host that honours ranges may still answer one that covers the whole file as if there were none. */
+  isPart: boolean;
+}
+
+/** The last cell runs on to the end of the file, since the padding is there to hide where the body ends. */
+function requestFor(image: ImageEntry, start: number, end: number): Request {
+  const { file, payload } = cellsAround(
+    shapeOfBody(image.size),
+    { start: LABEL_BYTES + start, end: LABEL_BYTES + Math.min(end, image.size) },
+    image.stream === 'metadata' ? METADATA_GRID : GRID,
+  );
+  return {
+    file,
+    isPart: file.end - file.start < fileBytesOf(image.size),
+    start: Math.max(payload.start - LABEL_BYTES, 0),
+    end: Math.min(payload.end - LABEL_BYTES, image.size),
+  };
 }
 
 /** Ranges of image bodies, downloaded or on their way. Their bytes are not authenticated. */
@@ -69,13 +94,13 @@ export class SpanCache {
     return concat(pieces);
   }
 
-  /** Starts to download exactly this range, if it is not here. */
+  /** Starts to download this range, if it is not here. */
   async prefetch(image: ImageEntry, start: number, end: number): Promise<void> {
     for (let at = start; at < end; ) {
       const held = this.#find(image, at);
       const span = held ?? (await this.#request(image, at, () => [at, end]));
       // The system keeps a local file's bytes anyway, and what dies young needs no full garbage collection.
-      if (!held && this.#fetcher.catalog.store.traits.local) span.unread = span.end - span.start;
+      if (!held && this.#fetcher.catalog.store.traits.local) span.unread = span.end - at;
       at = span.end;
     }
   }
@@ -108,11 +133,8 @@ export class SpanCache {
 
   /** Small files that were written together are often read together, so a run of reads fetches ever more. */
   #widen(image: ImageEntry, start: number, end: number): [number, number] {
-    if (image.stream === 'metadata') {
-      return [start - (start % METADATA_GRID), Math.ceil(end / METADATA_GRID) * METADATA_GRID];
-    }
     const fetches = this.#images.get(idOf(image));
-    if (!fetches) return [start, end];
+    if (!fetches || image.stream === 'metadata') return [start, end];
     const continues = start >= fetches.lastEnd && start - fetches.lastEnd <= NEAR;
     fetches.window = continues ? Math.min(Math.max(fetches.window * 2, NEAR), LONGEST_REQUEST) : 0;
     return [start, Math.max(end, start + fetches.window)];
@@ -128,12 +150,11 @@ export class SpanCache {
       await honours;
       return this.#find(image, at) ?? this.#request(image, at, choose);
     }
-    let [start, end] = honours === false ? [0, image.size] : choose();
-    end = Math.min(end, image.size);
-    const bytes = this.#download(image, upload, start, end, honours === false);
-    const span = { id: idOf(image), start, end, bytes };
-    this.#add(span).lastEnd = end;
-    if (honours === undefined) {
+    const request = honours === false ? requestFor(image, 0, image.size) : requestFor(image, ...choose());
+    const bytes = this.#download(image, upload, request, honours === false);
+    const span = { id: idOf(image), start: request.start, end: request.end, bytes };
+    this.#add(span).lastEnd = request.end;
+    if (honours === undefined && request.isPart) {
       const found = bytes.catch(ignore).then(() => {
         if (this.#honoursRanges.get(member) === found) this.#honoursRanges.delete(member);
       });
@@ -142,13 +163,13 @@ export class SpanCache {
     return span;
   }
 
-  async #download(image: ImageEntry, upload: Upload, start: number, end: number, expectWhole: boolean) {
+  async #download(image: ImageEntry, upload: Upload, request: Request, expectWhole: boolean) {
+    const { start, end, file: range } = request;
     const { platform, catalog, keys } = this.#fetcher;
     const { width } = shapeOfBody(image.size);
     const inPayload = { start: LABEL_BYTES + start, end: LABEL_BYTES + end };
-    const range = fileRange(width, inPayload);
     const { bytes, whole, disposable } = await catalog.store.get(upload.image.locator, range);
-    this.#honoursRanges.set(upload.image.member, !whole);
+    if (!whole || request.isPart) this.#honoursRanges.set(upload.image.member, !whole);
     if (whole) {
       const payload = await payloadOf(platform, bytes, upload.id, disposable);
       const body = await this.#fetcher.unwrap(image, upload.id, payload);

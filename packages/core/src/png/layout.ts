@@ -38,9 +38,28 @@ function fileOffset(width: number, payloadOffset: number): number {
   return FIRST_ROW + (Math.floor(payloadOffset / (width * 3)) + 1) * ROW_PREFIX + payloadOffset;
 }
 
-/** The bytes of the file that hold a range of the payload, which must not be empty. */
-export function fileRange(width: number, payload: ByteRange): ByteRange {
-  return { start: fileOffset(width, payload.start), end: fileOffset(width, payload.end - 1) + 1 };
+/** How many bytes of the payload lie before this offset of the file. */
+function payloadBefore(width: number, offset: number): number {
+  const inRows = Math.max(offset - FIRST_ROW, 0);
+  const stride = ROW_PREFIX + width * 3;
+  return Math.floor(inRows / stride) * width * 3 + Math.max((inRows % stride) - ROW_PREFIX, 0);
+}
+
+/**
+ * The cells of the file, each of `grid` bytes but for the last, that hold a range of the payload, which must not
+ * be empty; and all of the payload that they hold.
+ */
+export function cellsAround(shape: Shape, { start, end }: ByteRange, grid: number) {
+  const { width } = shape;
+  const file = {
+    start: Math.floor(fileOffset(width, start) / grid) * grid,
+    end: Math.min(Math.ceil((fileOffset(width, end - 1) + 1) / grid) * grid, fileLengthOf(shape)),
+  };
+  const payload = {
+    start: payloadBefore(width, file.start),
+    end: Math.min(payloadBefore(width, file.end), capacityOf(shape)),
+  };
+  return { file, payload };
 }
 
 /**
