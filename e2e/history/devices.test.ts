@@ -1,5 +1,5 @@
 import { copyFileSync, cpSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { imagesIn, MIB, seededBytes, writeTree } from '../support/index.ts';
 import {
@@ -91,9 +91,8 @@ test('a store whose images arrive late and out of order opens, and nothing is re
   const source = await lab.vault({ '/first': 'x' });
   const synced = lab.copyOf(source);
   const { store, ffs, key } = synced;
-  const undelivered = () =>
-    imagesIn(source.store).filter(({ path }) => !namesIn(store).includes(basename(path)));
-  const deliver = ({ path }: { path: string }) => copyFileSync(path, join(store, basename(path)));
+  const undelivered = () => imagesIn(source.store).filter(({ name }) => !namesIn(store).includes(name));
+  const deliver = ({ name, path }: { name: string; path: string }) => copyFileSync(path, join(store, name));
   const later = { '/large': seededBytes('large', 6 * MIB) };
   await write(source, later);
   const [data, commit] = undelivered();

@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { labelOfPath } from '@ffs/core';
 import { expect, test } from 'vitest';
 import { describeTree, imagesIn, PASSWORD } from '../support/index.ts';
 import { expectRefusal, inVolume, Lab, namesIn, opens, SECOND_PASSWORD, type Vault } from './support.ts';
@@ -55,5 +56,5 @@ test('init says when it joins a planted salt, and takes a new one if asked', asy
   expect((await ffs.ok(['init', planted()])).stderr).toMatch(/joins the salt 0{32}[\s\S]*--new-salt/);
   const store = planted();
   expect(await ffs.json(['init', store, '--new-salt'])).not.toHaveProperty('joinedSalt');
-  expect(imagesIn(store).filter(({ path }) => path.includes(zeros))).toHaveLength(1);
+  expect(imagesIn(store).filter(({ name }) => labelOfPath(name).includes(zeros))).toHaveLength(1);
 });

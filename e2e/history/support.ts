@@ -1,6 +1,13 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { createVolume, hasCode, openVolume, type Platform, type Settings, type Volume } from '@ffs/core';
+import { cpSync, readFileSync } from 'node:fs';
+import {
+  createVolume,
+  hasCode,
+  labelOfPath,
+  openVolume,
+  type Platform,
+  type Settings,
+  type Volume,
+} from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { MemoryLocalState } from '@ffs/core/testing';
 import { type Simulator, startSimulator } from '@ffs/flickr-sim';
@@ -111,9 +118,7 @@ export function asRead(tree: Tree): Record<string, string> {
   return Object.fromEntries(Object.entries(tree).map(([path, content]) => [path, summaryOf(content)]));
 }
 
-export function namesIn(folder: string): string[] {
-  return readdirSync(folder).sort();
-}
+export { namesIn } from '../support/index.ts';
 
 export function expectRefusal(result: Result, status: number, words: string): void {
   expect(result.stderr).toContain(words);
@@ -156,10 +161,10 @@ export class Lab {
     onTestFinished(() => sim.close());
     const env = { ...sim.env, FFS_RETRY_SECONDS: '0.2' };
     // They are an hour old, so that a listing which lags still shows them.
-    for (const { path } of imagesIn(store)) {
+    for (const { name, path } of imagesIn(store)) {
       await sim.seed({
         bytes: readFileSync(path),
-        title: basename(path, '.png'),
+        title: labelOfPath(name),
         time: Date.now() - 3_600_000,
       });
     }

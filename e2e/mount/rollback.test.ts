@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { waitFor } from '../support/index.ts';
+import { namesIn, waitFor } from '../support/index.ts';
 import { errnoOf, MountLab } from './support.ts';
 
 const lab = new MountLab();
@@ -10,8 +10,7 @@ afterAll(() => lab.remove());
 /** Gives a folder the contents of another, in place, as a restore from a backup would. */
 function replaceContents(folder: string, source: string): void {
   fs.cpSync(source, folder, { recursive: true });
-  for (const name of fs.readdirSync(folder))
-    if (!fs.existsSync(join(source, name))) fs.rmSync(join(folder, name));
+  for (const name of namesIn(folder)) if (!fs.existsSync(join(source, name))) fs.rmSync(join(folder, name));
 }
 
 test('a mount takes no changes while its store is rolled back, and says so', async () => {

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { startS3, startTcpRelay } from '@ffs/stores/test-hosts';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { imagesIn, type Machine, MIB, PASSWORD, Sandbox, storedBytes } from '../support/index.ts';
+import { imagesIn, type Machine, MIB, namesIn, PASSWORD, Sandbox, storedBytes } from '../support/index.ts';
 import { createKeyedVolume } from '../support/keyed-volume.ts';
 import { expectTree, IMPATIENT, sampleTree } from './flows.ts';
 
@@ -20,7 +20,7 @@ interface Status {
 test('one folder cannot be two members, by whatever way it is reached', async () => {
   const owner = box.machine({ FFS_PASSWORD: await createKeyedVolume(box.path('twin')) });
   symlinkSync('twin', box.path('twin-link'));
-  const before = readdirSync(box.path('twin'));
+  const before = namesIn(box.path('twin'));
   for (const command of [
     ['add', 'twin', 'twin-link'],
     ['create', 'twins', 'twin', 'twin-link'],
@@ -30,7 +30,7 @@ test('one folder cannot be two members, by whatever way it is reached', async ()
       stderr: expect.stringContaining('are the same place'),
     });
   }
-  expect(readdirSync(box.path('twin'))).toEqual(before);
+  expect(namesIn(box.path('twin'))).toEqual(before);
 });
 
 describe('a volume that grows into a pool of folders', () => {
@@ -78,7 +78,7 @@ describe('a volume that grows into a pool of folders', () => {
     writeFileSync(box.path('a', 'holiday.jpg'), '');
     expect(imagesIn(box.path('a'))[0].size).toBeGreaterThan(MIB);
     await owner.ok(['pool', 'remove', 'grown', 'a']);
-    expect(readdirSync(box.path('a'))).toEqual(['holiday.jpg']);
+    expect(namesIn(box.path('a'))).toEqual(['holiday.jpg']);
     await other.ok(['check', '--read-data', 'grown']);
     expect(await members(other)).toEqual([box.path('b'), box.path('c')]);
     rmSync(box.path('a'), { recursive: true });

@@ -25,11 +25,20 @@ export function describeTree(root: string, options: { attributes?: boolean } = {
   return { ...tree };
 }
 
-/** The PNG files of a folder store, largest first. */
-export function imagesIn(store: string): { path: string; size: number }[] {
+/** The paths of a folder store's files, below it. */
+export function namesIn(store: string): string[] {
   return readdirSync(store)
+    .flatMap((name) =>
+      name === 'ffs-index' ? readdirSync(join(store, name)).map((file) => join(name, file)) : name,
+    )
+    .sort();
+}
+
+/** The PNG files of a folder store, largest first. */
+export function imagesIn(store: string): { name: string; path: string; size: number }[] {
+  return namesIn(store)
     .filter((name) => name.endsWith('.png'))
-    .map((name) => ({ path: join(store, name), size: lstatSync(join(store, name)).size }))
+    .map((name) => ({ name, path: join(store, name), size: lstatSync(join(store, name)).size }))
     .sort((a, b) => b.size - a.size);
 }
 

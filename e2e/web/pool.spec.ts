@@ -1,6 +1,6 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeTree } from '../support/index.ts';
+import { namesIn, writeTree } from '../support/index.ts';
 import type { Drive } from './support/drive.ts';
 import { expect, test } from './support/test.ts';
 import type { World } from './support/world.ts';
@@ -39,13 +39,13 @@ test('nothing is destroyed through one member that is served alone @desktop', as
   const { store, machine, key } = served;
   await machine.ok(['pool', 'add', store, world.folder(), '--name', 'home']);
   const stranger = world.box.machine({ FFS_PASSWORD: key });
-  const before = readdirSync(store);
+  const before = namesIn(store);
   await drive.unlock(await world.serve(stranger, store), key);
   await expect(page.getByText(/holds only a part of the pool home\. Some files/)).toBeVisible();
   await drive.view('Health');
   await drive.button('Repair').click();
   await expect(page.getByText(/so nothing is repaired/)).toBeVisible();
-  expect(readdirSync(store)).toEqual(before);
+  expect(namesIn(store)).toEqual(before);
 
   await stranger.ok(['ls', store, '--join-pool']);
   await drive.button('Repair').click();

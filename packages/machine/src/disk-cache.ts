@@ -138,7 +138,8 @@ export async function withDiskCache(store: Store, { maxBytes }: { maxBytes: numb
       }
     },
     async get(locator, range, signal) {
-      if (changeable.has(locator)) return store.get(locator, range, signal);
+      // A read of the first byte asks whether the host still has the image.
+      if (changeable.has(locator) || range?.end === 1) return store.get(locator, range, signal);
       const image = opaqueName(locator);
       const request = `${image} ${range?.start} ${range?.end}`;
       if (justGiven.has(request)) pieces.forget(image);

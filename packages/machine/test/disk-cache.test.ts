@@ -42,6 +42,13 @@ async function setUp(maxBytes = 1024 * KIB) {
   return { fetches, open };
 }
 
+test('a read of the first byte always asks the store', async () => {
+  const { fetches, open } = await setUp();
+  const { expectRange } = await open();
+  for (const end of [1000, 1]) await expectRange({ start: 0, end });
+  expect(fetches).toHaveBeenCalledTimes(2);
+});
+
 test('a later process gets ranges from the pieces that cover them', async () => {
   const { fetches, open } = await setUp();
   const first = await open();

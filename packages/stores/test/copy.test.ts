@@ -4,6 +4,7 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   truncateSync,
   utimesSync,
@@ -45,6 +46,26 @@ describe('copying', () => {
     expect(namesIn(to)).toContain(extra);
     expect(await copyStore(from, to, { prune: true })).toMatchObject({ copied: 0, unchanged: 3, pruned: 1 });
     expect(namesIn(to)).toEqual([...names, 'notes.txt']);
+  });
+
+  test('index images are copied after the data and pruned before it, and never for a lost index folder', async () => {
+    const [from, to] = [await storeWith(0), await storeWith(0)];
+    const salt = randomLabel().slice(2, 34);
+    const add = (form: number) => from.put(`0${form}${salt}${randomLabel().slice(34)}`, randomPng(500));
+    const old = [await add(2), await add(3), await add(2), await add(3)];
+    const steps: string[] = [];
+    const watched = overriding(to, {
+      put: (label, png) => to.put(label, png).finally(() => steps.push(label.slice(0, 2))),
+      delete: (locator) => to.delete(locator).finally(() => steps.push(locator)),
+    });
+    await copyStore(from, watched);
+    expect(steps.splice(0)).toEqual(['03', '03', '02', '02']);
+    for (const { locator } of old.slice(2)) await from.delete(locator);
+    await copyStore(from, watched, { prune: true });
+    expect(steps).toEqual([old[2].locator, old[3].locator]);
+    rmSync(join(from.address, 'ffs-index'), { recursive: true });
+    await expect(copyStore(from, to, { prune: true })).rejects.toThrow(/ffs-index, so nothing was pruned/);
+    expect(await listAll(to)).toHaveLength(2);
   });
 
   test('nothing is pruned on the word of an empty, damaged or partly absent source', async () => {
@@ -154,6 +175,23 @@ describe('publishing', () => {
     expect(namesIn(store)).toHaveLength(2);
   });
 
+  test('readers of format 1 find only their own images, or are told to update', async () => {
+    const [store, site] = [await storeWith(0), newFolder()];
+    const published = async () => {
+      await publishSite(store, site, { appDirectory });
+      return JSON.parse(readFileSync(join(site, 'listing.json'), 'utf8'));
+    };
+    for (const form of [2, 3]) await store.put(randomLabel(form), randomPng(500));
+    expect(await published()).toMatchObject({ ffsListing: 2, images: [] });
+    const { name } = await store.put(randomLabel(), randomPng(500));
+    expect(await published()).toMatchObject({ ffsListing: 1, images: [{ name }], format2: [{}, {}] });
+    await publishSite(store, site, { appDirectory, source: { address: 'flickr:1@N01' }, replace: true });
+    expect([existsSync(join(site, 'ffs-index.json')), readdirSync(join(site, 'images'))]).toEqual([
+      false,
+      [],
+    ]);
+  });
+
   test('it can hold just some images', async () => {
     const [store, site] = [await storeWith(3), newFolder()];
     const [image] = await listAll(store);
@@ -235,7 +273,7 @@ describe('reading a site', () => {
       undefined,
       'unreachable',
     ],
-    ['a later listing', { '/listing.json': '{"ffsListing":2}' }, undefined, 'newer-format'],
+    ['a later listing', { '/listing.json': '{"ffsListing":3}' }, undefined, 'newer-format'],
   ])('a host with %s is no empty store', async (_name, files, otherwise, code) => {
     await expect(openStore(await hostOf(files, otherwise))).rejects.toMatchObject({ code });
   });

@@ -16,11 +16,13 @@ describe.each([
 
   const newAccount = () => openBare('flickr:', sim.addAccount().env);
 
-  storeContract('Flickr, signed in', newAccount);
+  storeContract('Flickr, signed in', newAccount, { listsEverything: true });
   storeContract('Flickr, as a visitor', newAccount, {
+    listsEverything: true,
     reader: (writer) => openBare(writer.address.replace('as:', ''), sim.env),
   });
   storeContract('Flickr, through fetch', newAccount, {
+    listsEverything: true,
     reader: ({ address }) => openPublicFlickrStore({ address, apiKey: sim.apiKey, flickrUrl: sim.url }),
   });
 });

@@ -1,18 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { crc32, deflateSync, inflateSync } from 'node:zlib';
-import { createVolume } from '@ffs/core';
+import { createVolume, pathOfLabel } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
 import { expect, test } from 'vitest';
 import { filesStore } from '../src/browser.ts';
@@ -23,7 +25,11 @@ import { scratchFolders } from './support/scratch.ts';
 const newFolder = scratchFolders();
 
 const pick = (folder: string) =>
-  filesStore(readdirSync(folder).map((name) => new File([readFileSync(join(folder, name))], name)));
+  filesStore(
+    readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ name, parentPath }) => new File([readFileSync(join(parentPath, name))], name)),
+  );
 
 storeContract('a folder', () => openStore(newFolder()));
 storeContract('a folder with an upload limit', () =>
@@ -31,6 +37,7 @@ storeContract('a folder with an upload limit', () =>
 );
 storeContract('files picked in a browser', () => openStore(newFolder()), {
   reader: async ({ address }) => pick(address),
+  listsEverything: true,
 });
 
 test('a missing folder is an error, and only `create` makes one', async () => {
@@ -45,7 +52,9 @@ test('a missing folder is an error, and only `create` makes one', async () => {
     store.get(locator),
     store.delete(locator),
     store.put('a', randomPng(9)),
+    store.put(randomLabel(2), randomPng(9)),
     listAll(store),
+    store.list({ indexOnly: true })[Symbol.asyncIterator]().next(),
     store.space(),
   ];
   for (const outcome of await Promise.allSettled(calls))
@@ -100,6 +109,31 @@ test('images that were renamed or recompressed keep their labels', async () => {
   }
 });
 
+test('an image in the wrong folder, or under its label in hex, is listed', async () => {
+  const folder = newFolder();
+  const labels = [randomLabel(2), randomLabel(3), randomLabel(3)];
+  mkdirSync(join(folder, 'ffs-index'));
+  const names = [basename(pathOfLabel(labels[0])), `ffs-index/${pathOfLabel(labels[1])}`, `${labels[2]}.png`];
+  for (const name of names) writeFileSync(join(folder, name), name);
+  const store = await openStore(folder);
+  const images = await listAll(store);
+  for (const [index, label] of labels.entries()) {
+    const { bytes } = await store.get(images.find((image) => image.label === label)?.locator ?? '');
+    expect(Buffer.from(bytes).toString()).toBe(names[index]);
+  }
+});
+
+test('the index folder is as open as the store, and a file in its place is named', async () => {
+  const [shared, blocked] = [newFolder(), newFolder()];
+  chmodSync(shared, 0o775);
+  await (await openStore(shared)).put(randomLabel(2), randomPng(9));
+  expect(statSync(join(shared, 'ffs-index')).mode & 0o777).toBe(0o775);
+  writeFileSync(join(blocked, 'ffs-index'), 'mine');
+  const store = await openStore(blocked);
+  expect(await listAll(store)).toMatchObject([{ name: 'ffs-index' }]);
+  await expect(store.put(randomLabel(2), randomPng(9))).rejects.toThrow('ffs-index is not a folder');
+});
+
 test('no name leads out of the folder', async () => {
   const parent = newFolder();
   writeFileSync(join(parent, 'outside'), 'kept');
@@ -107,7 +141,8 @@ test('no name leads out of the folder', async () => {
   await expect(store.get('../outside')).rejects.toMatchObject({ code: 'image-missing' });
   await expect(store.put('x', randomPng(9), { name: '../outside' })).rejects.toMatchObject({ code: 'usage' });
   await expect(store.put('../new', randomPng(9))).rejects.toMatchObject({ code: 'usage' });
-  await store.delete('../outside');
+  await store.put(randomLabel(2), randomPng(9));
+  for (const locator of ['../outside', 'ffs-index/../../outside']) await store.delete(locator);
   expect([readdirSync(parent).sort(), readFileSync(join(parent, 'outside'), 'utf8')]).toEqual([
     ['outside', 'store'],
     'kept',

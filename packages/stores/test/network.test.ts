@@ -44,6 +44,33 @@ storeContract('a public bucket, as a browser reads it', () => openStore('s3://ga
 });
 
 describe('S3', () => {
+  test('lists the index folder before the data, and only if there is one', async () => {
+    const asked: string[] = [];
+    let folders = '';
+    let refuses = false;
+    const host = await startHttp(({ url = '' }, response) => {
+      const prefix = new URL(url, 'http://host').searchParams.get('prefix') ?? '';
+      asked.push(prefix);
+      if (refuses && prefix !== 'a/') response.writeHead(403).end('<Error><Code>AccessDenied</Code></Error>');
+      else response.end(`<ListBucketResult>${prefix === 'a/' ? folders : ''}</ListBucketResult>`);
+    });
+    onTestFinished(host.close);
+    for (const address of [`s3://any/a?endpoint=${host.url}`, `${host.url}/any/?prefix=a/`]) {
+      const store = await open(address);
+      const list = async (indexOnly: boolean) => {
+        let isPartial = false;
+        for await (const page of store.list({ indexOnly })) isPartial ||= !!page.unlisted;
+        return [isPartial, ...asked.splice(0)];
+      };
+      [folders, refuses] = ['', true];
+      expect(await list(false)).toEqual([false, 'a/']);
+      expect(await list(true)).toEqual([false, 'a/ffs-index/', 'a/']);
+      [folders, refuses] = ['<CommonPrefixes><Prefix>a/ffs-index/</Prefix></CommonPrefixes>', false];
+      expect(await list(true)).toEqual([true, 'a/ffs-index/']);
+      expect(await list(false)).toEqual([false, 'a/', 'a/ffs-index/', 'a/']);
+    }
+  });
+
   test('lists past one page, and nothing below or beside its prefix', async () => {
     const { address, url } = s3.newPublicStore();
     const store = await open(address);
@@ -136,6 +163,28 @@ function isRunning(pid: number): boolean {
 }
 
 describe('rclone', () => {
+  test('the names of format 2 fit through a crypt remote, where those of format 1 do not', async () => {
+    const disk = newFolder();
+    const password = execFileSync('rclone', ['obscure', 'a password'], { encoding: 'utf8' }).trim();
+    const crypt = {
+      RCLONE_CONFIG_SEALED_TYPE: 'crypt',
+      RCLONE_CONFIG_SEALED_REMOTE: disk,
+      RCLONE_CONFIG_SEALED_PASSWORD: password,
+    };
+    const store = await open('rclone:sealed:vault', {
+      env: { ...crypt, FFS_RETRY_SECONDS: '0' },
+      create: true,
+    });
+    const pngs = new Map([2, 3].map((form) => [randomLabel(form), randomPng(9_000)]));
+    for (const [label, png] of pngs) await store.put(label, png);
+    const images = await listAll(store);
+    expect(images).toHaveLength(2);
+    for (const { label, locator } of images)
+      expect(Buffer.from((await store.get(locator)).bytes)).toEqual(pngs.get(label));
+    expect(readdirSync(disk, { recursive: true }).join()).not.toMatch(/png|ffs-index/);
+    await expect(store.put(randomLabel(), randomPng(9))).rejects.toThrow(/too long/);
+  });
+
   test('one process serves every call, is replaced if it dies, and ends with the store', async () => {
     const store = await open(`rclone::local:${newFolder()}`);
     const [first] = rcloneProcesses();
@@ -182,10 +231,14 @@ describe('rclone', () => {
     mkdirSync(join(disk, 'store'));
     const { locator } = await store.put('a', randomPng(9));
     rmSync(join(disk, 'store'), { recursive: true });
-    await expect(store.get(locator)).rejects.toMatchObject({
-      code: 'unreachable',
-      message: expect.stringMatching(/does not exist/),
-    });
+    for (const call of [
+      () => store.get(locator),
+      () => store.list({ indexOnly: true })[Symbol.asyncIterator]().next(),
+    ])
+      await expect(call()).rejects.toMatchObject({
+        code: 'unreachable',
+        message: expect.stringMatching(/does not exist/),
+      });
   });
 
   test("gives a remote's settings in a form that signs another machine in", async () => {

@@ -23,6 +23,16 @@ storeContract('a pool', () =>
   ),
 );
 
+test('a listing of index images does not pass for what a member with a quota holds', async () => {
+  const store = await openStore(newFolder());
+  await store.put(randomLabel(3), new Uint8Array(MIB));
+  const pool = await openStore(
+    formatPool({ name: 'small', members: [{ address: store.address, quota: 2 * MIB }] }),
+  );
+  for await (const { images } of pool.list({ indexOnly: true })) expect(images).toEqual([]);
+  await expect(pool.put(randomLabel(3), new Uint8Array(MIB))).rejects.toMatchObject({ code: 'full' });
+});
+
 describe('two members that are one place', () => {
   test('are found by a probe, whatever their addresses', async () => {
     const store = await openStore(newFolder());

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { imagesIn } from '../../../e2e/support/index.ts';
+import { labelOfPath } from '../../../packages/core/src/index.ts';
 import { figure } from '../harness/numbers.ts';
 import { defineSuite } from '../harness/suite.ts';
 import { GNU_TIME, newVolume, timedFfs } from '../rigs/commands.ts';
@@ -23,7 +24,7 @@ export const manyImages = defineSuite({
     for (const [column, others] of Object.entries({ alone: 0, 'among the others': sizes.images })) {
       const store = world.folder();
       volumes.push({ column, store, machine: await newVolume(world, store) });
-      const label = basename(imagesIn(store)[0].path, '.png');
+      const label = labelOfPath(imagesIn(store)[0].name);
       for (let index = 0; index < others; index++) {
         const rest = randomBytes((label.length - SHARED_LENGTH) / 2).toString('hex');
         writeFileSync(join(store, `${label.slice(0, SHARED_LENGTH)}${rest}.png`), '');

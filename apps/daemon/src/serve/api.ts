@@ -86,7 +86,9 @@ function storeRoutes(host: HostStore, store: GuardedStore): Router {
       response.json(await store.space());
     })
     .post('/listing', async (request, response) => {
-      response.json(await listings.start(optionalTime(request, 'since'), whenAbandoned(response)));
+      const since = optionalTime(request, 'since');
+      const indexOnly = optionalText(request, 'indexOnly') === 'yes';
+      response.json(await listings.start({ since, indexOnly }, whenAbandoned(response)));
     })
     .get('/listing', async (request, response) => {
       response.json(await listings.next(text(request, 'cursor'), whenAbandoned(response)));

@@ -6,7 +6,9 @@ import {
   isLabel,
   type ListOptions,
   type ListPage,
+  labelOfPath,
   type PutOptions,
+  pathOfLabel,
   type Store,
   type StoredImage,
 } from '@ffs/core';
@@ -23,8 +25,8 @@ const MAX_PEEKS = 16;
 const TIME_SLACK_MS = 3_600_000;
 
 /**
- * A store as a browser may use it. A locator means something only if the store itself has given it out,
- * and a file that is no FFS image is listed, but reads as empty and is never replaced or deleted.
+ * A store as a browser may use it. A locator means something only if the store itself has given it out, or
+ * has said that a label leads to it. A file that is no FFS image is listed, but reads as empty and is never replaced or deleted.
  */
 export class GuardedStore {
   readonly address: string;
@@ -34,6 +36,8 @@ export class GuardedStore {
   readonly #recent: RecentChanges;
   /** By locator. `ours` is set once it is known to be true. */
   readonly #known = new Map<string, { image: StoredImage; ours: boolean }>();
+  /** What the store has said comes before an image's path in its locator. */
+  readonly #prefixes = new Set<string>();
   #relisting: Promise<void> = Promise.resolve();
   #nextRelisting: Promise<void> | undefined;
   #relistedAt: number | undefined;
@@ -52,6 +56,7 @@ export class GuardedStore {
         const ours = isLabel(image.label) || this.#known.get(image.locator)?.ours === true;
         this.#known.set(image.locator, { image, ours });
       }
+      for (const { prefix } of page.unlisted ?? []) this.#prefixes.add(prefix);
       yield page;
     }
   }
@@ -96,9 +101,14 @@ export class GuardedStore {
 
   async isEmpty(): Promise<boolean> {
     const unlabelled: StoredImage[] = [];
-    for await (const { images } of this.list()) {
-      if (images.some(({ label }) => isLabel(label))) return false;
-      unlabelled.push(...images.slice(0, MAX_PEEKS - unlabelled.length));
+    for (const indexOnly of [true, false]) {
+      let isPartial = false;
+      for await (const { images, unlisted } of this.list({ indexOnly })) {
+        if (images.some(({ label }) => isLabel(label))) return false;
+        if (unlisted) isPartial = true;
+        else unlabelled.push(...images.slice(0, MAX_PEEKS - unlabelled.length));
+      }
+      if (!isPartial) break;
     }
     for (const { locator } of unlabelled) if ((await this.#judge(locator)) === 'ours') return false;
     return true;
@@ -127,7 +137,7 @@ export class GuardedStore {
 
   async #judge(locator: string): Promise<'ours' | 'stranger' | 'gone'> {
     const known = this.#known.get(locator);
-    if (!known) return 'gone';
+    if (!known) return this.#named(locator) ? 'ours' : 'gone';
     try {
       known.ours ||= await isFfsImage((await this.#store.get(locator, { start: 0, end: HEAD_BYTES })).bytes);
     } catch (error) {
@@ -138,8 +148,22 @@ export class GuardedStore {
   }
 
   async #find(locator: string): Promise<StoredImage | undefined> {
-    if (!this.#known.has(locator)) await this.#relist();
-    return this.#known.get(locator)?.image;
+    const look = () => this.#known.get(locator)?.image ?? this.#named(locator);
+    // A tab that has outlived the daemon knows the prefixes already, and asks by name at once.
+    if (!look() && this.#prefixes.size === 0 && locator.endsWith('.png'))
+      for await (const _ of this.list({ indexOnly: true })) break;
+    if (!look()) await this.#relist();
+    return look();
+  }
+
+  /** The image whose label leads to this locator. Whether it exists is for the store to say. */
+  #named(locator: string): StoredImage | undefined {
+    for (const prefix of this.#prefixes) {
+      const name = locator.slice(prefix.length);
+      const label = labelOfPath(name);
+      if (isLabel(label) && locator === prefix + pathOfLabel(label)) return { label, locator, name, time: 0 };
+    }
+    return undefined;
   }
 
   /** Learns of images that others have added. Callers share a listing, but never one that began before them. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { FfsError, type ListPage, type Store } from '@ffs/core';
+import { FfsError, type ListOptions, type ListPage, type Store } from '@ffs/core';
 import type { ListingStep } from '@ffs/stores/relay-protocol';
 
 /** A tab that is closed in mid-listing never says so; past this many, the oldest listing is ended. */
@@ -19,12 +19,12 @@ export class Listings {
     this.#store = store;
   }
 
-  start(since: number | undefined, signal: AbortSignal): Promise<ListingStep> {
+  start(options: ListOptions, signal: AbortSignal): Promise<ListingStep> {
     const [oldest] = this.#open.keys();
     if (oldest && this.#open.size >= MAX_OPEN) this.end(oldest);
     const cursor = randomUUID();
     const stop = new AbortController();
-    const pages = this.#store.list({ since, signal: stop.signal })[Symbol.asyncIterator]();
+    const pages = this.#store.list({ ...options, signal: stop.signal })[Symbol.asyncIterator]();
     this.#open.set(cursor, { pages, stop });
     return this.next(cursor, signal);
   }

@@ -2,8 +2,8 @@ import { createVolume, FfsError, type ListPage, openVolume, type Store } from '@
 import { testPlatform as platform } from '@ffs/core/testing';
 import { type SimulatorOptions, startSimulator } from '@ffs/flickr-sim';
 import { openStore } from '@ffs/stores';
-import { relayInfo } from '@ffs/stores/browser';
-import { listAll, randomPng, storeContract } from '@ffs/stores/testing';
+import { relayInfo, relayStore } from '@ffs/stores/browser';
+import { listAll, randomLabel, randomPng, storeContract } from '@ffs/stores/testing';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { nativeLabel, workbench } from './support.ts';
 
@@ -20,7 +20,22 @@ async function flickr(options?: SimulatorOptions) {
 const labelsIn = async (store: Store) => (await listAll(store)).map(({ label }) => label);
 
 storeContract('relay to a folder', async () => bench.relay(await openStore(bench.folder())));
-storeContract('relay to Flickr', async () => bench.relay((await flickr()).store));
+storeContract('relay to Flickr', async () => bench.relay((await flickr()).store), { listsEverything: true });
+
+test('a new daemon serves and deletes data by name, and never lists the top folder', async () => {
+  const store = await openStore(bench.folder());
+  const png = randomPng(500);
+  await store.put(randomLabel(2), png);
+  const { locator } = await store.put(randomLabel(3), png);
+  const list = vi.spyOn(store, 'list');
+  const { origin, token } = await bench.start({ store });
+  const relay = await relayStore(origin, token);
+  expect(Buffer.from((await relay.get(locator)).bytes)).toEqual(png);
+  expect((await relayInfo(origin, token)).store?.empty).toBe(false);
+  await relay.delete(locator);
+  await expect(relay.get(locator)).rejects.toMatchObject({ code: 'image-missing' });
+  expect(list.mock.calls.map(([options]) => options?.indexOnly)).toEqual([true, true]);
+});
 
 test.each([
   new FfsError('full', 'No room.'),

@@ -1,4 +1,5 @@
 import { FfsError, hasCode, isLabel, type LongTask, type Store, type StoredImage } from '@ffs/core';
+import { isIndexLabel } from '../names/image-names.ts';
 import { CLASSIC_TABLE } from './inventory.ts';
 import { isWholePng } from './png-shape.ts';
 
@@ -18,7 +19,7 @@ async function fetchWhole(
   return undefined;
 }
 
-/** Copies each label among `images` once, oldest first, so that what an image refers to arrives before it. */
+/** Copies each label once, oldest first and index images last, so that what an image refers to arrives before it. */
 export async function copyImages(
   from: Store,
   to: Store,
@@ -48,18 +49,23 @@ export async function copyImages(
     onProgress?.({ step: 'Copying images', done: result.copied.length + result.unreadable.length, total });
   }
 
+  async function copyAll(queue: StoredImage[][]): Promise<void> {
+    queue.reverse();
+    const workers = Array.from({ length: to.traits.parallelUploads }, async () => {
+      try {
+        for (let copies = queue.pop(); copies; copies = queue.pop()) await copy(copies);
+      } finally {
+        queue.length = 0;
+      }
+    });
+    await Promise.allSettled(workers);
+    await Promise.all(workers);
+  }
+
   const table = byLabel.get(CLASSIC_TABLE);
   byLabel.delete(CLASSIC_TABLE);
-  const queue = [...byLabel.values()].reverse();
-  const workers = Array.from({ length: to.traits.parallelUploads }, async () => {
-    try {
-      for (let copies = queue.pop(); copies; copies = queue.pop()) await copy(copies);
-    } finally {
-      queue.length = 0;
-    }
-  });
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
+  for (const isIndex of [false, true])
+    await copyAll([...byLabel.values()].filter(([{ label }]) => isIndexLabel(label) === isIndex));
   if (table && result.unreadable.length === 0) await copy(table);
   return result;
 }

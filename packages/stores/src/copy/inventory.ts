@@ -1,12 +1,11 @@
-import { isLabel, type Store, type StoredImage } from '@ffs/core';
-import { labelFromName } from '../names/image-names.ts';
+import { isLabel, labelOfPath, type Store, type StoredImage } from '@ffs/core';
 import { pngDepth } from './png-shape.ts';
 
 /** The one image of a classic volume that changes. It names all the others. */
 export const CLASSIC_TABLE = 'i';
 const PNG_HEAD_BYTES = 64;
-/** The version and the store's salt. */
-const LABEL_PREFIX_LENGTH = 34;
+
+export const saltOf = (label: string) => label.slice(2, 34);
 
 /** Every file of a store, once. */
 export async function listImages(store: Store, signal?: AbortSignal) {
@@ -22,12 +21,11 @@ export async function listImages(store: Store, signal?: AbortSignal) {
 /** The files that are FFS's, as far as that shows without a password. A stranger's files are not. */
 export async function ownImages(store: Store, files: StoredImage[]): Promise<StoredImage[]> {
   const labelled = files.filter(({ label }) => isLabel(label));
-  const family = (label: string) => label.slice(0, LABEL_PREFIX_LENGTH);
   const sizes = new Map<string, number>();
-  for (const label of labelsOf(labelled)) sizes.set(family(label), (sizes.get(family(label)) ?? 0) + 1);
+  for (const label of labelsOf(labelled)) sizes.set(saltOf(label), (sizes.get(saltOf(label)) ?? 0) + 1);
   // A photo's pixels may look like a label by chance, but two photos will not share a salt.
   const own = labelled.filter(
-    ({ name, label }) => labelFromName(name) === label || sizes.get(family(label)) !== 1,
+    ({ name, label }) => labelOfPath(name) === label || sizes.get(saltOf(label)) !== 1,
   );
   if (!files.some(({ name }) => name === CLASSIC_TABLE)) return own;
   for (const file of files.filter(({ name, label }) => !name.includes('.') && !isLabel(label))) {

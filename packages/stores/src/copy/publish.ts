@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, realpath, rm } from 'node:fs/promises';
+import { readdir, readFile, realpath, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { FfsError, type Store } from '@ffs/core';
+import { FfsError, INDEX_FOLDER, type Store } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
 import type { PublicSource } from '../contract/host-store.ts';
 import { writeAtomically } from '../folder/disk.ts';
 import { openFolderStore } from '../folder/store.ts';
 import { decodeListing, encodeConfig, encodeListing, SITE } from '../http/site-files.ts';
+import { isIndexLabel } from '../names/image-names.ts';
 import { labelsOf, listImages } from './inventory.ts';
 import { type CopyOptions, type CopyReport, isComplete, updateStore } from './store.ts';
 
@@ -59,7 +60,7 @@ function refuseOtherImages(directory: string): never {
   });
 }
 
-/** Adds images, writes the listing, and only then deletes outdated images, so that the site always opens. */
+/** Adds images, writes the listings, and only then deletes outdated images, so that the site always opens. */
 async function publishImages(store: Store, directory: string, options: PublishOptions): Promise<CopyReport> {
   const before = await publishedImages(directory);
   if (before.length > 0 && !options.replace) {
@@ -77,6 +78,10 @@ async function publishImages(store: Store, directory: string, options: PublishOp
     return time === undefined ? [] : [{ ...image, time }];
   });
   await writeIfChanged(join(directory, SITE.listing), encodeListing(listed));
+  await writeIfChanged(
+    join(directory, SITE.index),
+    encodeListing(listed.filter(({ label }) => isIndexLabel(label))),
+  );
   const earlier = labelsOf(before);
   for (const { locator } of images.filter(({ label }) => earlier.has(label) && !times.has(label))) {
     await site.delete(locator);
@@ -89,8 +94,10 @@ async function withdrawImages(directory: string, replace: boolean | undefined): 
   const before = await publishedImages(directory);
   if (before.length === 0) return;
   if (!replace) refuseOtherImages(directory);
+  await rm(join(directory, SITE.index), { force: true });
   await rm(join(directory, SITE.listing));
   for (const { name } of before) await rm(join(directory, SITE.images, name), { force: true });
+  await rmdir(join(directory, SITE.images, INDEX_FOLDER)).catch(() => {});
 }
 
 /** Writes or updates a static site that opens `store`. Other files in the folder stay. */

@@ -1,6 +1,14 @@
-import { FfsError, type LongTask, type Store, type StoredImage, throwIfCancelled } from '@ffs/core';
+import {
+  FfsError,
+  INDEX_FOLDER,
+  type LongTask,
+  type Store,
+  type StoredImage,
+  throwIfCancelled,
+} from '@ffs/core';
+import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
 import { copyImages } from './images.ts';
-import { CLASSIC_TABLE, labelsOf, listImages, ownImages } from './inventory.ts';
+import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
 
 /** A writer may compact images while they are being copied. Another round then fetches their replacements. */
 const MAX_ROUNDS = 5;
@@ -100,6 +108,17 @@ export async function updateStore(from: Store, to: Store, options: CopyOptions, 
   return { wanted, present, report: { ...report, absentMembers } };
 }
 
+/** A source that has data but no index images was copied without its subfolder, and must not strip a good copy. */
+function requireIndexFolder(from: Store, labels: string[], outdated: StoredImage[]): void {
+  const bare = new Set(labels.filter(isFormat2Label).map(saltOf));
+  for (const label of labels.filter(isIndexLabel)) bare.delete(saltOf(label));
+  if (!outdated.some(({ label }) => isIndexLabel(label) && bare.has(saltOf(label)))) return;
+  throw new FfsError(
+    'damaged',
+    `${from.address} lacks the images of its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to restore them.`,
+  );
+}
+
 /** Copies or updates a store without the password. With `prune`, FFS's images that the source lacks go. */
 export async function copyStore(
   from: Store,
@@ -125,7 +144,11 @@ export async function copyStore(
     // The source is being compacted, so pruning waits for the next run.
     if (unreadable.length > 0) return report;
   }
-  for (const { locator } of present.filter(({ label }) => !kept.has(label))) {
+  const outdated = present.filter(({ label }) => !kept.has(label));
+  requireIndexFolder(from, [...kept], outdated);
+  // Index images go first, so that none is left without what it refers to.
+  outdated.sort((a, b) => Number(isIndexLabel(b.label)) - Number(isIndexLabel(a.label)));
+  for (const { locator } of outdated) {
     throwIfCancelled(options.signal);
     if (!options.dryRun) await to.delete(locator);
     report.pruned++;

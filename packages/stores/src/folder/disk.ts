@@ -1,8 +1,9 @@
-import { type FileHandle, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { chmod, type FileHandle, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { ByteRange } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
-import { isStale, isTemporary, temporaryName } from '../names/temporary.ts';
+import { codeOf } from '../contract/failures.ts';
+import { temporaryName } from '../names/temporary.ts';
 
 /** Up to this length, asking for the file's size costs more than a buffer that is too long. */
 const SMALL_READ_BYTES = 1 << 20;
@@ -47,13 +48,17 @@ export function readRange(path: string, range?: ByteRange): Promise<Uint8Array> 
   });
 }
 
-/** Removes what writers that died long ago left half written. */
-export async function removeStaleTemporaries(folder: string): Promise<void> {
-  for (const name of (await readdir(folder)).filter(isTemporary)) {
-    const path = join(folder, name);
-    const stats = await stat(path).catch(() => undefined);
-    if (stats && isStale(stats.mtimeMs)) await rm(path, { force: true });
+/** Unlike `makeFolder` it never makes the parent, which may be on a disk that is away. True if it is new. */
+export async function makeSubfolder(path: string): Promise<boolean> {
+  try {
+    await mkdir(path);
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
   }
+  // Whoever may write in the parent may write here, whatever this user's umask. Some disks have no modes.
+  await chmod(path, (await stat(dirname(path))).mode & 0o7777).catch(() => {});
+  return true;
 }
 
 async function withFile<T>(path: string, flags: string, use: (file: FileHandle) => Promise<T>): Promise<T> {

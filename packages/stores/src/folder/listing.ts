@@ -1,10 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type StoredImage, throwIfCancelled } from '@ffs/core';
+import { labelOfPath, type StoredImage, throwIfCancelled } from '@ffs/core';
 import { codeOf } from '../contract/failures.ts';
 import { findLabel } from '../names/find-label.ts';
-import { labelFromName } from '../names/image-names.ts';
-import { isTemporary } from '../names/temporary.ts';
+import type { Leftovers } from '../names/temporary.ts';
 import { readRange } from './disk.ts';
 
 const PARALLEL_STATS = 256;
@@ -13,31 +12,46 @@ const SKIPPED = ['ENOENT', 'ELOOP', 'ENOTDIR', 'EACCES'];
 
 const loadPlatform = async () => (await import('@ffs/core/node')).nodePlatform;
 
-/** Lists a folder's regular files, and remembers the labels that it had to look for inside them. */
+/** Lists the regular files in one folder of a store, and remembers the labels that it found inside them. */
 export class FolderListing {
   readonly #folder: string;
+  readonly #prefix: string;
   readonly #maxImageBytes: number;
+  readonly #leftovers: Leftovers;
   #known = new Map<string, StoredImage>();
 
-  constructor(folder: string, maxImageBytes: number) {
+  /** `prefix` is '' for the store's own folder, or a subfolder's name and a slash. */
+  constructor(folder: string, prefix: string, maxImageBytes: number, leftovers: Leftovers) {
+    this.#prefix = prefix;
+    this.#leftovers = leftovers;
     this.#folder = folder;
     this.#maxImageBytes = maxImageBytes;
   }
 
-  /** Newest first. */
   async read(signal?: AbortSignal): Promise<StoredImage[]> {
-    const names = (await readdir(this.#folder)).filter((name) => !isTemporary(name));
+    const names = await this.#names();
     const images = new Map<string, StoredImage>();
     for (let start = 0; start < names.length; start += PARALLEL_STATS) {
       throwIfCancelled(signal);
       const files = await Promise.all(
-        names.slice(start, start + PARALLEL_STATS).map((name) => this.#stat(name)),
+        names.slice(start, start + PARALLEL_STATS).map((name) => this.#stat(this.#prefix + name)),
       );
       // One at a time, since a label may take a whole decoded image.
-      for (const file of files) if (file) images.set(file.name, await this.#labelled(file));
+      for (const file of this.#leftovers.sift(files.flatMap((file) => file ?? [])))
+        images.set(file.name, await this.#labelled(file));
     }
     this.#known = images;
-    return [...images.values()].map((image) => ({ ...image })).sort((a, b) => b.time - a.time);
+    return [...images.values()].map((image) => ({ ...image }));
+  }
+
+  async #names(): Promise<string[]> {
+    try {
+      return await readdir(join(this.#folder, this.#prefix));
+    } catch (error) {
+      if (!this.#prefix || !['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '')) throw error;
+      await stat(`${this.#folder}/.`);
+      return [];
+    }
   }
 
   async #stat(name: string) {
@@ -46,7 +60,7 @@ export class FolderListing {
       return stats.isFile() ? { name, size: stats.size, time: Math.floor(stats.mtimeMs) } : undefined;
     } catch (error) {
       // A folder that can be read but not searched must not look empty.
-      await stat(`${this.#folder}/.`);
+      await stat(`${this.#folder}/${this.#prefix}.`);
       if (SKIPPED.includes(codeOf(error) ?? '')) return undefined;
       throw error;
     }
@@ -57,7 +71,7 @@ export class FolderListing {
     if (known?.size === file.size && known.time === file.time) return known;
     const read = (end: number) => readRange(join(this.#folder, file.name), { start: 0, end });
     const label = await findLabel({ ...file, read }, this.#maxImageBytes, loadPlatform).catch((error) => {
-      if (SKIPPED.includes(codeOf(error) ?? '')) return labelFromName(file.name);
+      if (SKIPPED.includes(codeOf(error) ?? '')) return labelOfPath(file.name);
       throw error;
     });
     return { ...file, label, locator: file.name };

@@ -1,12 +1,14 @@
 import { stat, statfs, unlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { FfsError, type Store, type StoreTraits, throwIfCancelled } from '@ffs/core';
-import { makeFolder } from '@ffs/core/disk';
+import { FfsError, INDEX_FOLDER, type Store, type StoreTraits, throwIfCancelled } from '@ffs/core';
+import { makeFolder, syncFolder } from '@ffs/core/disk';
 import { codeOf, missingImage, reasonOf } from '../contract/failures.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
-import { fileNameFor, isPlainName } from '../names/image-names.ts';
+import { INDEX_ONLY } from '../contract/two-folders.ts';
+import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
+import { Leftovers } from '../names/temporary.ts';
 import type { Pace } from '../timing/throttle.ts';
-import { readRange, removeStaleTemporaries, writeAtomically } from './disk.ts';
+import { makeSubfolder, readRange, writeAtomically } from './disk.ts';
 import { FolderListing } from './listing.ts';
 
 const TRAITS: StoreTraits = {
@@ -23,6 +25,8 @@ const NO_SUCH_FILE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
 function translate(folder: string, error: unknown): FfsError {
   if (error instanceof FfsError) return error;
   const details = { cause: error };
+  const index = join(folder, INDEX_FOLDER);
+  const blocked = (error as NodeJS.ErrnoException).path?.startsWith(index) ? index : folder;
   switch (codeOf(error)) {
     case 'ENOENT':
       return new FfsError(
@@ -32,7 +36,7 @@ function translate(folder: string, error: unknown): FfsError {
       );
     case 'ENOTDIR':
     case 'EEXIST':
-      return new FfsError('unreachable', `${folder} is not a folder. Check the path.`, details);
+      return new FfsError('unreachable', `${blocked} is not a folder. Check the path.`, details);
     case 'ENOSPC':
     case 'EDQUOT':
       return new FfsError('full', `The disk of ${folder} is full.`, { ...details, next: 'free-space' });
@@ -40,7 +44,7 @@ function translate(folder: string, error: unknown): FfsError {
       return new FfsError('EROFS', `${folder} is on a read-only disk.`, details);
     case 'EACCES':
     case 'EPERM':
-      return new FfsError('restricted', `No permission in ${folder}. Check its owner and mode.`, details);
+      return new FfsError('restricted', `No permission in ${blocked}. Check its owner and mode.`, details);
     default:
       return new FfsError('unreachable', `Cannot use ${folder} (${reasonOf(error)}).`, {
         ...details,
@@ -51,14 +55,17 @@ function translate(folder: string, error: unknown): FfsError {
   }
 }
 
-/** Images as files in one folder. */
+/** Images as files in one folder and its index folder. */
 export async function openFolderStore(
   path: string,
   options: { create?: boolean; pace?: Pace } = {},
 ): Promise<Store> {
   const folder = resolve(path);
-  const listing = new FolderListing(folder, TRAITS.maxImageBytes);
-  let swept: Promise<void> | undefined;
+  const leftovers = new Leftovers((name) => unlink(join(folder, name)));
+  const [top, index] = ['', INDEX_PREFIX].map(
+    (prefix) => new FolderListing(folder, prefix, TRAITS.maxImageBytes, leftovers),
+  );
+  let isIndexDurable = false;
 
   const fail = (error: unknown): never => {
     throw translate(folder, error);
@@ -68,6 +75,13 @@ export async function openFolderStore(
   async function requireOnlyFileGone(error: unknown): Promise<void> {
     if (!NO_SUCH_FILE.includes(codeOf(error) ?? '')) fail(error);
     await requireFolder();
+  }
+
+  /** Whoever made the index folder may not have synced its name yet. */
+  async function makeIndexFolder(): Promise<void> {
+    if (await makeSubfolder(join(folder, INDEX_FOLDER))) isIndexDurable = false;
+    if (!isIndexDurable) await syncFolder(folder);
+    isIndexDurable = true;
   }
 
   if (options.create) {
@@ -86,9 +100,9 @@ export async function openFolderStore(
 
     async put(label, png, { name: chosenName, signal } = {}) {
       throwIfCancelled(signal);
-      const name = fileNameFor(label, chosenName);
-      swept ??= removeStaleTemporaries(folder).catch(() => {});
-      await swept;
+      const name = pathFor(label, chosenName);
+      await leftovers.sweep();
+      if (name.startsWith(INDEX_PREFIX)) await makeIndexFolder().catch(fail);
       const { time } = await writeAtomically(join(folder, name), options.pace?.(png, signal) ?? [png]).catch(
         fail,
       );
@@ -97,7 +111,7 @@ export async function openFolderStore(
 
     async get(locator, range, signal) {
       throwIfCancelled(signal);
-      if (!isPlainName(locator)) throw missingImage(folder, locator);
+      if (!isImagePath(locator)) throw missingImage(folder, locator);
       try {
         return { bytes: await readRange(join(folder, locator), range), whole: !range, disposable: true };
       } catch (error) {
@@ -106,15 +120,19 @@ export async function openFolderStore(
       }
     },
 
-    async *list({ signal } = {}) {
+    async *list({ indexOnly, signal } = {}) {
       throwIfCancelled(signal);
       const time = Date.now();
       // `since` is ignored: tools that sync folders deliver files late and keep their times.
-      yield { images: await listing.read(signal).catch(fail), time };
+      // The index folder comes first, so that the data of each listed commit is listed too.
+      let images = await index.read(signal).catch(fail);
+      if (!indexOnly) images = images.concat(await top.read(signal).catch(fail));
+      yield { images: images.sort((a, b) => b.time - a.time), time, ...(indexOnly && INDEX_ONLY) };
     },
 
     async delete(locator) {
-      if (isPlainName(locator)) await unlink(join(folder, locator)).catch(requireOnlyFileGone);
+      await leftovers.sweep();
+      if (isImagePath(locator)) await unlink(join(folder, locator)).catch(requireOnlyFileGone);
     },
 
     async space() {

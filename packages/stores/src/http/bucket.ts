@@ -1,9 +1,9 @@
 import { FfsError, type StoredImage } from '@ffs/core';
 import { missingImage, statusFailure } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
-import { resumablePages } from '../contract/paging.ts';
 import { PUBLISHED_TRAITS, readOnlyMethods } from '../contract/traits.ts';
-import { isPlainName, labelFromName } from '../names/image-names.ts';
+import { twoFolderListing } from '../contract/two-folders.ts';
+import { INDEX_PREFIX, imageAt, isImagePath, urlPath } from '../names/image-names.ts';
 import { download, downloadImage, type Transport } from './download.ts';
 
 const MAX_PAGE_BYTES = 8 << 20;
@@ -35,19 +35,19 @@ function bucketWebAddress(root: string, prefix: string): string {
 /** An S3 bucket that anyone may list and read, with no credentials and no S3 client. */
 export function publicBucket(transport: Transport, root: string, prefix: string): HostStore {
   const address = bucketWebAddress(root, prefix);
-  const urlOf = (name: string) => root + (prefix + name).split('/').map(encodeURIComponent).join('/');
+  const urlOf = (name: string) => root + urlPath(prefix + name);
 
   function toImages(entry: string): StoredImage[] {
     const name = textOf(entry, 'Key')?.slice(prefix.length) ?? '';
-    if (!isPlainName(name)) return [];
+    if (!isImagePath(name)) return [];
     const time = Date.parse(textOf(entry, 'LastModified') ?? '') || 0;
     const size = Number(textOf(entry, 'Size')) || 0;
-    return [{ label: labelFromName(name), locator: name, name, time, size, url: urlOf(name) }];
+    return [{ ...imageAt(name, time, size), url: urlOf(name) }];
   }
 
-  async function fetchPage(token: string, signal: AbortSignal | undefined) {
+  async function fetchPage(folder: string, token = '', signal?: AbortSignal) {
     const from = token && `&continuation-token=${encodeURIComponent(token)}`;
-    const url = `${root}?list-type=2&delimiter=%2F&prefix=${encodeURIComponent(prefix)}${from}`;
+    const url = `${root}?list-type=2&delimiter=%2F&prefix=${encodeURIComponent(prefix + folder)}${from}`;
     const { status, bytes } = await download(transport, { address, url, signal, maxBytes: MAX_PAGE_BYTES });
     if (status !== 200) throw statusFailure(address, status);
     const xml = new TextDecoder().decode(bytes);
@@ -56,7 +56,10 @@ export function publicBucket(transport: Transport, root: string, prefix: string)
     if (!xml.includes('</ListBucketResult>') || next === '' || next === token) {
       throw new FfsError('unreachable', `${address} does not answer as an S3 bucket. Check the address.`);
     }
-    return { page: { images: elements(xml, 'Contents').flatMap(toImages), time: Date.now() }, next };
+    const showsIndex = elements(xml, 'CommonPrefixes').some(
+      (entry) => textOf(entry, 'Prefix') === prefix + INDEX_PREFIX,
+    );
+    return { images: elements(xml, 'Contents').flatMap(toImages), time: Date.now(), showsIndex, next };
   }
 
   return {
@@ -64,10 +67,10 @@ export function publicBucket(transport: Transport, root: string, prefix: string)
     traits: PUBLISHED_TRAITS,
     ...readOnlyMethods(address),
     async get(locator, range, signal) {
-      if (!isPlainName(locator)) throw missingImage(address, locator);
+      if (!isImagePath(locator)) throw missingImage(address, locator);
       return downloadImage(transport, locator, { address, url: urlOf(locator), range, signal });
     },
-    list: ({ signal } = {}) => resumablePages('', (token) => fetchPage(token, signal)),
+    list: twoFolderListing(fetchPage),
     publicSource: async () => ({ address }),
   };
 }
@@ -75,7 +78,7 @@ export function publicBucket(transport: Transport, root: string, prefix: string)
 /** False if the host answers, but not with a listing. */
 export async function isListable(bucket: HostStore): Promise<boolean> {
   try {
-    await bucket.list()[Symbol.asyncIterator]().next();
+    await bucket.list({ indexOnly: true })[Symbol.asyncIterator]().next();
     return true;
   } catch (error) {
     if (error instanceof FfsError && !error.retryable) return false;

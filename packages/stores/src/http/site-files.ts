@@ -1,19 +1,28 @@
 import { FfsError, type StoredImage } from '@ffs/core';
 import type { PublicSource } from '../contract/host-store.ts';
-import { isPlainName, labelFromName } from '../names/image-names.ts';
+import { imageAt, isFormat2Label, isImagePath } from '../names/image-names.ts';
 import { isObject, optionalText, parseObject } from '../network/json.ts';
 
-/** The files that a published site has beside the app. */
-export const SITE = { config: 'ffs-config.json', listing: 'listing.json', images: 'images' } as const;
+/** The files that a published site has beside the app. `index` lists only the index images of `listing`. */
+export const SITE = {
+  config: 'ffs-config.json',
+  listing: 'listing.json',
+  index: 'ffs-index.json',
+  images: 'images',
+} as const;
 
-const LISTING_FORMAT = 1;
+const LISTING_FORMAT = 2;
 
-export type ListedImage = Pick<StoredImage, 'name' | 'time' | 'size'>;
-
-export function encodeListing(images: ListedImage[]): string {
-  const newestFirst = images.toSorted((a, b) => b.time - a.time || (a.name < b.name ? -1 : 1));
-  const entries = newestFirst.map(({ name, time, size }) => ({ name, time, size }));
-  return `${JSON.stringify({ ffsListing: LISTING_FORMAT, images: entries })}\n`;
+/** Readers of format 1 know only `images`, and are told to update where the site has nothing for them. */
+export function encodeListing(listed: StoredImage[]): string {
+  const newestFirst = listed.toSorted((a, b) => b.time - a.time || (a.name < b.name ? -1 : 1));
+  const [images, format2] = [false, true].map((wanted) =>
+    newestFirst
+      .filter(({ label }) => isFormat2Label(label) === wanted)
+      .map(({ name, time, size }) => ({ name, time, size })),
+  );
+  const ffsListing = images.length > 0 ? 1 : LISTING_FORMAT;
+  return `${JSON.stringify({ ffsListing, images, ...(format2.length > 0 && { format2 }) })}\n`;
 }
 
 /** Undefined if this is some other file, such as the page that a host gives for every unknown path. */
@@ -24,18 +33,13 @@ export function decodeListing(address: string, bytes: Uint8Array): StoredImage[]
     throw new FfsError('newer-format', `${address} was published by a later FFS. Update FFS to read it.`);
   }
   const malformed = () =>
-    new FfsError('unreachable', `The ${SITE.listing} of ${address} is malformed. Publish the site again.`);
-  if (!Array.isArray(listing.images)) throw malformed();
-  return listing.images.map((entry: unknown) => {
+    new FfsError('unreachable', `The listing of ${address} is malformed. Publish the site again.`);
+  const { images, format2 = [] } = listing;
+  if (!Array.isArray(images) || !Array.isArray(format2)) throw malformed();
+  return [...format2, ...images].map((entry: unknown) => {
     const { name, time, size } = isObject(entry) ? entry : ({} as Record<string, unknown>);
-    if (typeof name !== 'string' || !isPlainName(name) || typeof time !== 'number') throw malformed();
-    return {
-      label: labelFromName(name),
-      locator: name,
-      name,
-      time,
-      size: typeof size === 'number' ? size : undefined,
-    };
+    if (typeof name !== 'string' || !isImagePath(name) || typeof time !== 'number') throw malformed();
+    return imageAt(name, time, typeof size === 'number' ? size : undefined);
   });
 }
 

@@ -1,8 +1,9 @@
-import { FfsError, type StoredImage, throwIfCancelled } from '@ffs/core';
+import { FfsError, throwIfCancelled } from '@ffs/core';
 import { missingImage, statusFailure } from '../contract/failures.ts';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
 import { PUBLISHED_TRAITS, readOnlyMethods } from '../contract/traits.ts';
-import { isPlainName } from '../names/image-names.ts';
+import { INDEX_ONLY } from '../contract/two-folders.ts';
+import { isImagePath, urlPath } from '../names/image-names.ts';
 import { download, downloadImage, type Transport } from './download.ts';
 import { decodeConfig, decodeListing, SITE } from './site-files.ts';
 
@@ -23,8 +24,8 @@ async function readFile(
   throw statusFailure(root, status);
 }
 
-async function readListing(transport: Transport, root: string, signal?: AbortSignal) {
-  const bytes = await readFile(transport, root, SITE.listing, signal);
+async function readListing(transport: Transport, root: string, name: string, signal?: AbortSignal) {
+  const bytes = await readFile(transport, root, name, signal);
   return bytes && decodeListing(root, bytes);
 }
 
@@ -43,25 +44,35 @@ export function notPublished(root: string): FfsError {
 
 /** The images of a published site. Undefined if there are none at `root`. */
 export async function openSite(transport: Transport, root: string): Promise<HostStore | undefined> {
-  let unused: StoredImage[] | undefined = await readListing(transport, root);
+  // Earlier releases published no index listing.
+  let hasIndex = true;
+  async function read(indexOnly: boolean, signal?: AbortSignal) {
+    const index = indexOnly && hasIndex ? await readListing(transport, root, SITE.index, signal) : undefined;
+    if (index) return { images: index, isIndex: true };
+    const images = await readListing(transport, root, SITE.listing, signal);
+    if (images && indexOnly) hasIndex = false;
+    return images && { images, isIndex: false };
+  }
+  let unused = await read(true);
   if (!unused) return undefined;
-  const urlOf = (name: string) => `${root}${SITE.images}/${encodeURIComponent(name)}`;
+  const urlOf = (name: string) => `${root}${SITE.images}/${urlPath(name)}`;
   return {
     address: root,
     traits: PUBLISHED_TRAITS,
     ...readOnlyMethods(root),
 
     async get(locator, range, signal) {
-      if (!isPlainName(locator)) throw missingImage(root, locator);
+      if (!isImagePath(locator)) throw missingImage(root, locator);
       return downloadImage(transport, locator, { address: root, url: urlOf(locator), range, signal });
     },
 
-    async *list({ signal } = {}) {
+    async *list({ indexOnly = false, signal } = {}) {
       throwIfCancelled(signal);
-      const images = unused ?? (await readListing(transport, root, signal));
+      const listing = unused && (indexOnly || !unused.isIndex) ? unused : await read(indexOnly, signal);
       unused = undefined;
-      if (!images) throw notPublished(root);
-      yield { images: images.map((image) => ({ ...image, url: urlOf(image.name) })), time: Date.now() };
+      if (!listing) throw notPublished(root);
+      const images = listing.images.map((image) => ({ ...image, url: urlOf(image.name) }));
+      yield { images, time: Date.now(), ...(listing.isIndex && INDEX_ONLY) };
     },
 
     publicSource: async () => ({ address: root }),

@@ -1,5 +1,4 @@
-import { isLabel, looksLikePng, type Platform, readLabel } from '@ffs/core';
-import { labelFromName } from './image-names.ts';
+import { isLabel, labelOfPath, looksLikePng, type Platform, readLabel } from '@ffs/core';
 
 const HEAD_BYTES = 4096;
 /** The 72 random bytes of a label hold about 63 distinct values. */
@@ -18,7 +17,7 @@ export async function findLabel(
   maxBytes: number,
   loadPlatform: () => Promise<Platform>,
 ): Promise<string> {
-  const named = labelFromName(file.name);
+  const named = labelOfPath(file.name);
   if (isLabel(named) || file.size > maxBytes) return named;
   const head = await file.read(Math.min(HEAD_BYTES, file.size));
   if (!looksLikePng(head)) return named;

@@ -8,11 +8,24 @@ export function temporaryName(): string {
   return `.ffs-${randomBytes(8).toString('hex')}.tmp`;
 }
 
-export function isTemporary(name: string): boolean {
-  return /^\.ffs-[0-9a-f]{16}\.tmp$/.test(name);
+function isTemporary(path: string): boolean {
+  return /(^|\/)\.ffs-[0-9a-f]{16}\.tmp$/.test(path);
 }
 
-/** Whether the writer of a temporary file that was last changed at `time` must have died. */
-export function isStale(time: number): boolean {
-  return Date.now() - time > STALE_AFTER_MS;
+/** The temporary files of writers that died. Listings come across them, and the next change removes them. */
+export class Leftovers {
+  readonly #paths = new Set<string>();
+
+  constructor(private readonly remove: (path: string) => Promise<void>) {}
+
+  /** Gives the files that are not temporary. */
+  sift<File extends { name: string; time: number }>(files: File[]): File[] {
+    for (const { name, time } of files)
+      if (isTemporary(name) && Date.now() - time > STALE_AFTER_MS) this.#paths.add(name);
+    return files.filter(({ name }) => !isTemporary(name));
+  }
+
+  async sweep(): Promise<void> {
+    for (const path of this.#paths) if (this.#paths.delete(path)) await this.remove(path).catch(() => {});
+  }
 }

@@ -21,7 +21,8 @@ export async function refuseTwins(pool: Store, newcomers: string[]): Promise<voi
     if (probes.length === 0) return;
     const { images } = await listImages(pool);
     for (const { label, member } of probes) {
-      const twin = images.find((image) => image.label === label && image.member !== member);
+      // One member may also be the index folder of another.
+      const twin = images.find((image) => image.label.endsWith(label) && image.member !== member);
       if (twin) throw new FfsError('usage', samePlace(member, twin.member));
     }
   } finally {

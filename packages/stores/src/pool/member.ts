@@ -4,6 +4,7 @@ import {
   FfsError,
   hasCode,
   type ListOptions,
+  type ListPage,
   type NextStep,
   type StoredImage,
 } from '@ffs/core';
@@ -128,25 +129,35 @@ export class Member {
     return this.#spaceCheck.done;
   }
 
-  list(options: ListOptions, onPage: () => void): Promise<{ images: StoredImage[]; time: number }> {
+  list(options: ListOptions, onPage: () => void): Promise<ListPage> {
     return this.use(async (store) => {
       const gone = new Set(this.room.locators());
       const images: StoredImage[] = [];
       let time = Number.POSITIVE_INFINITY;
+      let unlisted: ListPage['unlisted'];
       for await (const page of store.list(options)) {
+        unlisted ??= page.unlisted;
         onPage();
         time = Math.min(time, page.time);
         for (const image of page.images) images.push(image);
       }
       this.outage.set(undefined);
-      this.room.addListed(images, store.traits.imageBytes);
-      if (options.since === undefined) {
+      if (unlisted) this.room.hasFullListing = false;
+      else this.room.addListed(images, store.traits.imageBytes);
+      if (options.since === undefined && !unlisted) {
         for (const { locator } of images) gone.delete(locator);
         // A lagging listing omits recent uploads, so only a prompt one proves that an image is gone.
         if (store.traits.listingLagMs === 0) for (const locator of gone) this.room.remove(locator);
         this.room.hasFullListing = true;
       }
-      return { images: images.map((image) => this.#withPoolLocator(image)), time };
+      return {
+        images: images.map((image) => this.#withPoolLocator(image)),
+        time,
+        unlisted: unlisted?.map(({ prefix }) => ({
+          prefix: this.locatorPrefix + prefix,
+          member: this.address,
+        })),
+      };
     });
   }
 

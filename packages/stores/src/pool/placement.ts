@@ -38,7 +38,7 @@ export function bestMember(candidates: Member[], bytes: number, members: Member[
   const limit = Math.min(...times) * TOLERANCE.factor + TOLERANCE.ms;
   return candidates
     .filter((_member, index) => times[index] <= limit)
-    .sort((a, b) => a.room.fill - b.room.fill || a.room.usedBytes - b.room.usedBytes)[0];
+    .sort((a, b) => a.room.fill - b.room.fill || a.room.weight - b.room.weight)[0];
 }
 
 /** Where the images of each group went. */

@@ -11,7 +11,9 @@ export class Room {
   #host: StoreSpace = {};
   /** What the member held when its host last said how much was free. */
   #usedAtHostReport = 0;
-  /** Whether a full listing has been seen. */
+  /** Without it, each command would give its first image to the same member. */
+  readonly #tieBreak = Math.random() * 1024;
+  /** Whether a full listing has been seen, and since then none that leaves out other writers' data. */
   hasFullListing = false;
 
   constructor(readonly quota: number | undefined) {}
@@ -33,9 +35,14 @@ export class Room {
     return Math.max(0, Math.min(onHost, (this.quota ?? unlimited) - this.usedBytes));
   }
 
+  /** What placement takes the member to hold. */
+  get weight(): number {
+    return this.usedBytes + (this.hasFullListing ? 0 : this.#tieBreak);
+  }
+
   /** From 0 for an empty or unlimited member to 1 for a full one. */
   get fill(): number {
-    return this.usedBytes / Math.max(1, this.usedBytes + this.freeBytes);
+    return this.weight / Math.max(1, this.weight + this.freeBytes);
   }
 
   fits(bytes: number): boolean {

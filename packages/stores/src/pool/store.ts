@@ -109,20 +109,22 @@ export async function poolOf(
     },
 
     /** One page, with the fastest member's images first: readers take copies in this order. */
-    async *list({ since, signal } = {}) {
+    async *list({ since, indexOnly, signal } = {}) {
       const answers = await gather(
         members,
-        (member, signal, onPage) => member.list({ since, signal }, onPage),
+        (member, signal, onPage) => member.list({ since, indexOnly, signal }, onPage),
         signal,
       );
       // Members whose speed is not yet known stay in the order in which they answered.
       answers.sort((a, b) => a.member.readDelay() - b.member.readDelay());
       const absent = members.filter((member) => !answers.some((answer) => answer.member === member));
+      const unlisted = answers.flatMap(({ value }) => value.unlisted ?? []);
       yield {
         images: answers.flatMap(({ value }) => value.images),
         // The earliest of the members' clocks is used, so that no image seems older than it is.
         time: Math.min(...answers.map(({ value }) => value.time)),
         absentMembers: absent.length > 0 ? absent.map((member) => member.address) : undefined,
+        ...(unlisted.length > 0 && { unlisted }),
       };
     },
 

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { Agent, type IncomingMessage, request } from 'node:http';
+import { posix } from 'node:path';
 import { type ByteRange, FfsError, throwIfCancelled } from '@ffs/core';
 import { connectionFailure } from '../contract/failures.ts';
 import { collect, rangeHeader } from '../http/download.ts';
+import { urlPath } from '../names/image-names.ts';
 import type { Connection } from '../network/connection.ts';
 import { type JsonObject, optionalText, parseObject } from '../network/json.ts';
 import { uploadBody } from '../network/upload-body.ts';
@@ -41,11 +43,12 @@ export class RcloneClient {
     return status === 404 ? undefined : parseObject(bytes);
   }
 
-  async upload(name: string, content: Uint8Array, signal?: AbortSignal): Promise<void> {
+  async upload(path: string, content: Uint8Array, signal?: AbortSignal): Promise<void> {
+    const { dir, base: name } = posix.parse(path);
     const boundary = randomBytes(16).toString('hex');
     const part = `Content-Disposition: form-data; name="file"; filename*=UTF-8''${encodeURIComponent(name)}`;
     const { status, bytes } = await this.#send({
-      path: `/operations/uploadfile?fs=${REMOTE}&remote=`,
+      path: `/operations/uploadfile?fs=${REMOTE}&remote=${encodeURIComponent(dir)}`,
       headers: { 'Content-Type': `multipart/form-data; boundary=${boundary}` },
       body: [
         Buffer.from(`--${boundary}\r\n${part}\r\n\r\n`),
@@ -58,9 +61,9 @@ export class RcloneClient {
     if (status === 404) throw this.#failure(bytes);
   }
 
-  download(name: string, range?: ByteRange, signal?: AbortSignal) {
+  download(path: string, range?: ByteRange, signal?: AbortSignal) {
     const headers = range && { Range: rangeHeader(range) };
-    return this.#send({ path: `/[${REMOTE}]/${encodeURIComponent(name)}`, headers, signal });
+    return this.#send({ path: `/[${REMOTE}]/${urlPath(path)}`, headers, signal });
   }
 
   async close(): Promise<void> {

@@ -1,10 +1,11 @@
-import { FfsError, type StoredImage } from '@ffs/core';
+import { FfsError, INDEX_FOLDER } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { Credentials, HostStore } from '../contract/host-store.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
+import { type FolderPage, twoFolderListing } from '../contract/two-folders.ts';
 import { NO_BYTES } from '../http/download.ts';
-import { fileNameFor, isPlainName, labelFromName } from '../names/image-names.ts';
-import { isStale, isTemporary, temporaryName } from '../names/temporary.ts';
+import { INDEX_PREFIX, imageAt, isImagePath, pathFor } from '../names/image-names.ts';
+import { Leftovers, temporaryName } from '../names/temporary.ts';
 import type { Connection } from '../network/connection.ts';
 import { isObject } from '../network/json.ts';
 import { RcloneClient } from './client.ts';
@@ -16,11 +17,12 @@ const LONGEST_REMOTE_CHAIN = 8;
 
 interface Entry {
   Name: string;
+  IsDir: boolean;
   Size: number;
   ModTime: string;
 }
 
-/** Images as files in one folder of anything that rclone reaches. */
+/** Images as files in one folder, and its index folder, of anything that rclone reaches. */
 export async function openRcloneStore(
   remote: string,
   connection: Connection,
@@ -48,30 +50,38 @@ function rcloneStore(
 ): HostStore {
   const remove = async (name: string) =>
     void (await rclone.call('operations/deletefile', { fs, remote: name }));
-  const staleTemporaries = new Set<string>();
+  const leftovers = new Leftovers(remove);
   let folderSeen = false;
 
-  async function listFiles(signal?: AbortSignal): Promise<StoredImage[]> {
-    const opt = { filesOnly: true, noMimeType: true };
-    const answer = await rclone.call('operations/list', { fs, remote: '', opt }, signal);
-    folderSeen = answer !== undefined;
-    if (!answer) {
+  /** Undefined if there is no such folder. */
+  async function entriesIn(folder: string, signal?: AbortSignal): Promise<Entry[] | undefined> {
+    const parameters = { fs, remote: folder.slice(0, -1), opt: { noMimeType: true } };
+    return (await rclone.call('operations/list', parameters, signal))?.list as Entry[] | undefined;
+  }
+
+  async function listFolder(folder: string, signal?: AbortSignal): Promise<FolderPage> {
+    const time = Date.now();
+    const entries = await entriesIn(folder, signal);
+    folderSeen = entries !== undefined || (folder !== '' && (await entriesIn('', signal)) !== undefined);
+    if (!folderSeen) {
       throw new FfsError('unreachable', `${address} does not exist. Check the path.`, {
         next: 'create-store',
       });
     }
-    return (answer.list as Entry[]).map(({ Name: name, Size, ModTime }) => ({
-      label: labelFromName(name),
-      locator: name,
-      name,
-      time: Date.parse(ModTime) || 0,
-      size: Size < 0 ? undefined : Size,
-    }));
+    const files = (entries ?? [])
+      .filter(({ IsDir }) => !IsDir)
+      .map(({ Name, Size, ModTime }) =>
+        imageAt(folder + Name, Date.parse(ModTime) || 0, Size < 0 ? undefined : Size),
+      );
+    const showsIndex = !!entries?.some(({ Name, IsDir }) => IsDir && Name === INDEX_FOLDER);
+    return { images: leftovers.sift(files).sort((a, b) => b.time - a.time), time, showsIndex };
   }
+
+  const requireFolder = (signal?: AbortSignal) => listFolder(INDEX_PREFIX, signal);
 
   /** Disks and file servers show a file while it is being written. */
   async function uploadAndRename(name: string, png: Uint8Array, signal?: AbortSignal): Promise<void> {
-    const temporary = temporaryName();
+    const temporary = name.replace(/[^/]*$/, temporaryName());
     try {
       await rclone.upload(temporary, png, signal);
       const move = {
@@ -95,17 +105,16 @@ function rcloneStore(
     traits: TRAITS,
 
     async put(label, png, { signal } = {}) {
-      const name = fileNameFor(label);
+      const name = pathFor(label);
       // rclone would make a missing folder, and hide that a disk is away.
-      if (!folderSeen) await listFiles(signal);
-      for (const stale of staleTemporaries)
-        if (staleTemporaries.delete(stale)) await remove(stale).catch(() => {});
+      if (!folderSeen) await requireFolder(signal);
+      await leftovers.sweep();
       await (features.PartialUploads ? uploadAndRename(name, png, signal) : rclone.upload(name, png, signal));
       return { label, locator: name, name, time: Date.now(), size: png.length };
     },
 
     async get(locator, range, signal) {
-      if (!isPlainName(locator)) throw missingImage(address, locator);
+      if (!isImagePath(locator)) throw missingImage(address, locator);
       if (range && range.end <= range.start) return NO_BYTES;
       const { status, bytes } = await rclone.download(locator, range, signal);
       if (status === 416) return NO_BYTES;
@@ -113,7 +122,7 @@ function rcloneStore(
       // rclone answers 404 to any failure to open a file, a broken connection included.
       const { item } = (await rclone.call('operations/stat', { fs, remote: locator }, signal)) ?? {};
       if (!isObject(item)) {
-        await listFiles(signal);
+        await requireFolder(signal);
         throw missingImage(address, locator);
       }
       if (range && range.start >= Number(item.Size)) return NO_BYTES;
@@ -122,16 +131,11 @@ function rcloneStore(
       });
     },
 
-    async *list({ signal } = {}) {
-      const time = Date.now();
-      const files = await listFiles(signal);
-      for (const file of files)
-        if (isTemporary(file.name) && isStale(file.time)) staleTemporaries.add(file.name);
-      yield { images: files.filter(({ name }) => !isTemporary(name)).sort((a, b) => b.time - a.time), time };
-    },
+    list: twoFolderListing((folder, _token, signal) => listFolder(folder, signal)),
 
     async delete(locator) {
-      if (isPlainName(locator)) await remove(locator);
+      await leftovers.sweep();
+      if (isImagePath(locator)) await remove(locator);
     },
 
     async space() {

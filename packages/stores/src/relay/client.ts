@@ -58,8 +58,12 @@ async function discard(response: Response): Promise<void> {
   await response.arrayBuffer();
 }
 
-async function* pages(relay: RelayConnection, { since, signal }: ListOptions): AsyncIterable<ListPage> {
-  let step = await relay.json<ListingStep>('store/listing', { method: 'POST', query: { since }, signal });
+async function* pages(
+  relay: RelayConnection,
+  { since, indexOnly, signal }: ListOptions,
+): AsyncIterable<ListPage> {
+  const query = { since, indexOnly: indexOnly ? 'yes' : undefined };
+  let step = await relay.json<ListingStep>('store/listing', { method: 'POST', query, signal });
   try {
     while (step.page) {
       yield step.page;

@@ -6,22 +6,22 @@ import {
   ListObjectsV2Command,
   PutObjectCommand,
 } from '@aws-sdk/client-s3';
-import { hasCode, type StoredImage, throwIfCancelled } from '@ffs/core';
+import { hasCode, throwIfCancelled } from '@ffs/core';
 import { type BucketAddress, formatBucket } from '../address/parse.ts';
 import { missingImage } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
-import { resumablePages } from '../contract/paging.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
+import { twoFolderListing } from '../contract/two-folders.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
 import { collect, NO_BYTES, rangeHeader } from '../http/download.ts';
-import { fileNameFor, isPlainName, labelFromName } from '../names/image-names.ts';
+import { INDEX_PREFIX, imageAt, isImagePath, pathFor } from '../names/image-names.ts';
 import type { Connection } from '../network/connection.ts';
 import { uploadBody } from '../network/upload-body.ts';
 import { type IdleTimeout, idleTimeout } from '../timing/idle-timeout.ts';
 import { connectToS3 } from './client.ts';
 import { s3Code, s3Failure, s3Status } from './failures.ts';
 
-/** Images as the objects directly under one prefix of a bucket. */
+/** Images as the objects directly under one prefix of a bucket, and in its index folder. */
 export async function openS3Store(
   where: BucketAddress,
   connection: Connection,
@@ -47,31 +47,25 @@ export async function openS3Store(
     }
   }
 
-  function listPage(ContinuationToken: string | undefined, signal?: AbortSignal, MaxKeys?: number) {
+  function listPage(folder: string, ContinuationToken?: string, signal?: AbortSignal, MaxKeys?: number) {
     const command = new ListObjectsV2Command({
       Bucket,
-      Prefix: prefix,
+      Prefix: prefix + folder,
       Delimiter: '/',
       ContinuationToken,
       MaxKeys,
     });
     return call(signal, async ({ signal: abortSignal }) => {
-      const {
-        Contents = [],
-        IsTruncated,
-        NextContinuationToken,
-      } = await client.send(command, { abortSignal });
-      const images = Contents.map(({ Key = '', LastModified, Size }): StoredImage => {
-        const name = Key.slice(prefix.length);
-        return {
-          label: labelFromName(name),
-          locator: name,
-          name,
-          time: LastModified?.getTime() ?? 0,
-          size: Size,
-        };
-      }).filter(({ name }) => isPlainName(name));
-      return { page: { images, time: clock() }, next: IsTruncated ? NextContinuationToken : undefined };
+      const answer = await client.send(command, { abortSignal });
+      const { Contents = [], CommonPrefixes = [], IsTruncated, NextContinuationToken } = answer;
+      return {
+        images: Contents.map(({ Key = '', LastModified, Size }) =>
+          imageAt(Key.slice(prefix.length), LastModified?.getTime() ?? 0, Size),
+        ).filter(({ name }) => isImagePath(name)),
+        time: clock(),
+        showsIndex: CommonPrefixes.some(({ Prefix }) => Prefix === prefix + INDEX_PREFIX),
+        next: IsTruncated ? NextContinuationToken : undefined,
+      };
     });
   }
 
@@ -83,7 +77,7 @@ export async function openS3Store(
   }
 
   if (create) {
-    await listPage(undefined, undefined, 1).catch(async (error) => {
+    await listPage('', undefined, undefined, 1).catch(async (error) => {
       if (!hasCode(error, 'unreachable') || s3Code(error.cause) !== 'NoSuchBucket') throw error;
       await call(undefined, ({ signal }) =>
         client.send(new CreateBucketCommand({ Bucket }), { abortSignal: signal }),
@@ -103,7 +97,7 @@ export async function openS3Store(
 
     put: (label, png, options = {}) =>
       call(options.signal, async (timeout) => {
-        const name = fileNameFor(label, options.name);
+        const name = pathFor(label, options.name);
         const command = new PutObjectCommand({
           Bucket,
           Key: prefix + name,
@@ -118,7 +112,7 @@ export async function openS3Store(
 
     get: (locator, range, signal) =>
       call(signal, async (timeout) => {
-        if (!isPlainName(locator)) throw missingImage(address, locator);
+        if (!isImagePath(locator)) throw missingImage(address, locator);
         if (range && range.end <= range.start) return NO_BYTES;
         const command = new GetObjectCommand({
           Bucket,
@@ -135,12 +129,11 @@ export async function openS3Store(
         }
       }),
 
-    list: ({ signal } = {}) =>
-      resumablePages<string | undefined>(undefined, (token) => listPage(token, signal)),
+    list: twoFolderListing(listPage),
 
     delete: (locator) =>
       call(undefined, async ({ signal: abortSignal }) => {
-        if (!isPlainName(locator)) return;
+        if (!isImagePath(locator)) return;
         await client
           .send(new DeleteObjectCommand({ Bucket, Key: prefix + locator }), { abortSignal })
           .catch((error) => {

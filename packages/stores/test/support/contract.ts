@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { crc32, deflateSync } from 'node:zlib';
-import type { ByteRange, Store, StoredImage } from '@ffs/core';
+import { type ByteRange, pathOfLabel, type Store, type StoredImage } from '@ffs/core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 /** A valid PNG of about `bytes` random samples. Its first ones are `start`, by default not a label's. */
@@ -22,7 +22,8 @@ export function randomPng(bytes: number, start: Uint8Array = Uint8Array.of(0xff)
   ]);
 }
 
-export const randomLabel = () => `01${randomBytes(71).toString('hex')}`;
+/** `form` is 1 for format 1, and for format 2 either 2 for an index image or 3 for data. */
+export const randomLabel = (form = 1) => `0${form}${randomBytes(71).toString('hex')}`;
 
 export async function listAll(store: Store): Promise<StoredImage[]> {
   const images = new Map<string, StoredImage>();
@@ -35,6 +36,8 @@ const same = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
 export interface ContractOptions {
   /** For a read-only store: opens it afresh on what has been written so far. */
   reader?: (writer: Store) => Promise<Store>;
+  /** For a store that cannot list its index images apart. */
+  listsEverything?: boolean;
 }
 
 /** What every store must do. `open` is called once, and gives a new and empty store with prompt listings. */
@@ -56,8 +59,8 @@ export function storeContract(name: string, open: () => Promise<Store>, options:
       return store ?? writer;
     }
 
-    async function stored(bytes: number) {
-      const [label, png] = [randomLabel(), randomPng(bytes)];
+    async function stored(bytes: number, form = 1) {
+      const [label, png] = [randomLabel(form), randomPng(bytes)];
       const image = await writer.put(label, png);
       const store = await reader();
       const listed = (await listAll(store)).filter((entry) => entry.label === label);
@@ -70,6 +73,43 @@ export function storeContract(name: string, open: () => Promise<Store>, options:
       for await (const page of (await reader()).list()) pages.push(page);
       expect(pages.map((page) => page.images)).toEqual([[]]);
       expect(Math.abs(pages[0].time - Date.now())).toBeLessThan(600_000);
+    });
+
+    async function listIndex(store: Store) {
+      const pages = [];
+      for await (const page of store.list({ indexOnly: true })) pages.push(page);
+      expect(pages).toHaveLength(1);
+      return pages[0];
+    }
+
+    test('a store without index images lists none', async () => {
+      expect((await listIndex(await reader())).images).toEqual([]);
+    });
+
+    test('index images are listed apart, and the rest is found by name', async () => {
+      const [old, data, index] = [await stored(5_000, 1), await stored(5_000, 3), await stored(5_000, 2)];
+      const { store } = index;
+      const labels = [old, data, index].map(({ image }) => image.label);
+      const { images, unlisted } = await listIndex(store);
+      expect((await listAll(store)).map(({ label }) => label).sort()).toEqual(labels.toSorted());
+      expect(images.map(({ label }) => label).sort()).toEqual(
+        options.listsEverything ? labels.toSorted() : [labels[2]],
+      );
+      expect(unlisted?.map(({ member }) => member).sort()).toEqual(
+        options.listsEverything ? undefined : (store.traits.members?.toSorted() ?? [undefined]),
+      );
+      for (const { image, listed, png } of unlisted ? [old, data, index] : []) {
+        const locator =
+          unlisted?.find(({ member }) => member === listed.member)?.prefix + pathOfLabel(image.label);
+        expect(locator).toBe(listed.locator);
+        expect(same((await store.get(locator)).bytes, png)).toBe(true);
+      }
+      for (const { prefix } of unlisted ?? []) {
+        const probe = store.get(prefix + pathOfLabel(randomLabel(3)), { start: 0, end: 1 });
+        await expect(probe).rejects.toMatchObject({ code: 'image-missing' });
+      }
+      await writer.delete(index.image.locator);
+      expect((await listAll(await reader())).map(({ label }) => label).sort()).toEqual(labels.slice(0, 2));
     });
 
     test('an image is listed with its time and comes back byte for byte', async () => {
@@ -103,7 +143,9 @@ export function storeContract(name: string, open: () => Promise<Store>, options:
     });
 
     test('parallel uploads all arrive, each under its own locator', async () => {
-      const pngs = new Map(Array.from({ length: 12 }, () => [randomLabel(), randomPng(5_000)]));
+      const pngs = new Map(
+        Array.from({ length: 12 }, (_, count) => [randomLabel(1 + (count % 3)), randomPng(5_000)]),
+      );
       await Promise.all([...pngs].map(([label, png]) => writer.put(label, png)));
       const store = await reader();
       const listed = await listAll(store);
