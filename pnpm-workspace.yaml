@@ -6,3 +6,4 @@ onlyBuiltDependencies:
   - esbuild
 ignoredBuiltDependencies:
   - fuse-native
+  - koffi

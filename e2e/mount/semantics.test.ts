@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MIB, seededBytes, storedBytes } from '../support/index.ts';
@@ -138,14 +140,38 @@ durable('names may have 255 bytes and no more', (at) => {
   return () => expect(fs.readdirSync(at()).map((name) => text(at(name)))).toEqual(names);
 });
 
-durable('names that are not UTF-8 are refused, and odd ones that are stay apart', (at) => {
+durable('names, targets and attribute names may be any bytes', async (at) => {
+  const script = `for bytes in '\\376' '\\377' '\\360\\237\\230' '\\355\\262\\200' '\\357\\277\\275'; do
+    name=$(printf "$bytes"); mkdir "$name"; ln -s "$name" "$name/l"; mv "$name/l" "$name/$name"
+    setfattr -n "user.$name" -v value "$name"
+  done`;
+  const show = 'export LC_ALL=C; (stat -c %N */*; getfattr -d *) | cat -v';
+  const plain = lab.folder();
+  for (const folder of [at(), plain]) await shell(folder, script);
+  expect(await shell(plain, show)).toContain('user.M-^?="value"');
+  return async () => expect(await shell(at(), show)).toBe(await shell(plain, show));
+});
+
+durable('pipes, sockets and devices are kept, and a pipe carries data', async (at) => {
+  const server = createServer().listen(at('socket'));
+  await once(server, 'listening');
+  fs.linkSync(at('socket'), at('kept'));
+  await new Promise((closed) => server.close(closed));
+  // Any user may make the character device 0, 0.
+  const [major, minor] = process.getuid?.() === 0 ? [259, 70_000] : [0, 0];
+  await shell(at(), `mkfifo -m 640 pipe; mknod -m 600 device c ${major} ${minor}; chmod 700 kept`);
+  return async () => {
+    expect(await shell(at(), 'stat -c %A *; find . -type p')).toBe(
+      'crw-------\nsrwx------\nprw-r-----\n./pipe',
+    );
+    expect(await shell(at(), 'stat -c "%t %T" device')).toBe(`${major.toString(16)} ${minor.toString(16)}`);
+    expect(await shell(at(), 'echo through > pipe & cat pipe')).toBe('through');
+  };
+});
+
+durable('odd names stay apart', (at) => {
   const names = ['e\u0301', '\u00e9', '\ufeffx', '\ufffd', 'x', 'new\nline'].sort();
   for (const name of names) fs.writeFileSync(at(name), name);
-  for (const bytes of [[0xfe], [0xff], [0xf0, 0x9f, 0x98], [0xed, 0xa0, 0x80]]) {
-    const path = Buffer.concat([Buffer.from(`${at()}/`), Buffer.from(bytes)]);
-    expect(errnoOf(() => fs.writeFileSync(path, 'merged'))).toBe('EILSEQ');
-    expect(errnoOf(() => fs.symlinkSync(path, at('link')))).toBe('EILSEQ');
-  }
   return () =>
     expect(
       fs
@@ -228,8 +254,7 @@ durable('programs run from it, and a change of owner takes set-user-ID away', as
   };
 });
 
-test('pipes are refused, and statfs tells the room of the store', async () => {
-  await expect(shell(mount.path, 'mkfifo pipe')).rejects.toThrow('not permitted');
+test('statfs tells the room of the store', async () => {
   const [ours, theirs] = [fs.statfsSync(mount.path), fs.statfsSync(store)];
   expect(ours.blocks * ours.bsize).toBe(theirs.blocks * theirs.bsize);
   expect(await shell(mount.path, 'stat -f -c %l .')).toBe('255');

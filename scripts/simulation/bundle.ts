@@ -34,7 +34,7 @@ export async function bundleWorker(substitutions: Substitution[]): Promise<strin
     platform: 'node',
     format: 'esm',
     sourcemap: true,
-    external: ['sharp', '@node-rs/argon2'],
+    external: ['sharp', 'koffi', '@node-rs/argon2'],
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
     plugins: [
       {

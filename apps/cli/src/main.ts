@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { exactArguments } from './frame/arguments.ts';
 import { run } from './frame/program.ts';
 
-await run(process.argv.slice(2));
+await run(exactArguments());

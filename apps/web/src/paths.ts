@@ -12,10 +12,18 @@ export function splitExtension(name: string): [stem: string, extension: string] 
   return dot > 0 ? [name.slice(0, dot), name.slice(dot)] : [name, ''];
 }
 
+/** A name that is not UTF-8 holds each stray byte as a lone surrogate. This makes text of it, as in `caf%E9`. */
+export function withBytesSpelled(name: string): string {
+  return name.replace(
+    /\p{Surrogate}/gu,
+    (stray) => `%${stray.charCodeAt(0).toString(16).slice(2).toUpperCase()}`,
+  );
+}
+
 /** The path that a link in the file at `from` names, or undefined if it leads out of the volume or nowhere. */
 export function resolveReference(from: string, reference: string): string | undefined {
-  const base = `https://volume.invalid${from.split('/').map(encodeURIComponent).join('/')}`;
   try {
+    const base = `https://volume.invalid${from.split('/').map(encodeURIComponent).join('/')}`;
     const { origin, pathname } = new URL(reference, base);
     const inside = origin === new URL(base).origin && !/^(#|$)/.test(reference);
     return inside ? decodeURIComponent(pathname).replace(/(.)\/$/, '$1') : undefined;

@@ -22,6 +22,8 @@ test('an archive is as long as was said beforehand', async () => {
   const { volume, output, write } = await prepare();
   await volume.mkdir('/Été/vidé', { parents: true });
   await volume.symlink('/Été/🦊', '../größer');
+  for (const name of ['/\udcfe', '/\udcff']) await volume.symlink(name, name);
+  await volume.makeSpecial?.('/pipe', { type: 'pipe', major: 0, minor: 0 });
   for (const [index, mtime] of [-1e12, 0, 1.7e12, 5e12].entries())
     await volume.writeFile(`/file ${index}`, new Uint8Array(index * 200_000), { mtime });
   const size = await zipSize(volume, ALL);

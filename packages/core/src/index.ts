@@ -4,6 +4,7 @@ export type * from './api/options.ts';
 export type { Platform } from './api/platform.ts';
 export type * from './api/store.ts';
 export type * from './api/volume.ts';
+export { isWellFormed, nameFromBytes, nameToBytes } from './byte-names.ts';
 export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
 export {
   type ErrorCode,

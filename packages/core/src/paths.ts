@@ -1,18 +1,11 @@
+import { nameToBytes, standsForBytes } from './byte-names.ts';
 import { type FfsError, refusal } from './errors.ts';
 
 export const MAX_NAME_BYTES = 255;
 export const MAX_DEPTH = 1024;
 
-const SURROGATE = /[\ud800-\udfff]/;
-const LONE_SURROGATE = /\p{Surrogate}/u;
-const encoder = new TextEncoder();
-
 export function utf8Length(text: string): number {
-  return encoder.encode(text).length;
-}
-
-export function isWellFormed(text: string): boolean {
-  return !SURROGATE.test(text) || !LONE_SURROGATE.test(text);
+  return nameToBytes(text).length;
 }
 
 /** Whether a name read from a store is safe to hand to a front end. */
@@ -34,7 +27,7 @@ export function namesIn(path: string): string[] {
 /** The names along a path. Repeated and trailing slashes are dropped; anything else doubtful is refused. */
 export function splitPath(path: string, maxNameBytes = MAX_NAME_BYTES): string[] {
   if (!path.startsWith('/')) throw refusal('EINVAL', path, 'a path in a volume starts with "/"');
-  if (!isWellFormed(path)) throw refusal('EILSEQ', path);
+  if (!standsForBytes(path)) throw refusal('EILSEQ', path);
   const names = namesIn(path);
   if (names.length > MAX_DEPTH) throw refusal('ENAMETOOLONG', path, `deeper than ${MAX_DEPTH} folders`);
   for (const name of names) {

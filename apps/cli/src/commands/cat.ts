@@ -1,3 +1,4 @@
+import { describeSpecial } from '@ffs/client';
 import { refusal } from '@ffs/core';
 import type { Command } from 'commander';
 import { atOption, type CommonOptions, storeCommand, volumePaths } from '../frame/command.ts';
@@ -26,10 +27,11 @@ export function register(program: Command): void {
           const start = options.offset ?? 0;
           const end = options.length === undefined ? undefined : start + options.length;
           for (const path of paths) {
-            const { target } = await statOrPointToHistory(session, path);
+            const { target, special } = await statOrPointToHistory(session, path);
             if (target !== undefined) {
               throw refusal('EINVAL', path, `a symbolic link to ${quote(target)}. Name the file itself.`);
             }
+            if (special) throw refusal('EINVAL', path, `${describeSpecial(special)}, which has no contents`);
             for await (const piece of session.files.read(path, { start, end })) {
               if (!standardOutput.write(piece)) return;
               await standardOutput.drained();

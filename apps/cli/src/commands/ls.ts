@@ -17,7 +17,8 @@ interface LsOptions extends CommonOptions {
 export function register(program: Command): void {
   storeCommand(program, 'ls', {
     summary: 'list a folder',
-    details: 'Names with control characters are quoted. --json gives them exactly.',
+    details:
+      'Names with control characters, or that are not UTF-8, are quoted. A path may be typed in that form.',
     examples: [
       'ffs ls vault',
       'ffs ls -l vault /documents',
@@ -46,23 +47,27 @@ async function* entriesOf(files: Files, path: string, top: Stat, options: LsOpti
 }
 
 function toJson({ path, stat }: Entry) {
-  const { kind, size, mode, uid, gid, links, target, hasThumbnail } = stat;
+  const { kind, size, mode, uid, gid, links, target, special, hasThumbnail } = stat;
   const [name, mtime] = [posix.basename(path), new Date(stat.mtime)];
-  return { name, path, kind, size, mode, uid, gid, mtime, links, target, hasThumbnail };
+  return { name, path, kind, size, mode, uid, gid, mtime, links, target, special, hasThumbnail };
 }
 
 function toLine({ path, stat }: Entry, { long, recursive }: LsOptions): string {
   const name = quote(recursive ? path : posix.basename(path));
   if (!long) return stat.kind === 'directory' && process.stdout.isTTY ? `${name}/` : name;
   const target = stat.target === undefined ? '' : ` -> ${quote(stat.target)}`;
-  return `${modeString(stat)}  ${formatSize(stat.size).padStart(9)}  ${formatTime(stat.mtime)}  ${name}${target}`;
+  const { special } = stat;
+  const size = special?.type.endsWith('device')
+    ? `${special.major}, ${special.minor}`
+    : formatSize(stat.size);
+  return `${modeString(stat)}  ${size.padStart(9)}  ${formatTime(stat.mtime)}  ${name}${target}`;
 }
 
-function modeString({ kind, mode }: Stat): string {
+function modeString({ kind, special, mode }: Stat): string {
   const letters = [...'rwxrwxrwx'].map((letter, index) => (mode & (0o400 >> index) ? letter : '-'));
   for (const [index, letter] of [...'sst'].entries()) {
     const place = index * 3 + 2;
     if (mode & (0o4000 >> index)) letters[place] = letters[place] === 'x' ? letter : letter.toUpperCase();
   }
-  return { file: '-', directory: 'd', symlink: 'l' }[kind] + letters.join('');
+  return (special?.type[0] ?? { file: '-', directory: 'd', symlink: 'l' }[kind]) + letters.join('');
 }

@@ -1,6 +1,6 @@
 import { FfsError, splitPath } from '@ffs/core';
 import { type Command, Option } from 'commander';
-import { printable, quote } from './quote.ts';
+import { printable, quote, unquote } from './quote.ts';
 import { parseSize } from './units.ts';
 
 /** The options that every action receives beside its own. */
@@ -116,7 +116,7 @@ export function limitUploadOption(): Option {
 /** Parses an argument that is a path in a volume, before any password is asked for. */
 export function volumePath(text: string): string {
   try {
-    return `/${splitPath(text).join('/')}`;
+    return `/${splitPath(unquote(text)).join('/')}`;
   } catch (cause) {
     throw new FfsError('usage', cause instanceof Error ? cause.message : String(cause), {
       path: text,

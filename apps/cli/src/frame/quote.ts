@@ -12,6 +12,15 @@ export function quote(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&').replace(UNSAFE, escapeCharacter)}"`;
 }
 
+/** Undoes `quote`, so that a path can be typed as it was shown. Other text stays as it is. */
+export function unquote(text: string): string {
+  try {
+    return text.startsWith('"') ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
 /** A whole message, with everything escaped that could command a terminal. Line feeds stay. */
 export function printable(message: string): string {
   return message.replace(UNSAFE, (character) =>

@@ -1,5 +1,5 @@
-import { constants } from 'node:fs';
-import type { Attributes, FileHandle, FileKind, Stat } from '@ffs/core';
+import { typeBitsOf } from '@ffs/client';
+import type { Attributes, FileHandle, Stat } from '@ffs/core';
 import type { Addon, EntryFields, Request } from './binding/addon.ts';
 import type { ReceiveBuffers } from './binding/receive-buffers.ts';
 import type { Inode } from './inode.ts';
@@ -14,12 +14,6 @@ const FOLDER_BYTES = 4096;
 export const SET_USER_ID = 0o4000;
 export const SET_GROUP_ID = 0o2000;
 
-export const TYPE_BITS: Record<FileKind, number> = {
-  file: constants.S_IFREG,
-  directory: constants.S_IFDIR,
-  symlink: constants.S_IFLNK,
-};
-
 export type Owner = Pick<Attributes, 'uid' | 'gid'>;
 
 export interface OpenFile {
@@ -31,7 +25,7 @@ export interface OpenFile {
 export class Context {
   readonly inodes: InodeTable;
   readonly openFiles = new Map<number, OpenFile>();
-  readonly #entry: EntryFields = new Float64Array(10);
+  readonly #entry: EntryFields = new Float64Array(12);
   #lastDescriptor = 0;
 
   constructor(
@@ -58,7 +52,7 @@ export class Context {
     const { uid, gid } = this.owner ?? stat;
     const fields = this.#entry;
     fields[0] = inode.number;
-    fields[1] = TYPE_BITS[stat.kind] | stat.mode;
+    fields[1] = typeBitsOf(stat) | stat.mode;
     // One link tells `find` that a folder's count of subfolders is unknown.
     fields[2] = inode.removed ? 0 : isFolder ? 1 : stat.links;
     fields[3] = uid;
@@ -68,6 +62,8 @@ export class Context {
     fields[7] = stat.mtime;
     fields[8] = stat.ctime;
     fields[9] = CACHE_SECONDS;
+    fields[10] = stat.special?.major ?? 0;
+    fields[11] = stat.special?.minor ?? 0;
     return fields;
   }
 

@@ -54,6 +54,7 @@ export function errnoOf(error: unknown): number {
 }
 
 /** Whether the errno alone would leave the user guessing, so that the error deserves a message too. */
-export function needsExplaining(errno: number): boolean {
-  return errno === ERRNO.EIO || errno === ERRNO.ENOSPC;
+export function needsExplaining(errno: number, error: unknown): boolean {
+  const needsUpgrade = error instanceof FfsError && error.next === 'upgrade-volume';
+  return errno === ERRNO.EIO || errno === ERRNO.ENOSPC || needsUpgrade;
 }

@@ -1,5 +1,5 @@
 import { FfsError } from '@ffs/core';
-import { nameOf, parentOf } from '../paths.ts';
+import { nameOf, parentOf, withBytesSpelled } from '../paths.ts';
 import type { Workspace } from '../shell/workspace.ts';
 import { type Download, download } from '../streams/download.ts';
 import { fileContent } from '../streams/read.ts';
@@ -10,7 +10,8 @@ function downloadOf(entries: Entry[], topName: string): Download {
   const [first] = entries;
   const size = entries.reduce((sum, entry) => sum + entry.size, 0);
   const alone = entries.length === 1;
-  if (alone && first.kind === 'file') return { content: fileContent(first), name: first.name, size };
+  if (alone && first.kind === 'file' && !first.special)
+    return { content: fileContent(first), name: withBytesSpelled(first.name), size };
   const content = { kind: 'zip', paths: entries.map(({ path }) => path), at: first.at, topName } as const;
   return { content, name: `${nameOf(alone ? first.path : parentOf(first.path)) || topName}.zip`, size };
 }

@@ -14,7 +14,7 @@ export function NoPreview({ entry, children }: { entry: Entry; children: ReactNo
   return (
     <Empty icon={ICONS[kindOf(entry)]} title="No preview">
       <p>{children}</p>
-      {entry.kind === 'file' && (
+      {entry.kind === 'file' && !entry.special && (
         <Button icon={Download} onClick={() => downloadEntries(workspace, [entry])}>
           Save it ({formatBytes(entry.size)})
         </Button>

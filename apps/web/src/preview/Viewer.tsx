@@ -43,6 +43,13 @@ export function Viewer({ entry }: { entry: Entry }) {
   const kind = kindOf(entry);
   const type = mediaTypeOf(entry.name);
   if (kind === 'link') return <LinkViewer entry={entry} />;
+  if (entry.special) {
+    return (
+      <NoPreview entry={entry}>
+        This is a {entry.special.type.replace('-', ' ')}. It has no contents.
+      </NoPreview>
+    );
+  }
   if (entry.size === 0) return <NoPreview entry={entry}>This file is empty.</NoPreview>;
   if (kind === 'pdf' && !navigator.pdfViewerEnabled) {
     return <NoPreview entry={entry}>This browser has no PDF viewer of its own.</NoPreview>;

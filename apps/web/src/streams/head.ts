@@ -1,3 +1,5 @@
+import { withBytesSpelled } from '../paths.ts';
+
 /** A player asks again for the rest, so a seek fetches little more than it plays. */
 const MAX_REPLY_BYTES = 2 << 20;
 
@@ -17,7 +19,7 @@ export interface Head {
 }
 
 function disposition(kind: 'attachment' | 'inline', name: string): string {
-  const encoded = encodeURIComponent(name).replace(
+  const encoded = encodeURIComponent(withBytesSpelled(name)).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,
   );

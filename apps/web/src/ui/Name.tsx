@@ -1,8 +1,10 @@
+import { withBytesSpelled } from '../paths.ts';
+
 /** Control characters, and the overrides that can make `exe.pdf` out of `fdp.exe`. */
 const DECEPTIVE = /[\p{Cc}\u202d\u202e]/gu;
 
 export function visible(name: string): string {
-  return name.replace(DECEPTIVE, '\ufffd');
+  return withBytesSpelled(name).replace(DECEPTIVE, '\ufffd');
 }
 
 const SHORT_CHARACTERS = 20;

@@ -32,8 +32,11 @@ export async function listAll(files: Files, path: string): Promise<DirectoryEntr
   return entries;
 }
 
-export function toEntry({ kind, size, mtime, hasThumbnail, target }: Stat, { path, at }: Place): Entry {
-  return { path, at, name: nameOf(path), kind, size, mtime, hasThumbnail, target };
+export function toEntry(
+  { kind, size, mtime, hasThumbnail, target, special }: Stat,
+  { path, at }: Place,
+): Entry {
+  return { path, at, name: nameOf(path), kind, size, mtime, hasThumbnail, target, special };
 }
 
 export function browsing(volume: Volume) {

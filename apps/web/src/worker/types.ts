@@ -1,4 +1,4 @@
-import type { FileKind } from '@ffs/core';
+import type { FileKind, Special } from '@ffs/core';
 
 /** Where the images are. */
 export type Source =
@@ -22,6 +22,7 @@ export interface Entry extends Place {
   mtime: number;
   hasThumbnail: boolean;
   target?: string;
+  special?: Special;
 }
 
 /** Bytes that leave the worker as a stream. */

@@ -1,8 +1,9 @@
-import { FfsError, type Files, joinPath, type Stat } from '@ffs/core';
+import { typeBitsOf } from '@ffs/client';
+import { FfsError, type Files, joinPath, nameToBytes, type Stat } from '@ffs/core';
 import { configure, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 // The library's public way to this function takes quadratic time in a large folder.
 import { getEntriesSize } from '../../node_modules/@zip.js/zip.js/lib/core/zip-writer.js';
-import { nameOf } from '../paths.ts';
+import { nameOf, withBytesSpelled } from '../paths.ts';
 import { listAll } from './browse.ts';
 import { giveWay } from './foreground.ts';
 import type { Archive, Progress } from './types.ts';
@@ -11,7 +12,6 @@ import { SMALL_FILE_BYTES, ZipEstimate } from './zip-estimate.ts';
 const STORED = { level: 0 };
 const FILES_AHEAD = 64;
 const FOLDERS_AT_ONCE = 16;
-const TYPE_BITS = { file: 0o100000, directory: 0o040000, symlink: 0o120000 };
 
 interface Member {
   path: string;
@@ -47,13 +47,14 @@ async function findMembers(files: Files, { paths, topName }: Archive): Promise<M
     await Promise.all(folders.splice(0, FOLDERS_AT_ONCE).map(addChildren));
     await giveWay();
   }
+  for (const member of members) member.name = withBytesSpelled(member.name);
   const order = ({ stat, name }: Member) =>
     stat.kind === 'directory' ? ` ${name}` : `+${stat.position}\0${name}`;
   return members.sort((a, b) => (order(a) < order(b) ? -1 : Number(order(a) > order(b))));
 }
 
 function contentOf(files: Files, { path, stat }: Member, count?: (bytes: number) => void) {
-  if (stat.kind === 'symlink') return new Blob([stat.target ?? '']).stream();
+  if (stat.kind === 'symlink') return new Blob([nameToBytes(stat.target ?? '').slice()]).stream();
   const pieces = files.read(path)[Symbol.asyncIterator]();
   return new ReadableStream<Uint8Array>(
     {
@@ -69,8 +70,9 @@ function contentOf(files: Files, { path, stat }: Member, count?: (bytes: number)
   );
 }
 
-function optionsOf({ stat: { kind, mode, mtime } }: Member) {
-  return { lastModDate: new Date(mtime), unixMode: TYPE_BITS[kind] | mode, directory: kind === 'directory' };
+function optionsOf({ stat }: Member) {
+  const { kind, mode, mtime } = stat;
+  return { lastModDate: new Date(mtime), unixMode: typeBitsOf(stat) | mode, directory: kind === 'directory' };
 }
 
 const sizeOf = ({ stat }: Member) => (stat.kind === 'directory' ? 0 : stat.size);

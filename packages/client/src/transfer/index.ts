@@ -1,4 +1,5 @@
 export type { GetOptions } from './download-file.ts';
+export { describeSpecial, specialTypeOf, TYPE_BITS, typeBitsOf } from './file-types.ts';
 export { get } from './get.ts';
 export type { LocalFiles } from './local-files.ts';
 export { lookAhead } from './look-ahead.ts';

@@ -2,6 +2,13 @@ import type { ByteRange } from './store.ts';
 
 export type FileKind = 'file' | 'directory' | 'symlink';
 
+/** A pipe, socket or device. The numbers are a device's, and otherwise 0. */
+export interface Special {
+  type: 'pipe' | 'socket' | 'character-device' | 'block-device';
+  major: number;
+  minor: number;
+}
+
 /** Times are milliseconds since 1970; they may be negative or have a fraction. */
 export interface Attributes {
   /** Permission bits only (0o7777). */
@@ -26,6 +33,11 @@ export interface Stat extends Attributes {
   links: number;
   /** Where a symlink points. */
   target?: string;
+  /** Set for a pipe, socket or device. Its kind is `file`: it reads as empty, and cannot be written to. */
+  special?: Special;
+  /** What the writer of the present contents noted of their source. Any change to the contents drops it. */
+  origin?: string;
+  hasExtendedAttributes?: boolean;
   hasThumbnail: boolean;
   /** Reading files in the order of this key fetches each image about once. */
   position: string;
@@ -53,6 +65,7 @@ export interface FileHandle {
 /**
  * A tree of files to read: a volume, one of its past states, or a share. Paths start with `/`, and symlinks
  * are never followed. Names are compared exactly; none is empty, `.` or `..`, or holds `/` or NUL.
+ * In a name that is not UTF-8, each stray byte is the lone surrogate U+DC00 + byte. Storing one needs format 2.
  */
 export interface Files {
   /** Undefined if nothing is there. */
@@ -71,16 +84,27 @@ export interface Files {
   availabilityOf?(path: string): Promise<'stored' | 'rebuildable' | 'lost'>;
   /** The path that a conflict copy is a copy of, which may be gone. Undefined if its name no longer tells. */
   originalOf?(copy: string): Promise<string | undefined>;
-  /** Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads no data. */
+  /** The parts of a file that may hold other bytes than zeros, in order. */
+  dataRanges?(path: string): AsyncIterable<ByteRange>;
+  /**
+   * Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads no data.
+   * `skipHole` may spare reading zeros: it gives the first position from this one on that may hold other bytes.
+   */
   hasContent?(
     path: string,
     read: (position: number, length: number) => Promise<Uint8Array>,
+    skipHole?: (position: number) => number,
   ): Promise<boolean>;
 }
 
 export type Content = Uint8Array | AsyncIterable<Uint8Array>;
 
+/** A number stands for that many zeros. */
+export type SparseContent = Uint8Array | AsyncIterable<Uint8Array | number>;
+
 export interface WriteOptions extends Partial<Attributes> {
+  /** Comes back as `Stat.origin`. At most 255 bytes. */
+  origin?: string;
   /** The expected length, if known. */
   sizeHint?: number;
   /** At most 64 KiB. Formats without thumbnails ignore it. */
@@ -101,6 +125,12 @@ export interface WritableFiles extends Files {
    * Pieces of `content` may be reused by their source once the next is asked for.
    */
   writeFile(path: string, content: Content, options?: WriteOptions): Promise<void>;
+  /** As `writeFile`. Holes take no time. */
+  writeSparseFile?(path: string, content: SparseContent, options?: WriteOptions): Promise<void>;
+  /** Needs format 2. */
+  makeSpecial?(path: string, special: Special, attributes?: Partial<Attributes>): Promise<void>;
+  /** Sets `Stat.origin`, unless the file's `ctime` is no longer this one. It counts as no change to the file. */
+  setOrigin?(path: string, origin: string, ctime: number): Promise<void>;
   /** Makes an empty file and opens it, or throws `EEXIST`. */
   create(path: string, attributes?: Partial<Attributes>): Promise<FileHandle>;
   mkdir(path: string, options?: Partial<Attributes> & { parents?: boolean }): Promise<void>;

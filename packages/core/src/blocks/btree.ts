@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { equalBytes, KIB } from '../bytes.ts';
 import { compareText, partitionPoint, sumOf } from '../collections.ts';
-import { atMost, bytes, decode, encode, list, text, tuple } from '../encoding/codec.ts';
+import { atMost, bytes, byteText, decode, encode, list, tuple } from '../encoding/codec.ts';
 import { damage } from '../errors.ts';
 import type { Blocks } from './blocks.ts';
 import { addressOf, type Ref, refCodec } from './ref.ts';
@@ -27,7 +27,7 @@ export type Root = Ref | undefined;
 
 const nodeCodec = tuple<Node>({
   height: atMost(MAX_HEIGHT, 'tree height'),
-  items: list(tuple<Item>({ key: text, value: bytes })),
+  items: list(tuple<Item>({ key: byteText, value: bytes })),
 });
 
 const sizeOf = (item: Item) => item.key.length + item.value.length + 3;

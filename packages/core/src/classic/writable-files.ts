@@ -1,5 +1,6 @@
 import type { Attributes, Content, FileHandle, WritableFiles, WriteOptions } from '../api/files.ts';
 import { Mutex } from '../async.ts';
+import { isWellFormed } from '../byte-names.ts';
 import { MIB } from '../bytes.ts';
 import { refusal, throwIfCancelled } from '../errors.ts';
 import { isWithin, joinPath, MAX_DEPTH, pathOf, splitPath, tooDeep, utf8Length } from '../paths.ts';
@@ -29,6 +30,7 @@ async function locate(tree: Tree, path: string, ifRoot: 'EEXIST' | 'EISDIR' | 'E
 }
 
 function checkNewName(name: string, path: string): void {
+  if (!isWellFormed(name)) throw refusal('EILSEQ', path);
   if (utf8Length(name) <= MAX_NAME_BYTES) return;
   throw refusal('ENAMETOOLONG', path, `a name in a classic volume may have at most ${MAX_NAME_BYTES} bytes`);
 }

@@ -197,7 +197,10 @@ export class Mender {
         if (offset < entry.size) chunks.set(offset, childOf(item));
       }
     }
-    return { file: { ...entry, ...(await withChunks(trees, {}, chunks)), thumbnail }, isWhole };
+    return {
+      file: { ...entry, ...(await withChunks(trees, {}, chunks)), thumbnail, origin: undefined },
+      isWhole,
+    };
   }
 
   /** A rekey keeps the shape of each tree, so a node's copy has its height and its first key. */

@@ -1,6 +1,6 @@
 import { refCodec } from '../blocks/ref.ts';
 import { type Dot, dotCodec } from '../dot.ts';
-import { bytes, type Extensible, flag, float, list, record, text } from '../encoding/codec.ts';
+import { bytes, byteText, type Extensible, flag, float, list, record, text } from '../encoding/codec.ts';
 import { MINUTE } from '../time.ts';
 import { versionsCodec } from '../tree/entry.ts';
 import type { Tree } from '../tree/working-tree.ts';
@@ -41,7 +41,12 @@ export const namedRootsCodec = list(
     links: [5, refCodec, 'optional'],
     share: [
       6,
-      record<ShareRecord>({ path: [1, text], follow: [2, flag], token: [3, bytes], contentKey: [4, bytes] }),
+      record<ShareRecord>({
+        path: [1, byteText],
+        follow: [2, flag],
+        token: [3, bytes],
+        contentKey: [4, bytes],
+      }),
       'optional',
     ],
     date: [7, float, 'optional'],

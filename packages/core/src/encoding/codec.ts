@@ -1,3 +1,4 @@
+import { nameFromBytes, nameToBytes } from '../byte-names.ts';
 import { utf8 } from '../bytes.ts';
 import { damage } from '../errors.ts';
 import { Reader, Writer } from './buffers.ts';
@@ -45,6 +46,12 @@ export const text: Codec<string> = {
       throw damage('A stored name is not UTF-8.', error);
     }
   },
+};
+
+/** A name, path or target. It is `text`, except that in format 2 the bytes need not be UTF-8. */
+export const byteText: Codec<string> = {
+  write: (writer, value) => bytes.write(writer, nameToBytes(value)),
+  read: (reader) => nameFromBytes(bytes.read(reader)),
 };
 
 export function fixed(length: number): Codec<Uint8Array> {

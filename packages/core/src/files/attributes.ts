@@ -1,11 +1,18 @@
-import type { Attributes, Stat } from '../api/files.ts';
+import type { Attributes, Special, Stat } from '../api/files.ts';
 import type { Platform } from '../api/platform.ts';
+import { standsForBytes } from '../byte-names.ts';
 import { KIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { type Dot, randomId } from '../dot.ts';
 import { refusal } from '../errors.ts';
-import { isWellFormed, MAX_NAME_BYTES, utf8Length } from '../paths.ts';
-import { type Entry, FILE_ID_BYTES, MAX_FILE_BYTES } from '../tree/entry.ts';
+import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
+import {
+  type Entry,
+  FILE_ID_BYTES,
+  MAX_DEVICE_NUMBER,
+  MAX_FILE_BYTES,
+  SPECIAL_TYPES,
+} from '../tree/entry.ts';
 
 const MOST_XATTR_BYTES = 64 * KIB;
 const DEFAULT_MODES = { file: 0o644, directory: 0o755, symlink: 0o777 };
@@ -29,6 +36,26 @@ export function checkedAttributes(path: string, given: Partial<Attributes>): Par
     checked[name] = value;
   }
   return checked;
+}
+
+export function checkedSpecial(path: string, { type, major, minor }: Special): Special {
+  const isNumber = (value: number) => Number.isInteger(value) && value >= 0 && value <= MAX_DEVICE_NUMBER;
+  if (!SPECIAL_TYPES.includes(type) || !isNumber(major) || !isNumber(minor))
+    throw refusal('EINVAL', path, 'not a valid pipe, socket or device');
+  return type.endsWith('device') ? { type, major, minor } : { type, major: 0, minor: 0 };
+}
+
+export function checkOrigin(path: string, origin = ''): void {
+  if (utf8Length(origin) > MAX_NAME_BYTES)
+    throw refusal('E2BIG', path, `an origin may take ${MAX_NAME_BYTES} bytes`);
+}
+
+export function originOf({ origin, ctime }: Entry): string | undefined {
+  return origin?.ctime === ctime ? origin.note : undefined;
+}
+
+export function withOrigin(entry: Entry, note: string | undefined): Entry {
+  return { ...entry, origin: note === undefined ? undefined : { note, ctime: entry.ctime } };
 }
 
 export function checkRange(path: string, offset: number, length = 0): void {
@@ -71,6 +98,8 @@ export function newEntry(
     thumbnail: undefined,
     totals: undefined,
     names: undefined,
+    special: undefined,
+    origin: undefined,
     unknown: undefined,
   };
 }
@@ -81,8 +110,8 @@ export function withExtendedAttribute(
   name: string,
   value: Uint8Array | undefined,
 ) {
-  if (name === '' || !isWellFormed(name) || utf8Length(name) > MAX_NAME_BYTES) {
-    throw refusal('EINVAL', path, `an attribute's name must be 1 to ${MAX_NAME_BYTES} bytes of UTF-8`);
+  if (name === '' || !standsForBytes(name) || utf8Length(name) > MAX_NAME_BYTES) {
+    throw refusal('EINVAL', path, `an attribute's name must be 1 to ${MAX_NAME_BYTES} bytes`);
   }
   const xattrs = (entry.xattrs ?? []).filter((xattr) => xattr.name !== name);
   if (value) xattrs.push({ name, value: new Uint8Array(value) });
@@ -107,6 +136,9 @@ export function statOf(entry: Entry, isLinked: boolean): Stat {
     birthtime: entry.birthtime,
     links: isLinked ? (entry.names ?? 1) : 1,
     target: entry.target,
+    special: entry.special,
+    origin: originOf(entry),
+    hasExtendedAttributes: entry.xattrs !== undefined,
     hasThumbnail: entry.thumbnail !== undefined,
     position: first ? first.segment + first.offset.toString(16).padStart(7, '0') : '',
   };

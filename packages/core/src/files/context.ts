@@ -1,8 +1,9 @@
 import type { FormatVersion } from '../api/volume.ts';
 import type { BTrees } from '../blocks/btree.ts';
 import type { Ref } from '../blocks/ref.ts';
+import { isWellFormed } from '../byte-names.ts';
 import type { Dot } from '../dot.ts';
-import { FfsError, hasCode, refusal } from '../errors.ts';
+import { FfsError, hasCode, needsFormat2, refusal } from '../errors.ts';
 
 /** What reading files needs from the volume. */
 export interface ReadContext {
@@ -25,6 +26,18 @@ export interface WriteContext extends ReadContext {
   room(bytes: number): Promise<void>;
   /** With `verify`, a stored block is reused only if it can be read. */
   storeChunk(plain: Uint8Array, knownHash?: Uint8Array, verify?: boolean): Promise<Ref>;
+}
+
+/** `code` is what release 1 refused the same thing with. */
+export function requireFormat2(context: WriteContext, code: 'EILSEQ' | 'EPERM', path: string, what: string) {
+  if (context.format() !== 1) return;
+  const { message, next } = needsFormat2(what);
+  throw refusal(code, path, message, next);
+}
+
+/** Release 1 would take a folder that holds other bytes than UTF-8 for damaged. */
+export function requireStorable(context: WriteContext, path: string, text = path, what = 'a name'): void {
+  if (!isWellFormed(text)) requireFormat2(context, 'EILSEQ', path, `${what} that is not UTF-8`);
 }
 
 /** Makes damage name the file that it hit. */

@@ -1,18 +1,36 @@
-import type { Attributes, Content, FileHandle, WritableFiles, WriteOptions } from '../api/files.ts';
+import type {
+  Attributes,
+  Content,
+  FileHandle,
+  SparseContent,
+  Special,
+  WritableFiles,
+  WriteOptions,
+} from '../api/files.ts';
 import type { Ref } from '../blocks/ref.ts';
+import { standsForBytes } from '../byte-names.ts';
 import { KIB } from '../bytes.ts';
 import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
-import { isWellFormed, pathOf, splitPath, utf8Length } from '../paths.ts';
+import { pathOf, splitPath, utf8Length } from '../paths.ts';
 import { LEASE_MS } from '../time.ts';
 import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry.ts';
-import { checkedAttributes, checkSize, newEntry, withExtendedAttribute } from './attributes.ts';
+import {
+  checkedAttributes,
+  checkedSpecial,
+  checkOrigin,
+  checkSize,
+  newEntry,
+  originOf,
+  withExtendedAttribute,
+  withOrigin,
+} from './attributes.ts';
 import { chunksIn } from './chunks.ts';
 import { FileContent } from './content.ts';
-import { naming, type WriteContext } from './context.ts';
+import { naming, requireFormat2, requireStorable, type WriteContext } from './context.ts';
 import { FileReader } from './file-reader.ts';
 import { addLink, freeSlot, makeFolders, moveName, placeFile, removeName, setName, slotAt } from './names.ts';
 import { PendingWrite } from './pending-write.ts';
-import { hasContent, isIntact } from './stored-data.ts';
+import { isIntact } from './stored-data.ts';
 
 const MOST_THUMBNAIL_BYTES = 64 * KIB;
 const MOST_TARGET_BYTES = 4095;
@@ -28,6 +46,7 @@ export class FileEditor extends FileReader implements WritableFiles {
   #namesToChange(path: string): string[] {
     const names = splitPath(path);
     this.workspace.context.requireWritable(path);
+    requireStorable(this.workspace.context, path);
     return names;
   }
 
@@ -44,9 +63,14 @@ export class FileEditor extends FileReader implements WritableFiles {
     return { names, make: () => newEntry(this.#platform, kind, context.dot(), attributes) };
   }
 
-  async writeFile(path: string, content: Content, options: WriteOptions = {}): Promise<void> {
+  writeFile(path: string, content: Content, options?: WriteOptions): Promise<void> {
+    return this.writeSparseFile(path, content, options);
+  }
+
+  async writeSparseFile(path: string, content: SparseContent, options: WriteOptions = {}): Promise<void> {
     const { workspace } = this;
     checkSize(path, options.sizeHint ?? 0);
+    checkOrigin(path, options.origin);
     const { names, make } = await this.#prepare(path, 'file', options);
     // A place that cannot take the file is refused before any content is read.
     await workspace.tree.folder(names, names.length - 1);
@@ -57,7 +81,12 @@ export class FileEditor extends FileReader implements WritableFiles {
       const thumbnail = options.thumbnail && (await this.#storeThumbnail(path, options.thumbnail));
       const data = await this.#storeContent(path, content, options);
       await this.#locked(path, () =>
-        placeFile(workspace, names, Object.assign(make(), data, { thumbnail }), write),
+        placeFile(
+          workspace,
+          names,
+          withOrigin(Object.assign(make(), data, { thumbnail }), options.origin),
+          write,
+        ),
       );
     } finally {
       workspace.pendingWrites.delete(write);
@@ -69,12 +98,23 @@ export class FileEditor extends FileReader implements WritableFiles {
     return entry.kind !== 'file' || isIntact(this.workspace.context.trees, entry);
   }
 
-  async hasContent(path: string, read: Parameters<typeof hasContent>[2]): Promise<boolean> {
-    const { entry, file } = await this.require(path);
-    return entry.kind === 'file' && !file?.isChanged && hasContent(this.workspace.context.trees, entry, read);
+  async setOrigin(path: string, origin: string, ctime: number): Promise<void> {
+    const { workspace } = this;
+    const names = this.#namesToChange(path);
+    checkOrigin(path, origin);
+    await this.#locked(path, async () => {
+      const { file, entry, shown } = await this.require(path);
+      if (file || entry.kind !== 'file' || entry.ctime !== ctime) return;
+      const folder = await workspace.tree.folder(names, names.length - 1);
+      const versions = await (shown.link ? workspace.tree.links.get(entry.id) : folder.versions(shown.name));
+      if (versions.length !== 1) return;
+      // The dot stays, so that another writer's edit or delete wins with no conflict.
+      if (shown.link) workspace.tree.links.set(entry.id, [withOrigin(entry, origin)]);
+      else folder.set(shown.name, [withOrigin(entry, origin)]);
+    });
   }
 
-  async #storeContent(path: string, content: Content, options: WriteOptions): Promise<FileData> {
+  async #storeContent(path: string, content: SparseContent, options: WriteOptions): Promise<FileData> {
     const shared = this.workspace.context;
     const context: WriteContext = options.verify
       ? { ...shared, storeChunk: (plain, hash) => shared.storeChunk(plain, hash, true) }
@@ -84,6 +124,13 @@ export class FileEditor extends FileReader implements WritableFiles {
     let announced = options.sizeHint ?? (content instanceof Uint8Array ? content.length : 0);
     await context.room(announced);
     for await (const piece of content instanceof Uint8Array ? [content] : content) {
+      if (typeof piece === 'number') {
+        checkSize(path, piece);
+        checkSize(path, file.size + piece);
+        await file.truncate(file.size + piece);
+        announced += piece;
+        continue;
+      }
       for (let at = 0; at < piece.length; at += LONGEST_WRITE) {
         const part = piece.subarray(at, at + LONGEST_WRITE);
         throwIfCancelled(options.signal);
@@ -132,12 +179,22 @@ export class FileEditor extends FileReader implements WritableFiles {
   async symlink(path: string, target: string, attributes: Partial<Attributes> = {}): Promise<void> {
     const size = utf8Length(target);
     if (size > MOST_TARGET_BYTES) throw refusal('ENAMETOOLONG', path, 'the target is too long');
-    if (!isWellFormed(target)) throw refusal('EILSEQ', path, 'the target is not valid UTF-8');
+    if (!standsForBytes(target)) throw refusal('EILSEQ', path, 'the target is not valid UTF-8');
     if (size === 0 || target.includes('\0'))
       throw refusal('EINVAL', path, 'the target is empty or holds NUL');
     const { names, make } = await this.#prepare(path, 'symlink', attributes);
+    requireStorable(this.workspace.context, path, target, 'a target');
     await this.#locked(path, async () => {
       setName(this.workspace, await freeSlot(this.workspace, names), { ...make(), target, size });
+    });
+  }
+
+  async makeSpecial(path: string, given: Special, attributes: Partial<Attributes> = {}): Promise<void> {
+    const special = checkedSpecial(path, given);
+    const { names, make } = await this.#prepare(path, 'file', attributes);
+    requireFormat2(this.workspace.context, 'EPERM', path, `a ${special.type.replace('-', ' ')}`);
+    await this.#locked(path, async () => {
+      setName(this.workspace, await freeSlot(this.workspace, names), { ...make(), special });
     });
   }
 
@@ -162,7 +219,10 @@ export class FileEditor extends FileReader implements WritableFiles {
   }
 
   setExtendedAttribute(path: string, name: string, value: Uint8Array | undefined): Promise<void> {
-    return this.#update(path, (entry) => withExtendedAttribute(path, entry, name, value));
+    return this.#update(path, (entry) => {
+      requireStorable(this.workspace.context, path, name, "an attribute's name");
+      return withExtendedAttribute(path, entry, name, value);
+    });
   }
 
   async setThumbnail(path: string, thumbnail: Uint8Array): Promise<void> {
@@ -178,7 +238,10 @@ export class FileEditor extends FileReader implements WritableFiles {
     await this.#locked(path, async () => {
       const { file, entry, shown } = await this.require(path);
       if (file) return file.update(patchFor(entry));
-      const changed = { ...entry, ...patchFor(entry), ctime: this.#platform.now() };
+      const changed = withOrigin(
+        { ...entry, ...patchFor(entry), ctime: this.#platform.now() },
+        originOf(entry),
+      );
       if (isDirectory(entry)) {
         const folder = await workspace.tree.folder(names);
         folder.entry = changed;

@@ -1,6 +1,7 @@
 import type { DirectoryEntry, FileHandle, Files, Stat } from '../api/files.ts';
 import type { ByteRange } from '../api/store.ts';
 import type { Ref } from '../blocks/ref.ts';
+import { MIB } from '../bytes.ts';
 import { hasCode, refusal } from '../errors.ts';
 import { joinPath, pathOf, splitPath } from '../paths.ts';
 import type { Shown } from '../tree/conflicts.ts';
@@ -12,7 +13,13 @@ import { FileContent } from './content.ts';
 import { naming } from './context.ts';
 import { Handle, type HandleOwner, type OpenFile } from './open-file.ts';
 import { streamContent } from './readahead.ts';
+import { hasContent } from './stored-data.ts';
 import type { Workspace } from './workspace.ts';
+
+/** Reading through a short hole is cheaper than starting the readahead again. */
+const LEAST_HOLE = 4 * MIB;
+/** A range ends here, so that reading can start before a huge file's whole list of chunks is fetched. */
+const LONG_RANGE = 1024 * MIB;
 
 interface Found {
   path: string;
@@ -121,6 +128,39 @@ export class FileReader implements Files {
     } catch (error) {
       throw naming(path, error);
     }
+  }
+
+  async *dataRanges(path: string): AsyncGenerator<ByteRange> {
+    const { file, entry } = await this.#requireFile(path);
+    if (file || entry.inline) return yield { start: 0, end: file?.content.size ?? entry.size };
+    let range: ByteRange | undefined;
+    try {
+      for await (const { offset, ref } of chunksIn(this.workspace.context.trees, entry)) {
+        if (
+          range &&
+          offset >= range.end &&
+          (offset - range.end >= LEAST_HOLE || offset - range.start >= LONG_RANGE)
+        ) {
+          yield range;
+          range = undefined;
+        }
+        range ??= { start: offset, end: offset };
+        range.end = Math.min(entry.size, Math.max(range.end, offset + ref.size));
+      }
+    } catch (error) {
+      throw naming(path, error);
+    }
+    if (range) yield range;
+  }
+
+  async hasContent(
+    path: string,
+    read: (position: number, length: number) => Promise<Uint8Array>,
+    skipHole?: (position: number) => number,
+  ): Promise<boolean> {
+    const { entry, file } = await this.require(path);
+    const { trees } = this.workspace.context;
+    return entry.kind === 'file' && !file?.isChanged && hasContent(trees, entry, read, skipHole);
   }
 
   async extendedAttributes(path: string): Promise<Map<string, Uint8Array>> {

@@ -7,6 +7,7 @@ import { type Entry, FILE_ID_BYTES, isDirectory, linkTo, restamped } from '../tr
 import type { Folder } from '../tree/folder.ts';
 import type { Slot, WorkingTree } from '../tree/working-tree.ts';
 import { newEntry } from './attributes.ts';
+import { requireStorable } from './context.ts';
 import type { PendingWrite } from './pending-write.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -22,6 +23,7 @@ export function slotAt(
 ): Promise<Slot> {
   if (names.length === 0)
     throw refusal(ifRoot, '/', ifRoot === 'EBUSY' ? 'the top folder always stays' : undefined);
+  requireStorable(workspace.context, pathOf(names));
   return workspace.tree.slot(names, workspace.context.dot());
 }
 
@@ -67,7 +69,7 @@ export async function placeFile(workspace: Workspace, names: string[], entry: En
   }
   if (old && isDirectory(old.entry)) throw refusal('EISDIR', pathOf(names));
   await vacate(workspace, names, old);
-  if (old) folder.set(name, [old.link ? entry : { ...entry, id: old.entry.id }]);
+  if (old) folder.set(name, [old.link || old.entry.special ? entry : { ...entry, id: old.entry.id }]);
   else setName(workspace, slot, entry);
 }
 
@@ -167,6 +169,7 @@ export async function graft(workspace: Workspace, names: string[], source: Worki
     linked.push(file);
     for (const name of group) await name.folder.replaceLink(name, [linkTo(file, dot), ...copies]);
   }
+  requireStorable(context, pathOf(names));
   await makeFolders(workspace, names.slice(0, -1));
   const slot = names.length > 0 ? await slotAt(workspace, names, 'EISDIR') : undefined;
   await vacate(workspace, names, slot ? slot.shown : await tree.find([]));

@@ -46,9 +46,14 @@ export class OpenFile {
   }
 
   edit(change: (content: FileContent) => Promise<void>): Promise<void> {
+    if (this.entry.special) throw refusal('EINVAL', this.path, 'a pipe, socket or device has no contents');
     return this.#changes.run(async () => {
       // Marked first, since a change that fails part way has still changed the file.
-      this.update({ mtime: this.#context.trees.blocks.platform.now(), thumbnail: undefined });
+      this.update({
+        mtime: this.#context.trees.blocks.platform.now(),
+        thumbnail: undefined,
+        origin: undefined,
+      });
       await change(this.content).catch((error) => Promise.reject(naming(this.path, error)));
     });
   }

@@ -23,10 +23,11 @@ export async function hasContent(
   trees: BTrees,
   data: FileData,
   read: (position: number, length: number) => Promise<Uint8Array>,
+  skipHole = (position: number) => position,
 ): Promise<boolean> {
   let position = 0;
   const isHoleUpTo = async (end: number) => {
-    for (; position < end; position += BLOCK_BYTES) {
+    for (position = skipHole(position); position < end; position = skipHole(position + BLOCK_BYTES)) {
       const length = Math.min(BLOCK_BYTES, end - position);
       const bytes = await read(position, length);
       if (bytes.length < length || !isAllZero(bytes)) return false;

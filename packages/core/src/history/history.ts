@@ -1,4 +1,5 @@
 import type { Deleted, Difference, History, Moment, PastFiles, PastState } from '../api/volume.ts';
+import { isWellFormed } from '../byte-names.ts';
 import { stampAfter } from '../commits/dating.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -7,7 +8,7 @@ import { readOnlyContext } from '../files/context.ts';
 import { FileReader } from '../files/file-reader.ts';
 import { graft } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
-import { isValidName, isWellFormed, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
+import { isValidName, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
 import { findDeleted } from './deleted.ts';
 import { differences } from './differences.ts';
 import { forgetPaths, forgettable } from './forget.ts';

@@ -50,7 +50,8 @@ async function redact(workspace: Workspace, names: string[], { path, start, end 
   const { tree, context } = workspace;
   for (const [i, copy] of (await requireShown(workspace, names, path)).entries()) {
     const { folder, name, shown } = await tree.slot(copy, context.dot());
-    if (shown?.entry.kind !== 'file') throw refusal('EINVAL', path, 'only a file can be redacted');
+    if (shown?.entry.kind !== 'file' || shown.entry.special)
+      throw refusal('EINVAL', path, 'only a file can be redacted');
     const { entry } = shown;
     const isRange = Number.isSafeInteger(start) && start >= 0 && end > start;
     if (!isRange || (i === 0 && start >= entry.size)) {
@@ -69,7 +70,13 @@ async function redact(workspace: Workspace, names: string[], { path, start, end 
       await content.write(context, at, zeros.subarray(at % BLOCK_BYTES, (at % BLOCK_BYTES) + stop - at));
     }
     // A field that a later version added may be derived from the content, as the thumbnail is.
-    const cut = { ...entry, ...(await content.finish(context)), thumbnail: undefined, unknown: undefined };
+    const cut = {
+      ...entry,
+      ...(await content.finish(context)),
+      thumbnail: undefined,
+      origin: undefined,
+      unknown: undefined,
+    };
     if (shown.link) await tree.updateLinked(cut);
     else folder.set(name, [cut]);
   }

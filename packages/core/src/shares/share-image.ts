@@ -7,6 +7,7 @@ import { seal } from '../crypto/sealing.ts';
 import { clockCodec } from '../dot.ts';
 import {
   bytes,
+  byteText,
   decode,
   type Extensible,
   encode,
@@ -15,7 +16,6 @@ import {
   float,
   list,
   record,
-  text,
   tuple,
 } from '../encoding/codec.ts';
 import { damage } from '../errors.ts';
@@ -51,7 +51,7 @@ const contentCodec = record<ShareContent>({
   map: [5, mapCodec],
   masks: [6, list(tuple({ id: imageIdCodec, key: fixed(KEY_BYTES) }))],
   extents: [7, list(extentCodec)],
-  name: [8, text, 'optional'],
+  name: [8, byteText, 'optional'],
   follow: [9, flag, 'optional'],
 });
 

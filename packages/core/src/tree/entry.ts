@@ -1,4 +1,4 @@
-import type { Attributes, FileKind } from '../api/files.ts';
+import type { Attributes, FileKind, Special } from '../api/files.ts';
 import { sameRoot } from '../blocks/btree.ts';
 import { type Ref, refCodec } from '../blocks/ref.ts';
 import { EMPTY, equalBytes } from '../bytes.ts';
@@ -6,6 +6,7 @@ import { type Dot, dotCodec } from '../dot.ts';
 import {
   atMost,
   bytes,
+  byteText,
   type Extensible,
   float,
   hex,
@@ -57,8 +58,15 @@ export interface Entry extends Attributes, FileData, Extensible {
   totals?: Totals;
   /** In the link table: how many names the file has. */
   names?: number;
+  special?: Special;
+  /** It holds only while `ctime` is the entry's, since release 1 keeps this field when it changes the contents. */
+  origin?: { note: string; ctime: number };
 }
 
+export const SPECIAL_TYPES = ['pipe', 'socket', 'character-device', 'block-device'] as const;
+export const MAX_DEVICE_NUMBER = 2 ** 32 - 1;
+
+const deviceNumber = atMost(MAX_DEVICE_NUMBER, 'device number');
 const fileOffset = atMost(MAX_FILE_BYTES, 'file offset');
 
 export const entryCodec = record<Entry>({
@@ -77,11 +85,17 @@ export const entryCodec = record<Entry>({
   inline: [13, bytes, 'optional'],
   chunks: [14, list(tuple<Chunk>({ offset: fileOffset, ref: refCodec })), 'optional'],
   tree: [15, refCodec, 'optional'],
-  target: [16, text, 'optional'],
-  xattrs: [17, list(tuple({ name: text, value: bytes })), 'optional'],
+  target: [16, byteText, 'optional'],
+  xattrs: [17, list(tuple({ name: byteText, value: bytes })), 'optional'],
   thumbnail: [18, refCodec, 'optional'],
   totals: [19, tuple<Totals>({ files: uint, directories: uint, conflicts: uint, links: uint }), 'optional'],
   names: [20, uint, 'optional'],
+  special: [
+    25,
+    tuple<Special>({ type: oneOf(SPECIAL_TYPES), major: deviceNumber, minor: deviceNumber }),
+    'optional',
+  ],
+  origin: [26, tuple({ note: text, ctime: float }), 'optional'],
 });
 
 /** A name has several versions only after concurrent changes. */
@@ -102,6 +116,9 @@ export function sameContent(a: Entry, b: Entry): boolean {
     a.kind === b.kind &&
     a.size === b.size &&
     a.target === b.target &&
+    a.special?.type === b.special?.type &&
+    a.special?.major === b.special?.major &&
+    a.special?.minor === b.special?.minor &&
     equalBytes(a.inline ?? EMPTY, b.inline ?? EMPTY) &&
     sameRoot(a.tree, b.tree) &&
     ours.length === theirs.length &&

@@ -77,7 +77,10 @@ export class Pruner {
     const lostThumbnail = entry.thumbnail && (await this.#finder.isLost(entry.thumbnail));
     if (isWhole && !lostThumbnail) return { entry, isWhole };
     const data = isWhole ? {} : await withChunks(this.#trees, {}, kept);
-    return { entry: { ...entry, ...data, thumbnail: undefined, dot: this.#dot() }, isWhole };
+    return {
+      entry: { ...entry, ...data, thumbnail: undefined, origin: undefined, dot: this.#dot() },
+      isWhole,
+    };
   }
 
   /** Undefined if it lost nothing. */

@@ -3,7 +3,10 @@ import type { Primitives } from './primitives.ts';
 /** A kernel request, which must be answered exactly once. */
 export type Request = number;
 
-/** Inode, mode, links, uid, gid, size, atime, mtime and ctime in milliseconds, and seconds to cache them. */
+/**
+ * Inode, mode, links, uid, gid, size, atime, mtime and ctime in milliseconds, seconds to cache them, and a
+ * device's two numbers.
+ */
 export type EntryFields = Float64Array;
 
 /** The patched fuse-native module. A reply is false if the kernel had stopped waiting for it. */
@@ -38,12 +41,12 @@ export interface Addon {
   /** The room that an extended attribute, or the list of them, needs. */
   replyLength(request: Request, length: number): boolean;
   replySpace(request: Request, blockBytes: number, blocks: number, freeBlocks: number): boolean;
-  /** As many entries from index `first` on as fit in `bytes`. */
+  /** As many entries from index `first` on as fit in `bytes`. A name that is not UTF-8 is given as bytes. */
   replyDirectory(
     request: Request,
     bytes: number,
     first: number,
-    names: string[],
+    names: (string | Uint8Array)[],
     inodes: number[],
     modes: number[],
   ): boolean;

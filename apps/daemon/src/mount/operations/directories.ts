@@ -1,11 +1,13 @@
+import { TYPE_BITS, typeBitsOf } from '@ffs/client';
+import { isWellFormed, nameToBytes } from '@ffs/core';
 import type { Request } from '../binding/addon.ts';
-import { type Context, TYPE_BITS } from '../context.ts';
+import type { Context } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import { type Inode, numberOf } from '../inode.ts';
 
 /** Columns take a fraction of the memory of one object per entry. */
 interface Listing {
-  names: string[];
+  names: (string | Uint8Array)[];
   numbers: number[];
   modes: number[];
 }
@@ -17,16 +19,17 @@ export function directoryOperations(context: Context) {
 
   async function list(inode: Inode): Promise<Listing> {
     const { path } = await inodes.locate(inode);
-    const listing = {
+    const listing: Listing = {
       names: ['.', '..'],
       numbers: [inode.number, (inode.names[0]?.parent ?? inode).number],
       modes: [TYPE_BITS.directory, TYPE_BITS.directory],
     };
-    for await (const { name, kind, id } of view.list(path)) {
+    for await (const stat of view.list(path)) {
+      const { name, id } = stat;
       const known = inode.children?.get(name);
-      listing.names.push(name);
+      listing.names.push(isWellFormed(name) ? name : nameToBytes(name));
       listing.numbers.push(known?.id === id ? known.number : numberOf(id));
-      listing.modes.push(TYPE_BITS[kind]);
+      listing.modes.push(typeBitsOf(stat));
     }
     return listing;
   }

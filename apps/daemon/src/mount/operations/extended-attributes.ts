@@ -1,3 +1,4 @@
+import { nameToBytes } from '@ffs/core';
 import type { Request } from '../binding/addon.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errno.ts';
@@ -42,7 +43,7 @@ export function extendedAttributeOperations({ kernel, buffers, inodes, view }: C
 
     async listxattr(request: Request, number: number, room: number) {
       const names = [...(await attributesOf(number)).keys()].filter(isSupported);
-      replyWithin(request, room, Buffer.from(names.map((name) => `${name}\0`).join('')));
+      replyWithin(request, room, nameToBytes(names.map((name) => `${name}\0`).join('')));
     },
 
     /** The value is copied at once, before the request waits for its turn. */

@@ -1,3 +1,4 @@
+import { nameFromBytes } from '@ffs/core';
 import type { Request } from '../binding/addon.ts';
 import type { Context } from '../context.ts';
 import { errnoOf, needsExplaining, Refusal } from '../errno.ts';
@@ -22,6 +23,15 @@ export interface Services {
   onError(error: unknown): void;
 }
 
+/** The binding passes a name that is not UTF-8 as bytes. */
+function withNames<Rest extends unknown[]>(values: Rest): Rest {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value instanceof Uint8Array) values[i] = nameFromBytes(value);
+  }
+  return values;
+}
+
 /** The handlers that native/requests.c calls, by name. */
 export function handlersOf(context: Context, services: Services) {
   const { kernel, inodes } = context;
@@ -29,14 +39,14 @@ export function handlersOf(context: Context, services: Services) {
 
   function refuse(request: Request, error: unknown): void {
     const errno = errnoOf(error);
-    if (needsExplaining(errno)) services.onError(error);
+    if (needsExplaining(errno, error)) services.onError(error);
     kernel.replyStatus(request, errno);
   }
 
   const atOnce =
     <Rest extends unknown[]>(operation: Operation<Rest>) =>
     (request: Request, ...rest: Rest) =>
-      void operation(request, ...rest).catch((error) => refuse(request, error));
+      void operation(request, ...withNames(rest)).catch((error) => refuse(request, error));
   const locking =
     (alone: boolean) =>
     <Rest extends unknown[]>(operation: Operation<Rest>) =>
@@ -73,7 +83,7 @@ export function handlersOf(context: Context, services: Services) {
     releasedir: atOnce(directories.releasedir),
     // Linux asks for a file's capabilities before its first write, so this refusal is worth a short cut.
     getxattr: (...request: Parameters<typeof getxattr>) =>
-      isSupported(request[2]) ? getxattr(...request) : refuse(request[0], NOT_SUPPORTED),
+      isSupported(String(request[2])) ? getxattr(...request) : refuse(request[0], NOT_SUPPORTED),
     listxattr: usingPaths(extended.listxattr),
     removexattr: usingPaths(extended.removexattr),
     setxattr: atOnce((...request: Parameters<typeof extended.setxattr>) =>

@@ -1,4 +1,5 @@
-import { constants } from 'node:fs';
+import { specialTypeOf } from '@ffs/client';
+import { nameToBytes } from '@ffs/core';
 import type { Request } from '../binding/addon.ts';
 import { type Context, SET_GROUP_ID } from '../context.ts';
 import { Refusal } from '../errno.ts';
@@ -52,12 +53,15 @@ export function nameOperations(context: Context) {
       mode: number,
       uid: number,
       gid: number,
+      major: number,
+      minor: number,
     ) {
-      // A volume holds no pipes, sockets or devices.
-      if ((mode & constants.S_IFMT) !== constants.S_IFREG) throw new Refusal('EPERM');
       const parent = inodes.get(parentNumber);
       const { files, path } = await placeOf(parent, name);
-      await (await files.create(path, context.newAttributes(parent, mode, uid, gid))).close();
+      const [type, attributes] = [specialTypeOf(mode), context.newAttributes(parent, mode, uid, gid)];
+      if (!type) await (await files.create(path, attributes)).close();
+      else if (files.makeSpecial) await files.makeSpecial(path, { type, major, minor }, attributes);
+      else throw new Refusal('EPERM');
       await replyMade(request, parent, name);
     },
 
@@ -77,7 +81,7 @@ export function nameOperations(context: Context) {
 
     async readlink(request: Request, number: number) {
       const { stat } = await inodes.locate(inodes.get(number));
-      kernel.replyData(request, [Buffer.from(stat.target ?? '')]);
+      kernel.replyData(request, [nameToBytes(stat.target ?? '')]);
     },
 
     async link(request: Request, number: number, parentNumber: number, name: string) {

@@ -41,6 +41,7 @@ static struct fuse_entry_param entry_of(napi_env env, napi_value array) {
   entry.attr.st_uid = fields[3];
   entry.attr.st_gid = fields[4];
   entry.attr.st_size = fields[5];
+  entry.attr.st_rdev = makedev((unsigned) fields[10], (unsigned) fields[11]);
   entry.attr.st_blocks = ceil(fields[5] / 512);
   entry.attr.st_blksize = PREFERRED_IO_BYTES;
   entry.attr.st_atim = timespec_of(fields[6]);
@@ -123,7 +124,11 @@ NAPI_METHOD(replyDirectory) {
     napi_get_element(env, argv[3], index, &name);
     napi_get_element(env, argv[4], index, &inode);
     napi_get_element(env, argv[5], index, &mode);
-    napi_get_value_string_utf8(env, name, text, sizeof text, NULL);
+    if (napi_get_value_string_utf8(env, name, text, sizeof text, NULL) != napi_ok) {
+      size_t name_length = 0;
+      const char *bytes = array_of(env, name, &name_length);
+      snprintf(text, sizeof text, "%.*s", (int) name_length, bytes);
+    }
     struct stat attributes = { .st_ino = number_of(env, inode), .st_mode = number_of(env, mode) };
     size_t length = fuse_add_direntry(req, buffer + used, size - used, text, &attributes, index + 1);
     if (length > size - used) break;

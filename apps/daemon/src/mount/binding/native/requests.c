@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
+#ifdef __linux__
+#include <sys/sysmacros.h>
+#endif
 
 #define OPERATIONS(X) \
   X(init) X(destroy) X(lookup) X(forget) X(getattr) X(setattr) X(readlink) X(mknod) X(mkdir) X(unlink) \
@@ -18,39 +21,34 @@ enum { OPERATIONS(AS_CODE) };
 // Requests that JavaScript has been given and has not answered.
 static unsigned unanswered;
 
-// V8 turns bytes that are not UTF-8 into U+FFFD, which would merge names. Only valid text comes back equal.
-static bool create_exact_string(napi_env env, const char *text, napi_value *result) {
+// V8 turns bytes that are not UTF-8 into U+FFFD, which would merge names. Such a name goes as a buffer.
+static void create_name(napi_env env, const char *text, napi_value *result) {
   char copy[PATH_MAX + 8];
   size_t length = strlen(text), copied;
   napi_create_string_utf8(env, text, length, result);
   napi_get_value_string_utf8(env, *result, copy, sizeof copy, &copied);
-  return copied == length && memcmp(copy, text, length) == 0;
+  if (copied != length || memcmp(copy, text, length) != 0) napi_create_buffer_copy(env, length, text, NULL, result);
 }
 
-// Each letter of `types` takes one argument: n a double (NAN for undefined), s a string.
+// Each letter of `types` takes one argument: n a double (NAN for undefined), s a name.
 static void call_handler(fuse_thread_t *ft, int op, fuse_req_t req, const char *types, ...) {
   va_list values;
   va_start(values, types);
   FUSE_NATIVE_CALLBACK(ft->handlers[op], {
     napi_value argv[MAX_ARGUMENTS];
     size_t argc = 0;
-    bool exact = true;
     napi_create_double(env, (double) (uintptr_t) req, &argv[argc++]);
     for (; *types; types++, argc++) {
       if (*types == 's') {
-        exact &= create_exact_string(env, va_arg(values, const char *), &argv[argc]);
+        create_name(env, va_arg(values, const char *), &argv[argc]);
         continue;
       }
       double number = va_arg(values, double);
       if (isnan(number)) napi_get_undefined(env, &argv[argc]);
       else napi_create_double(env, number, &argv[argc]);
     }
-    if (exact) {
-      if (req) unanswered++;
-      NAPI_MAKE_CALLBACK(env, NULL, ctx, callback, argc, argv, NULL)
-    } else {
-      fuse_reply_err(req, EILSEQ);
-    }
+    if (req) unanswered++;
+    NAPI_MAKE_CALLBACK(env, NULL, ctx, callback, argc, argv, NULL)
   })
   va_end(values);
 }
@@ -96,7 +94,7 @@ static void on_readlink(fuse_req_t req, fuse_ino_t inode) {
 }
 
 static void on_mknod(fuse_req_t req, fuse_ino_t parent, const char *name, mode_t mode, dev_t device) {
-  FORWARD(mknod, "nsnnn", N(parent), name, N(mode), CALLER);
+  FORWARD(mknod, "nsnnnnn", N(parent), name, N(mode), CALLER, N(major(device)), N(minor(device)));
 }
 
 static void on_mkdir(fuse_req_t req, fuse_ino_t parent, const char *name, mode_t mode) {
