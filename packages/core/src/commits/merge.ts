@@ -1,5 +1,6 @@
 import type { BTrees } from '../blocks/btree.ts';
-import { runKey } from '../blocks/dedup-index.ts';
+import { indexOf, runKey } from '../blocks/dedup-index.ts';
+import { pagedRunKey } from '../blocks/paged-run.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { equalBytes, toHex } from '../bytes.ts';
 import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
@@ -75,7 +76,10 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
       ...merged,
       // Marks that one side has voided, after two collectors ran at once, stay void.
       collection: b.collection?.marks.length === 0 ? b.collection : a.collection,
-      index: await kept(a.index, b.index, runKey),
+      ...indexOf(
+        await kept(a.index, b.index, runKey),
+        await kept(a.pagedIndex ?? [], b.pagedIndex ?? [], pagedRunKey),
+      ),
       pins: distinctPins([...a.pins, ...b.pins]),
     };
   }
@@ -90,5 +94,5 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
   const [later] = [a.collection, b.collection]
     .filter((c) => c !== undefined)
     .sort((x, y) => compareDots(y.dot, x.dot));
-  return { ...merged, collection: { ...later, marks: [] }, index: [], pins: [] };
+  return { ...merged, collection: { ...later, marks: [] }, ...indexOf([], []), pins: [] };
 }

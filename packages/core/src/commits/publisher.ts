@@ -5,6 +5,7 @@ import { idOf } from '../images/image-entry.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf, type Stamp } from './dating.ts';
+import { formatOf } from './format.ts';
 import { findView, hasItsMetadata } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
@@ -191,7 +192,8 @@ export class Publisher {
       await replica.flush();
       const pinned = new Set(commits.listed().map(({ dot }) => dot.writer));
       const seen = await spillClocks(trees, replica.state.seen, pinned);
-      replica.amend({ ...dated, seen, index: await replica.index.flush(replica.state.index, replica.dot) });
+      const index = await replica.index.flush(replica.state, replica.dot, formatOf(replica.state) === 2);
+      replica.amend({ ...dated, seen, ...index });
       this.#pending = new PendingCommit(replica);
       return this.#pending;
     });

@@ -1,6 +1,7 @@
 import type { Settings } from '../api/volume.ts';
 import type { Root } from '../blocks/btree.ts';
-import { type IndexRun, runCodec } from '../blocks/dedup-index.ts';
+import { runCodec, type StoredIndex } from '../blocks/dedup-index.ts';
+import { pagedRunCodec } from '../blocks/paged-run.ts';
 import { type Ref, refCodec } from '../blocks/ref.ts';
 import { clockCodec, type Dot, dotCodec } from '../dot.ts';
 import {
@@ -66,7 +67,7 @@ export interface Pin extends Tree, Extensible {
 }
 
 /** Everything that a commit says about the volume. Never changed once it is made. */
-export interface State extends Tree, Extensible {
+export interface State extends Tree, StoredIndex, Extensible {
   /** Later than that of every state before it. For showing, use `dateOf`. */
   time: number;
   dating?: Dating;
@@ -77,7 +78,6 @@ export interface State extends Tree, Extensible {
   roots?: Root;
   settings: StoredSettings;
   map: ImageEntry[];
-  index: IndexRun[];
   collection?: Collection;
   pins: Pin[];
   /** What a program must know to read this state, and to write it. */
@@ -131,6 +131,7 @@ export const stateCodec = record<State>({
   readFeatures: [12, featuresCodec],
   writeFeatures: [13, featuresCodec],
   dating: [14, datingCodec, 'optional'],
+  pagedIndex: [17, list(pagedRunCodec), 'optional'],
 });
 
 /** `settings` with the given ones in place of its own, if they are valid. */

@@ -1,4 +1,4 @@
-import { addTo, sumOf } from '../collections.ts';
+import { addTo, partitionPoint, sumOf } from '../collections.ts';
 import { type Codec, list, tuple } from '../encoding/codec.ts';
 import { offsetCodec, segmentCodec } from '../images/image-entry.ts';
 
@@ -41,8 +41,12 @@ export class RangeSet {
 
   /** The parts of `range` that are in the set. */
   inside({ segment, offset, length }: SegmentRange): SegmentRange[] {
-    return this.#pairs(segment)
-      .filter(([start, end]) => start < offset + length && end > offset)
+    const pairs = this.#pairs(segment);
+    return pairs
+      .slice(
+        partitionPoint(pairs.length, (i) => pairs[i][1] <= offset),
+        partitionPoint(pairs.length, (i) => pairs[i][0] < offset + length),
+      )
       .map(([start, end]) => {
         const from = Math.max(start, offset);
         return { segment, offset: from, length: Math.min(end, offset + length) - from };

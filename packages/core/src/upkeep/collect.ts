@@ -51,12 +51,15 @@ function requireNewest({ view }: JobEngine): void {
 
 /** Finds what nothing uses, and which of that has waited out the grace period. */
 async function findUnused(engine: JobEngine, pass: Pass) {
-  const { reader, index } = engine;
+  const { reader, outbox } = engine;
   const grace = await Grace.of(engine, pass.graceMs, pass);
   pass.onProgress?.({ step: 'Finding what is in use', done: 0, total: 0 });
   const { live, pinned } = await liveBlocks(engine, pass.signal);
-  const runs = await index.filter(engine.state.index, engine.dot, (ref) => live.inside(ref).length > 0);
-  for (const ref of runs.flatMap((run) => run.blocks)) live.add(ref);
+  const index = await engine.index.sift(engine.state, {
+    keeps: (ref) => live.inside(ref).length > 0,
+    room: () => outbox.drain(),
+  });
+  for (const ref of index.staying) live.add(ref);
 
   const entries = await reader.pages.expand(engine.state.map);
   const dead = new RangeSet(
@@ -71,7 +74,7 @@ async function findUnused(engine: JobEngine, pass: Pass) {
   const { ripe } = marks;
   const ripeOrphans = orphans.filter(({ id, dot }) => ripe.orphans.has(id) || pass.refused.has(dot.writer));
   const waitingBytes = lengthOf(dead) - lengthOf(ripe.ranges) + bytesOf(orphans) - bytesOf(ripeOrphans);
-  return { entries, runs, marks, ripe: ripe.ranges, ripeOrphans, waitingBytes };
+  return { entries, index, marks, ripe: ripe.ranges, ripeOrphans, waitingBytes };
 }
 
 async function collectOnce(engine: JobEngine, pass: Pass) {
@@ -84,7 +87,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
       : 0;
   if (statesForgotten === 0 && forget.length > 0) return undefined;
   const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine);
-  const { entries, runs, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
+  const { entries, index, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
   const planFor = (room?: number) =>
     planCollection(engine, entries, ripe, { everything: graceMs === 0, room });
   const made =
@@ -109,9 +112,10 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
 
   const lagMs = Math.min(catalog.lagMs, graceMs);
   const beforeCommit = async (draft: Draft) => {
+    const runs = await index.write(draft.dot);
     const time = catalog.now();
     const collection = { dot: draft.dot, marks: await marks.write(trees.blocks, time), time };
-    draft.amend({ collection, index: runs, pins: [] });
+    draft.amend({ collection, ...runs, pins: [] });
   };
   const survey = await Survey.of(engine, { signal });
   const moves = {

@@ -98,13 +98,15 @@ async function commitRepairs(
   // The index must not offer a lost block to whoever writes that file again.
   const doubtful = new RangeSet(unreadable.flatMap(({ extents }) => extents));
   const beforeCommit = async (draft: Draft) => {
-    const runs = engine.state.index.filter(
-      ({ blocks }) => !givesUp || blocks.every((ref) => doubtful.inside(ref).length === 0),
-    );
-    const kept = await index.filter(runs, engine.dot, (ref) => doubtful.inside(ref).length === 0);
+    const sifted = await index.sift(engine.state, {
+      keeps: (ref) => doubtful.inside(ref).length === 0,
+      isLost: (ref) => Boolean(givesUp) && doubtful.inside(ref).length > 0,
+      room: () => engine.outbox.drain(),
+    });
+    const kept = await sifted.write(engine.dot);
     // A new collection dot tells shares and other writers that images have moved.
     const collection = { marks: [], time: 0, ...engine.state.collection, dot: engine.dot };
-    draft.amend({ index: kept, collection });
+    draft.amend({ ...kept, collection });
   };
   const moves = {
     entries: survey.entries,

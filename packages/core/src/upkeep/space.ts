@@ -1,4 +1,5 @@
 import type { SpaceReport } from '../api/volume.ts';
+import { blocksOfIndex } from '../blocks/dedup-index.ts';
 import { groupBy, sumOf } from '../collections.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -53,7 +54,7 @@ async function findHolders(engine: Engine, signal: AbortSignal | undefined) {
     if (versionBytes > 0) versionsKeptUntil ??= time;
   }
   await addedBy(() => walkRoots(walker, state));
-  for (const ref of [...state.index.flatMap(({ blocks }) => blocks), ...(state.collection?.marks ?? [])])
+  for (const ref of [...(await blocksOfIndex(engine.trees, state)), ...(state.collection?.marks ?? [])])
     live.add(ref);
   return { live, held: { presentBytes, snapshotBytes, shareBytes, versionBytes }, versionsKeptUntil };
 }
