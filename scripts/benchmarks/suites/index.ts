@@ -7,6 +7,7 @@ import { firstLoad } from './first-load.ts';
 import { gallery } from './gallery.ts';
 import { imageSizes } from './image-sizes.ts';
 import { largeFile } from './large-file.ts';
+import { largeIndex } from './large-index.ts';
 import { manyFiles } from './many-files.ts';
 import { manyImages } from './many-images.ts';
 import { mountMemory } from './mount-memory.ts';
@@ -36,6 +37,7 @@ export const SUITES = [
   pools,
   manyFiles,
   manyImages,
+  largeIndex,
   imageSizes,
   compression,
   firstListing,

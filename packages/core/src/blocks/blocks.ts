@@ -8,6 +8,7 @@ import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader } from '../segments/segment-reader.ts';
 import { compressIfItPays } from './compression.ts';
+import { type Apart, compressInParts, joinParts } from './parts.ts';
 import { addressOf, BLOCK_BYTES, CODECS, type Ref } from './ref.ts';
 
 /** Where new blocks go. */
@@ -41,12 +42,12 @@ export class Blocks {
     this.#cache = new LRUCache({ maxSize: cacheBytes, sizeCalculation: ({ size }) => size + 512 });
   }
 
-  /** `plain` may be reused once this resolves. */
-  async write(stream: Stream, plain: Uint8Array, knownHash?: Uint8Array): Promise<Ref> {
+  /** `plain` may be reused once this resolves. Format 1 knows no `apart`, and compresses a block as one. */
+  async write(stream: Stream, plain: Uint8Array, knownHash?: Uint8Array, apart: Apart[] = []): Promise<Ref> {
     if (plain.length > BLOCK_BYTES) throw new RangeError(`A block of ${plain.length} bytes is too large.`);
     const hash = knownHash ?? (await this.platform.sha256(plain));
-    const deflated = this.#sink.compresses() ? await compressIfItPays(this.platform, plain) : undefined;
-    const { key, pieces } = await sealUnderFreshKey(this.platform, deflated ?? plain);
+    const { packed, codec } = await this.#compress(plain, apart);
+    const { key, pieces } = await sealUnderFreshKey(this.platform, packed);
     const { segment, offset, length } = this.#sink.append(stream, pieces);
     return {
       hash,
@@ -55,8 +56,18 @@ export class Blocks {
       offset,
       length,
       size: plain.length,
-      codec: deflated ? CODECS.deflate : CODECS.none,
+      codec,
     };
+  }
+
+  async #compress(plain: Uint8Array, apart: Apart[]): Promise<{ packed: Uint8Array; codec: number }> {
+    const asIs = { packed: plain, codec: CODECS.none };
+    if (!this.#sink.compresses()) return asIs;
+    const [packed, codec] =
+      apart.length > 0 && this.#sink.format() === 2
+        ? [await compressInParts(this.platform, plain, apart), CODECS.parts]
+        : [await compressIfItPays(this.platform, plain), CODECS.deflate];
+    return packed ? { packed, codec } : asIs;
   }
 
   read(ref: Ref): Promise<Uint8Array> {
@@ -113,7 +124,7 @@ export class Blocks {
   }
 
   async #open(ref: Ref, sealed: Uint8Array): Promise<Uint8Array> {
-    if (ref.codec > CODECS.deflate) {
+    if (!Object.values(CODECS).includes(ref.codec)) {
       throw new FfsError(
         'newer-format',
         'A later version of FFS compressed this data. Upgrade FFS to read it.',
@@ -125,6 +136,7 @@ export class Blocks {
     let plain = await openWithFreshKey(this.platform, ref.key, sealed);
     try {
       if (plain && ref.codec === CODECS.deflate) plain = await this.platform.inflate(plain, ref.size);
+      if (plain && ref.codec === CODECS.parts) plain = await joinParts(this.platform, plain, ref.size);
     } catch (error) {
       throw damage('A block cannot be decompressed.', error);
     }

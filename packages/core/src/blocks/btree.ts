@@ -4,6 +4,7 @@ import { compareText, partitionPoint, sumOf } from '../collections.ts';
 import { atMost, bytes, byteText, decode, encode, list, tuple } from '../encoding/codec.ts';
 import { damage } from '../errors.ts';
 import type { Blocks } from './blocks.ts';
+import type { Apart } from './parts.ts';
 import { addressOf, type Ref, refCodec } from './ref.ts';
 
 const NODE_BYTES = 16 * KIB;
@@ -58,7 +59,11 @@ export class BTrees {
   /** Keys are often asked for in order. */
   #lastLeaf: { root: Ref; items: Item[] } | undefined;
 
-  constructor(blocks: Blocks, cacheBytes: number) {
+  readonly #apartIn: (value: Uint8Array) => Apart[];
+
+  /** `apartIn` says what of a leaf's value is not to be compressed with the keys. It may throw for other trees. */
+  constructor(blocks: Blocks, cacheBytes: number, apartIn: (value: Uint8Array) => Apart[] = () => []) {
+    this.#apartIn = apartIn;
     this.blocks = blocks;
     // A decoded node takes a few times its stored size.
     this.#nodes = new LRUCache({ maxSize: cacheBytes, sizeCalculation: ({ size }) => size * 3 + 512 });
@@ -189,9 +194,26 @@ export class BTrees {
 
   async write(node: Node): Promise<Ref> {
     const plain = encode(nodeCodec, node);
-    const ref = await this.blocks.write('metadata', plain);
     // Decoded afresh, or its values would keep the buffers of all its earlier versions alive.
-    this.#remember(ref, Promise.resolve(decodeNode(plain)));
+    const decoded = decodeNode(plain);
+    const ref = await this.blocks.write('metadata', plain, undefined, this.#apart(decoded, plain));
+    this.#remember(ref, Promise.resolve(decoded));
     return ref;
+  }
+
+  #apart({ height, items }: Node, plain: Uint8Array): Apart[] {
+    const inNode = ({ value }: Item) => {
+      const at = value.byteOffset - plain.byteOffset;
+      return this.#apartIn(value).map(({ start, end, group }) => ({
+        start: at + start,
+        end: at + end,
+        group,
+      }));
+    };
+    try {
+      return height === 0 ? items.flatMap(inNode) : [];
+    } catch {
+      return [];
+    }
   }
 }

@@ -6,7 +6,7 @@ import type { SegmentRange } from '../segments/ranges.ts';
 
 export const BLOCK_BYTES = 256 * KIB;
 export const HASH_BYTES = 32;
-export const CODECS = { none: 0, deflate: 1 };
+export const CODECS = { none: 0, deflate: 1, parts: 4 };
 
 /** Finds, opens and verifies one block, and nothing else. `length` is that of the sealed bytes. */
 export interface Ref extends SegmentRange {

@@ -15,6 +15,7 @@ import { ImageFetcher } from '../images/image-fetcher.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
 import { LEASE_MS } from '../time.ts';
+import { secretsIn } from '../tree/entry-secrets.ts';
 import { Table } from '../tree/table.ts';
 import type { Commit } from './commit-image.ts';
 import { CommitLoader } from './commit-loader.ts';
@@ -94,7 +95,7 @@ export class Replica implements HeadSource {
       append: this.outbox.spool.append.bind(this.outbox.spool),
     };
     const blocks = new Blocks(this.reader, sink, caches.blocks);
-    this.trees = new BTrees(blocks, caches.nodes);
+    this.trees = new BTrees(blocks, caches.nodes, secretsIn);
     this.commits = new CommitLoader(this.reader, keyring);
     // An index that has not been brought up to date may offer blocks that are about to be dropped.
     this.index = new DedupIndex(this.trees, () =>

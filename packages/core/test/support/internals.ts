@@ -1,4 +1,6 @@
 import type { OpenOptions } from '../../src/api/options.ts';
+import type { Store } from '../../src/api/store.ts';
+import { toArray } from '../../src/async.ts';
 import type { Environment } from '../../src/commits/environment.ts';
 import { Replica } from '../../src/commits/replica.ts';
 import { parseRecoveryKey } from '../../src/crypto/passwords.ts';
@@ -8,9 +10,9 @@ import { type ImageKind, Keyring } from '../../src/images/keyring.ts';
 import { parseLabel } from '../../src/images/label.ts';
 import { updateShareImages } from '../../src/shares/publish.ts';
 import { MemoryStore, testPlatform } from './index.ts';
-import type { TestVolume } from './volumes.ts';
+import type { Native, TestVolume } from './volumes.ts';
 
-function environmentOf(store: MemoryStore, keyring: Keyring): Environment {
+function environmentOf(store: Store, keyring: Keyring): Environment {
   const catalog = new Catalog(store, testPlatform, undefined);
   return { platform: testPlatform, catalog, keyring, local: undefined, warn() {} };
 }
@@ -24,6 +26,10 @@ export function blankReplica(): Replica {
 
 function keyringOf({ store, volume }: Pick<TestVolume, 'store' | 'volume'>): Keyring {
   const [{ label }] = store.files.values();
+  return keyringFor(volume, label);
+}
+
+function keyringFor(volume: Native, label: string): Keyring {
   return new Keyring(
     parseRecoveryKey(volume.keys.recoveryKey()) as Uint8Array,
     parseLabel(label)?.salt ?? '',
@@ -31,8 +37,17 @@ function keyringOf({ store, volume }: Pick<TestVolume, 'store' | 'volume'>): Key
 }
 
 /** The volume as the core's own parts see it. */
-export async function engineOf(test: TestVolume, options: OpenOptions = {}): Promise<Writer> {
-  const environment = environmentOf(test.store, keyringOf(test));
+export function engineOf(test: TestVolume, options: OpenOptions = {}): Promise<Writer> {
+  return writerIn(environmentOf(test.store, keyringOf(test)), options);
+}
+
+/** The same in any store. */
+export async function writerOn(store: Store, volume: Native): Promise<Writer> {
+  const [{ images }] = await toArray(store.list());
+  return writerIn(environmentOf(store, keyringFor(volume, images[0].label)), {});
+}
+
+async function writerIn(environment: Environment, options: OpenOptions): Promise<Writer> {
   await environment.catalog.refresh('full');
   return Writer.open(environment, options, updateShareImages);
 }

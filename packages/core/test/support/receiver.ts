@@ -1,5 +1,6 @@
 import { inflateRawSync } from 'node:zlib';
-import { refCodec } from '../../src/blocks/ref.ts';
+import { joinParts } from '../../src/blocks/parts.ts';
+import { CODECS, refCodec } from '../../src/blocks/ref.ts';
 import { openFramed } from '../../src/commits/commit-image.ts';
 import { mask, openWithFreshKey } from '../../src/crypto/sealing.ts';
 import { Reader } from '../../src/encoding/buffers.ts';
@@ -60,13 +61,18 @@ export async function allThatOpens(store: MemoryStore, tokenText: string): Promi
 
 async function tryToOpen(maybeRef: Uint8Array, body: Uint8Array, start: number) {
   try {
-    const { key, segment, offset, length, codec } = refCodec.read(new Reader(maybeRef));
+    const { key, segment, offset, length, size, codec } = refCodec.read(new Reader(maybeRef));
     const plain = await openWithFreshKey(
       platform,
       key,
       body.subarray(start + offset, start + offset + length),
     );
-    return plain && { address: segment + offset, plain: codec ? inflateRawSync(plain) : Buffer.from(plain) };
+    if (!plain) return undefined;
+    const joined = codec & CODECS.parts ? await joinParts(platform, plain, size) : plain;
+    return {
+      address: segment + offset,
+      plain: codec & CODECS.deflate ? inflateRawSync(plain) : Buffer.from(joined),
+    };
   } catch {
     return undefined;
   }
