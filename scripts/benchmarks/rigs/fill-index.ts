@@ -1,9 +1,10 @@
 // Usage: fill-index.ts STORE BLOCKS. Writes that many tiny blocks, which no file uses, as any writer would.
-import { openStore } from '@ffs/stores';
+
 import { openVolume } from '../../../packages/core/src/index.ts';
 import { nodePlatform } from '../../../packages/core/src/platform/node.ts';
 import { writerOn } from '../../../packages/core/test/support/internals.ts';
 import type { Native } from '../../../packages/core/test/support/volumes.ts';
+import { openStore } from '../../../packages/stores/src/index.ts';
 
 const BLOCKS_PER_COMMIT = 20_000;
 

@@ -31,7 +31,8 @@ export const largeIndex = defineSuite({
     writeSmallFiles(small, SMALL_FILES);
     for (const _ of turns([store])) {
       const machine = await newVolume(world, store);
-      await machine.ok(['put', store, large, small, '/']);
+      await machine.ok(['put', store, large, '/large']);
+      await machine.ok(['put', store, small, '/small']);
       const { under, usage } = meter(machine.home);
       await execute(
         under([...FILL, store, String((sizes.indexMib * MIB) / RECORD_BYTES)]),
