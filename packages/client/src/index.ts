@@ -16,3 +16,4 @@ export { createVolume, openVolume } from './session/given-store.ts';
 export type { FindOptions, JoinRequest, SessionOptions } from './session/options.ts';
 export { openSession, type Session } from './session/session.ts';
 export * from './transfer/index.ts';
+export { AFTER_UPGRADE, BEFORE_UPGRADE } from './policy/upgrade.ts';

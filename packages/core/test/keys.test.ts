@@ -36,7 +36,7 @@ describe('keys', () => {
     await test.open();
     second.bytes[140] ^= 1;
     await expect(test.open()).rejects.toMatchObject({ code: 'damaged' });
-    for (const file of test.store.files.values()) file.label = `02${file.label.slice(2)}`;
+    for (const file of test.store.files.values()) file.label = `04${file.label.slice(2)}`;
     await expect(test.open()).rejects.toMatchObject({ code: 'newer-format' });
   });
 

@@ -76,7 +76,7 @@ describe('a new volume', () => {
     await plant(store, ZEROS);
     await createVolume(store, PASSWORD, { platform, onJoinSalt, newSalt });
     expect(onJoinSalt.mock.calls).toEqual(newSalt ? [] : [[ZEROS, 1]]);
-    const withZeros = [...store.files.values()].filter(({ label }) => label.startsWith(`01${ZEROS}`));
+    const withZeros = [...store.files.values()].filter(({ label }) => label.slice(2).startsWith(ZEROS));
     expect(withZeros.length).toBe(newSalt ? 1 : store.files.size);
     await openVolume(store, { password: PASSWORD }, { platform });
   });

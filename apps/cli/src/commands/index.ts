@@ -42,6 +42,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     check: () => import('./check.ts'),
     repair: () => import('./repair.ts'),
     redundancy: () => import('./redundancy.ts'),
+    upgrade: () => import('./upgrade.ts'),
     config: () => import('./config.ts'),
   },
   Stores: {

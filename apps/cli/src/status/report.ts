@@ -19,6 +19,7 @@ export async function reportOf(session: Session, options: { quick?: boolean }) {
   return {
     store: store.address,
     format: volume.format,
+    formatVersion: volume.formatVersion,
     ...status,
     time: new Date(status.time).toISOString(),
     redundancy: formatRedundancy(redundancy),

@@ -41,7 +41,7 @@ async function measure(store: Store, volume: Volume): Promise<Space> {
   const { totalBytes, freeBytes, maxImages } = await store.space();
   if (totalBytes !== undefined && freeBytes !== undefined && maxImages === undefined)
     return { totalBytes, freeBytes };
-  const { storedBytes, storeImages } = await volume.status();
+  const { storedBytes, storeImages } = await volume.status({ estimate: true });
   const free = Math.min(
     freeBytes ?? (totalBytes ?? UNLIMITED_BYTES) - storedBytes,
     maxImages === undefined ? UNLIMITED_BYTES : (maxImages - storeImages) * store.traits.imageBytes,

@@ -321,6 +321,11 @@ export interface Upkeep {
   ): Promise<CollectReport | undefined>;
   /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */
   repair(options?: LongTask & { acceptLoss?: boolean }): Promise<RepairReport>;
+  /**
+   * Makes a format 1 volume format 2, and resolves with false if it is that already. It rewrites no data, and may be
+   * run again after any failure. The first release of FFS then refuses the volume.
+   */
+  upgrade(): Promise<boolean>;
   /** Keeps up to 64 KiB on every member of the store, for `Unlocked.readNote`. It replaces the last note. */
   writeNote(note: Uint8Array): Promise<void>;
 }
@@ -376,7 +381,8 @@ export interface Volume extends WritableFiles {
   /** 32 secret bytes for sealing what a device keeps. They stay the same until a rekey, and open nothing in the store. */
   localKey(purpose: string): Uint8Array;
   activity(): Activity;
-  status(options?: { gains?: boolean }): Promise<Status>;
+  /** It may list the whole store, unless an `estimate` of the stored bytes and images will do. */
+  status(options?: { gains?: boolean; estimate?: boolean }): Promise<Status>;
   images(): Promise<ImageInfo[]>;
   /** Checks the structure and that every image is there; with `readData`, every byte. Changes nothing. */
   check(options?: LongTask & { readData?: boolean }): Promise<CheckReport>;

@@ -1,5 +1,5 @@
 import type { Platform } from '../api/platform.ts';
-import { MIB, viewOf } from '../bytes.ts';
+import { EMPTY, MIB, viewOf } from '../bytes.ts';
 import { seal, unseal } from '../crypto/sealing.ts';
 import { type Dot, dotCodec } from '../dot.ts';
 import { bytes, decode, type Extensible, encode, list, record, tuple } from '../encoding/codec.ts';
@@ -12,9 +12,9 @@ import {
   offsetCodec,
   segmentCodec,
 } from '../images/image-entry.ts';
-import type { Keyring } from '../images/keyring.ts';
+import { FENCE_DOT, type Keyring } from '../images/keyring.ts';
 import type { Parcel } from '../segments/parcel.ts';
-import { requireKnownFeatures } from './format.ts';
+import { featuresOf, formatOf, requireKnownFeatures } from './format.ts';
 import { featuresCodec, type State, stateCodec } from './state.ts';
 
 const LENGTH_BYTES = 4;
@@ -63,6 +63,7 @@ function completed(dot: Dot, state: State, { ids, extents, hot }: CommitRecord, 
     ids,
     kind: 'commit',
     dot,
+    ...(formatOf(state) === 2 && { format: 2 }),
     size,
     masked: true,
     stream: 'metadata',
@@ -99,6 +100,12 @@ export async function buildCommit(
     throw new FfsError('full', 'The volume has reached the size limit of its format.');
   const commit = completed(dot, state, content, LENGTH_BYTES + sealed.length);
   return { commit, body: [...framed(sealed), ...parcel.pieces] };
+}
+
+/** A commit that holds nothing but the demand for format 2. */
+export async function fenceBody(platform: Platform, keyring: Keyring): Promise<Uint8Array[]> {
+  const content = { readFeatures: featuresOf(2), ids: [], extents: [], hot: [], state: EMPTY };
+  return framed(await seal(platform, recordKey(keyring, FENCE_DOT), encode(recordCodec, content)));
 }
 
 /** The record is sealed by itself, so it opens even if the blocks after it are damaged. */

@@ -1,5 +1,6 @@
 import type { OpenOptions } from '../api/options.ts';
 import { damage, FfsError } from '../errors.ts';
+import { needsFullListings } from './format.ts';
 import { findView, isSeenBy, type View } from './heads.ts';
 import { LAG_PAUSES_MS, lagging } from './lag.ts';
 import type { MarkedState } from './mark.ts';
@@ -38,10 +39,15 @@ export async function firstView(replica: Replica, opening: Opening): Promise<Vie
   const lastUpload = catalog.own(keyring).reduce((last, { image }) => Math.max(last, image.time), 0);
   const mayBeLag = (time: number) => catalog.now() - time < 2 * catalog.lagMs;
   for (let attempt = 0; ; attempt++) {
+    const wasPartial = catalog.isPartial;
     const view = await bestView(replica, opening);
     const { state } = view;
     const isCurrent =
       opening.acceptRollback || view.behind === 'damaged' || (await reachesMark(replica, opening, view));
+    if (!state || !isCurrent || view.behind || needsFullListings(state)) {
+      await catalog.listAllFromNowOn();
+      if (wasPartial) return firstView(replica, opening);
+    }
     if (state && isCurrent && (!view.behind || attempt > 0)) {
       if (view.behind === 'damaged' && !state.root.some((top) => top.tree) && !opening.salvage)
         throw lostCommit(view);

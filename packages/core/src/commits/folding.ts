@@ -6,6 +6,8 @@ import type { ImageEntry } from '../images/image-entry.ts';
 import { Parcel } from '../segments/parcel.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import type { CommitLoader } from './commit-loader.ts';
+import { formatOf, isFormat1Commit } from './format.ts';
+import type { State } from './state.ts';
 
 const FOLD_COUNT = 8;
 /** Commits that carry less than this are in the first tier, and eight times as much in the second. */
@@ -16,13 +18,17 @@ function tierOf(image: ImageEntry): number {
   return bytes < FIRST_TIER_BYTES ? 0 : bytes < FIRST_TIER_BYTES * FOLD_COUNT ? 1 : 2;
 }
 
-/** The commits of every full tier, and those that have too many or too few copies. */
-export function chooseFolds(catalog: Catalog, map: readonly ImageEntry[], copies: number): ImageEntry[] {
-  const commits = map.filter(({ kind }) => kind === 'commit');
+/** The commits of every full tier, those that have too many or too few copies, and those from before an upgrade. */
+export function chooseFolds(catalog: Catalog, state: State): ImageEntry[] {
+  const copies = state.settings.redundancy.parity + 1;
+  const isOutdated = (image: ImageEntry) =>
+    formatOf(state) === 2 && state.upgradedAt === undefined && isFormat1Commit(image);
+  const commits = state.map.filter(({ kind }) => kind === 'commit');
   const tiers = groupBy(commits, tierOf);
   const hasItsCopies = ({ ids }: ImageEntry) => ids.length === copies && ids.every((id) => catalog.has(id));
   return commits.filter(
-    (image) => (tiers.get(tierOf(image))?.length ?? 0) >= FOLD_COUNT || !hasItsCopies(image),
+    (image) =>
+      (tiers.get(tierOf(image))?.length ?? 0) >= FOLD_COUNT || !hasItsCopies(image) || isOutdated(image),
   );
 }
 

@@ -5,6 +5,7 @@ import { hasCode, ignoring } from '../errors.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { canBeRead, stripesOf } from '../images/stripes.ts';
+import type { SegmentReader } from '../segments/segment-reader.ts';
 import type { Commit } from './commit-image.ts';
 import type { CommitLoader } from './commit-loader.ts';
 import { mergeStates } from './merge.ts';
@@ -14,6 +15,9 @@ import type { State } from './state.ts';
 export interface HeadSource {
   catalog: Catalog;
   trees: BTrees;
+  reader: SegmentReader;
+  /** Whether images that listings leave out are taken to be there. Asking costs requests, and a reader harms nothing. */
+  trustsMap: boolean;
   commits: CommitLoader;
   /** Lets blocks be found through this commit's map. */
   addMapOf(commit: Commit): void;
@@ -64,7 +68,9 @@ export async function loadHeads(
 /** Whether each of these images of a state is listed, or can be rebuilt. */
 export function areReadable(catalog: Catalog, state: State, images: ImageEntry[]): boolean {
   const stripes = stripesOf(state.map);
-  return images.every((image) => canBeRead(image, stripes, (id) => catalog.has(id)));
+  return images.every(
+    (image) => catalog.mayHave(image) || canBeRead(image, stripes, (id) => catalog.has(id)),
+  );
 }
 
 export function hasItsData(catalog: Catalog, state: State): boolean {
@@ -75,14 +81,14 @@ export function hasItsData(catalog: Catalog, state: State): boolean {
   );
 }
 
+function addedMetadata(state: State, known: State | undefined): ImageEntry[] {
+  const before = new Set(known?.map.map(idOf));
+  return state.map.filter((image) => image.stream === 'metadata' && !before.has(idOf(image)));
+}
+
 /** Only the metadata that `state` adds to `known` counts. */
 export function hasItsMetadata(catalog: Catalog, state: State, known: State | undefined): boolean {
-  const before = new Set(known?.map.map(idOf));
-  return areReadable(
-    catalog,
-    state,
-    state.map.filter((image) => image.stream === 'metadata' && !before.has(idOf(image))),
-  );
+  return areReadable(catalog, state, addedMetadata(state, known));
 }
 
 /**
@@ -109,6 +115,7 @@ export async function findView(source: HeadSource, current: View, takeAny: boole
     const behind = found.behind ?? (excluded.size > 0 ? 'incomplete' : undefined);
     if (newer.length === 0) return { ...current, behind, cause: found.cause };
     const state = await mergeHeads(source.trees, found.heads).catch(ignoring('damaged'));
+    if (state && !source.trustsMap) await source.reader.fetcher.lookFor(addedMetadata(state, current.state));
     if (state && (takeAny || hasItsMetadata(source.catalog, state, current.state)))
       return { ...found, state, behind };
     const lacking = newer.find((head) => !hasItsMetadata(source.catalog, head.state, current.state));

@@ -68,6 +68,7 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     roots: await roots.write(),
     settings: mergeSettings(a.settings, b.settings),
     map,
+    upgradedAt: a.upgradedAt ?? b.upgradedAt,
     readFeatures: union(a.readFeatures, b.readFeatures),
     writeFeatures: union(a.writeFeatures, b.writeFeatures),
   };

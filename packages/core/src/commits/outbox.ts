@@ -1,11 +1,10 @@
 import type { Journal } from '../api/local.ts';
-import type { Redundancy } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { type Dot, randomId, WRITER_BYTES } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
-import { Batch, type Destination } from '../images/batch.ts';
+import { Batch, type Destination, type ImageSettings } from '../images/batch.ts';
 import { ENVELOPE_BYTES } from '../images/envelope.ts';
 import type { ImageEntry, Stream } from '../images/image-entry.ts';
 import { UploadQueue } from '../images/upload-queue.ts';
@@ -20,10 +19,9 @@ const CHECKPOINT_BYTES = 250 * MIB;
 /** With a journal, writers may be this far ahead of a store that is working. */
 const MOST_WAITING_BYTES = 512 * MIB;
 
-export interface OutboxOptions {
+export interface OutboxOptions extends ImageSettings {
   journal: Journal | undefined;
   journalBytes: number;
-  redundancy(): Redundancy;
   /** Commits what has been written so far. */
   checkpoint(): Promise<void>;
   storedBody(image: ImageEntry): Promise<Uint8Array>;
@@ -83,7 +81,7 @@ export class Outbox {
 
   #newBatch(dot: Dot): Batch {
     this.#closed = [];
-    return new Batch(this.#destination, this.queue, dot, this.#options.redundancy);
+    return new Batch(this.#destination, this.queue, dot, this.#options);
   }
 
   /** Queues a finished segment as an image of its own. */

@@ -77,12 +77,11 @@ export class PendingCommit {
     const { catalog, commits, view, outbox } = this.#replica;
     const { batch, dot } = this.shipment;
     const state = this.#state;
-    const chosen = view.behind ? [] : chooseFolds(catalog, state.map, state.settings.redundancy.parity + 1);
+    const chosen = view.behind ? [] : chooseFolds(catalog, state);
     const { parcels, folded } = await fold(commits, chosen, outbox.limitOf('data'));
     for (const parcel of parcels) this.#carry(parcel);
     batch.closeStripe();
-    const isGone = ({ ids, stream }: ImageEntry) =>
-      stream === 'metadata' && !ids.some((id) => catalog.has(id));
+    const isGone = (image: ImageEntry) => image.stream === 'metadata' && !catalog.mayHave(image);
     // If more is gone than the fold has saved, the map keeps all of that, so that other devices see the rollback.
     const isMended = state.map.filter(isGone).every((entry) => folded.includes(entry));
     const retired = isMended ? folded : folded.filter((entry) => !isGone(entry));

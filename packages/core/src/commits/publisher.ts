@@ -2,10 +2,11 @@ import type { CommitOptions } from '../api/volume.ts';
 import { Mutex } from '../async.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
+import { HOUR, LEASE_MS } from '../time.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf, type Stamp } from './dating.ts';
-import { formatOf } from './format.ts';
+import { formatOf, needsFullListings } from './format.ts';
 import { findView, hasItsMetadata } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
@@ -87,6 +88,7 @@ export class Publisher {
     const { state } = view;
     if (state && state !== replica.view.state) await replica.moveTo({ ...view, state });
     else replica.view = view;
+    if (state && needsFullListings(state)) await replica.catalog.listAllFromNowOn();
   }
 
   /** Nothing is merged beside a pending commit, but the images that it builds on may have come back. */
@@ -156,6 +158,7 @@ export class Publisher {
     const replica = this.#replica;
     const { catalog, outbox } = replica;
     if (outbox.lostSegments.length === 0) return false;
+    await catalog.listAllFromNowOn();
     await catalog.refreshUntilStable();
     await this.watch.checkListing();
     catalog.requireWhole('the images of this commit cannot be found');
@@ -182,6 +185,14 @@ export class Publisher {
     });
   }
 
+  /** A commit that began before an upgrade is given up with its lease, so the last listing has shown them all. */
+  #hasOutlastedFormat1(): boolean {
+    const { catalog, state, view, currentAt } = this.#replica;
+    const isWhole = catalog.absentMembers.length === 0 && catalog.store.traits.partOfPool === undefined;
+    const quietFor = currentAt - (state.upgradedAt ?? Infinity) - 2 * catalog.lagMs;
+    return isWhole && !view.behind && quietFor > LEASE_MS + HOUR;
+  }
+
   #cut(keepVersions?: (stamp: Stamp) => Promise<void>): Promise<PendingCommit> {
     const replica = this.#replica;
     const { trees, commits } = replica;
@@ -194,6 +205,7 @@ export class Publisher {
       const seen = await spillClocks(trees, replica.state.seen, pinned);
       const index = await replica.index.flush(replica.state, replica.dot, formatOf(replica.state) === 2);
       replica.amend({ ...dated, seen, ...index });
+      if (this.#hasOutlastedFormat1()) replica.amend({ upgradedAt: undefined });
       this.#pending = new PendingCommit(replica);
       return this.#pending;
     });

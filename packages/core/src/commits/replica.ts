@@ -36,6 +36,7 @@ export class Replica implements HeadSource {
   readonly environment: Environment;
   readonly catalog: Catalog;
   readonly reader: SegmentReader;
+  readonly trustsMap: boolean;
   readonly trees: BTrees;
   readonly commits: CommitLoader;
   readonly index: DedupIndex;
@@ -69,12 +70,14 @@ export class Replica implements HeadSource {
     this.catalog = catalog;
     if (!catalog.store.traits.writable) this.#refusal = 'this store is read-only';
     else if (options.readOnly) this.#refusal = 'the volume was opened read-only';
+    this.trustsMap = this.#refusal !== undefined && !catalog.store.traits.local;
     this.#dot = { writer: randomId(platform, WRITER_BYTES), clock: 1 };
     this.state = blankState(platform, this.#dot);
     this.outbox = new Outbox(environment, {
       journal: options.journal,
       journalBytes: options.journalBytes ?? DEFAULT_JOURNAL_BYTES,
       redundancy: () => this.state.settings.redundancy,
+      format: () => formatOf(this.state),
       checkpoint: () => this.checkpoint(),
       storedBody: (image) => this.reader.body(image),
       isReadOnly: () => this.neverWrites !== undefined,

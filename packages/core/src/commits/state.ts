@@ -83,6 +83,8 @@ export interface State extends Tree, StoredIndex, Extensible {
   /** What a program must know to read this state, and to write it. */
   readFeatures: string[];
   writeFeatures: string[];
+  /** When the volume was upgraded, for as long as a format 1 program may still deliver a commit. */
+  upgradedAt?: number;
 }
 
 const settingsCodec = record<StoredSettings>({
@@ -132,6 +134,7 @@ export const stateCodec = record<State>({
   writeFeatures: [13, featuresCodec],
   dating: [14, datingCodec, 'optional'],
   pagedIndex: [17, list(pagedRunCodec), 'optional'],
+  upgradedAt: [15, float, 'optional'],
 });
 
 /** `settings` with the given ones in place of its own, if they are valid. */

@@ -179,8 +179,9 @@ export class Watch {
       ids.flatMap((id) => catalog.uploadsOf(id).map(({ time }) => time)),
     );
     await catalog.refresh('recent', Math.min(this.#headsSince() ?? Infinity, ...times));
+    await this.#replica.reader.fetcher.lookFor(added, { afresh: true });
     if ((await this.#judge(commit, added)) === 'stored') return 'stored';
-    let outcome = await this.#judgeInFull(commit, added);
+    let outcome = await catalog.withAllListed(() => this.#judgeInFull(commit, added));
     for (const pause of catalog.lagMs > 0 ? LAG_PAUSES_MS : []) {
       if (outcome !== 'heads-gone') break;
       await environment.platform.sleep(pause);

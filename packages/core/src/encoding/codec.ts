@@ -75,7 +75,7 @@ export function atMost(limit: number, what: string): Codec<number> {
 }
 
 /** One of these names, stored as its index. */
-export function oneOf<const T extends string>(names: readonly T[]): Codec<T> {
+export function oneOf<const T extends string | number>(names: readonly T[]): Codec<T> {
   const index = atMost(names.length - 1, 'kind');
   return {
     write: (writer, value) => writer.uint(names.indexOf(value)),

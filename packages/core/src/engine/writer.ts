@@ -69,6 +69,7 @@ export class Writer implements JobEngine {
     // Until a rekey has deleted the old volume, that may still be used.
     for (const { id } of predecessor ? formerVolumes.slice(0, -1) : formerVolumes)
       await markRetired(environment.local, id).catch(ignore);
+    if (catalog.store.traits.local) await replica.reader.fetcher.lookFor(view.state.map);
     const concern = options.salvage
       ? undefined
       : (view.behind ?? (hasItsData(catalog, view.state) ? undefined : 'lacking'));
@@ -241,7 +242,11 @@ export class Writer implements JobEngine {
     this.replica.view = { ...this.view, behind: undefined };
   }
 
-  async runJob<T>(options: OpenOptions, job: (engine: JobEngine) => Promise<T>): Promise<T> {
+  runJob<T>(options: OpenOptions, job: (engine: JobEngine) => Promise<T>): Promise<T> {
+    return this.catalog.withAllListed(() => this.#runJob(options, job));
+  }
+
+  async #runJob<T>(options: OpenOptions, job: (engine: JobEngine) => Promise<T>): Promise<T> {
     const seen = { heads: this.view.heads.map(({ dot }) => dot), time: this.state.time };
     const opening = { ...options, cacheBytes: JOB_CACHE_BYTES };
     const writer = await Writer.open(this.environment, opening, this.#afterCommit, seen);

@@ -184,6 +184,7 @@ export class FileReader implements Files {
     const labels = new Set<string>();
     const add = async (ref: Ref) => {
       for (const { image } of await reader.places(ref)) {
+        await reader.fetcher.lookFor([image]);
         for (const upload of reader.fetcher.uploadsOf(image)) labels.add(upload.image.label);
       }
     };

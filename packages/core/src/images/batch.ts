@@ -1,11 +1,11 @@
 import type { Platform } from '../api/platform.ts';
 import type { PutOptions } from '../api/store.ts';
-import type { Redundancy } from '../api/volume.ts';
+import type { FormatVersion, Redundancy } from '../api/volume.ts';
 import { type Dot, randomId } from '../dot.ts';
 import type { Catalog } from './catalog.ts';
 import { sealImage } from './envelope.ts';
 import type { ImageAddress, ImageEntry } from './image-entry.ts';
-import type { Keyring } from './keyring.ts';
+import type { ImageIdentity, Keyring } from './keyring.ts';
 import { ID_BYTES } from './label.ts';
 import { ParitySums } from './parity.ts';
 import type { UploadJob, UploadQueue } from './upload-queue.ts';
@@ -17,7 +17,13 @@ export interface Destination {
 }
 
 export type Body = () => Promise<Uint8Array[]>;
-export type NewImage = Omit<ImageEntry, 'ids' | 'dot'>;
+export type NewImage = Omit<ImageEntry, 'ids' | 'dot' | 'format'>;
+
+/** The volume's present settings for new images. */
+export interface ImageSettings {
+  redundancy(): Redundancy;
+  format(): FormatVersion;
+}
 
 interface OpenStripe {
   group: string;
@@ -29,7 +35,7 @@ interface OpenStripe {
 
 export async function uploadImage(
   { platform, catalog, keyring }: Destination,
-  image: Pick<ImageEntry, 'kind' | 'dot' | 'masked'> & { id: string; body: Uint8Array[] },
+  image: ImageIdentity & { masked: boolean; body: Uint8Array[] },
   options?: PutOptions,
 ) {
   const label = keyring.label(image);
@@ -54,26 +60,30 @@ export class Batch {
   firstUploadAt: number | undefined;
   readonly #destination: Destination;
   readonly #queue: UploadQueue;
-  readonly #redundancy: () => Redundancy;
+  readonly #settings: ImageSettings;
   #stripe: OpenStripe | undefined;
 
-  constructor(destination: Destination, queue: UploadQueue, dot: Dot, redundancy: () => Redundancy) {
+  constructor(destination: Destination, queue: UploadQueue, dot: Dot, settings: ImageSettings) {
     this.#destination = destination;
     this.#queue = queue;
     this.dot = dot;
-    this.#redundancy = redundancy;
+    this.#settings = settings;
   }
 
   get hasOpenStripe(): boolean {
     return this.#stripe !== undefined;
   }
 
+  get #labelling(): Pick<ImageEntry, 'dot' | 'format'> {
+    return this.#settings.format() === 2 ? { dot: this.dot, format: 2 } : { dot: this.dot };
+  }
+
   /** `onStored` is called once every copy is stored, after which `body` is not needed again. */
   add(image: NewImage, body: Body, onStored?: (entry: ImageEntry) => void): ImageEntry {
-    const { data, parity } = this.#redundancy();
+    const { data, parity } = this.#settings.redundancy();
     const striped = image.kind === 'data' && data > 1 && parity > 0;
     const ids = newIds(this.#destination.platform, striped ? 1 : parity + 1);
-    const entry = { ...image, ids, dot: this.dot, masked: image.masked || ids.length > 1 };
+    const entry = { ...image, ...this.#labelling, ids, masked: image.masked || ids.length > 1 };
     this.entries.push(entry);
     if (striped) {
       const stripe = this.#openStripe();
@@ -90,7 +100,7 @@ export class Batch {
     const stripe = this.#openStripe();
     const index = stripe.members.push({ image, body }) - 1;
     await this.#absorb(stripe, index);
-    if (index + 1 >= this.#redundancy().data) this.closeStripe();
+    if (index + 1 >= this.#settings.redundancy().data) this.closeStripe();
   }
 
   closeStripe(): void {
@@ -103,7 +113,7 @@ export class Batch {
     for (let row = 0; row < stripe.rows; row++) {
       const ids = newIds(this.#destination.platform, 1);
       const common = { kind: 'parity', stream: 'data', masked: true } as const;
-      const entry = { ...common, ids, dot: this.dot, size, extents: [], stripe: { row, members } };
+      const entry = { ...common, ...this.#labelling, ids, size, extents: [], stripe: { row, members } };
       this.entries.push(entry);
       const body = async () => {
         for (const index of members.keys()) await this.#absorb(stripe, index);
@@ -146,7 +156,7 @@ export class Batch {
 
   #openStripe(): OpenStripe {
     const group = randomId(this.#destination.platform, ID_BYTES);
-    this.#stripe ??= { group, rows: this.#redundancy().parity, members: [] };
+    this.#stripe ??= { group, rows: this.#settings.redundancy().parity, members: [] };
     return this.#stripe;
   }
 

@@ -7,8 +7,9 @@ import { randomId } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { HOUR, MINUTE, SECOND } from '../time.ts';
 import { BufferPool } from './buffer-pool.ts';
-import type { ImageIdentity, Keyring } from './keyring.ts';
-import { type Label, parseLabel } from './label.ts';
+import type { ImageIdentity, ImageKind, Keyring } from './keyring.ts';
+import { idOfLabel, LABEL_FORMS, type Label, parseLabel } from './label.ts';
+import { OmittedImages } from './omitted.ts';
 import { RecentChanges } from './recent-changes.ts';
 
 /** A host may date an upload by its start, so short listings look further back than the lag alone asks. */
@@ -39,6 +40,11 @@ export class Catalog {
   readonly #recent: RecentChanges;
   readonly #listing = new Mutex();
   readonly #identities = new WeakMap<Keyring, WeakMap<Label, ImageIdentity | undefined>>();
+  readonly omitted: OmittedImages;
+  /** Whether listings may be of the index alone, but for the jobs that need them whole. */
+  #listsIndex: boolean;
+  #jobsNeedingAll = 0;
+  #wasIndexAsked = false;
   #byLocator = new Map<string, Listed>();
   #byId: Map<string, StoredImage[]> | undefined;
   /** The locators of this machine's uploads that no listing has shown yet. */
@@ -49,8 +55,10 @@ export class Catalog {
   #fullyListedAt = -Infinity;
   #lastListing: { started: boolean; since: number; done: Promise<void> } | undefined;
 
-  constructor(store: Store, platform: Platform, local: LocalState | undefined) {
+  constructor(store: Store, platform: Platform, local: LocalState | undefined, listsIndex = false) {
     this.store = store;
+    this.omitted = new OmittedImages(store, () => this.now());
+    this.#listsIndex = listsIndex;
     this.buffers = new BufferPool(platform);
     this.#platform = platform;
     this.#remembers = local !== undefined;
@@ -71,6 +79,33 @@ export class Catalog {
     return this.#listedAt;
   }
 
+  /** Whether the last listing has left out data, and all images of format 1. Nothing may be judged by its absence. */
+  get isPartial(): boolean {
+    return this.omitted.places.length > 0;
+  }
+
+  get #asksForIndex(): boolean {
+    return this.#listsIndex && this.#jobsNeedingAll === 0;
+  }
+
+  /** Runs a task during which the catalog shows everything in the store. */
+  async withAllListed<T>(task: () => Promise<T>): Promise<T> {
+    this.#jobsNeedingAll++;
+    try {
+      if (this.isPartial) await this.refresh('full');
+      return await task();
+    } finally {
+      this.#jobsNeedingAll--;
+    }
+  }
+
+  /** For when the index is not enough, or anything is amiss. */
+  listAllFromNowOn(): Promise<void> {
+    return this.withAllListed(async () => {
+      this.#listsIndex = false;
+    });
+  }
+
   all(): Listed[] {
     return [...this.#byLocator.values()];
   }
@@ -83,7 +118,15 @@ export class Catalog {
       if (!label) continue;
       if (!known.has(label)) known.set(label, keyring.recognise(label));
       const identity = known.get(label);
-      if (identity) own.push({ id: identity.id, kind: identity.kind, dot: identity.dot, image, label });
+      if (identity)
+        own.push({
+          id: identity.id,
+          kind: identity.kind,
+          dot: identity.dot,
+          format: identity.format,
+          image,
+          label,
+        });
     }
     return own;
   }
@@ -94,11 +137,23 @@ export class Catalog {
       this.#byId = new Map();
       for (const { image, label } of this.#byLocator.values()) if (label) addTo(this.#byId, label.id, image);
     }
-    return this.#byId.get(id) ?? [];
+    const listed = this.#byId.get(id);
+    if (listed) return listed;
+    const found = this.omitted.found(id);
+    return found ? [found] : [];
   }
 
   has(id: string): boolean {
     return this.uploadsOf(id).length > 0;
+  }
+
+  /** Whether a partial listing says nothing of this image. */
+  omits(image: { kind?: ImageKind }): boolean {
+    return this.isPartial && image.kind !== 'commit';
+  }
+
+  mayHave(image: { ids: string[]; kind: ImageKind }): boolean {
+    return this.omits(image) || image.ids.some((id) => this.has(id));
   }
 
   /** Whether a listing shows the image, and not just this machine's note of its upload. */
@@ -108,6 +163,7 @@ export class Catalog {
 
   /** Lists the store: all of it, or what is new together with all that was stored from `since` on. */
   async refresh(scope: 'full' | 'recent', since = Infinity): Promise<void> {
+    if (scope === 'full') this.omitted.listed(this.omitted.places, false);
     do {
       await this.#listInTurn(scope === 'full' ? -Infinity : since);
       await this.afterListing?.();
@@ -124,7 +180,10 @@ export class Catalog {
       const next = { started: false, since, done: Promise.resolve() };
       next.done = this.#listing.run(() => {
         next.started = true;
-        const isDue = this.#haveMembersChanged || this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS;
+        const isDue =
+          this.#haveMembersChanged ||
+          (this.#asksForIndex ? !this.#wasIndexAsked : this.isPartial) ||
+          this.now() - this.#fullyListedAt > FULL_LISTING_INTERVAL_MS;
         return this.#list(isDue || this.#byLocator.size < FITS_ONE_PAGE ? -Infinity : next.since);
       });
       this.#lastListing = next;
@@ -155,8 +214,11 @@ export class Catalog {
     const absent = new Set<string>();
     const began = this.now();
     const listedMembers = JSON.stringify(this.store.traits.members ?? []);
+    const indexOnly = this.#asksForIndex;
     let time: number | undefined;
-    for await (const page of this.store.list({ since })) {
+    let places: OmittedImages['places'] = [];
+    for await (const page of this.store.list(indexOnly ? { since, indexOnly } : { since })) {
+      if (indexOnly) places = page.unlisted ?? places;
       time ??= page.time;
       const offset = page.time - this.#platform.now();
       // Hosts tell the time in whole seconds, so a local clock that agrees with them is the finer one.
@@ -164,17 +226,29 @@ export class Catalog {
       for (const member of page.absentMembers ?? []) absent.add(member);
       for (const image of page.images) found.set(image.locator, this.#describe(image));
     }
+    const changes = await this.#recent.since(Math.min(began, time ?? began) - this.lagMs);
+    // A job may have begun meanwhile.
+    if (places.length > 0 && !this.#asksForIndex) return this.#list(-Infinity);
+    if (places.length === 0 && indexOnly) this.#listsIndex = false;
+    this.#wasIndexAsked = indexOnly;
+    this.omitted.listed(places, !this.store.traits.local);
+    const isOmitted = ({ image, label }: Listed) =>
+      label?.form !== LABEL_FORMS.index && places.some(({ member }) => member === image.member);
     this.#listedAt = time ?? began;
     if (full) this.#fullyListedAt = this.#listedAt;
     for (const [locator, listed] of this.#byLocator) {
-      if (since !== undefined && listed.image.time <= since + SECOND && !found.has(locator))
+      if (
+        since !== undefined &&
+        listed.image.time <= since + SECOND &&
+        !found.has(locator) &&
+        !isOmitted(listed)
+      )
         found.set(locator, listed);
     }
     const unlisted = new Set<string>();
-    const changesSince = Math.min(began, this.#listedAt) - this.lagMs;
-    for (const { image, deleted } of await this.#recent.since(changesSince)) {
+    for (const { image, deleted } of changes) {
       if (deleted) found.delete(image.locator);
-      else if (!found.has(image.locator)) {
+      else if (!found.has(image.locator) && !isOmitted(this.#describe(image))) {
         found.set(image.locator, this.#describe(image));
         unlisted.add(image.locator);
       }
@@ -210,6 +284,7 @@ export class Catalog {
     this.#recent.add({ image, deleted, time: this.now() });
     if (deleted) this.#byLocator.delete(image.locator);
     else this.#byLocator.set(image.locator, this.#describe(image));
+    if (deleted) this.omitted.forget(idOfLabel(image.label));
     if (deleted) this.#unlisted.delete(image.locator);
     else if (this.lagMs > 0) this.#unlisted.add(image.locator);
     this.#byId = undefined;

@@ -1,3 +1,4 @@
+import type { FormatVersion } from '../api/volume.ts';
 import type { Dot } from '../dot.ts';
 import { dotCodec } from '../dot.ts';
 import { atMost, type Extensible, flag, hex, list, oneOf, record, tuple } from '../encoding/codec.ts';
@@ -30,6 +31,8 @@ export interface ImageAddress {
 export interface ImageEntry extends ImageAddress, Extensible {
   kind: ImageKind;
   dot: Dot;
+  /** That of its label. 1 by default. */
+  format?: FormatVersion;
   /** `metadata` if there is any in it. */
   stream: Stream;
   extents: Extent[];
@@ -63,6 +66,7 @@ export const imageEntryCodec = record<ImageEntry>({
   extents: [7, list(extentCodec)],
   stripe: [8, tuple({ row: atMost(MAX_PARITY - 1, 'row'), members: list(addressCodec) }), 'optional'],
   span: [9, tuple({ first: segmentCodec, last: segmentCodec }), 'optional'],
+  format: [10, oneOf([1, 2]), 'optional'],
 });
 
 /** The id by which an image and its copies are known. */

@@ -1,15 +1,21 @@
 import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
+import { inParallel } from '../async.ts';
 import { mask } from '../crypto/sealing.ts';
 import { damage, hasCode } from '../errors.ts';
 import { hasGoodChecksum } from '../png/chunks.ts';
 import type { Catalog } from './catalog.ts';
 import { hasGoodTag, payloadOf } from './envelope.ts';
-import { type ImageAddress, idOf } from './image-entry.ts';
+import { type ImageAddress, type ImageEntry, idOf } from './image-entry.ts';
 import type { ImageKeys } from './keyring.ts';
 import { LABEL_BYTES } from './label.ts';
 import { ParitySums } from './parity.ts';
 import { holds, type Stripe } from './stripes.ts';
+
+const PROBES_AT_ONCE = 16;
+
+/** With the rest of its entry, an image can be asked for by name. */
+type Wanted = ImageAddress & Partial<ImageEntry>;
 
 export interface Upload {
   id: string;
@@ -47,10 +53,32 @@ export class ImageFetcher {
     this.keys = keys;
   }
 
-  uploadsOf(image: ImageAddress): Upload[] {
-    const uploads = image.ids.flatMap((id) => this.catalog.uploadsOf(id).map((image) => ({ id, image })));
+  /** Those that are known, or else where a partial listing may have left them out. */
+  uploadsOf(image: Wanted): Upload[] {
+    const { catalog } = this;
+    const uploadsIn = (source: (id: string) => StoredImage[]) =>
+      image.ids.flatMap((id) => source(id).map((image) => ({ id, image })));
+    const guesses = (id: string) => {
+      const label = this.keys.labelOf({ ...image, id });
+      return label ? catalog.omitted.candidates(label) : [];
+    };
+    const known = uploadsIn((id) => catalog.uploadsOf(id));
+    const uploads = known.length === 0 && catalog.omits(image) ? uploadsIn(guesses) : known;
     const delay = (upload: Upload) => this.catalog.store.readDelay?.(upload.image.locator) ?? 0;
     return uploads.sort((a, b) => delay(a) - delay(b));
+  }
+
+  /** Afterwards the catalog knows whether it has these images. If one is not under its name, everything is listed. */
+  async lookFor(images: readonly Wanted[], { afresh = false } = {}): Promise<void> {
+    const { catalog } = this;
+    if (!catalog.isPartial) return;
+    const copies = images.flatMap((image) => image.ids.map((id) => ({ ...image, id })));
+    await inParallel(copies, PROBES_AT_ONCE, async (copy) => {
+      if (afresh) catalog.omitted.forget(copy.id);
+      if (!catalog.omits(copy) || catalog.has(copy.id)) return;
+      const label = this.keys.labelOf(copy);
+      if (!(label && (await catalog.omitted.probe(label)))) await catalog.listAllFromNowOn();
+    });
   }
 
   async payload({ id, image }: Upload): Promise<Uint8Array> {
@@ -74,12 +102,20 @@ export class ImageFetcher {
   }
 
   /** The body of the first good copy. */
-  copy(image: ImageAddress): Promise<Uint8Array> {
-    return firstThatWorks(
-      this.uploadsOf(image),
-      async (upload) => this.unwrap(image, upload.id, await this.verifiedPayload(upload)),
-      () => this.absence(image),
-    );
+  async copy(image: Wanted): Promise<Uint8Array> {
+    const { catalog } = this;
+    const mayBeElsewhere = catalog.omits(image);
+    try {
+      return await firstThatWorks(
+        this.uploadsOf(image),
+        async (upload) => this.unwrap(image, upload.id, await this.verifiedPayload(upload)),
+        () => this.absence(image),
+      );
+    } catch (error) {
+      if (!mayBeElsewhere || !(hasCode(error, 'damaged') || catalog.store.traits.members)) throw error;
+      await catalog.listAllFromNowOn();
+      return this.copy(image);
+    }
   }
 
   absence(image: ImageAddress): Error {

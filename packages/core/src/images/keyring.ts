@@ -1,22 +1,41 @@
+import type { FormatVersion } from '../api/volume.ts';
 import { concat, fromHex, toHex, viewOf, xorBytes } from '../bytes.ts';
 import { deriveKey, mac } from '../crypto/sealing.ts';
-import { type Dot, WRITER_BYTES } from '../dot.ts';
-import { FORMAT_VERSION, formatLabel, ID_BYTES, isOwnedBy, type Label, type LabelKeys } from './label.ts';
+import { type Dot, sameDot, WRITER_BYTES } from '../dot.ts';
+import {
+  formatLabel,
+  formatOfLabel,
+  ID_BYTES,
+  isOwnedBy,
+  LABEL_FORMS,
+  type Label,
+  type LabelKeys,
+  withForm,
+} from './label.ts';
 
-export const IMAGE_KINDS = ['slot', 'commit', 'data', 'parity', 'page', 'share', 'note'] as const;
+export const IMAGE_KINDS = ['slot', 'commit', 'data', 'parity', 'page', 'share', 'note', 'fence'] as const;
 export type ImageKind = (typeof IMAGE_KINDS)[number];
 
-/** What the sealed part of a label says. */
+/** In format 2, the kinds that are listed apart from the rest. */
+const INDEX_KINDS: ImageKind[] = ['slot', 'commit', 'share', 'note'];
+/** No state has seen it, and it is the highest. A fence's label is that of a commit with this dot. */
+export const FENCE_DOT: Dot = { writer: 'ff'.repeat(WRITER_BYTES), clock: 2 ** 48 - 1 };
+
+/** What a label says. */
 export interface ImageIdentity {
   id: string;
   kind: ImageKind;
   dot: Dot;
+  /** 1 by default. */
+  format?: FormatVersion;
 }
 
 /** What reading images takes. A share has the masks of its images, and no means to check their tags. */
 export interface ImageKeys {
   maskKey(id: string): Uint8Array;
   tagKey(id: string): Uint8Array | undefined;
+  /** Undefined where too little is known, as of a stripe's member. */
+  labelOf(image: Partial<ImageIdentity> & { id: string }): string | undefined;
 }
 
 const SEALED_BYTES = 15;
@@ -50,15 +69,21 @@ export class Keyring implements ImageKeys {
     return this.key('image tag', fromHex(id));
   }
 
-  label({ id, kind, dot }: ImageIdentity, guestKey = this.labelKeys.nobody): string {
+  labelOf({ kind, dot, ...image }: Partial<ImageIdentity> & { id: string }): string | undefined {
+    return kind && dot && this.label({ ...image, kind, dot });
+  }
+
+  label({ id, kind, dot, format = 1 }: ImageIdentity, guestKey = this.labelKeys.nobody): string {
     const plain = new Uint8Array(SEALED_BYTES);
-    plain[0] = IMAGE_KINDS.indexOf(kind);
+    plain[0] = IMAGE_KINDS.indexOf(kind === 'fence' ? 'commit' : kind);
     fromHex(dot.writer, plain, 1);
     viewOf(plain).setUint16(CLOCK_START, Math.floor(dot.clock / 2 ** 32));
     viewOf(plain).setUint32(CLOCK_START + 2, dot.clock % 2 ** 32);
     const sealed = xorBytes(plain, mac(this.#padKey, fromHex(id)));
-    const signed = concat([Uint8Array.of(FORMAT_VERSION), fromHex(this.salt), fromHex(id), sealed]);
-    return formatLabel(signed, this.labelKeys.owner, guestKey);
+    const signed = concat([Uint8Array.of(LABEL_FORMS.first), fromHex(this.salt), fromHex(id), sealed]);
+    const label = formatLabel(signed, this.labelKeys.owner, guestKey);
+    if (format === 1) return label;
+    return withForm(label, INDEX_KINDS.includes(kind) ? LABEL_FORMS.index : LABEL_FORMS.data);
   }
 
   owns(label: Label): boolean {
@@ -67,12 +92,14 @@ export class Keyring implements ImageKeys {
 
   /** Undefined for another volume's image, and for one of a version or kind that a later FFS added. */
   recognise(label: Label): ImageIdentity | undefined {
-    if (label.version !== FORMAT_VERSION || !this.owns(label)) return undefined;
+    const format = formatOfLabel(label);
+    if (!format || !this.owns(label)) return undefined;
     const plain = xorBytes(label.signed.subarray(-SEALED_BYTES), mac(this.#padKey, fromHex(label.id)));
-    if (plain[0] >= IMAGE_KINDS.length) return undefined;
+    if (plain[0] >= IMAGE_KINDS.indexOf('fence')) return undefined;
     const view = viewOf(plain);
     const clock = view.getUint16(CLOCK_START) * 2 ** 32 + view.getUint32(CLOCK_START + 2);
     const writer = toHex(plain.subarray(1, CLOCK_START));
-    return { id: label.id, kind: IMAGE_KINDS[plain[0]], dot: { writer, clock } };
+    const dot = { writer, clock };
+    return { id: label.id, kind: sameDot(dot, FENCE_DOT) ? 'fence' : IMAGE_KINDS[plain[0]], dot, format };
   }
 }

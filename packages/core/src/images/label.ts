@@ -1,11 +1,11 @@
 import type { Platform } from '../api/platform.ts';
+import type { FormatVersion } from '../api/volume.ts';
 import { concat, equalBytes, fromHex, toHex } from '../bytes.ts';
 import { mac } from '../crypto/sealing.ts';
 import { hasCode } from '../errors.ts';
 import { hasStoredRows, readPngHeader } from '../png/chunks.ts';
 import { readPayload } from '../png/layout.ts';
 
-export const FORMAT_VERSION = 1;
 /** A label's first byte. Format 2 has two, so that a store can list the index images without the data. */
 export const LABEL_FORMS = { first: 1, index: 2, data: 3 } as const;
 export const ID_BYTES = 16;
@@ -22,10 +22,10 @@ const FEWEST_DISTINCT_BYTES = 42;
 
 /** The clear fields of a label. */
 export interface Label {
-  version: number;
+  form: number;
   salt: string;
   id: string;
-  /** The version, salt, id and sealed part, which both tags cover. */
+  /** What both tags cover: a 1, the salt, the id and the sealed part. So an upgrade needs no password to rename a slot. */
   signed: Uint8Array;
   ownerTag: Uint8Array;
   guestTag: Uint8Array;
@@ -43,6 +43,15 @@ export function isLabel(text: string): boolean {
   return LABEL.test(text);
 }
 
+/** Undefined for a label of a later version. */
+export function formatOfLabel({ form }: Label): FormatVersion | undefined {
+  return form === LABEL_FORMS.first ? 1 : form <= LABEL_FORMS.data ? 2 : undefined;
+}
+
+export function withForm(label: string, form: number): string {
+  return `0${form}${label.slice(2)}`;
+}
+
 export function idOfLabel(text: string): string {
   return text.slice(34, 66);
 }
@@ -50,8 +59,10 @@ export function idOfLabel(text: string): string {
 export function parseLabel(text: string): Label | undefined {
   if (!isLabel(text)) return undefined;
   const bytes = fromHex(text);
+  const [form] = bytes;
+  if (form <= LABEL_FORMS.data) bytes[0] = LABEL_FORMS.first;
   return {
-    version: bytes[0],
+    form,
     salt: text.slice(2, 34),
     id: idOfLabel(text),
     signed: bytes.subarray(0, SIGNED_BYTES),

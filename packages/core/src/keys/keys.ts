@@ -74,6 +74,10 @@ export class Passwords {
     return deliversAny(this.#environment.catalog, own);
   }
 
+  #inTurn(change: () => Promise<void>): Promise<void> {
+    return this.#turn.run(() => this.#environment.catalog.withAllListed(change));
+  }
+
   protected async beginChange(): Promise<void> {
     const { catalog } = this.#environment;
     this.engine.requireWritable();
@@ -149,7 +153,7 @@ export class Passwords {
   }
 
   addPassword(password: string, task: Cancellable = {}): Promise<void> {
-    return this.#turn.run(async () => {
+    return this.#inTurn(async () => {
       const key = await this.#derive(password);
       if (await this.#isValid(key.labelKey))
         throw new FfsError('EEXIST', 'This password already opens the volume.');
@@ -159,7 +163,7 @@ export class Passwords {
   }
 
   removePassword(id: string): Promise<void> {
-    return this.#turn.run(async () => {
+    return this.#inTurn(async () => {
       await this.#beginOnNewestState();
       const password = (await this.passwords()).find((password) => password.id === id);
       if (!password) throw new FfsError('ENOENT', `The volume has no password ${id}.`);
@@ -173,7 +177,7 @@ export class Passwords {
 
   /** Fresh slots are stored even if the password has some: an earlier attempt may have left too few, or bad ones. */
   changePassword(password: string, task: Cancellable = {}): Promise<void> {
-    return this.#turn.run(async () => {
+    return this.#inTurn(async () => {
       const key = await this.#derive(password);
       const old = this.#labelKey;
       const before = [...slotsByPassword(this.#environment).keys()];

@@ -1,6 +1,7 @@
 import { inParallel } from '../async.ts';
 import { KIB } from '../bytes.ts';
 import type { Environment } from '../commits/environment.ts';
+import { formatOfKeys } from '../commits/format.ts';
 import { compareDots, randomId, sameDot, WRITER_BYTES } from '../dot.ts';
 import { Reader } from '../encoding/buffers.ts';
 import { bytes, encode } from '../encoding/codec.ts';
@@ -35,7 +36,11 @@ export async function readNote(environment: Environment): Promise<Uint8Array | u
   return firstThatWorks(notes, read, () => damage("The volume's note is missing from the store."));
 }
 
-export async function writeNote(environment: Environment, note: Uint8Array): Promise<void> {
+export async function writeNote(
+  environment: Environment,
+  note: Uint8Array,
+  format = formatOfKeys(environment),
+): Promise<void> {
   const { platform, catalog } = environment;
   if (note.length > LONGEST_NOTE) throw new FfsError('E2BIG', 'A note may take 64 KiB.');
   const old = noteImages(environment);
@@ -45,7 +50,7 @@ export async function writeNote(environment: Environment, note: Uint8Array): Pro
     const [id] = newIds(platform, 1);
     await uploadImage(
       environment,
-      { id, kind: 'note', dot, masked: true, body: [encode(bytes, note)] },
+      { id, kind: 'note', format, dot, masked: true, body: [encode(bytes, note)] },
       { member },
     );
     const replaced = old.filter(({ image }) => image.member === member);

@@ -41,13 +41,17 @@ export function recordRemoval(engine: Engine, ids: string[], successor = ''): Pr
   });
 }
 
+/** Those of format 1 go first, since only the others remind a later writer that lists the index alone. */
 export function deleteSlots(environment: Environment, ids: string[]): Promise<void> {
-  const slots = slotsByPassword(environment);
-  return inParallel(
-    ids.flatMap((id) => slots.get(id) ?? []),
-    4,
-    ({ image }) => environment.catalog.delete(image),
-  );
+  const { catalog } = environment;
+  return catalog.withAllListed(async () => {
+    const byPassword = slotsByPassword(environment);
+    const slots = ids.flatMap((id) => byPassword.get(id) ?? []);
+    for (const format of [1, 2]) {
+      const due = slots.filter((slot) => slot.format === format);
+      await inParallel(due, 4, ({ image }) => catalog.delete(image));
+    }
+  });
 }
 
 /** Deletes the slots of removed passwords, unless no other password would be left. */

@@ -1,8 +1,10 @@
 import type { Platform } from '../api/platform.ts';
+import type { FormatVersion } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { fromHex } from '../bytes.ts';
 import { groupBy } from '../collections.ts';
 import type { Environment } from '../commits/environment.ts';
+import { formatOfKeys } from '../commits/format.ts';
 import { stretchPassword } from '../crypto/passwords.ts';
 import { deriveKey, mask, SEAL_OVERHEAD, seal, unseal } from '../crypto/sealing.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
@@ -13,7 +15,7 @@ import type { Catalog, Listed, OwnImage } from '../images/catalog.ts';
 import { payloadOf, sealImage } from '../images/envelope.ts';
 import { firstThatWorks, ImageFetcher } from '../images/image-fetcher.ts';
 import { Keyring } from '../images/keyring.ts';
-import { idOfLabel, isForGuest, LABEL_BYTES, type Label } from '../images/label.ts';
+import { idOfLabel, isForGuest, LABEL_BYTES, LABEL_FORMS, type Label, withForm } from '../images/label.ts';
 import { MAX_PARITY } from '../images/parity.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { MOST_SALTS, saltsIn } from './salts.ts';
@@ -141,11 +143,19 @@ export function slotsWanted(catalog: Catalog, parity: number): number {
   return catalog.store.traits.members ? LEAST_SLOTS : Math.max(LEAST_SLOTS, parity + 1);
 }
 
-async function storeSlots(environment: Environment, slots: Slot[], stored: OwnImage[], parity: number) {
+async function storeSlots(
+  environment: Environment,
+  slots: Slot[],
+  stored: OwnImage[],
+  parity: number,
+  format: FormatVersion,
+) {
   const { platform, catalog, keyring } = environment;
   let count = 0;
   await catalog.onEveryMember(async (member) => {
-    const present = new Set(stored.filter(({ image }) => image.member === member).map(({ id }) => id));
+    const present = new Set(
+      stored.filter((slot) => slot.image.member === member && slot.format === format).map(({ id }) => id),
+    );
     const lacking = slots.filter(({ label }) => !present.has(idOfLabel(label)));
     const wanted = lacking.slice(0, Math.max(0, slotsWanted(catalog, parity) - present.size));
     await inParallel(wanted, wanted.length, async ({ label, wrapped }) => {
@@ -159,7 +169,8 @@ async function storeSlots(environment: Environment, slots: Slot[], stored: OwnIm
         maskKey,
         tagKey: keyring.tagKey(id),
       });
-      await catalog.put(label, png, { member });
+      // A slot from before an upgrade is the same file under a new name.
+      await catalog.put(format === 2 ? withForm(label, LABEL_FORMS.index) : label, png, { member });
       count++;
     });
   });
@@ -177,12 +188,13 @@ export async function addSlots(
   const { platform, catalog, keyring } = environment;
   const clock = Math.max(Math.floor(catalog.now()), ...replaced.map(({ dot }) => dot.clock + 1));
   const dot = { writer: passwordId, clock };
+  const format = formatOfKeys(environment);
   const slots: Slot[] = [];
   for (const id of newIds(platform, SLOTS_PER_PASSWORD)) {
     const wrapped = await seal(platform, password.key('slot', fromHex(id)), keyring.master);
-    slots.push({ label: keyring.label({ id, kind: 'slot', dot }, password.labelKey), wrapped });
+    slots.push({ label: keyring.label({ id, kind: 'slot', dot, format }, password.labelKey), wrapped });
   }
-  await storeSlots(environment, slots, [], parity);
+  await storeSlots(environment, slots, [], parity, format);
 }
 
 /** Stores the slots that a password lacks, from one of its `good` ones. Gives how many. */
@@ -190,15 +202,21 @@ export async function restoreSlots(
   environment: Environment,
   good: OwnImage[],
   parity: number,
+  format = formatOfKeys(environment),
 ): Promise<number> {
   const { platform, catalog, keyring } = environment;
-  const payload = await new ImageFetcher(platform, catalog, keyring).verifiedPayload(good[0]);
+  const fetcher = new ImageFetcher(platform, catalog, keyring);
+  const { id, payload } = await firstThatWorks(
+    good,
+    async (slot) => ({ id: slot.id, payload: await fetcher.verifiedPayload(slot) }),
+    () => new FfsError('image-missing', 'The key images are gone.'),
+  );
   const start = LABEL_BYTES + WRAPPED_BYTES;
   const slots = await mask(
     platform,
-    keyring.maskKey(good[0].id),
+    keyring.maskKey(id),
     WRAPPED_BYTES,
     payload.subarray(start, start + SLOTS_BYTES),
   );
-  return storeSlots(environment, decode(slotsCodec, slots), good, parity);
+  return storeSlots(environment, decode(slotsCodec, slots), good, parity, format);
 }

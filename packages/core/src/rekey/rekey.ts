@@ -11,6 +11,7 @@ import { Writer } from '../engine/writer.ts';
 import { FfsError } from '../errors.ts';
 import { Keyring } from '../images/keyring.ts';
 import { destroy } from '../keys/destroy.ts';
+import { markAsFormat2 } from '../keys/fence.ts';
 import { newestNoteIds, readNote, writeNote } from '../keys/notes.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
@@ -132,6 +133,7 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
       const note = isCopy ? undefined : await readNote(environment);
       if (note) await writeNote(successor, note);
       await addSlots(successor, key, settings.redundancy.parity, slotsOf(environment));
+      if (formatOf(target.state) === 2) await markAsFormat2(successor);
       await requireNotUndone(source, successor);
     }
     return await finish(target, keyring.master, task);

@@ -68,6 +68,7 @@ export class SegmentReader {
     try {
       const places = await this.places(range);
       place = places.find(({ image }) => this.#isListed(image)) ?? places[0];
+      if (place && this.#needsLocating) await this.fetcher.lookFor([place.image]);
       if (place) return await open(await this.spans.read(place.image, place.at, place.at + range.length));
     } catch (error) {
       if (!hasCode(error, 'damaged', 'image-missing', 'unreachable', 'restricted')) throw error;
@@ -88,6 +89,7 @@ export class SegmentReader {
         run.end += range.length;
       } else runs.push({ image: place.image, start: place.at, end: place.at + range.length });
     }
+    if (this.#needsLocating) await this.fetcher.lookFor(runs.map(({ image }) => image));
     for (const { image, start, end } of runs) await this.spans.prefetch(image, start, end);
   }
 
@@ -119,7 +121,12 @@ export class SegmentReader {
   /** Whether the range is on its way to the store, or in an image that the store lists. */
   async isStored(range: SegmentRange): Promise<boolean> {
     if (this.#sources.isPending(range.segment)) return true;
-    return (await this.places(range)).some(({ image }) => this.#isListed(image));
+    const { catalog } = this.fetcher;
+    const isThere = ({ image }: Place) => image.ids.some((id) => catalog.has(id));
+    const places = await this.places(range);
+    if (places.some(isThere)) return true;
+    await this.fetcher.lookFor(places.slice(0, 1).map(({ image }) => image));
+    return (await this.places(range)).some(isThere);
   }
 
   /** The same, or in an image that listed ones can rebuild. */
@@ -142,7 +149,13 @@ export class SegmentReader {
   }
 
   #isListed(image: ImageEntry): boolean {
-    return image.ids.some((id) => this.fetcher.catalog.has(id));
+    return this.fetcher.catalog.mayHave(image);
+  }
+
+  /** Whether an image that is not listed could be on any of several members. */
+  get #needsLocating(): boolean {
+    const { isPartial, members } = this.fetcher.catalog;
+    return isPartial && members.length > 1;
   }
 
   async #stripes() {

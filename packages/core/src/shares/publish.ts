@@ -2,6 +2,7 @@ import { inParallel } from '../async.ts';
 import { addressOf, type Ref } from '../blocks/ref.ts';
 import { concat, copyOf, EMPTY, toHex, utf8 } from '../bytes.ts';
 import { compareText } from '../collections.ts';
+import { formatOf } from '../commits/format.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
 import { Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
@@ -54,6 +55,7 @@ async function stampOf(engine: StateReader, state: State, share: Share): Promise
     entry ? encode(entryCodec, entry) : EMPTY,
     (entry && totalsOf(entry).links > 0 && state.links?.hash) || EMPTY,
     utf8(state.collection ? dotKey(state.collection.dot) : ''),
+    utf8(state.readFeatures.join()),
   ];
   const collection = Math.min(state.collection?.dot.clock ?? 0, 2 ** 32 - 1);
   return (
@@ -115,11 +117,17 @@ async function storeShareImages(
   }));
   const { clock, time, readFeatures } = state;
   const about = { name: splitPath(share.path).at(-1) ?? '', follow: share.follow };
-  const content = { readFeatures, clock, time, top, map, masks, extents: parcel.extents, ...about };
+  const format = formatOf(state);
+  const labels =
+    format === 2 ? map.flatMap((image) => image.ids.map((id) => keyring.label({ ...image, id }))) : undefined;
+  const content = { readFeatures, clock, time, top, map, masks, labels, extents: parcel.extents, ...about };
   const body = [...(await sealShare(environment, share, content)), ...parcel.pieces];
   const ids = newIds(platform, copies);
   await inParallel(ids, copies, async (id) => {
-    const label = keyring.label({ id, kind: 'share', dot: { writer: stamp, clock } }, share.token.labelKey);
+    const label = keyring.label(
+      { id, kind: 'share', format, dot: { writer: stamp, clock } },
+      share.token.labelKey,
+    );
     const keys = { maskKey: share.token.maskKey(id), tagKey: keyring.tagKey(id) };
     const png = await sealImage(platform, { label, body, masked: true, ...keys });
     await catalog.put(label, png, { group: copies > 1 ? ids[0] : undefined });

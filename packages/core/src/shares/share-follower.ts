@@ -56,10 +56,11 @@ export class ShareFollower {
   /** A version later than all before it, if there is one. Throws once the share has been revoked. */
   async next(): Promise<ShareVersion | undefined> {
     const catalog = this.#catalog;
-    await catalog.refresh('recent');
-    // A short listing does not show deletions.
+    // A listing of the index is small, and shows deletions.
+    const isCheap = catalog.isPartial && catalog.lagMs === 0;
+    await catalog.refresh(isCheap ? 'full' : 'recent');
     const images = ShareSource.imagesIn(catalog, this.#token);
-    if (!(await deliversAny(catalog, images))) await catalog.refresh('full');
+    if (!isCheap && !(await deliversAny(catalog, images))) await catalog.refresh('full');
     const version = await this.#source.newest(this.#seen.clock);
     if (version.clock > this.#seen.clock) return this.#accept(version);
     if (version.clock < this.#seen.clock && !this.#mayBeLag && !this.#hasWarned) {

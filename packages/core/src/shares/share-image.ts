@@ -14,6 +14,7 @@ import {
   fixed,
   flag,
   float,
+  hex,
   list,
   record,
   tuple,
@@ -21,6 +22,7 @@ import {
 import { damage } from '../errors.ts';
 import { type Extent, extentCodec, type ImageEntry, imageIdCodec } from '../images/image-entry.ts';
 import type { Keyring } from '../images/keyring.ts';
+import { LABEL_BYTES } from '../images/label.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { mapCodec } from '../segments/segment-map.ts';
 import { type Entry, entryCodec } from '../tree/entry.ts';
@@ -41,6 +43,8 @@ export interface ShareContent extends Extensible {
   /** The name of what is shared, which is empty for a whole volume. */
   name?: string;
   follow?: boolean;
+  /** In format 2: the labels of the map's images, by which they are fetched. */
+  labels?: string[];
 }
 
 const contentCodec = record<ShareContent>({
@@ -53,6 +57,7 @@ const contentCodec = record<ShareContent>({
   extents: [7, list(extentCodec)],
   name: [8, byteText, 'optional'],
   follow: [9, flag, 'optional'],
+  labels: [10, list(hex(LABEL_BYTES)), 'optional'],
 });
 
 /** Read first, so that a later version may change all the rest. */

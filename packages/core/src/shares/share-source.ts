@@ -7,7 +7,7 @@ import type { Catalog } from '../images/catalog.ts';
 import { payloadOf } from '../images/envelope.ts';
 import { firstThatWorks, type Upload } from '../images/image-fetcher.ts';
 import type { ImageKeys } from '../images/keyring.ts';
-import { isForGuest, LABEL_BYTES } from '../images/label.ts';
+import { idOfLabel, isForGuest, LABEL_BYTES } from '../images/label.ts';
 import { requireDelivery } from '../images/lag.ts';
 import { covers, type SegmentRange } from '../segments/ranges.ts';
 import type { Sources } from '../segments/segment-reader.ts';
@@ -33,6 +33,7 @@ export class ShareSource implements Sources, ImageKeys {
   readonly #token: ShareToken;
   readonly #contentKey: Uint8Array;
   readonly #masks = new Map<string, Uint8Array>();
+  readonly #labels = new Map<string, string>();
   #versions: ShareVersion[] = [];
 
   constructor(platform: Platform, catalog: Catalog, token: ShareToken, contentKey: Uint8Array) {
@@ -68,6 +69,7 @@ export class ShareSource implements Sources, ImageKeys {
       return twin;
     }
     for (const { id, key } of content.masks) this.#masks.set(id, key);
+    for (const label of content.labels ?? []) this.#labels.set(idOfLabel(label), label);
     this.#versions = [{ ...content, ids: [id] }, ...this.#versions].slice(0, MOST_VERSIONS);
     return this.#versions[0];
   }
@@ -128,6 +130,10 @@ export class ShareSource implements Sources, ImageKeys {
     const key = this.#masks.get(id);
     if (!key) throw damage(`The share lacks the key of image ${id}.`);
     return key;
+  }
+
+  labelOf({ id }: { id: string }): string | undefined {
+    return this.#labels.get(id);
   }
 
   localKey(purpose: string): Uint8Array {

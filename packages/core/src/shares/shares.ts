@@ -99,8 +99,10 @@ export class NativeShares implements Shares {
     const share = await this.#find(id);
     engine.requireWritable();
     // The images go first, so that after a failure the share is still there to be revoked.
-    await catalog.refresh('full');
-    await deleteImages(engine, imagesOfShare(engine, share));
+    await catalog.withAllListed(async () => {
+      await catalog.refresh('full');
+      await deleteImages(engine, imagesOfShare(engine, share));
+    });
     await this.#recordRevocation(share);
     for (const member of catalog.absentMembers)
       environment.warn(
@@ -114,9 +116,11 @@ export class NativeShares implements Shares {
     const share = await this.#find(id);
     const state = engine.view.state ?? engine.state;
     const { map } = await needsOf(engine, state, await topOfShare(engine, state, share));
-    const data = map
-      .filter(({ kind }) => kind === 'data')
-      .flatMap((image) => engine.reader.fetcher.uploadsOf(image));
-    return [...imagesOfShare(engine, share), ...data].map(({ image }) => image);
+    return engine.catalog.withAllListed(async () => {
+      const data = map
+        .filter(({ kind }) => kind === 'data')
+        .flatMap((image) => engine.reader.fetcher.uploadsOf(image));
+      return [...imagesOfShare(engine, share), ...data].map(({ image }) => image);
+    });
   }
 }

@@ -7,7 +7,7 @@ import { findLosses } from './losses.ts';
 import { misplacedImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { findRetired } from './retired.ts';
-import { mayLag, Survey } from './survey.ts';
+import { mayLag, Survey, UNMAPPED_KINDS } from './survey.ts';
 
 /** Another writer may fold or collect images while they are being checked. */
 const MOST_ROUNDS = 3;
@@ -63,9 +63,11 @@ async function checkOnce(engine: StateReader, options: LongTask & { readData?: b
   const badImages = survey.badImages(entries.filter((entry) => !isUnfinished(entry)));
   const own = catalog.own(environment.keyring);
   for (const { id, kind, image } of own) {
-    if (survey.isSound(image) || !['slot', 'share', 'note'].includes(kind)) continue;
+    if (survey.isSound(image) || !UNMAPPED_KINDS.includes(kind)) continue;
     const recoverable =
-      kind === 'share' || own.some((other) => other.kind === kind && survey.isSound(other.image));
+      kind === 'share' ||
+      kind === 'fence' ||
+      own.some((other) => other.kind === kind && survey.isSound(other.image));
     badImages.push({ id, problem: 'corrupt', recoverable });
   }
   const ok = badImages.length + lostFiles.length + problems.length === 0;

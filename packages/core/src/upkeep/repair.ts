@@ -1,10 +1,12 @@
 import type { LongTask, RepairReport } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
+import { formatOf } from '../commits/format.ts';
 import { isSeenBy } from '../commits/heads.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { hasCode } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
+import { fenceOff } from '../keys/fence.ts';
 import { restoreNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
@@ -43,16 +45,24 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey, acceptLoss: bo
     for (const { image } of slots) survey.corrupt.delete(image.locator);
   }
   await restoreNote(environment, ({ image }) => survey.isSound(image));
+  const hasFormat1 = catalog.own(environment.keyring).some(({ format }) => format === 1);
+  if (hasFormat1 && formatOf(state) === 2) await fenceOff(environment, ({ image }) => survey.isSound(image));
   const corrupt = catalog.own(environment.keyring).filter(({ image }) => !survey.isSound(image));
   const isReplaceable = ({ id, kind }: OwnImage) =>
-    (kind === 'share' && !view.behind) || survey.isGood(id) || (kind === 'note' && acceptLoss);
+    kind === 'fence' ||
+    (kind === 'share' && !view.behind) ||
+    survey.isGood(id) ||
+    (kind === 'note' && acceptLoss);
   const replaceable = corrupt.filter(isReplaceable);
   await inParallel(replaceable, 4, ({ image }) => catalog.delete(image));
   if (corrupt.some((own) => own.kind === 'note' && !isReplaceable(own)))
     problems.push(["The volume's record of its pool is corrupt.", 'accept-loss']);
   // An older state may have shares that have been revoked since.
   if (!view.behind) await updateShareImages(engine, state);
-  return { count: count + replaceable.filter(({ kind }) => kind === 'share').length, problems };
+  return {
+    count: count + replaceable.filter(({ kind }) => kind === 'share' || kind === 'fence').length,
+    problems,
+  };
 }
 
 /** Gives up on commits that are listed and cannot be read. What they uploaded is collected as orphans. */

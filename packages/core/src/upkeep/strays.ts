@@ -22,7 +22,7 @@ export async function findOrphans(engine: StateReader, entries: ImageEntry[]): P
 export async function findDuplicates(engine: StateReader): Promise<OwnImage[]> {
   const { catalog, environment, reader } = engine;
   // An upload on another member is no spare: the first member may be leaving the pool.
-  const groups = groupBy(catalog.own(environment.keyring), (own) => `${own.id} ${own.image.member}`);
+  const groups = groupBy(catalog.own(environment.keyring), (own) => `${own.image.label} ${own.image.member}`);
   const duplicates: OwnImage[] = [];
   for (const group of groups.values()) {
     if (group.length === 1) continue;

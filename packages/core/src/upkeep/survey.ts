@@ -11,7 +11,7 @@ import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { canBeRead, type Stripe, stripesOf } from '../images/stripes.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 
-const UNMAPPED_KINDS = ['slot', 'share', 'note'];
+export const UNMAPPED_KINDS = ['slot', 'share', 'note', 'fence'];
 const DOWNLOADS_AT_ONCE = 3;
 
 /** Whether the last change is so recent that the store's listings may not show all of its images. */

@@ -12,6 +12,7 @@ import { collect } from './collect.ts';
 import { presentBlocks } from './liveness.ts';
 import { repair } from './repair.ts';
 import { measureSpace } from './space.ts';
+import { upgrade } from './upgrade.ts';
 
 /** Finding out whether collection pays reads the whole tree, so it is asked at most this often. */
 const UNASKED_INTERVAL_MS = 6 * HOUR;
@@ -46,7 +47,7 @@ export class NativeUpkeep implements Upkeep {
       if ([this.#consideredAt, state.collection?.time ?? 0].some(isRecent)) return undefined;
       this.#consideredAt = catalog.now();
     }
-    if (options.dryRun) return collect(engine, options);
+    if (options.dryRun) return catalog.withAllListed(() => collect(engine, options));
     engine.requireWritable();
     // The job works on what is stored, so this process's changes go first. A full store may only take them after.
     const spared = await engine.commit({ version: 'minute' }).then(ignore, (error) => {
@@ -54,7 +55,7 @@ export class NativeUpkeep implements Upkeep {
       if (!hasCode(error, 'full') || (options.graceMs === 0 && !engine.canUploadAgain)) throw error;
       return presentBlocks(engine, forgettable(options.forget ?? []).map(pathOf));
     });
-    const report = await collect(engine, options, spared);
+    const report = await catalog.withAllListed(() => collect(engine, options, spared));
     await engine.refresh(true);
     return report;
   }
@@ -63,10 +64,14 @@ export class NativeUpkeep implements Upkeep {
     const engine = this.#engine;
     engine.requireWritable({ evenIfBehind: true });
     if (!engine.isHalted) await engine.commit({ version: 'minute' });
-    const report = await repair(engine, options);
+    const report = await engine.catalog.withAllListed(() => repair(engine, options));
     if (options.acceptLoss && report.lostChanges) await engine.startOver();
     await engine.refresh(true);
     return report;
+  }
+
+  upgrade(): Promise<boolean> {
+    return upgrade(this.#engine);
   }
 
   async writeNote(note: Uint8Array): Promise<void> {

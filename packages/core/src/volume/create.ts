@@ -1,9 +1,10 @@
 import type { CreateOptions, UnlockOptions } from '../api/options.ts';
 import type { Store } from '../api/store.ts';
-import type { LongTask, Volume } from '../api/volume.ts';
+import type { FormatVersion, LongTask, Volume } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import type { Environment } from '../commits/environment.ts';
+import { formatOf } from '../commits/format.ts';
 import { changedSettings, DEFAULT_SETTINGS } from '../commits/state.ts';
 import { requireUsablePassword, SALT_BYTES } from '../crypto/passwords.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
@@ -13,6 +14,7 @@ import { newIds } from '../images/batch.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { Keyring } from '../images/keyring.ts';
+import { markAsFormat2 } from '../keys/fence.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { addSlots, PasswordKey } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
@@ -25,7 +27,7 @@ const PROBE_BYTES = 3.25 * MIB;
 
 async function listForWriting(store: Store, options: UnlockOptions): Promise<Catalog> {
   if (!store.traits.writable) throw new FfsError('EROFS', `${store.address} is read-only.`);
-  return listStore(store, options);
+  return listStore(store, options, 'all');
 }
 
 /** A new volume takes the store's salt, so that unlocking costs one derivation however many volumes there are. */
@@ -42,13 +44,14 @@ function newEnvironment(catalog: Catalog, options: CreateOptions): Environment {
   return environmentOf(catalog, new Keyring(options.platform.randomBytes(KEY_BYTES), salt), options);
 }
 
-async function proveStore({ platform, catalog, keyring }: Environment): Promise<void> {
+async function proveStore({ platform, catalog, keyring }: Environment, format: FormatVersion): Promise<void> {
   const { store } = catalog;
   if (!store.prove) return;
   const [id] = newIds(platform, 1);
   const label = keyring.label({
     id,
     kind: 'data',
+    format,
     dot: { writer: randomId(platform, WRITER_BYTES), clock: 1 },
   });
   const keys = { maskKey: keyring.maskKey(id), tagKey: keyring.tagKey(id) };
@@ -80,6 +83,7 @@ async function found(
     options.settings,
   );
   await addSlots(environment, password, engine.state.settings.redundancy.parity);
+  if (formatOf(engine.state) === 2) await markAsFormat2(environment);
   await environment.catalog.handOver();
   environment.catalog.afterListing = options.afterListing;
   environment.isSuperseded = password.watch(environment);
@@ -121,7 +125,7 @@ export async function createVolume(store: Store, password: string, options: Crea
       environment.warn('The new volume joins the salt of images that were already in this store.'),
   } = options;
   if (joined > 0) onJoinSalt(salt, joined);
-  await proveStore(environment);
+  await proveStore(environment, options.formatVersion ?? 2);
   return found(environment, keys.get(salt) ?? (await PasswordKey.derive(platform, password, salt)), options);
 }
 

@@ -14,7 +14,7 @@ export class NativeKeys extends Passwords implements Keys {
     const { predecessor, rekeyNonce } = engine.state.settings;
     return {
       unfinished: predecessor ? 'deleting' : rekeyNonce && 'copying',
-      bytesNeeded: await storedBytesOf(engine),
+      bytesNeeded: await engine.catalog.withAllListed(() => storedBytesOf(engine)),
       passwords: await this.passwords(),
       shares: (await sharesIn(engine.roots)).active.map(infoOf),
     };
@@ -22,20 +22,26 @@ export class NativeKeys extends Passwords implements Keys {
 
   async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): Promise<{ recoveryKey: string }> {
     requireUsablePassword(password);
-    await this.beginChange();
-    const master = await rekey(this.engine, password, task);
+    const master = await this.#change(() => rekey(this.engine, password, task));
     await this.engine.close();
     return { recoveryKey: formatRecoveryKey(master) };
   }
 
-  async undoRekey(): Promise<boolean> {
-    await this.beginChange();
-    return undoRekey(this.engine);
+  undoRekey(): Promise<boolean> {
+    return this.#change(() => undoRekey(this.engine));
   }
 
-  async destroy(): Promise<void> {
-    await this.beginChange();
-    await this.engine.close();
-    await destroy(this.engine.environment);
+  destroy(): Promise<void> {
+    return this.#change(async () => {
+      await this.engine.close();
+      await destroy(this.engine.environment);
+    });
+  }
+
+  #change<T>(change: () => Promise<T>): Promise<T> {
+    return this.engine.catalog.withAllListed(async () => {
+      await this.beginChange();
+      return change();
+    });
   }
 }

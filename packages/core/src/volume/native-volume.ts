@@ -110,16 +110,17 @@ export class NativeVolume extends FileEditor implements Volume {
     };
   }
 
-  status(options: { gains?: boolean } = {}): Promise<Status> {
-    return statusOf(this.#engine, options.gains ?? false);
+  status({ gains = false, estimate = false } = {}): Promise<Status> {
+    const measure = () => statusOf(this.#engine, gains);
+    return estimate ? measure() : this.#engine.catalog.withAllListed(measure);
   }
 
-  async images(): Promise<ImageInfo[]> {
-    return imagesOf(this.#engine.environment);
+  images(): Promise<ImageInfo[]> {
+    return this.#engine.catalog.withAllListed(async () => imagesOf(this.#engine.environment));
   }
 
   check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
-    return check(this.#engine, options);
+    return this.#engine.catalog.withAllListed(() => check(this.#engine, options));
   }
 
   close(): Promise<void> {

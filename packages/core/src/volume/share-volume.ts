@@ -1,8 +1,17 @@
 import type { OpenOptions, Unlocked, UnlockOptions } from '../api/options.ts';
-import type { Activity, CheckReport, ImageInfo, LongTask, Status, Volume } from '../api/volume.ts';
+import type {
+  Activity,
+  CheckReport,
+  FormatVersion,
+  ImageInfo,
+  LongTask,
+  Status,
+  Volume,
+} from '../api/volume.ts';
 import { Blocks } from '../blocks/blocks.ts';
 import { BTrees } from '../blocks/btree.ts';
 import { sumOf } from '../collections.ts';
+import { formatOf } from '../commits/format.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { readOnlyContext } from '../files/context.ts';
 import { FileEditor } from '../files/file-editor.ts';
@@ -64,6 +73,10 @@ class ShareVolume extends FileEditor implements Volume {
     this.#version = version;
   }
 
+  get formatVersion(): FormatVersion {
+    return formatOf(this.#version);
+  }
+
   get shared(): Volume['shared'] {
     const { name, follow } = this.#version;
     return { name, follow };
@@ -94,7 +107,11 @@ class ShareVolume extends FileEditor implements Volume {
     return true;
   }
 
-  async images(): Promise<ImageInfo[]> {
+  images(): Promise<ImageInfo[]> {
+    return this.#fetcher.catalog.withAllListed(async () => this.#listedImages());
+  }
+
+  #listedImages(): ImageInfo[] {
     const roles = new Map<unknown, ImageInfo['role']>(this.#source.images.map((image) => [image, 'share']));
     for (const entry of this.#version.map) {
       for (const { image } of this.#fetcher.uploadsOf(entry))
@@ -103,9 +120,9 @@ class ShareVolume extends FileEditor implements Volume {
     return this.#fetcher.catalog.all().map(({ image }) => ({ ...image, role: roles.get(image) ?? 'other' }));
   }
 
-  async status(): Promise<Status> {
+  async status({ estimate = false } = {}): Promise<Status> {
     const { top, map, carried, time } = this.#version;
-    const images = await this.images();
+    const images = estimate ? this.#listedImages() : await this.images();
     const { files, directories } = totalsOf(top);
     return {
       files,
@@ -149,6 +166,7 @@ export async function unlockShare(
 ): Promise<Unlocked> {
   const { platform, onStep } = options;
   const token = ShareToken.parse(secret.shareToken);
+  if (ShareSource.imagesIn(catalog, token).length === 0) await catalog.listAllFromNowOn();
   if (ShareSource.imagesIn(catalog, token).length === 0) {
     catalog.requireWhole('the share cannot be found');
     throw revokedShare();

@@ -8,6 +8,7 @@ import type { ImageKind } from '../images/keyring.ts';
 import { totalsOf } from '../tree/directory.ts';
 import { Walker } from '../tree/walker.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { HALF_UPGRADED, isHalfUpgraded } from '../upkeep/upgrade.ts';
 
 const MOST_CONFLICTS = 1000;
 const ROLES: Record<ImageKind, ImageInfo['role']> = {
@@ -18,6 +19,7 @@ const ROLES: Record<ImageKind, ImageInfo['role']> = {
   parity: 'parity',
   share: 'share',
   note: 'note',
+  fence: 'commit',
 };
 
 export function imagesOf({ catalog, keyring }: Environment): ImageInfo[] {
@@ -48,17 +50,18 @@ export async function statusOf(engine: Engine, withGains: boolean): Promise<Stat
   const warnings = catalog.absentMembers.map((member) => `The pool cannot reach ${member}.`);
   const isRekeying = state.settings.predecessor || state.settings.rekeyNonce;
   if (isRekeying) warnings.push('A rekey has not finished.');
+  if (isHalfUpgraded(engine)) warnings.push(HALF_UPGRADED);
   return {
     files,
     directories,
     logicalBytes: tree.root.entry.size,
-    storedBytes: await storedBytesOf(engine),
+    storedBytes: catalog.isPartial ? tree.root.entry.size : await storedBytesOf(engine),
     images: catalog.own(environment.keyring).length,
     storeImages: catalog.all().length,
     gains: withGains ? await gainsOf(engine, state) : undefined,
     conflicts: await tree.conflicts(MOST_CONFLICTS),
     time: dateOf(state),
     warnings,
-    next: isRekeying && 'finish-rekey',
+    next: isRekeying ? 'finish-rekey' : isHalfUpgraded(engine) ? 'upgrade-volume' : undefined,
   };
 }

@@ -7,18 +7,23 @@ import { Writer } from '../engine/writer.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
-import { FORMAT_VERSION } from '../images/label.ts';
+import { formatOfLabel } from '../images/label.ts';
 import { requireDelivery } from '../images/lag.ts';
 import { newestNoteIds, readNote } from '../keys/notes.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { PasswordKey } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
+import { HALF_UPGRADED, isHalfUpgraded } from '../upkeep/upgrade.ts';
 import { afterCommit, deleteReturnedImages } from './after-commit.ts';
 import { NativeVolume } from './native-volume.ts';
 import { unlockShare } from './share-volume.ts';
 
-export async function listStore(store: Store, options: UnlockOptions): Promise<Catalog> {
-  const catalog = new Catalog(store, options.platform, options.local);
+export async function listStore(
+  store: Store,
+  options: UnlockOptions,
+  scope: 'index' | 'all',
+): Promise<Catalog> {
+  const catalog = new Catalog(store, options.platform, options.local, scope === 'index');
   options.onStep?.('listing');
   await catalog.refresh('full');
   return catalog;
@@ -50,14 +55,17 @@ async function findByPassword(
   catalog: Catalog,
   password: string,
   options: UnlockOptions,
+  keys: Map<string, PasswordKey>,
 ): Promise<Found | undefined> {
   for (const salt of saltsIn(catalog).slice(0, MOST_SALTS)) {
-    options.onStep?.('deriving');
-    const key = await PasswordKey.derive(options.platform, password, salt);
+    if (!keys.has(salt)) options.onStep?.('deriving');
+    const key = keys.get(salt) ?? (await PasswordKey.derive(options.platform, password, salt));
+    keys.set(salt, key);
     if (key.slotsIn(catalog).length === 0) continue;
     try {
       return { keyring: await key.open(options.platform, catalog), key };
     } catch (error) {
+      if (catalog.isPartial && hasCode(error, 'image-missing', 'damaged')) return undefined;
       // A password that has just been removed is still listed for a while.
       if (hasCode(error, 'image-missing')) {
         await requireDelivery(catalog);
@@ -74,13 +82,19 @@ async function findByPassword(
   return undefined;
 }
 
+/** False half way through an upgrade, and in a copy that has its images elsewhere. */
+function isInIndex(catalog: Catalog, { keyring }: Found): boolean {
+  const kinds = new Set(catalog.own(keyring).map(({ kind }) => kind));
+  return kinds.has('slot') && kinds.has('commit');
+}
+
 /** The same words whether or not the store holds other volumes. */
 function notFound(
   catalog: Catalog,
   isMistypedKey: boolean,
   classic: 'none' | 'searched' | 'skipped',
 ): FfsError {
-  if (catalog.all().some(({ label }) => label && label.version > FORMAT_VERSION)) {
+  if (catalog.all().some(({ label }) => label && !formatOfLabel(label))) {
     return new FfsError(
       'newer-format',
       'This store has images of a later version of FFS, and no volume of this version for this password. Upgrade FFS.',
@@ -108,14 +122,20 @@ function notFound(
 
 /** Finds the volume or share that a secret opens. It lists the store and writes nothing. */
 export async function unlock(store: Store, secret: Secret, options: UnlockOptions): Promise<Unlocked> {
-  const catalog = await listStore(store, options);
+  const catalog = await listStore(store, options, options.format === 'classic' ? 'all' : 'index');
   if ('shareToken' in secret) return unlockShare(catalog, secret, options);
   const master = parseRecoveryKey(secret.password);
   if (options.format !== 'classic') {
-    const found =
+    const keys = new Map<string, PasswordKey>();
+    const find = async () =>
       master instanceof Uint8Array
         ? findByMaster(catalog, master)
-        : await findByPassword(catalog, secret.password, options);
+        : findByPassword(catalog, secret.password, options, keys);
+    let found = await find();
+    if (catalog.isPartial && !(found && isInIndex(catalog, found))) {
+      await catalog.listAllFromNowOn();
+      found = await find();
+    }
     if (found && hasLostCharacters(secret.password)) warnOfLostCharacters(options);
     if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.key, options);
   }
@@ -157,6 +177,7 @@ function unlocked(environment: Environment, key: PasswordKey | undefined, option
       options.onStep?.('opening');
       const writer = await Writer.open(environment, opening, afterCommit);
       environment.catalog.afterListing = options.afterListing;
+      if (isHalfUpgraded(writer)) environment.warn(HALF_UPGRADED, 'upgrade-volume');
       await deleteReturnedImages(writer);
       return new NativeVolume(writer, key?.labelKey);
     },

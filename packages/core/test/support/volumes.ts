@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { toArray } from '../../src/async.ts';
-import type { Files, OpenOptions, Settings, StoreTraits, UnlockOptions, Volume } from '../../src/index.ts';
+import type { Files, FormatVersion, OpenOptions, Settings, StoreTraits, UnlockOptions, Volume } from '../../src/index.ts';
 import { createVolume, joinPath, openVolume } from '../../src/index.ts';
 import { testPlatform } from './index.ts';
 import { MemoryStore } from './memory-store.ts';
@@ -50,13 +50,14 @@ export interface TestVolume<S = MemoryStore> {
 export async function volumeIn<S extends MemoryStore>(
   store: S,
   settings?: Partial<Settings>,
+  formatVersion?: FormatVersion,
 ): Promise<TestVolume<S>> {
   const warnings: string[] = [];
   const options = { platform: testPlatform, onWarning: (message: string) => warnings.push(message) };
   return {
     store,
     warnings,
-    volume: (await createVolume(store, PASSWORD, { ...options, settings })) as Native,
+    volume: (await createVolume(store, PASSWORD, { ...options, settings, formatVersion })) as Native,
     open: ({ password = PASSWORD, ...more } = {}) =>
       openVolume(store, { password }, { ...options, ...more }) as Promise<Native>,
     openShare: (shareToken, password) => openVolume(store, { shareToken, password }, options),

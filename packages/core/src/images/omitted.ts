@@ -1,0 +1,71 @@
+import { LRUCache } from 'lru-cache';
+import type { ListPage, Store, StoredImage } from '../api/store.ts';
+import { hasCode } from '../errors.ts';
+import { HOUR } from '../time.ts';
+import { idOfLabel } from './label.ts';
+import { pathOfLabel } from './names.ts';
+
+const MOST_REMEMBERED = 16_384;
+
+/** The images that a listing of the index leaves out. They are asked for by name. */
+export class OmittedImages {
+  /** Empty after a listing of everything. */
+  places: NonNullable<ListPage['unlisted']> = [];
+  readonly #store: Store;
+  readonly #now: () => number;
+  readonly #found = new LRUCache<string, { image: StoredImage; at: number }>({ max: MOST_REMEMBERED });
+  /** Until a listing works again, so that each write does not wait for a store that is away. */
+  #outage: unknown;
+
+  constructor(store: Store, now: () => number) {
+    this.#store = store;
+    this.#now = now;
+  }
+
+  /** Takes the outcome of a listing. What was found before counts on only with `keepsFound`. */
+  listed(places: OmittedImages['places'], keepsFound: boolean): void {
+    const isSame = JSON.stringify(places) === JSON.stringify(this.places);
+    if (!keepsFound || !isSame) this.#found.clear();
+    this.places = places;
+    this.#outage = undefined;
+  }
+
+  /** Where the image would be. Its time is unknown. */
+  candidates(label: string): StoredImage[] {
+    const name = pathOfLabel(label);
+    return this.places.map(({ prefix, member }) => ({
+      label,
+      locator: prefix + name,
+      name,
+      time: 0,
+      member,
+    }));
+  }
+
+  found(id: string): StoredImage | undefined {
+    const found = this.#found.get(id);
+    return found && Math.abs(this.#now() - found.at) < HOUR ? found.image : undefined;
+  }
+
+  forget(id: string): void {
+    this.#found.delete(id);
+  }
+
+  /** Whether the store delivers the image. A pool's member that does not answer counts as lacking it. */
+  async probe(label: string): Promise<boolean> {
+    if (this.#outage) throw this.#outage;
+    const ask = async (image: StoredImage) => {
+      try {
+        await this.#store.get(image.locator, { start: 0, end: 1 });
+        return [image];
+      } catch (error) {
+        if (hasCode(error, 'image-missing') || image.member !== undefined) return [];
+        this.#outage = error;
+        throw error;
+      }
+    };
+    const [image] = (await Promise.all(this.candidates(label).map(ask))).flat();
+    if (image) this.#found.set(idOfLabel(label), { image, at: this.#now() });
+    return image !== undefined;
+  }
+}

@@ -1,0 +1,81 @@
+import { featuresOf, formatOf } from '../commits/format.ts';
+import type { Engine } from '../engine/engine.ts';
+import { FfsError } from '../errors.ts';
+import { fenceOff, fencesOf } from '../keys/fence.ts';
+import { readNote, writeNote } from '../keys/notes.ts';
+import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
+import { updateShareImages } from '../shares/publish.ts';
+
+const UNCHANGED = 'the volume is not upgraded';
+
+export const HALF_UPGRADED =
+  'An upgrade to format 2 has not finished here. If this store is a copy, it may lack every change since the ' +
+  'upgrade: copy it again, with this version of FFS.';
+
+export function isHalfUpgraded({ state, environment }: Engine): boolean {
+  return formatOf(state) === 1 && fencesOf(environment).length > 0;
+}
+
+async function requireSteadyVolume(engine: Engine): Promise<void> {
+  await engine.catalog.refreshUntilStable();
+  await engine.refresh();
+  engine.requireWritable();
+  engine.catalog.requireWhole(UNCHANGED);
+  const { predecessor, rekeyNonce } = engine.state.settings;
+  if (predecessor || rekeyNonce)
+    throw new FfsError('EBUSY', `A rekey has not finished, so ${UNCHANGED}.`, { next: 'finish-rekey' });
+  if (engine.view.behind)
+    throw new FfsError('damaged', `The newest state cannot be read, so ${UNCHANGED}.`, { next: 'check' });
+}
+
+/** Keeps format 1 programs out. A rekey by one that got in first must be able to finish. */
+async function shutOutFormat1(engine: Engine): Promise<void> {
+  const { catalog, environment } = engine;
+  await fenceOff(environment);
+  await catalog.untilListed();
+  await requireSteadyVolume(engine).catch(async (error) => {
+    if (error.next === 'finish-rekey' && formatOf(engine.state) === 1)
+      for (const { image } of fencesOf(environment)) await catalog.delete(image);
+    throw error;
+  });
+}
+
+/** The note goes first: a member whose index had a slot and no note would pass for the whole volume. */
+async function copyKeysToIndex({ catalog, environment, state }: Engine): Promise<void> {
+  const hasOldNote = catalog
+    .own(environment.keyring)
+    .some(({ kind, format }) => kind === 'note' && format === 1);
+  const note = hasOldNote ? await readNote(environment) : undefined;
+  if (note) await writeNote(environment, note, 2);
+  for (const slots of slotsByPassword(environment).values())
+    await restoreSlots(environment, slots, state.settings.redundancy.parity, 2);
+  await catalog.untilListed();
+  catalog.requireWhole(UNCHANGED);
+}
+
+/** One commit makes the volume format 2. Every step before it leaves a whole format 1 volume, and may be repeated. */
+export async function upgrade(opened: Engine): Promise<boolean> {
+  const { catalog } = opened;
+  opened.requireWritable();
+  await opened.commit();
+  const isDue = await catalog.withAllListed(async () => {
+    await opened.refresh();
+    return opened.runJob({}, async (engine) => {
+      const isDue = formatOf(engine.state) === 1;
+      if (isDue) {
+        await requireSteadyVolume(engine);
+        await shutOutFormat1(engine);
+        await copyKeysToIndex(engine);
+        await engine.change('upgrade', async (draft) =>
+          draft.amend({ readFeatures: featuresOf(2), upgradedAt: catalog.now() }),
+        );
+      }
+      // A commit only warns when this fails, and a killed run may have ended before it.
+      if (!engine.view.behind) await updateShareImages(engine, engine.state);
+      await catalog.handOver();
+      return isDue;
+    });
+  });
+  await opened.refresh();
+  return isDue;
+}

@@ -1,0 +1,95 @@
+import { describe, expect, it } from 'vitest';
+import { MIB } from '../src/bytes.ts';
+import { HookedStore } from './support/hooked-store.ts';
+import { Random } from './support/index.ts';
+import { filesOfKind } from './support/internals.ts';
+import { bytesOf, text, textOf, volumeIn } from './support/volumes.ts';
+
+const LARGE = Buffer.from(new Random(1).bytes(3 * MIB));
+
+async function volumeWithData(redundancy = { data: 1, parity: 0 }) {
+  const store = new HookedStore({ imageBytes: MIB });
+  store.listsIndex = true;
+  const test = await volumeIn(store, { redundancy });
+  await test.volume.writeFile('/large', LARGE);
+  await test.volume.commit();
+  store.counts.fullLists = 0;
+  return test;
+}
+
+describe('a format 2 volume in a store that lists its index apart', () => {
+  it('is opened, read, written, shared and polled without a listing of everything', async () => {
+    const { store, open, openShare } = await volumeWithData();
+    const volume = await open();
+    expect((await bytesOf(volume, '/large')).equals(LARGE)).toBe(true);
+    const { bytesUp } = store.counts;
+    await volume.writeFile('/twin', LARGE);
+    await volume.commit();
+    expect(store.counts.bytesUp - bytesUp).toBeLessThan(MIB);
+    const share = await openShare((await volume.shares.create('/twin')).token);
+    expect((await bytesOf(share, '/twin')).equals(LARGE)).toBe(true);
+
+    const before = { ...store.counts };
+    await volume.refresh();
+    await share.refresh();
+    expect(store.counts).toEqual({ ...before, lists: before.lists + 2, fullLists: 0 });
+  });
+
+  it('lists the index alone again after a check', async () => {
+    const { store, open } = await volumeWithData();
+    const volume = await open();
+    expect((await volume.check()).ok).toBe(true);
+    store.counts.fullLists = 0;
+    await volume.refresh();
+    expect(store.counts.fullLists).toBe(0);
+  });
+
+  it('finds images that were renamed', async () => {
+    const test = await volumeWithData();
+    for (const file of filesOfKind(test, 'data')) {
+      test.store.files.delete(file.name);
+      test.store.files.set(`photo ${file.name}`, { ...file, locator: `photo ${file.name}` });
+    }
+    expect((await bytesOf(await test.open(), '/large')).equals(LARGE)).toBe(true);
+  });
+
+  it('rebuilds a lost image from its stripe', async () => {
+    const test = await volumeWithData({ data: 4, parity: 1 });
+    test.store.files.delete(filesOfKind(test, 'data')[0].name);
+    expect((await bytesOf(await test.open(), '/large')).equals(LARGE)).toBe(true);
+  });
+
+  it('does not deduplicate against a lost image', async () => {
+    const test = await volumeWithData();
+    test.store.files.delete(filesOfKind(test, 'data')[0].name);
+    const volume = await test.open();
+    await volume.writeFile('/again', LARGE);
+    await volume.commit();
+    expect((await bytesOf(await test.open(), '/again')).equals(LARGE)).toBe(true);
+  });
+
+  it('does not report a commit stored whose data has vanished', async () => {
+    const test = await volumeWithData();
+    const volume = await test.open();
+    const known = new Set(test.store.files.keys());
+    test.store.afterPut = () => {
+      for (const { name } of filesOfKind(test, 'data')) if (!known.has(name)) test.store.files.delete(name);
+    };
+    await volume.writeFile('/other', new Random(2).bytes(3 * MIB));
+    await expect(volume.commit().then(() => volume.activity().lostFiles)).rejects.toThrow();
+  });
+
+  it('opens after its index has been moved among the data', async () => {
+    const test = await volumeWithData();
+    for (const file of filesOfKind(test, 'slot', 'commit')) {
+      const name = file.name.split('/')[1];
+      test.store.files.delete(file.name);
+      test.store.files.set(name, { ...file, name, locator: name });
+    }
+    const volume = await test.open();
+    await volume.writeFile('/new', text('new'));
+    await volume.commit();
+    const again = await test.open();
+    expect([await textOf(again, '/new'), (await again.stat('/large'))?.size]).toEqual(['new', LARGE.length]);
+  });
+});

@@ -1,0 +1,143 @@
+import { describe, expect, it } from 'vitest';
+import { MIB } from '../src/bytes.ts';
+import { DAY } from '../src/time.ts';
+import { DyingStore } from './support/dying-store.ts';
+import { MemoryJournal, MemoryStore, Random } from './support/index.ts';
+import { filesOfKind } from './support/internals.ts';
+import { type TestVolume, text, textOf, treeOf, volumeIn } from './support/volumes.ts';
+
+const SECOND_PASSWORD = 'the second password';
+
+/** With a data image, a snapshot, a share, a note and a second password. */
+async function format1Volume<S extends MemoryStore>(store: S) {
+  store.listsIndex = true;
+  const test = await volumeIn(store, undefined, 1);
+  const { volume } = test;
+  await volume.mkdir('/shared');
+  await volume.writeFile('/shared/large', new Random(1).bytes(3 * MIB));
+  await volume.writeFile('/small', text('first'));
+  await volume.history.createSnapshot('before');
+  await volume.writeFile('/small', text('second'));
+  const { token } = await volume.shares.create('/shared');
+  await volume.keys.addPassword(SECOND_PASSWORD);
+  await volume.upkeep.writeNote(text('a note'));
+  const contents = async () => {
+    const opened = await test.open({ password: SECOND_PASSWORD });
+    const past = await opened.history.at('before');
+    return [await treeOf(opened), await treeOf(past), await treeOf(await test.openShare(token))];
+  };
+  return { ...test, contents, before: await contents() };
+}
+
+async function listsEverything({ store, open }: TestVolume): Promise<boolean> {
+  const before = store.counts.fullLists;
+  await treeOf(await open());
+  return store.counts.fullLists > before;
+}
+
+async function changeADayLater({ store, open }: TestVolume): Promise<void> {
+  store.skewMs += 2 * DAY;
+  const later = await open();
+  await later.mkdir('/later');
+  await later.rmdir('/later');
+  await later.commit();
+}
+
+describe('an upgrade', () => {
+  it('keeps everything, and rewrites no data', async () => {
+    const test = await format1Volume(new MemoryStore());
+    const [data, { bytesUp }] = [filesOfKind(test, 'data'), test.store.counts];
+    expect([...test.store.files.values()].every(({ label }) => label.startsWith('01'))).toBe(true);
+    expect(await test.volume.upkeep.upgrade()).toBe(true);
+    expect(test.volume.formatVersion).toBe(2);
+    expect(test.store.counts.bytesUp - bytesUp).toBeLessThan(64 * 1024);
+    expect(filesOfKind(test, 'data')).toEqual(data);
+    expect(await test.contents()).toEqual(test.before);
+    expect(await test.volume.upkeep.upgrade()).toBe(false);
+    expect(await test.volume.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });
+  });
+
+  it('loses nothing when it is killed at any write, and finishes when it is run again', async () => {
+    let writesLeft = 0;
+    for (let isDone = false; !isDone; writesLeft++) {
+      const test = await format1Volume(new DyingStore());
+      isDone = await test.store.lasts({ writesLeft }, () => test.volume.upkeep.upgrade());
+      expect(await test.contents()).toEqual(test.before);
+      await (await test.open()).upkeep.upgrade();
+      await changeADayLater(test);
+      expect(await listsEverything(test)).toBe(false);
+      expect(await test.contents()).toEqual(test.before);
+    }
+    expect(writesLeft).toBeGreaterThan(8);
+  });
+
+  it('merges a format 1 commit that arrives later, and lists everything until that is carried over', async () => {
+    const test = await format1Volume(new MemoryStore());
+    const known = new Map(test.store.files);
+    const late = await test.open();
+    await late.writeFile('/late', text('from format 1'));
+    await late.commit();
+    const delayed = [...test.store.files].filter(([name]) => !known.has(name));
+    test.store.files.clear();
+    for (const file of known) test.store.files.set(...file);
+    await test.volume.upkeep.upgrade();
+    for (const file of delayed) test.store.files.set(...file);
+
+    test.store.skewMs += 2 * DAY;
+    expect(await listsEverything(test)).toBe(true);
+    await changeADayLater(test);
+    expect(await listsEverything(test)).toBe(false);
+    expect(await textOf(await test.open(), '/late')).toBe('from format 1');
+  });
+
+  it('is followed by a writer that has the volume open, and takes its journal', async () => {
+    const test = await format1Volume(new MemoryStore());
+    const journal = new MemoryJournal();
+    const [dead, open] = [await test.open({ journal }), await test.open()];
+    await dead.writeFile('/journaled', text('one'));
+    await dead.sync();
+    await open.writeFile('/waiting', text('two'));
+    await test.volume.upkeep.upgrade();
+    await open.refresh();
+    expect(open.formatVersion).toBe(2);
+    await open.recover(journal);
+    const fresh = await test.open();
+    expect([await textOf(fresh, '/journaled'), await textOf(fresh, '/waiting')]).toEqual(['one', 'two']);
+  });
+
+  it('leaves no old slot of a password that is removed later', async () => {
+    const test = await format1Volume(new MemoryStore());
+    await test.volume.upkeep.upgrade();
+    await changeADayLater(test);
+    await (await test.open({ password: SECOND_PASSWORD })).keys.changePassword('a third password');
+    await expect(test.open({ password: SECOND_PASSWORD })).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
+  it('warns in a copy that has only the old names', async () => {
+    const test = await format1Volume(new MemoryStore());
+    await test.volume.upkeep.upgrade();
+    for (const [name, { label }] of test.store.files) if (!label.startsWith('01')) test.store.files.delete(name);
+    await test.open();
+    expect(test.warnings.join()).toContain('may lack every change since the upgrade');
+  });
+
+  it('keeps its fence through collection, and a repair replaces a corrupt one', async () => {
+    const test = await format1Volume(new MemoryStore());
+    await test.volume.upkeep.upgrade();
+    await changeADayLater(test);
+    await test.volume.upkeep.collect({ graceMs: 0 });
+    const [fence] = filesOfKind(test, 'fence');
+    fence.bytes.fill(7, 300, 400);
+    expect((await test.volume.check({ readData: true })).ok).toBe(false);
+    expect((await test.volume.upkeep.repair()).ok).toBe(true);
+    expect(filesOfKind(test, 'fence').map(({ label }) => [label.slice(0, 2), label === fence.label])).toEqual([['01', false]]);
+  });
+});
+
+it.each([1, 2] as const)('a rekey keeps format %i', async (format) => {
+  const test = await volumeIn(new MemoryStore(), undefined, format);
+  await test.volume.keys.rekey(SECOND_PASSWORD);
+  expect((await test.open({ password: SECOND_PASSWORD })).formatVersion).toBe(format);
+  const isFormat1 = [...test.store.files.values()].map(({ label }) => label.startsWith('01'));
+  expect(new Set(isFormat1)).toEqual(new Set([format === 1]));
+});
