@@ -39,7 +39,7 @@ async function changeADayLater({ store, open }: TestVolume): Promise<void> {
   store.skewMs += 2 * DAY;
   const later = await open();
   await later.mkdir('/later');
-  await later.rmdir('/later');
+  await later.remove('/later');
   await later.commit();
 }
 
@@ -116,7 +116,8 @@ describe('an upgrade', () => {
   it('warns in a copy that has only the old names', async () => {
     const test = await format1Volume(new MemoryStore());
     await test.volume.upkeep.upgrade();
-    for (const [name, { label }] of test.store.files) if (!label.startsWith('01')) test.store.files.delete(name);
+    for (const [name, { label }] of test.store.files)
+      if (!label.startsWith('01')) test.store.files.delete(name);
     await test.open();
     expect(test.warnings.join()).toContain('may lack every change since the upgrade');
   });
@@ -130,7 +131,9 @@ describe('an upgrade', () => {
     fence.bytes.fill(7, 300, 400);
     expect((await test.volume.check({ readData: true })).ok).toBe(false);
     expect((await test.volume.upkeep.repair()).ok).toBe(true);
-    expect(filesOfKind(test, 'fence').map(({ label }) => [label.slice(0, 2), label === fence.label])).toEqual([['01', false]]);
+    expect(filesOfKind(test, 'fence').map(({ label }) => [label.slice(0, 2), label === fence.label])).toEqual(
+      [['01', false]],
+    );
   });
 });
 

@@ -61,7 +61,7 @@ function describe(report: Report): string[] {
     space.maxImages === undefined ? '' : ` of ${formatCount(space.maxImages, 'allowed', 'allowed')}`;
   const rows = [
     ['Store', quote(report.store)],
-    ['Format', report.format],
+    ['Format', report.formatVersion ? `${report.format}, version ${report.formatVersion}` : report.format],
     ['Last change', formatTime(Date.parse(report.time))],
     ['Contents', `${formatCount(report.files, 'file')}, ${formatCount(report.directories, 'folder')}`],
     ['Logical size', formatSize(report.logicalBytes)],

@@ -112,7 +112,8 @@ export class ImageFetcher {
         () => this.absence(image),
       );
     } catch (error) {
-      if (!mayBeElsewhere || !(hasCode(error, 'damaged') || catalog.store.traits.members)) throw error;
+      if (!mayBeElsewhere || !(hasCode(error, 'damaged', 'restricted') || catalog.store.traits.members))
+        throw error;
       await catalog.listAllFromNowOn();
       return this.copy(image);
     }

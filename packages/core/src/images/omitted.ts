@@ -51,7 +51,7 @@ export class OmittedImages {
     this.#found.delete(id);
   }
 
-  /** Whether the store delivers the image. A pool's member that does not answer counts as lacking it. */
+  /** Whether the store delivers the image. Some hosts refuse what they lack, and a pool's member may be away. */
   async probe(label: string): Promise<boolean> {
     if (this.#outage) throw this.#outage;
     const ask = async (image: StoredImage) => {
@@ -59,7 +59,7 @@ export class OmittedImages {
         await this.#store.get(image.locator, { start: 0, end: 1 });
         return [image];
       } catch (error) {
-        if (hasCode(error, 'image-missing') || image.member !== undefined) return [];
+        if (hasCode(error, 'image-missing', 'restricted') || image.member !== undefined) return [];
         this.#outage = error;
         throw error;
       }

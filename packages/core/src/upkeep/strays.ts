@@ -5,6 +5,7 @@ import type { StateReader } from '../engine/engine.ts';
 import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
+import { pathOfLabel } from '../images/names.ts';
 
 /** Images that were uploaded for a commit which has not come. */
 export async function findOrphans(engine: StateReader, entries: ImageEntry[]): Promise<OwnImage[]> {
@@ -18,7 +19,9 @@ export async function findOrphans(engine: StateReader, entries: ImageEntry[]): P
   return orphans;
 }
 
-/** Second uploads of an image. Every collector keeps the one with the lowest locator, once it has proved good. */
+const isMisnamed = ({ format, image }: OwnImage) => format === 2 && image.name !== pathOfLabel(image.label);
+
+/** Second uploads of an image. Every collector keeps the same one, once it has proved good. */
 export async function findDuplicates(engine: StateReader): Promise<OwnImage[]> {
   const { catalog, environment, reader } = engine;
   // An upload on another member is no spare: the first member may be leaving the pool.
@@ -26,7 +29,9 @@ export async function findDuplicates(engine: StateReader): Promise<OwnImage[]> {
   const duplicates: OwnImage[] = [];
   for (const group of groups.values()) {
     if (group.length === 1) continue;
-    const [lowest, ...others] = group.sort((a, b) => compareText(a.image.locator, b.image.locator));
+    const [lowest, ...others] = group.sort(
+      (a, b) => +isMisnamed(a) - +isMisnamed(b) || compareText(a.image.locator, b.image.locator),
+    );
     const isGood = await reader.fetcher.verifiedPayload(lowest).catch(ignoring('damaged', 'image-missing'));
     if (isGood) duplicates.push(...others);
   }

@@ -1,6 +1,14 @@
 import { createHash } from 'node:crypto';
 import { toArray } from '../../src/async.ts';
-import type { Files, FormatVersion, OpenOptions, Settings, StoreTraits, UnlockOptions, Volume } from '../../src/index.ts';
+import type {
+  Files,
+  FormatVersion,
+  OpenOptions,
+  Settings,
+  StoreTraits,
+  UnlockOptions,
+  Volume,
+} from '../../src/index.ts';
 import { createVolume, joinPath, openVolume } from '../../src/index.ts';
 import { testPlatform } from './index.ts';
 import { MemoryStore } from './memory-store.ts';
