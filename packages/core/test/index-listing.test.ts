@@ -79,6 +79,12 @@ describe('a format 2 volume in a store that lists its index apart', () => {
     await expect(volume.commit().then(() => volume.activity().lostFiles)).rejects.toThrow();
   });
 
+  it('names the folder that a copy has left out', async () => {
+    const test = await volumeWithData();
+    for (const { name } of filesOfKind(test, 'slot', 'commit')) test.store.files.delete(name);
+    await expect(test.open()).rejects.toThrow('ffs-index');
+  });
+
   it('opens after its index has been moved among the data', async () => {
     const test = await volumeWithData();
     for (const file of filesOfKind(test, 'slot', 'commit')) {

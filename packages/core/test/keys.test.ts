@@ -47,7 +47,7 @@ describe('keys', () => {
     const test = await newVolume();
     const engine = await engineOf(test);
     const { replica } = engine;
-    replica.amend({ [field]: [...replica.state[field], 'teleport'] });
+    replica.amend({ [field]: [...replica.state[field as 'readFeatures'], 'teleport'] });
     await engine.publisher.rearrange({ removed: new Set(), leftover: new Parcel() });
     await expect(test.open().then((volume) => volume.mkdir('/x'))).rejects.toMatchObject({ code });
     // This volume was opened before the feature came.
@@ -58,7 +58,7 @@ describe('keys', () => {
   it.each(['writeFeatures', 'readFeatures'])('leave a journal with unknown %s alone', async (field) => {
     const [test, journal] = [await newVolume(), new MemoryJournal()];
     const { replica, publisher } = await engineOf(test, { journal });
-    replica.amend({ [field]: [...replica.state[field], 'teleport'] });
+    replica.amend({ [field]: [...replica.state[field as 'readFeatures'], 'teleport'] });
     await new JournalKeeper(replica, publisher).sync();
     await expect(test.volume.recover(journal)).rejects.toMatchObject({ code: 'newer-format' });
     await test.volume.mkdir('/x');

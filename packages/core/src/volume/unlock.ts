@@ -7,8 +7,9 @@ import { Writer } from '../engine/writer.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
-import { formatOfLabel } from '../images/label.ts';
+import { formatOfLabel, LABEL_FORMS } from '../images/label.ts';
 import { requireDelivery } from '../images/lag.ts';
+import { INDEX_FOLDER } from '../images/names.ts';
 import { newestNoteIds, readNote } from '../keys/notes.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { PasswordKey } from '../keys/slots.ts';
@@ -98,6 +99,15 @@ function notFound(
     return new FfsError(
       'newer-format',
       'This store has images of a later version of FFS, and no volume of this version for this password. Upgrade FFS.',
+    );
+  }
+  const forms = new Set(catalog.all().map(({ label }) => label?.form));
+  if (forms.has(LABEL_FORMS.data) && !forms.has(LABEL_FORMS.index)) {
+    return new FfsError(
+      'no-volume',
+      `${catalog.store.address} has data images, but not the key images that belong in its folder ${INDEX_FOLDER}. ` +
+        'If it is a copy, copy that folder too.',
+      { reason: 'images-missing' },
     );
   }
   const advice = isMistypedKey
