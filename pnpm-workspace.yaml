@@ -5,5 +5,6 @@ packages:
 onlyBuiltDependencies:
   - esbuild
 ignoredBuiltDependencies:
+  - exifreader
   - fuse-native
   - koffi

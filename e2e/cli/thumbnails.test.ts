@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { openVolume } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { openStore } from '@ffs/stores';
@@ -50,10 +51,28 @@ test('thumbs makes the missing ones, and leaves the files as they are', async ()
     'album/b.jpg': 'text',
   });
   await ffs.ok(['put', 'store', 'in', '/', '--no-thumbnails']);
-  expect(await ffs.json(['thumbs', 'store'])).toEqual({ made: 1, unreadable: 1 });
+  expect(await ffs.json(['thumbs', 'store'])).toEqual({ made: 1, dated: 1, unreadable: 1 });
   expect((await ffs.json<Entry[]>(['ls', 'store', '/album'])).map((entry) => entry.hasThumbnail)).toEqual([
     true,
     false,
   ]);
   expect(await ffs.json(['put', 'store', 'in', '/'])).toMatchObject({ unchanged: 2, uploadedBytes: 0 });
+});
+
+test('put dates pictures, by their modification time if need be, and photos lists them by month', async () => {
+  const { box, ffs } = await newVolume();
+  const IFD2 = { DateTimeOriginal: '2021:04:01 00:30:00', OffsetTimeOriginal: '+02:00' };
+  writeTree(box.path('in'), {
+    'trip/dated.jpg': await noise(30, 20).withExif({ IFD2 }).jpeg().toBuffer(),
+    'undated.png': await noise(8, 9).png().toBuffer(),
+  });
+  utimesSync(box.path('in/undated.png'), new Date(), new Date('2019-05-06T07:08:09Z'));
+  await ffs.ok(['put', 'store', 'in', '/']);
+  expect(await ffs.json(['ls', 'store', '/trip'])).toMatchObject([
+    { taken: '2021-03-31T22:30:00.000Z', width: 30 },
+  ]);
+  expect((await ffs.ok(['photos', 'store'])).stdout).toBe('2021-04  1 picture\n2019-05  1 picture\n');
+  expect(await ffs.json(['photos', 'store', '--month', '2019-05'])).toEqual([
+    { path: '/undated.png', taken: '2019-05-06T07:08:09.000Z', width: 8, height: 9 },
+  ]);
 });

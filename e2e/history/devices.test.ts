@@ -40,7 +40,7 @@ test('two copies of a store that were written apart merge, with both versions of
   cpSync(two.store, one.store, { recursive: true });
 
   const { conflicts } = await one.ffs.json<{ conflicts: string[] }>(['status', one.store]);
-  expect(conflicts).toEqual([expect.stringMatching(/^\/d\/both \(conflict [0-9a-f]{8}\)\.txt$/)]);
+  expect(conflicts).toEqual([expect.stringMatching(/^\/d\/both \(conflict (.+ )?[0-9a-f]{8}\)\.txt$/)]);
   const { '/d/both.txt': winner, [conflicts[0]]: loser, ...rest } = await filesIn(one, one.key);
   expect([winner, loser].sort()).toEqual(['one', 'two']);
   expect(rest).toEqual({

@@ -47,7 +47,14 @@ test('on an empty store the visitor chooses a password and uploads', async ({ pa
   const out = world.folder();
   await machine.ok(['get', store, '/', out], { env: { FFS_PASSWORD: 'cr\u00e8me walrus tundra pencil' } });
   expect(describeTree(out)).toEqual(describeTree(local));
-  await machine.ok(['check', store, '--read-data'], { env: { FFS_PASSWORD: key } });
+  const asOwner = { env: { FFS_PASSWORD: key } };
+  await machine.ok(['check', store, '--read-data'], asOwner);
+  expect(await machine.json(['photos', store], asOwner)).toEqual([{ month: '2021-03', count: 1 }]);
+  await drive.open('photo.jpg');
+  await expect(drive.dialog).toContainText(/\d+ × \d+ · Taken .*2021/);
+  await page.goBack();
+  await drive.view('History');
+  await expect(page.getByRole('main').getByRole('listitem').first()).toContainText('browser');
 });
 
 test('makes a folder, renames, moves, and deletes with undo', async ({ page, drive, served }) => {

@@ -42,7 +42,7 @@ test('shorter retention drops versions only once they have been shown @desktop',
   await drive.unlock(await owned.serve(), owned.key);
   await drive.view('Settings');
   const retention = page.getByRole('region', { name: 'How long history is kept' });
-  await expect(retention.getByRole('spinbutton')).toHaveCount(3);
+  await expect(retention.getByRole('spinbutton')).toHaveCount(6);
   for (const field of await retention.getByRole('spinbutton').all()) await field.fill('0');
   await drive.button('Save', retention).click();
   await drive.button('See what takes the space').click();

@@ -1,3 +1,5 @@
+import type { Stat } from '@ffs/core';
+
 const UNITS = ['KB', 'MB', 'GB', 'TB', 'PB'];
 const DAY_MS = 86_400_000;
 const VERSION_NAME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
@@ -29,6 +31,16 @@ export function formatDate(time: number): string {
   const sinceMidnight = time - new Date().setHours(0, 0, 0, 0);
   if (Math.abs(sinceMidnight) >= DAY_MS) return day.format(time);
   return `${sinceMidnight >= 0 ? 'Today' : 'Yesterday'}, ${clock.format(time)}`;
+}
+
+/** A picture's size, and its date as the camera's clock showed it. */
+export function formatMedia(
+  { width, height, taken, utcOffset = 0 }: NonNullable<Stat['media']>,
+  mtime: number,
+): string {
+  const shift = utcOffset + new Date(taken).getTimezoneOffset();
+  const date = taken === mtime ? formatDate(mtime) : `Taken ${formatMoment(taken + shift * 60_000)}`;
+  return width ? `${width} × ${height} · ${date}` : date;
 }
 
 export function formatDay(time: number): string {

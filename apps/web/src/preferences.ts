@@ -10,6 +10,8 @@ export interface Preferences {
   descending: boolean;
   /** 0 never locks. */
   idleMinutes: number;
+  /** What versions and conflict copies call this browser. Empty for nothing. */
+  deviceName: string;
   /** The link parameters of the store that was last entered on the start page. */
   lastStore?: string;
 }
@@ -21,6 +23,7 @@ const DEFAULTS: Preferences = {
   sortBy: 'name',
   descending: false,
   idleMinutes: 15,
+  deviceName: 'browser',
 };
 
 function load(): Preferences {

@@ -54,7 +54,12 @@ trailer << /Root 1 0 R >>
 const picture = () => sharp({ create: { width: 600, height: 300, channels: 3, background: '#2a7f6f' } });
 
 /** Stored 600 by 300, and marked to be shown upright, as 300 by 600. */
-export const turnedPhoto = () => picture().withMetadata({ orientation: 6 }).jpeg().toBuffer();
+export const turnedPhoto = () =>
+  picture()
+    .withMetadata({ orientation: 6 })
+    .withExifMerge({ IFD2: { DateTimeOriginal: '2021:03:04 05:06:07' } })
+    .jpeg()
+    .toBuffer();
 
 export function ffmpeg(source: string, ...output: string[]): void {
   execFileSync('ffmpeg', ['-loglevel', 'error', '-f', 'lavfi', '-i', source, ...output]);

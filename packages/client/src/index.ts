@@ -1,4 +1,5 @@
 export { shareLink } from './policy/links.ts';
+export { type PictureFacts, readMedia } from './policy/media.ts';
 export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
 export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';
 export { MAX_PICTURE_BYTES, mayHaveThumbnail, THUMBNAIL_EDGE } from './policy/thumbnails.ts';

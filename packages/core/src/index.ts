@@ -6,6 +6,7 @@ export type * from './api/store.ts';
 export type * from './api/volume.ts';
 export { isWellFormed, nameFromBytes, nameToBytes } from './byte-names.ts';
 export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
+export { checkDeviceName, isDeviceName } from './device-name.ts';
 export {
   type ErrorCode,
   type ErrorReason,

@@ -1,5 +1,5 @@
 import { get, inspectSource, put, type Session, Tally } from '@ffs/client';
-import { makeThumbnail, nodeFiles, ownFoldersOf } from '@ffs/client/node';
+import { nodeFiles, ownFoldersOf, readPicture } from '@ffs/client/node';
 import { FfsError, type Volume } from '@ffs/core';
 
 interface TransferOptions {
@@ -75,7 +75,7 @@ export function driveOf(session: Session): Drive {
         if (volume.readOnly) throw new FfsError('EROFS', `Nothing can be changed here: ${volume.readOnly}`);
         await put(volume, source, path, tally, {
           delete: options.delete,
-          makeThumbnail: options.thumbnails === false ? undefined : makeThumbnail,
+          readPicture: options.thumbnails === false ? undefined : readPicture,
           ownFolders: await ownFoldersOf(session),
         });
       }),

@@ -22,6 +22,8 @@ export interface DriveOptions extends Omit<StoreOptions, 'create'> {
   acceptRollback?: boolean;
   /** False keeps nothing on this machine, so that a rollback goes unnoticed. */
   trace?: boolean;
+  /** Shown in versions and conflict copies. By default this machine's, and none if `trace` is false. */
+  deviceName?: string;
   onWarning?: (message: string, next?: NextStep) => void;
 }
 
@@ -41,6 +43,7 @@ function setUp(options: DriveOptions) {
     format,
     acceptRollback,
     onWarning,
+    deviceName: options.deviceName,
     joinPool({ pool, members, isOpen }) {
       const addresses = members.map(({ address }) => address);
       if (options.joinPool || isOpen) return options.joinPool?.(addresses) ?? false;

@@ -11,6 +11,8 @@ export interface MachineSettings {
   proxy?: string;
   /** Where the web app is published, for making links. */
   appUrl?: string;
+  /** What versions and conflict copies call this machine, in place of its host name. Empty for nothing. */
+  device?: string;
 }
 
 /** Reads the JSON object `NAME.json` from the settings folder. */

@@ -16,6 +16,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     mv: () => import('./mv.ts'),
     rm: () => import('./rm.ts'),
     status: () => import('./status.ts'),
+    photos: () => import('./photos.ts'),
     thumbs: () => import('./thumbs.ts'),
   },
   'Mount and browser': {
@@ -52,6 +53,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     import: () => import('./import.ts'),
   },
   'This machine': {
+    device: () => import('./device.ts'),
     name: () => import('./name.ts'),
     'wipe-local': () => import('./wipe-local.ts'),
     completion: () => import('./completion.ts'),

@@ -53,8 +53,9 @@ function changeIn(state: State, earlier: State | undefined): string {
   return earlier?.stat ? 'changed' : 'added';
 }
 
-function causeOf({ kind, name, message }: State): string {
-  return kind === 'snapshot' ? `snapshot ${quote(name)}` : message && quote(message);
+function causeOf({ kind, name, message, device }: State): string {
+  const cause = kind === 'snapshot' ? `snapshot ${quote(name)}` : message && quote(message);
+  return [cause, device && `(on ${quote(device)})`].filter(Boolean).join(' ');
 }
 
 function volumeRow(state: State): string[] {

@@ -49,7 +49,8 @@ async function* entriesOf(files: Files, path: string, top: Stat, options: LsOpti
 function toJson({ path, stat }: Entry) {
   const { kind, size, mode, uid, gid, links, target, special, hasThumbnail } = stat;
   const [name, mtime] = [posix.basename(path), new Date(stat.mtime)];
-  return { name, path, kind, size, mode, uid, gid, mtime, links, target, special, hasThumbnail };
+  const media = stat.media && { ...stat.media, taken: new Date(stat.media.taken) };
+  return { name, path, kind, size, mode, uid, gid, mtime, links, target, special, hasThumbnail, ...media };
 }
 
 function toLine({ path, stat }: Entry, { long, recursive }: LsOptions): string {

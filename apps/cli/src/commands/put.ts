@@ -10,7 +10,7 @@ import {
   type Source,
   type Tally,
 } from '@ffs/client';
-import { makeThumbnail, nodeFiles, ownFoldersOf } from '@ffs/client/node';
+import { nodeFiles, ownFoldersOf, readPicture } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import type { Command } from 'commander';
 import {
@@ -23,12 +23,18 @@ import {
 import type { Output } from '../frame/output.ts';
 import { commit, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatDuration, formatSize } from '../frame/units.ts';
+import {
+  dateOption,
+  messageOption,
+  requireDatable,
+  type VersionOptions,
+} from '../history/version-options.ts';
 import { readPatterns } from '../transfer/patterns.ts';
 import { PrintedTally } from '../transfer/tally.ts';
 
 const SIGNAL_DELAY_MS = 100;
 
-interface PutOptions extends CommonOptions {
+interface PutOptions extends CommonOptions, VersionOptions {
   exclude?: string[];
   excludeFrom?: string[];
   delete?: boolean;
@@ -60,8 +66,10 @@ export function register(program: Command): void {
     .option('-c, --checksum', 'compare contents, not size and time')
     .option('-n, --dry-run', 'list what would change, and change nothing')
     .option('-v, --verbose', 'list what changes')
-    .option('--no-thumbnails', 'make no thumbnails of pictures')
+    .option('--no-thumbnails', 'make no thumbnails of pictures, and read no capture times')
     .option('--gc', 'afterwards, free unused space if that pays')
+    .addOption(messageOption())
+    .addOption(dateOption())
     .addOption(limitUploadOption())
     .action(putCommand);
 }
@@ -81,6 +89,7 @@ async function putCommand(
   }
   await withVolume(address, options, { readOnly: options.dryRun }, async (session) => {
     const { volume, out } = session;
+    requireDatable(volume, options);
     const started = Date.now();
     const tally = new PrintedTally(out, options);
     tally.signal.addEventListener('abort', () =>
@@ -88,7 +97,10 @@ async function putCommand(
         'Interrupted. Saving what was read, so that the same command can go on. Once more stops at once.',
       ),
     );
-    const save = () => commit(session, `put ${volumePath(target)}`);
+    const plain = `put ${volumePath(target)}`;
+    // What an interrupted put has read is not the version that the user has described.
+    const save = () =>
+      tally.signal.aborted ? commit(session, plain) : commit(session, options.message ?? plain, options.date);
     const endProgress = showProgress(out, tally, source);
     try {
       await copy(session, source, target, tally, { ...options, commit: save });
@@ -137,7 +149,7 @@ async function copy(
   }
   await put(volume, source, target, tally, {
     ...options,
-    makeThumbnail: options.thumbnails ? makeThumbnail : undefined,
+    readPicture: options.thumbnails ? readPicture : undefined,
     ownFolders: source.stat.kind === 'directory' ? await ownFoldersOf(session.whole) : [],
   });
 }

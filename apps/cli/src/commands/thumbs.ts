@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { lookAhead, mayHaveThumbnail, statOrFail, walk } from '@ffs/client';
-import { makeThumbnail } from '@ffs/client/node';
-import { type FfsError, hasCode, type Volume } from '@ffs/core';
+import { readPicture } from '@ffs/client/node';
+import { type FfsError, hasCode, type Stat, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -14,13 +14,13 @@ interface ThumbsOptions extends CommonOptions {
 
 export function register(program: Command): void {
   storeCommand(program, 'thumbs', {
-    summary: "make the thumbnails that the web app's gallery lacks",
+    summary: 'add the thumbnails and capture times that pictures lack',
     details:
-      '"ffs put" and the web app make their own. This is for pictures that came through a mount or an import.',
+      '"ffs put" and the web app make their own. This is for pictures that came through a mount or an import, or before an upgrade.',
     examples: ['ffs thumbs vault', 'ffs thumbs vault /photos --all'],
   })
     .argument('[path]', 'a folder or picture in the volume', volumePath, '/')
-    .option('--all', 'make existing thumbnails again too')
+    .option('--all', 'read every picture again')
     .action((address: string, path: string, options: ThumbsOptions) =>
       withVolume(address, options, {}, (session) => addThumbnails(session, path, options)),
     );
@@ -32,37 +32,49 @@ async function addThumbnails(session: Session, top: string, options: ThumbsOptio
   const signal = interruptSignal();
   out.progress('Looking for pictures');
   const paths = await picturesIn(volume, top, options, (error) => out.fail(error));
-  const thumbnailOf = lookAhead(paths, async (path) => makeThumbnail(await buffer(volume.read(path))));
-  let [made, unreadable] = [0, 0];
-  out.progress(() => ({ label: 'Making thumbnails', done: made + unreadable, total: paths.length }));
+  const factsOf = lookAhead(paths, async (path) => readPicture(await buffer(volume.read(path))));
+  let [done, made, dated, unreadable] = [0, 0, 0, 0];
+  out.progress(() => ({ label: 'Making thumbnails', done, total: paths.length }));
   for (const path of paths) {
     if (signal.aborted) break;
-    const thumbnail = await thumbnailOf(path)?.catch((error) => {
+    const facts = await factsOf(path)?.catch((error) => {
       if (!hasCode(error, 'damaged')) throw error;
       out.fail(error);
     });
-    if (thumbnail) {
-      await volume.setThumbnail(path, thumbnail);
+    const lacks = lacksOf(volume, await statOrFail(volume, path), options);
+    if (facts?.thumbnail && lacks.thumbnail) {
+      await volume.setThumbnail(path, facts.thumbnail);
       made++;
-    } else unreadable++;
+    }
+    if (facts?.media && lacks.media) {
+      await volume.setMedia?.(path, facts.media);
+      dated++;
+    }
+    if (!facts?.thumbnail) unreadable++;
+    done++;
   }
   await commit(session, `thumbs ${top}`);
   const rest = unreadable > 0 ? ` ${formatCount(unreadable, 'file')} could not be read as a picture.` : '';
-  out.summary({ made, unreadable }, [`Made ${formatCount(made, 'thumbnail')}.${rest}`]);
+  const dates = dated > 0 ? ` Dated ${formatCount(dated, 'picture')}.` : '';
+  out.summary({ made, dated, unreadable }, [`Made ${formatCount(made, 'thumbnail')}.${dates}${rest}`]);
+}
+
+function lacksOf({ formatVersion }: Volume, { hasThumbnail, media }: Stat, { all }: ThumbsOptions) {
+  return { thumbnail: all || !hasThumbnail, media: formatVersion !== 1 && (all || !media) };
 }
 
 async function picturesIn(
   volume: Volume,
   top: string,
-  { all }: ThumbsOptions,
+  options: ThumbsOptions,
   onError: (error: FfsError) => void,
 ): Promise<string[]> {
   const topStat = await statOrFail(volume, top);
   const entries = topStat.kind === 'directory' ? walk(volume, top, onError) : [{ path: top, stat: topStat }];
   const paths: string[] = [];
   for await (const { path, stat } of entries) {
-    if (stat.kind === 'file' && (all || !stat.hasThumbnail) && mayHaveThumbnail(path, stat.size))
-      paths.push(path);
+    const { thumbnail, media } = lacksOf(volume, stat, options);
+    if (stat.kind === 'file' && (thumbnail || media) && mayHaveThumbnail(path, stat.size)) paths.push(path);
   }
   return paths;
 }

@@ -79,9 +79,13 @@ export async function withVolume<T>(
 }
 
 /** Commits, and shows what is left to upload meanwhile. */
-export async function commit({ volume, out }: Session, message: string | undefined): Promise<void> {
+export async function commit(
+  { volume, out }: Session,
+  message: string | undefined,
+  date?: number,
+): Promise<void> {
   out.uploadProgress(() => volume.activity());
-  await volume.commit({ message });
+  await volume.commit({ message, date });
   out.endProgress();
 }
 

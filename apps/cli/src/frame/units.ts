@@ -54,10 +54,15 @@ export function formatTime(milliseconds: number): string {
  */
 export function parseMoment(text: string): Moment {
   if (DURATION.test(text)) return new Date(Date.now() - parseDuration(text));
+  return parseTime(text, '23:59:59.999') ?? text;
+}
+
+/** Undefined if it does not look like a time. What it leaves out of the time of day is taken from `rest`. */
+export function parseTime(text: string, rest: string): Date | undefined {
   const match = TIME.exec(text);
-  if (!match) return text;
+  if (!match) return undefined;
   const [, year, month, day, clock = '', zone = ''] = match;
-  const time = new Date(`${year}-${month}-${day}T${clock}${'23:59:59.999'.slice(clock.length)}${zone}`);
+  const time = new Date(`${year}-${month}-${day}T${clock}${rest.slice(clock.length)}${zone}`);
   const daysInMonth = new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate();
   if (Number.isNaN(time.getTime()) || Number(day) > daysInMonth) {
     throw new FfsError('usage', `"${text}" is not a real date and time. Write it like 2024-06-30T18:00.`);

@@ -1,7 +1,7 @@
 import type { CollectReport, PastState, Stat } from '@ffs/core';
 
-export function stateToJson({ name, kind, time, message, files, bytes }: PastState) {
-  return { name, kind, time: new Date(time), message, files, bytes };
+export function stateToJson({ name, kind, time, message, device, files, bytes }: PastState) {
+  return { name, kind, time: new Date(time), message, device, files, bytes };
 }
 
 export function collectionToJson(report: CollectReport) {

@@ -5,7 +5,7 @@ import { actionsFor } from '../files/actions.tsx';
 import { downloadEntries } from '../files/downloads.ts';
 import type { Listing } from '../files/listing.ts';
 import { showActions } from '../files/Toolbar.tsx';
-import { formatBytes, formatCount, formatDate } from '../format.ts';
+import { formatBytes, formatCount, formatDate, formatMedia } from '../format.ts';
 import { nameOf } from '../paths.ts';
 import { StoreTrouble } from '../shell/StoreTrouble.tsx';
 import { useRoute, useWorkspace } from '../shell/workspace.ts';
@@ -109,7 +109,7 @@ export function Preview({ path, listing, onStep }: PreviewProps) {
           {entry && (
             <small>
               {formatCount(index + 1)} of {formatCount(files.length)} · {formatBytes(entry.size)} ·{' '}
-              {formatDate(entry.mtime)}
+              {entry.media ? formatMedia(entry.media, entry.mtime) : formatDate(entry.mtime)}
             </small>
           )}
         </div>

@@ -1,6 +1,7 @@
 import { FfsError, type NextStep, type Secret } from '@ffs/core';
 import { proxy, type Remote, transfer } from 'comlink';
 import { keepApp } from '../offline/keep-app.ts';
+import { preferences } from '../preferences.ts';
 import { Observable } from '../ui/observable.ts';
 import type { Host, OpenVolume, Step } from '../worker/gate.ts';
 import type { WorkerApi } from '../worker/main.ts';
@@ -100,6 +101,7 @@ export class Vault {
         return transfer(port2, [port2]);
       },
       stopStretcher: () => this.stretcher?.terminate(),
+      deviceName: () => preferences.get().deviceName,
       onStep: (step) => this.step.set(step),
       onWarning: (text, next) => this.warning.set({ text, next }),
       onWait: (message) => this.waiting.set(message),

@@ -17,7 +17,7 @@ import { Card, Item, List, Page } from './layout.tsx';
 function StateItem({ state }: { state: PastState }) {
   const workspace = useWorkspace();
   const { api, router, session } = workspace;
-  const { name, kind, time, message, files, bytes } = state;
+  const { name, kind, time, message, device, files, bytes } = state;
   const snapshot = kind === 'snapshot';
   const confirmDelete = () =>
     workspace.show((close) => (
@@ -54,7 +54,13 @@ function StateItem({ state }: { state: PastState }) {
     <Item
       icon={snapshot ? Camera : Clock}
       title={<Name>{snapshot ? name : formatMessage(message)}</Name>}
-      detail={`${formatMoment(time)} · ${formatCount(files, 'file')} · ${formatBytes(bytes)}`}
+      detail={
+        <Name>
+          {[formatMoment(time), formatCount(files, 'file'), formatBytes(bytes), device]
+            .filter(Boolean)
+            .join(' · ')}
+        </Name>
+      }
     >
       <Button onClick={() => router.go({ view: 'files', path: '/', at: name })}>Browse</Button>
       <IconButton

@@ -4,6 +4,7 @@ import { useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Card, Page } from './layout.tsx';
+import { DeviceName } from './settings/DeviceName.tsx';
 import { Keeping } from './settings/Keeping.tsx';
 import { Passwords } from './settings/Passwords.tsx';
 
@@ -29,6 +30,7 @@ export function SettingsView() {
       {facts.has.keys && <Passwords />}
       {facts.has.upkeep && <Keeping />}
       <Card title="This browser">
+        {facts.writable && facts.formatVersion === 2 && <DeviceName />}
         {hasPassword && (
           <label className="setting">
             Lock when idle

@@ -40,7 +40,7 @@ export default function VersionsDialog({
             <p>No version of it has been kept yet.</p>
           ) : (
             <List values={states}>
-              {({ name: moment, kind, time, message, entry }) => (
+              {({ name: moment, kind, time, message, device, entry }) => (
                 <Item
                   key={moment}
                   icon={entry ? Clock : Trash2}
@@ -51,6 +51,7 @@ export default function VersionsDialog({
                         entry ? formatBytes(entry.size) : 'Deleted',
                         entry && entry.path !== path && `As ${entry.path}`,
                         kind === 'snapshot' ? moment : formatMessage(message),
+                        device,
                       ]
                         .filter(Boolean)
                         .join(' · ')}

@@ -33,10 +33,10 @@ export async function listAll(files: Files, path: string): Promise<DirectoryEntr
 }
 
 export function toEntry(
-  { kind, size, mtime, hasThumbnail, target, special }: Stat,
+  { kind, size, mtime, hasThumbnail, media, target, special }: Stat,
   { path, at }: Place,
 ): Entry {
-  return { path, at, name: nameOf(path), kind, size, mtime, hasThumbnail, target, special };
+  return { path, at, name: nameOf(path), kind, size, mtime, hasThumbnail, media, target, special };
 }
 
 export function browsing(volume: Volume) {

@@ -24,6 +24,7 @@ export interface Host extends Visitor {
   /** A port to a new worker that serves one `stretch`, since WebAssembly memory never shrinks. */
   startStretcher(): MessagePort;
   stopStretcher(): void;
+  deviceName(): string;
   onStep(step: Step): void;
   onWarning(message: string, next?: NextStep): void;
 }
@@ -41,6 +42,7 @@ function expose({ volume, store }: Session, secret: Secret, { watch, journals }:
   const facts = {
     id: volume.id,
     format: volume.format,
+    formatVersion: volume.formatVersion,
     shared: volume.shared,
     address: (store.traits.members ?? [store.address]).map(formatAddress).join(', '),
     public: store.traits.public,
@@ -69,6 +71,7 @@ async function prepare(source: Source, host: Remote<Host>) {
   const journals = store.traits.writable ? await openJournals() : undefined;
   const options: SessionOptions = {
     joinPool,
+    deviceName: await host.deviceName(),
     cacheBytes: CACHE_BYTES,
     journal: journals?.own,
     journalBytes: JOURNAL_BYTES,

@@ -1,4 +1,4 @@
-import type { FileKind, Special } from '@ffs/core';
+import type { FileKind, Special, Stat } from '@ffs/core';
 
 /** Where the images are. */
 export type Source =
@@ -21,6 +21,7 @@ export interface Entry extends Place {
   size: number;
   mtime: number;
   hasThumbnail: boolean;
+  media?: Stat['media'];
   target?: string;
   special?: Special;
 }

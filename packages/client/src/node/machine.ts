@@ -13,12 +13,13 @@ import {
 import type { Device, PoolOpening } from '../session/device.ts';
 import { withMachineSettings } from './addresses.ts';
 import { unsealCredentials } from './credentials.ts';
+import { deviceName } from './device-name.ts';
 import { confirmMembers, knownPools, rememberPool, updateKnownPools } from './known-pools.ts';
 import { marksOf } from './marks.ts';
 import { canonicalAddress } from './spelling.ts';
 
 export interface MachineOptions {
-  /** False writes nothing to this machine: no marks, no pools, no credentials. */
+  /** False writes nothing to this machine: no marks, no pools, no credentials. Its name stays out of the volume too. */
   trace: boolean;
   platform?: Platform;
   stores?: StoreOptions;
@@ -73,6 +74,7 @@ export function thisMachine(options: MachineOptions): Device {
     trustedMembers: async () => (await knownPools()).confirmed,
     wrapStore: maxBytes ? (store) => withDiskCache(store, { maxBytes }) : undefined,
     ...(trace && {
+      name: deviceName,
       rememberPool,
       localState: marksOf,
       journals: { pending: pendingWork, publish: publishDeadJournals, hasWorkElsewhere },

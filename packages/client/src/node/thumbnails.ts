@@ -1,4 +1,5 @@
 import type sharpLibrary from 'sharp';
+import { type PictureFacts, readMedia } from '../policy/media.ts';
 import { THUMBNAIL_EDGE } from '../policy/thumbnails.ts';
 
 const MAX_PIXELS = 120_000_000;
@@ -49,4 +50,20 @@ export async function makeThumbnail(picture: Uint8Array): Promise<Uint8Array | u
     // The gallery shows an icon in its place.
   }
   return undefined;
+}
+
+async function uprightSize(picture: Uint8Array) {
+  loading ??= loadSharp();
+  const { width, height } = (await (await loading)(picture, { limitInputPixels: false }).metadata())
+    .autoOrient;
+  return { width, height };
+}
+
+/** A picture's thumbnail, capture time and size, as far as each can be read. */
+export async function readPicture(picture: Uint8Array): Promise<PictureFacts> {
+  const [thumbnail, size] = await Promise.all([
+    makeThumbnail(picture),
+    uprightSize(picture).catch(() => undefined),
+  ]);
+  return { thumbnail, media: await readMedia(picture, size) };
 }

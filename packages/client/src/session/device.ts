@@ -4,6 +4,8 @@ import type { HostStore, PoolDefinition, PoolNote } from '@ffs/stores/portable';
 /** What a session takes from where it runs: a machine, a browser tab or a test. What is left out is not kept. */
 export interface Device {
   platform: Platform;
+  /** What versions and conflict copies call it, unless the session's options say. */
+  name?(): Promise<string>;
   /** Opens the pool that a volume names. Undefined stays with `current`. */
   openPool(pool: PoolNote, opening: PoolOpening): Promise<HostStore | undefined>;
   /** The members that the user has named or agreed to. No other is contacted unasked. */

@@ -73,7 +73,8 @@ export class FoundVolume {
   /** Finds the same volume in another store. It does not follow the note from there. */
   async unlockIn(store: Store, afterListing?: () => Promise<void>): Promise<Unlocked> {
     const options = unlockOptionsFor(this.device, store, this.#options);
-    const unlocked = await unlock(store, this.#secret, { ...options, afterListing });
+    const deviceName = options.deviceName ?? (await this.device.name?.());
+    const unlocked = await unlock(store, this.#secret, { ...options, deviceName, afterListing });
     if (!this.#unlocked || unlocked.id === this.#unlocked.id) return unlocked;
     throw new FfsError(
       'usage',

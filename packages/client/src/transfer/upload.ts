@@ -1,4 +1,5 @@
 import { FfsError, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
+import type { PictureFacts } from '../policy/media.ts';
 import { hasPictureName, mayHaveThumbnail } from '../policy/thumbnails.ts';
 import { attributesOf, sameSizeAndTime, sameTime } from './compare.ts';
 import { describeSpecial, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
@@ -13,7 +14,7 @@ export interface PutOptions {
   dryRun?: boolean;
   /** Compare contents, not size and time. */
   checksum?: boolean;
-  makeThumbnail?: (picture: Uint8Array) => Promise<Uint8Array | undefined>;
+  readPicture?: (picture: Uint8Array) => Promise<PictureFacts>;
   /** The ids of the store's folders and the volume's mounts, which would grow for ever if copied into it. */
   ownFolders?: string[];
   /** In place of a plain commit, for a front end that shows its progress. */
@@ -27,7 +28,7 @@ interface Pair {
   stored: Stat | undefined;
 }
 
-type Thumbnail = () => Promise<Uint8Array | undefined> | undefined;
+type Thumbnail = () => Promise<PictureFacts | undefined> | undefined;
 
 /** Copies local files into a volume, folder by folder and in name order, so that neighbours share images. */
 export class Upload {
@@ -167,7 +168,7 @@ export class Upload {
     await this.#write(async () => {
       // The look-ahead skips files with the stored size and time, so their thumbnail is made here.
       const looksSame = stored && sameSizeAndTime(stat, stored);
-      const thumbnail = await (looksSame
+      const picture = await (looksSame
         ? this.#thumbnailOf({ ...pair, stored: undefined })
         : makeItsThumbnail());
       await withLocalFile(this.#disk, local, async (file) => {
@@ -177,7 +178,7 @@ export class Upload {
         const options = {
           ...attributesOf(file.stat),
           sizeHint: file.stat.size,
-          thumbnail,
+          ...picture,
           verify: this.options.checksum,
           signal: tally.signal,
         };
@@ -224,14 +225,14 @@ export class Upload {
     this.tally.record(stored ? 'replaced' : 'added', path);
   }
 
-  async #thumbnailOf({ local, path, stored }: Pair): Promise<Uint8Array | undefined> {
-    const { makeThumbnail } = this.options;
-    if (!this.#native || !makeThumbnail) return undefined;
+  async #thumbnailOf({ local, path, stored }: Pair): Promise<PictureFacts | undefined> {
+    const { readPicture } = this.options;
+    if (!this.#native || !readPicture) return undefined;
     try {
       return await withLocalFile(this.#disk, local, async (file) => {
         if (!mayHaveThumbnail(path, file.stat.size)) return undefined;
         if (stored && sameSizeAndTime(file.stat, stored)) return undefined;
-        return makeThumbnail(await file.read(0, file.stat.size));
+        return readPicture(await file.read(0, file.stat.size));
       });
     } catch {
       // The copy itself reports a file that cannot be read.

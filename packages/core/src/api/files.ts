@@ -20,6 +20,28 @@ export interface Attributes {
   birthtime: number;
 }
 
+/** What is known of a picture or video. */
+export interface Media {
+  /** In pixels, as it is shown: after any rotation that the file asks for. */
+  width?: number;
+  height?: number;
+  /** When it was taken. A camera's time with no zone is given as if it were UTC. */
+  taken?: number;
+  /** The minutes by which the camera's clock was ahead of UTC, if the file says so. */
+  utcOffset?: number;
+}
+
+export interface MediaItem extends Media {
+  path: string;
+  taken: number;
+}
+
+export interface MediaMonth {
+  /** Such as `2024-06`, by the camera's clock. */
+  month: string;
+  count: number;
+}
+
 export interface Stat extends Attributes {
   kind: FileKind;
   /**
@@ -39,6 +61,8 @@ export interface Stat extends Attributes {
   origin?: string;
   hasExtendedAttributes?: boolean;
   hasThumbnail: boolean;
+  /** Set if it was stored as a picture or video. One with no capture time has its `mtime` as `taken`. */
+  media?: Media & { taken: number };
   /** Reading files in the order of this key fetches each image about once. */
   position: string;
 }
@@ -78,6 +102,10 @@ export interface Files {
   read(path: string, range?: Partial<ByteRange>): AsyncIterable<Uint8Array>;
   extendedAttributes(path: string): Promise<Map<string, Uint8Array>>;
   thumbnail(path: string): Promise<Uint8Array | undefined>;
+  /** The months of the pictures and videos at any depth below a folder, newest first. Format 1 has none. */
+  mediaMonths?(path: string): Promise<MediaMonth[]>;
+  /** Those of one month, newest first. They come from an index, so the tree is not walked. */
+  mediaIn?(path: string, month: string): Promise<MediaItem[]>;
   /** The labels of the images that hold a file's data. */
   imagesOf(path: string): Promise<string[]>;
   /** Whether the store lists all of a file's images, and if not, whether redundancy makes up for the rest. */
@@ -109,6 +137,8 @@ export interface WriteOptions extends Partial<Attributes> {
   sizeHint?: number;
   /** At most 64 KiB. Formats without thumbnails ignore it. */
   thumbnail?: Uint8Array;
+  /** Marks it as a picture or video, until its contents change. Formats before 2 ignore it. */
+  media?: Media;
   /** Read each stored block back before it is reused, and store it anew if it is damaged. A local store always does. */
   verify?: boolean;
   signal?: AbortSignal;
@@ -144,6 +174,8 @@ export interface WritableFiles extends Files {
   /** Undefined removes it. A file's extended attributes may take 64 KiB together. */
   setExtendedAttribute(path: string, name: string, value: Uint8Array | undefined): Promise<void>;
   setThumbnail(path: string, thumbnail: Uint8Array): Promise<void>;
+  /** As `WriteOptions.media`, but it needs format 2. */
+  setMedia?(path: string, media: Media): Promise<void>;
   /** False if a part of a file is missing from the store for good. It downloads no data, so it sees no corruption. */
   isIntact?(path: string): Promise<boolean>;
 }

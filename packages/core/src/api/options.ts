@@ -13,6 +13,8 @@ export interface UnlockOptions {
   format?: 'native' | 'classic';
   /** Without it nothing is remembered, a rollback goes unnoticed, and `commit` waits until it is listed. */
   local?: LocalState;
+  /** Shown in versions and in the names of conflict copies. Empty or absent for none. Format 1 ignores it. */
+  deviceName?: string;
   /** Told of anything that the user should know and that is no error. */
   onWarning?: (message: string, next?: NextStep) => void;
   onStep?: (step: 'listing' | 'deriving' | 'opening') => void;

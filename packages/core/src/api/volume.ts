@@ -13,11 +13,16 @@ export interface Redundancy {
   parity: number;
 }
 
-/** How long automatic versions are kept: all of them, then one a day, then one a month. */
+/** How long automatic versions are kept: all of them, then one a day, a week, a month and a year. */
 export interface Retention {
   hours: number;
   days: number;
   months: number;
+  /** These three need format 2. They are absent when 0, and `configure` leaves one that is absent as it is. */
+  weeks?: number;
+  years?: number;
+  /** So many of the newest versions stay, however old they are. */
+  last?: number;
 }
 
 export interface Settings {
@@ -146,6 +151,8 @@ export interface PastState {
   time: number;
   /** What made it, as given to `commit`. */
   message: string;
+  /** The name of the device that made it, if that had one. */
+  device?: string;
   files: number;
   bytes: number;
 }
@@ -165,7 +172,7 @@ export interface Deleted {
   moment: string;
   /** The time of the first state that lacked it. */
   deletedAt: number;
-  /** When retention lets that last state go. Absent if a snapshot has it as it last was. */
+  /** When retention lets that last state go. Absent if a snapshot has it as it last was, or it is among the last few. */
   keptUntil?: number;
 }
 
@@ -333,6 +340,11 @@ export interface Upkeep {
 export interface CommitOptions {
   /** Shown in the log. */
   message?: string;
+  /**
+   * The version's own date, in the past, under which history shows and finds it. With one, a version is kept even
+   * if nothing has changed. Its age still counts from when it was replaced here. Needs format 2.
+   */
+  date?: number;
   /** Whether to keep this state as a version: always (the default), at most one a minute, or not. */
   version?: 'always' | 'minute' | 'none';
 }

@@ -10,6 +10,7 @@ export interface Environment {
   catalog: Catalog;
   keyring: Keyring;
   local: LocalState | undefined;
+  deviceName?: string;
   /** Whether the password that opened the volume would now open another, which a rekey has made. */
   isSuperseded?: () => Promise<boolean>;
   warn(message: string, next?: NextStep): void;

@@ -21,7 +21,9 @@ function distinctPins(pins: Pin[]): Pin[] {
 
 /** The later change wins, but a rekey that either has begun must still find its copy. */
 function mergeSettings(a: StoredSettings, b: StoredSettings): StoredSettings {
-  const [later, earlier] = compareDots(a.dot, b.dot) >= 0 ? [a, b] : [b, a];
+  const [winner, earlier] = compareDots(a.dot, b.dot) >= 0 ? [a, b] : [b, a];
+  // A writer of format 1 knows nothing of these rules, and does not mean to end them.
+  const later = { ...winner, furtherRetention: winner.furtherRetention ?? earlier.furtherRetention };
   const attemptsOf = ({ rekeyNonce, rekeyAttempts = [] }: StoredSettings) =>
     rekeyNonce ? rekeyAttempts.length : -1;
   const isUndone =

@@ -2,7 +2,7 @@ import { refCodec } from '../blocks/ref.ts';
 import { type Dot, dotCodec } from '../dot.ts';
 import { bytes, byteText, type Extensible, flag, float, list, record, text } from '../encoding/codec.ts';
 import { MINUTE } from '../time.ts';
-import { versionsCodec } from '../tree/entry.ts';
+import { deviceCodec, versionsCodec } from '../tree/entry.ts';
 import type { Tree } from '../tree/working-tree.ts';
 
 /** Versions and shares sort last, so that a commit reads and writes one end of the table. */
@@ -28,6 +28,9 @@ export interface NamedRoot extends Tree, Extensible {
   time: number;
   /** What its writer's clock showed, if an earlier date from another clock made `time` later than that. */
   date?: number;
+  /** The date that the user gave a version. It takes no part in telling which clocks are wrong. */
+  ownDate?: number;
+  device?: string;
   message: string;
   share?: ShareRecord;
 }
@@ -50,6 +53,8 @@ export const namedRootsCodec = list(
       'optional',
     ],
     date: [7, float, 'optional'],
+    device: [8, deviceCodec, 'optional'],
+    ownDate: [9, float, 'optional'],
   }),
 );
 

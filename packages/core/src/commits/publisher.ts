@@ -14,7 +14,7 @@ import type { Replica } from './replica.ts';
 import { spillClocks, withDots } from './seen.ts';
 import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
-import { addVersion, keepBaseAsVersion } from './versions.ts';
+import { addVersion, checkOwnDate, keepBaseAsVersion } from './versions.ts';
 import { Watch } from './watch.ts';
 
 /** Takes a replica's changes to the store, and other writers' commits to the replica. */
@@ -108,7 +108,11 @@ export class Publisher {
     });
   }
 
-  commit(options: CommitOptions = {}): Promise<void> {
+  async commit(options: CommitOptions = {}): Promise<void> {
+    if (options.date !== undefined) {
+      checkOwnDate(this.#replica, options.date);
+      this.#replica.isUnversioned = true;
+    }
     this.#asked.push(options);
     return this.inTurn(async () => {
       try {
@@ -148,7 +152,7 @@ export class Publisher {
       if (this.mayKeepBase && replica.isUnversioned) await keepBaseAsVersion(replica);
       this.mayKeepBase = true;
       const asked = wantsVersion();
-      if (asked) addVersion(replica, stamp, asked);
+      if (asked) await addVersion(replica, stamp, asked);
     });
     return this.#store(pending);
   }

@@ -1,4 +1,4 @@
-import type { Settings } from '../api/volume.ts';
+import type { FormatVersion, Retention, Settings } from '../api/volume.ts';
 import type { Root } from '../blocks/btree.ts';
 import { runCodec, type StoredIndex } from '../blocks/dedup-index.ts';
 import { pagedRunCodec } from '../blocks/paged-run.ts';
@@ -18,7 +18,7 @@ import {
   tuple,
   uint,
 } from '../encoding/codec.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, needsFormat2 } from '../errors.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { ID_BYTES, type LabelKeys } from '../images/label.ts';
 import { MAX_DATA, MAX_PARITY } from '../images/parity.ts';
@@ -37,6 +37,8 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export interface StoredSettings extends Settings, Extensible {
   dot: Dot;
+  /** The rules that format 2 adds to `retention`. Once set, it is never absent again. */
+  furtherRetention?: { last: number; weeks: number; years: number };
   /** While this volume is being rekeyed: with the new password, it gives the new master key. */
   rekeyNonce?: Uint8Array;
   /** The master key of the volume that this one replaces, until that is deleted. */
@@ -108,6 +110,7 @@ const settingsCodec = record<StoredSettings>({
     'optional',
   ],
   undoneNonce: [9, bytes, 'optional'],
+  furtherRetention: [10, tuple({ last: uint, weeks: uint, years: uint }), 'optional'],
 });
 
 export const pinCodec = record<Pin>({
@@ -137,8 +140,17 @@ export const stateCodec = record<State>({
   upgradedAt: [15, float, 'optional'],
 });
 
+export function retentionOf({ retention, furtherRetention }: StoredSettings): Retention {
+  const further = Object.entries(furtherRetention ?? {}).filter(([, count]) => count > 0);
+  return { ...retention, ...Object.fromEntries(further) };
+}
+
 /** `settings` with the given ones in place of its own, if they are valid. */
-export function changedSettings<T extends Settings>(settings: T, given: Partial<Settings> = {}): T {
+export function changedSettings<T extends Omit<StoredSettings, 'dot'>>(
+  settings: T,
+  given: Partial<Settings>,
+  format: FormatVersion,
+): T {
   const { redundancy = settings.redundancy, retention = settings.retention } = given;
   const within = (value: number, least: number, most: number) =>
     Number.isInteger(value) && value >= least && value <= most;
@@ -148,13 +160,19 @@ export function changedSettings<T extends Settings>(settings: T, given: Partial<
       `Redundancy is K+M, with K from 1 to ${MAX_DATA} and M from 0 to ${MAX_PARITY}.`,
     );
   }
-  if (![retention.hours, retention.days, retention.months].every((count) => within(count, 0, 1e6))) {
-    throw new FfsError('usage', 'Hours, days and months of retention are whole numbers from 0 to 1,000,000.');
+  const before = settings.furtherRetention;
+  const { hours, days, months } = retention;
+  const { last = before?.last ?? 0, weeks = before?.weeks ?? 0, years = before?.years ?? 0 } = retention;
+  if (![hours, days, months, last, weeks, years].every((count) => within(count, 0, 1e6))) {
+    throw new FfsError('usage', 'The counts of retention are whole numbers from 0 to 1,000,000.');
   }
+  const hasFurther = last + weeks + years > 0;
+  if (hasFurther && format < 2) throw needsFormat2('Keeping versions by count, week or year');
   return {
     ...settings,
     redundancy: redundancy.parity > 0 ? redundancy : DEFAULT_SETTINGS.redundancy,
-    retention,
+    retention: { hours, days, months },
+    furtherRetention: hasFurther || before ? { last, weeks, years } : undefined,
     compression: given.compression ?? settings.compression,
   };
 }

@@ -1,9 +1,9 @@
 import type { CommitOptions } from '../api/volume.ts';
 import { sameRoot } from '../blocks/btree.ts';
-import { ignoring } from '../errors.ts';
+import { FfsError, ignoring, needsFormat2 } from '../errors.ts';
 import type { Tree } from '../tree/working-tree.ts';
-import { dateOf, type Stamp } from './dating.ts';
-import { ROOT_PREFIXES, versionKey } from './named-roots.ts';
+import { CLOCK_SLACK_MS, dateOf, type Stamp } from './dating.ts';
+import { type NamedRoot, ROOT_PREFIXES, versionKey } from './named-roots.ts';
 import type { Replica } from './replica.ts';
 
 const LONGEST_MESSAGE = 200;
@@ -12,17 +12,39 @@ function holdsSameFiles(a: Tree, b: Tree): boolean {
   return sameRoot(a.root[0].tree, b.root[0].tree) && sameRoot(a.links, b.links);
 }
 
-function keep(replica: Replica, { root, links }: Tree, stamp: Stamp, options: CommitOptions): void {
+function keep(
+  replica: Replica,
+  { root, links }: Tree,
+  stamp: Stamp,
+  options: CommitOptions,
+  origin?: Pick<NamedRoot, 'device' | 'ownDate'>,
+): void {
   const { dot } = replica;
   const { time, date = time } = stamp;
   const message = options.message?.slice(0, LONGEST_MESSAGE) ?? '';
-  const named = { dot, time, date: date === time ? undefined : date, message, root, links };
+  const named = { dot, time, date: date === time ? undefined : date, message, root, links, ...origin };
   replica.roots.set(versionKey(date, dot.writer, options.version === 'minute'), [named]);
 }
 
+export function checkOwnDate({ context, catalog }: Replica, date: number): void {
+  if (context.format() < 2) throw needsFormat2("A version's own date");
+  if (!(date >= 0 && date <= catalog.now() + CLOCK_SLACK_MS))
+    throw new FfsError('usage', "A version's date lies between 1970 and now.");
+}
+
+/** A version is named by its date, so this is the first millisecond from `wanted` that no other has. */
+async function freeDate(replica: Replica, wanted: number): Promise<number> {
+  const versions = [...(await replica.roots.withPrefix(ROOT_PREFIXES.version)).values()].flat();
+  const taken = new Set(versions.map(({ ownDate, date, time }) => ownDate ?? date ?? time));
+  let date = Math.floor(wanted);
+  while (taken.has(date)) date++;
+  return date;
+}
+
 /** With the lock held, and after `flush`: keeps the present as a version. */
-export function addVersion(replica: Replica, stamp: Stamp, options: CommitOptions): void {
-  keep(replica, replica.state, stamp, options);
+export async function addVersion(replica: Replica, stamp: Stamp, options: CommitOptions): Promise<void> {
+  const ownDate = options.date === undefined ? undefined : await freeDate(replica, options.date);
+  keep(replica, replica.state, stamp, options, { device: replica.context.device(), ownDate });
   replica.isUnversioned = false;
 }
 

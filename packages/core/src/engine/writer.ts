@@ -87,7 +87,7 @@ export class Writer implements JobEngine {
   ): Promise<Writer> {
     const writer = new Writer(environment, options, afterCommit);
     writer.replica.state = { ...writer.state, readFeatures: featuresOf(format) };
-    await storeSettings(writer, (stored) => changedSettings(stored, settings));
+    await storeSettings(writer, (stored) => changedSettings(stored, settings, format));
     return writer;
   }
 
@@ -217,7 +217,7 @@ export class Writer implements JobEngine {
     return this.prepare(async (draft) => {
       const dated = await this.publisher.clock.next(draft.state);
       draft.amend(dated);
-      addVersion(this.replica, { time: dated.time, date: dateOf(dated) }, { message });
+      await addVersion(this.replica, { time: dated.time, date: dateOf(dated) }, { message });
       return dated.time;
     });
   }

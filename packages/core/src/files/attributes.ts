@@ -11,6 +11,7 @@ import {
   FILE_ID_BYTES,
   MAX_DEVICE_NUMBER,
   MAX_FILE_BYTES,
+  mediaOf,
   SPECIAL_TYPES,
 } from '../tree/entry.ts';
 
@@ -100,6 +101,10 @@ export function newEntry(
     names: undefined,
     special: undefined,
     origin: undefined,
+    media: undefined,
+    months: undefined,
+    timeline: undefined,
+    device: undefined,
     unknown: undefined,
   };
 }
@@ -140,6 +145,7 @@ export function statOf(entry: Entry, isLinked: boolean): Stat {
     origin: originOf(entry),
     hasExtendedAttributes: entry.xattrs !== undefined,
     hasThumbnail: entry.thumbnail !== undefined,
+    media: mediaOf(entry),
     position: first ? first.segment + first.offset.toString(16).padStart(7, '0') : '',
   };
 }

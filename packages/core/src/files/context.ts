@@ -18,6 +18,8 @@ export interface WriteContext extends ReadContext {
   dot(): Dot;
   /** What may be written. An upgrade changes it while the volume is open. */
   format(): FormatVersion;
+  /** The name that this device's changes carry. None in format 1. */
+  device(): string | undefined;
   /** 32 bytes that follow from the master key. */
   key(purpose: string): Uint8Array;
   /** Throws `EROFS` if nothing may be changed. */
@@ -57,6 +59,7 @@ export function readOnlyContext({ trees, readaheadBytes }: ReadContext, reason: 
     requireWritable: refuse,
     dot: refuse,
     format: () => 1,
+    device: () => undefined,
     key: () => refuse(),
     room: () => refuse(),
     storeChunk: () => refuse(),

@@ -2,6 +2,7 @@ import type {
   Attributes,
   Content,
   FileHandle,
+  Media,
   SparseContent,
   Special,
   WritableFiles,
@@ -10,7 +11,7 @@ import type {
 import type { Ref } from '../blocks/ref.ts';
 import { standsForBytes } from '../byte-names.ts';
 import { KIB } from '../bytes.ts';
-import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
+import { FfsError, needsFormat2, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath, utf8Length } from '../paths.ts';
 import { LEASE_MS } from '../time.ts';
 import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry.ts';
@@ -28,6 +29,7 @@ import { chunksIn } from './chunks.ts';
 import { FileContent } from './content.ts';
 import { naming, requireFormat2, requireStorable, type WriteContext } from './context.ts';
 import { FileReader } from './file-reader.ts';
+import { checkedMedia } from './media.ts';
 import { addLink, freeSlot, makeFolders, moveName, placeFile, removeName, setName, slotAt } from './names.ts';
 import { PendingWrite } from './pending-write.ts';
 import { isIntact } from './stored-data.ts';
@@ -60,7 +62,12 @@ export class FileEditor extends FileReader implements WritableFiles {
     const names = this.#namesToChange(path);
     const attributes = checkedAttributes(path, given);
     await context.room(0);
-    return { names, make: () => newEntry(this.#platform, kind, context.dot(), attributes) };
+    const make = () => {
+      const entry = newEntry(this.#platform, kind, context.dot(), attributes);
+      if (!isDirectory(entry)) entry.device = context.device();
+      return entry;
+    };
+    return { names, make };
   }
 
   writeFile(path: string, content: Content, options?: WriteOptions): Promise<void> {
@@ -72,6 +79,8 @@ export class FileEditor extends FileReader implements WritableFiles {
     checkSize(path, options.sizeHint ?? 0);
     checkOrigin(path, options.origin);
     const { names, make } = await this.#prepare(path, 'file', options);
+    const media =
+      options.media && workspace.context.format() > 1 ? checkedMedia(path, options.media) : undefined;
     // A place that cannot take the file is refused before any content is read.
     await workspace.tree.folder(names, names.length - 1);
     if ((await workspace.tree.find(names))?.entry.kind === 'directory') throw refusal('EISDIR', path);
@@ -84,7 +93,7 @@ export class FileEditor extends FileReader implements WritableFiles {
         placeFile(
           workspace,
           names,
-          withOrigin(Object.assign(make(), data, { thumbnail }), options.origin),
+          withOrigin(Object.assign(make(), data, { thumbnail, media }), options.origin),
           write,
         ),
       );
@@ -232,6 +241,15 @@ export class FileEditor extends FileReader implements WritableFiles {
     await this.#update(path, () => ({ thumbnail: ref }));
   }
 
+  async setMedia(path: string, media: Media): Promise<void> {
+    this.#namesToChange(path);
+    if (this.workspace.context.format() < 2) throw needsFormat2('Keeping the capture time of a picture');
+    await this.#update(path, ({ kind }) => {
+      if (kind !== 'file') throw refusal('EINVAL', path, 'only a file can be a picture or video');
+      return { media: checkedMedia(path, media) };
+    });
+  }
+
   async #update(path: string, patchFor: (entry: Entry) => Partial<Entry>): Promise<void> {
     const { workspace } = this;
     const names = this.#namesToChange(path);
@@ -248,7 +266,7 @@ export class FileEditor extends FileReader implements WritableFiles {
         return folder.markChanged();
       }
       const { folder, name } = await slotAt(workspace, names, 'EISDIR');
-      const stamped = restamped(changed, workspace.context.dot());
+      const stamped = restamped({ ...changed, device: workspace.context.device() }, workspace.context.dot());
       if (shown.link) await workspace.tree.updateLinked(stamped);
       else folder.set(name, [stamped]);
     });

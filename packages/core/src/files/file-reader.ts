@@ -1,4 +1,4 @@
-import type { DirectoryEntry, FileHandle, Files, Stat } from '../api/files.ts';
+import type { DirectoryEntry, FileHandle, Files, MediaItem, MediaMonth, Stat } from '../api/files.ts';
 import type { ByteRange } from '../api/store.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { MIB } from '../bytes.ts';
@@ -11,6 +11,7 @@ import { chunksIn } from './chunks.ts';
 import { originalName } from './conflict-copies.ts';
 import { FileContent } from './content.ts';
 import { naming } from './context.ts';
+import { mediaIn, mediaMonths } from './media.ts';
 import { Handle, type HandleOwner, type OpenFile } from './open-file.ts';
 import { streamContent } from './readahead.ts';
 import { hasContent } from './stored-data.ts';
@@ -171,6 +172,16 @@ export class FileReader implements Files {
     const { thumbnail } = (await this.require(path)).entry;
     const { blocks } = this.workspace.context.trees;
     return thumbnail && blocks.read(thumbnail).catch((error) => Promise.reject(naming(path, error)));
+  }
+
+  async mediaMonths(path: string): Promise<MediaMonth[]> {
+    return mediaMonths(this.workspace.context.trees, await this.workspace.written(), path);
+  }
+
+  async mediaIn(path: string, month: string): Promise<MediaItem[]> {
+    return mediaIn(this.workspace.context.trees, await this.workspace.written(), path, month).catch((error) =>
+      Promise.reject(naming(path, error)),
+    );
   }
 
   async imagesOf(path: string): Promise<string[]> {

@@ -42,6 +42,7 @@ export class OpenFile {
 
   update(patch: Partial<Entry>): void {
     Object.assign(this.entry, patch).ctime = this.#context.trees.blocks.platform.now();
+    this.entry.device = this.#context.device();
     this.isChanged = true;
   }
 
@@ -53,6 +54,7 @@ export class OpenFile {
         mtime: this.#context.trees.blocks.platform.now(),
         thumbnail: undefined,
         origin: undefined,
+        media: undefined,
       });
       await change(this.content).catch((error) => Promise.reject(naming(this.path, error)));
     });

@@ -139,10 +139,9 @@ export class OpenFiles {
         const isOwn =
           !found.link && isSameVersion(file.base, found.entry) && !this.#current.has(pathOf(names));
         if (isLast ? isOwn : isDirectory(found.entry)) break;
-        names[i] = conflictName(
-          name,
-          names[i] === name ? file.base : newEntry(platform, 'file', file.base.dot, {}),
-        );
+        const version = names[i] === name ? file.base : newEntry(platform, 'file', file.base.dot, {});
+        const { device, ctime } = file.entry;
+        names[i] = conflictName(name, { ...version, device: isLast ? device : undefined, ctime });
       }
       if (isLast || (await tree.find(names))) continue;
       (await tree.folder(names, i)).set(names[i], [newEntry(platform, 'directory', this.#context.dot(), {})]);

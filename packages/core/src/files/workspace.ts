@@ -60,6 +60,14 @@ export class Workspace {
     this.tree = new WorkingTree(this.context.trees, this.#stored);
   }
 
+  /** The tree with every change to it written, but for those to open files. */
+  written(): Promise<Tree> {
+    return this.locked(async () => {
+      if (this.tree.isChanged) await this.#write();
+      return this.#stored;
+    });
+  }
+
   /** With the lock held: writes every change, and gives the tree unless there was none. */
   async takeChanges(): Promise<Tree | undefined> {
     await this.openFiles.enterAll(this.tree);

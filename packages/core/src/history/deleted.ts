@@ -1,7 +1,7 @@
 import type { Stat } from '../api/files.ts';
 import type { Deleted } from '../api/volume.ts';
 import type { BTrees } from '../blocks/btree.ts';
-import type { State } from '../commits/state.ts';
+import { retentionOf, type State } from '../commits/state.ts';
 import { sameDot } from '../dot.ts';
 import type { StateReader } from '../engine/engine.ts';
 import { throwIfCancelled } from '../errors.ts';
@@ -43,7 +43,7 @@ export async function findDeleted(
 ): Promise<Deleted[]> {
   const { trees, catalog } = engine;
   const states = await pastStates(engine);
-  const expiry = keptUntil(states, present.settings.retention, catalog.now());
+  const expiry = keptUntil(states, retentionOf(present.settings), catalog.now());
   const entryIn = async (tree: Tree, path: string) =>
     (await new WorkingTree(trees, tree).find(splitPath(path)))?.entry;
   const snapshots = states.filter(({ state }) => state.kind === 'snapshot');
@@ -68,7 +68,13 @@ export async function findDeleted(
         continue;
       }
       const until = (await isInSnapshot(tree, path)) ? undefined : expiry.get(state.name);
-      found.set(path, { path, stat, moment: state.name, deletedAt: later.time, keptUntil: until });
+      found.set(path, {
+        path,
+        stat,
+        moment: state.name,
+        deletedAt: later.time,
+        keptUntil: until === Infinity ? undefined : until,
+      });
     }
     later = { tree, time: state.time };
   }

@@ -92,7 +92,9 @@ export class NativeHistory implements History {
       }
       const { root, links } = draft.state;
       const stamp = stampAfter(draft.state, draft.catalog.now());
-      draft.roots.set(key, [{ dot: draft.dot, ...stamp, message: '', root, links }]);
+      draft.roots.set(key, [
+        { dot: draft.dot, ...stamp, device: draft.context.device(), message: '', root, links },
+      ]);
     });
   }
 

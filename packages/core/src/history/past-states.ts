@@ -11,11 +11,15 @@ export interface Past {
   key: string;
   tree: NamedRoot;
   state: PastState;
+  /** When it was made. The state shows this too, unless it was given a date of its own. */
+  madeAt: number;
   /** Whether its date has yet to come. */
   isFuture: boolean;
 }
 
-/** Every snapshot and version, newest first. */
+export const hasOwnDate = ({ tree }: Past) => tree.ownDate !== undefined;
+
+/** Every snapshot and version, the last made first. */
 export async function pastStates({ roots, catalog }: StateReader): Promise<Past[]> {
   const all: Past[] = [];
   for (const kind of ['snapshot', 'version'] as const) {
@@ -23,15 +27,16 @@ export async function pastStates({ roots, catalog }: StateReader): Promise<Past[
       // By time first, since forgetting a path gives a snapshot a new dot.
       const oldestFirst = versions.toSorted((a, b) => a.time - b.time || compareDots(a.dot, b.dot));
       for (const [i, tree] of oldestFirst.entries()) {
-        const { date: time = tree.time, message, root } = tree;
+        const { date: time = tree.time, message, root, ownDate = time, device } = tree;
         // Two devices may have given different snapshots one name.
         const given = key.slice(ROOT_PREFIXES[kind].length) + (i > 0 ? ` (${i + 1})` : '');
-        const name = kind === 'snapshot' ? given : new Date(time).toISOString();
+        const name = kind === 'snapshot' ? given : new Date(ownDate).toISOString();
         all.push({
           key,
           tree,
+          madeAt: time,
           isFuture: time > catalog.now() + CLOCK_SLACK_MS,
-          state: { name, kind, time, message, files: totalsOf(root[0]).files, bytes: root[0].size },
+          state: { name, kind, time, message, device, files: totalsOf(root[0]).files, bytes: root[0].size },
         });
       }
     }
@@ -39,15 +44,16 @@ export async function pastStates({ roots, catalog }: StateReader): Promise<Past[
   all.sort((a, b) => b.tree.time - a.tree.time);
   // One from a clock that ran ahead was in truth made no later than the state after it.
   let ceiling: number | undefined;
-  for (const { state, isFuture } of all) {
-    if (!isFuture) ceiling = state.time;
-    else if (ceiling !== undefined) state.time = --ceiling;
+  for (const past of all) {
+    if (!past.isFuture) ceiling = past.madeAt;
+    else if (ceiling !== undefined) past.madeAt = --ceiling;
+    past.state.time = past.tree.ownDate ?? past.madeAt;
   }
   return all;
 }
 
 /** The state with the latest date up to `time`, or a later state that a wrong clock has dated otherwise. */
-function stateAt(states: Past[], time: number, now: number): Past | undefined {
+function clockedStateAt(states: Past[], time: number, now: number): Past | undefined {
   const latest = states.reduce(
     (last, { state }) => (state.time <= time ? Math.max(last, state.time) : last),
     -Infinity,
@@ -63,6 +69,19 @@ function stateAt(states: Past[], time: number, now: number): Past | undefined {
   const resumes =
     last > 0 && last < index && states[last - 1].state.time - latest < latest - states[last].state.time;
   return states[resumes ? index : last];
+}
+
+/** Dates that users gave are exact, in whatever order they came. */
+function stateAt(states: Past[], time: number, now: number): Past | undefined {
+  let found = clockedStateAt(
+    states.filter((past) => !hasOwnDate(past)),
+    time,
+    now,
+  );
+  for (const past of states.filter(hasOwnDate)) {
+    if (past.state.time <= time && past.state.time > (found?.state.time ?? -Infinity)) found = past;
+  }
+  return found;
 }
 
 export function findPast(states: Past[], moment: Moment, now: number): Past {

@@ -1,32 +1,49 @@
 import type { Retention } from '../api/volume.ts';
 import { DAY, HOUR } from '../time.ts';
-import type { Past } from './past-states.ts';
+import { hasOwnDate, type Past } from './past-states.ts';
 
-const MONTH = 30.5 * DAY;
+const [WEEK, MONTH, YEAR] = [7 * DAY, 30.5 * DAY, 366 * DAY];
+/** Weeks start on Monday, and 1970 started on a Thursday. */
+const FIRST_MONDAY = 4 * DAY;
+
+const PERIODS = [
+  { unit: 'days', length: DAY, of: (time: number) => Math.floor(time / DAY) },
+  { unit: 'weeks', length: WEEK, of: (time: number) => Math.floor((time - FIRST_MONDAY) / WEEK) },
+  { unit: 'months', length: MONTH, of: (time: number) => new Date(time).toISOString().slice(0, 7) },
+  { unit: 'years', length: YEAR, of: (time: number) => new Date(time).getUTCFullYear() },
+] as const;
 
 export interface Lifetime {
   time: number;
   /** When it stopped being the present. Its age counts from then. */
   until?: number;
+  /** Whether the user gave it its time. Such a version never takes the place of an ordinary one. */
+  isBackdated?: boolean;
 }
 
-/** When each version may be dropped. The last of each day and of each month stays longer than the rest. */
+/**
+ * When each version may be dropped. The last of each day, week, month and year stays longer than the rest.
+ * `versions` come in the order in which they were made, the last first.
+ */
 export function expiries<T extends Lifetime>(versions: T[], retention: Retention): Map<T, number> {
-  const [days, months] = [new Set<string>(), new Set<string>()];
+  const byDate = versions.toSorted((a, b) => b.time - a.time);
+  const filled = new Set<string>();
   const found = new Map<T, number>();
-  for (const version of versions.toSorted((a, b) => b.time - a.time)) {
-    const { time, until = time } = version;
-    const date = new Date(time).toISOString();
-    const [day, month] = [date.slice(0, 10), date.slice(0, 7)];
-    const keptFor = Math.max(
-      retention.hours * HOUR,
-      days.has(day) ? 0 : retention.days * DAY,
-      months.has(month) ? 0 : retention.months * MONTH,
-    );
-    days.add(day);
-    months.add(month);
+  for (const version of byDate) {
+    const { time, until = time, isBackdated = false } = version;
+    let keptFor = retention.hours * HOUR;
+    for (const { unit, length, of } of PERIODS) {
+      const period = `${unit} ${of(time)} ${isBackdated}`;
+      if (!filled.has(period)) keptFor = Math.max(keptFor, (retention[unit] ?? 0) * length);
+      filled.add(period);
+    }
     found.set(version, keptFor > 0 ? until + keptFor : -Infinity);
   }
+  const { last = 0 } = retention;
+  // Ordinary versions go by their order, which no wrong clock changes.
+  const ordinary = versions.filter(({ isBackdated }) => !isBackdated).slice(0, last);
+  const backdated = byDate.slice(0, last).filter(({ isBackdated }) => isBackdated);
+  for (const version of [...ordinary, ...backdated]) found.set(version, Infinity);
   return found;
 }
 
@@ -35,10 +52,10 @@ export function lifetimes(states: Past[], now: number): (Past & Required<Lifetim
   const versions: (Past & Required<Lifetime>)[] = [];
   const laterTimes: number[] = [];
   for (const past of states.filter(({ state }) => state.kind === 'version')) {
-    const { time } = past.state;
+    const time = past.madeAt;
     // A successor that is dated before it, or in the future, comes from a wrong clock and tells nothing.
     const until = laterTimes.findLast((later) => later >= time) ?? Math.max(now, time);
-    versions.push({ ...past, time, until });
+    versions.push({ ...past, time: past.state.time, until, isBackdated: hasOwnDate(past) });
     if (time <= now) laterTimes.push(time);
   }
   return versions;

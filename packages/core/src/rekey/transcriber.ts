@@ -85,6 +85,7 @@ export class Transcriber {
         entry.tree,
         isDirectory(entry) ? (items) => this.#children(items, path) : copyChunks,
       ),
+      timeline: await this.plainTree(entry.timeline),
       thumbnail: entry.thumbnail && (await this.#thumbnail(entry.thumbnail)),
     };
   }

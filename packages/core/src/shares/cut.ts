@@ -75,6 +75,7 @@ async function redact(workspace: Workspace, names: string[], { path, start, end 
       ...(await content.finish(context)),
       thumbnail: undefined,
       origin: undefined,
+      media: undefined,
       unknown: undefined,
     };
     if (shown.link) await tree.updateLinked(cut);

@@ -6,7 +6,10 @@ import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
 import { type Entry, isDirectory, sameContent } from './entry.ts';
 
 const MOST_XATTR_BYTES_PER_NAME = 160 * KIB;
-const CONFLICT_NAME = /^(.*) \(conflict [0-9a-f]{8}\)(?:\.[^.]{1,16})?$/s;
+/** The pattern of the note in a conflict copy's name. Its group is the device and date. */
+export const CONFLICT_NOTE = String.raw`conflict ([^()]+ \d{4}-\d\d-\d\d )?[0-9a-f]{8}`;
+const CONFLICT_NAME = new RegExp(String.raw`^(.*) \(${CONFLICT_NOTE}\)(?:\.[^.]{1,16})?$`, 's');
+const LATEST_DATE = Date.UTC(9999, 11, 31);
 
 /** An entry as a listing shows it. */
 export interface Shown {
@@ -26,10 +29,16 @@ export function annotatedName(name: string, note: string): string {
 }
 
 export function conflictName(name: string, version: Entry): string {
-  return annotatedName(
-    name,
-    `conflict ${toHex(digest(utf8(dotKey(version.dot) + version.id)).subarray(0, 4))}`,
-  );
+  const { dot, id, device, ctime } = version;
+  const date = new Date(Math.min(Math.max(ctime || 0, 0), LATEST_DATE)).toISOString().slice(0, 10);
+  const origin = device ? `${device} ${date} ` : '';
+  return annotatedName(name, `conflict ${origin}${toHex(digest(utf8(dotKey(dot) + id)).subarray(0, 4))}`);
+}
+
+/** Format 1 does not count a name with a device in it, so that counts only on an entry that has a device too. */
+export function isConflictCopy(name: string, entry: Entry): boolean {
+  const match = name.includes(' (conflict ') && CONFLICT_NAME.exec(name);
+  return !!match && (match[2] === undefined || entry.device !== undefined);
 }
 
 /** For a conflict copy's name: how the name of its original starts. */

@@ -2,8 +2,10 @@ import type { BTrees, Changes, Item } from '../blocks/btree.ts';
 import { decode, encode } from '../encoding/codec.ts';
 import { damage } from '../errors.ts';
 import { isValidName, MAX_NAME_BYTES } from '../paths.ts';
-import { conflictStem, distinctVersions, fitted } from './conflicts.ts';
-import { type Entry, isDirectory, type Totals, versionsCodec } from './entry.ts';
+import { distinctVersions, fitted, isConflictCopy } from './conflicts.ts';
+import { type Entry, isDirectory, mediaOf, type Totals, versionsCodec } from './entry.ts';
+import { monthOf } from './media.ts';
+import { timelineAfter } from './timeline.ts';
 
 const NOTHING: Totals = { files: 0, directories: 0, conflicts: 0, links: 0 };
 
@@ -11,8 +13,13 @@ export function totalsOf(entry: Entry): Totals {
   return entry.totals ?? NOTHING;
 }
 
+/** The fields of a folder that follow from what it holds. */
+export function contentsOf({ tree, size, totals, months, timeline }: Partial<Entry> & { size: number }) {
+  return { tree, size, totals, months, timeline };
+}
+
 export function emptied(directory: Entry): Entry {
-  return { ...directory, tree: undefined, size: 0, totals: undefined };
+  return { ...directory, ...contentsOf({ size: 0 }) };
 }
 
 export function versionsIn({ key, value }: Item): Entry[] {
@@ -25,10 +32,12 @@ export function versionsIn({ key, value }: Item): Entry[] {
 export async function withChildren(trees: BTrees, directory: Entry, children: Map<string, Entry[]>) {
   const totals = { ...totalsOf(directory) };
   let { size } = directory;
+  const counts = new Map(directory.months?.map(({ month, count }) => [month, count]));
+  const countMonth = (month: number, count: number) => counts.set(month, (counts.get(month) ?? 0) + count);
   const count = (name: string, versions: Entry[], sign: 1 | -1) => {
     if (versions.length === 0) return;
     const distinct = distinctVersions(versions);
-    totals.conflicts += sign * (distinct.length - 1 + +(conflictStem(name) !== undefined));
+    totals.conflicts += sign * (distinct.length - 1 + +isConflictCopy(name, distinct[0]));
     for (const entry of distinct) {
       const below = totalsOf(entry);
       size += sign * entry.size;
@@ -36,6 +45,9 @@ export async function withChildren(trees: BTrees, directory: Entry, children: Ma
       totals.directories += sign * (below.directories + +isDirectory(entry));
       totals.conflicts += sign * below.conflicts;
       totals.links += sign * (below.links + +(entry.kind === 'link'));
+      const media = mediaOf(entry);
+      if (media) countMonth(monthOf(media), sign);
+      for (const { month, count } of entry.months ?? []) countMonth(month, sign * count);
     }
   };
   const changes: Changes = new Map();
@@ -45,5 +57,11 @@ export async function withChildren(trees: BTrees, directory: Entry, children: Ma
   }
   const tree = await trees.apply(directory.tree, changes, (old) => count(old.key, versionsIn(old), -1));
   // Sparse files can add up to more than a number holds exactly.
-  return { ...directory, tree, totals, size: Math.min(Math.max(size, 0), Number.MAX_SAFE_INTEGER) };
+  size = Math.min(Math.max(size, 0), Number.MAX_SAFE_INTEGER);
+  const months = [...counts]
+    .flatMap(([month, count]) => (count > 0 ? [{ month, count }] : []))
+    .sort((a, b) => a.month - b.month);
+  const folder: Entry = { ...directory, tree, totals, size, months: months.length > 0 ? months : undefined };
+  folder.timeline = await timelineAfter(trees, directory, folder);
+  return folder;
 }

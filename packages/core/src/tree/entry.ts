@@ -2,11 +2,13 @@ import type { Attributes, FileKind, Special } from '../api/files.ts';
 import { sameRoot } from '../blocks/btree.ts';
 import { type Ref, refCodec } from '../blocks/ref.ts';
 import { EMPTY, equalBytes } from '../bytes.ts';
+import { isDeviceName } from '../device-name.ts';
 import { type Dot, dotCodec } from '../dot.ts';
 import {
   atMost,
   bytes,
   byteText,
+  type Codec,
   type Extensible,
   float,
   hex,
@@ -17,6 +19,8 @@ import {
   tuple,
   uint,
 } from '../encoding/codec.ts';
+import { damage } from '../errors.ts';
+import { datedMedia, type MonthCount, mediaCodec, monthsCodec, type StoredMedia } from './media.ts';
 
 export const FILE_ID_BYTES = 8;
 export const MAX_FILE_BYTES = 2 ** 50;
@@ -61,6 +65,14 @@ export interface Entry extends Attributes, FileData, Extensible {
   special?: Special;
   /** It holds only while `ctime` is the entry's, since release 1 keeps this field when it changes the contents. */
   origin?: { note: string; ctime: number };
+  /** Set on a picture or video. */
+  media?: StoredMedia;
+  /** The pictures and videos below a folder, earliest month first. */
+  months?: MonthCount[];
+  /** A large folder's index of those. It can always be derived from the folder's tree. */
+  timeline?: Ref;
+  /** The name of the device that made the change at `ctime`. */
+  device?: string;
 }
 
 export const SPECIAL_TYPES = ['pipe', 'socket', 'character-device', 'block-device'] as const;
@@ -68,6 +80,15 @@ export const MAX_DEVICE_NUMBER = 2 ** 32 - 1;
 
 const deviceNumber = atMost(MAX_DEVICE_NUMBER, 'device number');
 const fileOffset = atMost(MAX_FILE_BYTES, 'file offset');
+
+export const deviceCodec: Codec<string> = {
+  write: text.write,
+  read(reader) {
+    const name = text.read(reader);
+    if (!isDeviceName(name)) throw damage("A stored device's name is not valid.");
+    return name;
+  },
+};
 
 export const entryCodec = record<Entry>({
   kind: [1, oneOf(['file', 'directory', 'symlink', 'link'])],
@@ -96,6 +117,10 @@ export const entryCodec = record<Entry>({
     'optional',
   ],
   origin: [26, tuple({ note: text, ctime: float }), 'optional'],
+  media: [27, mediaCodec, 'optional'],
+  months: [28, monthsCodec, 'optional'],
+  timeline: [29, refCodec, 'optional'],
+  device: [30, deviceCodec, 'optional'],
 });
 
 /** A name has several versions only after concurrent changes. */
@@ -108,6 +133,10 @@ export function isDirectory(entry: Entry): boolean {
 /** All four fields, so that spreading it over an entry replaces the entry's data. */
 export function dataOf({ size, inline, chunks, tree }: FileData): FileData {
   return { size, inline, chunks, tree };
+}
+
+export function mediaOf({ media, mtime }: Entry) {
+  return media && datedMedia(media, mtime);
 }
 
 export function sameContent(a: Entry, b: Entry): boolean {
@@ -128,9 +157,10 @@ export function sameContent(a: Entry, b: Entry): boolean {
 
 const NO_ATTRIBUTES = { mode: 0, uid: 0, gid: 0, mtime: 0, atime: 0, ctime: 0, birthtime: 0 };
 
-/** A name for a file of the link table. */
-export function linkTo({ id, size }: Entry, dot: Dot): Entry {
-  return { kind: 'link', id, dot, size, ...NO_ATTRIBUTES };
+/** A name for a file of the link table. It repeats what its folder counts. */
+export function linkTo(file: Entry, dot: Dot): Entry {
+  const { id, size, device } = file;
+  return { kind: 'link', id, dot, size, media: mediaOf(file), device, ...NO_ATTRIBUTES };
 }
 
 /** The entry as something newly added by the change `dot`. */

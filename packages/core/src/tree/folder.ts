@@ -19,7 +19,7 @@ export interface LinkName {
 
 /** A stored folder with the changes to it that are not yet written. */
 export class Folder {
-  /** Its tree, size and totals are the stored ones. */
+  /** The fields that follow from its contents are the stored ones. */
   entry: Entry;
   isChanged = false;
   #parent: Folder | undefined;

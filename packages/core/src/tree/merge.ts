@@ -3,7 +3,7 @@ import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
 import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { fitted } from './conflicts.ts';
-import { emptied, totalsOf, versionsIn, withChildren } from './directory.ts';
+import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
 import type { Tree } from './working-tree.ts';
@@ -49,9 +49,11 @@ async function mergeVersions(merge: Merge, a: Entry[], b: Entry[], floor: Floor)
   if ((await standsAlone(ours, b, merge.b)) || (await standsAlone(theirs, a, merge.a))) return kept;
 
   const base = ours ?? emptied(kept.filter(isDirectory)[0]);
-  const { tree, size, totals, placed } = await mergeFolders(merge, base, theirs ?? emptied(base), floor);
+  const merged = await mergeFolders(merge, base, theirs ?? emptied(base), floor);
   return kept.map((entry) =>
-    isDirectory(entry) ? { ...entry, dot: addedAt(entry, floor), tree, size, totals, placed } : entry,
+    isDirectory(entry)
+      ? { ...entry, ...contentsOf(merged), dot: addedAt(entry, floor), placed: merged.placed }
+      : entry,
   );
 }
 

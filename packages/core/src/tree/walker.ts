@@ -17,6 +17,8 @@ export interface Visitor {
   skips?(path: string): boolean;
   /** Called for a node that cannot be read. Without it the walk fails. */
   unreadable?(error: FfsError, path: string): void;
+  /** In place of `unreadable` for a folder's timeline, whose loss costs no file. */
+  unreadableTimeline?(): void;
 }
 
 type FollowLink = (id: string, path: string, isCopy: boolean) => Promise<void>;
@@ -32,19 +34,24 @@ export class Walker {
     this.#visitor = visitor;
   }
 
-  async btree(root: Root, path: string, onItem?: (item: Item) => void | Promise<void>): Promise<void> {
+  async btree(
+    root: Root,
+    path: string,
+    onItem?: (item: Item) => void | Promise<void>,
+    unreadable = this.#visitor.unreadable,
+  ): Promise<void> {
     if (!root || this.#visited.has(addressOf(root))) return;
     this.#visited.add(addressOf(root));
     await this.#visitor.block(root, 'node', path);
-    const node = await this.#trees.node(root).catch((error) => this.#report(error, path));
+    const node = await this.#trees.node(root).catch((error) => this.#report(error, path, unreadable));
     for (const item of node?.items ?? []) {
-      await (node?.height === 0 ? onItem?.(item) : this.btree(childOf(item), path, onItem));
+      await (node?.height === 0 ? onItem?.(item) : this.btree(childOf(item), path, onItem, unreadable));
     }
   }
 
-  #report(error: unknown, path: string): undefined {
-    if (!hasCode(error, 'damaged') || !this.#visitor.unreadable) throw error;
-    this.#visitor.unreadable(error, path);
+  #report(error: unknown, path: string, unreadable = this.#visitor.unreadable): undefined {
+    if (!hasCode(error, 'damaged') || !unreadable) throw error;
+    unreadable(error, path);
   }
 
   async tree({ root, links }: Tree): Promise<void> {
@@ -88,6 +95,7 @@ export class Walker {
     if (this.#visitor.skips?.(path)) return;
     if (entry.thumbnail) await this.#visitor.block(entry.thumbnail, 'thumbnail', path);
     for (const { ref } of entry.chunks ?? []) await this.#visitor.block(ref, 'data', path);
+    if (entry.timeline) await this.btree(entry.timeline, path, undefined, this.#visitor.unreadableTimeline);
     if (!entry.tree) return;
     await this.btree(entry.tree, path, async (item) => {
       if (!isDirectory(entry)) return this.#visitor.block(childOf(item), 'data', path);

@@ -2,9 +2,16 @@ import type { BTrees, Root } from '../blocks/btree.ts';
 import type { Dot } from '../dot.ts';
 import { damage, refusal } from '../errors.ts';
 import { pathOf } from '../paths.ts';
-import { byPrecedence, conflictName, conflictStem, distinctVersions, type Shown } from './conflicts.ts';
+import {
+  byPrecedence,
+  conflictName,
+  conflictStem,
+  distinctVersions,
+  isConflictCopy,
+  type Shown,
+} from './conflicts.ts';
 import { totalsOf } from './directory.ts';
-import { type Entry, isDirectory, linkTo, restamped, sameContent, versionsCodec } from './entry.ts';
+import { type Entry, isDirectory, linkTo, mediaOf, restamped, sameContent, versionsCodec } from './entry.ts';
 import { Folder, type Forest } from './folder.ts';
 import { Table } from './table.ts';
 
@@ -133,7 +140,9 @@ export class WorkingTree {
     const [old, ...others] = distinctVersions(await this.links.get(entry.id));
     if (!old) return;
     this.links.set(entry.id, [{ ...entry, names: old.names }, ...others]);
-    if (!sameContent(old, entry)) this.#editedLinks.set(entry.id, entry);
+    const sameMedia = JSON.stringify(mediaOf(old)) === JSON.stringify(mediaOf(entry));
+    if (!sameContent(old, entry) || !sameMedia || this.#editedLinks.has(entry.id))
+      this.#editedLinks.set(entry.id, entry);
   }
 
   /** Gives the new number of names. The count is no edit, since every merge counts again. */
@@ -156,7 +165,7 @@ export class WorkingTree {
       for await (const [name, versions] of folder.children()) {
         if (paths.length >= limit) return;
         for (const shown of await this.show(folder, name, versions)) {
-          if (conflictStem(shown.name) !== undefined) paths.push(pathOf([...names, shown.name]));
+          if (isConflictCopy(shown.name, shown.entry)) paths.push(pathOf([...names, shown.name]));
         }
         const subfolder = versions.some(isDirectory) && (await folder.subfolder(name));
         if (subfolder) await visit(subfolder, [...names, name]);

@@ -10,6 +10,7 @@ export class LossFinder {
   readonly lostFiles: CheckReport['lostFiles'] = [];
   /** The addresses of the data blocks and thumbnails that cannot be read. */
   readonly lostBlocks = new Set<string>();
+  hasLostTimeline = false;
   bytesRead = 0;
   readonly #trees: BTrees;
   readonly #isSurelyThere: (ref: Ref) => Promise<boolean>;
@@ -28,6 +29,9 @@ export class LossFinder {
           this.#report(path, addressOf(ref));
       },
       unreadable: (_, path) => this.#report(path, `in ${this.#at}`),
+      unreadableTimeline: () => {
+        this.hasLostTimeline = true;
+      },
     });
   }
 

@@ -12,11 +12,11 @@ export interface Losses {
   problems: string[];
 }
 
-export function nameOfRoot(key: string, { time, date = time, share }: NamedRoot): string {
+export function nameOfRoot(key: string, { time, date = time, ownDate = date, share }: NamedRoot): string {
   if (share) return `the share of ${share.path}`;
   return key.startsWith(ROOT_PREFIXES.snapshot)
     ? key.slice(ROOT_PREFIXES.snapshot.length)
-    : new Date(date).toISOString();
+    : new Date(ownDate).toISOString();
 }
 
 /** Searches the present, and then every named root from the newest. */
@@ -47,5 +47,7 @@ export async function findLosses(
     for (const version of versions) await finder.search(version, nameOfRoot(key, version));
   }
   if (finder.lostFiles.length === 0 && finder.lostBlocks.size > 0) problems.push('Some thumbnails are lost.');
+  if (finder.lostFiles.length === 0 && finder.hasLostTimeline)
+    problems.push('Part of the index of pictures by date is lost. The pictures are not.');
   return { finder, named, problems };
 }

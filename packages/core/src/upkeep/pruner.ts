@@ -4,7 +4,7 @@ import type { Dot } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { withChunks } from '../files/chunks.ts';
 import { annotatedName } from '../tree/conflicts.ts';
-import { emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
+import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
 import { type Entry, isDirectory, versionsCodec } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
 import type { Tree } from '../tree/working-tree.ts';
@@ -57,12 +57,13 @@ export class Pruner {
   async entry(entry: Entry, linked: Set<string>): Promise<Pruned> {
     if (entry.kind === 'link') return { entry, isWhole: linked.has(entry.id) };
     if (!isDirectory(entry)) return this.#file(entry);
-    const key = entry.tree && totalsOf(entry).links === 0 ? addressOf(entry.tree) : undefined;
+    const { tree, timeline } = entry;
+    const key =
+      tree && totalsOf(entry).links === 0 && `${addressOf(tree)} ${timeline && addressOf(timeline)}`;
     const rebuilt =
       key && this.#folders.has(key) ? this.#folders.get(key) : await this.#folder(entry, linked);
     if (key) this.#folders.set(key, rebuilt);
-    const { tree, size, totals } = rebuilt ?? entry;
-    return { entry: rebuilt ? { ...entry, tree, size, totals, dot: this.#dot() } : entry, isWhole: true };
+    return { entry: rebuilt ? { ...entry, ...contentsOf(rebuilt), dot: this.#dot() } : entry, isWhole: true };
   }
 
   async #file(entry: Entry): Promise<Pruned> {
@@ -88,7 +89,7 @@ export class Pruner {
     const { items, isWhole } = await this.itemsOf(folder.tree);
     const children = new Map<string, Entry[]>();
     const remnants = new Map<string, Entry[]>();
-    let isSame = isWhole;
+    let isSame = isWhole && (await this.#finder.isWhole(folder.timeline));
     for (const item of items) {
       const kept: Entry[] = [];
       for (const version of versionsIn(item)) {

@@ -2,6 +2,7 @@ import type { SpaceReport } from '../api/volume.ts';
 import { blocksOfIndex } from '../blocks/dedup-index.ts';
 import { groupBy, sumOf } from '../collections.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
+import { retentionOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
 import { throwIfCancelled } from '../errors.ts';
@@ -41,17 +42,21 @@ async function findHolders(engine: Engine, signal: AbortSignal | undefined) {
     });
 
   const states = await pastStates(engine);
-  const expiry = keptUntil(states, state.settings.retention, catalog.now());
-  const byExpiry = groupBy(states, (past) => String(expiry.get(past.state.name)));
-  const treesUntil = (time: number) => byExpiry.get(String(time))?.map(({ tree }) => tree) ?? [];
+  const expiry = keptUntil(states, retentionOf(state.settings), catalog.now());
+  const byExpiry = groupBy(states, ({ state }) =>
+    state.kind === 'snapshot' ? 'snapshot' : expiry.get(state.name),
+  );
+  const treesUntil = (time: number | 'snapshot') => byExpiry.get(time)?.map(({ tree }) => tree) ?? [];
   const presentBytes = await bytesOf([state]);
-  const snapshotBytes = await bytesOf(treesUntil(Infinity));
+  const snapshotBytes = await bytesOf(treesUntil('snapshot'));
   const shareBytes = await bytesOf([...(await roots.withPrefix(ROOT_PREFIXES.share)).values()].flat());
-  let versionBytes = 0;
+  // The last few versions have no date on which they go.
+  let versionBytes = await bytesOf(treesUntil(Infinity));
+  const isOpenEnded = versionBytes > 0;
   let versionsKeptUntil: number | undefined;
   for (const time of [...new Set(expiry.values())].filter(Number.isFinite).sort((a, b) => b - a)) {
     versionBytes += await bytesOf(treesUntil(time));
-    if (versionBytes > 0) versionsKeptUntil ??= time;
+    if (versionBytes > 0 && !isOpenEnded) versionsKeptUntil ??= time;
   }
   await addedBy(() => walkRoots(walker, state));
   for (const ref of [...(await blocksOfIndex(engine.trees, state)), ...(state.collection?.marks ?? [])])

@@ -1,6 +1,7 @@
 import type { PastState, Retention } from '../api/volume.ts';
 import { clockIdOf } from '../commits/clock-id.ts';
 import { undisputedNow } from '../commits/dating.ts';
+import { retentionOf } from '../commits/state.ts';
 import type { JobEngine } from '../engine/engine.ts';
 import { pastStates } from '../history/past-states.ts';
 import { expiries, type Lifetime, lifetimes } from '../history/retention.ts';
@@ -19,7 +20,7 @@ export async function thinVersions(engine: JobEngine): Promise<PastState[]> {
     await clockIdOf(engine.environment, { create: false }),
   );
   const versions = lifetimes(await pastStates(engine), now);
-  const doomed = thin(versions, engine.state.settings.retention, now);
+  const doomed = thin(versions, retentionOf(engine.state.settings), now);
   // A merge is in no version. Its files may be only in those that go, and a stale writer may remove them.
   if (doomed.length > 0 && !doomed.includes(versions[0])) await engine.keepStoredState();
   await engine.prepare(async ({ roots }) => {

@@ -1,6 +1,6 @@
 import type { CollectReport, RepairReport, Settings, SpaceReport, Upkeep } from '../api/volume.ts';
 import { ignore } from '../async.ts';
-import { changedSettings } from '../commits/state.ts';
+import { changedSettings, retentionOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
 import { hasCode } from '../errors.ts';
@@ -26,12 +26,18 @@ export class NativeUpkeep implements Upkeep {
   }
 
   settings(): Settings {
-    const { redundancy, compression, retention } = this.#engine.state.settings;
-    return { redundancy, compression, retention };
+    const { settings } = this.#engine.state;
+    return {
+      redundancy: settings.redundancy,
+      compression: settings.compression,
+      retention: retentionOf(settings),
+    };
   }
 
   async configure(settings: Partial<Settings>): Promise<void> {
-    await storeSettings(this.#engine, (stored) => changedSettings(stored, settings));
+    await storeSettings(this.#engine, (stored) =>
+      changedSettings(stored, settings, this.#engine.context.format()),
+    );
   }
 
   async space({ signal }: { signal?: AbortSignal } = {}): Promise<SpaceReport> {

@@ -94,7 +94,7 @@ async function found(
 export async function createVolume(store: Store, password: string, options: CreateOptions): Promise<Volume> {
   const { platform } = options;
   requireUsablePassword(password);
-  changedSettings(DEFAULT_SETTINGS, options.settings);
+  changedSettings(DEFAULT_SETTINGS, options.settings ?? {}, options.formatVersion ?? 2);
   if (![1, 2].includes(options.formatVersion ?? 2))
     throw new FfsError('usage', 'The format version is 1 or 2.');
   const catalog = await listForWriting(store, options);

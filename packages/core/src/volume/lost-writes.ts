@@ -104,6 +104,7 @@ export class LostWrites {
       unreadable(error, path) {
         if (error instanceof Unmapped) add(path);
       },
+      unreadableTimeline() {},
     }).tree(state);
     return [...lost];
   }

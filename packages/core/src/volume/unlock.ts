@@ -3,6 +3,7 @@ import type { Store } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
 import type { Environment } from '../commits/environment.ts';
 import { hasLostCharacters, parseRecoveryKey } from '../crypto/passwords.ts';
+import { checkDeviceName } from '../device-name.ts';
 import { Writer } from '../engine/writer.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
@@ -37,7 +38,9 @@ export function environmentOf(catalog: Catalog, keyring: Keyring, options: Unloc
     if (message !== last) options.onWarning?.(message, next);
     last = message;
   };
-  return { platform: options.platform, catalog, keyring, local: options.local, warn };
+  const { platform, local, deviceName = '' } = options;
+  checkDeviceName(deviceName);
+  return { platform, catalog, keyring, local, deviceName: deviceName || undefined, warn };
 }
 
 interface Found {

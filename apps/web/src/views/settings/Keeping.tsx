@@ -10,8 +10,12 @@ import { Card } from '../layout.tsx';
 const RETENTION_LABELS: Record<keyof Retention, string> = {
   hours: 'Hours to keep every version',
   days: 'Days to keep one a day',
+  weeks: 'Weeks to keep one a week',
   months: 'Months to keep one a month',
+  years: 'Years to keep one a year',
+  last: 'Newest versions to keep always',
 };
+const FORMAT_1_UNITS = ['hours', 'days', 'months'];
 const REDUNDANCIES = ['1+0', '8+1', '8+2', '4+2', '1+1'];
 
 function parseRedundancy(text: string): Redundancy {
@@ -62,13 +66,16 @@ function SettingsForm({ name, read, next, children }: SettingsFormProps) {
 }
 
 function readRetention(form: FormData): Partial<Settings> {
-  const [hours, days, months] = ['hours', 'days', 'months'].map((unit) => Number(form.get(unit)));
-  return { retention: { hours, days, months } };
+  const counts = Object.fromEntries([...form].map(([unit, count]) => [unit, Number(count)]));
+  return { retention: { hours: 0, days: 0, months: 0, ...counts } };
 }
 
 /** The volume's own settings, which hold on every device. */
 export function Keeping() {
-  const { api } = useWorkspace();
+  const { api, session } = useWorkspace();
+  const fields = Object.entries(RETENTION_LABELS).filter(
+    ([unit]) => session.facts.formatVersion !== 1 || FORMAT_1_UNITS.includes(unit),
+  );
   const loaded = useVolume(useCallback(() => api.settings(), [api]));
   return (
     <Await loaded={loaded}>
@@ -86,7 +93,7 @@ export function Keeping() {
                 read={readRetention}
                 next="free-space"
               >
-                {Object.entries(RETENTION_LABELS).map(([unit, label]) => (
+                {fields.map(([unit, label]) => (
                   <Field
                     key={unit}
                     label={label}
@@ -94,7 +101,7 @@ export function Keeping() {
                     type="number"
                     min={0}
                     required
-                    defaultValue={retention[unit as keyof Retention]}
+                    defaultValue={retention[unit as keyof Retention] ?? 0}
                   />
                 ))}
               </SettingsForm>

@@ -2,7 +2,7 @@ import { FfsError, hasCode, joinPath, throwIfCancelled } from '@ffs/core';
 import { formatCount } from '../../format.ts';
 import { nameOf } from '../../paths.ts';
 import type { OnClash, UploadRequest } from '../../steps/types.ts';
-import { makeThumbnail } from '../thumbnail.ts';
+import { readPicture } from '../thumbnail.ts';
 import type { Upload } from '../types.ts';
 import type { Changes } from './changes.ts';
 import type { Folder } from './places.ts';
@@ -162,11 +162,11 @@ export class Uploader {
       if (await volume.stat(path)) lost = await changes.willLose(path);
     }
     try {
-      const thumbnail = await makeThumbnail(file);
+      const picture = await readPicture(file);
       await volume.writeFile(path, content(), {
         mtime: file.lastModified,
         sizeHint: file.size,
-        thumbnail,
+        ...picture,
         signal,
       });
       lost?.();
