@@ -7,10 +7,7 @@ import { type Tree, UnsteadyServer } from './support/unsteady.ts';
 const WALKS = Number(process.env.FFS_WALKS ?? 1);
 const ROUNDS = 6;
 const ACTIONS = ['mkdir', 'upload', 'replace', 'skip', 'rename', 'move', 'delete', 'undo', 'undo'] as const;
-/**
- * `stopped` and `deaf` last the whole round. `killed` strikes at some moment within it. `paused` ends by itself,
- * since a step may have to wait for a store that hangs.
- */
+/** `killed` strikes at some moment within a round. The others last the whole round. */
 const FAULTS = ['none', 'stopped', 'deaf', 'paused', 'killed'] as const;
 
 type Fault = (typeof FAULTS)[number];
@@ -165,9 +162,7 @@ for (let seed = 1; seed <= WALKS; seed++) {
         if (fault === 'stopped') await server.stop();
         if (fault === 'paused') server.signal('SIGSTOP');
         if (fault === 'deaf') server.line = 'deaf';
-        const striking =
-          (fault === 'killed' && setTimeout(random.below(1500)).then(() => server.stop())) ||
-          (fault === 'paused' && setTimeout(3000).then(() => server.signal('SIGCONT')));
+        const striking = fault === 'killed' && setTimeout(random.below(1500)).then(() => server.stop());
         for (let count = 1 + random.below(4); count > 0; count--) {
           test.info().annotations.push({ type: fault, description: await walk.step(fault) });
         }
@@ -180,6 +175,7 @@ for (let seed = 1; seed <= WALKS; seed++) {
         if (hasRival) await walk.addFromElsewhere(server);
 
         server.line = 'good';
+        if (fault === 'paused') server.signal('SIGCONT');
         if (!server.isRunning) await server.start();
         if (leaving) {
           if (leaving === 'reload') await page.goto(server.url);

@@ -306,13 +306,25 @@ test('a step that is cancelled after a commit whose answer was lost is not done'
 });
 
 test('a call that is cancelled too late to be stopped is taken back', async () => {
-  const { volume, steps, open, settled } = await prepare({ '/a': 'a' });
-  const take = async () => volume.history?.createSnapshot('s');
-  const taking = steps.perform('id', 'Take s', take, async () => volume.history?.deleteSnapshot('s'));
+  const { steps, open, settled } = await prepare({ '/a': 'a' });
+  const taking = steps.snapshot('id', 'Take s', 's');
   await steps.cancel('id');
   await expect(taking).rejects.toMatchObject({ code: 'cancelled' });
   expect((await settled()).state).toBe('cancelled');
   expect((await (await open()).history?.log())?.map(({ name }) => name)).not.toContain('s');
+});
+
+test('a deleted file is restored into its folder, wherever that has gone', async () => {
+  const { volume, edit, stored } = await prepare({ '/old/in/a': 'a', '/old/b': 'b' });
+  await edit({ kind: 'remove', paths: ['/old/in/a'] });
+  await edit({ kind: 'remove', paths: ['/old/in'] });
+  await edit({ kind: 'move', moves: [{ from: '/old', to: '/new' }] });
+  await edit({ kind: 'mkdir', path: '/old' });
+  const deleted = async () => (await volume.history?.deleted()) ?? [];
+  const items = (await deleted()).filter(({ path }) => path === '/old/in/a');
+  expect((await edit({ kind: 'restore', items, followsFolders: true })).remark).toContain('/new/in');
+  expect(await stored()).toEqual({ '/new/in/a': 'a', '/new/b': 'b', '/old/': '' });
+  expect((await deleted()).map(({ path }) => path)).not.toContain('/old/in/a');
 });
 
 test('a step whose data was freed before its commit says so', async () => {

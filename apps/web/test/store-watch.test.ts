@@ -27,6 +27,15 @@ test('a call that hangs is shown, and starts afresh when the user tries again', 
   expect(show).toHaveBeenLastCalledWith(undefined);
 });
 
+test('a small call that is never answered starts afresh by itself, and is shown until it ends', async () => {
+  const [store, show] = [new MemoryStore(), vi.fn()];
+  vi.spyOn(store, 'space').mockImplementationOnce(never).mockImplementationOnce(never);
+  const call = new StoreWatch(show).watch(store).space();
+  await vi.advanceTimersByTimeAsync(45_000);
+  expect(await call).toEqual({});
+  expect(show.mock.calls).toEqual([[expect.stringContaining('not answering')], [undefined]]);
+});
+
 test('a call that the store has put off starts afresh when the user tries again', async () => {
   const [store, watch] = [new MemoryStore(), new StoreWatch(() => {})];
   vi.spyOn(store, 'space').mockImplementationOnce(never);

@@ -1,10 +1,10 @@
-import { createVolume, FfsError, openVolume, type PutOptions, type Volume } from '@ffs/core';
-import { MemoryJournal, MemoryStore, Random, testPlatform } from '@ffs/core/testing';
+import { createVolume, FfsError, openVolume, type Volume } from '@ffs/core';
+import { Random, testPlatform } from '@ffs/core/testing';
 import { expect, test } from 'vitest';
 import { nameOf, parentOf } from '../src/paths.ts';
 import type { Edit, Step } from '../src/steps/types.ts';
-import type { Cover, StepJournal } from '../src/worker/steps/journal.ts';
 import { Steps } from '../src/worker/steps/steps.ts';
+import { journalsOf, Line, TabJournal, until } from './fakes.ts';
 import { contentsOf, fileAt } from './support.ts';
 
 const WALKS = Number(process.env.FFS_WALKS ?? 4);
@@ -14,30 +14,6 @@ const NAMES = ['a', 'b', 'c'];
 const CHOICES = ['replace', 'keep-both', 'skip'] as const;
 
 type Tree = Record<string, string>;
-
-class Line extends MemoryStore {
-  /** `deaf`: uploads arrive, and their answers are lost. */
-  state: 'good' | 'cut' | 'deaf' = 'good';
-
-  override async put(label: string, png: Uint8Array, options?: PutOptions) {
-    const { state } = this;
-    const image = state === 'cut' ? undefined : await super.put(label, png, options);
-    if (image && state === 'good') return image;
-    throw new FfsError('restricted', 'No answer.');
-  }
-}
-
-class TabJournal extends MemoryJournal implements StepJournal {
-  readonly takesEverything = true;
-  held: Cover | undefined;
-  cover = async () => this.held;
-  setCover = async (cover: Cover) => void Object.assign(this, { held: cover });
-  clear = async () => void Object.assign(this, { held: undefined, record: undefined });
-  remove = () => this.clear();
-}
-
-const until = (condition: () => boolean) =>
-  expect.poll(condition, { interval: 1, timeout: 20_000 }).toBe(true);
 
 /** One tab. It does not predict what a step does, but checks what the step's state says about the files. */
 class Tab {
@@ -52,10 +28,7 @@ class Tab {
     this.#random = random;
     this.volume = volume;
     this.journal = journal;
-    this.steps = new Steps(volume, {
-      own: journal,
-      adopt: async (wants) => void (left && (await wants(left))),
-    });
+    this.steps = new Steps(volume, journalsOf(journal, left));
   }
 
   get pending(): Step[] {
@@ -71,7 +44,9 @@ class Tab {
     const path = () => random.pick(paths) ?? '/gone';
     const onClash = random.pick(CHOICES);
     if (random.chance(0.35)) {
-      const uploads = some(() => fileAt(some(() => random.pick(NAMES)).join('/'), id));
+      const uploads = some(() =>
+        fileAt(some(() => random.pick(NAMES)).join('/'), id.padEnd(random.pick([1, 5000]), ' ')),
+      );
       return steps.upload(id, 'Upload files', { folder: folder || '/', uploads, taken: NAMES, onClash });
     }
     const moment = random.pick((await this.volume.history?.log()) ?? [])?.name;
@@ -91,7 +66,7 @@ class Tab {
     const [random, steps] = [this.#random, this.steps];
     const before = await contentsOf(this.volume);
     const expectFiles = async (tree: Tree | undefined) =>
-      expect(await contentsOf(this.volume), JSON.stringify([before, steps.ledger.steps.slice(-3)])).toEqual(
+      expect(await contentsOf(this.volume), JSON.stringify([before, steps.ledger.steps.slice(-8)])).toEqual(
         tree,
       );
     if (random.chance(0.3)) {
@@ -137,7 +112,7 @@ test.each(Array.from({ length: WALKS }, (_, seed) => seed))(
         await until(() => tab.pending.every(({ kept }) => kept));
         await tab.steps.ledger.keep();
         // The closed tab stays behind with the store as it was, and a line that is never mended.
-        const left = Object.assign(new TabJournal(), tab.journal.copy(), { held: tab.journal.held });
+        const left = tab.journal.copy();
         const { files, counts } = line;
         line.state = 'cut';
         line = Object.assign(new Line(), { files: new Map(files), counts: { ...counts } });
@@ -154,6 +129,9 @@ test.each(Array.from({ length: WALKS }, (_, seed) => seed))(
       expect(await contentsOf(await openVolume(line, secret, options))).toEqual(shown);
       expect(await contentsOf(tab.volume)).toEqual(shown);
     }
+    expect(await (await openVolume(line, secret, options)).check({ readData: true })).toMatchObject({
+      ok: true,
+    });
     await tab.volume.close();
   },
 );

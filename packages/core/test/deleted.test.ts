@@ -10,6 +10,12 @@ async function step(volume: Native, change: () => Promise<unknown>): Promise<voi
 
 const deletedPaths = async ({ history }: Native) => (await history.deleted()).map(({ path }) => path);
 
+async function forGood({ history }: Native, ...paths: string[]) {
+  const rows = (await history.deleted()).filter(({ path }) => paths.includes(path));
+  expect(rows).toHaveLength(paths.length);
+  return history.deleteForGood(rows);
+}
+
 describe('deleted files', () => {
   it('are listed without what was moved, came back, or went with its folder', async () => {
     const { volume } = await newVolume();
@@ -58,7 +64,7 @@ describe('deleted files', () => {
     await step(volume, () => volume.rename('/box/saved', '/saved'));
     await step(volume, () => volume.writeFile('/a', text('scrap')));
     for (const path of ['/a', '/box']) await step(volume, () => volume.remove(path, { recursive: true }));
-    await volume.history.forgetAll(['/a', '/box'], { onlyDeleted: true });
+    await forGood(volume, '/a', '/box');
     const then = await volume.history.at('then');
     expect([await textOf(then, '/a'), await textOf(then, '/box/saved')]).toEqual(['/a', '/box/saved']);
     expect(await then.stat('/box/junk')).toBeUndefined();
@@ -75,7 +81,7 @@ describe('deleted files', () => {
       await step(volume, () => volume.writeFile('/box', text(content)));
     }
     await step(volume, () => volume.remove('/box'));
-    await volume.history.forgetAll(['/box'], { onlyDeleted: true });
+    await forGood(volume, '/box');
     await volume.history.restoreAll(await volume.history.deleted());
     expect(await textOf(volume, '/box/a')).toBe('a');
   });
@@ -88,7 +94,7 @@ describe('deleted files', () => {
     await volume.history.createSnapshot('both');
     const [copy] = (await namesIn(volume)).filter((name) => name !== 'a');
     await step(volume, () => volume.remove(`/${copy}`));
-    await volume.history.forgetAll([`/${copy}`], { onlyDeleted: true });
+    await forGood(volume, `/${copy}`);
     expect([await deletedPaths(volume), await namesIn(await volume.history.at('both'))]).toEqual([[], ['a']]);
   });
 
@@ -96,9 +102,11 @@ describe('deleted files', () => {
     const { volume } = await newVolume();
     await step(volume, () => volume.writeFile('/a', text('a')));
     await step(volume, () => volume.remove('/a'));
-    await volume.history.restoreAll(await volume.history.deleted());
+    const rows = await volume.history.deleted();
+    await volume.history.restoreAll(rows);
     await step(volume, () => volume.rename('/a', '/b'));
-    await expect(volume.history.forgetAll(['/a'], { onlyDeleted: true })).rejects.toThrow('another name');
+    expect(await deletedPaths(volume)).toEqual([]);
+    await expect(volume.history.deleteForGood(rows)).rejects.toMatchObject({ code: 'EBUSY' });
   });
 
   it('are deleted for good from the shares that know them by an earlier name', async () => {
@@ -109,7 +117,7 @@ describe('deleted files', () => {
     await volume.shares.create('/album/b');
     await step(volume, () => volume.rename('/album', '/trip'));
     await step(volume, () => volume.remove('/trip/b'));
-    await volume.history.forgetAll(['/trip/b'], { onlyDeleted: true });
+    await forGood(volume, '/trip/b');
     expect(await namesIn(await openShare(folder.token))).toEqual(['a']);
     expect(await volume.shares.list()).toMatchObject([{ id: folder.id }]);
   });
@@ -131,12 +139,10 @@ describe('deleted files', () => {
     await step(volume, () => volume.rename('/d', '/e'));
     const log = await volume.history.log('/e/second', { followRenames: true });
     expect(log.map(({ path }) => path)).toEqual(['/e/second', '/d/second', '/d/first']);
-    const forget = () => volume.history.forgetAll(['/e/second'], { onlyDeleted: true });
-    await expect(forget()).rejects.toMatchObject({ code: 'EEXIST' });
 
     await step(volume, () => volume.remove('/e/second'));
     expect((await volume.upkeep.space()).versionBytes).toBeGreaterThan(500_000);
-    expect(await forget()).toBe(3);
+    expect(await forGood(volume, '/e/second')).toEqual([]);
     expect(await deletedPaths(volume)).toEqual([]);
     expect((await volume.upkeep.space()).unusedBytes).toBeGreaterThan(500_000);
   });

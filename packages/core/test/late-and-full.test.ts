@@ -79,16 +79,21 @@ describe.each([0, 1])('a store with no room left, and %d parity', (parity) => {
     await expectWhole(['kept']);
   });
 
-  it('forgets a deleted file under its earlier name too, and refuses one that is present', async () => {
+  it('forgets a deleted file under its earlier name too, and says what stays', async () => {
     const { volume, store, fill, expectWhole } = await filled({ '/large': 9 * MB });
     await volume.rename('/large', '/renamed');
     await volume.commit();
     await volume.remove('/renamed');
     await volume.commit();
+    await volume.writeFile('/large', random.bytes(10));
+    await volume.commit();
+    await volume.remove('/large');
+    await volume.commit();
     fill();
-    const forget = (path: string) => volume.upkeep.collect({ graceMs: 0, forget: [path], onlyDeleted: true });
-    await expect(forget('/kept')).rejects.toMatchObject({ code: 'EEXIST' });
-    await forget('/renamed');
+    const deleteForGood = (await volume.history.deleted()).filter(({ path }) => path === '/renamed');
+    expect(await volume.upkeep.collect({ graceMs: 0, deleteForGood })).toMatchObject({
+      leftovers: [{ path: '/large', where: 'history', isSameFile: false }],
+    });
     expect(store.capacity - store.storedBytes).toBeGreaterThan(9 * MB);
     await expectWhole(['kept']);
   });

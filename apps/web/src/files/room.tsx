@@ -9,7 +9,7 @@ const LEAST_BYTES = 1 << 20;
 
 /**
  * Runs `start` at once, unless the store has less room than `bytes`. Then it asks, since compression and
- * deduplication may yet make them fit, while an upload that does not fit holds up every later change.
+ * deduplication may yet make them fit, while an upload that does not fit holds up later changes.
  */
 export async function mindingRoom(workspace: Workspace, bytes: number, start: () => Promise<void>) {
   if (bytes < LEAST_BYTES) return start();
@@ -21,7 +21,7 @@ export async function mindingRoom(workspace: Workspace, bytes: number, start: ()
     <FormDialog title="This may not fit" verb="Upload anyway" danger onSubmit={start} onClose={close}>
       <p>
         The upload has {formatBytes(bytes)}, and the store has {formatBytes(free)} free. If it does not fit,
-        no later change is stored until you make room in the store, or discard all that waits.
+        no later change is stored until you make room in the store, or cancel it.
       </p>
     </FormDialog>
   ));

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { describeError } from '../errors.ts';
+import { WaitingElsewhere } from '../steps/WaitingElsewhere.tsx';
 import { useHeldUp } from '../transfers/rows.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { NextStepOffer } from '../ui/NextStepOffer.tsx';
@@ -31,6 +32,7 @@ export function Banners() {
   return (
     <div className="banners">
       {!preview && <StoreTrouble />}
+      {session.target.source.kind === 'relay' && <WaitingElsewhere />}
       {behind && (
         <Note tone="warning">
           {BEHIND[behind]}

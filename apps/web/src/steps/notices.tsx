@@ -5,6 +5,7 @@ import { useWindowEvent } from '../ui/hooks.ts';
 import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Note } from '../ui/states.tsx';
+import { verbOf } from './labels.ts';
 import { isPending } from './steps.ts';
 
 function TryAgain() {
@@ -38,7 +39,9 @@ export function StoreNotice() {
     <Note tone="error" action={<TryAgain />}>
       <strong>Your changes are not stored yet{advice}</strong> {reason}
       {isFull &&
-        ' An upload that does not fit holds up later changes even if it is cancelled. To give them all up, press Lock and discard them.'}
+        (pending.some(({ label, can }) => can.cancel && verbOf(label) === 'Upload')
+          ? ' Make room, or cancel the upload that does not fit.'
+          : ' To give them all up, press Lock and discard them.')}
       <NextStepOffer next={next} />
     </Note>
   );

@@ -1,17 +1,10 @@
-import { throwIfCancelled } from '@ffs/core';
+import { type Deleted, type ShareOptions, throwIfCancelled } from '@ffs/core';
 import type { VolumeApi } from '../session/session.ts';
 import { Observable } from '../ui/observable.ts';
 import { type Label, verbOf } from './labels.ts';
 import type { Edit, Step, StepsState, UploadRequest } from './types.ts';
 
 export const isPending = ({ state }: Step) => state === 'pending';
-
-export interface PerformOptions<Result> {
-  /** Cancels the step. */
-  signal?: AbortSignal;
-  /** Reverses the call, if it is cancelled too late to be stopped. Without it, the step then counts as stored. */
-  takeBack?(result: Result): Promise<unknown>;
-}
 
 /** The page's side of the steps, which the worker carries out. Every change to the volume goes through here. */
 export class Steps extends Observable<StepsState> {
@@ -60,27 +53,35 @@ export class Steps extends Observable<StepsState> {
     return this.#api.upload(crypto.randomUUID(), label, request);
   }
 
-  /** For a call that commits by itself, such as making a share. It resolves once that is stored. */
-  async perform<Result>(
+  share(label: Label, path: string, options: Pick<ShareOptions, 'follow' | 'password'>, signal: AbortSignal) {
+    return this.#await((id) => this.#api.share(id, label, path, options), signal);
+  }
+
+  snapshot(label: Label, name: string, signal: AbortSignal): Promise<void> {
+    return this.#await((id) => this.#api.snapshot(id, label, name), signal);
+  }
+
+  deleteForGood(label: Label, rows: Deleted[], signal: AbortSignal) {
+    return this.#await((id) => this.#api.deleteForGood(id, label, rows), signal);
+  }
+
+  /** For any other call that commits by itself. */
+  perform(
     label: Label,
-    run: () => Promise<Result>,
-    { signal, takeBack }: PerformOptions<Result> = {},
-  ): Promise<Result> {
+    run: () => Promise<unknown>,
+    { signal }: { signal?: AbortSignal } = {},
+  ): Promise<void> {
+    return this.#await((id) => this.#api.perform(id, label, async () => void (await run())), signal);
+  }
+
+  /** Resolves once the step is stored. `signal` cancels it, if it can be. */
+  async #await<Result>(start: (id: string) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     throwIfCancelled(signal);
     const id = crypto.randomUUID();
     const cancel = () => this.cancel(id);
-    let result: Result | undefined;
     signal?.addEventListener('abort', cancel);
     try {
-      await this.#api.perform(
-        id,
-        label,
-        async () => {
-          result = await run();
-        },
-        takeBack && (async () => void (await takeBack(result as Result))),
-      );
-      return result as Result;
+      return await start(id);
     } finally {
       signal?.removeEventListener('abort', cancel);
       // Whoever asked has gone, and would not see how it ended.

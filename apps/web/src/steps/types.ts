@@ -17,6 +17,8 @@ export type Edit =
       moment?: string;
       items: { path: string; target?: string; moment?: string }[];
       onClash?: 'replace' | 'keep-both';
+      /** In place of targets: each goes into the folder that it was in, wherever that is now. */
+      followsFolders?: boolean;
     };
 
 export interface UploadRequest {
@@ -56,6 +58,8 @@ export interface StepsState {
   isFull?: boolean;
   /** What can be done about that. */
   next?: NextStep;
+  /** Whether the browser's storage has changes to this volume, of any tab. Unset until that is known. */
+  isAnyKept?: boolean;
   /** Goes up whenever the files may have changed. */
   revision: number;
 }

@@ -5,17 +5,16 @@ import { ICONS } from '../files/FileIcon.tsx';
 import { kindOf } from '../files/kinds.ts';
 import { fold } from '../fold.ts';
 import { formatBytes, formatCount, formatDate, formatDay } from '../format.ts';
-import { isWithin, parentOf } from '../paths.ts';
+import { parentOf } from '../paths.ts';
 import { useVolume, useWorkspace, type Workspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { FormDialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/fields.tsx';
 import { Name } from '../ui/Name.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Await, Empty } from '../ui/states.tsx';
 import type { DeletedEntry } from '../worker/manage.ts';
+import { ForGoodDialog } from './ForGoodDialog.tsx';
 import { TaskStatus } from './health/TaskStatus.tsx';
-import { collect } from './health/tasks.ts';
 import { Card, Item, List, Page } from './layout.tsx';
 import { showEntry } from './show-entry.ts';
 
@@ -24,54 +23,13 @@ const FILTER_FROM = 10;
 function restore(workspace: Workspace, entries: DeletedEntry[]): void {
   const items = entries.map(({ path, at }) => ({ path, moment: at }));
   workspace.steps
-    .edit(`Restore ${describe(entries)}`, { kind: 'restore', items, onClash: 'keep-both' })
+    .edit(`Restore ${describe(entries)}`, {
+      kind: 'restore',
+      items,
+      onClash: 'keep-both',
+      followsFolders: true,
+    })
     .catch(workspace.report);
-}
-
-function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; onClose(): void }) {
-  const workspace = useWorkspace();
-  const { api, steps, toast } = workspace;
-  const { running } = useObservable(workspace.upkeep);
-  const paths = entries.map(({ path }) => path);
-  async function forget(form: FormData, signal: AbortSignal) {
-    const listed = await api.deleted(signal);
-    const moments = new Map(listed.map(({ path, at }) => [path, at]));
-    if (entries.some(({ path, at }) => moments.get(path) !== at))
-      throw new Error('The list has changed meanwhile, so nothing was deleted. Close this and look again.');
-    if (form.has('now')) return void collect(workspace, { keepVersions: true, graceMs: 0, forget: paths });
-    const others = listed.map(({ path }) => path).filter((path) => !paths.includes(path));
-    await steps.perform(`Delete ${describe(entries)} for good`, () => api.forgetDeleted(paths), { signal });
-    const [deleted, shares] = await Promise.all([api.deleted(signal), api.shares()]);
-    const staying = deleted.filter(({ path }) => !others.includes(path));
-    const isShared = shares.some((share) => paths.some((path) => isWithin(share.path, path)));
-    let text = `Deleted ${describe(entries)} for good`;
-    if (staying.length > 0)
-      text = `Not all is gone: ${describe(staying)} is listed, for an earlier file or a part in use`;
-    else if (isShared) text = 'Not all is gone: a link to an earlier file of that name is still under Shared';
-    toast.set({ text, next: 'free-space' });
-    // The wait before space is freed starts only when a collection finds it unused.
-    collect(workspace, { keepVersions: true }, true);
-  }
-  return (
-    <FormDialog title="Delete for good?" verb="Delete for good" danger onSubmit={forget} onClose={onClose}>
-      <p>
-        <Name>{describe(entries)}</Name> will be taken out of every version, snapshot and link. That cannot be
-        undone. The space can be freed a week later. Its earlier versions go too, and that includes what an
-        upload replaced. A file that it was moved over stays, as does one that an editor saved it over. If
-        another device has changes waiting, their versions may bring it back to this list.
-      </p>
-      <label className="choice">
-        <input type="checkbox" name="now" disabled={running !== undefined} />
-        <span>
-          Free the space at once
-          <small>
-            This works in a full store too. Whatever another device, tab or mount has not yet stored can be
-            lost.
-          </small>
-        </span>
-      </label>
-    </FormDialog>
-  );
 }
 
 function deleteForGood(workspace: Workspace, entries: DeletedEntry[]): void {
@@ -80,7 +38,8 @@ function deleteForGood(workspace: Workspace, entries: DeletedEntry[]): void {
 
 function DeletedItem({ entry }: { entry: DeletedEntry }) {
   const workspace = useWorkspace();
-  const { name, path, size, deletedAt, keptUntil } = entry;
+  const { name, path, size } = entry;
+  const { deletedAt, keptUntil } = entry.row;
   const facts = [
     formatBytes(size),
     `Deleted ${formatDate(deletedAt)}`,

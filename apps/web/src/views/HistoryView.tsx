@@ -79,10 +79,7 @@ export function HistoryView() {
   const { api, session } = workspace;
   const loaded = useVolume(useCallback(() => api.log(), [api]));
   const create = (name: string, signal: AbortSignal) =>
-    workspace.steps.perform(`Take the snapshot “${name}”`, () => api.createSnapshot(name), {
-      signal,
-      takeBack: () => api.deleteSnapshot(name),
-    });
+    workspace.steps.snapshot(`Take the snapshot “${name}”`, name, signal);
   const ask = () =>
     workspace.show((close) => (
       <NameDialog title="New snapshot" verb="Create" onName={create} onClose={close} />

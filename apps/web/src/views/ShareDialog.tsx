@@ -41,7 +41,7 @@ export function ReachNote() {
 }
 
 export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(): void }) {
-  const { api, steps, session } = useWorkspace();
+  const { steps, session } = useWorkspace();
   const { target } = session;
   const [closed] = useState(() => new AbortController());
   useEffect(() => () => closed.abort(), [closed]);
@@ -53,16 +53,7 @@ export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(
     const options = { follow: form.has('follow'), password: (form.get('password') as string) || undefined };
     // A link is made only on a store that strangers can reach.
     if (options.password) await checkPassword(options.password, true);
-    setShare(
-      await steps.perform(
-        `Share “${entry.name}”`,
-        () => api.createShare(entry.path, options, closed.signal),
-        {
-          signal: closed.signal,
-          takeBack: ({ id }) => api.revokeShare(id),
-        },
-      ),
-    );
+    setShare(await steps.share(`Share “${entry.name}”`, entry.path, options, closed.signal));
   }
 
   return (

@@ -16,6 +16,8 @@ import type { Halt, Source } from './types.ts';
 
 const CACHE_BYTES = 96 << 20;
 const JOURNAL_BYTES = 1 << 30;
+/** A store that hangs must not hold up an upload, which the browser can keep. */
+const INDEX_PATIENCE_MS = 2000;
 
 export type Step = 'connecting' | 'listing' | 'deriving' | 'opening';
 
@@ -41,6 +43,8 @@ function expose({ volume, store }: Session, secret: Secret, { watch, journals }:
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {
     id: volume.id,
+    /** Its own, and those from before a rekey. */
+    ids: [volume.id, ...(volume.formerIds ?? [])],
     format: volume.format,
     formatVersion: volume.formatVersion,
     shared: volume.shared,
@@ -75,6 +79,7 @@ async function prepare(source: Source, host: Remote<Host>) {
     cacheBytes: CACHE_BYTES,
     journal: journals?.own,
     journalBytes: JOURNAL_BYTES,
+    indexPatienceMs: INDEX_PATIENCE_MS,
     readOnly: !store.traits.writable,
     onStep: (step) => void host.onStep(step),
     onWarning: (message, next) => void host.onWarning(message, next),

@@ -1,12 +1,13 @@
-import { FfsError, type Settings, type ShareOptions, type Store, type Volume } from '@ffs/core';
+import type { Deleted, Settings, Store, Volume } from '@ffs/core';
 import { filesAt, toEntry } from './browse.ts';
 import { conflictAt } from './conflicts.ts';
+import { partOf } from './parts.ts';
 import { changesSince, restorePlan } from './past.ts';
 import { throttled } from './rpc.ts';
 import type { Entry, Place, Progress } from './types.ts';
 
 /** As it last was, in the state that `at` names. */
-export type DeletedEntry = Entry & { deletedAt: number; keptUntil?: number };
+export type DeletedEntry = Entry & { row: Deleted };
 
 export interface FileImages {
   labels: string[];
@@ -17,19 +18,15 @@ export interface FileImages {
 export interface Collection {
   keepVersions: boolean;
   graceMs?: number;
-  /** Deleted paths to take out of the history in the same commit, which works in a full store too. */
-  forget?: string[];
+  /** What to take out of the history in the same commit, which works in a full store too. */
+  deleteForGood?: Deleted[];
 }
 
 type OnProgress = (progress: Progress) => void;
 
 /** History, shares, keys and health: calls that mostly pass straight to the core. */
 export function managing(volume: Volume, store: Store) {
-  function part<Name extends 'history' | 'shares' | 'keys' | 'upkeep'>(name: Name) {
-    const found = volume[name];
-    if (!found) throw new FfsError('ENOTSUP', `A ${volume.format} volume has no ${name}.`);
-    return found;
-  }
+  const part = <Name extends Parameters<typeof partOf>[1]>(name: Name) => partOf(volume, name);
   const task = (onProgress: OnProgress, signal: AbortSignal) => ({
     onProgress: throttled(onProgress),
     signal,
@@ -52,19 +49,11 @@ export function managing(volume: Volume, store: Store) {
       restorePlan(part('history'), moment, items, signal),
     async deleted(signal: AbortSignal): Promise<DeletedEntry[]> {
       const all = await part('history').deleted({ signal });
-      return all.map(({ path, stat, moment, deletedAt, keptUntil }) => ({
-        ...toEntry(stat, { path, at: moment }),
-        deletedAt,
-        keptUntil,
-      }));
+      return all.map((row) => ({ ...toEntry(row.stat, { path: row.path, at: row.moment }), row }));
     },
-    forgetDeleted: (paths: string[]) => part('history').forgetAll(paths, { onlyDeleted: true }),
-    createSnapshot: (name: string) => part('history').createSnapshot(name),
     deleteSnapshot: (name: string) => part('history').deleteSnapshot(name),
 
     shares: () => part('shares').list(),
-    createShare: (path: string, options: ShareOptions, signal?: AbortSignal) =>
-      part('shares').create(path, { ...options, signal }),
     revokeShare: (id: string) => part('shares').revoke(id),
 
     recoveryKey: () => part('keys').recoveryKey(),
@@ -87,7 +76,7 @@ export function managing(volume: Volume, store: Store) {
     /** The versions that a collection would drop. */
     expiredVersions: async () => (await part('upkeep').collect({ dryRun: true }))?.droppedVersions ?? [],
     collect: (options: Collection, onProgress: OnProgress, signal: AbortSignal) =>
-      part('upkeep').collect({ ...options, onlyDeleted: true, ...task(onProgress, signal) }),
+      part('upkeep').collect({ ...options, ...task(onProgress, signal) }),
 
     async imagesOf({ path, at }: Place): Promise<FileImages> {
       const files = await filesAt(volume, at);

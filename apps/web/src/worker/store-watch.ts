@@ -1,13 +1,22 @@
 import type { ListOptions, Store } from '@ffs/core';
 
 const PATIENCE_MS = 10_000;
+const FIRST_RESTART_MS = 15_000;
 const LARGE_BYTES = 1 << 20;
 const STALLED = 'The store is not answering. It may be slow, or it may have stopped.';
 const AGAIN = Symbol('again');
 
+/** One call, through all its fresh starts. */
+interface Call {
+  bytes: number;
+  restartMs: number;
+  isOverdue?: boolean;
+}
+
 /**
- * Says when a store keeps a call waiting, and starts such calls afresh on demand. It gives up on none by itself,
- * since a browser cannot tell a slow upload from a stuck one.
+ * Says when a store keeps a call waiting, and starts such calls afresh on demand. A request may stay unanswered although
+ * the store is back, so a small call also starts afresh by itself, ever less often. A large one does not, since a
+ * browser cannot tell a slow transfer from a stuck one.
  */
 export class StoreWatch {
   readonly #show: (message?: string) => void;
@@ -50,9 +59,10 @@ export class StoreWatch {
   }
 
   async #call<Result>(start: (signal: AbortSignal) => Promise<Result>, outer?: AbortSignal, bytes = 0) {
+    const call = { bytes, restartMs: FIRST_RESTART_MS };
     for (;;) {
       const { controller, unlink } = linkedTo(outer);
-      const result = await this.#unlessRestarted(start(controller.signal), bytes).finally(unlink);
+      const result = await this.#unlessRestarted(start(controller.signal), call).finally(unlink);
       if (result !== AGAIN) return result;
       controller.abort();
     }
@@ -60,12 +70,13 @@ export class StoreWatch {
 
   /** A listing that starts afresh repeats its pages, as it does after any other retry. */
   async *#list(store: Store, options: ListOptions = {}) {
+    const call = { bytes: 0, restartMs: FIRST_RESTART_MS };
     for (;;) {
       const { controller, unlink } = linkedTo(options.signal);
       const pages = store.list({ ...options, signal: controller.signal })[Symbol.asyncIterator]();
       try {
         for (;;) {
-          const next = await this.#unlessRestarted(pages.next(), 0);
+          const next = await this.#unlessRestarted(pages.next(), call);
           if (next === AGAIN) break;
           if (next.done) return;
           yield next.value;
@@ -78,8 +89,8 @@ export class StoreWatch {
     }
   }
 
-  async #unlessRestarted<Result>(call: Promise<Result>, bytes: number): Promise<Result | typeof AGAIN> {
-    const isLarge = bytes > LARGE_BYTES;
+  async #unlessRestarted<Result>(answer: Promise<Result>, call: Call): Promise<Result | typeof AGAIN> {
+    const isLarge = call.bytes > LARGE_BYTES;
     const began = performance.now();
     let restart = () => {};
     const restarted = new Promise<typeof AGAIN>((resolve) => {
@@ -90,17 +101,28 @@ export class StoreWatch {
       this.#overdue.add(restart);
       this.#update();
     };
-    const timer = setTimeout(becomeOverdue, PATIENCE_MS + (isLarge ? 2 * this.#largeCallMs : 0));
+    const restartUnasked = () => {
+      // A store that says why it waits is trying again by itself.
+      if (isLarge || this.#reason !== undefined) return;
+      Object.assign(call, { restartMs: 2 * call.restartMs, isOverdue: true });
+      restart();
+    };
+    if (call.isOverdue) becomeOverdue();
+    call.isOverdue = false;
+    const timers = [
+      setTimeout(becomeOverdue, PATIENCE_MS + (isLarge ? 2 * this.#largeCallMs : 0)),
+      setTimeout(restartUnasked, call.restartMs),
+    ];
     try {
-      const result = await Promise.race([call, restarted]);
+      const result = await Promise.race([answer, restarted]);
       if (isLarge && result !== AGAIN) this.#largeCallMs = performance.now() - began;
       return result;
     } finally {
-      clearTimeout(timer);
+      for (const timer of timers) clearTimeout(timer);
       this.#calls.delete(restart);
       this.#overdue.delete(restart);
       this.#reason = undefined;
-      this.#update();
+      if (!call.isOverdue) this.#update();
     }
   }
 

@@ -31,6 +31,8 @@ export interface OpenOptions {
   journal?: Journal;
   /** The most that may wait in the journal. 4 GiB by default. */
   journalBytes?: number;
+  /** How long a write waits for the index of stored blocks, before it stores what may be a duplicate. No limit by default. */
+  indexPatienceMs?: number;
   /** Memory for cached images and blocks. 128 MiB by default. */
   cacheBytes?: number;
   /** Go on from an older state than this machine has seen, in place of throwing `rolled-back`. */

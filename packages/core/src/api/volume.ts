@@ -142,6 +142,8 @@ export interface CollectReport {
   waitingBytes: number;
   /** With `forget`: how many states held one of the paths. */
   statesForgotten?: number;
+  /** With `deleteForGood`. */
+  leftovers?: Leftover[];
 }
 
 export interface PastState {
@@ -174,6 +176,19 @@ export interface Deleted {
   deletedAt: number;
   /** When retention lets that last state go. Absent if a snapshot has it as it last was, or it is among the last few. */
   keptUntil?: number;
+  /**
+   * The older versions of it, or of the files in it, that led to nothing else. Newest first. `isSameFile` is false
+   * for a file that one of them was saved, moved or restored over.
+   */
+  earlier: { path: string; stat: Stat; moment: string; isSameFile: boolean }[];
+}
+
+/** What `deleteForGood` left, although it is a version or copy of what went, or else was at the same path. */
+export interface Leftover {
+  /** For a link, the path that it shares. */
+  path: string;
+  where: 'present' | 'history' | 'link';
+  isSameFile: boolean;
 }
 
 /** A snapshot's or version's name, or a time: the newest state at or before it. */
@@ -202,7 +217,8 @@ export interface History {
   keepPresent(message: string): Promise<string>;
   /** From one state to another, or to the present. An added or removed folder is followed by its contents. */
   diff(from: Moment, to?: Moment, path?: string): AsyncIterable<Difference>;
-  createSnapshot(name: string): Promise<void>;
+  /** `onMade` is given its time, and is awaited before anything can be stored. */
+  createSnapshot(name: string, options?: { onMade?(time: number): Promise<void> }): Promise<void>;
   deleteSnapshot(name: string): Promise<void>;
   /** Makes `path` (or `target`) what `path` was then, without copying data. Missing parents are made. */
   restore(moment: Moment, path: string, target?: string): Promise<void>;
@@ -217,11 +233,11 @@ export interface History {
   /** Removes a path from the present, every past state and every share. Resolves with the number of states changed. */
   forget(path: string): Promise<number>;
   /**
-   * The same for several, in one commit. `onlyDeleted` leaves the present alone, throws `EEXIST` for a path that
-   * is in it, and also removes each from the states in which it had an earlier name. It spares earlier
-   * namesakes, and what lives on in the present under another path.
+   * Takes rows of `deleted` out of every snapshot, version and share, in one commit: each as it last was, under
+   * any name that it had, and those of its `earlier` versions that the caller has left in it. Nothing else goes,
+   * and the present stays as it is. Throws `EBUSY` for a row that is out of date.
    */
-  forgetAll(paths: string[], options?: { onlyDeleted?: boolean }): Promise<number>;
+  deleteForGood(rows: Deleted[]): Promise<Leftover[]>;
 }
 
 export interface ShareOptions extends Cancellable {
@@ -231,6 +247,8 @@ export interface ShareOptions extends Cancellable {
   /** Frozen shares only. Both take whole paths in the volume. Redacted bytes read as zeros. */
   exclude?: string[];
   redact?: (ByteRange & { path: string })[];
+  /** Is given the share's id, and is awaited before anything can be stored. */
+  onMade?(id: string): Promise<void>;
 }
 
 export interface ShareInfo {
@@ -322,8 +340,8 @@ export interface Upkeep {
       onlyIfItPays?: boolean;
       keepVersions?: boolean;
       forget?: string[];
-      /** As for `History.forgetAll`. */
-      onlyDeleted?: boolean;
+      /** As for `History.deleteForGood`, and in the same commit like `forget`. */
+      deleteForGood?: Deleted[];
     },
   ): Promise<CollectReport | undefined>;
   /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */
@@ -386,6 +404,12 @@ export interface Volume extends WritableFiles {
   commit(options?: CommitOptions): Promise<void>;
   /** Makes every change so far durable: in the journal if there is one, otherwise in the store. */
   sync(): Promise<void>;
+  /**
+   * For files that were written and then removed again: takes them out of the versions that are not stored yet,
+   * and sends no more of any data that nothing uses. A commit or `writeFile` under way fails with `cancelled`, and
+   * may be repeated. It does nothing while a file is open, and must not run beside `setThumbnail`.
+   */
+  withdraw?(files: Stat[]): Promise<void>;
   /** Merges other writers' commits, with a short listing. True if there were any. */
   refresh(): Promise<boolean>;
   /** Publishes what a process that died left in its journal. The caller then removes the journal. */

@@ -81,9 +81,14 @@ export class DedupIndex {
   #checkedAt = 0;
   readonly #turn = new Mutex();
   #loading: Promise<void> = Promise.resolve();
+  #ready: Promise<unknown> = Promise.resolve();
+  readonly #patienceMs: number | undefined;
+  /** How many loads are no longer waited for. */
+  #late = 0;
 
   /** `offered` gives the runs whose blocks are safe to refer to. `memoryBytes` is for those that are paged. */
-  constructor(trees: BTrees, offered: () => StoredIndex, memoryBytes = MEMORY_BYTES) {
+  constructor(trees: BTrees, offered: () => StoredIndex, memoryBytes = MEMORY_BYTES, patienceMs?: number) {
+this.#patienceMs = patienceMs;
     this.#trees = trees;
     this.#blocks = trees.blocks;
     this.#offered = offered;
@@ -99,13 +104,25 @@ export class DedupIndex {
   }
 
   /** Loads as much of the index, newest first, as writing this much more is worth. */
-  prepare(bytes: number): Promise<void> {
+  async prepare(bytes: number): Promise<void> {
     this.#written += bytes;
     if (this.#written > this.#checkedAt * 1.25) {
       this.#checkedAt = this.#written;
       this.#loading = this.#turn.run(() => this.#load());
+this.#ready = this.#isInTime(this.#loading);
     }
-    return this.#loading;
+    await this.#ready;
+  }
+
+  /** Waits for a load while patience lasts. A late one goes on, and until it ends no other is waited for. */
+  async #isInTime(load: Promise<unknown>): Promise<boolean> {
+    const done = load.then(() => true);
+    if (this.#patienceMs === undefined) return done;
+    if (this.#late > 0) return false;
+    if (await Promise.race([done, this.#blocks.platform.sleep(this.#patienceMs)])) return true;
+    this.#late++;
+    done.finally(() => this.#late--).catch(ignore);
+    return false;
   }
 
   async #load(): Promise<void> {
@@ -170,7 +187,9 @@ export class DedupIndex {
     const flushed = [...this.#fresh];
     let records = flushed.map(([, record]) => record);
     const limit = mayPage ? FEWEST_PAGED : LARGEST_RUN / RUNS_PER_MERGE / RECORD_BYTES;
-    const tier = fullTier(index, (run) => sizeOf(run) / RECORD_BYTES, limit);
+    const full = fullTier(index, (run) => sizeOf(run) / RECORD_BYTES, limit);
+const readAll = async () => { for (const run of full.toReversed()) await this.#read(run); };
+const tier = full.length > 0 && (await this.#isInTime(readAll())) ? full : [];
     for (const run of tier.toReversed()) records = records.concat(recordsIn(await this.#read(run)));
     const runs = index.filter((run) => !tier.includes(run));
     let paged = pagedIndex;

@@ -54,6 +54,15 @@ export class JournalKeeper {
     if (!isJournaled) await this.#publisher.commit({ version: 'none' });
   }
 
+  /** `forget` takes segments out of the spool. They leave the journal once its record no longer names them. */
+  dropSegments(forget: () => Promise<Segment[]>): Promise<void> {
+    const { spool } = this.#replica.outbox;
+    return this.#syncs.run(async () => {
+      const segments = await forget();
+      if (spool.journal && (await this.#save().catch(ignore))) await spool.release(segments).catch(ignore);
+    });
+  }
+
   /** False if some blocks went straight to the store, so that only a commit can make them count. */
   async #save(): Promise<boolean> {
     const replica = this.#replica;

@@ -1,6 +1,6 @@
 import { ignore } from '../async.ts';
 import type { Dot } from '../dot.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, hasCode } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import type { Parcel } from '../segments/parcel.ts';
@@ -35,6 +35,8 @@ export class PendingCommit {
   readonly shipment: Shipment;
   /** The last change that it holds. */
   readonly edit: Dot | undefined;
+  /** Whether the store has answered every attempt so far by saying that it is full. */
+  isRefused: boolean | undefined;
   readonly #replica: Replica;
   readonly #listedAt: number;
   #state: State;
@@ -57,6 +59,11 @@ export class PendingCommit {
     return [this.#listedAt, this.shipment.batch.firstUploadAt].some((time) =>
       isPastLease(this.#replica, time),
     );
+  }
+
+  /** Its own images, once they may have reached the store. */
+  get ids(): string[] {
+    return this.#built?.commit.entry.ids ?? [];
   }
 
   rearrange({ removed, leftover }: Rearrangement): void {
@@ -122,7 +129,10 @@ export class PendingCommit {
       batch.upload(commit.entry, unexpiredBody, { group: ids.length > 1 ? ids[0] : undefined, urgent: true });
       this.#isSent = true;
     }
-    await this.#replica.outbox.queue.finish(batch.jobs);
+    await this.#replica.outbox.queue.finish(batch.jobs).catch((error) => {
+      this.isRefused = (this.isRefused ?? true) && hasCode(error, 'full');
+      throw error;
+    });
     return this.#built;
   }
 
@@ -130,7 +140,7 @@ export class PendingCommit {
   async withdraw(): Promise<void> {
     const { catalog } = this.#replica;
     this.#isSent = false;
-    for (const image of this.#built?.commit.entry.ids.flatMap((id) => catalog.uploadsOf(id)) ?? [])
+    for (const image of this.ids.flatMap((id) => catalog.uploadsOf(id)))
       await catalog.delete(image).catch(ignore);
   }
 }

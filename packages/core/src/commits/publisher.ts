@@ -49,6 +49,10 @@ export class Publisher {
     return replica.isChanged || replica.unpublished !== undefined || this.#pending !== undefined || hasBlocks;
   }
 
+  get pending(): PendingCommit | undefined {
+    return this.#pending;
+  }
+
   /** Runs after every commit and refresh that has been asked for. */
   inTurn<T>(task: () => Promise<T>): Promise<T> {
     return this.#turn.run(task);

@@ -39,6 +39,8 @@ export type AfterCommit = (engine: JobEngine, state: State) => Promise<void>;
 export class Writer implements JobEngine {
   readonly replica: Replica;
   readonly publisher: Publisher;
+  /** How many calls of `change` may yet go back to an earlier state. */
+  changesUnderWay = 0;
   readonly #afterCommit: AfterCommit;
 
   private constructor(environment: Environment, options: OpenOptions, afterCommit: AfterCommit) {
@@ -182,7 +184,12 @@ export class Writer implements JobEngine {
     });
   }
 
-  async change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T> {
+  change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T> {
+    this.changesUnderWay++;
+    return this.#change(message, apply).finally(() => this.changesUnderWay--);
+  }
+
+  async #change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T> {
     this.requireWritable();
     const { before, result, after } = await this.prepare(async (draft) => {
       const before = draft.state;

@@ -88,15 +88,11 @@ export class FileEditor extends FileReader implements WritableFiles {
     workspace.pendingWrites.add(write);
     try {
       const thumbnail = options.thumbnail && (await this.#storeThumbnail(path, options.thumbnail));
-      const data = await this.#storeContent(path, content, options);
-      await this.#locked(path, () =>
-        placeFile(
-          workspace,
-          names,
-          withOrigin(Object.assign(make(), data, { thumbnail, media }), options.origin),
-          write,
-        ),
-      );
+      const data = await this.#storeContent(path, content, options, write);
+      await this.#locked(path, async () => {
+        throwIfCancelled(write.voided.signal);
+        await placeFile(workspace, names, withOrigin(Object.assign(make(), data, { thumbnail, media }), options.origin), write);
+      });
     } finally {
       workspace.pendingWrites.delete(write);
     }
@@ -123,7 +119,12 @@ export class FileEditor extends FileReader implements WritableFiles {
     });
   }
 
-  async #storeContent(path: string, content: SparseContent, options: WriteOptions): Promise<FileData> {
+  async #storeContent(
+    path: string,
+    content: SparseContent,
+    options: WriteOptions,
+    write: PendingWrite,
+  ): Promise<FileData> {
     const shared = this.workspace.context;
     const context: WriteContext = options.verify
       ? { ...shared, storeChunk: (plain, hash) => shared.storeChunk(plain, hash, true) }
@@ -143,6 +144,7 @@ export class FileEditor extends FileReader implements WritableFiles {
       for (let at = 0; at < piece.length; at += LONGEST_WRITE) {
         const part = piece.subarray(at, at + LONGEST_WRITE);
         throwIfCancelled(options.signal);
+        throwIfCancelled(write.voided.signal);
         await context.room(Math.max(0, file.size + part.length - announced));
         await file.write(context, file.size, part);
         announced = Math.max(announced, file.size);

@@ -34,6 +34,10 @@ export class OpenFiles {
     return false;
   }
 
+  get count(): number {
+    return this.#all.size;
+  }
+
   get dirtyBytes(): number {
     return sumOf(this.#all, (file) => file.content.dirtyBytes);
   }

@@ -1,126 +1,146 @@
-import type { Deleted } from '../api/volume.ts';
-import { toArray } from '../async.ts';
+import type { Deleted, Leftover } from '../api/volume.ts';
 import { addressOf } from '../blocks/ref.ts';
+import type { NamedRoot, ShareRecord } from '../commits/named-roots.ts';
 import type { Draft } from '../engine/engine.ts';
-import { refusal } from '../errors.ts';
-import { isWithin, pathOf, splitPath } from '../paths.ts';
-import { conflictStem, type Shown } from '../tree/conflicts.ts';
-import { isDirectory } from '../tree/entry.ts';
-import { WorkingTree } from '../tree/working-tree.ts';
-import { findDeleted } from './deleted.ts';
-import { pastStates } from './past-states.ts';
+import { FfsError } from '../errors.ts';
+import { statOf } from '../files/attributes.ts';
+import { removeName } from '../files/names.ts';
+import type { Workspace } from '../files/workspace.ts';
+import { joinPath, splitPath } from '../paths.ts';
+import { totalsOf } from '../tree/directory.ts';
+import { type Entry, isDirectory } from '../tree/entry.ts';
+import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { type Item, keyOf, parentOf, traceDeleted } from './deleted.ts';
+import { versionOf } from './differences.ts';
+import { type Cut, rewritePast } from './forget.ts';
 
-async function* childrenOf(tree: WorkingTree, names: string[]): AsyncGenerator<Shown> {
-  const folder = await tree.folder(names);
-  for await (const [name, versions] of folder.children()) yield* await tree.show(folder, name, versions);
-}
-
-async function* allBelow(tree: WorkingTree, names: string[]): AsyncGenerator<Shown> {
-  const folders = [names];
-  for (const folder of folders) {
-    for await (const shown of childrenOf(tree, folder)) {
-      yield shown;
-      if (isDirectory(shown.entry)) folders.push([...folder, shown.name]);
-    }
-  }
-}
-
-/** A hard link or a conflict copy has the id of the names beside it. */
-const sharesItsId = ({ link, name }: Shown) => link !== undefined || conflictStem(name) !== undefined;
-
-/** Paths below a folder, and whether they are all that it holds. */
-interface Parts {
-  paths: string[][];
+/** What goes from below a folder, whether that is all it holds, and what stays although it might be expected to go. */
+interface Sifted {
+  going: string[][];
   isAll: boolean;
+  staying: Item[];
 }
 
-/**
- * Deleted files and folders that are to go for good. They are known by id, so they go under every name that they
- * had, and nothing else goes that once had their name or lay in them.
- */
-export class Deletion {
-  readonly #ids = new Set<string>();
-  /** Names of files that live on under other names, each as `ID NAME`. */
-  readonly #names = new Set<string>();
-  /** The ids in the present, and those of the deleted files that were not chosen. */
-  readonly #spared = new Set<string>();
-  /** By a folder's tree, since most folders are the same in many states. */
-  readonly #known = new Map<string, Parts>();
+const itemOf = (path: string, entry: Entry): Item => ({ path, stat: statOf(entry, false) });
 
-  static async of(draft: Draft, paths: string[][]): Promise<Deletion> {
-    const deletion = new Deletion();
-    const { tree } = draft.workspace;
-    for await (const { entry } of allBelow(tree, [])) deletion.#spared.add(entry.id);
-    const states = await pastStates(draft);
-    const hidden: Deleted[] = [];
-    const listed = await findDeleted(draft, draft.state, undefined, (one) => hidden.push(one));
-    /** What a listed path last held: itself first. */
-    async function* heldBy({ path, moment }: Deleted): AsyncGenerator<Shown> {
-      const past = states.find(({ state }) => state.name === moment);
-      const last = past && new WorkingTree(draft.trees, past.tree);
-      const shown = await last?.find(splitPath(path));
-      if (shown) yield shown;
-      if (last && shown && isDirectory(shown.entry)) yield* allBelow(last, splitPath(path));
-    }
-    const chosen = new Set(paths.map(pathOf));
-    const isFileElsewhere = ({ path, stat }: Deleted) =>
-      stat.kind !== 'directory' && ![...chosen].some((top) => isWithin(path, top));
-    for (const other of [...listed, ...hidden.filter(isFileElsewhere)].filter(
-      ({ path }) => !chosen.has(path),
-    ))
-      for await (const { entry } of heldBy(other)) deletion.#spared.add(entry.id);
-    for (const path of chosen) {
-      const deleted = listed.find((one) => one.path === path);
-      if (!deleted)
-        throw refusal(
-          (await tree.find(splitPath(path))) ? 'EEXIST' : 'ENOENT',
-          path,
-          'it is not among the deleted',
-        );
-      const [top, ...below] = await toArray(heldBy(deleted));
-      if (!top || (deletion.#spared.has(top.entry.id) && !sharesItsId(top)))
-        throw refusal(
-          'EEXIST',
-          path,
-          'it is the same file as one under another name, which must be deleted for good together with it',
-        );
-      for (const shown of [top, ...below]) deletion.#add(shown);
-    }
-    return deletion;
+/** Takes exactly these items out of the past, and looks through all of it for whatever is like them. */
+class Deletion implements Cut {
+  readonly leftovers = new Map<string, Leftover>();
+  readonly #draft: Draft;
+  readonly #keys: Set<string>;
+  readonly #ids: Set<string>;
+  readonly #paths: Set<string>;
+  readonly #names: string[];
+  /** Most folders are the same in many states. */
+  readonly #sifted = new Map<string, Sifted>();
+
+  /** `spared` is what belongs to the items, and was not chosen. */
+  constructor(draft: Draft, items: Item[], spared: Item[]) {
+    this.#draft = draft;
+    this.#keys = new Set(items.map(keyOf));
+    this.#ids = new Set([...items, ...spared].map(({ stat }) => stat.id));
+    const paths = new Set(items.map(({ path }) => path));
+    this.#paths = paths;
+    this.#names = [...paths].flatMap((path) => (paths.has(parentOf(path)) ? [] : splitPath(path).slice(-1)));
   }
 
-  #add(shown: Shown): void {
-    const { id } = shown.entry;
-    if (!this.#spared.has(id)) this.#ids.add(id);
-    else if (sharesItsId(shown)) this.#names.add(`${id} ${shown.name}`);
+  #isAtTheirPlace(path: string): boolean {
+    return path !== '' && (this.#paths.has(path) || this.#isAtTheirPlace(parentOf(path)));
   }
 
-  #has(shown: Shown): boolean {
-    const { id } = shown.entry;
-    return this.#ids.has(id) || (sharesItsId(shown) && this.#names.has(`${id} ${shown.name}`));
-  }
-
-  /** What to remove below a folder of a past state or a share. */
-  async partsOf(tree: WorkingTree, names: string[] = []): Promise<Parts> {
-    const root = (await tree.folder(names)).entry.tree;
-    const key = root ? addressOf(root) : '';
-    const known = this.#known.get(key);
+  async #sift(
+    stored: Tree,
+    path: string,
+    tree = new WorkingTree(this.#draft.trees, stored),
+    names: string[] = [],
+  ) {
+    const folder = await tree.folder(names);
+    const roots = [folder.entry.tree, totalsOf(folder.entry).links > 0 ? stored.links : undefined];
+    const key = `${roots.map((root) => root && addressOf(root))} ${path}`;
+    const known = this.#sifted.get(key);
     if (known) return known;
-    const parts: Parts = { paths: [], isAll: true };
-    for await (const shown of childrenOf(tree, names)) {
-      const below = isDirectory(shown.entry) ? await this.partsOf(tree, [...names, shown.name]) : undefined;
-      const goes = this.#has(shown) && (below?.isAll ?? true);
-      parts.isAll &&= goes;
-      for (const path of goes ? [[]] : (below?.paths ?? [])) parts.paths.push([shown.name, ...path]);
+    const sifted: Sifted = { going: [], isAll: true, staying: [] };
+    for await (const [storedName, versions] of folder.children()) {
+      for (const { name, entry } of await tree.show(folder, storedName, versions)) {
+        const item = itemOf(joinPath(path, name), entry);
+        const below: Sifted | undefined = isDirectory(entry)
+          ? await this.#sift(stored, item.path, tree, [...names, name])
+          : undefined;
+        const goes = this.#keys.has(keyOf(item)) && (below?.isAll ?? true);
+        sifted.isAll &&= goes;
+        for (const inner of goes ? [[]] : (below?.going ?? [])) sifted.going.push([name, ...inner]);
+        if (goes) continue;
+        const isAlike = this.#ids.has(entry.id) || this.#isAtTheirPlace(item.path);
+        for (const staying of below?.staying.length ? below.staying : isAlike ? [item] : [])
+          sifted.staying.push(staying);
+      }
     }
-    this.#known.set(key, parts);
-    return parts;
+    this.#sifted.set(key, sifted);
+    return sifted;
   }
 
-  /** Whether a frozen share has nothing else. That of one file has a folder of its own around it. */
-  async isAllOf(share: WorkingTree): Promise<boolean> {
-    const { paths, isAll } = await this.partsOf(share);
-    const { id } = share.root.entry;
-    return isAll && (this.#ids.has(id) || (paths.length > 0 && !this.#spared.has(id)));
+  #note(path: string, where: Leftover['where'], { stat }: Item): void {
+    const key = `${where} ${path}`;
+    const isSameFile = this.#ids.has(stat.id) || this.leftovers.get(key)?.isSameFile === true;
+    this.leftovers.set(key, { path, where, isSameFile });
   }
+
+  /** Call it last. Another file of the present is no leftover, whatever its name, and nor is its past. */
+  async lookAtPresent(): Promise<void> {
+    const { staying } = await this.#sift(this.#draft.state, '/');
+    for (const item of staying) {
+      const isSameFile = this.#ids.has(item.stat.id);
+      if (isSameFile) this.#note(item.path, 'present', item);
+      if (isSameFile || !this.leftovers.get(`history ${item.path}`)?.isSameFile)
+        this.leftovers.delete(`history ${item.path}`);
+    }
+  }
+
+  async ends(named: NamedRoot, { path }: ShareRecord): Promise<boolean> {
+    if (named.root.length === 0) return false;
+    if (this.#keys.has(keyOf(itemOf(path, named.root[0])))) return (await this.#sift(named, path)).isAll;
+    // The share of one file has a folder of its own around it.
+    const file = await new WorkingTree(this.#draft.trees, named).find(splitPath(path).slice(-1));
+    return (
+      !!file &&
+      !isDirectory(file.entry) &&
+      this.#keys.has(keyOf(itemOf(path, file.entry))) &&
+      totalsOf(named.root[0]).files === 1
+    );
+  }
+
+  async remove(named: NamedRoot, past: Workspace): Promise<string[]> {
+    const { share } = named;
+    const { going, staying } = await this.#sift(named, share?.path ?? '/');
+    for (const names of going) await removeName(past, names, true);
+    for (const item of staying) this.#note(share?.path ?? item.path, share ? 'link' : 'history', item);
+    return this.#names;
+  }
+}
+
+/** See `History.deleteForGood`. */
+export async function deleteForGood(draft: Draft, rows: Deleted[]): Promise<Leftover[]> {
+  const traces = await traceDeleted(draft, draft.state);
+  const [items, spared]: Item[][] = [[], []];
+  for (const row of rows) {
+    const trace = traces.get(row.path);
+    if (
+      !trace ||
+      keyOf(trace.row) !== keyOf(row) ||
+      trace.row.moment !== row.moment ||
+      trace.row.stat.size !== row.stat.size
+    ) {
+      const message =
+        'The deleted files have changed since they were listed, so nothing was removed. Look at them again.';
+      throw new FfsError('EBUSY', message, { path: row.path });
+    }
+    const chosen = new Set(row.earlier.map(({ stat }) => versionOf(stat)));
+    for (const item of trace.last) items.push(item);
+    for (const item of trace.earlier) (chosen.has(versionOf(item.stat)) ? items : spared).push(item);
+  }
+  const deletion = new Deletion(draft, items, spared);
+  const finish = await rewritePast(draft, deletion);
+  await deletion.lookAtPresent();
+  finish();
+  return [...deletion.leftovers.values()];
 }

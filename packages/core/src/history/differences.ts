@@ -1,3 +1,4 @@
+import type { Stat } from '../api/files.ts';
 import type { Difference } from '../api/volume.ts';
 import { type BTrees, sameRoot } from '../blocks/btree.ts';
 import { diffTrees } from '../blocks/btree-diff.ts';
@@ -28,12 +29,26 @@ async function sameBytes(trees: BTrees, a: Entry, b: Entry): Promise<boolean> {
   return (await theirs.next()).done === true;
 }
 
-/** What differs at and below a path between two trees. Folders that they share are not read. */
+/** Names one version of a file, whatever its path. A folder has only one. */
+export const versionOf = ({
+  kind,
+  id,
+  ctime,
+  mtime,
+  size,
+}: Pick<Stat | Entry, 'kind' | 'id' | 'ctime' | 'mtime' | 'size'>) =>
+  kind === 'directory' ? id : `${id} ${ctime} ${mtime} ${size}`;
+
+/**
+ * What differs at and below a path between two trees. Folders that they share are not read. With `exact`, another
+ * version counts as `changed` even if it is alike.
+ */
 export async function* differences(
   trees: BTrees,
   from: Tree,
   to: Tree,
   start: string[],
+  exact?: 'exact',
 ): AsyncGenerator<Difference> {
   const sides = [new WorkingTree(trees, from), new WorkingTree(trees, to)];
   const linksDiffer = !sameRoot(from.links, to.links);
@@ -56,6 +71,7 @@ export async function* differences(
       after: stat(b),
     });
     if (!a || !b) yield report(a ? 'removed' : 'added');
+    else if (exact && versionOf(a.entry) !== versionOf(b.entry)) yield report('changed');
     else if (!isDirectory(a.entry) && !(await sameBytes(trees, a.entry, b.entry))) yield report('changed');
     else if (attributesOf(a.entry) !== attributesOf(b.entry)) yield report('attributes');
     if ([a, b].some((shown) => shown && isDirectory(shown.entry)))

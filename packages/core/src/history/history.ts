@@ -1,15 +1,16 @@
-import type { Deleted, Difference, History, Moment, PastFiles, PastState } from '../api/volume.ts';
+import type { Deleted, Difference, History, Leftover, Moment, PastFiles, PastState } from '../api/volume.ts';
 import { isWellFormed } from '../byte-names.ts';
 import { stampAfter } from '../commits/dating.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
-import type { Engine } from '../engine/engine.ts';
+import type { Draft, Engine } from '../engine/engine.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { readOnlyContext } from '../files/context.ts';
 import { FileReader } from '../files/file-reader.ts';
 import { graft } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isValidName, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
-import { findDeleted } from './deleted.ts';
+import { traceDeleted } from './deleted.ts';
+import { deleteForGood } from './deletion.ts';
 import { differences } from './differences.ts';
 import { forgetPaths, forgettable } from './forget.ts';
 import { logOf } from './log.ts';
@@ -32,7 +33,8 @@ export class NativeHistory implements History {
   }
 
   async deleted({ signal }: { signal?: AbortSignal } = {}): Promise<Deleted[]> {
-    return findDeleted(this.#engine, await this.#engine.snapshot(), signal);
+    const traces = await traceDeleted(this.#engine, await this.#engine.snapshot(), signal);
+    return [...traces.values()].map(({ row }) => row);
   }
 
   async at(moment: Moment): Promise<PastFiles> {
@@ -72,7 +74,10 @@ export class NativeHistory implements History {
     yield* differences(engine.trees, before, after, splitPath(path));
   }
 
-  async createSnapshot(name: string): Promise<void> {
+  async createSnapshot(
+    name: string,
+    { onMade }: Parameters<History['createSnapshot']>[1] = {},
+  ): Promise<void> {
     if (
       !isValidName(name) ||
       !isWellFormed(name) ||
@@ -92,6 +97,7 @@ export class NativeHistory implements History {
       }
       const { root, links } = draft.state;
       const stamp = stampAfter(draft.state, draft.catalog.now());
+await onMade?.(stamp.date ?? stamp.time);
       draft.roots.set(key, [
         { dot: draft.dot, ...stamp, device: draft.context.device(), message: '', root, links },
       ]);
@@ -120,18 +126,22 @@ export class NativeHistory implements History {
     return restoreAll(this.#engine, items, overwrite);
   }
 
-  forget(path: string): Promise<number> {
-    return this.forgetAll([path]);
+  async forget(path: string): Promise<number> {
+    const paths = forgettable([path]);
+    return this.#rewrite((draft) => forgetPaths(draft, paths));
   }
 
-  async forgetAll(paths: string[], { onlyDeleted = false } = {}): Promise<number> {
-    const all = forgettable(paths);
+  deleteForGood(rows: Deleted[]): Promise<Leftover[]> {
+    return this.#rewrite((draft) => deleteForGood(draft, rows));
+  }
+
+  async #rewrite<T>(apply: (draft: Draft) => Promise<T>): Promise<T> {
     await this.#engine.refresh();
     if (this.#engine.view.behind) {
       throw new FfsError('damaged', 'The newest state cannot be read, and the path would stay in it.', {
         next: 'check',
       });
     }
-    return this.#engine.change('forget', (draft) => forgetPaths(draft, all, onlyDeleted));
+    return this.#engine.change('forget', apply);
   }
 }

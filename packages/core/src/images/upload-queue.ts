@@ -16,7 +16,9 @@ export class UploadQueue {
   readonly #parallel: number;
   readonly #unfinished = new Set<UploadJob>();
   readonly #running = new Set<UploadJob>();
-  readonly #stop = new AbortController();
+  #stop = new AbortController();
+  #isClosed = false;
+  #suspensions = 0;
   #paused = false;
 
   constructor(parallel: number) {
@@ -43,11 +45,27 @@ export class UploadQueue {
   /** Resumes if need be, and throws if the queue pauses before `isDone`. */
   async until(isDone: () => boolean): Promise<void> {
     if (isDone()) return;
-    this.#paused = this.#stop.signal.aborted;
-    this.#pump();
+    this.#resume();
     while (!isDone()) {
       if (this.#paused && this.#running.size === 0) throw this.failure;
       await this.changed.wait();
+    }
+  }
+
+  #resume(): void {
+    this.#paused = this.#isClosed || this.#suspensions > 0;
+    this.#pump();
+  }
+
+  /** Breaks off the running uploads, and starts none during `task`. Whoever waits for one fails. */
+  async suspended(task: (stopped: Promise<void>) => Promise<void>): Promise<void> {
+    this.#suspensions++;
+    const interruption = new FfsError('cancelled', 'Another change was withdrawn meanwhile. Try again.');
+    try {
+      await task(this.#stopAll(interruption));
+    } finally {
+      if (--this.#suspensions === 0 && !this.#isClosed) this.failure = undefined;
+      this.#resume();
     }
   }
 
@@ -61,10 +79,16 @@ export class UploadQueue {
     return this.until(() => !jobs.some((job) => this.#unfinished.has(job)));
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#stopAll(this.failure ?? new FfsError('cancelled', 'The volume is closed.'));
+  }
+
+  async #stopAll(reason: Error): Promise<void> {
     this.#paused = true;
-    this.failure ??= new FfsError('cancelled', 'The volume is closed.');
+    this.failure = reason;
     this.#stop.abort();
+    this.#stop = new AbortController();
     while (this.#running.size > 0) await this.changed.wait();
     this.changed.notify();
   }
@@ -84,7 +108,7 @@ export class UploadQueue {
       this.uploadedBytes += job.bytes;
       if (!this.#paused) this.failure = undefined;
     } catch (error) {
-      this.failure = error instanceof Error ? error : new Error(String(error));
+      if (this.#suspensions === 0) this.failure = error instanceof Error ? error : new Error(String(error));
       this.#paused = true;
     }
     this.#running.delete(job);

@@ -180,9 +180,17 @@ export class Spool {
     return journal ? this.#journalWrites.run(() => work(journal)) : Promise.resolve();
   }
 
-  /** Forgets segments that a stored commit maps. */
+  /** Forgets segments, and leaves them in the journal. */
+  forget(segments: Segment[]): void {
+    for (const segment of segments) {
+      this.#segments.delete(segment.id);
+      if (this.#open.get(segment.stream) === segment) this.#open.delete(segment.stream);
+    }
+  }
+
+  /** Forgets segments that a stored commit maps, or that nothing uses. */
   async release(segments: Segment[]): Promise<void> {
-    for (const segment of segments) this.#segments.delete(segment.id);
+    this.forget(segments);
     await this.withJournal(async (journal) => {
       for (const segment of segments) await segment.dropFrom(journal);
     });

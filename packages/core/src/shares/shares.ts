@@ -48,6 +48,7 @@ export class NativeShares implements Shares {
       token: token.bytes,
       contentKey: await token.contentKey(platform, password),
     };
+    await options.onMade?.(token.id);
     await engine.change('share', async (draft) => {
       const top = await cutShare(draft.context, draft.state, names, options);
       if (!top) throw refusal('ENOENT', path);

@@ -15,6 +15,8 @@ export interface Visitor {
   block(ref: Ref, role: 'node' | 'data' | 'thumbnail', path: string): void | Promise<void>;
   /** Leaves out a file or folder. */
   skips?(path: string): boolean;
+  /** Leaves out a node, with all below it. */
+  skipsNode?(ref: Ref): boolean;
   /** Called for a node that cannot be read. Without it the walk fails. */
   unreadable?(error: FfsError, path: string): void;
   /** In place of `unreadable` for a folder's timeline, whose loss costs no file. */
@@ -40,7 +42,7 @@ export class Walker {
     onItem?: (item: Item) => void | Promise<void>,
     unreadable = this.#visitor.unreadable,
   ): Promise<void> {
-    if (!root || this.#visited.has(addressOf(root))) return;
+    if (!root || this.#visited.has(addressOf(root)) || this.#visitor.skipsNode?.(root)) return;
     this.#visited.add(addressOf(root));
     await this.#visitor.block(root, 'node', path);
     const node = await this.#trees.node(root).catch((error) => this.#report(error, path, unreadable));

@@ -4,6 +4,7 @@ import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { FfsError, hasCode } from '../errors.ts';
+import { deleteForGood } from '../history/deletion.ts';
 import { forgetPaths, forgettable } from '../history/forget.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
@@ -79,13 +80,12 @@ async function findUnused(engine: JobEngine, pass: Pass) {
 
 async function collectOnce(engine: JobEngine, pass: Pass) {
   const { catalog, trees } = engine;
-  const { graceMs, signal, forget = [], onlyDeleted = false } = pass;
+  const { graceMs, signal, forget = [], deleteForGood: rows } = pass;
   requireNewest(engine);
   const statesForgotten =
-    forget.length > 0
-      ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget), onlyDeleted))
-      : 0;
+    forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget))) : 0;
   if (statesForgotten === 0 && forget.length > 0) return undefined;
+  const leftovers = rows && (await engine.prepare((draft) => deleteForGood(draft, rows)));
   const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine);
   const { entries, index, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
   const planFor = (room?: number) =>
@@ -101,6 +101,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
     freedBytes: plan.freedBytes + bytesOf(ripeOrphans),
     waitingBytes,
     ...(forget.length > 0 && { statesForgotten }),
+    ...(leftovers && { leftovers }),
   };
   const worthwhile = Math.max(WORTHWHILE_BYTES, sumOf(entries, ({ size }) => size) * WORTHWHILE_SHARE);
   if (pass.onlyIfItPays && report.freedBytes + lengthOf(marks.fresh) < worthwhile && ripeOrphans.length === 0)
@@ -163,7 +164,7 @@ export async function collect(
     const outcome = await opened.runJob({ readOnly: dryRun }, async (engine) => {
       const { writer } = engine.outbox.batch.dot;
       // What is to be forgotten, and whether it pays, is settled by the first pass that is stored.
-      const settled = total && { onlyIfItPays: false, forget: [] };
+      const settled = total && { onlyIfItPays: false, forget: [], deleteForGood: undefined };
       return collectOnce(engine, { ...options, graceMs, spared, refused, ...settled }).catch((error) => {
         if (!hasCode(error, 'full') || refused.size > 0) throw error;
         refused.add(writer);

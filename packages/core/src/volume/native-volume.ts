@@ -1,3 +1,4 @@
+import type { Stat } from '../api/files.ts';
 import type { Journal } from '../api/local.ts';
 import type {
   Activity,
@@ -25,6 +26,7 @@ import { deleteReturnedImages } from './after-commit.ts';
 import { LostWrites } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
 import { imagesOf, statusOf } from './status.ts';
+import { withdraw } from './withdraw.ts';
 
 export class NativeVolume extends FileEditor implements Volume {
   readonly format = 'native';
@@ -78,6 +80,10 @@ export class NativeVolume extends FileEditor implements Volume {
   async sync(): Promise<void> {
     await this.#journal.sync();
     await this.#lostWrites.after('sync');
+  }
+
+  withdraw(files: Stat[]): Promise<void> {
+    return withdraw(this.#engine, this.#journal, files);
   }
 
   async refresh(): Promise<boolean> {

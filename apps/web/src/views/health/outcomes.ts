@@ -64,11 +64,12 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
 }
 
 export function collected(report: CollectReport | undefined, left: SpaceReport): Outcome {
-  const { freedBytes = 0, versionsDropped = 0 } = report ?? {};
+  const { freedBytes = 0, versionsDropped = 0, leftovers = [] } = report ?? {};
   const { unusedBytes, freeableBytes, unusedFreeAt, versionBytes, versionsKeptUntil, snapshotBytes } = left;
   const until =
     versionsKeptUntil === undefined ? '' : `, until ${formatDay(versionsKeptUntil)} at the latest`;
   const text = sentences(
+    leftovers.length > 0 && `Not all is gone: ${formatCount(leftovers.length, 'item')} stayed.`,
     `Freed ${freedBytes > 0 ? formatBytes(freedBytes) : 'no space'}.`,
     versionsDropped > 0 && `Dropped ${formatCount(versionsDropped, 'old version')}.`,
     unusedFreeAt !== undefined &&
@@ -76,5 +77,5 @@ export function collected(report: CollectReport | undefined, left: SpaceReport):
     versionBytes > 0 && `Deleted files and older versions hold ${formatBytes(versionBytes)}${until}.`,
     snapshotBytes > 0 && `Snapshots hold ${formatBytes(snapshotBytes)}.`,
   );
-  return { tone: 'good', text };
+  return { tone: leftovers.length > 0 ? 'warning' : 'good', text };
 }

@@ -1,3 +1,4 @@
+import type { Leftover } from '@ffs/core';
 import { describeError } from '../../errors.ts';
 import type { Outcome, Subject, UpkeepState } from '../../shell/upkeep-state.ts';
 import type { Workspace } from '../../shell/workspace.ts';
@@ -47,15 +48,24 @@ export function repair(workspace: Workspace, acceptLoss = false): Promise<void> 
   );
 }
 
-export function collect(workspace: Workspace, options: Collection, isRoutine = false): Promise<void> {
+interface Collecting {
+  isRoutine?: boolean;
+  /** Is told if something that was to be deleted for good has stayed. */
+  onLeftovers?(leftovers: Leftover[]): void;
+}
+
+export function collect(
+  workspace: Workspace,
+  options: Collection,
+  { isRoutine, onLeftovers }: Collecting = {},
+) {
   const { api } = workspace;
-  return start(
-    workspace,
-    'space',
-    options.forget ? 'Deleting for good' : 'Freeing space',
-    async (onProgress, signal) => ({
-      ...collected(await api.collect(options, onProgress, signal), await api.usage(signal)),
-      isRoutine,
-    }),
-  );
+  const title = options.deleteForGood ? 'Deleting for good' : 'Freeing space';
+  return start(workspace, 'space', title, async (onProgress, signal) => {
+    const report = await api.collect(options, onProgress, signal);
+    if (report?.leftovers?.length) onLeftovers?.(report.leftovers);
+    // Changes that found the store full may fit now.
+    api.retry();
+    return { ...collected(report, await api.usage(signal)), isRoutine };
+  });
 }

@@ -29,6 +29,8 @@ export class Changes {
   isReversible = true;
   /** The version that holds the step's result, once it is whole. */
   result: string | undefined;
+  /** What `reverse` has removed. */
+  readonly takenAway: Stat[] = [];
   readonly #made: Change[] = [];
   readonly #paths = new Set<string>();
   readonly #pasts = new Map<string, PastFiles>();
@@ -112,7 +114,8 @@ export class Changes {
 
   /** One version serves for the whole step, unless it lacks this file or this folder's contents. */
   async #versionWith(history: History, path: string): Promise<string> {
-    const isStale = this.#touched.has(path) || foldersAbove(path).some((folder) => this.#paths.has(folder));
+    const isStale =
+      this.#touched.has(path) || [path, ...foldersAbove(path)].some((at) => this.#paths.has(at));
     if (this.#version !== undefined && !isStale) {
       const then = await (await this.#past(this.#version)).stat(path);
       if (isSame(await this.require(path), then)) return this.#version;
@@ -133,6 +136,15 @@ export class Changes {
     const lost = await this.willLose(path);
     await this.volume.remove(path, { recursive: true });
     lost();
+  }
+
+  /** Where something that was at `path` belongs now that the folders above it may have moved. */
+  async follow(moment: string, path: string): Promise<string> {
+    if (path === '/') return path;
+    const parent = parentOf(path);
+    const id = (await (await this.#past(moment)).stat(parent))?.id;
+    const found = await this.places.whereIs({ id, path: parent });
+    return joinPath(found ?? (await this.follow(moment, parent)), nameOf(path));
   }
 
   /** Makes `target` what `path` was at `moment`. */
@@ -219,6 +231,7 @@ export class Changes {
       throw error;
     }
     lost?.();
+    this.takenAway.push(stat);
     return true;
   }
 }

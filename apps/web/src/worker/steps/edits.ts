@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { formatCount } from '../../format.ts';
-import { isWithin, nameOf } from '../../paths.ts';
+import { isWithin, nameOf, parentOf } from '../../paths.ts';
 import type { Edit } from '../../steps/types.ts';
 import type { Changes } from './changes.ts';
 import { outermost } from './places.ts';
@@ -32,6 +32,20 @@ async function move(
   return skipped > 0 ? `Skipped ${formatCount(skipped, 'item')} whose name is taken.` : undefined;
 }
 
+async function restore(changes: Changes, edit: Edit & { kind: 'restore' }): Promise<string | undefined> {
+  const moved = new Set<string>();
+  for (const { path, target = path, moment = edit.moment ?? '' } of edit.items) {
+    const place = edit.followsFolders ? await changes.follow(moment, path) : target;
+    if (place !== target) moved.add(parentOf(place));
+    await changes.restore(
+      moment,
+      path,
+      edit.onClash === 'keep-both' ? await changes.places.free(place) : place,
+    );
+  }
+  return moved.size > 0 ? `Its folder has moved: look in ${[...moved].slice(0, 3).join(', ')}.` : undefined;
+}
+
 /** Resolves with a remark if the result differs from what was asked. */
 export async function applyEdit(changes: Changes, edit: Edit): Promise<string | undefined> {
   switch (edit.kind) {
@@ -47,13 +61,6 @@ export async function applyEdit(changes: Changes, edit: Edit): Promise<string | 
       }
       return;
     case 'restore':
-      for (const { path, target = path, moment = edit.moment ?? '' } of edit.items) {
-        await changes.restore(
-          moment,
-          path,
-          edit.onClash === 'keep-both' ? await changes.places.free(target) : target,
-        );
-      }
-      return;
+      return restore(changes, edit);
   }
 }

@@ -29,6 +29,7 @@ export interface StepJournal extends Journal {
 /** This tab's journal, and the way to those of tabs that have gone. */
 export interface Journals {
   own: StepJournal;
+  covers(): Promise<Cover[]>;
   /** Offers each journal that no tab holds. One for which `wants` resolves with true stays this tab's. */
   adopt(wants: (journal: StepJournal) => Promise<boolean>): Promise<void>;
 }
@@ -147,10 +148,17 @@ export async function openJournals(): Promise<Journals | undefined> {
   } catch {
     return undefined;
   }
+  const ids = async () => new Set(((await database.getAllKeys(TABLE)) as Key[]).map(([id]) => String(id)));
   return {
     own: new BrowserJournal(database, ownId),
+    async covers() {
+      const covers = await Promise.all(
+        [...(await ids())].map((id) => new BrowserJournal(database, id).cover()),
+      );
+      return covers.filter((cover) => cover !== undefined);
+    },
     async adopt(wants) {
-      for (const id of new Set(((await database.getAllKeys(TABLE)) as Key[]).map(([id]) => String(id)))) {
+      for (const id of await ids()) {
         await claim(id, () => wants(new BrowserJournal(database, id)));
       }
     },

@@ -5,11 +5,13 @@ import type { Label } from '../../steps/labels.ts';
 import type { Step, StepsState } from '../../steps/types.ts';
 import type { Journals, StepJournal } from './journal.ts';
 import { type Note, Notes } from './notes.ts';
+import { type Product, removerOf } from './products.ts';
 import { Retries } from './retries.ts';
 
 /** Older steps that have ended are forgotten, and can no longer be undone. */
 const MOST_ENDED = 50;
 const INTERRUPTED = 'The tab was closed or locked meanwhile, so it may not be done, or only in part.';
+const UNSEEN_LINK = 'The tab was closed or locked before it showed the link, so the link was revoked.';
 export const NOTHING_TO_DO: Step['can'] = { cancel: false, undo: false, retry: false };
 
 const ignore = () => {};
@@ -24,6 +26,8 @@ export class Ledger {
   readonly #journals: Journals | undefined;
   readonly #notes: Notes | undefined;
   readonly #adopted = new Set<StepJournal>();
+  readonly #products = new WeakMap<Step, Product>();
+  #isAnyKept: boolean | undefined;
   #revision = 0;
   #isDiscarded = false;
   /** The commit under way, and the one that will take whatever changes meanwhile. */
@@ -40,7 +44,14 @@ export class Ledger {
     if (filesChanged) this.#revision++;
     const { message, next } = this.retries.problem ? describeError(this.retries.problem) : {};
     const isFull = hasCode(this.retries.problem, 'full');
-    this.listener({ steps: this.steps, problem: message, isFull, next, revision: this.#revision });
+    this.listener({
+      steps: this.steps,
+      problem: message,
+      isFull,
+      next,
+      isAnyKept: this.#isAnyKept,
+      revision: this.#revision,
+    });
   }
 
   begin(id: string, label: Label, rest: Partial<Step> = {}): Step {
@@ -75,15 +86,25 @@ export class Ledger {
     await this.#notes?.write(() => {
       const pending = this.steps.filter(({ state, recovered }) => state === 'pending' && !recovered);
       if (this.#isDiscarded || (pending.length === 0 && !this.#volume.activity().dirty)) return undefined;
-      return pending.map(({ id, label, phase, kept, remark, error }) => ({
-        id,
-        label,
-        phase,
-        kept,
-        remark,
-        error,
-      }));
+      return pending.map((step) => {
+        const { id, label, phase, kept, remark, error } = step;
+        return { id, label, phase, kept, remark, error, product: this.#products.get(step) };
+      });
     });
+    await this.#lookAtStorage();
+  }
+
+  async #lookAtStorage(): Promise<void> {
+    const isAnyKept = await this.#notes?.hasAny();
+    if (isAnyKept === this.#isAnyKept) return;
+    this.#isAnyKept = isAnyKept;
+    this.publish();
+  }
+
+  /** Leaves word of how far a step has come, and of what it makes, in case the tab is closed. */
+  async remember(step: Step, product = this.#products.get(step)): Promise<void> {
+    if (product) this.#products.set(step, product);
+    await this.#note().catch(ignore);
   }
 
   /** Puts every change so far in the browser's storage, where there is any. `step` is one that is now whole. */
@@ -133,6 +154,7 @@ export class Ledger {
   /** Stores what closed tabs have left. */
   async recover(): Promise<void> {
     await this.#notes?.adopt((journal, notes) => void this.#recover(journal, notes));
+    await this.#lookAtStorage();
   }
 
   async #recover(journal: StepJournal, notes: Note[]): Promise<void> {
@@ -145,7 +167,11 @@ export class Ledger {
         () => this.#notingLosses(() => this.#volume.recover(journal)),
         (error) => hasCode(error, 'damaged'),
       );
-      for (const [index, { kept, phase, remark, error }] of notes.entries()) {
+      for (const [index, { kept, phase, remark, error, product }] of notes.entries()) {
+        if (product) {
+          await this.end(steps[index], await this.#settle(product, phase === 'cancelling'));
+          continue;
+        }
         const state = phase === 'cancelling' ? 'cancelled' : 'stored';
         await this.end(
           steps[index],
@@ -156,6 +182,7 @@ export class Ledger {
       }
       await journal.remove();
       this.#adopted.delete(journal);
+      await this.#lookAtStorage();
       this.publish(true);
       this.onStored();
     } catch (error) {
@@ -164,10 +191,30 @@ export class Ledger {
     }
   }
 
+  /** For a closed tab's link or snapshot, which the store may or may not have taken. */
+  async #settle(product: Product, isCancelled: boolean): Promise<Partial<Step> & Pick<Step, 'state'>> {
+    const isWanted = !isCancelled && 'snapshot' in product;
+    let isThere = false;
+    await this.retries.persist(
+      async () => {
+        await this.#volume.refresh();
+        const remove = await removerOf(this.#volume, product);
+        isThere ||= remove !== undefined;
+        if (!isWanted) await remove?.();
+        await this.#volume.commit();
+      },
+      (error) => hasCode(error, 'damaged'),
+    );
+    if (isCancelled) return { state: 'cancelled' };
+    if (!isThere) return { state: 'failed', error: INTERRUPTED };
+    return isWanted ? { state: 'stored' } : { state: 'failed', error: UNSEEN_LINK };
+  }
+
   /** Empties the browser's storage of all that waits. The volume must be locked next. */
   async discard(): Promise<void> {
     this.#isDiscarded = true;
     await this.#note();
     for (const journal of [...this.#adopted, this.#journals?.own]) await journal?.remove();
+    await this.#lookAtStorage();
   }
 }

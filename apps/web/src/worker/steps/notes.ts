@@ -1,11 +1,12 @@
 import type { Volume } from '@ffs/core';
 import type { Step } from '../../steps/types.ts';
 import { sealing } from '../sealing.ts';
-import type { Journals, StepJournal } from './journal.ts';
+import type { Cover, Journals, StepJournal } from './journal.ts';
+import type { Product } from './products.ts';
 import { Turns } from './turns.ts';
 
 /** What the next tab must know to tell of a pending step. */
-export type Note = Pick<Step, 'id' | 'label' | 'phase' | 'kept' | 'remark' | 'error'>;
+export type Note = Pick<Step, 'id' | 'label' | 'phase' | 'kept' | 'remark' | 'error'> & { product?: Product };
 
 /** Keeps the list of pending steps beside the journal, sealed. */
 export class Notes {
@@ -28,14 +29,22 @@ export class Notes {
     });
   }
 
+  /** Whether any tab, open or closed, has left changes to this volume here. */
+  async hasAny(): Promise<boolean> {
+    return (await this.#journals.covers()).some((cover) => this.#isOwn(cover));
+  }
+
+  #isOwn({ volumeId }: Cover): boolean {
+    return [this.#volume.id, ...(this.#volume.formerIds ?? [])].includes(volumeId);
+  }
+
   /** Takes over the journals that closed tabs left for this volume. */
   adopt(take: (journal: StepJournal, notes: Note[]) => void): Promise<void> {
-    const { id, formerIds = [] } = this.#volume;
     return this.#journals.adopt(async (journal) => {
       const cover = await journal.cover();
       // The cover is written before the first record, so nothing in this one waits for the store.
       if (!cover) await journal.remove();
-      if (!cover || ![id, ...formerIds].includes(cover.volumeId)) return false;
+      if (!cover || !this.#isOwn(cover)) return false;
       const notes = (await sealing(this.#volume).unseal(cover.sealed)) as Note[] | undefined;
       // A rekeyed volume can read its former journals, but not their notes.
       const label = 'Keep the changes from before the rekey';

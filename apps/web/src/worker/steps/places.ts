@@ -61,15 +61,22 @@ export class Places {
     }
   }
 
+  /** Where that very folder is now. */
+  async whereIs({ id, path }: Folder): Promise<string | undefined> {
+    if (path === '/') return '/';
+    if (id === undefined) return undefined;
+    return (await this.#files.stat(path))?.id === id ? path : this.#search(id);
+  }
+
   /** Where the folder is now. If it is gone, another folder at its last path stands in for it. */
   async find(folder: Folder): Promise<string | undefined> {
-    if (folder.path === '/') return '/';
-    const stat = await this.#files.stat(folder.path);
-    if (stat && stat.id === folder.id) return folder.path;
-    const elsewhere = folder.id === undefined ? undefined : await this.#search(folder.id);
-    if (elsewhere) folder.path = elsewhere;
-    else if (stat?.kind === 'directory') folder.id = stat.id;
-    else return undefined;
+    const found = await this.whereIs(folder);
+    if (found) folder.path = found;
+    else {
+      const stat = await this.#files.stat(folder.path);
+      if (stat?.kind !== 'directory') return undefined;
+      folder.id = stat.id;
+    }
     return folder.path;
   }
 

@@ -1,5 +1,6 @@
 import { hasCode } from '@ffs/core';
 
+const INTERRUPTION_MS = 50;
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
 
@@ -50,7 +51,9 @@ export class Retries {
         return this.#onChange();
       } catch (error) {
         if (final(error)) throw error;
-        await this.pause(error as Error);
+        // An upload that is withdrawn breaks the commit off, which is no fault of the store.
+        if (hasCode(error, 'cancelled')) await new Promise((resolve) => setTimeout(resolve, INTERRUPTION_MS));
+        else await this.pause(error as Error);
       }
     }
   }

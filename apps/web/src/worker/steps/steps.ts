@@ -1,12 +1,14 @@
-import { FfsError, hasCode, type Volume } from '@ffs/core';
+import { type Deleted, FfsError, hasCode, type ShareOptions, type Stat, type Volume } from '@ffs/core';
 import { formatCount } from '../../format.ts';
-import { asDone, type Label } from '../../steps/labels.ts';
+import { asDone, type Label, verbOf } from '../../steps/labels.ts';
 import type { Edit, Step, UploadRequest } from '../../steps/types.ts';
+import { partOf } from '../parts.ts';
 import { Changes } from './changes.ts';
 import { applyEdit } from './edits.ts';
 import type { Journals } from './journal.ts';
 import { Ledger, NOTHING_TO_DO } from './ledger.ts';
 import { type Folder, Places } from './places.ts';
+import { type Product, removerOf } from './products.ts';
 import { Turns } from './turns.ts';
 import { Uploader } from './upload.ts';
 
@@ -21,6 +23,8 @@ interface Handles {
   cancel?(): Promise<void> | void;
   retry?(id: string): void;
 }
+
+const isUpload = ({ label }: Step) => verbOf(label) === 'Upload';
 
 const stayedRemark = (stayed: number) =>
   stayed > 0
@@ -63,6 +67,9 @@ export class Steps {
       const step = this.ledger.steps.findLast((step) => step.can.undo && step.id === (which ?? step.id));
       const made = step && this.#handles.get(step)?.changes;
       if (!made) return false;
+      // An undo keeps the files in the history, so their data would go on blocking the way.
+      if (isUpload(step) && step.can.cancel && hasCode(this.ledger.retries.problem, 'full'))
+        throw new FfsError('EBUSY', 'The store has no room for this upload. Cancel it instead.');
       await this.#catchUp();
       const reverse = async (changes: Changes) => stayedRemark(await changes.reverse(made));
       try {
@@ -140,7 +147,7 @@ export class Steps {
   async #takeBack(step: Step, changes: Changes, outcome: Partial<Step> & Pick<Step, 'state'>): Promise<void> {
     const { ledger } = this;
     if (changes.isEmpty) {
-      if (this.#volume.activity().dirty) ledger.store();
+      if (isUpload(step) || this.#volume.activity().dirty) this.#storeWithout(step, []);
       return ledger.end(step, outcome);
     }
     const reversal = new Changes(this.#volume, this.#places);
@@ -154,7 +161,16 @@ export class Steps {
     );
     ledger.update(step, { remark, error: outcome.error }, true);
     ledger.keep(step);
-    ledger.store().then(() => ledger.end(step, outcome));
+    this.#storeWithout(step, reversal.takenAway).then(() => ledger.end(step, outcome));
+  }
+
+  /** Stores the reversal of a step. What an upload has yet to send is dropped first, since it may not fit. */
+  async #storeWithout(step: Step, files: Stat[]): Promise<void> {
+    if (isUpload(step)) {
+      await this.#volume.withdraw?.(files).catch(() => {});
+      this.ledger.retries.wake();
+    }
+    await this.ledger.store();
   }
 
   /** Queues an upload. Uploads take turns, since each one fills the line. */
@@ -220,36 +236,84 @@ export class Steps {
     };
   }
 
-  /**
-   * For a call that commits by itself, and changes nothing if it fails. `takeBack` reverses it, if it is cancelled
-   * too late to be stopped.
-   */
-  async perform(id: string, label: Label, run: () => Promise<unknown>, takeBack?: () => Promise<unknown>) {
-    const { ledger } = this;
-    const step = ledger.begin(id, label, { phase: 'storing', can: { ...NOTHING_TO_DO, cancel: !!takeBack } });
-    this.#handles.set(step, {
-      cancel: () => ledger.update(step, { phase: 'cancelling', can: NOTHING_TO_DO }),
+  share(id: string, label: Label, path: string, options: Pick<ShareOptions, 'follow' | 'password'>) {
+    const shares = partOf(this.#volume, 'shares');
+    return this.#make(id, label, (note, signal) =>
+      shares.create(path, { ...options, signal, onMade: (share) => note({ share }) }),
+    );
+  }
+
+  snapshot(id: string, label: Label, name: string): Promise<void> {
+    const history = partOf(this.#volume, 'history');
+    return this.#make(id, label, (note) =>
+      history.createSnapshot(name, { onMade: (time) => note({ snapshot: name, time }) }),
+    );
+  }
+
+  deleteForGood(id: string, label: Label, rows: Deleted[]) {
+    return this.#perform(this.ledger.begin(id, label, { phase: 'storing' }), async (step) => {
+      const leftovers = await partOf(this.#volume, 'history').deleteForGood(rows);
+      if (leftovers.length > 0)
+        step.remark = `Not all is gone: ${formatCount(leftovers.length, 'item')} stayed.`;
+      return leftovers;
     });
+  }
+
+  /** A step whose product is removed again if it is cancelled too late to be stopped. */
+  #make<Result>(
+    id: string,
+    label: Label,
+    make: (note: (product: Product) => Promise<void>, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const { ledger } = this;
+    const step = ledger.begin(id, label, { phase: 'storing', can: { ...NOTHING_TO_DO, cancel: true } });
+    const controller = new AbortController();
+    const cancel = async () => {
+      controller.abort();
+      step.phase = 'cancelling';
+      await ledger.remember(step);
+      if (step.state === 'pending') ledger.update(step, { can: NOTHING_TO_DO });
+    };
+    this.#handles.set(step, { cancel });
+    return this.#perform(step, async () => {
+      let made: Product | undefined;
+      const result = await make((product) => {
+        made = product;
+        return ledger.remember(step, product);
+      }, controller.signal);
+      step.can = NOTHING_TO_DO;
+      if (!controller.signal.aborted || !made) return result;
+      try {
+        await (await removerOf(this.#volume, made))?.();
+      } catch (error) {
+        step.error = `It could not be cancelled. ${(error as Error).message}`;
+        return result;
+      }
+      throw new FfsError('cancelled', 'Cancelled.');
+    });
+  }
+
+  /** For a call that commits by itself, and changes nothing if it fails. */
+  async perform(id: string, label: Label, run: () => Promise<unknown>): Promise<void> {
+    await this.#perform(this.ledger.begin(id, label, { phase: 'storing' }), () => run());
+  }
+
+  async #perform<Result>(step: Step, run: (step: Step) => Promise<Result>): Promise<Result> {
+    const { ledger } = this;
     let outcome: Partial<Step> & Pick<Step, 'state'> = { state: 'stored' };
     try {
-      await run();
-      if (step.phase === 'cancelling' && takeBack) {
-        outcome = await takeBack().then(
-          () => ({ state: 'cancelled' }),
-          (error) => ({ state: 'stored', error: `It could not be cancelled. ${error.message}` }),
-        );
-      }
+      return await run(step);
     } catch (error) {
       const isCancelled = step.phase === 'cancelling' || hasCode(error, 'cancelled');
       outcome = isCancelled ? { state: 'cancelled' } : { state: 'failed', error: (error as Error).message };
+      // A failed commit may yet arrive, so the volume's own reversal of it is kept before the failure is told.
+      ledger.update(step, { phase: 'cancelling', can: NOTHING_TO_DO });
+      if (this.#volume.activity().dirty) await ledger.keep();
       throw error;
     } finally {
-      // A failed commit may yet arrive, and the volume's own reversal of it must then arrive too.
-      if (this.#volume.activity().dirty) ledger.keep();
       ledger.store();
       await ledger.end(step, outcome);
     }
-    if (outcome.state === 'cancelled') throw new FfsError('cancelled', 'Cancelled.');
   }
 
   async cancel(id: string): Promise<void> {

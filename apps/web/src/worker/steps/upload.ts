@@ -24,6 +24,8 @@ const REFUSALS = [
   'EFBIG',
 ] as const;
 
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+
 /** The place for a file changed while the file was being read. */
 class Displaced extends Error {}
 
@@ -117,6 +119,8 @@ export class Uploader {
           break;
         }
         if (hasCode(error, 'unreachable', 'restricted', 'full')) await this.#setting.outwait(error);
+        // Another upload that is withdrawn breaks this one off.
+        else if (hasCode(error, 'cancelled')) await pause();
         else if (!(error instanceof Displaced)) throw error;
       }
     }
@@ -185,7 +189,7 @@ export class Uploader {
     const isAhead = ({ pendingBytes, failure } = changes.volume.activity()) =>
       pendingBytes > MOST_BYTES_AHEAD && !failure && changes.volume.format === 'native';
     for (let at = 0; at < file.size; at += READ_BYTES) {
-      while (isAhead() && !signal.aborted) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      while (isAhead() && !signal.aborted) await pause();
       const piece = await file
         .slice(at, at + READ_BYTES)
         .arrayBuffer()

@@ -1,0 +1,188 @@
+import { createVolume, hasCode, openVolume, type Settings } from '@ffs/core';
+import { Random, testPlatform } from '@ffs/core/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { Steps } from '../src/worker/steps/steps.ts';
+import { journalsOf, Line, TabJournal, until } from './fakes.ts';
+import { contentsOf, fileAt } from './support.ts';
+
+const MB = 1_000_000;
+const [secret, options] = [{ password: 'password' }, { platform: testPlatform }];
+const random = new Random('held up');
+const noise = (bytes: number) => Buffer.from(random.bytes(bytes)).toString('base64');
+
+async function openTab(
+  line: Line,
+  { left, hasJournal = true }: { left?: TabJournal; hasJournal?: boolean } = {},
+) {
+  const journal = hasJournal ? new TabJournal() : undefined;
+  const volume = await openVolume(line, secret, { ...options, journal, indexPatienceMs: 50 });
+  const steps = new Steps(volume, journal && journalsOf(journal, left));
+  const { ledger } = steps;
+  await Promise.all([volume.history?.log(), contentsOf(volume), ledger.recover()]);
+  const step = (id: string) => ledger.steps.find((step) => step.id === id);
+  return {
+    line,
+    volume,
+    steps,
+    step,
+    journal,
+    async upload(id: string, ...contents: string[]) {
+      const uploads = contents.map((content, i) => fileAt(`${id}${i}`, content));
+      await steps.upload(id, `Upload ${id}`, { folder: '/', uploads, taken: [], onClash: 'keep-both' });
+    },
+    async states() {
+      await until(() => ledger.steps.every(({ state }) => state !== 'pending'));
+      return ledger.steps.map(({ state }) => state);
+    },
+    mend() {
+      line.state = 'good';
+      ledger.retries.wake();
+    },
+    /** This tab stays behind with the store as it was. */
+    close: () =>
+      openTab(
+        Object.assign(new Line(line.traits), { files: new Map(line.files), counts: { ...line.counts } }),
+        {
+          left: journal?.copy(),
+        },
+      ),
+    async stored() {
+      const other = await openVolume(line, secret, options);
+      expect(await other.check({ readData: true })).toMatchObject({ ok: true });
+      return contentsOf(other);
+    },
+  };
+}
+
+async function start({ hasJournal, ...settings }: Partial<Settings> & { hasJournal?: boolean } = {}) {
+  const line = new Line({ imageBytes: MB });
+  const volume = await createVolume(line, secret.password, options);
+  onTestFinished(() => volume.close());
+  await volume.upkeep?.configure(settings);
+  await volume.writeFile('/old', Buffer.from('old'.repeat(5000)));
+  await volume.commit();
+  return openTab(line, { hasJournal });
+}
+
+const OLD = { '/old': 'old'.repeat(5000) };
+
+describe('a cancelled upload', () => {
+  test.each([
+    { bytes: 6 * MB, room: 3 * MB },
+    { bytes: 6 * MB, room: 3 * MB, hasJournal: false },
+    { bytes: 6 * MB, room: 3 * MB, redundancy: { data: 2, parity: 1 } },
+    { bytes: 0.5 * MB, room: 0.2 * MB },
+    { bytes: 2.6 * MB, room: 2.3 * MB },
+  ])('no longer blocks a full store: %j', async ({ bytes, room, ...setting }) => {
+    const { line, steps, upload, states, stored } = await start(setting);
+    const before = line.storedBytes;
+    line.capacity = before + room;
+    await upload('large', 'small', noise(bytes));
+    await until(() => hasCode(steps.ledger.retries.problem, 'full'));
+    await steps.edit('deletion', 'Delete old', { kind: 'remove', paths: ['/old'] });
+    await steps.cancel('large');
+    expect(await states()).toEqual(['cancelled', 'stored']);
+    expect([await stored(), steps.ledger.retries.problem]).toEqual([{}, undefined]);
+    expect(line.storedBytes - before).toBeLessThan(0.2 * MB);
+    await steps.undo('undo');
+    await upload('next', 'next');
+    await states();
+    expect(await stored()).toEqual({ ...OLD, '/next0': 'next' });
+  });
+
+  test.each(['cut', 'hung'] as const)(
+    'is not sent after a line was %s, even by the next tab',
+    async (state) => {
+      const tab = await start();
+      tab.line.state = state;
+      await tab.upload('large', noise(3 * MB));
+      await until(() => tab.step('large')?.kept === true);
+      await tab.steps.edit('made', 'Make new', { kind: 'mkdir', path: '/new' });
+      await tab.steps.cancel('large');
+      const journalBytes = () =>
+        [...(tab.journal?.segments.values() ?? [])].reduce((sum, { length }) => sum + length, 0);
+      await until(() => journalBytes() < 0.1 * MB && tab.steps.ledger.steps.every(({ kept }) => kept));
+      await tab.steps.ledger.keep();
+      const next = await tab.close();
+      expect(await next.states()).toEqual(['cancelled', 'stored']);
+      expect(await next.stored()).toEqual({ ...OLD, '/new/': '' });
+      expect(next.line.counts.bytesUp).toBeLessThan(0.3 * MB);
+    },
+  );
+
+  test.each([true, false])('leaves the uploads around it whole, with a journal: %s', async (hasJournal) => {
+    const tab = await start({ hasJournal });
+    const [first, shared, last] = [1.5, 1.5, 0.3].map((size) => noise(size * MB));
+    tab.line.capacity = tab.line.storedBytes + 1.2 * MB;
+    tab.line.state = 'deaf';
+    await tab.upload('first', first);
+    await tab.upload('large', shared + noise(2 * MB));
+    await tab.upload('last', shared, last);
+    await until(
+      () => tab.steps.ledger.retries.problem !== undefined && tab.step('large')?.phase !== 'waiting',
+    );
+    await tab.steps.cancel('large');
+    tab.line.capacity = Infinity;
+    await until(() => {
+      tab.mend();
+      return tab.step('last')?.state !== 'pending';
+    });
+    expect(await tab.states()).toEqual(['stored', 'cancelled', 'stored']);
+    const stored = await tab.stored();
+    expect(Object.keys(stored).sort()).toEqual(['/first0', '/last0', '/last1', '/old']);
+    expect([stored['/first0'] === first, stored['/last0'] === shared]).toEqual([true, true]);
+  });
+});
+
+test('an upload does not wait for a store that hangs', async () => {
+  const tab = await start();
+  // What the store has read so far must not have brought the index along.
+  const other = await openVolume(tab.line, secret, options);
+  await other.writeFile('/big', random.bytes(0.9 * MB));
+  await other.commit();
+  for (const name of ['a', 'b']) {
+    await other.mkdir(`/${name}`);
+    await other.commit();
+  }
+  const next = await openTab(tab.line);
+  tab.line.state = 'hung';
+  await next.upload('new', noise(50_000));
+  await until(() => next.step('new')?.kept === true);
+});
+
+describe('a closed tab', () => {
+  async function closedDuring(make: (steps: Steps) => Promise<unknown>, cancels = false) {
+    const tab = await start();
+    tab.line.state = 'mute';
+    make(tab.steps).catch(() => {});
+    await until(() => tab.line.waiting > 0);
+    await tab.steps.ledger.keep();
+    if (cancels) await tab.steps.cancel('id');
+    const next = await tab.close();
+    const [state] = await next.states();
+    const { history, shares } = await openVolume(next.line, secret, options);
+    const snapshots = (await history?.log())?.filter(({ kind }) => kind === 'snapshot');
+    return { state, links: (await shares?.list())?.length, snapshots: snapshots?.length };
+  }
+
+  test('leaves no link that it never showed', async () => {
+    const share = (steps: Steps) => steps.share('id', 'Share old', '/old', {});
+    expect(await closedDuring(share)).toEqual({ state: 'failed', links: 0, snapshots: 0 });
+  });
+
+  test('leaves a snapshot only if it was not cancelled, and the next tab says which', async () => {
+    const take = (steps: Steps) => steps.snapshot('id', 'Take s', 's');
+    expect(await closedDuring(take)).toEqual({ state: 'stored', links: 0, snapshots: 1 });
+    expect(await closedDuring(take, true)).toEqual({ state: 'cancelled', links: 0, snapshots: 0 });
+  });
+
+  test('leaves no snapshot that it showed as failed', async () => {
+    const tab = await start();
+    tab.line.state = 'deaf';
+    await expect(tab.steps.snapshot('id', 'Take s', 's')).rejects.toThrow('No answer');
+    const next = await tab.close();
+    await expect
+      .poll(async () => (await next.volume.history?.log())?.map(({ name }) => name))
+      .not.toContain('s');
+  });
+});
