@@ -40,6 +40,35 @@ test('Deleted files restores, and deletes for good', async ({ page, drive, world
   expect(await owned.files()).toEqual({ '/Trip/plan.txt': '/Trip/plan.txt', '/here.txt': '/moved.txt' });
 });
 
+test('deleting for good lists what goes with a file, and then what has stayed', async ({
+  page,
+  drive,
+  world,
+}) => {
+  const owned = new OwnedVolume(world);
+  await owned.edit((volume) => write(volume, '/draft.txt', 'first'));
+  await owned.edit(async (volume) => {
+    await write(volume, '/saving', 'second');
+    await volume.rename('/saving', '/draft.txt');
+  });
+  await owned.edit((volume) => write(volume, '/draft.txt', 'the third'));
+  await owned.edit((volume) => volume.rename('/draft.txt', '/letter.txt'));
+  await owned.edit((volume) => volume.remove('/letter.txt'));
+  await drive.unlock(await owned.serve(), owned.key);
+  await drive.view('Deleted');
+  await drive.button('Delete for good').click();
+  await expect(drive.dialog.getByRole('listitem')).toHaveText([/draft\.txt · 6 B/, /draft\.txt · 5 B/]);
+  await expect(page.getByLabel('1 file that it was saved or moved over')).not.toBeChecked();
+  await expectAccessible(page);
+  await page.getByLabel('Free the space at once').check();
+  await drive.button('Delete for good', drive.dialog).click();
+  await expect(drive.dialog).toContainText(
+    /Not all is gone.*\/draft\.txt: a copy or another version is in the history/,
+  );
+  await drive.button('Done').click();
+  await expect(page.getByRole('main').getByRole('listitem')).toHaveText([/draft\.txt.*5 B/]);
+});
+
 test('all changes since a snapshot are shown, and a restore says what goes', async ({
   page,
   drive,

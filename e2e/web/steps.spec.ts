@@ -141,6 +141,50 @@ test('a cancelled upload and a failed snapshot are not done, though the store to
     .not.toContain('unwanted');
 });
 
+test('an upload that does not fit stops holding up later steps once it is cancelled @desktop', async ({
+  server,
+  editor,
+}) => {
+  server.line = 'full';
+  await editor.add({ 'large.bin': seededBytes(1, 3 * MIB) });
+  await expect(editor.unstored).toContainText('cancel the upload');
+  await editor.act('a.txt', 'Delete');
+  await editor
+    .button('Cancel', editor.transfers.getByRole('listitem').filter({ hasText: 'large.bin' }))
+    .click();
+  await expect(editor.transfers.getByRole('listitem')).toHaveText([
+    /a\.txt.*Stored/,
+    /large\.bin.*Cancelled/,
+  ]);
+  await expect(editor.unstored).toBeHidden();
+  const { 'a.txt': _, ...rest } = FILES;
+  expect(await server.tree()).toEqual(rest);
+});
+
+test('another port says where changes wait, until they are stored @desktop', async ({
+  page,
+  world,
+  server,
+  editor,
+}) => {
+  const elsewhere = await world.serve(server.machine, server.store);
+  await server.stop();
+  await editor.mkdir('made');
+  await expect(editor.unstored).toContainText(KEPT);
+  await editor.unlock(elsewhere, server.key);
+  const notice = page.getByText(`--port ${new URL(server.url).port}`);
+  await expect(notice).toBeVisible();
+  await expectAccessible(page);
+
+  await server.start();
+  await editor.unlock(server.url, server.key);
+  await editor.finishTransfers();
+  await expect.poll(() => page.evaluate(() => document.cookie)).toBe('');
+  await editor.unlock(elsewhere, server.key);
+  await expect(editor.row('made')).toBeVisible();
+  await expect(notice).toBeHidden();
+});
+
 test('a move asks about a taken name, and each step is undone whole', async ({ page, server, editor }) => {
   await editor.select('a.txt', 'b.txt', 'c.txt');
   await editor.move('a.txt', 'box');

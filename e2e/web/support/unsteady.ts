@@ -16,9 +16,9 @@ export type Tree = Record<string, string>;
 
 /**
  * `deaf`: uploads reach the store, and their answers are lost. `stuck`: they are never passed on or answered.
- * `dead`: no request is.
+ * `dead`: no request is. `full`: uploads of over 100 KB are refused for lack of room.
  */
-export type Line = 'good' | 'deaf' | 'stuck' | 'dead';
+export type Line = 'good' | 'deaf' | 'stuck' | 'dead' | 'full';
 
 export async function treeOf(files: Files, folder = ''): Promise<Tree> {
   const tree: Tree = {};
@@ -46,10 +46,14 @@ export class UnsteadyServer {
     const { method, url: path, headers } = request;
     const line = method === 'POST' && path?.startsWith('/api/store/image') ? this.line : 'good';
     if (line === 'stuck' || this.line === 'dead') return void this.spoilt++;
+    if (line === 'full' && Number(headers['content-length']) > 100_000) {
+      const refusal = JSON.stringify({ code: 'full', message: 'The store is full.' });
+      return void request.resume().on('end', () => response.writeHead(507).end(refusal));
+    }
     const onward = send(
       { host: '127.0.0.1', port: this.#port, method, path, headers, agent: false },
       (reply) => {
-        if (line === 'good')
+        if (line !== 'deaf')
           return void pipeline(reply, response.writeHead(reply.statusCode ?? 500, reply.headers), () => {});
         this.spoilt++;
         reply.resume();

@@ -142,3 +142,8 @@ export function damage(message: string, cause?: unknown): FfsError {
 export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new FfsError('cancelled', 'Cancelled.');
 }
+
+/** For the `catch` of an `import()`. Parts that few calls need load late, which keeps a browser's first load small. */
+export function partNotLoaded(cause: unknown): never {
+  throw new FfsError('unreachable', 'A part of FFS itself could not be loaded. Try again.', { cause });
+}

@@ -12,10 +12,9 @@ export {
   parsePool,
 } from './pool/definition.ts';
 export { refuseTwins } from './pool/duplicates.ts';
+export { isPool, isPooled } from './pool/is-pool.ts';
 export { decodePoolNote, encodePoolNote, type PoolNote, publicPoolSource } from './pool/note.ts';
 export {
-  isPool,
-  isPooled,
   type MemberReport,
   type Pooled,
   type PoolStore,

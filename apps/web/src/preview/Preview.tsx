@@ -11,11 +11,13 @@ import { StoreTrouble } from '../shell/StoreTrouble.tsx';
 import { useRoute, useWorkspace } from '../shell/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { focusOnMount, isTyping, useWindowEvent } from '../ui/hooks.ts';
+import { lazily } from '../ui/lazily.tsx';
 import { pointBelow } from '../ui/Menu.tsx';
 import { FittedName, visible } from '../ui/Name.tsx';
 import { Empty, Loading } from '../ui/states.tsx';
 import type { Entry } from '../worker/types.ts';
-import { Viewer } from './Viewer.tsx';
+
+const Viewer = lazily(async () => ({ default: (await import('./Viewer.tsx')).Viewer }));
 
 const SWIPE_PIXELS = 64;
 const CONTROLS_PIXELS = 72;

@@ -10,6 +10,12 @@ import type { DeletedEntry } from '../worker/manage.ts';
 import { Details } from './health/TaskStatus.tsx';
 import { collect } from './health/tasks.ts';
 
+const ADVICE: Record<Leftover['where'], string> = {
+  present: 'One of your files goes, with its past, once you delete it and then delete it for good.',
+  history: 'What is in the history is listed under Deleted, or is the past of another file.',
+  link: 'Revoke a link under Shared.',
+};
+
 function whyItStays({ path, where, isSameFile }: Leftover): string {
   const what = isSameFile ? 'a copy or another version' : 'another file in that place';
   const places = { present: 'is among your files', history: 'is in the history', link: 'is in a link' };
@@ -24,9 +30,7 @@ function showLeftovers(workspace: Workspace, name: string, leftovers: Leftover[]
         What you chose of <Name>{name}</Name> has been removed. These were not chosen, and stay:
       </p>
       <Details details={leftovers.map(whyItStays)} />
-      <p>
-        Revoke a link under Shared. The past of one of your files goes when you delete that file for good.
-      </p>
+      <p>{[...new Set(leftovers.map(({ where }) => ADVICE[where]))].join(' ')}</p>
       <footer>
         <Button tone="primary" onClick={close}>
           Done
@@ -49,7 +53,7 @@ function VersionsChoice({ name, label, versions, isChosen }: ChoiceProps) {
     ({ path, stat }) => `${path} · ${formatBytes(stat.size)} · ${formatDate(stat.mtime)}`,
   );
   return (
-    <div>
+    <div className="choice-with-list">
       <label className="choice">
         <input type="checkbox" name={name} defaultChecked={isChosen} />
         <span>{label}</span>

@@ -4,6 +4,10 @@ import type { Journals } from './steps/journal.ts';
 import { Steps } from './steps/steps.ts';
 import type { StoreWatch } from './store-watch.ts';
 
+export { openJournals } from './steps/journal.ts';
+
+export type Editing = ReturnType<typeof editing>;
+
 const RECOVERY_MS = 5000;
 
 const ignore = () => {};

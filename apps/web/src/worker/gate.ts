@@ -3,14 +3,14 @@ import type { NextStep, Platform, Secret } from '@ffs/core';
 import { webPlatform } from '@ffs/core/web';
 import { proxy, type Remote } from 'comlink';
 import { formatAddress } from '../format.ts';
+import { partMissing } from '../offline/part-missing.ts';
 import { browsing } from './browse.ts';
 import { connect, type Visitor } from './connect.ts';
-import { editing } from './edit.ts';
+import type { Editing } from './edit.ts';
 import { managing } from './manage.ts';
 import { connectTo } from './rpc.ts';
 import { sealing } from './sealing.ts';
 import { sending } from './send.ts';
-import { openJournals } from './steps/journal.ts';
 import { StoreWatch } from './store-watch.ts';
 import type { Halt, Source } from './types.ts';
 
@@ -39,7 +39,7 @@ function platformOf(host: Remote<Host>): Platform {
   return { ...webPlatform, stretch };
 }
 
-function expose({ volume, store }: Session, secret: Secret, { watch, journals }: Prepared) {
+function expose({ volume, store }: Session, secret: Secret, { watch, edit, journals }: Prepared) {
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {
     id: volume.id,
@@ -61,7 +61,9 @@ function expose({ volume, store }: Session, secret: Secret, { watch, journals }:
     ...browsing(volume),
     ...sending(volume),
     ...sealing(volume),
-    ...editing(volume, watch, journals),
+    // The page offers no change where the store takes none.
+    ...(edit?.editing(volume, watch, journals) ??
+      ({ followSteps() {}, retry: () => watch.retry() } as unknown as Editing)),
     ...managing(volume, store),
   });
 }
@@ -72,7 +74,8 @@ async function prepare(source: Source, host: Remote<Host>) {
   host.onStep('connecting');
   const watch = new StoreWatch((message) => void host.onWait(message));
   const { store, device, joinPool } = await connect(source, platformOf(host), host, watch);
-  const journals = store.traits.writable ? await openJournals() : undefined;
+  const edit = store.traits.writable ? await import('./edit.ts').catch(partMissing) : undefined;
+  const journals = await edit?.openJournals();
   const options: SessionOptions = {
     joinPool,
     deviceName: await host.deviceName(),
@@ -84,7 +87,7 @@ async function prepare(source: Source, host: Remote<Host>) {
     onStep: (step) => void host.onStep(step),
     onWarning: (message, next) => void host.onWarning(message, next),
   };
-  return { store, device, options, watch, journals };
+  return { store, device, options, watch, edit, journals };
 }
 
 type Prepared = Awaited<ReturnType<typeof prepare>>;

@@ -3,14 +3,13 @@ import { isWellFormed } from '../byte-names.ts';
 import { stampAfter } from '../commits/dating.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Draft, Engine } from '../engine/engine.ts';
-import { FfsError, refusal } from '../errors.ts';
+import { FfsError, partNotLoaded, refusal } from '../errors.ts';
 import { readOnlyContext } from '../files/context.ts';
 import { FileReader } from '../files/file-reader.ts';
 import { graft } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isValidName, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
 import { traceDeleted } from './deleted.ts';
-import { deleteForGood } from './deletion.ts';
 import { differences } from './differences.ts';
 import { forgetPaths, forgettable } from './forget.ts';
 import { logOf } from './log.ts';
@@ -131,7 +130,8 @@ await onMade?.(stamp.date ?? stamp.time);
     return this.#rewrite((draft) => forgetPaths(draft, paths));
   }
 
-  deleteForGood(rows: Deleted[]): Promise<Leftover[]> {
+  async deleteForGood(rows: Deleted[]): Promise<Leftover[]> {
+    const { deleteForGood } = await import('./deletion.ts').catch(partNotLoaded);
     return this.#rewrite((draft) => deleteForGood(draft, rows));
   }
 

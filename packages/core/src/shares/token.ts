@@ -12,6 +12,21 @@ const [OPEN, WITH_PASSWORD] = [1, 2];
 
 export const fingerprintOf = (publicKey: Uint8Array) => digest(publicKey).subarray(0, FINGERPRINT_BYTES);
 
+function bytesOfToken(text: string): Uint8Array {
+  let bytes = EMPTY;
+  try {
+    bytes = base64urlnopad.decode(text);
+  } catch {
+    // Reported below, as any other broken link is.
+  }
+  if (bytes.length !== TOKEN_BYTES || bytes[0] < OPEN) {
+    throw new FfsError('usage', 'This share link is cut short or altered. Copy the whole link again.');
+  }
+  if (bytes[0] > WITH_PASSWORD)
+    throw new FfsError('newer-format', 'A later FFS made this link. Upgrade FFS.');
+  return bytes;
+}
+
 /** The secret part of a share link: a byte for its kind, the share's key, and the signer's fingerprint. */
 export class ShareToken {
   readonly bytes: Uint8Array;
@@ -27,18 +42,7 @@ export class ShareToken {
   }
 
   static parse(text: string): ShareToken {
-    let bytes = EMPTY;
-    try {
-      bytes = base64urlnopad.decode(text);
-    } catch {
-      // Reported below, as any other broken link is.
-    }
-    if (bytes.length !== TOKEN_BYTES || bytes[0] < OPEN) {
-      throw new FfsError('usage', 'This share link is cut short or altered. Copy the whole link again.');
-    }
-    if (bytes[0] > WITH_PASSWORD)
-      throw new FfsError('newer-format', 'A later FFS made this link. Upgrade FFS.');
-    return new ShareToken(bytes);
+    return new ShareToken(bytesOfToken(text));
   }
 
   get key(): Uint8Array {
@@ -78,5 +82,5 @@ export class ShareToken {
 
 /** Whether the receiver of a link has to give a password too. */
 export function shareNeedsPassword(token: string): boolean {
-  return ShareToken.parse(token).hasPassword;
+  return bytesOfToken(token)[0] === WITH_PASSWORD;
 }

@@ -3,19 +3,17 @@ import { ignore } from '../async.ts';
 import { changedSettings, retentionOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
-import { hasCode } from '../errors.ts';
+import { hasCode, partNotLoaded } from '../errors.ts';
 import { forgettable } from '../history/forget.ts';
 import { writeNote } from '../keys/notes.ts';
 import { pathOf } from '../paths.ts';
 import { HOUR } from '../time.ts';
-import { collect } from './collect.ts';
-import { presentBlocks } from './liveness.ts';
-import { repair } from './repair.ts';
-import { measureSpace } from './space.ts';
 import { upgrade } from './upgrade.ts';
 
 /** Finding out whether collection pays reads the whole tree, so it is asked at most this often. */
 const UNASKED_INTERVAL_MS = 6 * HOUR;
+
+export const upkeepJobs = () => import('./jobs.ts').catch(partNotLoaded);
 
 export class NativeUpkeep implements Upkeep {
   readonly #engine: Engine;
@@ -41,6 +39,7 @@ export class NativeUpkeep implements Upkeep {
   }
 
   async space({ signal }: { signal?: AbortSignal } = {}): Promise<SpaceReport> {
+    const { measureSpace } = await upkeepJobs();
     await this.#engine.catalog.refresh('full');
     return this.#engine.runJob({ readOnly: true }, (engine) => measureSpace(engine, signal));
   }
@@ -53,6 +52,7 @@ export class NativeUpkeep implements Upkeep {
       if ([this.#consideredAt, state.collection?.time ?? 0].some(isRecent)) return undefined;
       this.#consideredAt = catalog.now();
     }
+    const { collect, presentBlocks } = await upkeepJobs();
     if (options.dryRun) return catalog.withAllListed(() => collect(engine, options));
     engine.requireWritable();
     // The job works on what is stored, so this process's changes go first. A full store may only take them after.
@@ -69,6 +69,7 @@ export class NativeUpkeep implements Upkeep {
   async repair(options: Parameters<Upkeep['repair']>[0] = {}): Promise<RepairReport> {
     const engine = this.#engine;
     engine.requireWritable({ evenIfBehind: true });
+    const { repair } = await upkeepJobs();
     if (!engine.isHalted) await engine.commit({ version: 'minute' });
     const report = await engine.catalog.withAllListed(() => repair(engine, options));
     if (options.acceptLoss && report.lostChanges) await engine.startOver();

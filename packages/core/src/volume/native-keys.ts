@@ -1,10 +1,9 @@
 import type { Keys, RekeyPlan } from '../api/volume.ts';
 import { formatRecoveryKey, requireUsablePassword } from '../crypto/passwords.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
+import { partNotLoaded } from '../errors.ts';
 import { destroy } from '../keys/destroy.ts';
 import { Passwords } from '../keys/keys.ts';
-import { rekey } from '../rekey/rekey.ts';
-import { undoRekey } from '../rekey/undo.ts';
 import { infoOf, sharesIn } from '../shares/records.ts';
 
 /** A volume's passwords, and what replaces or deletes the volume as a whole. */
@@ -22,12 +21,14 @@ export class NativeKeys extends Passwords implements Keys {
 
   async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): Promise<{ recoveryKey: string }> {
     requireUsablePassword(password);
+    const { rekey } = await import('../rekey/rekey.ts').catch(partNotLoaded);
     const master = await this.#change(() => rekey(this.engine, password, task));
     await this.engine.close();
     return { recoveryKey: formatRecoveryKey(master) };
   }
 
-  undoRekey(): Promise<boolean> {
+  async undoRekey(): Promise<boolean> {
+    const { undoRekey } = await import('../rekey/undo.ts').catch(partNotLoaded);
     return this.#change(() => undoRekey(this.engine));
   }
 

@@ -20,8 +20,7 @@ import type { Writer } from '../engine/writer.ts';
 import { FileEditor } from '../files/file-editor.ts';
 import { NativeHistory } from '../history/history.ts';
 import { NativeShares } from '../shares/shares.ts';
-import { check } from '../upkeep/check.ts';
-import { NativeUpkeep } from '../upkeep/upkeep.ts';
+import { NativeUpkeep, upkeepJobs } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
 import { LostWrites } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
@@ -125,7 +124,8 @@ export class NativeVolume extends FileEditor implements Volume {
     return this.#engine.catalog.withAllListed(async () => imagesOf(this.#engine.environment));
   }
 
-  check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
+  async check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
+const { check } = await upkeepJobs();
     return this.#engine.catalog.withAllListed(() => check(this.#engine, options));
   }
 

@@ -5,7 +5,7 @@ import type { Environment } from '../commits/environment.ts';
 import { hasLostCharacters, parseRecoveryKey } from '../crypto/passwords.ts';
 import { checkDeviceName } from '../device-name.ts';
 import { Writer } from '../engine/writer.ts';
-import { FfsError, hasCode } from '../errors.ts';
+import { FfsError, hasCode, partNotLoaded } from '../errors.ts';
 import { Catalog } from '../images/catalog.ts';
 import { Keyring } from '../images/keyring.ts';
 import { formatOfLabel, LABEL_FORMS } from '../images/label.ts';
@@ -18,7 +18,6 @@ import type { NextStep } from '../next-step.ts';
 import { HALF_UPGRADED, isHalfUpgraded } from '../upkeep/upgrade.ts';
 import { afterCommit, deleteReturnedImages } from './after-commit.ts';
 import { NativeVolume } from './native-volume.ts';
-import { unlockShare } from './share-volume.ts';
 
 export async function listStore(
   store: Store,
@@ -136,7 +135,10 @@ function notFound(
 /** Finds the volume or share that a secret opens. It lists the store and writes nothing. */
 export async function unlock(store: Store, secret: Secret, options: UnlockOptions): Promise<Unlocked> {
   const catalog = await listStore(store, options, options.format === 'classic' ? 'all' : 'index');
-  if ('shareToken' in secret) return unlockShare(catalog, secret, options);
+  if ('shareToken' in secret) {
+    const { unlockShare } = await import('./share-volume.ts').catch(partNotLoaded);
+    return unlockShare(catalog, secret, options);
+  }
   const master = parseRecoveryKey(secret.password);
   if (options.format !== 'classic') {
     const keys = new Map<string, PasswordKey>();

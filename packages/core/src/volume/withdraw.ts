@@ -42,8 +42,10 @@ async function unusedSegments({ trees, reader, roots, state, outbox }: Replica):
 async function unclaimedImages({ publisher: { pending }, outbox, catalog }: Writer): Promise<ImageEntry[]> {
   const isSurelyUnstored = async (ids: string[]) => {
     if (ids.length === 0) return true;
+    return catalog.withAllListed(async () => {
     await catalog.refresh('full');
     return catalog.absentMembers.length === 0 && !ids.some((id) => catalog.has(id));
+    });
   };
   // A commit that was broken off may still arrive. One that a store without lag has refused cannot.
   const mayArrive = !!pending?.ids.length && (catalog.lagMs > 0 || !pending.isRefused);

@@ -33,15 +33,6 @@ export interface PoolStore extends Pooled {
   memberCredentials(): Promise<Map<string, Credentials | undefined>>;
 }
 
-export function isPooled(store: Store): store is Pooled {
-  // A program's own store may have fields of any name.
-  return !!store.traits.members && 'definition' in store && 'memberSources' in store;
-}
-
-export function isPool(store: Store): store is PoolStore {
-  return isPooled(store) && 'report' in store;
-}
-
 /** Each upload holds an image in memory. */
 const MAX_PARALLEL_UPLOADS = 12;
 
