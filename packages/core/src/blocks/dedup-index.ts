@@ -88,7 +88,7 @@ export class DedupIndex {
 
   /** `offered` gives the runs whose blocks are safe to refer to. `memoryBytes` is for those that are paged. */
   constructor(trees: BTrees, offered: () => StoredIndex, memoryBytes = MEMORY_BYTES, patienceMs?: number) {
-this.#patienceMs = patienceMs;
+    this.#patienceMs = patienceMs;
     this.#trees = trees;
     this.#blocks = trees.blocks;
     this.#offered = offered;
@@ -109,7 +109,7 @@ this.#patienceMs = patienceMs;
     if (this.#written > this.#checkedAt * 1.25) {
       this.#checkedAt = this.#written;
       this.#loading = this.#turn.run(() => this.#load());
-this.#ready = this.#isInTime(this.#loading);
+      this.#ready = this.#isInTime(this.#loading);
     }
     await this.#ready;
   }
@@ -188,8 +188,10 @@ this.#ready = this.#isInTime(this.#loading);
     let records = flushed.map(([, record]) => record);
     const limit = mayPage ? FEWEST_PAGED : LARGEST_RUN / RUNS_PER_MERGE / RECORD_BYTES;
     const full = fullTier(index, (run) => sizeOf(run) / RECORD_BYTES, limit);
-const readAll = async () => { for (const run of full.toReversed()) await this.#read(run); };
-const tier = full.length > 0 && (await this.#isInTime(readAll())) ? full : [];
+    const readAll = async () => {
+      for (const run of full.toReversed()) await this.#read(run);
+    };
+    const tier = full.length > 0 && (await this.#isInTime(readAll())) ? full : [];
     for (const run of tier.toReversed()) records = records.concat(recordsIn(await this.#read(run)));
     const runs = index.filter((run) => !tier.includes(run));
     let paged = pagedIndex;

@@ -101,10 +101,11 @@ export class Replica implements HeadSource {
     this.trees = new BTrees(blocks, caches.nodes, secretsIn);
     this.commits = new CommitLoader(this.reader, keyring);
     // An index that has not been brought up to date may offer blocks that are about to be dropped.
-    this.index = new DedupIndex(this.trees, () =>
-      catalog.now() - this.currentAt < LEASE_MS ? this.state : { index: [] },
-undefined,
-options.indexPatienceMs,
+    this.index = new DedupIndex(
+      this.trees,
+      () => (catalog.now() - this.currentAt < LEASE_MS ? this.state : { index: [] }),
+      undefined,
+      options.indexPatienceMs,
     );
     this.roots = new Table(this.trees, namedRootsCodec, undefined);
     this.workspace = new Workspace(this.#writeContext(caches.readahead), this.state);

@@ -91,7 +91,12 @@ export class FileEditor extends FileReader implements WritableFiles {
       const data = await this.#storeContent(path, content, options, write);
       await this.#locked(path, async () => {
         throwIfCancelled(write.voided.signal);
-        await placeFile(workspace, names, withOrigin(Object.assign(make(), data, { thumbnail, media }), options.origin), write);
+        await placeFile(
+          workspace,
+          names,
+          withOrigin(Object.assign(make(), data, { thumbnail, media }), options.origin),
+          write,
+        );
       });
     } finally {
       workspace.pendingWrites.delete(write);

@@ -143,7 +143,13 @@ export async function traceDeleted(
         trace = folders.get(parent);
       } else if (!traces.has(path) && !(await entryIn(present, path))) {
         const until = (await isInSnapshot(tree, path)) ? undefined : expiry.get(state.name);
-        const row = { ...item, moment: state.name, deletedAt: later.time, keptUntil: until === Infinity ? undefined : until, earlier: [] };
+        const row = {
+          ...item,
+          moment: state.name,
+          deletedAt: later.time,
+          keptUntil: until === Infinity ? undefined : until,
+          earlier: [],
+        };
         trace = { row, last: [], earlier: [] };
         traces.set(path, trace);
       }

@@ -96,7 +96,7 @@ export class NativeHistory implements History {
       }
       const { root, links } = draft.state;
       const stamp = stampAfter(draft.state, draft.catalog.now());
-await onMade?.(stamp.date ?? stamp.time);
+      await onMade?.(stamp.date ?? stamp.time);
       draft.roots.set(key, [
         { dot: draft.dot, ...stamp, device: draft.context.device(), message: '', root, links },
       ]);

@@ -125,7 +125,7 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   async check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
-const { check } = await upkeepJobs();
+    const { check } = await upkeepJobs();
     return this.#engine.catalog.withAllListed(() => check(this.#engine, options));
   }
 

@@ -43,8 +43,8 @@ async function unclaimedImages({ publisher: { pending }, outbox, catalog }: Writ
   const isSurelyUnstored = async (ids: string[]) => {
     if (ids.length === 0) return true;
     return catalog.withAllListed(async () => {
-    await catalog.refresh('full');
-    return catalog.absentMembers.length === 0 && !ids.some((id) => catalog.has(id));
+      await catalog.refresh('full');
+      return catalog.absentMembers.length === 0 && !ids.some((id) => catalog.has(id));
     });
   };
   // A commit that was broken off may still arrive. One that a store without lag has refused cannot.
