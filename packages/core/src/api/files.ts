@@ -115,7 +115,7 @@ export interface Files {
   /** The parts of a file that may hold other bytes than zeros, in order. */
   dataRanges?(path: string): AsyncIterable<ByteRange>;
   /**
-   * Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads no data.
+   * Whether `read` gives a file's bytes, up to its size. It compares hashes, and downloads only chunks that small writes lie over.
    * `skipHole` may spare reading zeros: it gives the first position from this one on that may hold other bytes.
    */
   hasContent?(

@@ -15,10 +15,13 @@ export interface Platform {
   encrypt(key: Uint8Array, nonce: Uint8Array, plain: Uint8Array): Awaitable<Uint8Array[]>;
   /** Undefined if the tag is wrong. */
   decrypt(key: Uint8Array, nonce: Uint8Array, sealed: Uint8Array): Awaitable<Uint8Array | undefined>;
-  /** A short cut that decrypts and checks the plaintext's SHA-256. If it gives nothing, the long way is tried. */
+  /**
+   * A short cut that decrypts, keeps the first `size` bytes and checks their SHA-256. If it gives nothing, the
+   * long way is tried.
+   */
   decryptIfHashIs?(
     hash: Uint8Array,
-    ...rest: Parameters<Platform['decrypt']>
+    ...rest: [...Parameters<Platform['decrypt']>, size?: number]
   ): Promise<Uint8Array | undefined>;
   /** The AES-GCM tag of an empty message with the joined pieces as associated data. */
   gmac(key: Uint8Array, nonce: Uint8Array, pieces: Uint8Array[]): Awaitable<Uint8Array>;

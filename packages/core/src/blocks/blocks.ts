@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Platform } from '../api/platform.ts';
 import type { FormatVersion } from '../api/volume.ts';
-import { concat, equalBytes } from '../bytes.ts';
+import { concat, copyOf, equalBytes } from '../bytes.ts';
 import { openIfHashIs, openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
 import { damage, FfsError, hasCode } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
@@ -9,7 +9,8 @@ import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader } from '../segments/segment-reader.ts';
 import { compressIfItPays } from './compression.ts';
 import { type Apart, compressInParts, joinParts } from './parts.ts';
-import { addressOf, BLOCK_BYTES, CODECS, type Ref } from './ref.ts';
+import { Padder, unpadded } from './padding.ts';
+import { addressOf, BLOCK_BYTES, CODECS, PADDED, type Ref } from './ref.ts';
 
 /** Where new blocks go. */
 export interface BlockSink {
@@ -31,6 +32,7 @@ export class Blocks {
   readonly platform: Platform;
   readonly reader: SegmentReader;
   readonly #sink: BlockSink;
+  readonly #padder = new Padder();
   readonly #cache: LRUCache<string, Opened>;
   /** The segments in which a read has met damage. */
   readonly #damaged = new Set<string>();
@@ -47,7 +49,11 @@ export class Blocks {
     if (plain.length > BLOCK_BYTES) throw new RangeError(`A block of ${plain.length} bytes is too large.`);
     const hash = knownHash ?? (await this.platform.sha256(plain));
     const { packed, codec } = await this.#compress(plain, apart);
-    const { key, pieces } = await sealUnderFreshKey(this.platform, packed);
+    const seal = (bytes: Uint8Array) => sealUnderFreshKey(this.platform, bytes);
+    const isPadded = this.#sink.format() === 2;
+    const { key, pieces } = await (isPadded
+      ? this.#padder.withPadded(packed, codec === CODECS.deflate, seal)
+      : seal(packed));
     const { segment, offset, length } = this.#sink.append(stream, pieces);
     return {
       hash,
@@ -56,7 +62,7 @@ export class Blocks {
       offset,
       length,
       size: plain.length,
-      codec,
+      codec: isPadded ? codec + PADDED : codec,
     };
   }
 
@@ -87,11 +93,17 @@ export class Blocks {
     return true;
   }
 
+  /** The bytes that a chunk shows. */
+  async readShown(ref: Ref): Promise<Uint8Array> {
+    const { start = 0, length = ref.size } = ref.part ?? {};
+    return (await this.#readFor(ref, length)).subarray(start, start + length);
+  }
+
   /** The whole block, for a reader that wants `length` bytes of it. One that is read in parts is kept. */
-  readPart(ref: Ref, length: number): Promise<Uint8Array> {
+  #readFor(ref: Ref, length: number): Promise<Uint8Array> {
     const kept = this.#kept(ref);
     // A whole block becomes the reader's own, so nobody else may have seen it.
-    if (length === ref.size && kept?.unread !== length) return this.read(ref);
+    if (length === ref.size && kept?.unread !== length) return kept?.plain.then(copyOf) ?? this.read(ref);
     const opened = kept ?? this.#keep(ref, Infinity);
     opened.unread -= length;
     if (opened.unread <= 0) this.#cache.delete(addressOf(ref));
@@ -103,13 +115,18 @@ export class Blocks {
     if (!this.#kept(ref)) this.#keep(ref, ref.size);
   }
 
+  /** Keeps a copy of a block that has just been written, and will soon be read. */
+  remember(ref: Ref, plain: Uint8Array): void {
+    this.#keep(ref, Infinity, Promise.resolve(copyOf(plain)));
+  }
+
   #kept(ref: Ref): Opened | undefined {
     const opened = this.#cache.get(addressOf(ref));
     return opened && equalBytes(opened.hash, ref.hash) ? opened : undefined;
   }
 
-  #keep(ref: Ref, unread: number): Opened {
-    const opened = { hash: ref.hash, size: ref.size, plain: this.read(ref), unread };
+  #keep(ref: Ref, unread: number, plain = this.read(ref)): Opened {
+    const opened = { hash: ref.hash, size: ref.size, plain, unread };
     this.#cache.set(addressOf(ref), opened);
     opened.plain.catch(() => this.#cache.delete(addressOf(ref)));
     return opened;
@@ -124,19 +141,21 @@ export class Blocks {
   }
 
   async #open(ref: Ref, sealed: Uint8Array): Promise<Uint8Array> {
-    if (!Object.values(CODECS).includes(ref.codec)) {
+    const codec = ref.codec - (ref.codec & PADDED);
+    if (!Object.values(CODECS).includes(codec)) {
       throw new FfsError(
         'newer-format',
         'A later version of FFS compressed this data. Upgrade FFS to read it.',
       );
     }
-    const checked =
-      ref.codec === CODECS.none && (await openIfHashIs(this.platform, ref.hash, ref.key, sealed));
+    const checked = codec === CODECS.none && (await openIfHashIs(this.platform, ref.hash, ref.key, sealed, ref.size));
     if (checked && checked.length === ref.size) return checked;
     let plain = await openWithFreshKey(this.platform, ref.key, sealed);
     try {
-      if (plain && ref.codec === CODECS.deflate) plain = await this.platform.inflate(plain, ref.size);
-      if (plain && ref.codec === CODECS.parts) plain = await joinParts(this.platform, plain, ref.size);
+      if (plain && ref.codec === CODECS.none + PADDED) plain = plain.subarray(0, ref.size);
+      if (plain && ref.codec === CODECS.deflate + PADDED) plain = unpadded(plain);
+      if (plain && codec === CODECS.deflate) plain = await this.platform.inflate(plain, ref.size);
+      if (plain && codec === CODECS.parts) plain = await joinParts(this.platform, plain, ref.size);
     } catch (error) {
       throw damage('A block cannot be decompressed.', error);
     }

@@ -131,24 +131,24 @@ export class BTrees {
   }
 
   /** A tree with the changes made, which shares every node that they do not touch. */
-  async apply(root: Root, changes: Changes, onReplaced?: (old: Item) => void): Promise<Root> {
+  async apply(root: Root, changes: Changes, onReplaced?: (old: Item) => void, nodeBytes = NODE_BYTES): Promise<Root> {
     if (changes.size === 0) return root;
     const sorted = [...changes].sort(([a], [b]) => compareText(a, b));
     let { height, items } = root ? await this.node(root) : { height: 0, items: [] as Item[] };
-    items = await this.#changed({ height, items }, sorted, onReplaced);
+    items = await this.#changed({ height, items }, sorted, nodeBytes, onReplaced);
     while (height > 0 && items.length === 1) {
       const only = childOf(items[0]);
       ({ height, items } = await this.node(only));
       if (height === 0 || items.length > 1) return only;
     }
     if (items.length === 0) return undefined;
-    do items = await this.#writeLevel(height++, items);
+    do items = await this.#writeLevel(height++, items, nodeBytes);
     while (items.length > 1);
     return childOf(items[0]);
   }
 
   /** The items that a node has after the changes. */
-  async #changed(node: Node, changes: [string, Uint8Array | undefined][], onReplaced?: (old: Item) => void) {
+  async #changed(node: Node, changes: [string, Uint8Array | undefined][], nodeBytes: number, onReplaced?: (old: Item) => void) {
     const result: Item[] = [];
     let next = 0;
     if (node.height === 0) {
@@ -171,18 +171,19 @@ export class BTrees {
         const items = await this.#changed(
           await this.child(node, item),
           changes.slice(first, next),
+          nodeBytes,
           onReplaced,
         );
-        for (const written of await this.#writeLevel(node.height - 1, items)) result.push(written);
+        for (const written of await this.#writeLevel(node.height - 1, items, nodeBytes)) result.push(written);
       }
     }
     return result;
   }
 
   /** Writes items as nodes of even size, and gives the items that point at those. */
-  async #writeLevel(height: number, items: Item[]): Promise<Item[]> {
+  async #writeLevel(height: number, items: Item[], nodeBytes: number): Promise<Item[]> {
     const total = sumOf(items, sizeOf);
-    const target = total / Math.ceil(total / NODE_BYTES);
+    const target = total / Math.ceil(total / nodeBytes);
     const pointers: Item[] = [];
     for (let start = 0, end = 0; start < items.length; start = end) {
       for (let size = 0; end < items.length && size < target; end++) size += sizeOf(items[end]);

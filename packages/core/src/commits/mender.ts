@@ -1,6 +1,6 @@
 import { type BTrees, childOf, type Item, type Node, type Root, sameRoot } from '../blocks/btree.ts';
 import type { DedupIndex } from '../blocks/dedup-index.ts';
-import type { Ref } from '../blocks/ref.ts';
+import { movedTo, type Ref } from '../blocks/ref.ts';
 import { type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { chunksIn, withChunks } from '../files/chunks.ts';
@@ -184,7 +184,7 @@ export class Mender {
     for (const [offset, ref] of gone) {
       const { value: near } = stored ? await chunksIn(trees, stored, offset, offset + 1).next() : {};
       const found = sameRoot(near?.ref, ref) ? near.ref : await index.find(ref.hash);
-      chunks.set(offset, found);
+      chunks.set(offset, found && movedTo(found, ref));
       isWhole &&= found !== undefined;
     }
     // A gap does not say what it held, so only the very version that was edited can fill it.

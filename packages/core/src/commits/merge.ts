@@ -63,6 +63,7 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     ...a,
     ...(await mergeTrees({ trees, a: seenA, b: seenB, isCollected }, a, b)),
     unknown: a.unknown ?? b.unknown,
+    chunkKey: a.chunkKey ?? b.chunkKey,
     time: Math.max(a.time, b.time),
     dating: (a.time >= b.time ? a : b).dating,
     clock: Math.max(a.clock, b.clock),

@@ -4,10 +4,11 @@ import { ignore } from '../async.ts';
 import { Blocks } from '../blocks/blocks.ts';
 import { BTrees } from '../blocks/btree.ts';
 import { DedupIndex } from '../blocks/dedup-index.ts';
-import { MIB } from '../bytes.ts';
+import { equalBytes, MIB } from '../bytes.ts';
 import { type Dot, randomId, WRITER_BYTES } from '../dot.ts';
 import { type FfsError, refusal } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
+import { Chunker } from '../files/chunker.ts';
 import type { WriteContext } from '../files/context.ts';
 import { Workspace } from '../files/workspace.ts';
 import type { Catalog } from '../images/catalog.ts';
@@ -60,6 +61,7 @@ export class Replica implements HeadSource {
   checkpoint: () => Promise<void> = async () => {};
   #refusal: string | undefined;
   #dot: Dot;
+  #chunker: Chunker | undefined;
   /** States that are being merged, or were loaded to find a block that moved. */
   #otherStates: Pick<Commit, 'state' | 'hot'>[] = [];
 
@@ -126,6 +128,13 @@ export class Replica implements HeadSource {
         await this.outbox.room();
         await this.index.prepare(bytes);
       },
+      chunker: () => {
+        const { chunkKey } = this.state;
+        if (!this.#chunker || (chunkKey && !equalBytes(chunkKey, this.#chunker.key)))
+          this.#chunker = new Chunker(chunkKey ?? this.environment.keyring.key('chunks'));
+        return this.#chunker;
+      },
+      hasChunk: async (hash) => (await this.index.find(hash)) !== undefined,
       storeChunk: (plain, hash, verify) =>
         this.index.store(plain, hash, verify || this.catalog.store.traits.local),
     };

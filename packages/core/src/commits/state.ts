@@ -82,6 +82,8 @@ export interface State extends Tree, StoredIndex, Extensible {
   map: ImageEntry[];
   collection?: Collection;
   pins: Pin[];
+  /** The chunker's key from before a rekey, so that unchanged files still give the chunks that are stored. */
+  chunkKey?: Uint8Array;
   /** What a program must know to read this state, and to write it. */
   readFeatures: string[];
   writeFeatures: string[];
@@ -136,6 +138,7 @@ export const stateCodec = record<State>({
   readFeatures: [12, featuresCodec],
   writeFeatures: [13, featuresCodec],
   dating: [14, datingCodec, 'optional'],
+  chunkKey: [16, fixed(KEY_BYTES), 'optional'],
   pagedIndex: [17, list(pagedRunCodec), 'optional'],
   upgradedAt: [15, float, 'optional'],
 });

@@ -1,254 +1,187 @@
-import { ignore, toArray } from '../async.ts';
+import { ignore } from '../async.ts';
 import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
-import { concat, copyOf, isAllZero, MIB } from '../bytes.ts';
-import { damage } from '../errors.ts';
-import { type Chunk, dataOf, type FileData } from '../tree/entry.ts';
-import { chunksIn, listedChunksIn, requireListed, withChunks } from './chunks.ts';
-import type { ReadContext, WriteContext } from './context.ts';
+import { copyOf, KIB, MIB } from '../bytes.ts';
+import { dataOf, type FileData } from '../tree/entry.ts';
+import { chunksIn, requireListed, withChunks } from './chunks.ts';
+import { ContentView } from './content-view.ts';
+import type { WriteContext } from './context.ts';
+import { Cutter, type Run } from './cutter.ts';
+import { GROUP_REACH, groupOf, hasGrownByAChunk, isWorthFolding } from './groups.ts';
+import { clipped, type Dirty, isDirty, Overlay } from './overlay.ts';
 
 const INLINE_BYTES = 512;
 const MOST_DIRTY_BYTES = 32 * MIB;
 const MOST_UNLISTED_CHUNKS = 8192;
-const MOST_AHEAD = 16;
-
-/** A block's worth of the file that has changed. Beyond `length` its buffer is zeros. */
-interface Cell {
-  buffer: Uint8Array;
-  length: number;
-}
-
-type Piece = { offset: number; bytes: Uint8Array };
+/** A few changes to a list of chunks leave small nodes behind, so that the next few cost little. */
+const FEW_CHANGES = 64;
+const SMALL_NODE_BYTES = 2 * KIB;
 
 const cellStart = (offset: number) => offset - (offset % BLOCK_BYTES);
 
 /** A file's bytes with the writes that are not yet stored. Changes must be made one at a time. */
-export class FileContent {
-  size: number;
-  dirtyBytes = 0;
-  readonly #context: ReadContext;
-  #stored: FileData;
-  /** Stored chunks from here on have been truncated away. */
-  #storedEnd = Infinity;
-  readonly #sealed = new Map<number, Ref | undefined>();
-  readonly #dirty = new Map<number, Cell>();
-  /** Stored chunks that a long read is about to reach, so that it need not search for each part of them. */
-  readonly #ahead = new Map<number, Ref>();
-  #lastWriteEnd = 0;
+export class FileContent extends ContentView {
+  readonly #cutter = new Cutter();
+  /** The latest writes that each began where the one before ended. */
+  #streak = { offset: 0, end: 0 };
 
-  constructor(context: ReadContext, data: FileData) {
-    this.#context = context;
-    this.#stored = dataOf(data);
-    this.size = data.size;
-  }
-
-  async read(start: number, length: number): Promise<Uint8Array> {
-    const pieces = await this.readPieces(start, length);
-    return concat(pieces, this.#context.trees.blocks.platform.allocate);
-  }
-
-  async readPieces(start: number, length: number): Promise<Uint8Array[]> {
-    const end = Math.min(this.size, start + length);
-    if (end <= start) return [];
-    const reads: Promise<Piece[]>[] = [];
-    for (let cell = cellStart(start); cell < end; cell += BLOCK_BYTES) {
-      reads.push(this.#readCell(cell, Math.max(start, cell), Math.min(end, cell + BLOCK_BYTES)));
-    }
-    const pieces: Uint8Array[] = [];
-    let filled = start;
-    for (const cell of reads.length === 1 ? [await reads[0]] : await Promise.all(reads)) {
-      for (const { offset, bytes } of cell) {
-        if (offset < filled) throw damage('A stored file has chunks that overlap.');
-        if (offset > filled) pieces.push(new Uint8Array(offset - filled));
-        pieces.push(bytes);
-        filled = offset + bytes.length;
-      }
-    }
-    if (end > filled) pieces.push(new Uint8Array(end - filled));
-    return pieces;
-  }
-
-  async #readCell(cell: number, start: number, end: number): Promise<Piece[]> {
-    const clip = (offset: number, bytes: Uint8Array): Piece[] => {
-      const part = bytes.subarray(Math.max(0, start - offset), end - offset);
-      return part.length > 0 ? [{ offset: Math.max(start, offset), bytes: part }] : [];
-    };
-    const readChunk = async (offset: number, ref: Ref) => {
-      const length = Math.min(end, offset + ref.size) - Math.max(start, offset);
-      return length > 0 ? clip(offset, await this.#context.trees.blocks.readPart(ref, length)) : [];
-    };
-    const dirty = this.#dirty.get(cell);
-    if (dirty) return clip(cell, dirty.buffer).map(({ offset, bytes }) => ({ offset, bytes: copyOf(bytes) }));
-    const sealed = this.#sealed.get(cell);
-    if (sealed) return readChunk(cell, sealed);
-    if (this.#sealed.has(cell) || cell >= this.#storedEnd) return [];
-    if (this.#stored.inline) return clip(0, this.#stored.inline);
-    const ahead = this.#ahead.get(cell);
-    if (ahead) return readChunk(cell, ahead);
-    const pieces: Piece[] = [];
-    const stored = this.#stored;
-    const chunks = stored.tree
-      ? await toArray(chunksIn(this.#context.trees, stored, start, end))
-      : listedChunksIn(stored, start, end);
-    for (const { offset, ref } of chunks) pieces.push(...(await readChunk(offset, ref)));
-    return pieces;
-  }
-
-  /** Starts the downloads that reading this range will need. A failure is left for the read to report. */
-  async prefetch(start: number, end: number): Promise<void> {
-    const refs = (await this.#storedIn(start, end)).map(({ ref }) => ref);
-    await this.#context.trees.blocks.reader.prefetch(refs).catch(ignore);
-  }
-
-  /** Starts to decrypt and verify the blocks of this range. */
-  async openAhead(start: number, end: number): Promise<void> {
-    const stored = this.#stored;
-    const chunks = await this.#storedIn(start, end);
-    if (stored !== this.#stored) return;
-    for (const { offset, ref } of chunks) {
-      this.#context.trees.blocks.openAhead(ref);
-      if (ref.size === BLOCK_BYTES) this.#ahead.set(offset, ref);
-    }
-    for (const offset of this.#ahead.keys()) if (this.#ahead.size > MOST_AHEAD) this.#ahead.delete(offset);
-  }
-
-  #storedIn(start: number, end: number): Promise<Chunk[]> {
-    return toArray(chunksIn(this.#context.trees, this.#stored, start, end)).catch(() => []);
-  }
-
-  async #cell(start: number, room: number): Promise<Cell> {
-    let cell = this.#dirty.get(start);
-    if (cell && cell.buffer.length >= room) return cell;
-    const old = cell ? cell.buffer.subarray(0, cell.length) : await this.read(start, BLOCK_BYTES);
-    // Doubling keeps small files small; a file that has filled a block will likely fill the next.
-    const capacity = start > 0 ? BLOCK_BYTES : Math.min(BLOCK_BYTES, Math.max(room, old.length * 2));
-    this.dirtyBytes += capacity - (cell?.buffer.length ?? 0);
-    cell = { buffer: new Uint8Array(capacity), length: old.length };
-    cell.buffer.set(old);
-    this.#dirty.set(start, cell);
-    return cell;
-  }
-
-  /** Inline bytes become a cell like any other before the file changes. */
-  async #unpack(): Promise<void> {
-    if (!this.#stored.inline) return;
-    await this.#cell(0, 0);
-    this.#stored = { size: 0 };
+  get dirtyBytes(): number {
+    return this.overlay.dirtyBytes;
   }
 
   async write(context: WriteContext, offset: number, data: Uint8Array): Promise<void> {
-    if (this.#stored.inline) await this.#unpack();
-    const first = cellStart(offset);
-    const isChecked = this.#dirty.has(first) && offset + data.length <= first + BLOCK_BYTES;
-    if (this.#stored.tree && this.#storedEnd > 0 && !isChecked)
-      await requireListed(context.trees, this.#stored, offset, offset + data.length);
-    const isSequential = offset === this.#lastWriteEnd;
-    this.#lastWriteEnd = offset + data.length;
-    const hashes = this.#hashWholeBlocks(offset, data);
-    for (let done = 0; done < data.length; ) {
-      const start = cellStart(offset + done);
-      const within = offset + done - start;
-      const part = data.subarray(done, done + BLOCK_BYTES - within);
-      done += part.length;
-      if (part.length === BLOCK_BYTES) await this.#seal(context, start, part, await hashes?.get(start));
-      else {
-        const cell = await this.#cell(start, within + part.length);
-        cell.buffer.set(part, within);
-        cell.length = Math.max(cell.length, within + part.length);
-        if (isSequential && within + part.length === BLOCK_BYTES)
-          await this.#seal(context, start, cell.buffer);
-      }
-      this.size = Math.max(this.size, offset + done);
+    this.#unpack();
+    const end = offset + data.length;
+    if (this.stored.tree && (this.overlay.dirtyAt(offset)?.end ?? 0) < end)
+      await requireListed(this.trees, this.stored, offset, end);
+    const isSequential = offset === this.#streak.end || offset >= this.size;
+    this.#streak = { offset: offset === this.#streak.end ? this.#streak.offset : offset, end };
+    // A long write is sealed straight from `data`, but for its two ends.
+    const head = await this.#hold(context, offset, data.subarray(0, BLOCK_BYTES));
+    if (end - head.offset >= BLOCK_BYTES && (isSequential || data.length >= BLOCK_BYTES)) {
+      const from = (at: number) =>
+        at < offset ? head.bytes.subarray(at - head.offset) : data.subarray(at - offset);
+      const rest = await this.#seal(context, { offset: head.offset, end, from }, true);
+      if (data.length > BLOCK_BYTES && rest < end) await this.#hold(context, rest, from(rest), true);
     }
-    if (this.dirtyBytes > MOST_DIRTY_BYTES) await this.sealDownTo(context, MOST_DIRTY_BYTES);
-    if (this.#sealed.size > MOST_UNLISTED_CHUNKS) await this.#list();
+    if (this.dirtyBytes > MOST_DIRTY_BYTES) await this.sealAll(context);
+    if (this.overlay.pieces.length - this.overlay.dirtyCount > MOST_UNLISTED_CHUNKS) await this.#list();
   }
 
-  /** The later blocks of a long write are hashed on other threads while the earlier ones are sealed. */
-  #hashWholeBlocks(offset: number, data: Uint8Array) {
-    if (data.length < 2 * BLOCK_BYTES) return undefined;
-    const { platform } = this.#context.trees.blocks;
-    const hashes = new Map<number, Promise<Uint8Array | undefined>>();
-    for (
-      let at = cellStart(offset) + BLOCK_BYTES - offset;
-      at + BLOCK_BYTES <= data.length;
-      at += BLOCK_BYTES
-    ) {
-      const block = data.subarray(at, at + BLOCK_BYTES);
-      if (!isAllZero(block))
-        hashes.set(offset + at, Promise.resolve(platform.sha256(block, true)).catch(ignore));
+  /** Inline bytes become a write like any other before the file changes. */
+  #unpack(): void {
+    const { inline } = this.stored;
+    if (!inline) return;
+    this.stored = { size: 0 };
+    if (inline.length > 0) this.overlay.write(0, inline).isLoose = false;
+  }
+
+  /** Takes a write into memory, with whatever must be cut into chunks along with it. */
+  async #hold(context: WriteContext, offset: number, data: Uint8Array, isAtBoundary = false): Promise<Dirty> {
+    const isOnGrid = context.format() === 1;
+    if (isOnGrid) await this.#loadCells(offset, offset + data.length);
+    const written = this.overlay.write(offset, data);
+    this.size = Math.max(this.size, written.end);
+    if (isOnGrid || isAtBoundary || written.offset === 0) written.isLoose = false;
+    if (!written.isLoose) return written;
+    // Folding only saves space and requests, so a write does not fail with it.
+    await this.#fold(written).catch(ignore);
+    const held = this.overlay.dirtyAt(offset) as Dirty;
+    if (held.bytes.length >= BLOCK_BYTES) held.isLoose = false;
+    return held;
+  }
+
+  /** Format 1 rewrites the whole of each cell of the grid that a write touches. */
+  async #loadCells(offset: number, end: number): Promise<void> {
+    for (const cell of new Set([cellStart(offset), cellStart(end - 1)])) {
+      const from = this.overlay.dirtyAt(cell)?.end ?? cell;
+      const filled = Math.max(offset, Math.min(this.size, cell + BLOCK_BYTES));
+      if (from < filled && (from < offset || end < filled)) await this.#load(from, filled);
     }
-    return hashes;
   }
 
-  async #seal(context: WriteContext, start: number, bytes: Uint8Array, hash?: Uint8Array): Promise<void> {
-    this.#sealed.set(start, isAllZero(bytes) ? undefined : await context.storeChunk(bytes, hash));
-    this.#dropCell(start);
+  async #fold(written: Dirty): Promise<void> {
+    const [lowest, highest] = [Math.max(0, written.offset - GROUP_REACH), written.end + GROUP_REACH];
+    const group = groupOf(written, await this.piecesIn(lowest, highest));
+    const [first, last] = [group[0], group[group.length - 1]];
+    const start = first.ref ? first.offset : Math.max(lowest, first.offset);
+    if (group.length > 1 && isWorthFolding(group)) {
+      (await this.#load(start, last.ref ? last.end : Math.min(highest, last.end))).isLoose = false;
+    } else if (first === written) written.isLoose = false;
+    else if (hasGrownByAChunk(group, written)) {
+      // Going on from the last boundary gives the chunks that one long write would have given.
+      const isAppending = last === written || start >= this.#streak.offset;
+      (isAppending ? await this.#load(start, written.offset) : written).isLoose = false;
+    }
   }
 
-  #dropCell(start: number): void {
-    this.dirtyBytes -= this.#dirty.get(start)?.buffer.length ?? 0;
-    this.#dirty.delete(start);
+  /** Makes a range dirty as it is. Beyond the file's end it is zeros. */
+  async #load(start: number, end: number): Promise<Dirty> {
+    const bytes = new Uint8Array(end - start);
+    let at = 0;
+    for (const piece of await this.readPieces(start, end - start)) {
+      bytes.set(piece, at);
+      at += piece.length;
+    }
+    return this.overlay.write(start, bytes);
   }
 
-  /** Seals cells, oldest first, until they take at most this much memory. */
-  async sealDownTo(context: WriteContext, bytes: number): Promise<void> {
-    for (const [start, cell] of this.#dirty) {
-      if (this.dirtyBytes <= bytes && bytes > 0) return;
-      await this.#seal(context, start, cell.buffer.subarray(0, cell.length));
+  /** Gives the offset up to which it has sealed. */
+  async #seal(context: WriteContext, run: Run, mayGrow: boolean, keeps = false): Promise<number> {
+    const cuts = await this.#cutter.cut(context, run, mayGrow);
+    for (const { offset, end, bytes, hash } of cuts) {
+      const ref = bytes && (await context.storeChunk(bytes, await hash));
+      if (ref && keeps) this.trees.blocks.remember(ref, bytes);
+      this.overlay.set({ offset, end, ref });
+      this.size = Math.max(this.size, end);
+    }
+    return cuts.at(-1)?.end ?? run.offset;
+  }
+
+  /** With `isOpen`, what the next write may be folded with stays in the cache. */
+  async sealAll(context: WriteContext, isOpen = true): Promise<void> {
+    for (const { offset, end, bytes, isLoose } of this.overlay.pieces.filter(isDirty)) {
+      const keeps = isOpen && end === this.#streak.end;
+      if (isLoose && context.format() === 2 && bytes.length <= BLOCK_BYTES) {
+        const ref = await context.storeChunk(bytes);
+        if (keeps) this.trees.blocks.remember(ref, bytes);
+        this.overlay.set({ offset, end, ref: { ...ref, isLoose } });
+      } else await this.#seal(context, { offset, end, from: (at) => bytes.subarray(at - offset) }, false, keeps);
     }
   }
 
   async truncate(size: number): Promise<void> {
-    await this.#unpack();
-    if (size < this.size) {
-      if (size > 0 && this.#storedEnd > 0)
-        await requireListed(this.#context.trees, this.#stored, size, this.size);
-      const start = cellStart(size);
-      if (size > start) {
-        const cell = await this.#cell(start, 0);
-        cell.buffer.fill(0, size - start);
-        cell.length = Math.min(cell.length, size - start);
+    this.#unpack();
+    if (size === 0) this.#reset({ size });
+    else if (size < this.size) {
+      await requireListed(this.trees, this.stored, size, this.size);
+      // A chunk that is cut is stored again, so that the rest of it is gone.
+      const [cut] = await this.piecesIn(size - 1, size);
+      if (size <= INLINE_BYTES) (await this.#load(0, size)).isLoose = false;
+      else if (cut?.ref && cut.end > size) {
+        const kept = await this.#load(cut.offset, size);
+        if (!cut.ref.isLoose) kept.isLoose = false;
       }
-      const end = size > start ? start + BLOCK_BYTES : start;
-      this.#storedEnd = Math.min(this.#storedEnd, end);
-      for (const offset of this.#dirty.keys()) if (offset >= end) this.#dropCell(offset);
-      for (const offset of this.#sealed.keys()) if (offset >= end) this.#sealed.delete(offset);
+      this.overlay.set({ offset: size, end: Infinity });
     }
     this.size = size;
   }
 
-  /** Enters the sealed chunks in the file's chunk list. */
-  async #list(): Promise<void> {
-    const { trees } = this.#context;
-    const kept = this.#storedEnd > 0 ? this.#stored : { size: 0 };
+  /** Enters the sealed pieces in the file's list of chunks. */
+  async #list(mayShrinkNodes = false): Promise<void> {
+    const { trees, stored } = this;
+    const [sealed, dirty] = [0, 1].map(() => new Overlay(trees.blocks.platform.allocate));
+    for (const piece of this.overlay.pieces) (isDirty(piece) ? dirty : sealed).set(piece);
     const changes = new Map<number, Ref | undefined>();
-    if (this.#storedEnd < Infinity) {
-      for await (const { offset } of chunksIn(trees, kept, this.#storedEnd)) changes.set(offset, undefined);
+    for (const { offset, end } of stored.chunks || stored.tree ? sealed.pieces : []) {
+      for await (const chunk of chunksIn(trees, stored, offset, end)) {
+        changes.set(chunk.offset, undefined);
+        for (const gap of sealed.within(chunk.offset, chunk.end).gaps) {
+          const left = clipped(chunk, gap.offset, gap.end);
+          changes.set(left.offset, left.ref);
+        }
+      }
     }
-    for (const [offset, ref] of this.#sealed) changes.set(offset, ref);
-    this.#reset({ ...(await withChunks(trees, kept, changes)), size: this.size });
+    for (const { offset, ref } of sealed.pieces) if (ref) changes.set(offset, ref);
+    const nodeBytes = mayShrinkNodes && stored.tree && changes.size <= FEW_CHANGES ? SMALL_NODE_BYTES : undefined;
+    this.stored = dataOf({ ...(await withChunks(trees, stored, changes, nodeBytes)), size: this.size });
+    this.overlay = dirty;
   }
 
   #reset(data: FileData): void {
-    this.#stored = dataOf(data);
-    this.#storedEnd = Infinity;
-    this.#sealed.clear();
-    this.#ahead.clear();
+    this.stored = dataOf(data);
+    this.overlay = new Overlay(this.trees.blocks.platform.allocate);
   }
 
   /** Seals what is left, and gives what the file's entry should hold. */
-  async finish(context: WriteContext): Promise<FileData> {
-    const first = this.#dirty.get(0);
-    if (first && this.size <= INLINE_BYTES) {
-      this.#reset({
-        size: this.size,
-        inline: first.length > 0 ? first.buffer.slice(0, first.length) : undefined,
-      });
-      this.#dropCell(0);
-    } else if (!this.#stored.inline) {
-      await this.sealDownTo(context, 0);
-      await this.#list();
+  async finish(context: WriteContext, isOpen = false): Promise<FileData> {
+    const { size } = this;
+    const pieces = size <= INLINE_BYTES && this.overlay.dirtyCount > 0 ? await this.piecesIn(0, size) : [];
+    if (pieces.length > 0 && pieces.every(isDirty)) {
+      this.#reset({ size, inline: copyOf(await this.read(0, pieces[pieces.length - 1].end)) });
+    } else if (!this.stored.inline) {
+      await this.sealAll(context, isOpen);
+      await this.#list(context.format() === 2);
     }
-    return this.#stored;
+    return this.stored;
   }
 }

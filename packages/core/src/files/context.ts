@@ -4,6 +4,7 @@ import type { Ref } from '../blocks/ref.ts';
 import { isWellFormed } from '../byte-names.ts';
 import type { Dot } from '../dot.ts';
 import { FfsError, hasCode, needsFormat2, refusal } from '../errors.ts';
+import type { Chunker } from './chunker.ts';
 
 /** What reading files needs from the volume. */
 export interface ReadContext {
@@ -26,6 +27,9 @@ export interface WriteContext extends ReadContext {
   requireWritable(path: string): void;
   /** Waits until this many more bytes may be written. Must not be called with a lock held. */
   room(bytes: number): Promise<void>;
+  chunker(): Chunker;
+  /** Whether a block with this hash is known to be stored. */
+  hasChunk(hash: Uint8Array): Promise<boolean>;
   /** With `verify`, a stored block is reused only if it can be read. */
   storeChunk(plain: Uint8Array, knownHash?: Uint8Array, verify?: boolean): Promise<Ref>;
 }
@@ -62,6 +66,8 @@ export function readOnlyContext({ trees, readaheadBytes }: ReadContext, reason: 
     device: () => undefined,
     key: () => refuse(),
     room: () => refuse(),
+    chunker: refuse,
+    hasChunk: () => refuse(),
     storeChunk: () => refuse(),
   };
 }

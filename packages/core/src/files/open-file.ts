@@ -61,13 +61,13 @@ export class OpenFile {
   }
 
   freeMemory(): Promise<void> {
-    return this.#changes.run(() => this.content.sealDownTo(this.#context, 0));
+    return this.#changes.run(() => this.content.sealAll(this.#context));
   }
 
   /** The entry that the tree should now have. The file counts as unchanged from here on. */
   takeEntry(): Promise<Entry> {
     return this.#changes.run(async () => {
-      const data = await this.content.finish(this.#context);
+      const data = await this.content.finish(this.#context, this.handles > 0);
       Object.assign(this.entry, data, { dot: this.#context.dot(), placed: undefined });
       this.isChanged = false;
       return { ...this.entry };

@@ -3,7 +3,7 @@ import { ignore } from '../async.ts';
 import { BLOCK_BYTES } from '../blocks/ref.ts';
 import { MIB } from '../bytes.ts';
 import { LONGEST_REQUEST } from '../images/span-cache.ts';
-import type { FileContent } from './content.ts';
+import type { ContentView } from './content-view.ts';
 
 /** A kernel sends the reads of one long run slightly out of order. */
 const REORDERING = MIB;
@@ -16,14 +16,14 @@ const OPENING_STEP = MIB;
 
 /** Watches one reader's offsets, and downloads ahead of it for as long as they run on. */
 export class Readahead {
-  readonly #content: FileContent;
+  readonly #content: ContentView;
   readonly #mostBytes: number;
   #runStart = 0;
   #next = 0;
   #fetchedTo = 0;
   #openedTo = 0;
 
-  constructor(content: FileContent, mostBytes: number) {
+  constructor(content: ContentView, mostBytes: number) {
     this.#content = content;
     this.#mostBytes = mostBytes;
   }
@@ -50,7 +50,7 @@ export class Readahead {
   /** Call after `before`. Only what is being downloaded anyway is opened. */
   openAhead(): void {
     if (this.#next - this.#runStart < OPENING_STEP || this.#openedTo - this.#next >= OPENING_STEP) return;
-    const from = Math.max(this.#openedTo, Math.ceil(this.#next / BLOCK_BYTES) * BLOCK_BYTES);
+    const from = Math.max(this.#openedTo, this.#next);
     const to = Math.min(from + OPENING_STEP, this.#fetchedTo);
     if (to <= from) return;
     this.#openedTo = to;
@@ -59,21 +59,21 @@ export class Readahead {
 }
 
 export async function* streamContent(
-  content: FileContent,
+  content: ContentView,
   range: Partial<ByteRange>,
   readaheadBytes: number,
 ) {
   const end = Math.min(range.end ?? Infinity, content.size);
   const readahead = new Readahead(content, readaheadBytes);
-  const underWay: Promise<Uint8Array>[] = [];
+  const underWay: Promise<Uint8Array[]>[] = [];
   for (let at = range.start ?? 0; at < end || underWay.length > 0; ) {
     while (at < end && underWay.length < PIPELINE) {
-      const stop = Math.min(end, at - (at % BLOCK_BYTES) + BLOCK_BYTES);
+      const stop = Math.min(end, await content.stopAfter(at));
       await readahead.before(at, stop, end);
-      underWay.push(content.read(at, stop - at));
+      underWay.push(content.readPieces(at, stop - at));
       underWay.at(-1)?.catch(ignore);
       at = stop;
     }
-    for (const piece of underWay.splice(0, 1)) yield await piece;
+    for (const pieces of underWay.splice(0, 1)) yield* await pieces;
   }
 }

@@ -1,5 +1,5 @@
 import type { BTrees } from '../blocks/btree.ts';
-import { BLOCK_BYTES } from '../blocks/ref.ts';
+import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { equalBytes, isAllZero } from '../bytes.ts';
 import { ignoring } from '../errors.ts';
 import type { Entry, FileData } from '../tree/entry.ts';
@@ -18,7 +18,7 @@ export async function isIntact(trees: BTrees, entry: Entry): Promise<boolean> {
   return (await hasAll().catch(ignoring('damaged'))) ?? false;
 }
 
-/** Whether `read` gives a file's bytes, going by the hashes of its blocks. */
+/** Whether `read` gives a file's bytes, going by hashes. Only a block that has been written over is downloaded. */
 export async function hasContent(
   trees: BTrees,
   data: FileData,
@@ -34,14 +34,18 @@ export async function hasContent(
     }
     return true;
   };
+  const holds = async (ref: Ref, bytes: Uint8Array) =>
+    ref.part
+      ? equalBytes(bytes, await trees.blocks.readShown(ref))
+      : equalBytes(await trees.blocks.platform.sha256(bytes), ref.hash);
   if (data.inline) {
     position = data.inline.length;
     if (!equalBytes(await read(0, position), data.inline)) return false;
   }
-  for await (const { offset, ref } of chunksIn(trees, data)) {
+  for await (const { offset, end, ref } of chunksIn(trees, data)) {
     if (!(await isHoleUpTo(offset))) return false;
-    if (!equalBytes(await trees.blocks.platform.sha256(await read(offset, ref.size)), ref.hash)) return false;
-    position = offset + ref.size;
+    if (!(await holds(ref, await read(offset, end - offset)))) return false;
+    position = end;
   }
   return isHoleUpTo(data.size);
 }

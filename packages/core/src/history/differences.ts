@@ -4,7 +4,8 @@ import { type BTrees, sameRoot } from '../blocks/btree.ts';
 import { diffTrees } from '../blocks/btree-diff.ts';
 import { toHex } from '../bytes.ts';
 import { statOf } from '../files/attributes.ts';
-import { chunksIn } from '../files/chunks.ts';
+import { haveSameBytes } from '../files/comparison.ts';
+import { ignoring } from '../errors.ts';
 import { pathOf } from '../paths.ts';
 import type { Shown } from '../tree/conflicts.ts';
 import { totalsOf } from '../tree/directory.ts';
@@ -17,16 +18,11 @@ function attributesOf(entry: Entry): string {
   return JSON.stringify([entry.mode, entry.uid, entry.gid, isDirectory(entry) || entry.mtime, xattrs]);
 }
 
-/** Equal bytes may have been stored twice, under different keys. */
+/** Equal bytes may have been stored twice, under different keys, or cut into different chunks. */
 async function sameBytes(trees: BTrees, a: Entry, b: Entry): Promise<boolean> {
-  if (!sameContent({ ...a, tree: undefined }, { ...b, tree: undefined })) return false;
-  if (sameRoot(a.tree, b.tree)) return true;
-  const theirs = chunksIn(trees, b);
-  for await (const { offset, ref } of chunksIn(trees, a)) {
-    const { value } = await theirs.next();
-    if (value?.offset !== offset || !sameRoot(value.ref, ref)) return false;
-  }
-  return (await theirs.next()).done === true;
+  if (sameContent(a, b)) return true;
+  if (a.kind !== 'file' || a.size === 0 || a.size !== b.size) return false;
+  return (await haveSameBytes(trees, a, b).catch(ignoring('damaged'))) ?? false;
 }
 
 /** Names one version of a file, whatever its path. A folder has only one. */

@@ -71,6 +71,7 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       ...state,
       ...(isBlank && !state.settings.predecessor ? copy : await merged(draft, copy)),
       seen: await mergeClocks(trees, state.seen, copy.seen),
+      chunkKey: formatOf(source.state) === 2 ? source.context.chunker().key : state.chunkKey,
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),
       dating: (time > state.time ? source.state : state).dating,

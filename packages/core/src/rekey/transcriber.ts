@@ -1,7 +1,7 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { childOf, type Item, type Root } from '../blocks/btree.ts';
-import { addressOf, type Ref, refCodec } from '../blocks/ref.ts';
+import { addressOf, movedTo, type Ref, refCodec } from '../blocks/ref.ts';
 import { encode } from '../encoding/codec.ts';
 import type { JobEngine, StateReader } from '../engine/engine.ts';
 import { throwIfCancelled } from '../errors.ts';
@@ -116,7 +116,7 @@ export class Transcriber {
         this.#done = Math.min(this.#done + ref.length, this.#total);
         this.#task.onProgress?.({ step: 'Copying under new keys', done: this.#done, total: this.#total });
       }
-      copies.push(copy);
+      copies.push(movedTo(copy, ref));
     }
     return copies;
   }

@@ -1,6 +1,6 @@
 import type { Attributes, FileKind, Special } from '../api/files.ts';
 import { sameRoot } from '../blocks/btree.ts';
-import { type Ref, refCodec } from '../blocks/ref.ts';
+import { type Ref, refCodec, sameChunk } from '../blocks/ref.ts';
 import { EMPTY, equalBytes } from '../bytes.ts';
 import { isDeviceName } from '../device-name.ts';
 import { type Dot, dotCodec } from '../dot.ts';
@@ -45,6 +45,10 @@ export interface FileData {
   chunks?: Chunk[];
   /** For a folder, the tree of its entries. */
   tree?: Ref;
+  /** Where the tree takes over from the list, if that is within the first MiB. */
+  treeFrom?: number;
+  /** How many of its bytes, or of those below a folder, are in chunks that show only a part of their block. */
+  partBytes?: number;
 }
 
 /** One version of what a name stands for. A `link` stands for the entry that the link table has under its id. */
@@ -111,6 +115,8 @@ export const entryCodec = record<Entry>({
   thumbnail: [18, refCodec, 'optional'],
   totals: [19, tuple<Totals>({ files: uint, directories: uint, conflicts: uint, links: uint }), 'optional'],
   names: [20, uint, 'optional'],
+  treeFrom: [21, fileOffset, 'optional'],
+  partBytes: [22, uint, 'optional'],
   special: [
     25,
     tuple<Special>({ type: oneOf(SPECIAL_TYPES), major: deviceNumber, minor: deviceNumber }),
@@ -130,9 +136,9 @@ export function isDirectory(entry: Entry): boolean {
   return entry.kind === 'directory';
 }
 
-/** All four fields, so that spreading it over an entry replaces the entry's data. */
-export function dataOf({ size, inline, chunks, tree }: FileData): FileData {
-  return { size, inline, chunks, tree };
+/** Every field, so that spreading it over an entry replaces the entry's data. */
+export function dataOf({ size, inline, chunks, tree, treeFrom, partBytes }: FileData): FileData {
+  return { size, inline, chunks, tree, treeFrom, partBytes };
 }
 
 export function mediaOf({ media, mtime }: Entry) {
@@ -151,7 +157,7 @@ export function sameContent(a: Entry, b: Entry): boolean {
     equalBytes(a.inline ?? EMPTY, b.inline ?? EMPTY) &&
     sameRoot(a.tree, b.tree) &&
     ours.length === theirs.length &&
-    ours.every((chunk, i) => chunk.offset === theirs[i].offset && sameRoot(chunk.ref, theirs[i].ref))
+    ours.every((chunk, i) => chunk.offset === theirs[i].offset && sameChunk(chunk.ref, theirs[i].ref))
   );
 }
 

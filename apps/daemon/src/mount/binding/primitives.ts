@@ -12,8 +12,8 @@ type Bytes = Uint8Array;
 export interface Primitives {
   hashInto: Step<[data: Bytes, hash: Bytes]>;
   sealInto: Step<[key: Bytes, nonce: Bytes, plain: Bytes, sealed: Bytes]>;
-  /** Fails unless the tag is right and the plaintext has this hash. */
-  openInto: Step<[key: Bytes, nonce: Bytes, sealed: Bytes, plain: Bytes, hash: Bytes]>;
+  /** Fails unless the tag is right and the start of the plaintext that is `kept` has this hash. */
+  openInto: Step<[key: Bytes, nonce: Bytes, sealed: Bytes, plain: Bytes, hash: Bytes, kept: Bytes]>;
   gmacInto: Step<[key: Bytes, nonce: Bytes, tag: Bytes, ...pieces: Bytes[]]>;
   /** The sum is in the processor's byte order. */
   crc32Into: Step<[data: Bytes, sum: Bytes]>;
@@ -38,10 +38,11 @@ export function withPrimitives(base: Platform, native: Primitives | undefined): 
       const sealed = base.allocate(plain.length + TAG_BYTES);
       return native.sealInto(false, [key, nonce, plain, sealed]) ? [sealed] : base.encrypt(key, nonce, plain);
     },
-    async decryptIfHashIs(hash, key, nonce, sealed) {
+    async decryptIfHashIs(hash, key, nonce, sealed, size) {
       const plain = base.allocate(Math.max(0, sealed.length - TAG_BYTES));
-      const done = await native.openInto(plain.length >= WORTH_A_THREAD, [key, nonce, sealed, plain, hash]);
-      return done ? plain : undefined;
+      const kept = plain.subarray(0, size);
+      const done = await native.openInto(plain.length >= WORTH_A_THREAD, [key, nonce, sealed, plain, hash, kept]);
+      return done ? kept : undefined;
     },
     async gmac(key, nonce, pieces) {
       const tag = Buffer.alloc(TAG_BYTES);

@@ -72,13 +72,13 @@ static bool seal_step(const bytes *arrays, size_t count) {
 }
 
 static bool open_step(const bytes *arrays, size_t count) {
-  if (count != 5) return false;
-  bytes sealed = arrays[2], plain = arrays[3], expected = arrays[4];
+  if (count != 6) return false;
+  bytes sealed = arrays[2], plain = arrays[3], expected = arrays[4], kept = arrays[5];
   unsigned char hash[HASH_BYTES];
   return sealed.length == plain.length + TAG_BYTES && expected.length == HASH_BYTES &&
          start_gcm(false, arrays[0], arrays[1]) && run_gcm(sealed.at, plain.at, plain.length) &&
          EVP_CIPHER_CTX_ctrl(gcm, EVP_CTRL_GCM_SET_TAG, TAG_BYTES, sealed.at + plain.length) > 0 &&
-         end_gcm() && run_sha256(plain, (bytes) { hash, HASH_BYTES }) &&
+         end_gcm() && run_sha256(kept, (bytes) { hash, HASH_BYTES }) &&
          CRYPTO_memcmp(hash, expected.at, HASH_BYTES) == 0;
 }
 

@@ -1,0 +1,89 @@
+import { ignore, toArray } from '../async.ts';
+import { addressOf, BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
+import { concat, copyOf } from '../bytes.ts';
+import { damage } from '../errors.ts';
+import { dataOf, type FileData } from '../tree/entry.ts';
+import { chunksIn, listedChunksIn } from './chunks.ts';
+import type { ReadContext } from './context.ts';
+import { clipped, Overlay, type Piece } from './overlay.ts';
+
+/** The reading half of a file's bytes: its stored chunks, and the changes that lie over them. */
+export class ContentView {
+  size: number;
+  protected stored: FileData;
+  protected overlay: Overlay;
+  protected readonly trees: ReadContext['trees'];
+
+  constructor({ trees }: ReadContext, data: FileData) {
+    this.trees = trees;
+    this.stored = dataOf(data);
+    this.size = data.size;
+    this.overlay = new Overlay(trees.blocks.platform.allocate);
+  }
+
+  async read(start: number, length: number): Promise<Uint8Array> {
+    return concat(await this.readPieces(start, length), this.trees.blocks.platform.allocate);
+  }
+
+  async readPieces(start: number, length: number): Promise<Uint8Array[]> {
+    const end = Math.min(this.size, start + length);
+    if (end <= start) return [];
+    // Copied before anything is awaited, since later writes use the same memory.
+    const keep = (piece: Piece) => {
+      const part = clipped(piece, start, end);
+      return part.bytes ? { ...part, bytes: copyOf(part.bytes) } : part;
+    };
+    const reads: (Uint8Array | Promise<Uint8Array>)[] = [];
+    let filled = start;
+    const pieces = (await this.piecesIn(start, end, keep)).map((piece) => clipped(piece, start, end));
+    if (pieces.some((piece, i) => i > 0 && piece.offset < pieces[i - 1].end))
+      throw damage('A stored file has chunks that overlap.');
+    for (const piece of pieces) {
+      if (piece.offset > filled) reads.push(new Uint8Array(piece.offset - filled));
+      reads.push(piece.bytes ?? this.trees.blocks.readShown(piece.ref as Ref));
+      filled = piece.end;
+    }
+    if (end > filled) reads.push(new Uint8Array(end - filled));
+    return Promise.all(reads);
+  }
+
+  /** The pieces that overlap a range, in order and without the holes, as they are at the time of the call. */
+  protected async piecesIn(start: number, end: number, keep = (piece: Piece) => piece): Promise<Piece[]> {
+    const { stored } = this;
+    const { pieces: changed, gaps } = this.overlay.within(start, end);
+    const pieces = changed.filter(({ ref, bytes }) => ref || bytes).map(keep);
+    const { inline } = stored;
+    if (inline && inline.length > start) return [{ offset: 0, end: inline.length, bytes: inline }];
+    for (const gap of gaps) {
+      const [from, to] = [Math.max(start, gap.offset), Math.min(end, gap.end)];
+      const chunks = stored.tree
+        ? await toArray(chunksIn(this.trees, stored, from, to))
+        : listedChunksIn(stored, from, to);
+      for (const chunk of chunks) pieces.push(clipped(chunk, gap.offset, gap.end));
+    }
+    return changed.length > 0 ? pieces.sort((a, b) => a.offset - b.offset) : pieces;
+  }
+
+  /** Where a read of up to a block from `start` should end, so that it splits no chunk. */
+  async stopAfter(start: number): Promise<number> {
+    const most = start + BLOCK_BYTES;
+    const pieces = await this.piecesIn(start, most).catch(() => []);
+    const split = pieces.find(({ offset, end }) => offset > start && end > most);
+    return split?.offset ?? most;
+  }
+
+  /** Starts the downloads that reading this range will need. A failure is left for the read to report. */
+  async prefetch(start: number, end: number): Promise<void> {
+    await this.trees.blocks.reader.prefetch(await this.#blocksIn(start, end)).catch(ignore);
+  }
+
+  /** Starts to decrypt and verify the blocks of this range. */
+  async openAhead(start: number, end: number): Promise<void> {
+    for (const ref of await this.#blocksIn(start, end)) this.trees.blocks.openAhead(ref);
+  }
+
+  async #blocksIn(start: number, end: number): Promise<Ref[]> {
+    const chunks = await toArray(chunksIn(this.trees, this.stored, start, end)).catch(() => []);
+    return [...new Map(chunks.map(({ ref }) => [addressOf(ref), ref])).values()];
+  }
+}
