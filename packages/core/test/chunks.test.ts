@@ -147,7 +147,7 @@ describe('format 1', () => {
 
   it('is not stored again after an upgrade, however it is written', async () => {
     const { test, content } = await written();
-    await test.volume.upgrade?.();
+    await test.volume.upkeep.upgrade();
     const volume = await test.open({ journal: new MemoryJournal() });
     const again = async () => {
       await volume.writeFile('/file', content);
@@ -162,13 +162,13 @@ describe('format 1', () => {
   it('shows no difference from the same bytes in other chunks', async () => {
     const { test, content } = await written();
     const { volume } = test;
-    await volume.history.snapshot('before');
-    await volume.upgrade?.();
+    await volume.history.createSnapshot('before');
+    await volume.upkeep.upgrade();
     const handle = await volume.open('/file');
     const changeAfter = async (bytes: Uint8Array) => {
       await handle.write(4 * MIB - 5000, bytes);
       await volume.commit();
-      return (await toArray(volume.history.differences({ snapshot: 'before' }))).map(({ change }) => change);
+      return (await toArray(volume.history.diff({ snapshot: 'before' }))).map(({ change }) => change);
     };
     expect(await changeAfter(text('other'))).toEqual(['changed']);
     expect(await changeAfter(content.subarray(4 * MIB - 5000, 4 * MIB - 4000))).toEqual(['attributes']);

@@ -128,6 +128,7 @@ export class Replica implements HeadSource {
         await this.outbox.room();
         await this.index.prepare(bytes);
       },
+      drain: () => this.outbox.drain(),
       chunker: () => {
         const { chunkKey } = this.state;
         if (!this.#chunker || (chunkKey && !equalBytes(chunkKey, this.#chunker.key)))

@@ -27,6 +27,8 @@ export interface WriteContext extends ReadContext {
   requireWritable(path: string): void;
   /** Waits until this many more bytes may be written. Must not be called with a lock held. */
   room(bytes: number): Promise<void>;
+  /** Waits until the images that are still to be uploaded fit in memory. A lock may be held. */
+  drain(): Promise<void>;
   chunker(): Chunker;
   /** Whether a block with this hash is known to be stored. */
   hasChunk(hash: Uint8Array): Promise<boolean>;
@@ -66,6 +68,7 @@ export function readOnlyContext({ trees, readaheadBytes }: ReadContext, reason: 
     device: () => undefined,
     key: () => refuse(),
     room: () => refuse(),
+    drain: () => refuse(),
     chunker: refuse,
     hasChunk: () => refuse(),
     storeChunk: () => refuse(),

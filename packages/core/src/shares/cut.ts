@@ -12,6 +12,7 @@ import { withChildren } from '../tree/directory.ts';
 import { type Entry, isDirectory, restamped } from '../tree/entry.ts';
 import type { LinkName } from '../tree/folder.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
+import { dropHiddenBytes } from './hidden-bytes.ts';
 
 type Redaction = NonNullable<ShareOptions['redact']>[number];
 
@@ -100,7 +101,7 @@ export async function cutShare(
   context: WriteContext,
   source: Tree,
   shared: string[],
-  options: Pick<ShareOptions, 'exclude' | 'redact'> = {},
+  options: Pick<ShareOptions, 'exclude' | 'redact' | 'follow'> = {},
 ): Promise<Entry | undefined> {
   const { trees } = context;
   const shown = await new WorkingTree(trees, source).find(shared);
@@ -129,5 +130,6 @@ export async function cutShare(
     if (isLeftOut) await name.folder.replaceLink(name, []);
   }
   for (const name of linkNames) await flatten(tree, name);
+  await dropHiddenBytes(context, tree.root, options.follow ?? false);
   return tree.root.write(context.dot());
 }

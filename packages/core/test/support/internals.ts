@@ -2,6 +2,10 @@ import type { OpenOptions } from '../../src/api/options.ts';
 import type { Store } from '../../src/api/store.ts';
 import { toArray } from '../../src/async.ts';
 import type { Environment } from '../../src/commits/environment.ts';
+import { toArray } from '../../src/async.ts';
+import { chunksIn } from '../../src/files/chunks.ts';
+import { splitPath } from '../../src/paths.ts';
+import { WorkingTree } from '../../src/tree/working-tree.ts';
 import { Replica } from '../../src/commits/replica.ts';
 import { parseRecoveryKey } from '../../src/crypto/passwords.ts';
 import { Writer } from '../../src/engine/writer.ts';
@@ -50,6 +54,14 @@ export async function writerOn(store: Store, volume: Native): Promise<Writer> {
 async function writerIn(environment: Environment, options: OpenOptions): Promise<Writer> {
   await environment.catalog.refresh('full');
   return Writer.open(environment, options, updateShareImages);
+}
+
+/** The chunks of a file as it is stored. */
+export async function chunksOf(test: TestVolume, path: string) {
+  const { trees, state } = await engineOf(test, { readOnly: true });
+  const shown = await new WorkingTree(trees, state).find(splitPath(path));
+  if (!shown) throw new Error(`${path} is not stored.`);
+  return toArray(chunksIn(trees, shown.entry));
 }
 
 /** The store's files of these kinds, oldest first. */

@@ -12,6 +12,7 @@ import type {
 import { createVolume, joinPath, openVolume } from '../../src/index.ts';
 import { testPlatform } from './index.ts';
 import { MemoryStore } from './memory-store.ts';
+import { Random } from './random.ts';
 
 export const PASSWORD = 'a password for tests';
 
@@ -59,13 +60,14 @@ export async function volumeIn<S extends MemoryStore>(
   store: S,
   settings?: Partial<Settings>,
   formatVersion?: FormatVersion,
+  platform = testPlatform,
 ): Promise<TestVolume<S>> {
   const warnings: string[] = [];
   const options = { platform: testPlatform, onWarning: (message: string) => warnings.push(message) };
   return {
     store,
     warnings,
-    volume: (await createVolume(store, PASSWORD, { ...options, settings, formatVersion })) as Native,
+    volume: (await createVolume(store, PASSWORD, { ...options, platform, settings, formatVersion })) as Native,
     open: ({ password = PASSWORD, ...more } = {}) =>
       openVolume(store, { password }, { ...options, ...more }) as Promise<Native>,
     openShare: (shareToken, password) => openVolume(store, { shareToken, password }, options),
@@ -74,6 +76,13 @@ export async function volumeIn<S extends MemoryStore>(
 
 export function newVolume(settings?: Partial<Settings>, traits?: Partial<StoreTraits>): Promise<TestVolume> {
   return volumeIn(new MemoryStore(traits), settings);
+}
+
+/** One whose keys, and so the boundaries of its chunks, follow from a seed. */
+export function seededVolume(seed: string | number, format?: FormatVersion, settings?: Partial<Settings>) {
+  const random = new Random(`keys ${seed}`);
+  const platform = { ...testPlatform, randomBytes: (length: number) => random.bytes(length) };
+  return volumeIn(new MemoryStore(), settings, format, platform);
 }
 
 /** Writes each content to one path from a device of its own, so that all but one become conflict copies. */
