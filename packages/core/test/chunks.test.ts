@@ -26,7 +26,10 @@ function withInsertions(bytes: Uint8Array, offsets: number[]): Uint8Array {
   return Buffer.concat(ends.flatMap((end, i) => [bytes.subarray(ends[i - 1], end), text('inserted')]));
 }
 
-async function uploadedBy({ store, volume }: Pick<TestVolume, 'store' | 'volume'>, work: () => Promise<unknown>) {
+async function uploadedBy(
+  { store, volume }: Pick<TestVolume, 'store' | 'volume'>,
+  work: () => Promise<unknown>,
+) {
   const before = store.counts.bytesUp;
   await work();
   await volume.commit();
@@ -55,7 +58,7 @@ describe('the chunker', () => {
   const noise = new Random('noise').bytes(8 * MIB).map((byte) => byte || 1);
 
   it('keeps its boundaries, since other ones would store every file again', () => {
-    expect(lengthsOf('key', noise).slice(0, 4)).toEqual([]);
+    expect(lengthsOf('key', noise).slice(0, 4)).toEqual([157_505, 167_817, 176_507, 138_334]);
   });
 
   it('gives chunks of about 160 KiB, and others under another key', () => {
@@ -72,21 +75,26 @@ describe('content-defined chunks', () => {
     { most: 20_000, syncs: 1 },
     { most: 400_000, syncs: 1 },
     { most: 70_000, syncs: 3 },
-  ])('are those of writeFile for writes of up to $most bytes, synced every $syncs', async ({ most, syncs }) => {
-    const test = await seededVolume('same');
-    const content = patchy('same', 5 * MIB);
-    const random = new Random(most);
-    const volume = await test.open({ journal: new MemoryJournal() });
-    await copyIn(volume, '/copied', content, () => 1 + random.below(most), syncs);
-    await volume.writeFile('/whole', content);
-    await volume.commit();
-    // What was synced at the very end is still in pieces.
-    const settled = syncs ? content.length - 2 * BLOCK_BYTES : Infinity;
-    const layout = async (path: string) =>
-      (await chunksOf(test, path)).filter(({ offset }) => offset < settled).map(({ offset, end }) => [offset, end]);
-    expect(await layout('/copied')).toEqual(await layout('/whole'));
-    expect(sha256(await bytesOf(await test.open(), '/copied'))).toBe(sha256(content));
-  });
+  ])(
+    'are those of writeFile for writes of up to $most bytes, synced every $syncs',
+    async ({ most, syncs }) => {
+      const test = await seededVolume('same');
+      const content = patchy('same', 5 * MIB);
+      const random = new Random(most);
+      const volume = await test.open({ journal: new MemoryJournal() });
+      await copyIn(volume, '/copied', content, () => 1 + random.below(most), syncs);
+      await volume.writeFile('/whole', content);
+      await volume.commit();
+      // What was synced at the very end is still in pieces.
+      const settled = syncs ? content.length - 2 * BLOCK_BYTES : Infinity;
+      const layout = async (path: string) =>
+        (await chunksOf(test, path))
+          .filter(({ offset }) => offset < settled)
+          .map(({ offset, end }) => [offset, end]);
+      expect(await layout('/copied')).toEqual(await layout('/whole'));
+      expect(sha256(await bytesOf(await test.open(), '/copied'))).toBe(sha256(content));
+    },
+  );
 
   it('are the same whether zeros are written or skipped', async () => {
     const test = await seededVolume('zeros');
@@ -107,8 +115,13 @@ describe('content-defined chunks', () => {
     expect(await uploadedBy(test, () => test.volume.writeFile('/file', content))).toBeLessThan(16.5 * MIB);
     const other = { ...test, volume: await test.open() };
     const once = withInsertions(content, [1000]);
-    expect(await uploadedBy(other, () => copyIn(other.volume, '/once', once, () => 128 * KIB))).toBeLessThan(600_000);
-    const often = withInsertions(content, [1, 2, 3, 5, 7, 8, 10, 11, 13, 14].map((n) => n * MIB));
+    expect(await uploadedBy(other, () => copyIn(other.volume, '/once', once, () => 128 * KIB))).toBeLessThan(
+      600_000,
+    );
+    const often = withInsertions(
+      content,
+      [1, 2, 3, 5, 7, 8, 10, 11, 13, 14].map((n) => n * MIB),
+    );
     expect(await uploadedBy(other, () => other.volume.writeFile('/file', often))).toBeLessThan(3 * MIB);
     expect(sha256(await bytesOf(await test.open(), '/file'))).toBe(sha256(often));
   });
@@ -120,13 +133,18 @@ describe('content-defined chunks', () => {
     await test.volume.keys.rekey('second');
     await (await test.open({ password: 'second' })).keys.rekey('third');
     const volume = await test.open({ password: 'third' });
-    expect(await uploadedBy({ ...test, volume }, () => volume.writeFile('/copy', content))).toBeLessThan(30 * KIB);
+    expect(await uploadedBy({ ...test, volume }, () => volume.writeFile('/copy', content))).toBeLessThan(
+      30 * KIB,
+    );
   });
 
   it('are padded to classes, by 3% at most', async () => {
     const test = await newVolume();
     const content = new Random('padding').bytes(3 * MIB);
-    await test.volume.writeFile('/file', content.map((byte, i) => (i < MIB ? byte | 0xf0 : byte)));
+    await test.volume.writeFile(
+      '/file',
+      content.map((byte, i) => (i < MIB ? byte | 0xf0 : byte)),
+    );
     await test.volume.commit();
     const chunks = await chunksOf(test, '/file');
     expect(new Set(chunks.map(({ ref }) => ref.codec))).toEqual(new Set([2, 3]));
@@ -156,7 +174,9 @@ describe('format 1', () => {
     expect(await uploadedBy({ ...test, volume }, again)).toBeLessThan(30 * KIB);
     await copyIn(volume, '/synced', content, () => 300_000, 1);
     await volume.commit();
-    expect((await chunksOf(test, '/synced')).slice(0, -2)).toEqual((await chunksOf(test, '/file')).slice(0, -2));
+    expect((await chunksOf(test, '/synced')).slice(0, -2)).toEqual(
+      (await chunksOf(test, '/file')).slice(0, -2),
+    );
   });
 
   it('shows no difference from the same bytes in other chunks', async () => {
@@ -168,7 +188,7 @@ describe('format 1', () => {
     const changeAfter = async (bytes: Uint8Array) => {
       await handle.write(4 * MIB - 5000, bytes);
       await volume.commit();
-      return (await toArray(volume.history.diff({ snapshot: 'before' }))).map(({ change }) => change);
+      return (await toArray(volume.history.diff('before'))).map(({ change }) => change);
     };
     expect(await changeAfter(text('other'))).toEqual(['changed']);
     expect(await changeAfter(content.subarray(4 * MIB - 5000, 4 * MIB - 4000))).toEqual(['attributes']);

@@ -5,7 +5,7 @@ import type { FileHandle, Files, FormatVersion } from '../src/index.ts';
 import { MemoryJournal } from './support/index.ts';
 import { chunksOf } from './support/internals.ts';
 import { Random } from './support/random.ts';
-import { readableWith } from './support/receiver.ts';
+import { allThatOpens } from './support/receiver.ts';
 import { bytesOf, namesIn, seededVolume, sha256, text } from './support/volumes.ts';
 
 const PAGE = 4096;
@@ -24,23 +24,26 @@ async function expectFile(files: Files, content: Uint8Array, path = '/folder/fil
 }
 
 describe('small writes', () => {
-  it.each([{ journal: new MemoryJournal() }, {}])('store under 16 KiB each when synced, and fetch no chunk', async (options) => {
-    const { store, content, open } = await storedFile(24 * MIB);
-    const volume = await open(options);
-    const handle = await volume.open('/folder/file');
-    const [random, writes, before] = [new Random('scattered'), 150, store.storedBytes];
-    store.counts.bytesDown = 0;
-    for (let i = 0; i < writes; i++) {
-      const at = random.below(content.length / PAGE) * PAGE;
-      content.set(random.bytes(PAGE), at);
-      await handle.write(at, content.subarray(at, at + PAGE));
-      await volume.sync();
-    }
-    expect(store.counts.bytesDown).toBeLessThan(2 * MIB);
-    await volume.commit();
-    expect((store.storedBytes - before) / writes).toBeLessThan(16 * KIB);
-    await expectFile(await open(), content);
-  });
+  it.each([{ journal: new MemoryJournal() }, {}])(
+    'store under 16 KiB each when synced, and fetch no chunk',
+    async (options) => {
+      const { store, content, open } = await storedFile(24 * MIB);
+      const volume = await open(options);
+      const handle = await volume.open('/folder/file');
+      const [random, writes, before] = [new Random('scattered'), 150, store.storedBytes];
+      store.counts.bytesDown = 0;
+      for (let i = 0; i < writes; i++) {
+        const at = random.below(content.length / PAGE) * PAGE;
+        content.set(random.bytes(PAGE), at);
+        await handle.write(at, content.subarray(at, at + PAGE));
+        await volume.sync();
+      }
+      expect(store.counts.bytesDown).toBeLessThan(2 * MIB);
+      await volume.commit();
+      expect((store.storedBytes - before) / writes).toBeLessThan(16 * KIB);
+      await expectFile(await open(), content);
+    },
+  );
 
   it('append to a synced log cheaply, and leave it in whole chunks', async () => {
     const test = await storedFile(1000);
@@ -71,7 +74,8 @@ describe('small writes', () => {
 
   it('are stored although the chunk under them cannot be read', async () => {
     const { store, open } = await storedFile(3 * MIB);
-    for (const file of store.files.values()) if (file.bytes.length > 2 * MIB) store.files.delete(file.locator);
+    for (const file of store.files.values())
+      if (file.bytes.length > 2 * MIB) store.files.delete(file.locator);
     const volume = await open();
     const handle = await volume.open('/folder/file');
     for (let i = 0; i < 40; i++) await handle.write(1000 + 100 * i, text('kept'));
@@ -88,7 +92,9 @@ describe('small writes', () => {
       await device.commit();
     }
     await volume.refresh();
-    const copies = await Promise.all((await namesIn(volume, '/folder')).map((name) => bytesOf(volume, `/folder/${name}`)));
+    const copies = await Promise.all(
+      (await namesIn(volume, '/folder')).map((name) => bytesOf(volume, `/folder/${name}`)),
+    );
     const expected = [5000, 5001].map((at) => Buffer.from(content).fill('mark', at, at + 4));
     expect(copies.map(sha256).sort()).toEqual(expected.map(sha256).sort());
   });
@@ -106,7 +112,7 @@ describe('small writes', () => {
       await handle.close();
     }
     const { token } = await volume.shares.create('/folder', { follow });
-    const readable = await readableWith(store, token);
+    const readable = await allThatOpens(store, token);
     expect(readable.includes(content.subarray(5016, 5032))).toBe(true);
     expect(replaced.filter((bytes) => readable.includes(bytes))).toEqual([]);
     for (const path of ['/linked', '/deep/file']) await expectFile(await openShare(token), content, path);
@@ -132,8 +138,21 @@ describe('a file that is changed at random', () => {
 
     somewhere(): number {
       const { random } = this;
-      const near = random.pick([0, 512, this.#size, this.#lastEnd, this.#lastEnd, random.below(12) * BLOCK_BYTES]);
-      const at = random.pick([near, near, near + random.below(7) - 3, near + random.below(80_000) - 40_000, random.below(MOST_BYTES)]);
+      const near = random.pick([
+        0,
+        512,
+        this.#size,
+        this.#lastEnd,
+        this.#lastEnd,
+        random.below(12) * BLOCK_BYTES,
+      ]);
+      const at = random.pick([
+        near,
+        near,
+        near + random.below(7) - 3,
+        near + random.below(80_000) - 40_000,
+        random.below(MOST_BYTES),
+      ]);
       return Math.abs(at) % MOST_BYTES;
     }
 
@@ -154,57 +173,70 @@ describe('a file that is changed at random', () => {
     }
   }
 
-  it.each(SEEDS)('follows a plain array through an upgrade, crashes, collection and a rekey (seed %i)', async (seed) => {
-    const random = new Random(seed);
-    const test = await seededVolume(seed, 1, { retention: { hours: 0, days: 0, months: 0 } });
-    const model = new Model(random);
-    let journal = new MemoryJournal();
-    let volume = await test.open({ journal });
-    let handle = await volume.create('/file');
-    for (let step = 0; step < 260; step++) {
-      if (step === 50) {
-        await volume.commit();
-        // Format 1 has its chunks on the grid, whole and unpadded.
-        for (const { offset, ref } of await chunksOf(test, '/file'))
-          expect([offset % BLOCK_BYTES, ref.codec >> 1, ref.part, ref.isLoose]).toEqual([0, 0, undefined, undefined]);
-        await model.write(handle, PAGE);
-        await volume.upkeep.upgrade();
-      }
-      const choice = random.below(100);
-      if (choice < 65) await model.write(handle, random.pick(SIZES.slice(0, step % 80 < 40 ? undefined : 5)));
-      else if (choice < 70) await model.truncate(handle);
-      else if (choice < 88) await volume.sync();
-      else if (choice < 92) await volume.commit();
-      else {
-        await (choice < 97 ? handle.close() : volume.sync());
-        if (choice >= 97) {
-          const left = journal.copy();
-          journal = new MemoryJournal();
-          volume = await test.open({ journal });
-          await volume.recover(left);
+  it.each(SEEDS)(
+    'follows a plain array through an upgrade, crashes, collection and a rekey (seed %i)',
+    async (seed) => {
+      const random = new Random(seed);
+      const test = await seededVolume(seed, 1, { retention: { hours: 0, days: 0, months: 0 } });
+      const model = new Model(random);
+      let journal = new MemoryJournal();
+      let volume = await test.open({ journal });
+      let handle = await volume.create('/file');
+      for (let step = 0; step < 260; step++) {
+        if (step === 50) {
+          await volume.commit();
+          // Format 1 has its chunks on the grid, whole and unpadded.
+          for (const { offset, ref } of await chunksOf(test, '/file'))
+            expect([offset % BLOCK_BYTES, ref.codec >> 1, ref.part, ref.isLoose]).toEqual([
+              0,
+              0,
+              undefined,
+              undefined,
+            ]);
+          await model.write(handle, PAGE);
+          await volume.upkeep.upgrade();
         }
-        handle = await volume.open('/file');
+        const choice = random.below(100);
+        if (choice < 65)
+          await model.write(handle, random.pick(SIZES.slice(0, step % 80 < 40 ? undefined : 5)));
+        else if (choice < 70) await model.truncate(handle);
+        else if (choice < 88) await volume.sync();
+        else if (choice < 92) await volume.commit();
+        else {
+          await (choice < 97 ? handle.close() : volume.sync());
+          if (choice >= 97) {
+            const left = journal.copy();
+            journal = new MemoryJournal();
+            volume = await test.open({ journal });
+            await volume.recover(left);
+          }
+          handle = await volume.open('/file');
+        }
+        const [at, length] = [model.somewhere(), random.pick(SIZES)];
+        expect(handle.stat().size).toBe(model.content.length);
+        expect(
+          model.content.subarray(at, at + length).equals(await handle.read(at, length)),
+          `step ${step}`,
+        ).toBe(true);
       }
-      const [at, length] = [model.somewhere(), random.pick(SIZES)];
-      expect(handle.stat().size).toBe(model.content.length);
-      expect(model.content.subarray(at, at + length).equals(await handle.read(at, length)), `step ${step}`).toBe(true);
-    }
-    await volume.commit();
-    const { content } = model;
-    const isLike = (bytes: Uint8Array) => volume.hasContent?.('/file', async (at, length) => bytes.subarray(at, at + length));
-    const other = Buffer.from(content);
-    other[random.below(other.length)] ^= 1;
-    expect([await isLike(content), await isLike(other)]).toEqual([true, content.length === 0]);
-    const { token } = await volume.shares.create('/file');
-    await volume.upkeep.collect({ graceMs: 0 });
-    await expectFile(await test.openShare(token), content, '/file');
-    // An edit that only a journal holds has to be mended from the copy under the new keys.
-    await model.write(handle, PAGE);
-    await volume.sync();
-    await (await test.open()).keys.rekey('new');
-    await (await test.open({ password: 'new' })).recover(journal);
-    const renewed = await test.open({ password: 'new' });
-    await expectFile(renewed, model.content, '/file');
-    expect(await renewed.check({ readData: true })).toMatchObject({ ok: true });
-  });
+      await volume.commit();
+      const { content } = model;
+      const isLike = (bytes: Uint8Array) =>
+        volume.hasContent?.('/file', async (at, length) => bytes.subarray(at, at + length));
+      const other = Buffer.from(content);
+      other[random.below(other.length)] ^= 1;
+      expect([await isLike(content), await isLike(other)]).toEqual([true, content.length === 0]);
+      const { token } = await volume.shares.create('/file');
+      await volume.upkeep.collect({ graceMs: 0 });
+      await expectFile(await test.openShare(token), content, '/file');
+      // An edit that only a journal holds has to be mended from the copy under the new keys.
+      await model.write(handle, PAGE);
+      await volume.sync();
+      await (await test.open()).keys.rekey('new');
+      await (await test.open({ password: 'new' })).recover(journal);
+      const renewed = await test.open({ password: 'new' });
+      await expectFile(renewed, model.content, '/file');
+      expect(await renewed.check({ readData: true })).toMatchObject({ ok: true });
+    },
+  );
 });

@@ -8,8 +8,8 @@ import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader } from '../segments/segment-reader.ts';
 import { compressIfItPays } from './compression.ts';
-import { type Apart, compressInParts, joinParts } from './parts.ts';
 import { Padder, unpadded } from './padding.ts';
+import { type Apart, compressInParts, joinParts } from './parts.ts';
 import { addressOf, BLOCK_BYTES, CODECS, PADDED, type Ref } from './ref.ts';
 
 /** Where new blocks go. */
@@ -148,7 +148,8 @@ export class Blocks {
         'A later version of FFS compressed this data. Upgrade FFS to read it.',
       );
     }
-    const checked = codec === CODECS.none && (await openIfHashIs(this.platform, ref.hash, ref.key, sealed, ref.size));
+    const checked =
+      codec === CODECS.none && (await openIfHashIs(this.platform, ref.hash, ref.key, sealed, ref.size));
     if (checked && checked.length === ref.size) return checked;
     let plain = await openWithFreshKey(this.platform, ref.key, sealed);
     try {

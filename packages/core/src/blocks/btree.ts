@@ -131,7 +131,12 @@ export class BTrees {
   }
 
   /** A tree with the changes made, which shares every node that they do not touch. */
-  async apply(root: Root, changes: Changes, onReplaced?: (old: Item) => void, nodeBytes = NODE_BYTES): Promise<Root> {
+  async apply(
+    root: Root,
+    changes: Changes,
+    onReplaced?: (old: Item) => void,
+    nodeBytes = NODE_BYTES,
+  ): Promise<Root> {
     if (changes.size === 0) return root;
     const sorted = [...changes].sort(([a], [b]) => compareText(a, b));
     let { height, items } = root ? await this.node(root) : { height: 0, items: [] as Item[] };
@@ -148,7 +153,12 @@ export class BTrees {
   }
 
   /** The items that a node has after the changes. */
-  async #changed(node: Node, changes: [string, Uint8Array | undefined][], nodeBytes: number, onReplaced?: (old: Item) => void) {
+  async #changed(
+    node: Node,
+    changes: [string, Uint8Array | undefined][],
+    nodeBytes: number,
+    onReplaced?: (old: Item) => void,
+  ) {
     const result: Item[] = [];
     let next = 0;
     if (node.height === 0) {

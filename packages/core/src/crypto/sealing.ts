@@ -44,7 +44,13 @@ export function openWithFreshKey(platform: Platform, key: Uint8Array, sealed: Ui
 }
 
 /** Undefined also where the platform has no such short cut. */
-export function openIfHashIs(platform: Platform, hash: Uint8Array, key: Uint8Array, sealed: Uint8Array, size: number) {
+export function openIfHashIs(
+  platform: Platform,
+  hash: Uint8Array,
+  key: Uint8Array,
+  sealed: Uint8Array,
+  size: number,
+) {
   return platform.decryptIfHashIs?.(hash, key, ZERO_NONCE, sealed, size);
 }
 

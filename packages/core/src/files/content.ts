@@ -125,7 +125,8 @@ export class FileContent extends ContentView {
         const ref = await context.storeChunk(bytes);
         if (keeps) this.trees.blocks.remember(ref, bytes);
         this.overlay.set({ offset, end, ref: { ...ref, isLoose } });
-      } else await this.#seal(context, { offset, end, from: (at) => bytes.subarray(at - offset) }, false, keeps);
+      } else
+        await this.#seal(context, { offset, end, from: (at) => bytes.subarray(at - offset) }, false, keeps);
     }
   }
 
@@ -162,7 +163,8 @@ export class FileContent extends ContentView {
       }
     }
     for (const { offset, ref } of sealed.pieces) if (ref) changes.set(offset, ref);
-    const nodeBytes = mayShrinkNodes && stored.tree && changes.size <= FEW_CHANGES ? SMALL_NODE_BYTES : undefined;
+    const nodeBytes =
+      mayShrinkNodes && stored.tree && changes.size <= FEW_CHANGES ? SMALL_NODE_BYTES : undefined;
     this.stored = dataOf({ ...(await withChunks(trees, stored, changes, nodeBytes)), size: this.size });
     this.overlay = dirty;
   }

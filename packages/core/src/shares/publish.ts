@@ -65,7 +65,9 @@ async function stampOf(engine: StateReader, state: State, share: Share): Promise
 
 export async function topOfShare(engine: StateReader, state: State, share: Share): Promise<Entry> {
   const { context, environment } = engine;
-  const top = share.follow ? await cutShare(context, state, splitPath(share.path), { follow: true }) : share.named.root[0];
+  const top = share.follow
+    ? await cutShare(context, state, splitPath(share.path), { follow: true })
+    : share.named.root[0];
   return top ?? newEntry(environment.platform, 'directory', context.dot(), {});
 }
 

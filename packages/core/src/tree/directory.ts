@@ -14,8 +14,8 @@ export function totalsOf(entry: Entry): Totals {
 }
 
 /** The fields of a folder that follow from what it holds. */
-export function contentsOf({ tree, size, totals, months, timeline }: Partial<Entry> & { size: number }) {
-  return { tree, size, totals, months, timeline };
+export function contentsOf({ tree, size, partBytes, totals, months, timeline }: Partial<Entry> & { size: number }) {
+  return { tree, size, partBytes, totals, months, timeline };
 }
 
 export function emptied(directory: Entry): Entry {
@@ -31,7 +31,7 @@ export function versionsIn({ key, value }: Item): Entry[] {
 /** The folder with these names set to these versions. A name with no version is removed. */
 export async function withChildren(trees: BTrees, directory: Entry, children: Map<string, Entry[]>) {
   const totals = { ...totalsOf(directory) };
-  let { size } = directory;
+  let { size, partBytes = 0 } = directory;
   const counts = new Map(directory.months?.map(({ month, count }) => [month, count]));
   const countMonth = (month: number, count: number) => counts.set(month, (counts.get(month) ?? 0) + count);
   const count = (name: string, versions: Entry[], sign: 1 | -1) => {
@@ -41,6 +41,7 @@ export async function withChildren(trees: BTrees, directory: Entry, children: Ma
     for (const entry of distinct) {
       const below = totalsOf(entry);
       size += sign * entry.size;
+      partBytes += sign * (entry.partBytes ?? 0);
       totals.files += sign * (below.files + +!isDirectory(entry));
       totals.directories += sign * (below.directories + +isDirectory(entry));
       totals.conflicts += sign * below.conflicts;
@@ -62,6 +63,7 @@ export async function withChildren(trees: BTrees, directory: Entry, children: Ma
     .flatMap(([month, count]) => (count > 0 ? [{ month, count }] : []))
     .sort((a, b) => a.month - b.month);
   const folder: Entry = { ...directory, tree, totals, size, months: months.length > 0 ? months : undefined };
+  folder.partBytes = partBytes > 0 ? partBytes : undefined;
   folder.timeline = await timelineAfter(trees, directory, folder);
   return folder;
 }

@@ -24,6 +24,7 @@ export class MemoryLocalState implements LocalState {
 export class MemoryJournal implements Journal {
   readonly segments = new Map<string, Uint8Array>();
   record: Uint8Array | undefined;
+  readonly #own = new WeakSet<ArrayBufferLike>();
 
   /** The journal as a crash at this moment would leave it. */
   copy(): MemoryJournal {
@@ -34,10 +35,15 @@ export class MemoryJournal implements Journal {
   }
 
   async write(segment: string, offset: number, pieces: Uint8Array[]): Promise<void> {
-    this.segments.set(
-      segment,
-      concat([(this.segments.get(segment) ?? EMPTY).subarray(0, offset), ...pieces]),
-    );
+    const [old, added] = [this.segments.get(segment) ?? EMPTY, concat(pieces)];
+    const length = offset + added.length;
+    // Appending in place keeps many syncs quick, and leaves what a copy holds as it was.
+    const isInPlace = this.#own.has(old.buffer) && offset === old.length && length <= old.buffer.byteLength;
+    const bytes = new Uint8Array(isInPlace ? old.buffer : new ArrayBuffer(2 * length), 0, length);
+    if (!isInPlace) bytes.set(old.subarray(0, offset));
+    bytes.set(added, offset);
+    this.#own.add(bytes.buffer);
+    this.segments.set(segment, bytes);
   }
 
   async read(segment: string, offset: number, length: number): Promise<Uint8Array> {

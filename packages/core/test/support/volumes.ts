@@ -67,7 +67,12 @@ export async function volumeIn<S extends MemoryStore>(
   return {
     store,
     warnings,
-    volume: (await createVolume(store, PASSWORD, { ...options, platform, settings, formatVersion })) as Native,
+    volume: (await createVolume(store, PASSWORD, {
+      ...options,
+      platform,
+      settings,
+      formatVersion,
+    })) as Native,
     open: ({ password = PASSWORD, ...more } = {}) =>
       openVolume(store, { password }, { ...options, ...more }) as Promise<Native>,
     openShare: (shareToken, password) => openVolume(store, { shareToken, password }, options),

@@ -41,7 +41,14 @@ export function withPrimitives(base: Platform, native: Primitives | undefined): 
     async decryptIfHashIs(hash, key, nonce, sealed, size) {
       const plain = base.allocate(Math.max(0, sealed.length - TAG_BYTES));
       const kept = plain.subarray(0, size);
-      const done = await native.openInto(plain.length >= WORTH_A_THREAD, [key, nonce, sealed, plain, hash, kept]);
+      const done = await native.openInto(plain.length >= WORTH_A_THREAD, [
+        key,
+        nonce,
+        sealed,
+        plain,
+        hash,
+        kept,
+      ]);
       return done ? kept : undefined;
     },
     async gmac(key, nonce, pieces) {
