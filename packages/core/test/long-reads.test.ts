@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { BLOCK_BYTES } from '../src/blocks/ref.ts';
 import { MIB } from '../src/bytes.ts';
 import type { FileHandle } from '../src/index.ts';
+import { chunksOf } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { newVolume, sha256 } from './support/volumes.ts';
 
@@ -21,7 +22,7 @@ describe.each([{ local: true }, { local: false }])('a long read through a handle
     const content = new Random('long').bytes(SIZE);
     await test.volume.writeFile('/file', content);
     await test.volume.commit();
-    return { store: test.store, content, handle: await (await test.open()).open('/file') };
+    return { test, store: test.store, content, handle: await (await test.open()).open('/file') };
   }
 
   it('downloads each block once', async () => {
@@ -50,12 +51,13 @@ describe.each([{ local: true }, { local: false }])('a long read through a handle
   });
 
   it('fails at a corrupt block, and not before or after it', async () => {
-    const { store, content, handle } = await storedFile();
+    const { test, store, content, handle } = await storedFile();
+    const { offset, end, ref } = (await chunksOf(test, '/file'))[30];
+    const middle = ref.offset + Math.floor(ref.length / 2);
     const image = [...store.files.values()].find(({ bytes }) => bytes.length > SIZE / 2);
-    image?.bytes.fill(0, 5 * MIB + BLOCK_BYTES / 2, 5 * MIB + BLOCK_BYTES / 2 + 100);
-    expect(sha256(await readOn(handle, 0, 5 * MIB))).toBe(sha256(content.subarray(0, 5 * MIB)));
-    await expect(handle.read(5 * MIB, STEP)).rejects.toMatchObject({ code: 'damaged', path: '/file' });
-    const next = 5 * MIB + BLOCK_BYTES;
-    expect(sha256(await readOn(handle, next, SIZE))).toBe(sha256(content.subarray(next)));
+    image?.bytes.fill(0, middle, middle + 100);
+    expect(sha256(await readOn(handle, 0, offset))).toBe(sha256(content.subarray(0, offset)));
+    await expect(handle.read(offset, STEP)).rejects.toMatchObject({ code: 'damaged', path: '/file' });
+    expect(sha256(await readOn(handle, end, SIZE))).toBe(sha256(content.subarray(end)));
   });
 });

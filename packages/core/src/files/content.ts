@@ -1,7 +1,8 @@
 import { ignore } from '../async.ts';
 import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
-import { copyOf, KIB, MIB } from '../bytes.ts';
+import { copyOf, isAllZero, KIB, MIB } from '../bytes.ts';
 import { dataOf, type FileData } from '../tree/entry.ts';
+import { LEAST_CHUNK_BYTES } from './chunker.ts';
 import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import { ContentView } from './content-view.ts';
 import type { WriteContext } from './context.ts';
@@ -121,10 +122,11 @@ export class FileContent extends ContentView {
   async sealAll(context: WriteContext, isOpen = true): Promise<void> {
     for (const { offset, end, bytes, isLoose } of this.overlay.pieces.filter(isDirty)) {
       const keeps = isOpen && end === this.#streak.end;
-      if (isLoose && context.format() === 2 && bytes.length <= BLOCK_BYTES) {
+      const isSmallFile = bytes.length === this.size && this.size <= LEAST_CHUNK_BYTES && !isAllZero(bytes);
+      if (isSmallFile || (isLoose && context.format() === 2 && bytes.length <= BLOCK_BYTES)) {
         const ref = await context.storeChunk(bytes);
         if (keeps) this.trees.blocks.remember(ref, bytes);
-        this.overlay.set({ offset, end, ref: { ...ref, isLoose } });
+        this.overlay.set({ offset, end, ref: isLoose ? { ...ref, isLoose } : ref });
       } else
         await this.#seal(context, { offset, end, from: (at) => bytes.subarray(at - offset) }, false, keeps);
     }

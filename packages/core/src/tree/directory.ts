@@ -14,7 +14,14 @@ export function totalsOf(entry: Entry): Totals {
 }
 
 /** The fields of a folder that follow from what it holds. */
-export function contentsOf({ tree, size, partBytes, totals, months, timeline }: Partial<Entry> & { size: number }) {
+export function contentsOf({
+  tree,
+  size,
+  partBytes,
+  totals,
+  months,
+  timeline,
+}: Partial<Entry> & { size: number }) {
   return { tree, size, partBytes, totals, months, timeline };
 }
 
