@@ -172,10 +172,16 @@ export class DedupIndex {
     return ref && (await this.#blocks.isReusable(ref, verify).catch(ignore)) ? ref : undefined;
   }
 
-  async store(plain: Uint8Array, knownHash?: Uint8Array, verify = false): Promise<Ref> {
+  /** `mayReuse` is asked before a known block is given. */
+  async store(
+    plain: Uint8Array,
+    knownHash?: Uint8Array,
+    verify = false,
+    mayReuse?: (known: Ref) => Promise<boolean>,
+  ): Promise<Ref> {
     const hash = knownHash ?? (await this.#blocks.platform.sha256(plain));
     const known = await this.find(hash, verify);
-    if (known) return known;
+    if (known && (!mayReuse || (await mayReuse(known)))) return known;
     const ref = await this.#blocks.write('data', plain, hash);
     this.#fresh.set(toHex(hash.subarray(0, 12)), recordOf(ref));
     return ref;

@@ -5,6 +5,7 @@ import type { View } from './heads.ts';
 import { Mender } from './mender.ts';
 import type { Replica } from './replica.ts';
 import { Seen, withDots } from './seen.ts';
+import type { SpareSource } from './spares.ts';
 import type { State } from './state.ts';
 
 const MOST_NAMED = 20;
@@ -23,14 +24,26 @@ export async function hasBaseOf(
  * With the lock held: gives `state` with the changes to files, up to `edit`, of a state whose images a rekey or a
  * rollback has removed. The segments that this had not published must be in the replica's spool.
  */
-async function withStranded(replica: Replica, state: State, stranded: State, edit: Dot) {
+async function withStranded(
+  replica: Replica,
+  state: State,
+  stranded: State,
+  edit: Dot,
+  spareOf?: SpareSource,
+) {
   const { trees, index, environment } = replica;
   await index.prepare(Number.MAX_SAFE_INTEGER / 32);
   // A rekey has copied the tree of old writers, which is still the same unless more have been moved there.
   const { tree } = state.seen.treeClock === stranded.seen.treeClock ? state.seen : stranded.seen;
   const [a, b] = [new Seen(trees, state.seen), new Seen(trees, { ...stranded.seen, tree })];
   const base = (await hasBaseOf({ trees, state }, stranded)) ? b : undefined;
-  const mender = new Mender({ trees, index, present: state, seen: a, base });
+  const restore = async (ref: Ref) => {
+    const plain = await spareOf?.(ref);
+    if (!plain) return undefined;
+    await replica.outbox.drain();
+    return index.store(plain, ref.hash);
+  };
+  const mender = new Mender({ trees, index, present: state, seen: a, base, restore });
   const isCollected = async (ref: Ref) => !(await trees.blocks.reader.isStored(ref));
   const merged = await mergeTrees({ trees, a, b, isCollected }, state, await mender.mend(stranded));
   const { losses } = mender;
@@ -52,10 +65,15 @@ async function becomeChanged(replica: Replica, state: State): Promise<void> {
 }
 
 /** Takes in the changes of a journal that builds on images which are gone. Gives the paths that are lost. */
-export function carryOver(replica: Replica, stranded: State, edit: Dot): Promise<string[]> {
+export function carryOver(
+  replica: Replica,
+  stranded: State,
+  edit: Dot,
+  spareOf: SpareSource,
+): Promise<string[]> {
   return replica.workspace.locked(async () => {
     await replica.flush();
-    const { state, losses } = await withStranded(replica, replica.state, stranded, edit);
+    const { state, losses } = await withStranded(replica, replica.state, stranded, edit, spareOf);
     await becomeChanged(replica, state);
     return losses;
   });

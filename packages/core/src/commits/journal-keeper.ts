@@ -13,6 +13,7 @@ import { mergeStates } from './merge.ts';
 import type { Publisher } from './publisher.ts';
 import type { Replica } from './replica.ts';
 import { Seen } from './seen.ts';
+import { sparesIn } from './spares.ts';
 import { type State, stateCodec } from './state.ts';
 
 interface JournalRecord {
@@ -93,7 +94,8 @@ export class JournalKeeper {
     const replica = this.#replica;
     const { record: sealed, segments: present } = await journal.load();
     if (!sealed) return [];
-    const { record, isFormer } = await this.#unseal(sealed);
+    const { record, key } = await this.#unseal(sealed);
+    const isFormer = key !== this.#key;
     const { readFeatures, writeFeatures } = record.state;
     requireKnownFeatures({ readFeatures: [...readFeatures, ...writeFeatures] }, 'A journal on this machine');
     replica.workspace.context.requireWritable('/');
@@ -107,7 +109,9 @@ export class JournalKeeper {
         throw new FfsError('EBUSY', 'A journal waits for an unfinished rekey.', { next: 'finish-rekey' });
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
       await this.#adopt(record, journal, new Set(present), isStranded);
-      return isStranded ? carryOver(replica, record.state, record.edit) : this.#merge(record);
+      if (!isStranded) return this.#merge(record);
+      const spares = await sparesIn(replica.environment.platform, journal, present, key);
+      return carryOver(replica, record.state, record.edit, spares);
     });
     await this.#publisher.commit({ message: 'recovered from a journal' }).catch(async (error) => {
       // A mount goes on with these changes, while any other process may now take their journal away.
@@ -117,14 +121,14 @@ export class JournalKeeper {
     return losses ?? [];
   }
 
-  async #unseal(sealed: Uint8Array): Promise<{ record: JournalRecord; isFormer: boolean }> {
+  async #unseal(sealed: Uint8Array): Promise<{ record: JournalRecord; key: Uint8Array }> {
     const { environment, state } = this.#replica;
     for (const key of [
       this.#key,
       ...(state.settings.formerVolumes ?? []).map(({ journalKey }) => journalKey),
     ]) {
       const plain = await unseal(environment.platform, key, sealed);
-      if (plain) return { record: decode(recordCodec, plain), isFormer: key !== this.#key };
+      if (plain) return { record: decode(recordCodec, plain), key };
     }
     throw damage('A journal on this machine is corrupt, or belongs to another volume.');
   }

@@ -20,6 +20,8 @@ export interface Mending {
   seen: Witness;
   /** What the tree under repair has seen. Absent if `present` lacks a commit that it was built on. */
   base: Witness | undefined;
+  /** Stores a lost block again, if its bytes are at hand. */
+  restore(ref: Ref): Promise<Ref | undefined>;
 }
 
 /** A node that cannot be read. It held keys from `first` up to `end`. A root has none of the three. */
@@ -168,7 +170,7 @@ export class Mender {
   }
 
   async #file(entry: Entry, samePath: Entry[]): Promise<{ file: Entry; isWhole: boolean }> {
-    const { trees, index, base } = this.#with;
+    const { trees, index, base, restore } = this.#with;
     const thumbnail = entry.thumbnail && (await this.#isThere(entry.thumbnail)) ? entry.thumbnail : undefined;
     const { items, gaps } = await this.#remains(entry.tree);
     const chunks = new Map<number, Ref | undefined>(entry.chunks?.map(({ offset, ref }) => [offset, ref]));
@@ -183,7 +185,9 @@ export class Mender {
     let isWhole = true;
     for (const [offset, ref] of gone) {
       const { value: near } = stored ? await chunksIn(trees, stored, offset, offset + 1).next() : {};
-      const found = sameRoot(near?.ref, ref) ? near.ref : await index.find(ref.hash);
+      const found = sameRoot(near?.ref, ref)
+        ? near.ref
+        : ((await index.find(ref.hash)) ?? (await restore(ref)));
       chunks.set(offset, found && movedTo(found, ref));
       isWhole &&= found !== undefined;
     }

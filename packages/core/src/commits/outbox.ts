@@ -12,6 +12,7 @@ import { Parcel } from '../segments/parcel.ts';
 import type { SegmentMap } from '../segments/segment-map.ts';
 import { type Segment, Spool } from '../segments/spool.ts';
 import { MINUTE } from '../time.ts';
+import { Spares } from './spares.ts';
 
 /** The most that a commit carries itself. Metadata and thumbnails go in images this small, for hosts without ranges. */
 export const SMALL_IMAGE_BYTES = 2 * MIB;
@@ -36,11 +37,14 @@ export interface Shipment {
   segments: Segment[];
   /** The blocks that go in the commit's own image. */
   parcel: Parcel;
+  /** The number of its file of spares. */
+  spares: number;
 }
 
 /** Takes new blocks, uploads them as images fill, and holds writers back when the store cannot keep up. */
 export class Outbox {
   readonly spool: Spool;
+  readonly spares: Spares;
   readonly queue: UploadQueue;
   batch: Batch;
   /** The images that are stored and that no commit maps yet. */
@@ -68,6 +72,7 @@ export class Outbox {
         if (!options.isReadOnly()) this.ship(segment);
       },
     );
+    this.spares = new Spares(destination, this.spool, options.journalBytes);
     this.batch = this.#newBatch({ writer: randomId(destination.platform, WRITER_BYTES), clock: 1 });
   }
 
@@ -144,13 +149,14 @@ export class Outbox {
     const segments = [...this.#closed, ...carried];
     const dot = { writer: batch.dot.writer, clock: Math.max(batch.dot.clock, clock + 1) };
     this.batch = this.#newBatch({ writer: dot.writer, clock: dot.clock + 1 });
-    return { dot, batch, segments, parcel };
+    return { dot, batch, segments, parcel, spares: this.spares.cut() };
   }
 
   /** Forgets a shipment whose commit is stored and mapped. */
-  async release({ batch, segments }: Shipment): Promise<void> {
+  async release({ batch, segments, spares }: Shipment): Promise<void> {
     this.staged = this.staged.filter((entry) => !batch.entries.includes(entry));
     await this.spool.release(segments);
+    await this.spares.release(spares);
   }
 
   /** File contents that were kept only as images, which are gone. A tree that lacks metadata is never stored. */

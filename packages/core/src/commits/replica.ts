@@ -137,7 +137,9 @@ export class Replica implements HeadSource {
       },
       hasChunk: async (hash) => (await this.index.find(hash)) !== undefined,
       storeChunk: (plain, hash, verify) =>
-        this.index.store(plain, hash, verify || this.catalog.store.traits.local),
+        this.index.store(plain, hash, verify || this.catalog.store.traits.local, (known) =>
+          this.outbox.spares.keep(known.hash, plain),
+        ),
     };
   }
 
