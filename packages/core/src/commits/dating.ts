@@ -62,6 +62,12 @@ export function datedAfter(state: Dated, now: number, clock: string): Dated {
   return { time, dating: date !== time || clock || gap ? { time, date, clock, gap } : undefined };
 }
 
+/** That of the later state. A gap that only the other has met stays in dispute. */
+export function mergedDating(a: Dated, b: Dated): Dating | undefined {
+  const [{ dating }, { dating: earlier }] = a.time >= b.time ? [a, b] : [b, a];
+  return dating && !dating.gap && earlier?.gap ? { ...dating, gap: earlier.gap } : dating;
+}
+
 /** `now`, less a gap that only this clock vouches for. That counts once a week has gone by without dispute. */
 export function undisputedNow(state: Dated, now: number, clock: string): number {
   const gap = gapAt(state, now, clock);

@@ -9,6 +9,7 @@ import { ignoring } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import { Table } from '../tree/table.ts';
+import { mergedDating } from './dating.ts';
 import { namedRootsCodec } from './named-roots.ts';
 import { mergeClocks, Seen } from './seen.ts';
 import { type Pin, pinCodec, type State, type StoredSettings } from './state.ts';
@@ -65,7 +66,7 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     unknown: a.unknown ?? b.unknown,
     chunkKey: a.chunkKey ?? b.chunkKey,
     time: Math.max(a.time, b.time),
-    dating: (a.time >= b.time ? a : b).dating,
+    dating: mergedDating(a, b),
     clock: Math.max(a.clock, b.clock),
     seen: await mergeClocks(trees, a.seen, b.seen, isCollected),
     roots: await roots.write(),

@@ -60,9 +60,9 @@ export interface Engine extends StateReader {
   snapshot(): Promise<State>;
   /**
    * Makes a change and commits it. If the commit fails, the change is taken back, so that no later commit
-   * carries it out.
+   * carries it out. After one that `forgets`, the state before it is not kept as a version.
    */
-  change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T>;
+  change<T>(message: string, apply: (draft: Draft) => Promise<T>, options?: { forgets: boolean }): Promise<T>;
   /** Changes files as a call on the volume does: the next commit stores that. */
   editFiles<T>(edit: (workspace: Workspace) => Promise<T>): Promise<T>;
   commit(options?: CommitOptions): Promise<void>;

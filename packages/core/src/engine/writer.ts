@@ -184,23 +184,27 @@ export class Writer implements JobEngine {
     });
   }
 
-  change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T> {
+  change<T>(message: string, apply: (draft: Draft) => Promise<T>, { forgets = false } = {}): Promise<T> {
     this.changesUnderWay++;
-    return this.#change(message, apply).finally(() => this.changesUnderWay--);
+    return this.#change(message, apply, forgets).finally(() => this.changesUnderWay--);
   }
 
-  async #change<T>(message: string, apply: (draft: Draft) => Promise<T>): Promise<T> {
+  async #change<T>(message: string, apply: (draft: Draft) => Promise<T>, forgets: boolean): Promise<T> {
     this.requireWritable();
+    // The commit also stores this writer's changes to files, which may remove what no version holds yet.
+    const mayKeepBase = this.publisher.mayKeepBase && !forgets;
     const { before, result, after } = await this.prepare(async (draft) => {
       const before = draft.state;
       const result = await apply(draft);
       await draft.flush();
+      this.publisher.mayKeepBase = mayKeepBase;
       return { before, result, after: draft.state };
     });
     try {
       await this.commit({ message });
     } catch (error) {
       await this.prepare((draft) => takeBack(draft, before, after));
+      this.publisher.mayKeepBase = mayKeepBase;
       throw error;
     }
     return result;

@@ -142,6 +142,6 @@ export class NativeHistory implements History {
         next: 'check',
       });
     }
-    return this.#engine.change('forget', apply);
+    return this.#engine.change('forget', apply, { forgets: true });
   }
 }

@@ -19,6 +19,8 @@ export interface Lifetime {
   until?: number;
   /** Whether the user gave it its time. Such a version never takes the place of an ordinary one. */
   isBackdated?: boolean;
+  /** What its writer's clock showed. Where that ran ahead, `time` is a guess that may lie in a later day. */
+  date?: number;
 }
 
 /**
@@ -30,10 +32,10 @@ export function expiries<T extends Lifetime>(versions: T[], retention: Retention
   const filled = new Set<string>();
   const found = new Map<T, number>();
   for (const version of byDate) {
-    const { time, until = time, isBackdated = false } = version;
+    const { time, until = time, date = time, isBackdated = false } = version;
     let keptFor = retention.hours * HOUR;
     for (const { unit, length, of } of PERIODS) {
-      const period = `${unit} ${of(time)} ${isBackdated}`;
+      const period = `${unit} ${of(date)} ${isBackdated}`;
       if (!filled.has(period)) keptFor = Math.max(keptFor, (retention[unit] ?? 0) * length);
       filled.add(period);
     }
@@ -55,7 +57,9 @@ export function lifetimes(states: Past[], now: number): (Past & Required<Lifetim
     const time = past.madeAt;
     // A successor that is dated before it, or in the future, comes from a wrong clock and tells nothing.
     const until = laterTimes.findLast((later) => later >= time) ?? Math.max(now, time);
-    versions.push({ ...past, time: past.state.time, until, isBackdated: hasOwnDate(past) });
+    const isBackdated = hasOwnDate(past);
+    const date = isBackdated ? past.state.time : (past.tree.date ?? past.tree.time);
+    versions.push({ ...past, time: past.state.time, until, isBackdated, date });
     if (time <= now) laterTimes.push(time);
   }
   return versions;
