@@ -29,6 +29,14 @@ interface Run extends Omit<Task, 'seed'> {
   substitutions?: Substitution[];
 }
 
+/** Stories make much short-lived garbage, and many errors whose stacks nobody reads. */
+const QUICK = [
+  '--min-semi-space-size=32',
+  '--max-semi-space-size=32',
+  '--single-threaded-gc',
+  '--stack-trace-limit=0',
+];
+
 /** Gives each seed's outcome as it arrives. Leaving the loop early ends the processes. */
 export async function* runSeeds({
   first,
@@ -38,7 +46,7 @@ export async function* runSeeds({
   ...options
 }: Run) {
   const program = await bundleWorker(substitutions);
-  const execArgv = options.isVerbose ? ['--enable-source-maps'] : [];
+  const execArgv = options.isVerbose ? ['--enable-source-maps'] : QUICK;
   const outcomes = new EventEmitter();
   let next = first;
   const workers = Array.from({ length: options.isVerbose ? 1 : Math.min(jobs, count) }, () => {
