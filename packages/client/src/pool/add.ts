@@ -14,7 +14,7 @@ import type { Session } from '../session/session.ts';
 import {
   adopt,
   requireAllMembers,
-  requireNoRekey,
+  requireNoNewerNote,
   requirePool,
   type StoreOpener,
   withOpened,
@@ -45,12 +45,10 @@ async function requireNoteOn(members: Iterable<string>, volume: Volume): Promise
 }
 
 /** Gives new members the key slots, so that each opens the volume by itself, and then records them. */
-export async function addMembers(session: Session, { members, name, openStore }: Addition) {
+async function recordMembers(session: Session, { members, name, openStore }: Addition) {
   const { found, volume, store } = session;
-  upkeepOf(volume);
-  await volume.refresh();
   requireAllMembers(store);
-  await requireNoRekey(volume);
+  const { revision } = found.follower;
   const before = definitionOf(session, name);
   const byAddress = new Map(before.members.map((member) => [member.address, member]));
   const addresses = new Set(members.map(({ address }) => address));
@@ -58,6 +56,8 @@ export async function addMembers(session: Session, { members, name, openStore }:
   for (const member of members)
     byAddress.set(member.address, { ...byAddress.get(member.address), ...member });
   const after: PoolDefinition = { name: before.name, members: [...byAddress.values()] };
+  // An earlier note leads to the other members, and so to the new one.
+  const needNote = session.note ? addresses : [...byAddress.keys()];
 
   await withStore(openStore(formatPool(after)), async (pool) => {
     await refuseTwins(pool, newcomers);
@@ -74,10 +74,26 @@ export async function addMembers(session: Session, { members, name, openStore }:
         await copyImages(store, member, lacking);
       });
     }
-    await withOpened(await found.unlockIn(pool), {}, async (pooled) => {
+    const unlocked = await found.unlockIn(pool);
+    await withOpened(unlocked, {}, async (pooled) => {
+      await requireNoNewerNote(unlocked, revision);
       await adopt(found, requirePool(pool), pooled);
-      await requireNoteOn(addresses, pooled);
+      await requireNoteOn(needNote, pooled);
+      await upkeepOf(pooled).endPoolChange();
     });
+  });
+  return after;
+}
+
+export async function addMembers(session: Session, addition: Addition): Promise<PoolDefinition> {
+  const { volume, store } = session;
+  const upkeep = upkeepOf(volume);
+  await volume.refresh();
+  requireAllMembers(store);
+  const isNew = await upkeep.beginPoolChange();
+  const after = await recordMembers(session, addition).catch(async (error) => {
+    if (isNew) await upkeep.endPoolChange().catch(() => {});
+    throw error;
   });
   await volume.refresh();
   return after;

@@ -1,5 +1,11 @@
-import { FfsError, type OpenOptions, type Unlocked, type Volume } from '@ffs/core';
-import { type HostStore, isPool, type PoolDefinition, type PoolStore } from '@ffs/stores/portable';
+import { FfsError, hasCode, type OpenOptions, type Unlocked, type Volume } from '@ffs/core';
+import {
+  decodePoolNote,
+  type HostStore,
+  isPool,
+  type PoolDefinition,
+  type PoolStore,
+} from '@ffs/stores/portable';
 import type { FoundVolume } from '../session/find.ts';
 import { recordPool } from './record.ts';
 
@@ -45,12 +51,18 @@ export function requireAllMembers({ address, traits }: HostStore): void {
   throw new FfsError('unreachable', message, { next: 'open-pool' });
 }
 
-/** The copy under the new keys keeps the members that it began with, and only this volume's images are moved. */
-export async function requireNoRekey(volume: Volume): Promise<void> {
-  if (!(await volume.keys?.planRekey())?.unfinished) return;
-  throw new FfsError('EBUSY', 'A rekey of this volume is unfinished, so its pool stays as it is.', {
-    next: 'finish-rekey',
-  });
+/** A listing can skip a note, and a change that was planned without the newest would drop the members that it adds. */
+export async function requireNoNewerNote(unlocked: Unlocked, revision: number): Promise<void> {
+  const note = decodePoolNote(
+    await unlocked
+      .readNote()
+      .catch((error) => (hasCode(error, 'damaged') ? undefined : Promise.reject(error))),
+  );
+  if ((note?.revision ?? 0) <= revision) return;
+  throw new FfsError(
+    'EBUSY',
+    "The pool's members have changed meanwhile. Nothing was changed, so try again.",
+  );
 }
 
 /** Makes `pool` the volume's pool, for every device and then for this one. */

@@ -76,7 +76,9 @@ export class PoolFollower {
     this.revision = Math.max(this.revision, note?.revision ?? 0);
     // A member that missed a change must not lead back.
     if (note && note.revision >= (this.note?.revision ?? 0)) {
-      const isMember = this.note || (await membersIn(this.#device, note, store)).length > 0;
+      // A session that has missed every earlier note is in no copy.
+      const hasLeft = isOpen && note.formerMembers?.includes(store.address);
+      const isMember = this.note || hasLeft || (await membersIn(this.#device, note, store)).length > 0;
       if (isMember) this.note = note;
       else if (!isCopyOfPool(store, note, ids.length)) store.partOfPool = note.name;
     }

@@ -20,7 +20,7 @@ import {
 import type { FoundVolume } from '../session/find.ts';
 import {
   adopt,
-  requireNoRekey,
+  requireNoNewerNote,
   requirePool,
   type StoreOpener,
   wholePoolOf,
@@ -136,7 +136,6 @@ export async function removeMember(
   });
 }
 
-/** The member's images are deleted last of all, once a repair has verified every byte without them. */
 async function takeOut(
   found: FoundVolume,
   pool: PoolStore,
@@ -151,8 +150,44 @@ async function takeOut(
     const reason = `${mount.mountPoint} was mounted by the address of this member.`;
     throw new FfsError('EBUSY', `${reason} Unmount it first.`, { path: mount.mountPoint });
   }
+  const unlocked = await found.unlockIn(pool);
+  const { revision } = found.follower;
   // A rekey needs every member, so a lost one must be able to leave first.
-  if (!options.lost) await withOpened(await found.unlockIn(pool), { readOnly: true }, requireNoRekey);
+  if (options.lost) {
+    await requireNoNewerNote(unlocked, revision);
+    return moveOut(found, pool, member, { after }, options);
+  }
+  return withOpened(unlocked, {}, async (volume) => {
+    const upkeep = upkeepOf(volume);
+    let mayTakeBack = await upkeep.beginPoolChange().catch((error) => {
+      // Nor does a rekey take a damaged volume.
+      if (!options.force || !hasCode(error, 'damaged')) throw error;
+    });
+    try {
+      await requireNoNewerNote(unlocked, revision);
+      const onAdopting = () => (mayTakeBack = false);
+      return await moveOut(found, pool, member, { after, onAdopting }, options);
+    } catch (error) {
+      if (mayTakeBack) await upkeep.endPoolChange().catch(() => {});
+      throw error;
+    }
+  });
+}
+
+interface Move {
+  after: PoolDefinition;
+  /** From then on the member may hold commits that the pool lacks, until the removal is finished. */
+  onAdopting?: () => void;
+}
+
+/** The member's images are deleted last of all, once a repair has verified every byte without them. */
+function moveOut(
+  found: FoundVolume,
+  pool: PoolStore,
+  member: string,
+  { after, onAdopting }: Move,
+  options: RemoveOptions,
+): Promise<Removal> {
   return withStore(options.openStore(formatPool(after)), async (rest) => {
     const moved = new Set<string>();
     const moveOff = async () => (options.lost ? [] : drain(found, member, { pool, rest, moved }, options));
@@ -160,6 +195,7 @@ async function takeOut(
     const acceptRollback = options.acceptRollback || options.force;
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
       if (!options.force) await refuseToLoseData(volume, member, options);
+      onAdopting?.();
       await adopt(found, requirePool(rest), volume);
       await tellLeavingMember(pool, member, volume, found.device.platform).catch((error) => {
         // A member that is gone or takes no uploads takes none from another session either.
@@ -170,10 +206,11 @@ async function takeOut(
       await volume.refresh();
       const upkeep = upkeepOf(volume);
       const { signal, onProgress } = options;
-      return {
-        repair: await upkeep.repair({ signal, onProgress }),
-        redundancy: upkeep.settings().redundancy,
-      };
+      const repair = await upkeep.repair({ signal, onProgress });
+      await upkeep.endPoolChange().catch((error) => {
+        if (repair.ok || !hasCode(error, 'damaged')) throw error;
+      });
+      return { repair, redundancy: upkeep.settings().redundancy };
     });
     if (outcome.repair.lostFiles.length === 0) {
       for (const [done, { locator }] of leaving.entries()) {

@@ -67,19 +67,43 @@ export class FoundVolume {
   }
 
   async #unlock(): Promise<void> {
-    this.#unlocked = await this.unlockIn(this.store, () => this.follower.afterListing(this.#unlocked));
+    const unlocked = await this.#unlockAny(this.store, () => this.follower.afterListing(this.#unlocked));
+    // One member may show only the old keys of a volume that has been rekeyed under the same password.
+    if (this.#unlocked && unlocked.id !== this.#unlocked.id) await this.#requireSuccessor(this.store);
+    this.#unlocked = unlocked;
   }
 
-  /** Finds the same volume in another store. It does not follow the note from there. */
-  async unlockIn(store: Store, afterListing?: () => Promise<void>): Promise<Unlocked> {
+  async #unlockAny(store: Store, afterListing?: () => Promise<void>): Promise<Unlocked> {
     const options = unlockOptionsFor(this.device, store, this.#options);
     const deviceName = options.deviceName ?? (await this.device.name?.());
-    const unlocked = await unlock(store, this.#secret, { ...options, deviceName, afterListing });
-    if (!this.#unlocked || unlocked.id === this.#unlocked.id) return unlocked;
+    return unlock(store, this.#secret, { ...options, deviceName, afterListing });
+  }
+
+  /** Throws unless a rekey has made the other volume that the secret opens in `store` out of the one found. */
+  async #requireSuccessor(store: Store): Promise<void> {
+    const { id } = this.#unlocked;
+    const other = await (await this.#unlockAny(store)).open({ readOnly: true, salvage: true });
+    try {
+      if (other.formerIds?.includes(id)) return;
+      if (other.id === id || (await other.keys?.planRekey())?.unfinished) {
+        const message = `The members of ${store.address} do not all show the volume's new keys yet. Try again.`;
+        throw new FfsError('unreachable', message, { next: 'finish-rekey' });
+      }
+    } finally {
+      await other.close();
+    }
     throw new FfsError(
       'usage',
       `This password opens another volume in a member of ${store.address}. Use the recovery key.`,
     );
+  }
+
+  /** Finds the same volume in another store. It does not follow the note from there. */
+  async unlockIn(store: Store): Promise<Unlocked> {
+    const unlocked = await this.#unlockAny(store);
+    if (unlocked.id === this.#unlocked.id) return unlocked;
+    await this.#requireSuccessor(store);
+    throw new FfsError('no-volume', 'This volume has been rekeyed meanwhile.', { next: 'reopen' });
   }
 
   close(): Promise<void> {

@@ -66,7 +66,8 @@ async function changePassword(machine: Machine, process: Process): Promise<void>
   );
   if (owner.rekey || owner.recoveryKey !== before) return;
   owner.passwords.add(password);
-  ledger.revoke(`The changed ${old}`, { password: old }, false);
+  // A process that has died has told nobody that the change is complete.
+  if (!line.isDead) ledger.revoke(`The changed ${old}`, { password: old }, false);
   world.count('password changed');
 }
 

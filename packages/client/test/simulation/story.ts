@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { hasCode } from '@ffs/core';
 import { formatPool } from '@ffs/stores/portable';
 import { makeVolume } from '../../src/index.ts';
 import { type Actions, actAtRandom } from './actions.ts';
@@ -228,8 +229,12 @@ export class Story {
     world.log('--- settling');
     if (owner.busyUntil === Infinity) await this.#wake();
     const helper = this.#awake.find(({ isLone }) => !isLone) ?? this.#awake[0];
-    if (owner.rekey) await this.#finishRekey(helper, owner.rekey.password);
+    // Of a rekey and a change of the pool, the one that began first holds off the other.
+    await this.#finishRekey(helper).catch((error) => {
+      if (!owner.poolChange || !hasCode(error, 'EBUSY')) throw error;
+    });
     if (owner.poolChange) await this.#insist(helper, (process) => changePool(helper, process));
+    await this.#finishRekey(helper);
     for (const machine of this.#awake) {
       if (machine.hasLeftJournals || machine.line.isDead) machine.crash();
       if (!machine.process && !machine.hasLeftJournals) continue;
@@ -244,8 +249,10 @@ export class Story {
   }
 
   /** As the manual says: with the old secret, or with the new password once that opens the copy. */
-  async #finishRekey(machine: Machine, password: string): Promise<void> {
+  async #finishRekey(machine: Machine): Promise<void> {
     const world = this.#world;
+    const password = world.owner.rekey?.password;
+    if (!password) return;
     world.scheduler.pass(2 * LAG_MS);
     machine.crash();
     machine.isLone = false;

@@ -353,6 +353,12 @@ export interface Upkeep {
   upgrade(): Promise<boolean>;
   /** Keeps up to 64 KiB on every member of the store, for `Unlocked.readNote`. It replaces the last note. */
   writeNote(note: Uint8Array): Promise<void>;
+  /**
+   * Makes every device refuse a rekey until `endPoolChange`, and throws if one is unfinished.
+   * False if an interrupted change had done so already.
+   */
+  beginPoolChange(): Promise<boolean>;
+  endPoolChange(): Promise<void>;
 }
 
 export interface CommitOptions {

@@ -13,5 +13,7 @@ export interface Environment {
   deviceName?: string;
   /** Whether the password that opened the volume would now open another, which a rekey has made. */
   isSuperseded?: () => Promise<boolean>;
+  /** Whether a user's secret opened it. A volume that is still being made has no password yet. */
+  wasUnlocked?: boolean;
   warn(message: string, next?: NextStep): void;
 }

@@ -1,3 +1,4 @@
+import { FfsError } from '../errors.ts';
 import { deliversAny } from '../images/lag.ts';
 import type { Environment } from './environment.ts';
 import { isMarkedRetired } from './mark.ts';
@@ -42,9 +43,25 @@ export class KeyWatch {
    * But a rekey deletes nothing until the new volume's images are listed, so those give it away.
    */
   get mayBeRekeyed(): boolean {
-    const hasSlot = this.#slots().length > 0;
-    if (hasSlot && this.#environment.catalog.lagMs === 0) return false;
-    return this.#passwordSetAt > 0 && this.#newestOfOthers() > this.#clearedUntil;
+    const { lagMs, store, absentMembers, showsDeletions } = this.#environment.catalog;
+    // A part of a pool may lack the commit that began the rekey.
+    const isWhole = store.traits.partOfPool === undefined && absentMembers.length === 0;
+    const seemsAlive = this.#slots().length > 0 && isWhole;
+    if (seemsAlive && lagMs === 0 && showsDeletions) return false;
+    const clearedUntil = seemsAlive ? this.#clearedUntil : 0;
+    return this.#passwordSetAt > 0 && this.#newestOfOthers() > clearedUntil;
+  }
+
+  /** The recovery key also opens what is left of a volume that a rekey has begun to delete. */
+  requirePassword(): void {
+    if (!this.#environment.wasUnlocked || this.#slots().length > 0) return;
+    if (this.#passwordSetAt > 0 || this.#newestOfOthers() === 0) return;
+    throw new FfsError(
+      'no-volume',
+      'No password opens this volume, so a rekey may be deleting it, and it takes no changes. If it has been ' +
+        'rekeyed, open it with the new password. If its key images were lost, set a password first.',
+      { next: 'set-password' },
+    );
   }
 
   /** Every member has slots, so those that answer without any have left the pool. */

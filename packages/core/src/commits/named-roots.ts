@@ -14,6 +14,9 @@ export const ROOT_PREFIXES = {
   removedPassword: 'y/password/',
 } as const;
 
+/** Is there from the start of a change of the pool's members to its end. */
+export const POOL_CHANGE_KEY = 'p/change';
+
 export interface ShareRecord extends Extensible {
   path: string;
   follow: boolean;

@@ -204,6 +204,7 @@ export class Publisher {
   #cut(keepVersions?: (stamp: Stamp) => Promise<void>): Promise<PendingCommit> {
     const replica = this.#replica;
     const { trees, commits } = replica;
+    this.watch.requirePassword();
     return replica.workspace.locked(async () => {
       await replica.flush();
       const dated = await this.clock.next(replica.state);

@@ -117,6 +117,11 @@ export class Watch {
     return true;
   }
 
+  /** Call before a commit is made. */
+  requirePassword(): void {
+    this.#keys.requirePassword();
+  }
+
   /** Whether a head has just been missed. Only a full listing can then say why. */
   get hasJustLostHead(): boolean {
     return this.lacksHead && this.#headVanishedAt === undefined;
@@ -239,7 +244,7 @@ export class Watch {
       await catalog.untilListed(commit.entry.ids);
       await catalog.refresh('full');
       if (await this.#keys.isDeleted(true)) return deleted();
-      if (!isRekeying) this.#keys.clear();
+      if (!isRekeying && isWhole) this.#keys.clear();
     }
     if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted();
     if (!isWhole && this.#keys.hasLostSlots) catalog.requireWhole('the commit cannot be confirmed');

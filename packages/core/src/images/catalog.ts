@@ -53,6 +53,7 @@ export class Catalog {
   #clockOffset = 0;
   #listedAt = -Infinity;
   #fullyListedAt = -Infinity;
+  #showsDeletions = false;
   #lastListing: { started: boolean; since: number; done: Promise<void> } | undefined;
 
   constructor(store: Store, platform: Platform, local: LocalState | undefined, listsIndex = false) {
@@ -77,6 +78,11 @@ export class Catalog {
   /** When the last listing began. */
   get listedAt(): number {
     return this.#listedAt;
+  }
+
+  /** Whether the last listing was a full one. A short one keeps older images, which may be gone. */
+  get showsDeletions(): boolean {
+    return this.#showsDeletions;
   }
 
   /** Whether the last listing has left out data, and all images of format 1. Nothing may be judged by its absence. */
@@ -235,6 +241,7 @@ export class Catalog {
     const isOmitted = ({ image, label }: Listed) =>
       label?.form !== LABEL_FORMS.index && places.some(({ member }) => member === image.member);
     this.#listedAt = time ?? began;
+    this.#showsDeletions = full;
     if (full) this.#fullyListedAt = this.#listedAt;
     for (const [locator, listed] of this.#byLocator) {
       if (

@@ -5,7 +5,7 @@ import { formatOfKeys } from '../commits/format.ts';
 import { compareDots, randomId, sameDot, WRITER_BYTES } from '../dot.ts';
 import { Reader } from '../encoding/buffers.ts';
 import { bytes, encode } from '../encoding/codec.ts';
-import { damage, FfsError } from '../errors.ts';
+import { damage, FfsError, hasCode } from '../errors.ts';
 import { newIds, uploadImage } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { firstThatWorks, ImageFetcher } from '../images/image-fetcher.ts';
@@ -33,7 +33,15 @@ export async function readNote(environment: Environment): Promise<Uint8Array | u
       new Reader(await fetcher.unwrap({ size: payload.length, masked: true }, note.id, payload)),
     );
   };
-  return firstThatWorks(notes, read, () => damage("The volume's note is missing from the store."));
+  const missing = damage("The volume's note is missing from the store.");
+  const readAny = (some: OwnImage[]) => firstThatWorks(some, read, () => missing);
+  const older = notes.filter(({ dot }) => !sameDot(dot, notes[0].dot));
+  // An older note stands in for a corrupt one. One that has vanished or is out of reach may say that a member has left.
+  return readAny(notes.filter((note) => !older.includes(note))).catch((error) =>
+    error !== missing && hasCode(error, 'damaged') && older.length > 0
+      ? readAny(older)
+      : Promise.reject(error),
+  );
 }
 
 export async function writeNote(

@@ -13,12 +13,14 @@ import { Keyring } from '../images/keyring.ts';
 import { destroy } from '../keys/destroy.ts';
 import { markAsFormat2 } from '../keys/fence.ts';
 import { newestNoteIds, readNote, writeNote } from '../keys/notes.ts';
+import { catchUp, isPoolChanging } from '../keys/pool-change.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { updateShareImages } from '../shares/publish.ts';
 import { check } from '../upkeep/check.ts';
-import { deleteEarlierAttempts, withLatestAttempt } from './attempts.ts';
+import { deleteEarlierAttempts, hasImages, withLatestAttempt } from './attempts.ts';
 import { inherit } from './succession.ts';
+import { undoRekey } from './undo.ts';
 
 type Task = NonNullable<Parameters<Keys['rekey']>[1]>;
 
@@ -26,6 +28,7 @@ const withMaster = (environment: Environment, master: Uint8Array): Environment =
   ...environment,
   keyring: new Keyring(master, environment.keyring.salt),
   isSuperseded: undefined,
+  wasUnlocked: false,
 });
 
 const slotsOf = (environment: Environment) => [...slotsByPassword(environment).values()].flat();
@@ -88,6 +91,18 @@ async function requireNotUndone(source: Engine, successor: Environment): Promise
   throw new FfsError('EBUSY', 'The rekey has been undone from another device. The old keys still hold.');
 }
 
+/** It takes the rekey back, since the change of the pool could otherwise not be finished. */
+async function requireSteadyPool(source: Engine): Promise<void> {
+  source.catalog.requireWhole('its keys cannot be changed everywhere');
+  if (!(await isPoolChanging(source))) return;
+  await undoRekey(source);
+  throw new FfsError(
+    'EBUSY',
+    "A change of this volume's pool is unfinished, so its keys stay as they are. Wait for that change, or make " +
+      'it again if it was interrupted.',
+  );
+}
+
 async function finish(engine: Engine, predecessor: Uint8Array, task: Task): Promise<Uint8Array> {
   const { master } = engine.environment.keyring;
   task.onRecoveryKey?.(formatRecoveryKey(master));
@@ -115,7 +130,14 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
   const successor = withMaster(environment, key.key('rekey', rekeyNonce));
   await requireNoOtherVolume(environment, password, key, [keyring, successor.keyring]);
   const rekeyAttempts = withLatestAttempt(settings.rekeyAttempts ?? [], successor.keyring);
+  // Once a copy has been begun, any change of the pool has seen the rekey.
+  const isResumed = settings.rekeyNonce && settings.rekeyAttempts?.some((one) => hasImages(catalog, one));
+  if (!isResumed) await requireSteadyPool(source);
   if (rekeyAttempts) await storeSettings(source, (stored) => ({ ...stored, rekeyNonce, rekeyAttempts }));
+  if (!isResumed) {
+    await catchUp(source);
+    await requireSteadyPool(source);
+  }
   const isBegun = catalog.own(successor.keyring).some(({ kind }) => kind === 'commit');
   const target = await (isBegun
     ? Writer.open(successor, {}, updateShareImages)

@@ -1,7 +1,8 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { formatOf } from '../commits/format.ts';
-import { namedRootsCodec } from '../commits/named-roots.ts';
+import { mergedDating } from '../commits/dating.ts';
+import { namedRootsCodec, POOL_CHANGE_KEY } from '../commits/named-roots.ts';
 import { mergeClocks, Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
 import type { JobEngine, StateReader } from '../engine/engine.ts';
@@ -21,6 +22,8 @@ async function transcribe(source: StateReader, target: JobEngine, task: LongTask
   const present = await transcriber.tree(state);
   const roots = new Table(target.trees, namedRootsCodec, undefined);
   for (const [key, versions] of await source.roots.withPrefix('')) {
+    // That change has seen the rekey, and goes no further.
+    if (key === POOL_CHANGE_KEY) continue;
     const copies = [];
     for (const version of versions)
       if (!version.share) copies.push({ ...version, ...(await transcriber.tree(version)) });
@@ -74,7 +77,7 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       chunkKey: formatOf(source.state) === 2 ? source.context.chunker().key : state.chunkKey,
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),
-      dating: (time > state.time ? source.state : state).dating,
+      dating: mergedDating(state, source.state),
     });
     const { keyring } = source.environment;
     const formerVolumes = [

@@ -6,6 +6,7 @@ import { storeSettings } from '../engine/settings.ts';
 import { hasCode, partNotLoaded } from '../errors.ts';
 import { forgettable } from '../history/forget.ts';
 import { writeNote } from '../keys/notes.ts';
+import { beginPoolChange, endPoolChange } from '../keys/pool-change.ts';
 import { pathOf } from '../paths.ts';
 import { HOUR } from '../time.ts';
 import { upgrade } from './upgrade.ts';
@@ -85,5 +86,15 @@ export class NativeUpkeep implements Upkeep {
     const engine = this.#engine;
     engine.requireWritable();
     await writeNote(engine.environment, note);
+  }
+
+  async beginPoolChange(): Promise<boolean> {
+    this.#engine.requireWritable();
+    return beginPoolChange(this.#engine);
+  }
+
+  async endPoolChange(): Promise<void> {
+    this.#engine.requireWritable();
+    await endPoolChange(this.#engine);
   }
 }

@@ -183,6 +183,7 @@ function warnOfLostCharacters({ onWarning }: UnlockOptions, next: NextStep = 'se
 
 function unlocked(environment: Environment, key: PasswordKey | undefined, options: UnlockOptions): Unlocked {
   environment.isSuperseded = key?.watch(environment);
+  environment.wasUnlocked = true;
   return {
     format: 'native',
     id: environment.keyring.volumeId,

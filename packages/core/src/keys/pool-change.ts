@@ -1,0 +1,58 @@
+// A rekey and a change of the pool each move only the images that they know of, so they must not overlap. Each
+// commits a record of itself, waits until that is listed, and then looks for the other's. So one sees the other.
+import { ignore } from '../async.ts';
+import { POOL_CHANGE_KEY } from '../commits/named-roots.ts';
+import type { Engine, StateReader } from '../engine/engine.ts';
+import { FfsError, ignoring } from '../errors.ts';
+import { newEntry } from '../files/attributes.ts';
+
+export async function isPoolChanging({ roots }: StateReader): Promise<boolean> {
+  return (await roots.get(POOL_CHANGE_KEY)).length > 0;
+}
+
+/** Merges all that was listed before this machine's last upload. It lists twice, since a listing may skip an image. */
+export async function catchUp(engine: Engine): Promise<void> {
+  await engine.catalog.untilListed();
+  await engine.refresh();
+  await engine.refresh();
+}
+
+function requireNoRekey({ state }: StateReader): void {
+  if (!state.settings.rekeyNonce && !state.settings.predecessor) return;
+  throw new FfsError('EBUSY', 'A rekey of this volume is unfinished, so its pool stays as it is.', {
+    next: 'finish-rekey',
+  });
+}
+
+function record(engine: Engine): Promise<void> {
+  return engine.change('change the pool', async ({ roots, dot, catalog, environment }) => {
+    // The first release expects a folder in every named root that is not a share.
+    const root = [newEntry(environment.platform, 'directory', dot, {})];
+    roots.set(POOL_CHANGE_KEY, [{ dot, time: Math.floor(catalog.now()), message: '', root }]);
+  });
+}
+
+/** False if an interrupted change had left its record. */
+export async function beginPoolChange(engine: Engine): Promise<boolean> {
+  await engine.refresh();
+  requireNoRekey(engine);
+  const isNew = !(await isPoolChanging(engine));
+  // A store that takes no commit takes no rekey either, and may need a new member all the more.
+  if (isNew) await engine.runJob({}, record).catch(ignoring('full', 'restricted', 'EROFS'));
+  try {
+    await catchUp(engine);
+    requireNoRekey(engine);
+  } catch (error) {
+    if (isNew) await endPoolChange(engine).catch(ignore);
+    throw error;
+  }
+  return isNew;
+}
+
+export async function endPoolChange(engine: Engine): Promise<void> {
+  await catchUp(engine);
+  if (!(await isPoolChanging(engine))) return;
+  await engine.runJob({}, (job) =>
+    job.change('change the pool', async ({ roots }) => roots.set(POOL_CHANGE_KEY, [])),
+  );
+}
