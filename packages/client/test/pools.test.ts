@@ -3,54 +3,9 @@ import { FfsError } from '@ffs/core';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyImages, encodePoolNote, listImages } from '@ffs/stores/portable';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  addMembers,
-  createSession,
-  createVolume,
-  detachFromPool,
-  FoundVolume,
-  openSession,
-  openVolume,
-  removeMember,
-  type Session,
-  type SessionOptions,
-} from '../src/index.ts';
-import { MemoryHosts, memoryDevice } from './support.ts';
-
-const secret = { password: 'a password for tests' };
-const joining = { joinPool: () => true };
-
-async function write({ volume }: Pick<Session, 'volume'>, path: string, content = path) {
-  await volume.writeFile(path, new TextEncoder().encode(content));
-  await volume.commit();
-}
-
-async function namesIn({ volume }: Session) {
-  const names: string[] = [];
-  for await (const { name } of volume.list('/')) names.push(name);
-  return names;
-}
-
-async function volumeIn(address: string, redundancy = { data: 1, parity: 0 }) {
-  const hosts = new MemoryHosts();
-  const first = await createSession(memoryDevice(hosts.open), await hosts.open(address), secret.password, {
-    settings: { redundancy },
-  });
-  await write(first, '/first');
-  const open = async (at: string, options?: SessionOptions) =>
-    openSession(memoryDevice(hosts.open), await hosts.open(at), secret, options);
-  async function remove(member: string, options = {}) {
-    const found = await FoundVolume.in(memoryDevice(hosts.open), hosts.at(member), secret, joining);
-    await removeMember(found, member, { openStore: hosts.open, ...options });
-  }
-  const add = (session: Session, member: string) =>
-    addMembers(session, { members: [{ address: member }], name: 'home', openStore: hosts.open });
-  return { hosts, first, open, add, remove };
-}
-
-type Fixture = Awaited<ReturnType<typeof volumeIn>>;
-
-const POOL = 'pool:home?member=/a&member=/b';
+import { createVolume, detachFromPool, openVolume, removeMember } from '../src/index.ts';
+import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
+import { MemoryHosts } from './support.ts';
 
 describe('one member of a pool', () => {
   test('leads to the whole pool once the user agrees', async () => {

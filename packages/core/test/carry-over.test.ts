@@ -64,6 +64,39 @@ describe('a journal from before a rekey', () => {
     expect([(await renewed.check({ readData: true })).ok, warnings]).toEqual([true, []]);
   });
 
+  async function withReusedBlocks(journalBytes?: number) {
+    const test = await newVolume({ retention: { hours: 0, days: 0, months: 0 } });
+    const content = Buffer.from(random.bytes(600_000));
+    await test.volume.writeFile('/original', content);
+    await test.volume.commit();
+    const journal = new MemoryJournal();
+    const mount = await test.open({ journal, journalBytes });
+    await mount.writeFile('/copy', content);
+    await mount.sync();
+    return { ...test, content, journal, mount };
+  }
+
+  it.each([undefined, 300_000])(
+    'keeps a file whose equal has since been removed (journal of %s bytes)',
+    async (journalBytes) => {
+      const { volume, open, journal, content, warnings } = await withReusedBlocks(journalBytes);
+      for (const bytes of journal.segments.values())
+        expect(Buffer.from(bytes).includes(content.subarray(0, 16))).toBe(false);
+      await volume.history.forget('/original');
+      await volume.keys.rekey(NEW.password);
+      await (await open(NEW)).recover(journal.copy());
+      expect([(await bytesOf(await open(NEW), '/copy')).equals(content), warnings]).toEqual([true, []]);
+    },
+  );
+
+  it('holds the blocks that it reuses only until they are committed, and uploads none', async () => {
+    const { store, mount, journal } = await withReusedBlocks();
+    const before = store.counts.bytesUp;
+    await mount.commit();
+    expect(journal.segments.size).toBe(0);
+    expect(store.counts.bytesUp - before).toBeLessThan(50_000);
+  });
+
   it('keeps the untouched parts of a file whose list of chunks takes several nodes', async () => {
     const { volume, open } = await newVolume();
     const file = await volume.create('/disk');

@@ -127,6 +127,30 @@ describe('a device whose clock is a year off', () => {
       expect((await collector.collect())?.versionsDropped).toBe(0);
   });
 
+  it('that is behind loses no version when a device that has not met it commits', async () => {
+    const { device, store } = await aroundAFolder();
+    const [right, wrong] = [device(), device(-YEAR)];
+    await right.put('/other', text('other'));
+    const before = new Set(store.files.keys());
+    for (const content of ['a', 'b', 'c']) await wrong.put('/file', text(content));
+    await right.put('/other', text('changed'));
+    const unsynced = [...store.files].filter(([name]) => !before.has(name));
+    for (const [name] of unsynced) store.files.delete(name);
+    await device().put('/late', text('late'));
+    for (const [name, file] of unsynced) store.files.set(name, file);
+    expect((await right.collect())?.versionsDropped).toBe(0);
+  });
+
+  it('that is ahead has the last version of its day kept like any other', async () => {
+    const { device, time } = await aroundAFolder();
+    const right = device();
+    await device(YEAR).put('/file', text('a week old'));
+    time.elapsed += 7 * DAY;
+    await right.put('/file', text('new'));
+    time.elapsed += 2 * DAY;
+    expect((await right.collect())?.versionsDropped).toBe(0);
+  });
+
   it("leaves a mount's versions one a minute", async () => {
     const { device, time } = await aroundAFolder();
     await device(YEAR).put('/file', text('ahead'));
@@ -143,6 +167,17 @@ describe('a device whose clock is a year off', () => {
 });
 
 describe('a state that no version holds', () => {
+  it('is kept when a share stores the removal of its file', async () => {
+    const { volume, open } = await newVolume();
+    await volume.writeFile('/file', text('in no version'));
+    await volume.commit({ version: 'none' });
+    const other = await open();
+    await other.remove('/file');
+    await other.shares.create('/');
+    const [, before] = await other.history.log();
+    expect(await textOf(await other.history.at(before.name), '/file')).toBe('in no version');
+  });
+
   it.each([
     ['remove', ['/file']],
     ['forget', []],

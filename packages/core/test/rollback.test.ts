@@ -268,6 +268,35 @@ describe('a volume that is rekeyed while it is open', () => {
     await expect(mount.refresh()).rejects.toMatchObject({ code: 'no-volume' });
   });
 
+  it('acknowledges no commit although a short listing shows its head and hides the deletions', async () => {
+    const test = await newVolume(undefined, { pollIntervalMs: 24 * HOUR });
+    const { store, volume } = test;
+    await addOldPhotos(store);
+    store.skewMs += HOUR;
+    await volume.mkdir('/before');
+    await volume.commit();
+    const mount = await test.open();
+    const commits = filesOfKind(test, 'commit');
+    await volume.keys.rekey('new');
+    for (const commit of commits) store.files.set(commit.locator, commit);
+    await mount.mkdir('/after');
+    await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
+  it('takes no commit by its recovery key once its key images are gone, until it has a password', async () => {
+    const test = await newVolume();
+    const password = test.volume.keys.recoveryKey();
+    const commits = filesOfKind(test, 'commit');
+    await test.volume.keys.rekey('new');
+    for (const commit of commits) test.store.files.set(commit.locator, commit);
+    const remains = await test.open({ password });
+    await remains.mkdir('/after');
+    await expect(remains.commit()).rejects.toMatchObject({ code: 'no-volume', next: 'set-password' });
+    await remains.keys.addPassword('wanted after all');
+    await remains.commit();
+    expect(await namesIn(await test.open({ password: 'wanted after all' }))).toEqual(['after']);
+  });
+
   it('goes on once the listing shows that only its password was changed', async () => {
     const { store, volume, open } = await newVolume(undefined, { listingLagMs: 10 * MINUTE });
     const mount = await open();

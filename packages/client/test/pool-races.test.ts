@@ -1,0 +1,169 @@
+import { FfsError, type Volume } from '@ffs/core';
+import type { MemoryStore } from '@ffs/core/testing';
+import { describe, expect, test, vi } from 'vitest';
+import { openSession, removeMember } from '../src/index.ts';
+import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
+import { memoryDevice } from './support.ts';
+
+const away = () => {
+  throw new FfsError('unreachable', 'Away.');
+};
+
+/** Takes a volume's images of one role out of a store. The result puts them back. */
+async function hide(store: MemoryStore, volume: Volume, role: string): Promise<() => void> {
+  const labels = (await volume.images()).filter((image) => image.role === role).map(({ label }) => label);
+  const hidden = [...store.files].filter(([, { label }]) => labels.includes(label));
+  for (const [name] of hidden) store.files.delete(name);
+  return () => {
+    for (const [name, file] of hidden) store.files.set(name, file);
+  };
+}
+
+/** Runs `other` in the middle of the upload with this number. Gives whether that upload has come. */
+function atUpload({ hosts }: Fixture, number: number, other: () => Promise<unknown>): () => boolean {
+  let count = 0;
+  for (const store of ['/a', '/b', '/c'].map((address) => hosts.at(address))) {
+    const put = store.put.bind(store);
+    store.put = async (...upload) => {
+      if (++count === number) await other();
+      return put(...upload);
+    };
+  }
+  return () => count >= number;
+}
+
+describe('a rekey and a change of the pool at the same moment', () => {
+  const changes = {
+    add: { run: async ({ add, open }: Fixture) => add(await open(POOL), '/c'), members: ['/a', '/b', '/c'] },
+    remove: { run: ({ remove }: Fixture) => remove('/b'), members: ['/a'] },
+  };
+  const cases = (['add', 'remove'] as const).flatMap((kind) => [
+    { kind, outer: 'rekey' },
+    { kind, outer: 'change' },
+  ]);
+
+  test.each(cases)('lose nothing, wherever the $outer is overtaken ($kind)', async ({ kind, outer }) => {
+    const refusals: string[] = [];
+    for (let number = 1, hasMet = true; hasMet; number++) {
+      const fixture = await volumeIn(POOL);
+      const { hosts, open } = fixture;
+      const done = new Set<string>();
+      const attempt = (name: string, job: () => Promise<unknown>) => () =>
+        job().then(
+          () => done.add(name),
+          (error) => refusals.push(error.code),
+        );
+      const rekey = attempt('rekey', async () => (await open('/a', joining)).volume.keys?.rekey('new'));
+      const change = attempt('change', () => changes[kind].run(fixture));
+      const [first, second] = outer === 'rekey' ? [rekey, change] : [change, rekey];
+      const hasCome = atUpload(fixture, number, second);
+      await first();
+      hasMet = hasCome();
+
+      expect(done.size).toBeGreaterThan(0);
+      if (kind === 'remove' && done.has('change')) expect(hosts.at('/b').files.size).toBe(0);
+      const password = done.has('rekey') ? 'new' : secret.password;
+      const session = await openSession(memoryDevice(hosts.open), hosts.at('/a'), { password }, joining);
+      expect(session.store.traits.members).toEqual(done.has('change') ? changes[kind].members : ['/a', '/b']);
+      expect([await namesIn(session), (await session.volume.check()).ok]).toEqual([['first'], true]);
+      expect((await session.volume.images()).filter(({ role }) => role === 'other').length).toBe(0);
+    }
+    expect(refusals).toContain('EBUSY');
+  });
+
+  test('a rekey waits for a removal that was interrupted, and not for one that was refused', async () => {
+    const { hosts, open, remove } = await volumeIn(POOL);
+    const rekey = async () => (await open('/a', joining)).volume.keys?.rekey(secret.password);
+    await expect(remove('/b', { signal: AbortSignal.abort() })).rejects.toThrow();
+    await rekey();
+    const stop = new AbortController();
+    const onProgress = ({ step }: { step: string }) => !step.startsWith('Copying') && stop.abort();
+    await expect(remove('/b', { signal: stop.signal, onProgress })).rejects.toMatchObject({
+      code: 'cancelled',
+    });
+    await expect(rekey()).rejects.toThrow("change of this volume's pool is unfinished");
+    await removeMember((await open('/a')).found, '/b', { openStore: hosts.open });
+    await rekey();
+    expect(await namesIn(await open('/a'))).toEqual(['first']);
+  });
+});
+
+describe('a rekey of a pool', () => {
+  test('under the same password is found from a member that has only the old keys', async () => {
+    const { hosts, first, open } = await volumeIn(POOL);
+    const member = hosts.at('/a');
+    const old = new Map(member.files);
+    await first.volume.keys?.rekey(secret.password);
+    const renewed = await open(POOL);
+    await hide(member, renewed.volume, 'key');
+    for (const [name, file] of old) member.files.set(name, file);
+    expect((await open('/a', joining)).volume.id).toBe(renewed.volume.id);
+  });
+
+  test('is noticed by a lone member that cannot see the commit which began it', async () => {
+    const { hosts, first, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+    const member = hosts.at('/a');
+    // With so many, listings are short ones, which do not show that the key images have gone.
+    for (let i = 0; i < 120; i++) await member.put(`photo ${i}`, new Uint8Array(1));
+    for (const address of ['/a', '/b']) hosts.at(address).skewMs += 3_600_000;
+    const lone = await open('/a');
+    await write(lone, '/before');
+    const old = new Map(member.files);
+    await first.volume.keys?.rekey('new');
+    for (const [name, file] of old) member.files.set(name, file);
+    await write(lone, '/early');
+    await hide(member, lone.volume, 'key');
+    await expect(write(lone, '/late')).rejects.toMatchObject({ code: 'no-volume' });
+  });
+});
+
+describe('a note that a session has missed', () => {
+  test('is not replaced by one that drops its members', async () => {
+    const { hosts, first, open, add } = await volumeIn('/a');
+    const other = await open('/a');
+    await add(other, '/b');
+    const bringBack = await hide(hosts.at('/a'), other.volume, 'note');
+    const put = hosts.at('/c').put.bind(hosts.at('/c'));
+    vi.spyOn(hosts.at('/c'), 'put').mockImplementation((...upload) => {
+      bringBack();
+      return put(...upload);
+    });
+    await expect(add(first, '/c')).rejects.toThrow('have changed meanwhile');
+    expect((await open('/a', joining)).store.traits.members).toEqual(['/a', '/b']);
+  });
+
+  test('is read again if an older one stood in its place', async () => {
+    const { hosts, open, remove } = await volumeIn(POOL);
+    const stale = await open(POOL);
+    const old = new Map(hosts.at('/b').files);
+    await remove('/b');
+    for (const [name, file] of old) hosts.at('/b').files.set(name, file);
+    vi.spyOn(hosts.at('/a'), 'get').mockRejectedValueOnce(new FfsError('image-missing', 'Not yet.'));
+    await stale.volume.refresh().catch(() => {});
+    await stale.volume.refresh();
+    expect(stale.store.traits.members).toEqual(['/a']);
+  });
+
+  test('leads away from a store that has joined a pool and left it meanwhile', async () => {
+    const { hosts, first, open, add, remove } = await volumeIn('/a');
+    const asleep = await open('/a', joining);
+    await add(first, '/b');
+    vi.spyOn(hosts.at('/a'), 'delete').mockResolvedValue();
+    await remove('/a');
+    await write(asleep, '/late');
+    expect(await namesIn(await open('/b'))).toEqual(['first', 'late']);
+  });
+
+  test('must be on the store that starts a pool', async () => {
+    const { hosts, first, add } = await volumeIn('/a');
+    const [store, newcomer] = [hosts.at('/a'), hosts.at('/b')];
+    const list = store.list.bind(store);
+    vi.spyOn(store, 'list').mockImplementation((options) => {
+      if (newcomer.files.size < 2) return list(options);
+      for (const [name, file] of store.files)
+        newcomer.files.set(`copy ${name}`, { ...file, locator: `copy ${name}` });
+      return away();
+    });
+    await expect(add(first, '/b')).rejects.toThrow('/a stopped answering');
+  });
+});
