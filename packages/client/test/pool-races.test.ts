@@ -132,6 +132,20 @@ describe('a note that a session has missed', () => {
     expect((await open('/a', joining)).store.traits.members).toEqual(['/a', '/b']);
   });
 
+  test('does not hold up the addition that left it on the new member alone', async () => {
+    const { hosts, open, add } = await volumeIn('/a');
+    const [store, newcomer] = [hosts.at('/a'), hosts.at('/b')];
+    const before = new Map(store.files);
+    await add(await open('/a'), '/b');
+    const images = await (await open(POOL)).volume.images();
+    const commits = images.filter(({ role }) => role === 'commit').map(({ label }) => label);
+    for (const [name, { label }] of newcomer.files) if (commits.includes(label)) newcomer.files.delete(name);
+    store.files.clear();
+    for (const [name, file] of before) store.files.set(name, file);
+    await add(await open('/a'), '/b');
+    expect((await open('/a', joining)).store.traits.members).toEqual(['/a', '/b']);
+  });
+
   test('is read again if an older one stood in its place', async () => {
     const { hosts, open, remove } = await volumeIn(POOL);
     const stale = await open(POOL);

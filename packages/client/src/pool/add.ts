@@ -76,7 +76,7 @@ async function recordMembers(session: Session, { members, name, openStore }: Add
     }
     const unlocked = await found.unlockIn(pool);
     await withOpened(unlocked, {}, async (pooled) => {
-      await requireNoNewerNote(unlocked, revision);
+      await requireNoNewerNote(unlocked, revision, after);
       await adopt(found, requirePool(pool), pooled);
       await requireNoteOn(needNote, pooled);
       await upkeepOf(pooled).endPoolChange();

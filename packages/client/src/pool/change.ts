@@ -52,17 +52,22 @@ export function requireAllMembers({ address, traits }: HostStore): void {
 }
 
 /** A listing can skip a note, and a change that was planned without the newest would drop the members that it adds. */
-export async function requireNoNewerNote(unlocked: Unlocked, revision: number): Promise<void> {
+export async function requireNoNewerNote(
+  unlocked: Unlocked,
+  revision: number,
+  after: PoolDefinition,
+): Promise<void> {
   const note = decodePoolNote(
     await unlocked
       .readNote()
       .catch((error) => (hasCode(error, 'damaged') ? undefined : Promise.reject(error))),
   );
-  if ((note?.revision ?? 0) <= revision) return;
-  throw new FfsError(
-    'EBUSY',
-    "The pool's members have changed meanwhile. Nothing was changed, so try again.",
-  );
+  if (!note || note.revision <= revision) return;
+  const members = note.members.map(({ address }) => address);
+  // An interrupted run of the same change may have left its note on some members.
+  if (members.every((member) => after.members.some(({ address }) => address === member))) return;
+  const message = `The pool's members have changed meanwhile, to ${members.join(', ')}. Nothing was changed, so try again.`;
+  throw new FfsError('EBUSY', message);
 }
 
 /** Makes `pool` the volume's pool, for every device and then for this one. */

@@ -154,7 +154,7 @@ async function takeOut(
   const { revision } = found.follower;
   // A rekey needs every member, so a lost one must be able to leave first.
   if (options.lost) {
-    await requireNoNewerNote(unlocked, revision);
+    await requireNoNewerNote(unlocked, revision, after);
     return moveOut(found, pool, member, { after }, options);
   }
   return withOpened(unlocked, {}, async (volume) => {
@@ -164,7 +164,7 @@ async function takeOut(
       if (!options.force || !hasCode(error, 'damaged')) throw error;
     });
     try {
-      await requireNoNewerNote(unlocked, revision);
+      await requireNoNewerNote(unlocked, revision, after);
       const onAdopting = () => (mayTakeBack = false);
       return await moveOut(found, pool, member, { after, onAdopting }, options);
     } catch (error) {
