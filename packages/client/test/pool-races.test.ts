@@ -100,6 +100,21 @@ describe('a rekey of a pool', () => {
     expect((await open('/a', joining)).volume.id).toBe(renewed.volume.id);
   });
 
+  test('is not taken for another volume while its copy is not listed yet', async () => {
+    const { hosts, first, open } = await volumeIn(POOL);
+    const stop = new AbortController();
+    const task = { signal: stop.signal, onRecoveryKey: () => stop.abort() };
+    await expect(first.volume.keys?.rekey(secret.password, task)).rejects.toThrow();
+    const { volume } = await open(POOL);
+    const [copy] = (await volume.images())
+      .filter(({ role }) => role === 'commit')
+      .sort((a, b) => (b.size ?? 0) - (a.size ?? 0));
+    for (const { files } of hosts.stores.values())
+      for (const [name, { label }] of files) if (label === copy.label) files.delete(name);
+    await hide(hosts.at('/a'), volume, 'key');
+    await expect(open('/a', joining)).rejects.toMatchObject({ code: 'unreachable' });
+  });
+
   test('is noticed by a lone member that cannot see the commit which began it', async () => {
     const { hosts, first, open } = await volumeIn(POOL, { data: 1, parity: 1 });
     const member = hosts.at('/a');

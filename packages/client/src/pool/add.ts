@@ -10,6 +10,7 @@ import {
   proveWithCopy,
   refuseTwins,
 } from '@ffs/stores/portable';
+import { withOpened } from '../session/opened.ts';
 import type { Session } from '../session/session.ts';
 import {
   adopt,
@@ -17,7 +18,6 @@ import {
   requireNoNewerNote,
   requirePool,
   type StoreOpener,
-  withOpened,
   withStore,
 } from './change.ts';
 import { upkeepOf } from './record.ts';
@@ -44,9 +44,31 @@ async function requireNoteOn(members: Iterable<string>, volume: Volume): Promise
   }
 }
 
-/** Gives new members the key slots, so that each opens the volume by itself, and then records them. */
-async function recordMembers(session: Session, { members, name, openStore }: Addition) {
+/** Gives new members the key slots, so that each opens the volume by itself. */
+async function giveSlots(
+  { volume, store }: Session,
+  newcomers: string[],
+  openStore: StoreOpener,
+): Promise<void> {
+  const slots = (await volume.images()).filter(({ role }) => role === 'key');
+  if (slots.length === 0) {
+    const message = `${store.address} shows no key image to give a new member. Nothing was changed.`;
+    throw volume.halt ?? new FfsError('damaged', message, { next: 'check' });
+  }
+  for (const address of newcomers) {
+    await withStore(openStore(address), async (member) => {
+      await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);
+      const present = labelsOf((await listImages(member)).images);
+      const lacking = slots.filter(({ label }) => !present.has(label));
+      await copyImages(store, member, lacking);
+    });
+  }
+}
+
+export async function addMembers(session: Session, { members, name, openStore }: Addition) {
   const { found, volume, store } = session;
+  const upkeep = upkeepOf(volume);
+  await volume.refresh();
   requireAllMembers(store);
   const { revision } = found.follower;
   const before = definitionOf(session, name);
@@ -61,39 +83,20 @@ async function recordMembers(session: Session, { members, name, openStore }: Add
 
   await withStore(openStore(formatPool(after)), async (pool) => {
     await refuseTwins(pool, newcomers);
-    const slots = (await volume.images()).filter(({ role }) => role === 'key');
-    if (slots.length === 0) {
-      const message = `${store.address} shows no key image to give a new member. Nothing was changed.`;
-      throw volume.halt ?? new FfsError('damaged', message, { next: 'check' });
-    }
-    for (const address of newcomers) {
-      await withStore(openStore(address), async (member) => {
-        await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);
-        const present = labelsOf((await listImages(member)).images);
-        const lacking = slots.filter(({ label }) => !present.has(label));
-        await copyImages(store, member, lacking);
+    const isNew = await upkeep.beginPoolChange();
+    try {
+      await giveSlots(session, newcomers, openStore);
+      const unlocked = await found.unlockIn(pool);
+      await withOpened(unlocked, {}, async (pooled) => {
+        await requireNoNewerNote(unlocked, revision, after);
+        await adopt(found, requirePool(pool), pooled);
+        await requireNoteOn(needNote, pooled);
+        await upkeepOf(pooled).endPoolChange();
       });
+    } catch (error) {
+      if (isNew) await upkeep.endPoolChange().catch(() => {});
+      throw error;
     }
-    const unlocked = await found.unlockIn(pool);
-    await withOpened(unlocked, {}, async (pooled) => {
-      await requireNoNewerNote(unlocked, revision, after);
-      await adopt(found, requirePool(pool), pooled);
-      await requireNoteOn(needNote, pooled);
-      await upkeepOf(pooled).endPoolChange();
-    });
-  });
-  return after;
-}
-
-export async function addMembers(session: Session, addition: Addition): Promise<PoolDefinition> {
-  const { volume, store } = session;
-  const upkeep = upkeepOf(volume);
-  await volume.refresh();
-  requireAllMembers(store);
-  const isNew = await upkeep.beginPoolChange();
-  const after = await recordMembers(session, addition).catch(async (error) => {
-    if (isNew) await upkeep.endPoolChange().catch(() => {});
-    throw error;
   });
   await volume.refresh();
   return after;

@@ -1,4 +1,4 @@
-import { FfsError, hasCode, type OpenOptions, type Unlocked, type Volume } from '@ffs/core';
+import { FfsError, hasCode, type Unlocked, type Volume } from '@ffs/core';
 import {
   decodePoolNote,
   type HostStore,
@@ -18,19 +18,6 @@ export async function withStore<T>(opening: Promise<HostStore>, work: (store: Ho
     return await work(store);
   } finally {
     await store.close?.();
-  }
-}
-
-export async function withOpened<T>(
-  unlocked: Unlocked,
-  options: OpenOptions,
-  work: (volume: Volume) => Promise<T>,
-): Promise<T> {
-  const volume = await unlocked.open({ ...options, salvage: true });
-  try {
-    return await work(volume);
-  } finally {
-    await volume.close();
   }
 }
 

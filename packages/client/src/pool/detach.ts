@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
+import { withOpened } from '../session/opened.ts';
 import type { Session } from '../session/session.ts';
-import { withOpened } from './change.ts';
 import { upkeepOf } from './record.ts';
 
 /** Makes a copy forget the pool that it was made from. It must hold every image that its newest state needs. */

@@ -18,13 +18,13 @@ import {
   type PoolStore,
 } from '@ffs/stores/portable';
 import type { FoundVolume } from '../session/find.ts';
+import { withOpened } from '../session/opened.ts';
 import {
   adopt,
   requireNoNewerNote,
   requirePool,
   type StoreOpener,
   wholePoolOf,
-  withOpened,
   withStore,
 } from './change.ts';
 import { upkeepOf } from './record.ts';

@@ -3,6 +3,7 @@ import { type HostStore, isPool, type PoolNote, type PoolStore } from '@ffs/stor
 import { PoolFollower, placeOf } from '../pool/follower.ts';
 import { everyMemberOf } from '../pool/membership.ts';
 import type { Device } from './device.ts';
+import { withOpened } from './opened.ts';
 import type { FindOptions } from './options.ts';
 import { stretchingOnce } from './stretch-once.ts';
 
@@ -10,6 +11,13 @@ import { stretchingOnce } from './stretch-once.ts';
 export function unlockOptionsFor(device: Device, store: Store, options: FindOptions): UnlockOptions {
   const { joinPool: _join, onPoolChange: _change, local, ...rest } = options;
   return { ...rest, platform: device.platform, local: local ?? device.localState?.(store) };
+}
+
+function lineageOf(unlocked: Unlocked) {
+  return withOpened(unlocked, { readOnly: true }, async (volume) => {
+    await volume.refresh();
+    return { formerIds: volume.formerIds, isRekeying: !!(await volume.keys?.planRekey())?.unfinished };
+  });
 }
 
 /** A volume whose key and whose stores are known. It is not open yet: its newest state may be out of reach. */
@@ -82,15 +90,13 @@ export class FoundVolume {
   /** Throws unless a rekey has made the other volume that the secret opens in `store` out of the one found. */
   async #requireSuccessor(store: Store): Promise<void> {
     const { id } = this.#unlocked;
-    const other = await (await this.#unlockAny(store)).open({ readOnly: true, salvage: true });
-    try {
-      if (other.formerIds?.includes(id)) return;
-      if (other.id === id || (await other.keys?.planRekey())?.unfinished) {
-        const message = `The members of ${store.address} do not all show the volume's new keys yet. Try again.`;
-        throw new FfsError('unreachable', message, { next: 'finish-rekey' });
-      }
-    } finally {
-      await other.close();
+    const other = await this.#unlockAny(store);
+    const { formerIds, isRekeying } = await lineageOf(other);
+    if (formerIds?.includes(id)) return;
+    // The new volume's key images may be listed before the commit that says where it comes from.
+    if (other.id === id || isRekeying || (await lineageOf(this.#unlocked)).isRekeying) {
+      const message = `The members of ${store.address} do not all show the volume's new keys yet. Try again.`;
+      throw new FfsError('unreachable', message, { next: 'finish-rekey' });
     }
     throw new FfsError(
       'usage',
