@@ -32,7 +32,7 @@ export async function put(
   machine.log(`  ${bytes.length} to ${target}, over ${sizesIn(tree, target)}`);
   await volume.mkdir(target.replace(/\/[^/]*$/, '') || '/', { parents: true });
   await volume.writeFile(target, content);
-  ledger.removed(sizesIn(tree, target));
+  ledger.removed(sizesIn(tree, target), machine);
   unstored.push(ledger.wrote(bytes.length));
 }
 
@@ -100,7 +100,7 @@ async function edit(machine: Machine, process: Process): Promise<void> {
   const bytes = ledger.newContent();
   machine.log(`  ${bytes.length} over ${held.size}`);
   await held.handle.truncate(0);
-  ledger.removed([held.size]);
+  ledger.removed([held.size], machine);
   await held.handle.write(0, bytes);
   held.size = bytes.length;
   unstored.push(ledger.wrote(bytes.length));
@@ -110,7 +110,7 @@ async function rename(machine: Machine, { volume }: Process): Promise<void> {
   const { tree, existing, target } = await look(machine, volume);
   machine.log(`  ${existing} with ${sizesIn(tree, existing)} to ${target}, over ${sizesIn(tree, target)}`);
   await volume.rename(existing, target);
-  if (existing !== target) machine.world.ledger.removed(sizesIn(tree, target));
+  if (existing !== target) machine.world.ledger.removed(sizesIn(tree, target), machine);
 }
 
 async function link(machine: Machine, { volume }: Process): Promise<void> {
@@ -123,7 +123,7 @@ export async function remove(machine: Machine, { volume }: Process): Promise<voi
   const { tree, existing } = await look(machine, volume);
   machine.log(`  ${existing} with ${sizesIn(tree, existing)}`);
   await volume.remove(existing, { recursive: true });
-  machine.world.ledger.removed(sizesIn(tree, existing));
+  machine.world.ledger.removed(sizesIn(tree, existing), machine);
 }
 
 async function snapshot(machine: Machine, process: Process): Promise<void> {

@@ -15,6 +15,8 @@ export interface Write {
   isVersioned?: boolean;
   /** When a writer that could see the content first replaced or removed it. */
   removedAt?: number;
+  /** By how much that writer's clock was off. */
+  removerClockError?: number;
 }
 
 export interface Share {
@@ -66,8 +68,12 @@ export class Ledger {
     return write;
   }
 
-  removed(sizes: number[]): void {
-    for (const write of this.writes) if (sizes.includes(write.size)) write.removedAt ??= this.#conditions.now;
+  removed(sizes: number[], { clockError }: { clockError: number }): void {
+    for (const write of this.writes) {
+      if (!sizes.includes(write.size)) continue;
+      write.removedAt ??= this.#conditions.now;
+      write.removerClockError ??= clockError;
+    }
   }
 
   revoke(what: string, secret: RevokedSecret['secret'], isForGood: boolean): void {

@@ -105,7 +105,13 @@ export class Audit {
     const { ledger, retention, now } = this.world;
     const { history } = partsOf(this.volume);
     const owed = new Set<number>();
-    for (const { size, isVersioned, storedAt = Infinity, removedAt } of ledger.writes) {
+    for (const {
+      size,
+      isVersioned,
+      storedAt = Infinity,
+      removedAt,
+      removerClockError = 0,
+    } of ledger.writes) {
       if (!isVersioned || removedAt === undefined) continue;
       // To be in the last version of a day or a month, a content must have been there at its end.
       const life = removedAt - storedAt;
@@ -114,7 +120,9 @@ export class Audit {
         life > 2 * DAY ? (retention.days - 2) * DAY : 0,
         life > 33 * DAY ? (retention.months * 30 - 33) * DAY : 0,
       );
-      if (now < removedAt + keptMs) owed.add(size);
+      // In a folder, nothing shows that a date is too early if it still follows the dates before it.
+      const isErrorHidden = this.world.has('folder') && removerClockError < 0 && life > -removerClockError;
+      if (now < removedAt + (isErrorHidden ? removerClockError : 0) + keptMs) owed.add(size);
     }
     if (owed.size > 0) this.world.count('removed content restorable');
     for (const size of sizesIn(await treeOf(this.volume, () => {}))) owed.delete(size);
