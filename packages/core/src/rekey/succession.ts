@@ -1,7 +1,7 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
-import { formatOf } from '../commits/format.ts';
 import { mergedDating } from '../commits/dating.ts';
+import { formatOf } from '../commits/format.ts';
 import { namedRootsCodec, POOL_CHANGE_KEY } from '../commits/named-roots.ts';
 import { mergeClocks, Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
