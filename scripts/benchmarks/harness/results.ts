@@ -29,6 +29,7 @@ const VERSIONED: Record<string, [name: string, flag: string]> = {
   gocryptfs: ['gocryptfs', '--version'],
   cryfs: ['CryFS', '--version'],
   rclone: ['rclone', 'version'],
+  restic: ['restic', 'version'],
   weed: ['SeaweedFS', 'version'],
   fio: ['fio', '--version'],
   chromium: ['Chromium', '--version'],

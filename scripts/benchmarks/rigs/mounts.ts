@@ -56,6 +56,6 @@ export async function startMount(
   return { path, unmount, usage };
 }
 
-export function mountFfs(world: World, machine: Machine, store: string) {
-  return startMount(world, (path) => [process.execPath, CLI, 'mount', store, path], machine.env);
+export function mountFfs(world: World, machine: Machine, store: string, flags: string[] = []) {
+  return startMount(world, (path) => [process.execPath, CLI, 'mount', store, path, ...flags], machine.env);
 }

@@ -15,8 +15,10 @@ import { pools } from './pools.ts';
 import { putGet } from './put-get.ts';
 import { s3 } from './s3.ts';
 import { seek } from './seek.ts';
+import { shiftedData } from './shifted-data.ts';
 import { slowLine } from './slow-line.ts';
 import { smallFiles } from './small-files.ts';
+import { smallWrites } from './small-writes.ts';
 import { sourceTree } from './source-tree.ts';
 import { strides } from './strides.ts';
 import { wideFolder } from './wide-folder.ts';
@@ -31,6 +33,8 @@ export const SUITES = [
   mountMemory,
   wideFolder,
   strides,
+  shiftedData,
+  smallWrites,
   slowLine,
   classic,
   s3,

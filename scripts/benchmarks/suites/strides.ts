@@ -22,7 +22,7 @@ export const strides = defineSuite({
   sizes: { mib: 256 },
   quick: { mib: 32 },
   method: ({ mib }) =>
-    `A fresh mount reads parts of a file of ${figure(mib)} MiB from its end to its start, on the simulator with \`Range\` honoured. The bytes downloaded are set against the ${BLOCK_BYTES / KIB} KiB blocks that the reads touch.`,
+    `A fresh mount reads parts of a file of ${figure(mib)} MiB from its end to its start, on the simulator with \`Range\` honoured. The bytes downloaded are set against the length of the reads, each rounded up to ${BLOCK_BYTES / KIB} KiB, the longest block.`,
   targets: [
     atMost('Backward strides, fetched against needed, worst pattern', 1.5, '×', (median) =>
       Math.max(...PATTERNS.map(({ name }) => median(FETCHED, name))),

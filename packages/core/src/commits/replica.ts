@@ -120,7 +120,6 @@ export class Replica implements HeadSource {
       dot: () => this.#dot,
       format: () => formatOf(this.state),
       device: () => (formatOf(this.state) > 1 ? this.environment.deviceName : undefined),
-      key: (purpose) => this.environment.keyring.key(purpose),
       requireWritable: (path) => {
         if (this.readOnly) throw refusal('EROFS', path, this.readOnly, this.halt?.next);
       },

@@ -7,7 +7,7 @@ import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import { ContentView } from './content-view.ts';
 import type { WriteContext } from './context.ts';
 import { Cutter, type Run } from './cutter.ts';
-import { GROUP_REACH, groupOf, hasGrownByAChunk, isWorthFolding } from './groups.ts';
+import { GROUP_REACH, groupOf, hasGrownByAChunk, isWorthRecutting } from './groups.ts';
 import { clipped, type Dirty, isDirty, Overlay } from './overlay.ts';
 
 const INLINE_BYTES = 512;
@@ -64,8 +64,8 @@ export class FileContent extends ContentView {
     this.size = Math.max(this.size, written.end);
     if (isOnGrid || isAtBoundary || written.offset === 0) written.isLoose = false;
     if (!written.isLoose) return written;
-    // Folding only saves space and requests, so a write does not fail with it.
-    await this.#fold(written).catch(ignore);
+    // Cutting afresh only saves space and requests, so a write does not fail with it.
+    await this.#recutIfDue(written).catch(ignore);
     const held = this.overlay.dirtyAt(offset) as Dirty;
     if (held.bytes.length >= BLOCK_BYTES) held.isLoose = false;
     return held;
@@ -80,12 +80,12 @@ export class FileContent extends ContentView {
     }
   }
 
-  async #fold(written: Dirty): Promise<void> {
+  async #recutIfDue(written: Dirty): Promise<void> {
     const [lowest, highest] = [Math.max(0, written.offset - GROUP_REACH), written.end + GROUP_REACH];
     const group = groupOf(written, await this.piecesIn(lowest, highest));
     const [first, last] = [group[0], group[group.length - 1]];
     const start = first.ref ? first.offset : Math.max(lowest, first.offset);
-    if (group.length > 1 && isWorthFolding(group)) {
+    if (group.length > 1 && isWorthRecutting(group)) {
       (await this.#load(start, last.ref ? last.end : Math.min(highest, last.end))).isLoose = false;
     } else if (first === written) written.isLoose = false;
     else if (hasGrownByAChunk(group, written)) {
@@ -118,7 +118,7 @@ export class FileContent extends ContentView {
     return cuts.at(-1)?.end ?? run.offset;
   }
 
-  /** With `isOpen`, what the next write may be folded with stays in the cache. */
+  /** With `isOpen`, what the next write may be cut along with stays in the cache. */
   async sealAll(context: WriteContext, isOpen = true): Promise<void> {
     for (const { offset, end, bytes, isLoose } of this.overlay.pieces.filter(isDirty)) {
       const keeps = isOpen && end === this.#streak.end;

@@ -21,8 +21,6 @@ export interface WriteContext extends ReadContext {
   format(): FormatVersion;
   /** The name that this device's changes carry. None in format 1. */
   device(): string | undefined;
-  /** 32 bytes that follow from the master key. */
-  key(purpose: string): Uint8Array;
   /** Throws `EROFS` if nothing may be changed. */
   requireWritable(path: string): void;
   /** Waits until this many more bytes may be written. Must not be called with a lock held. */
@@ -66,7 +64,6 @@ export function readOnlyContext({ trees, readaheadBytes }: ReadContext, reason: 
     dot: refuse,
     format: () => 1,
     device: () => undefined,
-    key: () => refuse(),
     room: () => refuse(),
     drain: () => refuse(),
     chunker: refuse,

@@ -28,7 +28,7 @@ export function groupOf(written: Dirty, pieces: Piece[]): Piece[] {
 }
 
 /** Whether a group is better cut afresh: it has too many pieces, hides most of its blocks, or has none yet. */
-export function isWorthFolding(group: Piece[]): boolean {
+export function isWorthRecutting(group: Piece[]): boolean {
   const blocks = new Map(group.flatMap(({ ref }) => (ref ? [[addressOf(ref), ref.size] as const] : [])));
   const shown = sumOf(group, (piece) => (piece.ref ? lengthOf(piece) : 0));
   const hidden = sumOf(blocks.values(), (size) => size) - shown;
