@@ -1,4 +1,4 @@
-import type { StoredImage, StoreTraits } from '@ffs/core';
+import { pathOfLabel, type StoredImage, type StoreTraits } from '@ffs/core';
 import { MemoryStore } from '@ffs/core/testing';
 import type { Conditions } from './conditions.ts';
 import { DAY, MINUTE } from './time.ts';
@@ -17,11 +17,13 @@ export interface Photo {
 /** Which images a reader is shown: those of a listing that may lag, those that exist, or all there ever were. */
 export type Sight = 'listed' | 'present' | 'archive';
 
-/** A photo host whose listings lag and skip and which makes duplicates, or a folder, which does neither. */
+/** A photo host whose listings lag and skip and which makes duplicates, or a folder or bucket, which does neither. */
 export class Host {
   readonly address: string;
   readonly traits: StoreTraits;
   readonly isFolder: boolean;
+  /** A folder or a bucket. */
+  readonly hasNames: boolean;
   readonly photos = new Map<string, Photo>();
   readonly #conditions: Conditions;
   #lastListedFrom = 0;
@@ -30,10 +32,11 @@ export class Host {
     this.#conditions = conditions;
     this.address = address;
     this.isFolder = conditions.has('folder');
+    this.hasNames = this.isFolder || conditions.has('bucket');
     this.traits = new MemoryStore({
       local: this.isFolder,
       hasClock: !this.isFolder,
-      listingLagMs: this.isFolder ? 0 : LAG_MS,
+      listingLagMs: this.hasNames ? 0 : LAG_MS,
       imageBytes: 8192,
       pollIntervalMs: POLL_MS,
     }).traits;
@@ -47,7 +50,7 @@ export class Host {
 
   /** True now and then on a photo host. */
   quirk(probability: number): boolean {
-    return !this.isFolder && this.#conditions.fault(probability);
+    return !this.hasNames && this.#conditions.fault(probability);
   }
 
   #lag(): number {
@@ -55,7 +58,7 @@ export class Host {
   }
 
   store(label: string, bytes: Uint8Array, time: number, lag = this.#lag()): StoredImage {
-    const locator = this.isFolder ? label : this.#conditions.random.below(2 ** 40).toString(16);
+    const locator = this.hasNames ? pathOfLabel(label) : this.#conditions.random.below(2 ** 40).toString(16);
     const image = { label, locator, name: locator, time, size: bytes.length };
     this.photos.delete(locator);
     // A rekey or a member's removal does not wait out the longest lag: it relies on uploads being listed in their order.
@@ -76,7 +79,7 @@ export class Host {
     const { now, random } = this.#conditions;
     const isShown = ({ image, listedFrom, listedUntil = Infinity }: Photo) => {
       if (sight !== 'listed') return sight === 'archive' || listedUntil === Infinity;
-      return listedFrom <= now && now < listedUntil && (this.isFolder || image.time >= since);
+      return listedFrom <= now && now < listedUntil && (this.hasNames || image.time >= since);
     };
     const images = [...this.photos.values()]
       .filter(isShown)

@@ -1,4 +1,4 @@
-import { FfsError, type Platform, type Store } from '@ffs/core';
+import { FfsError, INDEX_FOLDER, type Platform, type Store } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
 import { formatPool } from '@ffs/stores/portable';
 import type { Device } from '../../src/index.ts';
@@ -84,9 +84,12 @@ export class Line {
           return { bytes: photo.bytes, whole: true };
         throw new FfsError('image-missing', 'No such photo.');
       },
-      async *list({ since } = {}) {
+      async *list({ since, indexOnly } = {}) {
         await call(0.005);
-        yield { images: host.listing(sight, since), time: now() };
+        const images = host.listing(sight, since);
+        if (!indexOnly || !host.hasNames) return yield { images, time: now() };
+        const index = images.filter(({ name }) => name.startsWith(`${INDEX_FOLDER}/`));
+        yield { images: index, time: now(), unlisted: [{ prefix: '' }] };
       },
       delete: async (locator) => {
         await call(0.02);

@@ -39,6 +39,7 @@ async function createVolume(world: World): Promise<void> {
   owner.passwords.add('password-0');
   await makeVolume(line.device, store, 'password-0', {
     format: 'native',
+    formatVersion: world.has('format1') || world.has('upgrade') ? 1 : 2,
     settings: { redundancy, retention: world.retention },
     onCreated(volume) {
       owner.recoveryKey = partsOf(volume).keys.recoveryKey();

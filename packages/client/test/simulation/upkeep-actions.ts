@@ -53,7 +53,12 @@ export async function changePool(machine: Machine, { session, secret }: Process)
   world.count(`member ${kind === 'add' ? 'added' : 'removed'}`);
 }
 
+async function upgrade({ world }: Machine, { volume }: Process): Promise<void> {
+  if (await partsOf(volume).upkeep.upgrade()) world.count('upgraded');
+}
+
 export const UPKEEP_ACTIONS: Actions = {
+  upgrade: { weight: 8, event: 'upgrade', run: upgrade },
   collect: { weight: 3, event: 'collectors', run: collect },
   repair: { weight: 5, event: 'repair', run: repair },
   'change the pool': { weight: 5, event: 'pool', run: changePool },
