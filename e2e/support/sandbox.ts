@@ -37,6 +37,7 @@ export interface Running {
 export class Machine {
   /** Tests may change it, say to set `FFS_PASSWORD`. */
   readonly env: NodeJS.ProcessEnv;
+  cli = CLI;
   readonly #running = new Set<Running>();
 
   constructor(
@@ -61,7 +62,7 @@ export class Machine {
   /** Starts `ffs` and leaves its standard input open unless `input` is given. */
   start(args: string[], options: RunOptions = {}): Running {
     const env = { ...this.env, ...options.env };
-    const command = [process.execPath, CLI, ...args];
+    const command = [process.execPath, this.cli, ...args];
     const [program, ...rest] = options.under?.(command) ?? command;
     const child = spawn(program, rest, { cwd: options.cwd ?? this.cwd, env });
     const [stdout, stderr]: Buffer[][] = [[], []];
