@@ -183,3 +183,18 @@ test('a public store refuses a guessable password', async ({ page, drive, world 
   await expect(page.getByRole('alert')).toContainText('easy to guess');
   expect(simulator.stats().uploads).toBe(0);
 });
+
+test('upgrades a format 1 volume from Settings', async ({ page, drive, world }) => {
+  const [machine, store] = [world.box.machine(), world.folder()];
+  const key = await machine.init(store, ['--format-version', '1']);
+  await machine.ok(['put', store, '-', '/kept.txt'], { input: 'kept' });
+  await drive.unlock(await world.serve(machine, store), key);
+  await drive.view('Settings');
+  await drive.button('Upgrade to format 2').click();
+  await expect(drive.dialog).toContainText('Every published site');
+  await expectAccessible(page);
+  await drive.button('Upgrade', drive.dialog).click();
+  await expect(page.getByLabel('Years to keep one a year')).toBeVisible();
+  await expect(drive.button('Upgrade to format 2')).toBeHidden();
+  expect(await machine.json(['status', store])).toMatchObject({ formatVersion: 2, files: 1 });
+});

@@ -1,12 +1,14 @@
+import { useCallback } from 'react';
 import { type Preferences, prefer, preferences } from '../preferences.ts';
 import { ShortcutsDialog } from '../shell/ShortcutsDialog.tsx';
-import { useWorkspace } from '../shell/workspace.ts';
+import { useVolume, useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Card, Page } from './layout.tsx';
 import { DeviceName } from './settings/DeviceName.tsx';
 import { Keeping } from './settings/Keeping.tsx';
 import { Passwords } from './settings/Passwords.tsx';
+import { Upgrade } from './settings/Upgrade.tsx';
 
 const THEMES: Record<Preferences['theme'], string> = {
   system: 'As the system',
@@ -25,12 +27,15 @@ export function SettingsView() {
   const workspace = useWorkspace();
   const { facts, hasPassword } = workspace.session;
   const { theme, idleMinutes } = useObservable(preferences);
+  const { api } = workspace;
+  const { value: formatVersion } = useVolume(useCallback(() => api.formatVersion(), [api]));
   return (
     <Page title="Settings">
       {facts.has.keys && <Passwords />}
-      {facts.has.upkeep && <Keeping />}
+      {facts.has.upkeep && formatVersion === 1 && <Upgrade />}
+      {facts.has.upkeep && formatVersion && <Keeping formatVersion={formatVersion} />}
       <Card title="This browser">
-        {facts.writable && facts.formatVersion === 2 && <DeviceName />}
+        {facts.writable && formatVersion === 2 && <DeviceName />}
         {hasPassword && (
           <label className="setting">
             Lock when idle

@@ -46,7 +46,6 @@ function expose({ volume, store }: Session, secret: Secret, { watch, edit, journ
     /** Its own, and those from before a rekey. */
     ids: [volume.id, ...(volume.formerIds ?? [])],
     format: volume.format,
-    formatVersion: volume.formatVersion,
     shared: volume.shared,
     address: (store.traits.members ?? [store.address]).map(formatAddress).join(', '),
     public: store.traits.public,

@@ -68,6 +68,8 @@ export function managing(volume: Volume, store: Store) {
     conflict: (path: string) => conflictAt(volume, path),
     usage: (signal: AbortSignal) => part('upkeep').space({ signal }),
     settings: () => part('upkeep').settings(),
+    formatVersion: () => volume.formatVersion,
+    upgrade: () => part('upkeep').upgrade(),
     configure: (settings: Partial<Settings>) => part('upkeep').configure(settings),
     check: (readData: boolean, onProgress: OnProgress, signal: AbortSignal) =>
       volume.check({ readData, ...task(onProgress, signal) }),

@@ -17,7 +17,8 @@ export const EVENTS = {
   rollback: 'The stores go back to an earlier state for a while',
   crowd: 'Each store has over 100 images, so that polls list only the newest',
   streams: 'A file is written slowly, while its device takes in the commits of others',
-  bucket: 'The stores are buckets, unless they are folders. Both list the index of format 2 apart, with no lag',
+  bucket:
+    'The stores are buckets, unless they are folders. Both list the index of format 2 apart, with no lag',
   format1: 'The volume is format 1',
   upgrade: 'The volume is format 1 at first, and writers upgrade it',
 } as const;

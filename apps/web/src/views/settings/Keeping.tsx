@@ -1,4 +1,4 @@
-import type { NextStep, Redundancy, Retention, Settings } from '@ffs/core';
+import type { FormatVersion, NextStep, Redundancy, Retention, Settings } from '@ffs/core';
 import { type ReactNode, useCallback } from 'react';
 import { useVolume, useWorkspace } from '../../shell/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -71,10 +71,10 @@ function readRetention(form: FormData): Partial<Settings> {
 }
 
 /** The volume's own settings, which hold on every device. */
-export function Keeping() {
-  const { api, session } = useWorkspace();
+export function Keeping({ formatVersion }: { formatVersion: FormatVersion }) {
+  const { api } = useWorkspace();
   const fields = Object.entries(RETENTION_LABELS).filter(
-    ([unit]) => session.facts.formatVersion !== 1 || FORMAT_1_UNITS.includes(unit),
+    ([unit]) => formatVersion !== 1 || FORMAT_1_UNITS.includes(unit),
   );
   const loaded = useVolume(useCallback(() => api.settings(), [api]));
   return (
