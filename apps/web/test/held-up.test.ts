@@ -1,6 +1,6 @@
 import { createVolume, hasCode, openVolume, type Settings } from '@ffs/core';
 import { Random, testPlatform } from '@ffs/core/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Steps } from '../src/worker/steps/steps.ts';
 import { journalsOf, Line, TabJournal, until } from './fakes.ts';
 import { contentsOf, fileAt } from './support.ts';
@@ -109,6 +109,18 @@ describe('a cancelled upload', () => {
       expect(next.line.counts.bytesUp).toBeLessThan(0.3 * MB);
     },
   );
+
+  test('leaves a browser whose storage it has filled', async () => {
+    const { line, steps, step, upload, states, mend, journal } = await start();
+    line.state = 'cut';
+    await upload('large', noise(2 * MB));
+    await until(() => step('large')?.kept === true);
+    vi.spyOn(journal as TabJournal, 'save').mockRejectedValue(new Error('No room.'));
+    line.state = 'good';
+    await steps.cancel('large');
+    mend();
+    expect([await states(), journal?.segments.size]).toEqual([['cancelled'], 0]);
+  });
 
   test.each([true, false])('leaves the uploads around it whole, with a journal: %s', async (hasJournal) => {
     const tab = await start({ hasJournal });

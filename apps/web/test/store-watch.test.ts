@@ -36,6 +36,17 @@ test('a small call that is never answered starts afresh by itself, and is shown 
   expect(show.mock.calls).toEqual([[expect.stringContaining('not answering')], [undefined]]);
 });
 
+test('once a store is known to be slow, its calls are left to finish', async () => {
+  const store = new MemoryStore();
+  const slow = () => new Promise<object>((resolve) => setTimeout(resolve, 20_000, {}));
+  const space = vi.spyOn(store, 'space').mockImplementation(slow);
+  const watched = new StoreWatch(() => {}).watch(store);
+  for (const calls of [2, 3]) {
+    await Promise.all([watched.space(), vi.advanceTimersByTimeAsync(35_000)]);
+    expect(space).toHaveBeenCalledTimes(calls);
+  }
+});
+
 test('a call that the store has put off starts afresh when the user tries again', async () => {
   const [store, watch] = [new MemoryStore(), new StoreWatch(() => {})];
   vi.spyOn(store, 'space').mockImplementationOnce(never);

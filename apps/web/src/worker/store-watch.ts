@@ -26,6 +26,8 @@ export class StoreWatch {
   #reason: string | undefined;
   #shown: string | undefined;
   #largeCallMs = PATIENCE_MS / 2;
+  /** It grows for a store that is slow to answer, whose calls would otherwise all be made several times. */
+  #restartMs = FIRST_RESTART_MS;
 
   constructor(show: (message?: string) => void) {
     this.#show = show;
@@ -59,7 +61,7 @@ export class StoreWatch {
   }
 
   async #call<Result>(start: (signal: AbortSignal) => Promise<Result>, outer?: AbortSignal, bytes = 0) {
-    const call = { bytes, restartMs: FIRST_RESTART_MS };
+    const call = { bytes, restartMs: this.#restartMs };
     for (;;) {
       const { controller, unlink } = linkedTo(outer);
       const result = await this.#unlessRestarted(start(controller.signal), call).finally(unlink);
@@ -70,7 +72,7 @@ export class StoreWatch {
 
   /** A listing that starts afresh repeats its pages, as it does after any other retry. */
   async *#list(store: Store, options: ListOptions = {}) {
-    const call = { bytes: 0, restartMs: FIRST_RESTART_MS };
+    const call = { bytes: 0, restartMs: this.#restartMs };
     for (;;) {
       const { controller, unlink } = linkedTo(options.signal);
       const pages = store.list({ ...options, signal: controller.signal })[Symbol.asyncIterator]();
@@ -115,7 +117,10 @@ export class StoreWatch {
     ];
     try {
       const result = await Promise.race([answer, restarted]);
-      if (isLarge && result !== AGAIN) this.#largeCallMs = performance.now() - began;
+      if (result === AGAIN) return result;
+      const ms = performance.now() - began;
+      if (isLarge) this.#largeCallMs = ms;
+      else this.#restartMs = Math.max(this.#restartMs, 2 * ms);
       return result;
     } finally {
       for (const timer of timers) clearTimeout(timer);

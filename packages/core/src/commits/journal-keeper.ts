@@ -1,4 +1,5 @@
 import type { Journal } from '../api/local.ts';
+import type { CommitOptions } from '../api/volume.ts';
 import { ignore, Mutex } from '../async.ts';
 import { seal, unseal } from '../crypto/sealing.ts';
 import { type Dot, dotCodec, sameDot } from '../dot.ts';
@@ -43,6 +44,8 @@ export class JournalKeeper {
   readonly #key: Uint8Array;
   readonly #syncs = new Mutex();
   #saved: Dot | undefined;
+  /** Segments that nothing uses, and that the journal's record may still name. */
+  #unused: Segment[] = [];
 
   constructor(replica: Replica, publisher: Publisher) {
     this.#replica = replica;
@@ -60,8 +63,19 @@ export class JournalKeeper {
     const { spool } = this.#replica.outbox;
     return this.#syncs.run(async () => {
       const segments = await forget();
-      if (spool.journal && (await this.#save().catch(ignore))) await spool.release(segments).catch(ignore);
+      if (!spool.journal) return;
+      if (await this.#save().catch(ignore)) await spool.release(segments).catch(ignore);
+      else this.#unused = [...this.#unused, ...segments];
     });
+  }
+
+  /** A commit makes every earlier record needless, so it frees what a journal was too full to let go. */
+  async commit(options?: CommitOptions): Promise<void> {
+    const unused = this.#unused;
+    await this.#publisher.commit(options);
+    if (unused.length === 0) return;
+    this.#unused = this.#unused.filter((segment) => !unused.includes(segment));
+    await this.#replica.outbox.spool.release(unused).catch(ignore);
   }
 
   /** False if some blocks went straight to the store, so that only a commit can make them count. */

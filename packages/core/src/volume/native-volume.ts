@@ -72,7 +72,7 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   async commit(options?: CommitOptions): Promise<void> {
-    await this.#engine.commit(options);
+    await this.#journal.commit(options);
     await this.#lostWrites.after('commit');
   }
 
