@@ -99,6 +99,14 @@ export class Controls {
     return this.#withUrl(library.addPhoto({ ...DEFAULT_DETAILS, ...details, ...original, ...owner }, id));
   }
 
+  /** Adds many photos quickly, a second apart and up to `time`. They share one file, so delete none of them. */
+  async seedMany(count: number, time: number, titleOf = (index: number) => `Photo ${index}`): Promise<void> {
+    if (count === 0) return;
+    const { url: _, ...first } = await this.seed({ time, title: titleOf(0) });
+    for (let index = 1; index < count; index++)
+      this.#world.library.addPhoto({ ...first, title: titleOf(index), time: time - index * 1000 });
+  }
+
   /** An account's photos, oldest first, whatever its listings show. */
   photos(userId?: string): StoredPhoto[] {
     return this.#world.library.photosOf(this.#account(userId).id).map((photo) => this.#withUrl(photo));

@@ -1,6 +1,7 @@
 /**
  * Small named files that outlive the process, for one store on one machine: the sealed mark of the last
- * state seen, and the labels of uploads that listings may not show yet. Names match `[a-z0-9-]+`.
+ * state seen, the labels of uploads that listings may not show yet, and the sealed listing of a large store
+ * that is slow to list, at some 350 bytes an image. Names match `[a-z0-9-]+`.
  */
 export interface LocalState {
   names(): Promise<string[]>;

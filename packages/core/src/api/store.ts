@@ -40,6 +40,11 @@ export interface ListOptions {
   since?: number;
   /** All but the index images of format 2 may be left out, if each page then has `unlisted`. */
   indexOnly?: boolean;
+  /**
+   * Images as an earlier process had them listed, for a store that fetches by `url`. A read of the first byte,
+   * which asks whether an image still exists, must not rely on them.
+   */
+  known?: StoredImage[];
   signal?: AbortSignal;
 }
 

@@ -1,7 +1,8 @@
 import type { OpenOptions } from '../api/options.ts';
+import { sameDot } from '../dot.ts';
 import { damage, FfsError } from '../errors.ts';
 import { needsFullListings } from './format.ts';
-import { findView, isSeenBy, type View } from './heads.ts';
+import { findView, hasItsData, isSeenBy, type View } from './heads.ts';
 import { LAG_PAUSES_MS, lagging } from './lag.ts';
 import type { MarkedState } from './mark.ts';
 import type { Replica } from './replica.ts';
@@ -27,6 +28,12 @@ async function bestView(replica: Replica, opening: Opening): Promise<View> {
   return { ...newest, behind: newest.behind ?? whole.behind };
 }
 
+/** A cache may have supplied a head that the store has lost. */
+function confirmHeads({ catalog, commits }: Replica, { heads }: View): Promise<void> {
+  const listed = commits.listed().filter(({ dot }) => heads.some((head) => sameDot(head.dot, dot)));
+  return catalog.confirm(listed.map(({ copies }) => copies[0].image));
+}
+
 /** What a device that has never seen the volume would make of this listing. */
 export function viewOfNewDevice(replica: Replica): Promise<View> {
   return bestView(replica, {});
@@ -44,6 +51,12 @@ export async function firstView(replica: Replica, opening: Opening): Promise<Vie
     const { state } = view;
     const isCurrent =
       opening.acceptRollback || view.behind === 'damaged' || (await reachesMark(replica, opening, view));
+    if (catalog.isRecalled) {
+      const isSound = state && isCurrent && !view.behind && hasItsData(catalog, state);
+      if (isSound && !opening.acceptRollback && !opening.salvage) await confirmHeads(replica, view);
+      else await catalog.dropRecalled();
+      if (!catalog.isRecalled) return firstView(replica, opening);
+    }
     if (!state || !isCurrent || view.behind || needsFullListings(state)) {
       await catalog.listAllFromNowOn();
       if (wasPartial) return firstView(replica, opening);

@@ -113,6 +113,7 @@ export class JournalKeeper {
     const { readFeatures, writeFeatures } = record.state;
     requireKnownFeatures({ readFeatures: [...readFeatures, ...writeFeatures] }, 'A journal on this machine');
     replica.workspace.context.requireWritable('/');
+    await replica.catalog.dropRecalled();
     await this.#publisher.commit();
     await this.#publisher.refresh();
     if (formatOf(record.state) > formatOf(replica.state)) throw needsFormat2('A journal on this machine');

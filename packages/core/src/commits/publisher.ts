@@ -148,7 +148,8 @@ export class Publisher {
     // Asked under the lock, since a change that is being entered shows nowhere for a moment.
     if (!(await replica.workspace.locked(async () => this.isDirty || wantsVersion()))) return true;
     await outbox.catchUpWithJournal();
-    const isStale = catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs;
+    const isStale =
+      !(await this.#confirmBase()) || catalog.now() - replica.currentAt > catalog.store.traits.pollIntervalMs;
     if (isStale || replica.halt || this.watch.isOnAlert) await this.#catchUp();
     if (replica.halt) throw replica.halt;
     replica.workspace.context.requireWritable('/');
@@ -159,6 +160,19 @@ export class Publisher {
       if (asked) await addVersion(replica, stamp, asked);
     });
     return this.#store(pending);
+  }
+
+  /** A commit relies on the commits and shares that the catalog shows. False if it had to be listed anew. */
+  async #confirmBase(): Promise<boolean> {
+    const { catalog, environment, state } = this.#replica;
+    if (!catalog.isRecalled) return true;
+    const commits = state.map.filter(({ kind }) => kind === 'commit');
+    const shares = catalog.own(environment.keyring).filter(({ kind }) => kind === 'share');
+    await catalog.confirm([
+      ...commits.flatMap(({ ids }) => ids.flatMap((id) => catalog.uploadsOf(id)).slice(0, 1)),
+      ...shares.map(({ image }) => image),
+    ]);
+    return catalog.isRecalled;
   }
 
   /** Uploads that were collected while this device slept cannot be sent again, and must not hold up the rest. */

@@ -10,6 +10,7 @@ import { BufferPool } from './buffer-pool.ts';
 import type { ImageIdentity, ImageKind, Keyring } from './keyring.ts';
 import { idOfLabel, LABEL_FORMS, type Label, parseLabel } from './label.ts';
 import { OmittedImages } from './omitted.ts';
+import { RecalledImages } from './recalled.ts';
 import { RecentChanges } from './recent-changes.ts';
 
 /** A host may date an upload by its start, so short listings look further back than the lag alone asks. */
@@ -35,6 +36,8 @@ export class Catalog {
   absentMembers: string[] = [];
   /** Awaited after each listing. It may change the store's members. */
   afterListing: (() => Promise<void>) | undefined;
+  /** Saves the listing for this machine's next process. `hasShrunk`: it may lack images that it had before. */
+  keep: ((hasShrunk: boolean) => Promise<void>) | undefined;
   readonly #platform: Platform;
   readonly #remembers: boolean;
   readonly #recent: RecentChanges;
@@ -49,6 +52,11 @@ export class Catalog {
   #byId: Map<string, StoredImage[]> | undefined;
   /** The locators of this machine's uploads that no listing has shown yet. */
   #unlisted = new Set<string>();
+  /** Undefined once this process has listed everything. */
+  #recalled: RecalledImages | undefined;
+  /** For the store to learn with the next listing. */
+  #known: StoredImage[] | undefined;
+  #hasDeleted = false;
   #listedMembers = '';
   #clockOffset = 0;
   #listedAt = -Infinity;
@@ -98,7 +106,7 @@ export class Catalog {
   async withAllListed<T>(task: () => Promise<T>): Promise<T> {
     this.#jobsNeedingAll++;
     try {
-      if (this.isPartial) await this.refresh('full');
+      if (this.isPartial || this.isRecalled) await this.refresh('full');
       return await task();
     } finally {
       this.#jobsNeedingAll--;
@@ -106,10 +114,51 @@ export class Catalog {
   }
 
   /** For when the index is not enough, or anything is amiss. */
-  listAllFromNowOn(): Promise<void> {
-    return this.withAllListed(async () => {
-      this.#listsIndex = false;
-    });
+  async listAllFromNowOn(): Promise<void> {
+    if (this.isPartial)
+      await this.withAllListed(async () => {
+        this.#listsIndex = false;
+      });
+    this.#listsIndex = false;
+  }
+
+  /** Whether listings are costly, and one of what is new can be trusted to add to an earlier one. */
+  get canBeKept(): boolean {
+    const { hasClock, members } = this.store.traits;
+    return this.lagMs > 0 && !!hasClock && !members && !this.isPartial;
+  }
+
+  /** Whether it builds on an earlier process's listing, and so may show images that are long gone. */
+  get isRecalled(): boolean {
+    return this.#recalled !== undefined;
+  }
+
+  /** Starts from an earlier listing, and adds what is new. It reaches back at least to `since`. */
+  async recall(images: StoredImage[], listedAt: number, since?: number): Promise<void> {
+    for (const image of images) this.#byLocator.set(image.locator, this.#describe(image));
+    this.#recalled = new RecalledImages(this.store, images);
+    this.#known = images;
+    this.#listsIndex = false;
+    this.#listedMembers = '[]';
+    this.#listedAt = listedAt;
+    this.#fullyListedAt = this.now();
+    await this.refresh('recent', since);
+    // A clock that has gone back gives new uploads times that the listing did not cover.
+    if (this.#listedAt < listedAt) await this.dropRecalled();
+  }
+
+  async dropRecalled(): Promise<void> {
+    if (this.isRecalled) await this.refresh('full');
+  }
+
+  /** Asks the host for those of the images that are only recalled. On any doubt, everything is listed. */
+  async confirm(images: StoredImage[]): Promise<void> {
+    if (this.#recalled && !(await this.#recalled.areThere(images))) await this.dropRecalled();
+  }
+
+  /** Less this machine's uploads that no listing has shown. */
+  listedImages(): StoredImage[] {
+    return this.all().flatMap(({ image }) => (this.#unlisted.has(image.locator) ? [] : image));
   }
 
   all(): Listed[] {
@@ -223,7 +272,12 @@ export class Catalog {
     const indexOnly = this.#asksForIndex;
     let time: number | undefined;
     let places: OmittedImages['places'] = [];
-    for await (const page of this.store.list(indexOnly ? { since, indexOnly } : { since })) {
+    const known = this.#known;
+    for await (const page of this.store.list({
+      since,
+      ...(indexOnly && { indexOnly }),
+      ...(known && { known }),
+    })) {
       if (indexOnly) places = page.unlisted ?? places;
       time ??= page.time;
       const offset = page.time - this.#platform.now();
@@ -242,7 +296,9 @@ export class Catalog {
       label?.form !== LABEL_FORMS.index && places.some(({ member }) => member === image.member);
     this.#listedAt = time ?? began;
     this.#showsDeletions = full;
-    if (full) this.#fullyListedAt = this.#listedAt;
+    if (full) [this.#fullyListedAt, this.#recalled] = [this.#listedAt, undefined];
+    for (const locator of found.keys()) this.#recalled?.noteListed(locator);
+    this.#known = undefined;
     for (const [locator, listed] of this.#byLocator) {
       if (
         since !== undefined &&
@@ -268,6 +324,7 @@ export class Catalog {
     this.#byLocator = found;
     this.#listedMembers = listedMembers;
     this.#byId = undefined;
+    await this.keep?.(full);
     if (hasReturned && !full) await this.#list(-Infinity);
   }
 
@@ -289,6 +346,7 @@ export class Catalog {
 
   #note(image: StoredImage, deleted: boolean): void {
     this.#recent.add({ image, deleted, time: this.now() });
+    this.#hasDeleted ||= deleted;
     if (deleted) this.#byLocator.delete(image.locator);
     else this.#byLocator.set(image.locator, this.#describe(image));
     if (deleted) this.omitted.forget(idOfLabel(image.label));
@@ -305,6 +363,8 @@ export class Catalog {
   /** Makes sure that the next process on this machine sees this one's changes, by a note or by waiting. */
   async handOver(): Promise<void> {
     await this.remember();
+    if (this.#hasDeleted) await this.keep?.(true);
+    this.#hasDeleted = false;
     if (!this.#remembers) await this.untilListed();
   }
 

@@ -60,6 +60,8 @@ export async function deleteRemovedSlots(engine: StateReader): Promise<void> {
   const slots = slotsByPassword(environment);
   if (slots.size < 2) return;
   const removed = await removedPasswords(engine);
+  if (catalog.isRecalled && [...slots.keys()].some((id) => removed.has(id)))
+    return catalog.withAllListed(() => deleteRemovedSlots(engine));
   if ([...slots.keys()].every((id) => removed.has(id))) return;
   for (const [id, images] of slots) {
     const [record] = removed.get(id) ?? [];

@@ -124,6 +124,8 @@ export class SegmentReader {
     const { catalog } = this.fetcher;
     const isThere = ({ image }: Place) => image.ids.some((id) => catalog.has(id));
     const places = await this.places(range);
+    if (catalog.isRecalled)
+      await catalog.confirm(places.flatMap(({ image }) => image.ids.flatMap((id) => catalog.uploadsOf(id))));
     if (places.some(isThere)) return true;
     await this.fetcher.lookFor(places.slice(0, 1).map(({ image }) => image));
     return (await this.places(range)).some(isThere);

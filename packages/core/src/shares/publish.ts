@@ -153,6 +153,7 @@ export async function deleteRevokedImages(engine: StateReader, state: State): Pr
   const { catalog, environment } = engine;
   if (!catalog.own(environment.keyring).some(({ kind }) => kind === 'share')) return;
   for (const [id, share] of await revokedShares(engine, state)) {
+    await catalog.confirm(imagesOfShare(engine, share).map(({ image }) => image));
     const images = imagesOfShare(engine, share);
     await deleteImages(engine, images);
     if (images.length > 0 && !mayHaveJustGone(catalog, images, share.named.time))

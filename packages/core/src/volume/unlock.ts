@@ -1,5 +1,5 @@
 import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/options.ts';
-import type { Store } from '../api/store.ts';
+import type { Store, StoredImage } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
 import type { Environment } from '../commits/environment.ts';
 import { hasLostCharacters, parseRecoveryKey } from '../crypto/passwords.ts';
@@ -54,21 +54,30 @@ function findByMaster(catalog: Catalog, master: Uint8Array): Found | undefined {
   return salt === undefined ? undefined : { keyring: new Keyring(master, salt) };
 }
 
+/** Stretches the password once for each salt. */
+function keysOf(password: string, { platform, onStep }: UnlockOptions) {
+  const keys = new Map<string, PasswordKey>();
+  return async (salt: string) => {
+    if (!keys.has(salt)) onStep?.('deriving');
+    const key = keys.get(salt) ?? (await PasswordKey.derive(platform, password, salt));
+    keys.set(salt, key);
+    return key;
+  };
+}
+
 async function findByPassword(
   catalog: Catalog,
-  password: string,
+  keyFor: (salt: string) => Promise<PasswordKey>,
   options: UnlockOptions,
-  keys: Map<string, PasswordKey>,
 ): Promise<Found | undefined> {
   for (const salt of saltsIn(catalog).slice(0, MOST_SALTS)) {
-    if (!keys.has(salt)) options.onStep?.('deriving');
-    const key = keys.get(salt) ?? (await PasswordKey.derive(options.platform, password, salt));
-    keys.set(salt, key);
+    const key = await keyFor(salt);
     if (key.slotsIn(catalog).length === 0) continue;
     try {
       return { keyring: await key.open(options.platform, catalog), key };
     } catch (error) {
-      if (catalog.isPartial && hasCode(error, 'image-missing', 'damaged')) return undefined;
+      if ((catalog.isPartial || catalog.isRecalled) && hasCode(error, 'image-missing', 'damaged'))
+        return undefined;
       // A password that has just been removed is still listed for a while.
       if (hasCode(error, 'image-missing')) {
         await requireDelivery(catalog);
@@ -89,6 +98,43 @@ async function findByPassword(
 function isInIndex(catalog: Catalog, { keyring }: Found): boolean {
   const kinds = new Set(catalog.own(keyring).map(({ kind }) => kind));
   return kinds.has('slot') && kinds.has('commit');
+}
+
+/** The slot that shows that the secret still holds: the password's newest, or for a recovery key any. */
+function slotOf(catalog: Catalog, { keyring, key }: Found): StoredImage | undefined {
+  const slots = key?.slotsIn(catalog) ?? catalog.own(keyring).filter(({ kind }) => kind === 'slot');
+  return slots.find(({ label }) => keyring.owns(label))?.image;
+}
+
+/** Lists no more of the store than it takes to find the volume. If there is none, everything has been listed. */
+async function findNative(
+  catalog: Catalog,
+  password: string,
+  options: UnlockOptions,
+): Promise<Found | undefined> {
+  const { platform, local } = options;
+  const master = parseRecoveryKey(password);
+  const opener = master instanceof Uint8Array ? master : keysOf(password, options);
+  const find = async () =>
+    opener instanceof Uint8Array ? findByMaster(catalog, opener) : findByPassword(catalog, opener, options);
+  const kept =
+    local && catalog.canBeKept
+      ? new (await import('./kept-listing.ts').catch(partNotLoaded)).KeptListing(catalog, platform, local, opener)
+      : undefined;
+  options.onStep?.('listing');
+  if (!(await kept?.recall())) await catalog.refresh('full');
+  let found = await find();
+  if (catalog.isRecalled) {
+    const slot = found && slotOf(catalog, found);
+    await (slot ? catalog.confirm([slot]) : catalog.dropRecalled());
+    if (!catalog.isRecalled) found = await find();
+  }
+  if (catalog.isPartial && !(found && isInIndex(catalog, found))) {
+    await catalog.listAllFromNowOn();
+    found = await find();
+  }
+  if (found) await kept?.keepFor(found.keyring);
+  return found;
 }
 
 /** The same words whether or not the store holds other volumes. */
@@ -134,28 +180,21 @@ function notFound(
 
 /** Finds the volume or share that a secret opens. It lists the store and writes nothing. */
 export async function unlock(store: Store, secret: Secret, options: UnlockOptions): Promise<Unlocked> {
-  const catalog = await listStore(store, options, options.format === 'classic' ? 'all' : 'index');
+  const isClassic = options.format === 'classic';
   if ('shareToken' in secret) {
     const { unlockShare } = await import('./share-volume.ts').catch(partNotLoaded);
-    return unlockShare(catalog, secret, options);
+    return unlockShare(await listStore(store, options, 'index'), secret, options);
   }
-  const master = parseRecoveryKey(secret.password);
-  if (options.format !== 'classic') {
-    const keys = new Map<string, PasswordKey>();
-    const find = async () =>
-      master instanceof Uint8Array
-        ? findByMaster(catalog, master)
-        : findByPassword(catalog, secret.password, options, keys);
-    let found = await find();
-    if (catalog.isPartial && !(found && isInIndex(catalog, found))) {
-      await catalog.listAllFromNowOn();
-      found = await find();
-    }
+  const catalog = isClassic
+    ? await listStore(store, options, 'all')
+    : new Catalog(store, options.platform, options.local, true);
+  if (!isClassic) {
+    const found = await findNative(catalog, secret.password, options);
     if (found && hasLostCharacters(secret.password)) warnOfLostCharacters(options);
     if (found) return unlocked(environmentOf(catalog, found.keyring, options), found.key, options);
   }
   const listing = catalog.all();
-  const isMistypedKey = master === 'mistyped';
+  const isMistypedKey = parseRecoveryKey(secret.password) === 'mistyped';
   if (options.format === 'native' || listing.every(({ label }) => label))
     throw notFound(catalog, isMistypedKey, 'none');
   const images = listing.map(({ image }) => image).sort((a, b) => b.time - a.time);

@@ -35,6 +35,7 @@ const NOT_FOUND = 1;
 const DENIED = 2;
 const GONE_STATUSES = [UNREADABLE, 403, 404, 410];
 const PNG_WIDTH_OFFSET = 16;
+const PNG_START = 0x89;
 const HTML_START = '<'.charCodeAt(0);
 
 export function originalOf(
@@ -65,6 +66,8 @@ function isOtherPicture({ url, width, height }: Original, { status, bytes }: Rep
 /** Downloads photos by id. A photo's URL can change, so it is only remembered, and never part of a locator. */
 export class Originals {
   readonly known = new Map<string, Original>();
+  /** From an earlier process. The CDN may serve a photo long after it was deleted, so these prove nothing. */
+  readonly recalled = new Map<string, Original>();
   readonly #lookups = new Map<string, Promise<Original>>();
   readonly #access: Access;
 
@@ -74,7 +77,12 @@ export class Originals {
 
   async download(id: string, range?: ByteRange, signal?: AbortSignal): Promise<Fetched> {
     if (range && range.end <= range.start) return NO_BYTES;
-    const original = this.known.get(id) ?? (await this.#lookUp(id));
+    if (range?.end === 1 && this.recalled.has(id) && !this.known.has(id)) {
+      // Every PNG starts alike, and a CDN that ignores the range would send all of it.
+      if ((await this.#lookUp(id)).url.endsWith('.png'))
+        return { bytes: Uint8Array.of(PNG_START), whole: false };
+    }
+    const original = this.known.get(id) ?? this.recalled.get(id) ?? (await this.#lookUp(id));
     let reply = await this.#access.get(original.url, { range, signal });
     if (GONE_STATUSES.includes(reply.status) || isOtherPicture(original, reply)) {
       // Only the API can tell a deleted photo from a moved one, a closed account or a transient fault.
@@ -87,6 +95,11 @@ export class Originals {
     if (status === 200 || status === 206) return { bytes, whole: status === 200, disposable: true };
     if (status === 416) return NO_BYTES;
     throw statusError(status, "Flickr's image server");
+  }
+
+  forget(id: string): void {
+    this.known.delete(id);
+    this.recalled.delete(id);
   }
 
   #lookUp(id: string): Promise<Original> {
@@ -106,7 +119,7 @@ export class Originals {
       this.known.set(id, original);
       return original;
     }
-    this.known.delete(id);
+    this.forget(id);
     await requireProAccount(api, userId);
     throw answer.code === NOT_FOUND ? missingImage(`flickr:${userId}`, id) : downloadsRestricted(userId);
   }

@@ -43,16 +43,33 @@ export async function openOwnerStore(
   });
   // An account whose images are all private stays so, even if a later command forgets to ask.
   const isPrivate = () => askedPrivate || (listed.private && !listed.public);
+  /** Whether there have been listings, but only of what is new. Those may show none of FFS's images. */
+  let mayHaveMissedPhotos: boolean | undefined;
+  let learning: Promise<void> | undefined;
+
+  async function learnPrivacy(): Promise<void> {
+    const isKnown = () => askedPrivate || listed.public || listed.private;
+    if (!mayHaveMissedPhotos || isKnown()) return;
+    for await (const _ of photos.list()) if (isKnown()) break;
+    mayHaveMissedPhotos = false;
+  }
 
   return {
     address: `flickr:as:${userId}`,
     traits: { ...FLICKR_TRAITS, public: !askedPrivate },
-    list: photos.list,
+    list(options) {
+      mayHaveMissedPhotos = options?.since !== undefined && (mayHaveMissedPhotos ?? true);
+      return photos.list(options);
+    },
     get: photos.get,
 
     async put(label, png, options) {
       if (png.length > FLICKR_TRAITS.maxImageBytes)
         throw new FfsError('EFBIG', 'Flickr takes no image over 200 MB.');
+      learning ??= learnPrivacy().finally(() => {
+        learning = undefined;
+      });
+      await learning;
       const { id, time } = await session.upload(label, png, !isPrivate(), options?.signal);
       return { label, locator: id, name: id, time };
     },

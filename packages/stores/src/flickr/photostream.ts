@@ -53,13 +53,17 @@ export class Photostream implements Pick<Store, 'list' | 'get'> {
 
   readonly get: Store['get'] = (id, range, signal) => this.#originals.download(id, range, signal);
 
-  readonly list: Store['list'] = (options = {}) =>
-    resumablePages(firstPosition(options.since === undefined ? undefined : RECENT_PER_PAGE), (position) =>
-      this.#page(position, options),
+  readonly list: Store['list'] = (options = {}) => {
+    for (const { locator, url, width, height } of options.known ?? [])
+      if (url) this.#originals.recalled.set(locator, { url, width, height });
+    return resumablePages(
+      firstPosition(options.since === undefined ? undefined : RECENT_PER_PAGE),
+      (position) => this.#page(position, options),
     );
+  };
 
   forget(id: string): void {
-    this.#originals.known.delete(id);
+    this.#originals.forget(id);
   }
 
   async #page(position: Position, { since, signal }: ListOptions) {
