@@ -2,6 +2,7 @@
 export { type S3Server, startS3 } from './seaweed.ts';
 export {
   type LocalServer,
+  startCounter,
   startHttp,
   startHttpProxy,
   startSocksProxy,

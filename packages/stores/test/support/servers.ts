@@ -52,6 +52,37 @@ export function startStaticHost(root: string, { ranges = true } = {}): Promise<L
   });
 }
 
+export interface Counter extends LocalServer {
+  /** The path and query of each request, and the bytes of its reply's body. */
+  requests: { url: string; bytes: number }[];
+}
+
+/** Stands in front of a server on loopback, and notes what is asked of it. */
+export async function startCounter(server: string): Promise<Counter> {
+  const requests: Counter['requests'] = [];
+  const front = await startHttp((incoming, response) => {
+    const { url = '/', method, headers } = incoming;
+    const noted = { url, bytes: 0 };
+    requests.push(noted);
+    const target = {
+      host: '127.0.0.1',
+      port: new URL(server).port,
+      path: url,
+      method,
+      headers,
+      agent: false,
+    };
+    const outgoing = request(target, (reply) => {
+      reply.on('data', (piece) => {
+        noted.bytes += piece.length;
+      });
+      reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
+    });
+    incoming.pipe(outgoing.on('error', () => response.destroy()));
+  });
+  return { ...front, requests };
+}
+
 export interface LocalProxy extends LocalServer {
   /** Each `host:port` that a client asked for, as it was given. */
   targets: string[];
