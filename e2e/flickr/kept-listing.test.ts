@@ -72,18 +72,19 @@ async function largeAccount({ formatVersion = 2 as FormatVersion, env = {} } = {
 const namesOf = (volume: Volume) => namesIn(volume, '/');
 
 test.each([1, 2] as const)(
-  'a machine opens format %i again in two calls, and polls in one',
+  'a machine opens format %i again by a short listing, and polls in one',
   async (formatVersion) => {
     const { sim, local, use, elsewhere, calls, pass, warnings, recoveryKey } = await largeAccount({
       formatVersion,
     });
     expect(calls()).toBe(3);
     expect(DATA.equals(await use((volume) => contentOf(volume, '/data')))).toBe(true);
-    expect(calls()).toBe(2);
+    // The listing reaches back to the newest commit, and here the slots are as new.
+    expect(calls()).toBe(1);
 
     await elsewhere((volume) => volume.writeFile('/later', nothing));
     await use(async (volume) => {
-      expect([await namesOf(volume), calls()]).toEqual([['data', 'later'], 2]);
+      expect([await namesOf(volume), calls()]).toEqual([['data', 'later'], 1]);
       sim.resetStats();
       await volume.refresh();
       expect(sim.stats()).toMatchObject({ apiCalls: 1, downloads: 0 });
@@ -129,12 +130,13 @@ test('a rekey elsewhere is followed, and ends the old recovery key', async () =>
 });
 
 test.each([0, 100])('a rollback is noticed, with %i photos after the lost commit', async (later) => {
-  const { sim, use } = await largeAccount();
+  const { sim, use, calls } = await largeAccount();
   await use((volume) => volume.writeFile('/later', nothing));
   const commit = sim.photos().at(-1);
   await sim.seedMany(later, (commit?.time ?? 0) + HOUR / 4);
   await use(namesOf);
   await use(namesOf);
+  expect(calls()).toBe(later > 0 ? 3 : 2);
   await sim.removePhoto(commit?.id ?? '');
   await expect(use(namesOf)).rejects.toMatchObject({ code: 'rolled-back' });
 });

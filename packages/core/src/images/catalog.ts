@@ -56,6 +56,7 @@ export class Catalog {
   #recalled: RecalledImages | undefined;
   /** For the store to learn with the next listing. */
   #known: StoredImage[] | undefined;
+  #dropping: Promise<void> | undefined;
   #hasDeleted = false;
   #listedMembers = '';
   #clockOffset = 0;
@@ -148,7 +149,11 @@ export class Catalog {
   }
 
   async dropRecalled(): Promise<void> {
-    if (this.isRecalled) await this.refresh('full');
+    if (!this.isRecalled) return;
+    this.#dropping ??= this.refresh('full').finally(() => {
+      this.#dropping = undefined;
+    });
+    await this.#dropping;
   }
 
   /** Asks the host for those of the images that are only recalled. On any doubt, everything is listed. */
