@@ -119,7 +119,12 @@ async function findNative(
     opener instanceof Uint8Array ? findByMaster(catalog, opener) : findByPassword(catalog, opener, options);
   const kept =
     local && catalog.canBeKept
-      ? new (await import('./kept-listing.ts').catch(partNotLoaded)).KeptListing(catalog, platform, local, opener)
+      ? new (await import('./kept-listing.ts').catch(partNotLoaded)).KeptListing(
+          catalog,
+          platform,
+          local,
+          opener,
+        )
       : undefined;
   options.onStep?.('listing');
   if (!(await kept?.recall())) await catalog.refresh('full');
