@@ -13,6 +13,7 @@ import { manyImages } from './many-images.ts';
 import { mountMemory } from './mount-memory.ts';
 import { pools } from './pools.ts';
 import { putGet } from './put-get.ts';
+import { restic } from './restic.ts';
 import { s3 } from './s3.ts';
 import { seek } from './seek.ts';
 import { shiftedData } from './shifted-data.ts';
@@ -26,6 +27,7 @@ import { wideFolder } from './wide-folder.ts';
 /** In the order of the report. */
 export const SUITES = [
   putGet,
+  restic,
   largeFile,
   smallFiles,
   sourceTree,
