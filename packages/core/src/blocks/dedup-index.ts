@@ -183,8 +183,12 @@ export class DedupIndex {
     const known = await this.find(hash, verify);
     if (known && (!mayReuse || (await mayReuse(known)))) return known;
     const ref = await this.#blocks.write('data', plain, hash);
-    this.#fresh.set(toHex(hash.subarray(0, 12)), recordOf(ref));
+    this.add(ref);
     return ref;
+  }
+
+  add(ref: Ref): void {
+    this.#fresh.set(toHex(ref.hash.subarray(0, 12)), recordOf(ref));
   }
 
   /** The index with the fresh blocks added and small runs merged. Format 1 drops the oldest beyond the limit. */
