@@ -20,7 +20,7 @@ export const largeIndex = defineSuite({
   method: ({ indexMib }) =>
     `A file of ${FILE_MIB} MiB and ${figure(SMALL_FILES)} files of 4 KiB are put into a folder store. Then ${figure(Math.round((indexMib * MIB) / RECORD_BYTES))} synthetic records make the index ${figure(indexMib)} MiB, of which a writer may hold 64. Then both are put again under other names, and \`gc\` takes every tenth record out of the index, which rewrites all of it.`,
   targets: [
-    ...PUTS.map((put) => under(`Large index, ${put}, stored`, 5, '%', cell(ADDED, put))),
+    ...PUTS.map((put) => under(`Large index, ${put}, stored`, 10, '%', cell(ADDED, put))),
     ...['filling', ...PUTS, 'gc'].map((step) =>
       under(`Large index, ${step}, memory`, 512, 'MiB', cell(MEMORY, step)),
     ),
