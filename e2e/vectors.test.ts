@@ -1,24 +1,33 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { labelOfPath } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { type Browser, chromium, type Page } from '@playwright/test';
 import { build } from 'esbuild';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import * as vectors from '../packages/core/test/vectors/run.ts';
+import { imagesIn } from './support/index.ts';
 import { chromiumOptions } from './web/support/browsers.ts';
 
 const CORE_TESTS = join(import.meta.dirname, '../packages/core/test');
-const FROZEN = join(CORE_TESTS, 'fixtures/format-1');
-const sample = JSON.parse(readFileSync(join(FROZEN, 'sample.json'), 'utf8'));
-const images: vectors.Images = Object.fromEntries(
-  readdirSync(join(FROZEN, 'images')).map((name) => [
-    name.slice(0, -4),
-    readFileSync(join(FROZEN, 'images', name), 'hex'),
-  ]),
-);
+
+function sampleOf(format: number) {
+  const folder = join(CORE_TESTS, `fixtures/format-${format}`);
+  const files = imagesIn(join(folder, 'images')).map(({ name, path }) => [
+    labelOfPath(name),
+    readFileSync(path, 'hex'),
+  ]);
+  return {
+    ...JSON.parse(readFileSync(join(folder, 'sample.json'), 'utf8')),
+    images: Object.fromEntries(files),
+  };
+}
+
+const sample = sampleOf(1);
+const images: vectors.Images = sample.images;
 
 type Vectors = typeof vectors;
 type Arguments<Name extends keyof Vectors> =
@@ -89,7 +98,12 @@ describe.each([
     ).toEqual(sample.contents);
   });
 
-  it('it opens after an optimiser has recompressed every image', async () => {
+  it('the sample volume of format 2 opens whole', async () => {
+    const { contents, ...volume } = sampleOf(2);
+    expect(await run('readSample', volume)).toEqual(contents);
+  });
+
+  it('format 1 opens after an optimiser has recompressed every image', async () => {
     const optimised = await changed((png) => sharp(png).png({ adaptiveFiltering: true }).toBuffer());
     expect(await run('readPresent', optimised, sample.recoveryKey)).toEqual(sample.contents.present);
   });

@@ -30,7 +30,8 @@ async function storeOf(images: Images): Promise<MemoryStore> {
 async function describe(platform: Platform, files: Files, path = '/'): Promise<string[]> {
   const hash = async (bytes: Uint8Array) => toHex(await platform.sha256(bytes)).slice(0, 16);
   const lines: string[] = [];
-  for await (const { name, kind, size, mode, uid, mtime, links, target } of files.list(path)) {
+  for await (const stat of files.list(path)) {
+    const { name, kind, size, mode, uid, mtime, links, target, special, media } = stat;
     const child = joinPath(path, name);
     const read = () =>
       toArray(files.read(child)).then(
@@ -50,6 +51,8 @@ async function describe(platform: Platform, files: Files, path = '/'): Promise<s
       links,
       kind === 'file' ? await read() : target,
       ...xattrs,
+      ...(special ? [`${special.type}:${special.major}:${special.minor}`] : []),
+      ...(media ? [`${media.width}x${media.height}@${media.taken}`] : []),
     ];
     lines.push([child, ...facts, thumbnail && (await hash(thumbnail))].join(' ').trim());
     if (kind === 'directory') lines.push(...(await describe(platform, files, child)));

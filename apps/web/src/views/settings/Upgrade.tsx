@@ -19,11 +19,9 @@ export function Upgrade() {
     workspace.show((close) => (
       <FormDialog title="Upgrade to format 2?" verb="Upgrade" onSubmit={upgrade} onClose={close}>
         <p>{BEFORE_UPGRADE} Then update:</p>
-        <ul>
-          {AFTER_UPGRADE.map((line) => (
-            <li key={line}>{line}</li>
-          ))}
-        </ul>
+        {AFTER_UPGRADE.map((line) => (
+          <p key={line}>{line}</p>
+        ))}
       </FormDialog>
     ));
   const { writable } = session.facts;
