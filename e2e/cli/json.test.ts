@@ -23,6 +23,7 @@ const SESSION = [
   ['rm', 'store /in/file'],
   ['diff', 'store monday'],
   ['log', 'store /in'],
+  ['find', 'store file --history'],
   ['restore', 'store /in/file'],
   ['forget', 'store /moved'],
   ['snapshot remove', 'store monday'],

@@ -119,3 +119,25 @@ describe('check', () => {
     expect(outcomes.size).toBe(2);
   });
 });
+
+describe('a check of a subset', () => {
+  it('reads each image in exactly one part, and never claims to have verified the data', async () => {
+    const test = await newVolume(undefined, { imageBytes: 300_000 });
+    await test.volume.writeFile('/file', new Random(1).bytes(6_000_000));
+    await test.volume.commit();
+    const { bytes } = filesOfKind(test, 'data')[2];
+    bytes[bytes.length >> 1] ^= 1;
+    const volume = await test.open();
+    const { bytesRead } = await volume.check({ readData: true });
+    const parts = [];
+    for (const part of [1, 2, 3]) parts.push(await volume.check({ subset: { part, of: 3 } }));
+    expect(parts.map(({ ok }) => ok).sort()).toEqual([false, true, true]);
+    expect(parts.reduce((sum, report) => sum + report.bytesRead, 0)).toBe(bytesRead);
+    expect(parts[0]).toMatchObject({ verified: 'structure', subset: { ofBytes: bytesRead } });
+
+    const quarter = await volume.check({ subset: { fraction: 0.25 } });
+    expect(quarter.bytesRead).toBeGreaterThanOrEqual(bytesRead / 4);
+    expect(quarter.bytesRead).toBeLessThan(bytesRead * 0.75);
+    await expect(volume.check({ subset: { part: 4, of: 3 } })).rejects.toMatchObject({ code: 'usage' });
+  });
+});

@@ -3,7 +3,7 @@ import { createVolume, type Files, joinPath, type MediaItem, type Volume } from 
 import { DAY } from '../src/time.ts';
 import { MemoryStore, Random, testPlatform } from './support/index.ts';
 import { engineOf } from './support/internals.ts';
-import { type Native, newVolume, PASSWORD, text } from './support/volumes.ts';
+import { type Native, newVolume, PASSWORD, text, volumeIn } from './support/volumes.ts';
 
 const JUNE = Date.UTC(2024, 5, 1);
 
@@ -159,6 +159,29 @@ describe('pictures by month', () => {
     expect(await months()).toEqual(['2199-12', '2024-05']);
     await expect(volume.setMedia?.('/odd.png', { width: -1 })).rejects.toMatchObject({ code: 'EINVAL' });
     await expect(volume.mediaIn?.('/', 'June')).rejects.toMatchObject({ code: 'usage' });
+  });
+
+  it('stay true when a late commit of format 1 is merged, which ends no rule of retention either', async () => {
+    const { volume, store, open } = await volumeIn(new MemoryStore(), undefined, 1);
+    await addAlbum(volume, '/large', 1100);
+    await volume.commit();
+    const [late, known] = [await open(), new Map(store.files)];
+    await late.rename('/large/1.jpg', '/large/renamed.jpg');
+    for (let days = 1; days < 9; days++)
+      await late.upkeep.configure({ retention: { hours: 1, days, months: 1 } });
+    const delayed = [...store.files].filter(([name]) => !known.has(name));
+    store.files.clear();
+    for (const file of known) store.files.set(...file);
+
+    await volume.upkeep.upgrade();
+    await volume.upkeep.configure({ retention: { hours: 2, days: 2, months: 2, years: 2 } });
+    for (let i = 0; i < 50; i++) await volume.setMedia?.(`/large/${i}.jpg`, { taken: JUNE + i * DAY });
+    await volume.commit();
+    for (const file of delayed) store.files.set(...file);
+    const merged = await open();
+    expect(await merged.stat('/large/renamed.jpg')).toBeDefined();
+    expect(await expectTrueTimeline(merged)).toBe(50);
+    expect(merged.upkeep.settings().retention).toEqual({ hours: 1, days: 8, months: 1, years: 2 });
   });
 
   it('are absent from format 1', async () => {

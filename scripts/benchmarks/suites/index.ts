@@ -22,6 +22,7 @@ import { smallFiles } from './small-files.ts';
 import { smallWrites } from './small-writes.ts';
 import { sourceTree } from './source-tree.ts';
 import { strides } from './strides.ts';
+import { timeline } from './timeline.ts';
 import { wideFolder } from './wide-folder.ts';
 
 /** In the order of the report. */
@@ -50,5 +51,6 @@ export const SUITES = [
   download,
   seek,
   gallery,
+  timeline,
   firstLoad,
 ];

@@ -11,6 +11,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     put: () => import('./put.ts'),
     get: () => import('./get.ts'),
     ls: () => import('./ls.ts'),
+    find: () => import('./find.ts'),
     cat: () => import('./cat.ts'),
     mkdir: () => import('./mkdir.ts'),
     mv: () => import('./mv.ts'),

@@ -76,6 +76,15 @@ export interface ImageInfo extends StoredImage {
   role: 'key' | 'commit' | 'data' | 'parity' | 'share' | 'note' | 'other';
 }
 
+export interface CheckOptions extends LongTask {
+  readData?: boolean;
+  /**
+   * Without `readData`, on a native volume: verifies every byte of some images. A fraction of the bytes is chosen at
+   * random. Parts 1 to `of` are the same each time, and together they are all.
+   */
+  subset?: { fraction: number } | { part: number; of: number };
+}
+
 export interface CheckReport {
   /** False if there is a bad image, a lost file or a problem. */
   ok: boolean;
@@ -83,6 +92,8 @@ export interface CheckReport {
   verified: 'structure' | 'data';
   images: number;
   bytesRead: number;
+  /** With a subset: how many of the images that hold the volume were verified, and the size of them all. */
+  subset?: { images: number; ofImages: number; ofBytes: number };
   /** Images that are absent or corrupt, and whether redundancy can rebuild them. */
   badImages: { id: string; problem: 'missing' | 'corrupt'; recoverable: boolean }[];
   /** What cannot be read even so. `at` names the snapshot or version; it is absent for the present. */
@@ -166,6 +177,12 @@ export interface Difference {
   after?: Stat;
 }
 
+export interface Superseded {
+  path: string;
+  stat: Stat;
+  state: PastState;
+}
+
 /** A file or folder that history has and the present lacks. */
 export interface Deleted {
   path: string;
@@ -217,6 +234,11 @@ export interface History {
   keepPresent(message: string): Promise<string>;
   /** From one state to another, or to the present. An added or removed folder is followed by its contents. */
   diff(from: Moment, to?: Moment, path?: string): AsyncIterable<Difference>;
+  /**
+   * Every file and folder at or below a path that was later removed or given other contents, with the last state
+   * that had it so, newest first. What two states share is not read. Without `onDamage`, damage ends it.
+   */
+  superseded(path: string, onDamage?: (error: FfsError) => void): AsyncIterable<Superseded>;
   /** `onMade` is given its time, and is awaited before anything can be stored. */
   createSnapshot(name: string, options?: { onMade?(time: number): Promise<void> }): Promise<void>;
   deleteSnapshot(name: string): Promise<void>;
@@ -427,7 +449,7 @@ export interface Volume extends WritableFiles {
   status(options?: { gains?: boolean; estimate?: boolean }): Promise<Status>;
   images(): Promise<ImageInfo[]>;
   /** Checks the structure and that every image is there; with `readData`, every byte. Changes nothing. */
-  check(options?: LongTask & { readData?: boolean }): Promise<CheckReport>;
+  check(options?: CheckOptions): Promise<CheckReport>;
   /** Stops background work. It does not commit. */
   close(): Promise<void>;
 }

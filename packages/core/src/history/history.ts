@@ -1,4 +1,13 @@
-import type { Deleted, Difference, History, Leftover, Moment, PastFiles, PastState } from '../api/volume.ts';
+import type {
+  Deleted,
+  Difference,
+  History,
+  Leftover,
+  Moment,
+  PastFiles,
+  PastState,
+  Superseded,
+} from '../api/volume.ts';
 import { isWellFormed } from '../byte-names.ts';
 import { stampAfter } from '../commits/dating.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
@@ -15,6 +24,7 @@ import { forgetPaths, forgettable } from './forget.ts';
 import { logOf } from './log.ts';
 import { findPast, pastStates } from './past-states.ts';
 import { restoreAll } from './restore.ts';
+import { findSuperseded } from './superseded.ts';
 
 /** Versions are named by their time. */
 const LIKE_A_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
@@ -71,6 +81,10 @@ export class NativeHistory implements History {
     const after =
       to === undefined ? await engine.snapshot() : findPast(states, to, engine.catalog.now()).tree;
     yield* differences(engine.trees, before, after, splitPath(path));
+  }
+
+  superseded(path: string, onDamage?: (error: FfsError) => void): AsyncIterable<Superseded> {
+    return findSuperseded(this.#engine, splitPath(path), onDamage);
   }
 
   async createSnapshot(

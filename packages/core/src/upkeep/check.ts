@@ -1,4 +1,4 @@
-import type { CheckReport, LongTask } from '../api/volume.ts';
+import type { CheckOptions, CheckReport } from '../api/volume.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { slotsByPassword, slotsWanted } from '../keys/slots.ts';
@@ -7,7 +7,8 @@ import { findLosses } from './losses.ts';
 import { misplacedImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { findRetired } from './retired.ts';
-import { mayLag, Survey, UNMAPPED_KINDS } from './survey.ts';
+import { chooserOf } from './subset.ts';
+import { mayLag, Survey, type SurveyOptions, UNMAPPED_KINDS } from './survey.ts';
 
 /** Another writer may fold or collect images while they are being checked. */
 const MOST_ROUNDS = 3;
@@ -48,7 +49,7 @@ function nextStepAfter({
   return lostChanges && !badImages.some(({ recoverable }) => recoverable) ? 'accept-loss' : 'repair';
 }
 
-async function checkOnce(engine: StateReader, options: LongTask & { readData?: boolean }) {
+async function checkOnce(engine: StateReader, options: SurveyOptions) {
   const { catalog, environment, view } = engine;
   const survey = await Survey.of(engine, options);
   const { finder, problems } = await findLosses(engine, survey, options.signal);
@@ -77,6 +78,7 @@ async function checkOnce(engine: StateReader, options: LongTask & { readData?: b
     verified: options.readData ? 'data' : 'structure',
     images: own.length,
     bytesRead: survey.bytesRead,
+    subset: survey.subset,
     badImages,
     lostFiles,
     problems,
@@ -86,16 +88,14 @@ async function checkOnce(engine: StateReader, options: LongTask & { readData?: b
   return { ...report, next: nextStepAfter(report) };
 }
 
-export async function check(
-  opened: Engine,
-  options: LongTask & { readData?: boolean },
-): Promise<CheckReport> {
-  const { catalog, warn } = opened.environment;
+export async function check(opened: Engine, options: CheckOptions): Promise<CheckReport> {
+  const { catalog, platform, warn } = opened.environment;
+  const choose = options.subset && !options.readData ? chooserOf(platform, options.subset) : undefined;
   for (let round = 1; ; round++) {
     await catalog.refreshUntilStable();
     catalog.requireWhole('the volume cannot be checked');
     const report = await opened.runJob({ salvage: true, readOnly: true }, async (engine) => {
-      const report = await checkOnce(engine, options);
+      const report = await checkOnce(engine, { ...options, choose });
       if (!report.ok && round < MOST_ROUNDS && (await engine.refresh())) return undefined;
       catalog.requireWhole('the volume cannot be checked');
       if (!report.ok && mayLag(engine)) {

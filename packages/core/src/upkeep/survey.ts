@@ -10,6 +10,12 @@ import { fileBytesOf } from '../images/envelope.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { canBeRead, type Stripe, stripesOf } from '../images/stripes.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
+import type { Chooser } from './subset.ts';
+
+export interface SurveyOptions extends LongTask {
+  readData?: boolean;
+  choose?: Chooser;
+}
 
 export const UNMAPPED_KINDS = ['slot', 'share', 'note', 'fence'];
 const DOWNLOADS_AT_ONCE = 3;
@@ -26,14 +32,15 @@ export class Survey {
   stripes: Stripe[] = [];
   readonly corrupt = new Set<string>();
   bytesRead = 0;
+  subset: CheckReport['subset'];
   readonly #engine: StateReader;
 
   private constructor(engine: StateReader) {
     this.#engine = engine;
   }
 
-  /** Without `readData`, only images whose listed size is wrong are downloaded. */
-  static async of(engine: StateReader, task: LongTask & { readData?: boolean }): Promise<Survey> {
+  /** Without `readData`, only the chosen images and those whose listed size is wrong are downloaded. */
+  static async of(engine: StateReader, task: SurveyOptions): Promise<Survey> {
     const survey = new Survey(engine);
     const entries = new Map(engine.state.map.map((entry) => [idOf(entry), entry]));
     for (const page of engine.state.map.filter((entry) => entry.span)) {
@@ -46,14 +53,16 @@ export class Survey {
     return survey;
   }
 
-  async #verify({ readData, signal, onProgress }: LongTask & { readData?: boolean }): Promise<void> {
+  async #verify({ readData, choose, signal, onProgress }: SurveyOptions): Promise<void> {
     const { catalog, environment, reader } = this.#engine;
     const sizes = new Map(this.entries.flatMap(({ ids, size }) => ids.map((id) => [id, fileBytesOf(size)])));
     const sizeOf = ({ id, image }: OwnImage) => image.size ?? sizes.get(id) ?? 0;
-    const due = catalog
+    const all = catalog
       .own(environment.keyring)
-      .filter((own) => sizes.has(own.id) || UNMAPPED_KINDS.includes(own.kind))
-      .filter((own) => readData || sizeOf(own) !== (sizes.get(own.id) ?? sizeOf(own)));
+      .filter((own) => sizes.has(own.id) || UNMAPPED_KINDS.includes(own.kind));
+    const chosen = new Set(readData ? all : choose?.(all, sizeOf));
+    const due = all.filter((own) => chosen.has(own) || sizeOf(own) !== (sizes.get(own.id) ?? sizeOf(own)));
+    if (choose) this.subset = { images: due.length, ofImages: all.length, ofBytes: sumOf(all, sizeOf) };
     const total = sumOf(due, sizeOf);
     await inParallel(due, DOWNLOADS_AT_ONCE, async (own) => {
       throwIfCancelled(signal);

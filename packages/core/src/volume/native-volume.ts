@@ -2,13 +2,13 @@ import type { Stat } from '../api/files.ts';
 import type { Journal } from '../api/local.ts';
 import type {
   Activity,
+  CheckOptions,
   CheckReport,
   CommitOptions,
   FormatVersion,
   History,
   ImageInfo,
   Keys,
-  LongTask,
   Shares,
   Status,
   Upkeep,
@@ -124,7 +124,7 @@ export class NativeVolume extends FileEditor implements Volume {
     return this.#engine.catalog.withAllListed(async () => imagesOf(this.#engine.environment));
   }
 
-  async check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
+  async check(options: CheckOptions = {}): Promise<CheckReport> {
     const { check } = await upkeepJobs();
     return this.#engine.catalog.withAllListed(() => check(this.#engine, options));
   }
