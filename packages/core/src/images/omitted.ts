@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { ListPage, Store, StoredImage } from '../api/store.ts';
 import { hasCode } from '../errors.ts';
-import { HOUR } from '../time.ts';
+import { HOUR, MINUTE } from '../time.ts';
 import { idOfLabel } from './label.ts';
 import { pathOfLabel } from './names.ts';
 
@@ -14,8 +14,8 @@ export class OmittedImages {
   readonly #store: Store;
   readonly #now: () => number;
   readonly #found = new LRUCache<string, { image: StoredImage; at: number }>({ max: MOST_REMEMBERED });
-  /** Until a listing works again, so that each write does not wait for a store that is away. */
-  #outage: unknown;
+  /** Remembered for a while, so that each write does not wait for a store that is away. */
+  #outage: { error: unknown; at: number } | undefined;
 
   constructor(store: Store, now: () => number) {
     this.#store = store;
@@ -53,14 +53,14 @@ export class OmittedImages {
 
   /** Whether the store delivers the image. Some hosts refuse what they lack, and a pool's member may be away. */
   async probe(label: string): Promise<boolean> {
-    if (this.#outage) throw this.#outage;
+    if (this.#outage && Math.abs(this.#now() - this.#outage.at) < MINUTE) throw this.#outage.error;
     const ask = async (image: StoredImage) => {
       try {
         await this.#store.get(image.locator, { start: 0, end: 1 });
         return [image];
       } catch (error) {
         if (hasCode(error, 'image-missing', 'restricted') || image.member !== undefined) return [];
-        this.#outage = error;
+        this.#outage = { error, at: this.#now() };
         throw error;
       }
     };

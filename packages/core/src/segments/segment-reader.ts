@@ -127,8 +127,11 @@ export class SegmentReader {
     if (catalog.isRecalled)
       await catalog.confirm(places.flatMap(({ image }) => image.ids.flatMap((id) => catalog.uploadsOf(id))));
     if (places.some(isThere)) return true;
-    await this.fetcher.lookFor(places.slice(0, 1).map(({ image }) => image));
-    return (await this.places(range)).some(isThere);
+    const omitted = places.find(({ image }) => catalog.omits(image));
+    if (!omitted) return false;
+    await this.fetcher.lookFor([omitted.image]);
+    // Had it not been found, everything would be listed by now.
+    return catalog.isPartial || this.isStored(range);
   }
 
   /** The same, or in an image that listed ones can rebuild. */
