@@ -1,9 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
-import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import {
   boundByModes,
   describeTree,
@@ -142,25 +139,19 @@ test('what cannot be stored is named, and the rest is stored', async () => {
   const { box, ffs } = await newVolume();
   const source = writeTree(box.path('in'), { good: 'good', secret: 'secret', 'shut/inner': 'inner' });
   await ffs.ok(['put', 'store', 'in/shut', '/shut']);
-  for (const byte of [0xfe, 0xff])
-    fs.writeFileSync(Buffer.concat([Buffer.from(`${source}/`), Buffer.of(byte)]), '');
-  execFileSync('mkfifo', [`${source}/pipe`]);
-  const socket = createServer().listen(`${source}/socket`);
-  onTestFinished(() => void socket.close());
-  await once(socket, 'listening');
   fs.symlinkSync('loop', `${source}/loop`);
   fs.symlinkSync('.', `${source}/up`);
   for (const name of ['secret', 'shut']) fs.chmodSync(`${source}/${name}`, 0);
 
-  const { status, stderr } = await ffs.run(['put', 'store', 'in', '/', '--delete'], { under: boundByModes });
-  expect(status).toBe(1);
-  expect(
-    stderr
-      .trim()
-      .split('\n')
-      .map((line) => /in\/(.*?):/.exec(line)?.[1])
-      .sort(),
-  ).toEqual(['\\xfe', '\\xff', 'pipe', 'secret', 'shut', 'socket']);
+  const put = ['put', 'store', 'in', '/', '--delete', '--json'];
+  const { status, stdout, stderr } = await ffs.run(put, { under: boundByModes });
+  const failures = ['secret', 'shut'].map((name) => ({
+    path: `${source}/${name}`,
+    code: 'EACCES',
+    message: `${source}/${name}: permission denied`,
+  }));
+  expect([status, JSON.parse(stdout).failures]).toEqual([1, failures]);
+  expect(stderr).toBe(failures.map(({ message }) => `ffs: ${message}\n`).join(''));
   expect(await pathsIn(ffs)).toEqual(['/good', '/loop', '/shut', '/shut/inner', '/up']);
 });
 

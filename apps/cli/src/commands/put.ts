@@ -1,17 +1,5 @@
-import { fstatSync } from 'node:fs';
-import { addAbortSignal } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  inspectSource,
-  measureSource,
-  put,
-  putStream,
-  refuseEmptySource,
-  type Source,
-  type Tally,
-} from '@ffs/client';
+import { measureSource, put, putStream, putTar, type Source, type Tally } from '@ffs/client';
 import { nodeFiles, ownFoldersOf, readPicture } from '@ffs/client/node';
-import { FfsError } from '@ffs/core';
 import type { Command } from 'commander';
 import {
   type CommonOptions,
@@ -21,23 +9,19 @@ import {
   volumePath,
 } from '../frame/command.ts';
 import type { Output } from '../frame/output.ts';
+import { unquote } from '../frame/quote.ts';
 import { commit, type Session, withVolume } from '../frame/session.ts';
-import { formatCount, formatDuration, formatSize } from '../frame/units.ts';
+import { formatCount, formatDuration, formatSize, parseSize } from '../frame/units.ts';
 import {
   dateOption,
   messageOption,
   requireDatable,
   type VersionOptions,
 } from '../history/version-options.ts';
-import { readPatterns } from '../transfer/patterns.ts';
+import { type Input, inputFrom, type SourceOptions } from '../transfer/source.ts';
 import { PrintedTally } from '../transfer/tally.ts';
 
-const SIGNAL_DELAY_MS = 100;
-
-interface PutOptions extends CommonOptions, VersionOptions {
-  exclude?: string[];
-  excludeFrom?: string[];
-  delete?: boolean;
+interface PutOptions extends CommonOptions, SourceOptions, VersionOptions {
   dryRun?: boolean;
   checksum?: boolean;
   verbose?: boolean;
@@ -49,21 +33,28 @@ export function register(program: Command): void {
   storeCommand(program, 'put', {
     summary: 'copy a file, or the contents of a folder, into the volume',
     details:
-      'It adds and replaces, and keeps times, modes and links. A file that has not changed is ' +
+      'It adds and replaces, and keeps times, modes, links and extended attributes. A file that has not changed is ' +
       'skipped. After an interruption, the same command sends only what is missing.',
     examples: [
       'ffs put vault ~/Documents /documents',
       'ffs put vault report.pdf /documents',
       "ffs put vault ~/code /code --exclude node_modules --exclude '*.o' --delete --quiet --gc",
-      'pg_dump shop | ffs put vault - /backups/shop.sql',
+      "ffs put vault - /backups/shop.sql --from-command 'pg_dump shop'",
+      'zcat old.tar.gz | ffs put vault - /old --tar',
     ],
   })
     .argument('<local>', 'a file or folder, or - for standard input')
     .argument('<path>', 'where it goes in the volume; missing folders are made')
     .option('--exclude <pattern>', 'leave out what matches, as in .gitignore (repeatable)', repeatable)
     .option('--exclude-from <file>', 'read such patterns from a file (repeatable)', repeatable)
+    .option('--exclude-caches', 'leave out the contents of folders that hold a CACHEDIR.TAG')
+    .option('--exclude-larger-than <size>', 'leave out larger files', parseSize)
+    .option('-x, --one-file-system', 'do not enter folders on which another filesystem is mounted')
+    .option('--files-from <file>', 'store only the paths below <local> that this file lists')
+    .option('--from-command <command>', 'with -, store what this shell command prints, if it exits with 0')
+    .option('--tar', 'unpack the input into the folder <path>')
     .option('--delete', 'also remove what the local folder no longer has')
-    .option('-c, --checksum', 'compare contents, not size and time')
+    .option('-c, --checksum', 'compare with the stored contents themselves')
     .option('-n, --dry-run', 'list what would change, and change nothing')
     .option('-v, --verbose', 'list what changes')
     .option('--no-thumbnails', 'make no thumbnails of pictures, and read no capture times')
@@ -81,12 +72,7 @@ async function putCommand(
   options: PutOptions,
 ): Promise<void> {
   volumePath(target);
-  const source = local === '-' ? undefined : await inspect(local, options);
-  if (options.delete) {
-    if (source?.stat.kind !== 'directory')
-      throw new FfsError('usage', '--delete needs a folder as the source.');
-    await refuseEmptySource(source);
-  }
+  const input = await inputFrom(local, options);
   await withVolume(address, options, { readOnly: options.dryRun }, async (session) => {
     const { volume, out } = session;
     requireDatable(volume, options);
@@ -101,9 +87,9 @@ async function putCommand(
     // What an interrupted put has read is not the version that the user has described.
     const save = () =>
       tally.signal.aborted ? commit(session, plain) : commit(session, options.message ?? plain, options.date);
-    const endProgress = showProgress(out, tally, source);
+    const endProgress = showProgress(out, tally, input.source);
     try {
-      await copy(session, source, target, tally, { ...options, commit: save });
+      await copy(session, input, unquote(target), tally, { ...options, commit: save });
     } catch (error) {
       if (!tally.signal.aborted) throw error;
     } finally {
@@ -128,40 +114,24 @@ async function putCommand(
   });
 }
 
-async function inspect(local: string, options: PutOptions): Promise<Source> {
-  if (local === '') throw new FfsError('usage', 'The source is empty. Give a file, a folder or -.');
-  return inspectSource(nodeFiles, local, {
-    exclude: await readPatterns(options.exclude, options.excludeFrom),
-  });
-}
-
 async function copy(
   session: Session,
-  source: Source | undefined,
+  input: Input,
   target: string,
   tally: Tally,
   options: PutOptions & { commit(): Promise<void> },
 ): Promise<void> {
   const { volume } = session;
+  const { source } = input;
+  const common = { ...options, readPicture: options.thumbnails ? readPicture : undefined };
   if (!source) {
-    const { ownAttributes } = nodeFiles;
-    return putStream(volume, standardInput(tally.signal), target, tally, { ...options, ownAttributes });
+    const all = { ...common, exclude: input.exclude, ownAttributes: nodeFiles.ownAttributes };
+    return (options.tar ? putTar : putStream)(volume, input.stream(tally.signal), target, tally, all);
   }
   await put(volume, source, target, tally, {
-    ...options,
-    readPicture: options.thumbnails ? readPicture : undefined,
+    ...common,
     ownFolders: source.stat.kind === 'directory' ? await ownFoldersOf(session.whole) : [],
   });
-}
-
-async function* standardInput(signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  // Node would read it as an empty file.
-  if (fstatSync(0).isDirectory())
-    throw new FfsError('usage', 'Standard input is a folder. Give its path in place of -.');
-  yield* addAbortSignal(signal, process.stdin);
-  // Ctrl-C ends the program that feeds the pipe too, and the end of input may be seen before the signal.
-  await sleep(SIGNAL_DELAY_MS);
-  signal.throwIfAborted();
 }
 
 /** Returns the function that ends it. The source is measured meanwhile, so that the copy need not wait. */

@@ -1,4 +1,9 @@
+import { buffer } from 'node:stream/consumers';
+import { FfsError, nameFromBytes } from '@ffs/core';
+import { systemReason } from '../frame/exit.ts';
+import { quote } from '../frame/quote.ts';
 import { readTextFile } from '../frame/text-file.ts';
+import { inputOf } from './input.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
@@ -11,4 +16,14 @@ export async function readPatterns(patterns: string[] = [], files: string[] = []
   }
   // On the command line a # starts no comment.
   return [...lists.flat(), ...patterns.map((pattern) => pattern.replace(/^#/, '\\#'))];
+}
+
+/** The paths of `--files-from`: one a line, or each ended by NUL. They are taken as they are, spaces and all. */
+export async function readPaths(file: string): Promise<string[]> {
+  const bytes = await buffer(inputOf(file)).catch((error) => {
+    throw new FfsError('usage', `Cannot use ${quote(file)} as the list of paths: ${systemReason(error)}.`);
+  });
+  const text = nameFromBytes(bytes);
+  const paths = text.includes('\0') ? text.split('\0') : text.replace(/^\ufeff/, '').split(/\r?\n/);
+  return paths.filter((path) => path !== '');
 }

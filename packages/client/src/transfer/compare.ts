@@ -1,5 +1,8 @@
 import type { Attributes, Files } from '@ffs/core';
 import { type LocalFile, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import { readSparse } from './stored-tree.ts';
+
+const ZEROS = new Uint8Array(256 * 1024);
 
 export function attributesOf({ mode, uid, gid, mtime, atime, birthtime }: LocalStat): Attributes {
   return { mode, uid, gid, mtime, atime, birthtime };
@@ -14,33 +17,22 @@ export function sameSizeAndTime(local: LocalStat, stored: Attributes & { size: n
   return local.size === stored.size && sameTime(local, stored);
 }
 
-/** Disks round times, FAT to two seconds, so a change just after a copy may be dated before it. */
-const TIME_MARGIN_MS = 2000;
-
-/** Some programs, such as those for encrypted containers, keep a file's size and mtime. None can keep its ctime. */
-export function isUntouchedSince(original: { ctime: number }, copy: { ctime: number }): boolean {
-  // A copy that is dated in the future comes from a wrong clock.
-  return original.ctime < copy.ctime - TIME_MARGIN_MS && copy.ctime < Date.now() + TIME_MARGIN_MS;
-}
-
 /** Reads the local file, and downloads no data. Undefined if these files keep no hashes. */
 export async function sameHashes(
   disk: LocalFiles,
   local: string,
   files: Files,
   path: string,
-  signal: AbortSignal,
+  pause: () => Promise<void>,
 ) {
   if (!files.hasContent) return undefined;
-  return withLocalFile(disk, local, async (file) =>
-    files.hasContent?.(path, (position, length) => {
-      signal.throwIfAborted();
-      return file.read(position, length);
-    }),
-  ).catch(() => false);
+  return withLocalFile(disk, local, async (file) => {
+    const read = (position: number, length: number) => pause().then(() => file.read(position, length));
+    return !file.isLongerThanSaid && files.hasContent?.(path, read, (position) => file.skipHole(position));
+  }).catch(() => false);
 }
 
-/** Whether a local file holds the same bytes as one in a volume. */
+/** Whether a local file holds the same bytes as one of its size in a volume. */
 export async function sameContent(
   file: LocalFile,
   files: Files,
@@ -48,10 +40,26 @@ export async function sameContent(
   signal: AbortSignal,
 ): Promise<boolean> {
   let position = 0;
-  for await (const piece of files.read(path)) {
+  for await (const piece of readSparse(files, path, file.stat.size)) {
     signal.throwIfAborted();
-    if (!(await file.holds(position, piece))) return false;
-    position += piece.length;
+    const isHole = typeof piece === 'number';
+    const end = position + (isHole ? piece : piece.length);
+    if (!(await (isHole ? holdsZeros(file, position, end, signal) : file.holds(position, piece))))
+      return false;
+    position = end;
   }
-  return position === file.stat.size;
+  return position === file.stat.size && !file.isLongerThanSaid;
+}
+
+async function holdsZeros(
+  file: LocalFile,
+  start: number,
+  end: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  for (let at = file.skipHole(start); at < end; at = file.skipHole(at + ZEROS.length)) {
+    signal.throwIfAborted();
+    if (!(await file.holds(at, ZEROS.subarray(0, end - at)))) return false;
+  }
+  return true;
 }

@@ -1,22 +1,25 @@
 import { type Files, hasCode, refusal, type Stat } from '@ffs/core';
-import { isUntouchedSince, sameContent, sameHashes, sameTime } from './compare.ts';
-import {
-  describeSpecial,
-  type LocalAttributes,
-  type LocalFiles,
-  type LocalStat,
-  withLocalFile,
-} from './local-files.ts';
+import { sameContent, sameHashes, sameTime } from './compare.ts';
+import { isHarmless, localChanges, storedExtendedAttributes } from './extended-attributes.ts';
+import { describeSpecial, sameSpecial } from './file-types.ts';
+import { type LocalAttributes, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import type { LocalPruning } from './local-pruning.ts';
+import type { SelectionOptions } from './selection.ts';
+import { readSparse } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
 
-export interface GetOptions {
+export interface GetOptions extends SelectionOptions {
   /** Replace local files that differ. */
   overwrite?: boolean;
+  /** Also remove what the stored folder lacks. With `overwrite`, a file may replace a folder. */
+  delete?: boolean;
+  /** The ids of the store's folders and the volume's mounts, which are never deleted. */
+  ownFolders?: string[];
   dryRun?: boolean;
   /** Compare contents even where size and time agree. */
   checksum?: boolean;
   keepOwners?: boolean;
-  /** Keep set-id bits. Never for a share, whose maker may be anyone. */
+  /** Keep set-id bits, access lists, capabilities and devices. Never for a share, whose maker may be anyone. */
   trusted?: boolean;
 }
 
@@ -28,15 +31,18 @@ export interface Item {
   inNewFolder?: boolean;
 }
 
-/** Fetches single files and links. */
+/** Fetches single files, links, pipes and devices. */
 export class FileDownload {
   /** For each hard-linked file, where its first name was written. Undefined if that failed. */
   readonly #firstNames = new Map<string, Promise<string | undefined>>();
+  /** The local files with several names that have been kept for a stored file. */
+  readonly #keptLinks = new Set<string>();
   readonly #user: { uid?: number; gid?: number };
 
   constructor(
     private readonly files: Files,
     private readonly disk: LocalFiles,
+    private readonly pruning: LocalPruning,
     private readonly tally: Tally,
     private readonly options: GetOptions,
   ) {
@@ -59,69 +65,130 @@ export class FileDownload {
     return placing;
   }
 
-  localAttributesOf({ local, stored }: Item): LocalAttributes {
-    const { kind, mode, uid, gid, atime, mtime } = stored;
+  #modeOf({ kind, mode, uid, gid }: Stat): number | undefined {
+    if (kind !== 'file') return kind === 'directory' ? mode : undefined;
     const { keepOwners, trusted } = this.options;
     // A set-id bit must not pass to another owner than the one who set it.
     let foreignBits = trusted && (keepOwners || uid === this.#user.uid) ? 0 : 0o4000;
     if (!trusted || !(keepOwners || gid === this.#user.gid)) foreignBits |= 0o2000;
-    const onRefused = () => this.tally.notice('owner-not-kept', local);
-    const owner = keepOwners ? { uid, gid, onRefused } : undefined;
-    return { mode: kind === 'file' ? mode & ~foreignBits : mode, atime, mtime, owner };
+    return mode & ~foreignBits;
+  }
+
+  /** It tells of what is held back. */
+  async localAttributesOf({ path, local, stored }: Item): Promise<LocalAttributes> {
+    const { uid, gid, atime, mtime } = stored;
+    const { keepOwners, trusted } = this.options;
+    const onNotKept: LocalAttributes['onNotKept'] = (what) => this.tally.notice(`${what}-not-kept`, local);
+    const mode = this.#modeOf(stored);
+    const wanted = await storedExtendedAttributes(this.files, path, stored);
+    if (mode !== undefined && mode !== stored.mode) onNotKept('mode');
+    if (!trusted && ![...wanted.keys()].every(isHarmless)) onNotKept('attributes');
+    const owner = keepOwners ? { uid, gid } : undefined;
+    return {
+      mode,
+      atime,
+      mtime,
+      owner,
+      extendedChanges: (found) => localChanges(found, wanted, trusted),
+      onNotKept,
+    };
+  }
+
+  /** Whether the attributes differ. A folder's time is left out, since it follows the contents. */
+  async differs({ path, local, stored }: Item, found: LocalStat): Promise<boolean> {
+    const { keepOwners, trusted } = this.options;
+    if (found.mode !== (this.#modeOf(stored) ?? found.mode)) return true;
+    if (found.kind !== 'directory' && !sameTime(found, stored)) return true;
+    if (keepOwners && (found.uid !== stored.uid || found.gid !== stored.gid)) return true;
+    const wanted = await storedExtendedAttributes(this.files, path, stored);
+    return localChanges((await this.disk.extendedAttributes(local)) ?? new Map(), wanted, trusted).length > 0;
   }
 
   async #place(item: Item, firstName?: string): Promise<void> {
-    const { local, stored } = item;
+    const { path, local, stored } = item;
     const { disk, tally } = this;
     const { dryRun, overwrite } = this.options;
     const found = dryRun && item.inNewFolder ? undefined : await disk.stat(local);
-    if (found) {
-      const obstacle = found.kind === 'directory' ? 'a folder' : describeSpecial(found);
-      if (obstacle) throw refusal('EEXIST', local, `${obstacle} is in the way. Move it and try again`);
-      if (await this.#isSame(item, found)) return this.#keep(item, found);
+    if (found?.kind === 'directory') {
+      const isCleared = overwrite && this.options.delete && (await this.pruning.clear(local, path));
+      if (!isCleared) throw refusal('EEXIST', local, 'a folder is in the way. Move it and try again');
+    } else if (found) {
+      if (await this.#keep(item, found, firstName)) return;
       if (!overwrite) throw refusal('EEXIST', local, 'exists and differs.', 'overwrite');
     }
     if (dryRun) tally.bytes += stored.kind === 'file' ? stored.size : 0;
-    else if (stored.target !== undefined)
-      await disk.symlink(local, stored.target, this.localAttributesOf(item));
     else if (firstName && (await disk.link(firstName, local))) tally.skippedBytes += stored.size;
-    else await this.#copy(item, Boolean(found));
+    else {
+      if (!(await this.#make(item, Boolean(found)))) return;
+      if (firstName) tally.notice('link-not-kept', local);
+    }
     tally.record(found ? 'replaced' : 'added', local);
   }
 
-  async #isSame({ path, local, stored }: Item, found: LocalStat): Promise<boolean> {
-    if (found.kind === 'symlink') return (await this.disk.readLink(local).catch(() => '')) === stored.target;
-    if (stored.kind !== 'file' || found.size !== stored.size) return false;
-    const { disk, files, options, tally } = this;
-    if (options.checksum || !sameTime(found, stored))
-      return withLocalFile(disk, local, (file) => sameContent(file, files, path, tally.signal));
-    if (!options.overwrite && isUntouchedSince(stored, found)) return true;
-    return (await sameHashes(disk, local, files, path, tally.signal)) ?? true;
-  }
-
-  async #keep(item: Item, found: LocalStat): Promise<void> {
+  /** Leaves the local file in place, with its attributes mended, if that can make it what is stored. */
+  async #keep(item: Item, found: LocalStat, firstName: string | undefined): Promise<boolean> {
     const { local, stored } = item;
-    const differs = !sameTime(found, stored) || (found.mode & 0o777) !== (stored.mode & 0o777);
-    if (found.kind !== 'file' || !differs || !this.options.overwrite)
-      return this.tally.recordUnchanged(stored.size);
-    if (!this.options.dryRun) await this.disk.setAttributes(local, this.localAttributesOf(item));
-    this.tally.record('updated', local);
+    const { disk, tally, options } = this;
+    const isLinked = firstName !== undefined && (await disk.stat(firstName))?.id === found.id;
+    if (!isLinked && ((firstName && options.overwrite) || !(await this.#isSame(item, found)))) return false;
+    const differs = options.overwrite && !isLinked && (await this.differs(item, found));
+    if (options.overwrite && !isLinked && found.links > 1) {
+      // Its other names would change with it, and they may stand for other files or lie outside the target.
+      if (this.#keptLinks.has(found.id) || (differs && found.links > stored.links)) return false;
+      this.#keptLinks.add(found.id);
+    }
+    if (differs && !options.dryRun) await disk.setAttributes(local, await this.localAttributesOf(item));
+    if (differs) tally.record('updated', local);
+    else tally.recordUnchanged(stored.size);
+    return true;
   }
 
-  #copy(item: Item, replace: boolean): Promise<void> {
-    const { path, local, stored } = item;
+  async #isSame({ path, local, stored }: Item, found: LocalStat): Promise<boolean> {
+    const { disk, files, options, tally } = this;
+    if (found.special || stored.special) return sameSpecial(found.special, stored.special);
+    if (found.kind === 'symlink') return (await disk.readLink(local).catch(() => '')) === stored.target;
+    if (stored.kind !== 'file' || found.size !== stored.size) return false;
+    const byHashes = options.checksum
+      ? undefined
+      : await sameHashes(disk, local, files, path, () => tally.pause());
+    if (byHashes !== undefined) return byHashes;
+    if (!options.checksum && sameTime(found, stored)) return true;
+    return withLocalFile(disk, local, (file) => sameContent(file, files, path, tally.signal));
+  }
+
+  /** False for a socket that cannot be made here. */
+  async #make(item: Item, replace: boolean): Promise<boolean> {
+    const { local, stored } = item;
+    const { special, target } = stored;
+    if (special?.type.endsWith('device') && !this.options.trusted)
+      throw refusal('EPERM', local, `${describeSpecial(special)} is never made from a share`);
+    const attributes = await this.localAttributesOf(item);
+    try {
+      if (special) await this.disk.makeSpecial(local, special, attributes);
+      else if (target !== undefined) await this.disk.symlink(local, target, attributes);
+      else await this.#copy(item, attributes, replace);
+      return true;
+    } catch (error) {
+      if (special?.type !== 'socket' || !hasCode(error, 'EPERM', 'ENOTSUP')) throw error;
+      this.tally.notice('socket-left-out', local);
+      return false;
+    }
+  }
+
+  #copy({ path, local, stored }: Item, attributes: LocalAttributes, replace: boolean): Promise<void> {
     const { files, tally } = this;
     const { id, size, mtime, ctime, position } = stored;
     return this.disk.write(local, {
       size,
       version: [id, size, mtime, ctime, position].join(),
-      attributes: this.localAttributesOf(item),
+      attributes,
       replace,
       async *read(start) {
         tally.skippedBytes += start;
-        for await (const piece of files.read(path, { start })) {
+        for await (const piece of readSparse(files, path, size, start)) {
           await tally.pause();
-          tally.bytes += piece.length;
+          if (typeof piece === 'number') tally.skippedBytes += piece;
+          else tally.bytes += piece.length;
           yield piece;
         }
       },

@@ -1,6 +1,8 @@
 import { FfsError, type Files, joinPath, refusal } from '@ffs/core';
 import { FileDownload, type GetOptions, type Item } from './download-file.ts';
 import { type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
+import { LocalPruning } from './local-pruning.ts';
+import type { Selection } from './selection.ts';
 import { SimilarNames } from './similar-names.ts';
 import type { Tally } from './tally.ts';
 
@@ -13,35 +15,45 @@ const BYTES_AT_ONCE = 16 * 1024 * 1024;
 /** Copies a folder of a volume to the disk. It never follows a link below the target. */
 export class Download {
   readonly #single: FileDownload;
+  readonly #pruning: LocalPruning;
   #batch: Item[] = [];
+  /** What the volume lacks. It goes last, since it may be the only copy of a file that was renamed. */
+  readonly #extras: { local: string; path: string }[] = [];
   /** Children before parents. Their modes and times are set last, since writing into them would undo that. */
   readonly #folders: { item: Item; keptMode?: number }[] = [];
 
   constructor(
     private readonly files: Files,
+    private readonly selection: Selection,
     private readonly disk: LocalFiles,
     private readonly tally: Tally,
     private readonly options: GetOptions,
   ) {
-    this.#single = new FileDownload(files, disk, tally, options);
+    this.#pruning = new LocalPruning(disk, selection, tally, options);
+    this.#single = new FileDownload(files, disk, this.#pruning, tally, options);
   }
 
   file(item: Item): Promise<void> {
     return this.tally.attempt(item.path, () => this.#single.fetch(item));
   }
 
-  /** A target that exists keeps its own mode. */
+  /** A target that exists keeps its own attributes, unless it is to be a mirror of a stored folder. */
   async folder(item: Item): Promise<void> {
     const found = await this.disk.stat(item.local, { follow: true });
-    if (found && !isUnfinished(await this.disk.stat(item.local))) await this.#visit(item, false);
+    if (found && this.options.delete) await this.#pruning.refuseOwnFolder(item.local);
+    const itself = await this.disk.stat(item.local);
+    const isMirror = this.options.delete && item.path !== '/' && itself?.kind === 'directory';
+    if (found && !isMirror && !isUnfinished(itself)) await this.#visit(item, false);
     else await this.#enter(item);
     await this.#drain();
+    if (this.#extras.length > 0 && this.tally.hasMetDamage) this.tally.notice('nothing-deleted', item.local);
+    else for (const { local, path } of this.#extras) await this.#pruning.prune(local, path);
     if (this.options.dryRun) return;
     for (const { item, keptMode } of this.#folders) {
-      const attributes = this.#single.localAttributesOf(item);
-      const kept = keptMode === undefined ? undefined : { mode: keptMode, owner: undefined };
-      await this.tally.attempt(item.local, () =>
-        this.disk.setAttributes(item.local, { ...attributes, ...kept }),
+      const kept =
+        keptMode === undefined ? undefined : { mode: keptMode, owner: undefined, extendedChanges: undefined };
+      await this.tally.attempt(item.local, async () =>
+        this.disk.setAttributes(item.local, { ...(await this.#single.localAttributesOf(item)), ...kept }),
       );
     }
   }
@@ -50,15 +62,17 @@ export class Download {
     const { local } = item;
     const { dryRun, overwrite } = this.options;
     const found = dryRun && item.inNewFolder ? undefined : await this.disk.stat(local);
+    // The volume may have a folder of the same name as the store's.
+    if (found && this.options.ownFolders?.includes(found.id)) return this.tally.notice('own-folder', local);
     let keptMode: number | undefined;
     if (found?.kind === 'directory') {
       if (!isUnfinished(found)) {
         if (!overwrite) keptMode = found.mode;
-        else if (found.mode !== item.stored.mode) this.tally.record('updated', `${local}/`);
+        else if (await this.#single.differs(item, found)) this.tally.record('updated', `${local}/`);
       }
       if (!dryRun && (found.mode & 0o700) !== 0o700) await this.disk.setMode(local, found.mode | 0o700);
     } else {
-      if (found && !(overwrite && (found.kind === 'file' || found.kind === 'symlink'))) {
+      if (found && !overwrite) {
         throw refusal('EEXIST', local, 'is not a folder, so nothing is written there.', 'overwrite');
       }
       if (found && !dryRun) await this.disk.remove(local);
@@ -73,10 +87,13 @@ export class Download {
     const subfolders: Item[] = [];
     const similar = new SimilarNames(this.disk, local);
     const postponed: Item[] = [];
+    const names = new Set<string>();
     await this.tally.attempt(path, async () => {
       for await (const stored of this.files.list(path)) {
         if (/^\.{0,2}$|[/\0]/.test(stored.name))
           throw new FfsError('damaged', 'holds a name that no file may have');
+        if (!(await this.selection.takes(path, stored))) continue;
+        if (this.options.delete) names.add(stored.name);
         const item = {
           path: joinPath(path, stored.name),
           local: joinPath(local, stored.name),
@@ -86,6 +103,12 @@ export class Download {
         if (similar.add(stored.name)) postponed.push(item);
         else if (stored.kind === 'directory') subfolders.push(item);
         else if (this.#batch.push(item) >= BATCH_FILES) await this.#drain();
+      }
+      if (!this.options.delete || inNewFolder) return;
+      const listed = new Set((await this.disk.list(local)).map(({ name }) => name));
+      for (const name of listed) {
+        if (names.has(name) || (await similar.standsForAnother(name, listed))) continue;
+        this.#extras.push({ local: joinPath(local, name), path: joinPath(path, name) });
       }
     });
     for (const item of subfolders) await this.tally.attempt(item.local, () => this.#enter(item));

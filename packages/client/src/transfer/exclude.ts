@@ -15,14 +15,32 @@ interface SourcePaths {
 
 /** Lines are those of `.gitignore`, relative to the source. One may also start with any local path that leads there. */
 export async function excludesOf(lines: string[], disk: LocalFiles, source: SourcePaths): Promise<Excludes> {
-  if (lines.length === 0) return () => false;
   const anchored: string[] = [];
   for (const line of lines) {
     const negation = line.startsWith('!') ? '!' : '';
     const pattern = line.slice(negation.length).replace(/^~(?=\/)/, () => disk.home());
-    for (const form of await relativeForms(pattern, disk, source)) anchored.push(negation + form.normalize());
+    for (const form of await relativeForms(pattern, disk, source)) anchored.push(negation + form);
   }
-  const rules = ignore(MATCHING).add(anchored);
+  return matcherOf(anchored);
+}
+
+/** The same for a folder of a volume. A line may start with that folder's own path. */
+export function patternsBelow(top: string, lines: string[]): Excludes {
+  return matcherOf(
+    lines.flatMap((line) => {
+      const negation = line.startsWith('!') ? '!' : '';
+      const pattern = line.slice(negation.length).replace(/^\.\//, '/');
+      const forms = `${pattern}/`.startsWith(`${top}/`)
+        ? [pattern, pattern.slice(top.length).replace(/^\/?$/, '/*')]
+        : [pattern];
+      return forms.map((form) => negation + form);
+    }),
+  );
+}
+
+function matcherOf(lines: string[]): Excludes {
+  if (lines.length === 0) return () => false;
+  const rules = ignore(MATCHING).add(lines.map((line) => line.normalize()));
   let matcher = rules;
   let asked = 0;
   return (relativePath) => {

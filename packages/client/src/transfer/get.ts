@@ -1,7 +1,9 @@
-import { type Files, joinPath, refusal, type Stat } from '@ffs/core';
+import { FfsError, type Files, joinPath, refusal, type Stat } from '@ffs/core';
 import { Download } from './download.ts';
 import type { GetOptions } from './download-file.ts';
+import { describeSpecial } from './file-types.ts';
 import type { LocalFiles } from './local-files.ts';
+import { Selection } from './selection.ts';
 import { nameOf, statOrFail } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
 
@@ -18,15 +20,40 @@ export async function get(
   options: GetOptions = {},
 ): Promise<void> {
   const stored = await statOrFail(files, path);
+  const selection = await select(files, path, stored, options);
   const item = { path, stored, local: await destinationOf(disk, path, stored, target) };
   if (!options.dryRun) await disk.makeParents(item.local);
-  const download = new Download(files, disk, tally, options);
+  const download = new Download(files, selection, disk, tally, options);
   await (stored.kind === 'directory' ? download.folder(item) : download.file(item));
+}
+
+/** Throws where the options can only be a mistake. */
+export async function select(
+  files: Files,
+  path: string,
+  stored: Stat,
+  options: GetOptions,
+): Promise<Selection> {
+  const selection = new Selection(files, path, options);
+  const isChoosy = options.delete || options.include?.length;
+  if (stored.kind !== 'directory') {
+    if (!isChoosy && !options.exclude?.length) return selection;
+    throw new FfsError('usage', `${path} is not a folder, so nothing in it can be chosen or deleted.`, {
+      path,
+    });
+  }
+  if (!isChoosy || (await selection.takesAnyOf(path))) return selection;
+  const isFiltered = options.include?.length || options.exclude?.length;
+  const reason = isFiltered ? 'the patterns select nothing in it' : 'it is empty';
+  throw refusal('ENOENT', path, options.delete ? `${reason}, so nothing is deleted` : reason);
 }
 
 async function destinationOf(disk: LocalFiles, path: string, stored: Stat, target: string): Promise<string> {
   const found = await disk.stat(target, { follow: true });
   const isFolder = found?.kind === 'directory';
+  // Nobody who names /dev/null wants it replaced.
+  if (found?.special && !stored.special)
+    throw refusal('EEXIST', target, `${describeSpecial(found.special)} is in the way. Move it and try again`);
   if (stored.kind !== 'directory')
     return isFolder || target.endsWith('/') ? joinPath(target, nameOf(path)) : target;
   if (!found || isFolder) return target.replace(/(?<=[^/])\/+$/, '');

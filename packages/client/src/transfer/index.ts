@@ -7,4 +7,6 @@ export { put, putStream } from './put.ts';
 export { inspectSource, measureSource, refuseEmptySource, type Source } from './source-tree.ts';
 export { type Entry, makeParents, statOrFail, walk } from './stored-tree.ts';
 export { type Change, type Notice, Tally, type TransferObserver } from './tally.ts';
-export type { PutOptions } from './upload.ts';
+export { getTar } from './tar/get-tar.ts';
+export { putTar } from './tar/put-tar.ts';
+export type { PutOptions } from './upload-entry.ts';

@@ -1,9 +1,14 @@
-import type { Attributes, Content, FileKind } from '@ffs/core';
+import type { Attributes, Content, FileKind, SparseContent, Special } from '@ffs/core';
+import type { ExtendedAttributes, ExtendedChanges } from './extended-attributes.ts';
 
 export interface LocalStat extends Attributes {
-  kind: FileKind | 'pipe' | 'socket' | 'device';
+  kind: FileKind;
+  special?: Special;
   /** The same for all names of one file, and for no other file. */
   id: string;
+  filesystem: string;
+  /** Unlike `id`, it is the same after the disk is mounted again. */
+  inode: string;
   size: number;
   /** When the contents or attributes last changed. Unlike `mtime`, no program can set it. */
   ctime: number;
@@ -13,17 +18,22 @@ export interface LocalStat extends Attributes {
 export interface LocalEntry {
   name: string;
   isFolder: boolean;
-  /** The name is not UTF-8. `name` then spells out its bytes, and opens nothing. */
-  isMisencoded?: boolean;
 }
 
 /** A regular file, open for reading. It ends where it ended when opened, however it grows. */
 export interface LocalFile {
   readonly stat: LocalStat;
+  /** Whether it seems to have large holes. */
+  readonly isSparse: boolean;
+  /** Its size is no guide, as in /proc, so it is read to its end. */
+  readonly isLongerThanSaid: boolean;
   /** Fewer bytes only at the end of the file. */
   read(position: number, length: number): Promise<Uint8Array>;
   /** All of it, in pieces that may be reused once the next is asked for. */
   content(onBytes: (count: number) => void): Content;
+  sparseContent(onBytes: (count: number, isHole?: boolean) => void): SparseContent;
+  /** The first position from this one on that may hold other bytes than zeros. */
+  skipHole(position: number): number;
   /** Whether it holds these bytes at this position. */
   holds(position: number, bytes: Uint8Array): Promise<boolean>;
   /** Whether it was modified since it was opened. */
@@ -33,11 +43,16 @@ export interface LocalFile {
 
 /** What a fetched file, link or folder is given. */
 export interface LocalAttributes {
-  mode: number;
+  /** None for a symbolic link. */
+  mode?: number;
   atime: number;
   mtime: number;
-  /** If this user may not set it, `onRefused` is called, and the file stays theirs without its set-id bits. */
-  owner?: { uid: number; gid: number; onRefused(): void };
+  /** If this user may not set it, the file stays theirs without its set-id bits. */
+  owner?: { uid: number; gid: number };
+  /** What to change, given the extended attributes that it has. Without this they stay. */
+  extendedChanges?(found: ExtendedAttributes): ExtendedChanges;
+  /** The rest is set all the same. */
+  onNotKept(what: 'owner' | 'mode' | 'attributes'): void;
 }
 
 /** Private, with a sticky bit that does nothing there. It tells a folder that an interrupted download made from the user's own. */
@@ -50,19 +65,26 @@ export interface IncomingFile {
   attributes: LocalAttributes;
   /** Otherwise a name that is taken is refused with `EEXIST`. */
   replace: boolean;
-  /** Called once. `start` is what an earlier, interrupted download has left. */
-  read(start: number): AsyncIterable<Uint8Array>;
+  /** Called once. `start` is what an earlier, interrupted download has left. A number is a hole. */
+  read(start: number): AsyncIterable<Uint8Array | number>;
   /** Whether what has arrived is worth keeping after this failure. */
   mayResume(error: unknown): boolean;
 }
 
-/** The local side of a transfer. Paths are joined with `/`. A link at the end of a path is not followed. */
+/**
+ * The local side of a transfer. Paths are joined with `/`, and hold bytes that are not UTF-8 as a volume's do.
+ * A link at the end of a path is not followed.
+ */
 export interface LocalFiles {
   /** Undefined if nothing is there. */
   stat(path: string, options?: { follow: boolean }): Promise<LocalStat | undefined>;
   list(folder: string): Promise<LocalEntry[]>;
   readLink(path: string): Promise<string>;
   open(path: string): Promise<LocalFile>;
+  /** Access lists are among them. Undefined where the disk has none. */
+  extendedAttributes(path: string): Promise<ExtendedAttributes | undefined>;
+  /** False if this system may have them, and they cannot be read. */
+  seesExtendedAttributes(): boolean;
   /** The absolute path as it was spelled, and with every link resolved. Throws if nothing is there. */
   resolve(path: string): Promise<{ absolute: string; real: string }>;
   /** What something made here with this mode would get. */
@@ -70,17 +92,19 @@ export interface LocalFiles {
   /** The folder that `~` stands for. */
   home(): string;
 
-  /** `write`, `symlink` and `link` replace a name atomically. */
+  /** `write`, `symlink`, `makeSpecial` and `link` replace a name atomically. */
   write(path: string, file: IncomingFile): Promise<void>;
   symlink(path: string, target: string, attributes: LocalAttributes): Promise<void>;
+  makeSpecial(path: string, special: Special, attributes: LocalAttributes): Promise<void>;
   /** False where there are no hard links. */
   link(existing: string, path: string): Promise<boolean>;
   /** It has `UNFINISHED_MODE` until `setAttributes`. */
   makeFolder(path: string): Promise<void>;
   /** Makes the folders that lead to `path`. */
   makeParents(path: string): Promise<void>;
-  /** Removes a file or link. */
+  /** Removes anything but a folder. */
   remove(path: string): Promise<void>;
+  removeFolder(path: string): Promise<void>;
   setMode(path: string, mode: number): Promise<void>;
   setAttributes(path: string, attributes: LocalAttributes): Promise<void>;
 }
@@ -96,15 +120,4 @@ export async function withLocalFile<T>(
   } finally {
     await file.close();
   }
-}
-
-const SPECIAL_KINDS: Partial<Record<LocalStat['kind'], string>> = {
-  pipe: 'a named pipe',
-  socket: 'a socket',
-  device: 'a device',
-};
-
-/** Undefined for a file, a folder or a link. */
-export function describeSpecial({ kind }: LocalStat): string | undefined {
-  return SPECIAL_KINDS[kind];
 }

@@ -2,7 +2,8 @@ import { type Attributes, FfsError, joinPath, refusal, splitPath, type Volume } 
 import { refuseEmptySource, type Source } from './source-tree.ts';
 import { makeParents } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
-import { type PutOptions, Upload } from './upload.ts';
+import { Upload } from './upload.ts';
+import type { PutOptions } from './upload-entry.ts';
 
 /**
  * Copies a file, or the contents of a folder, to `target`. A file goes inside a target that is a folder or
@@ -19,6 +20,8 @@ export async function put(
   if (isFolder && options.delete) await refuseEmptySource(source);
   const place = await locate(volume, target, isFolder);
   const path = place.isFolder && !isFolder ? joinPath(place.path, source.name) : place.path;
+  if (volume.format === 'native' && !source.disk.seesExtendedAttributes())
+    tally.notice('attributes-unseen', source.path);
   const store = async (tally: Tally) => {
     const pair = { local: source.path, path, stored: await volume.stat(path) };
     if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));
@@ -65,12 +68,12 @@ export async function putStream(
   tally.record(stored ? 'replaced' : 'added', path);
 }
 
-function commit(volume: Volume, path: string, options: PutOptions): Promise<void> {
+export function commit(volume: Volume, path: string, options: PutOptions): Promise<void> {
   return options.commit?.() ?? volume.commit({ message: `put ${path}` });
 }
 
 /** The target's path, and whether it is or must become a folder. */
-async function locate(volume: Volume, target: string, needsFolder: boolean) {
+export async function locate(volume: Volume, target: string, needsFolder: boolean) {
   const path = `/${splitPath(target).join('/')}`;
   const kind = (await volume.stat(path))?.kind;
   const isFolder = needsFolder || target.endsWith('/') || kind === 'directory';

@@ -23,6 +23,13 @@ export class SimilarNames {
     return false;
   }
 
+  /** Whether the disk takes this local name, which the volume lacks, for one that it has. */
+  async standsForAnother(name: string, listed: Set<string>): Promise<boolean> {
+    for (const other of this.#accepted.get(keyOf(name)) ?? [])
+      if (!listed.has(other) && (await this.disk.stat(joinPath(this.folder, other)))) return true;
+    return false;
+  }
+
   /** Throws if `local` leads to the file of an earlier name: both exist, but the folder does not list both. */
   async requireDistinct(local: string): Promise<void> {
     const name = nameOf(local);

@@ -1,8 +1,27 @@
-import { FfsError, joinPath } from '@ffs/core';
+import { FfsError, joinPath, refusal } from '@ffs/core';
 import { type Excludes, excludesOf } from './exclude.ts';
-import { describeSpecial, type LocalFiles, type LocalStat } from './local-files.ts';
+import { describeSpecial } from './file-types.ts';
+import { type ListedPaths, listedPathsOf } from './listed-paths.ts';
+import { type LocalEntry, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
 import { nameOf } from './stored-tree.ts';
 import { nextTurn } from './tally.ts';
+
+/** See bford.info/cachedir. */
+const CACHE_TAG = 'CACHEDIR.TAG';
+const CACHE_SIGNATURE = new TextEncoder().encode('Signature: 8a477f597d28d172789f06886806bc55');
+
+export interface SourceOptions {
+  /** Lines as in `.gitignore`. */
+  exclude?: string[];
+  /** Of a folder that is tagged as a cache, store only the tag. */
+  excludeCaches?: boolean;
+  /** In bytes. */
+  excludeLargerThan?: number;
+  /** Store a folder on which another filesystem is mounted as an empty one. */
+  oneFileSystem?: boolean;
+  /** Store only these paths, and all that is in them. They are relative to the source, or absolute. */
+  only?: string[];
+}
 
 /** A local file or folder that is to be stored. */
 export interface Source {
@@ -13,34 +32,52 @@ export interface Source {
   name: string;
   stat: LocalStat;
   excludes: Excludes;
+  largestFile: number;
+  listed?: ListedPaths;
+  options: SourceOptions;
 }
 
-/** One local folder, less what is excluded. Names are in the volume's order. */
+/** One local folder, less what is left out. Names are in the volume's order. */
 interface SourceFolder {
   folders: string[];
   others: string[];
-  /** Names that are not UTF-8, with their bytes spelled out. */
-  misencoded: string[];
+  /** Paths that were asked for by name, and are not there. */
+  missing: FfsError[];
+  /** Whether the source would have this name if the disk had it. Only such a name may be deleted. */
+  covers(name: string, isFolder: boolean): boolean;
 }
 
-/** `exclude` holds lines as in `.gitignore`. It needs no volume, so it can refuse before a password is asked for. */
+/** It needs no volume, so it can refuse before a password is asked for. */
 export async function inspectSource(
   disk: LocalFiles,
   path: string,
-  { exclude = [] }: { exclude?: string[] } = {},
+  options: SourceOptions = {},
 ): Promise<Source> {
   const given = await disk.stat(path, { follow: true });
-  const special = given && describeSpecial(given);
-  if (special) throw new FfsError('usage', `${path} is ${special}.`, { path, next: 'put-stream' });
+  if (given?.special)
+    throw new FfsError('usage', `${path} is ${describeSpecial(given.special)}.`, {
+      path,
+      next: 'put-stream',
+    });
   const { absolute, real } = await disk.resolve(path);
   if (!given) throw new FfsError('ENOENT', `${path}: no such file or folder`, { path });
-  const excludes = await excludesOf(exclude, disk, { absolute, real });
-  return { disk, path: real, name: nameOf(absolute), stat: given, excludes };
+  if (options.only && given.kind !== 'directory')
+    throw new FfsError('usage', `${path} is not a folder, so no list can name paths in it.`, { path });
+  return {
+    disk,
+    path: real,
+    name: nameOf(absolute),
+    stat: given,
+    excludes: await excludesOf(options.exclude ?? [], disk, { absolute, real }),
+    largestFile: options.excludeLargerThan ?? Infinity,
+    listed: options.only && listedPathsOf(options.only, [absolute, real]),
+    options,
+  };
 }
 
 /** An empty folder is often a disk that is not mounted, and mirroring it would delete everything. */
 export async function refuseEmptySource(source: Source): Promise<void> {
-  const { folders, others } = await readSourceFolder(source, '');
+  const { folders, others } = await readSourceFolder(source, '', source.stat);
   if (folders.length + others.length > 0) return;
   const { path } = source;
   const message = `${path} has nothing to store, so nothing is deleted. Is its disk mounted?`;
@@ -49,18 +86,42 @@ export async function refuseEmptySource(source: Source): Promise<void> {
 
 /** `relative` is the folder's path below the source: empty, or with a final slash. */
 export async function readSourceFolder(
-  { disk, path, excludes }: Source,
+  source: Source,
   relative: string,
+  stat: LocalStat,
 ): Promise<SourceFolder> {
-  const folder: SourceFolder = { folders: [], others: [], misencoded: [] };
-  for (const { name, isFolder, isMisencoded } of await disk.list(joinPath(path, relative))) {
-    if (excludes(relative + name + (isFolder ? '/' : ''))) continue;
-    if (isMisencoded) folder.misencoded.push(name);
-    else (isFolder ? folder.folders : folder.others).push(name);
+  const { disk, excludes, options } = source;
+  const local = joinPath(source.path, relative);
+  const folder: SourceFolder = { folders: [], others: [], missing: [], covers: () => false };
+  if (options.oneFileSystem && stat.filesystem !== source.stat.filesystem) return folder;
+  const entries = await disk.list(local);
+  const isCache = options.excludeCaches && (await isTaggedAsCache(disk, local, entries));
+  const isWanted = (name: string, isFolder: boolean) =>
+    (!isCache || name === CACHE_TAG) && !excludes(relative + name + (isFolder ? '/' : ''));
+  const listed = source.listed?.get(relative);
+  const absent = new Set(listed);
+  for (const { name, isFolder } of entries) {
+    if (listed && !listed.has(name)) continue;
+    // A listed path cannot lead through a file or a symbolic link.
+    if (!isFolder && source.listed?.has(`${relative}${name}/`)) continue;
+    absent.delete(name);
+    if (isWanted(name, isFolder)) (isFolder ? folder.folders : folder.others).push(name);
+  }
+  for (const name of absent) {
+    const what = source.listed?.has(`${relative}${name}/`) ? 'folder' : 'file or folder';
+    folder.missing.push(
+      refusal('ENOENT', joinPath(local, name), `in the list, but there is no such ${what}`),
+    );
   }
   folder.folders.sort();
   folder.others.sort();
-  return folder;
+  return listed ? folder : { ...folder, covers: isWanted };
+}
+
+async function isTaggedAsCache(disk: LocalFiles, folder: string, entries: LocalEntry[]): Promise<boolean> {
+  if (!entries.some(({ name }) => name === CACHE_TAG)) return false;
+  const reading = withLocalFile(disk, joinPath(folder, CACHE_TAG), (tag) => tag.holds(0, CACHE_SIGNATURE));
+  return reading.catch(() => false);
 }
 
 /** The bytes to store, for a progress bar. What cannot be read is left for the copy to report. */
@@ -69,12 +130,13 @@ export async function measureSource(source: Source, signal: AbortSignal, relativ
   let total = 0;
   try {
     signal.throwIfAborted();
-    const { folders, others } = await readSourceFolder(source, relative);
+    const statOf = (name: string) => source.disk.stat(joinPath(source.path, relative + name));
+    const { folders, others } = await readSourceFolder(source, relative, (await statOf('')) ?? source.stat);
     for (const [index, name] of others.entries()) {
       if (index % 500 === 0) await nextTurn();
       signal.throwIfAborted();
-      const stat = await source.disk.stat(joinPath(source.path, relative + name));
-      if (stat?.kind === 'file') total += stat.size;
+      const stat = await statOf(name);
+      if (stat?.kind === 'file' && stat.size <= source.largestFile) total += stat.size;
     }
     for (const name of folders) total += await measureSource(source, signal, `${relative}${name}/`);
   } catch {

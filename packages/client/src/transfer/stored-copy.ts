@@ -1,6 +1,7 @@
 import type { Stat, Volume } from '@ffs/core';
-import { isUntouchedSince, sameContent, sameHashes, sameSizeAndTime, sameTime } from './compare.ts';
+import { sameContent, sameHashes, sameTime } from './compare.ts';
 import { type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import type { Tally } from './tally.ts';
 
 /** A local file, and what the volume has at the path where it belongs. */
 export interface StoredCopy {
@@ -10,17 +11,39 @@ export interface StoredCopy {
   disk: LocalFiles;
   local: string;
   stat: LocalStat;
-  signal: AbortSignal;
+  tally: Tally;
 }
 
-/** Whether the stored copy needs no replacing. One that cannot be read does. */
-export async function isUpToDate(copy: StoredCopy, checksum: boolean | undefined): Promise<boolean> {
-  const { volume, path, stored, disk, local, stat, signal } = copy;
-  if (stored.kind !== 'file' || stored.size !== stat.size) return false;
-  if (checksum)
-    return withLocalFile(disk, local, (file) => sameContent(file, volume, path, signal)).catch(() => false);
+/** A disk's clock moves in steps, and two changes within one step leave the same ctime. FAT's are the longest. */
+const FINE_STEP_MS = 20;
+const COARSE_STEP_MS = 2000;
+
+/**
+ * What tells this state of this file from all others: a program can keep a file's size and mtime, but not its
+ * ctime. Take it before reading. Undefined if the file could still change without getting another ctime.
+ */
+export function originOf({ inode, ctime, size }: LocalStat): string | undefined {
+  // The earlier of two clocks, in case one has been set forward.
+  const age = Math.min(Date.now(), performance.timeOrigin + performance.now()) - ctime;
+  // Files that the system makes up, as in /proc, have no size and never get another ctime.
+  if (size === 0 || age < (ctime % 10 === 0 ? COARSE_STEP_MS : FINE_STEP_MS)) return undefined;
+  return `${inode}:${ctime}`;
+}
+
+/** How it is known that the stored copy needs no replacing. False if it does, as when it cannot be read. */
+export async function isUpToDate(
+  copy: StoredCopy,
+  checksum: boolean | undefined,
+): Promise<'known' | 'read' | false> {
+  const { volume, path, stored, disk, local, stat, tally } = copy;
+  if (stored.kind !== 'file' || stored.special || stored.size !== stat.size) return false;
+  if (checksum) {
+    const comparing = withLocalFile(disk, local, (file) => sameContent(file, volume, path, tally.signal));
+    return (await comparing.catch(() => false)) && 'read';
+  }
   if (!sameTime(stat, stored) || (await volume.isIntact?.(path)) === false) return false;
-  return (isSameFile(copy) && isUntouchedSince(stat, stored)) || ((await hasSameHashes(copy)) ?? true);
+  if (stored.origin !== undefined && stored.origin === originOf(stat)) return 'known';
+  return ((await hasSameHashes(copy)) ?? true) && 'read';
 }
 
 /** Whether the volume has other contents that were written after the local file's last change. */
@@ -28,14 +51,11 @@ export async function isLaterEdit(copy: StoredCopy): Promise<boolean> {
   const { volume, stored, stat } = copy;
   if (volume.format !== 'native' || stored.kind !== 'file' || stored.ctime <= stat.ctime) return false;
   // An earlier state of this very file: it changed during its put, or the stored one was renamed since.
-  if (isSameFile(copy) && (stored.mtime < stat.mtime || sameSizeAndTime(stat, stored))) return false;
+  const isSameFile = Math.abs(stored.birthtime - stat.birthtime) < 1;
+  if (isSameFile && (stored.mtime < stat.mtime || sameTime(stat, stored))) return false;
   return stored.size !== stat.size || (await hasSameHashes(copy)) === false;
 }
 
-function hasSameHashes({ volume, path, disk, local, signal }: StoredCopy) {
-  return sameHashes(disk, local, volume, path, signal);
-}
-
-function isSameFile({ stored, stat }: StoredCopy): boolean {
-  return Math.abs(stored.birthtime - stat.birthtime) < 1;
+function hasSameHashes({ volume, path, disk, local, tally }: StoredCopy) {
+  return sameHashes(disk, local, volume, path, () => tally.pause());
 }

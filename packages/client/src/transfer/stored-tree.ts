@@ -14,6 +14,9 @@ export interface Entry {
   stat: Stat;
 }
 
+/** Looking for holes in a smaller file costs more than reading through them. */
+const LEAST_SPARSE_BYTES = 16 * 1024 * 1024;
+
 export function nameOf(path: string): string {
   return /([^/]*)\/*$/.exec(path)?.[1] ?? '';
 }
@@ -35,6 +38,24 @@ export async function makeParents(
     if (!hasCode(error, 'EEXIST')) throw error;
     throw refusal('ENOTDIR', parent, 'not a folder');
   });
+}
+
+/** A stored file's bytes from `start` on, with a number in place of each long hole. */
+export async function* readSparse(
+  files: Files,
+  path: string,
+  size: number,
+  start = 0,
+): AsyncGenerator<Uint8Array | number> {
+  if (size < LEAST_SPARSE_BYTES || !files.dataRanges) return yield* files.read(path, { start });
+  let position = start;
+  for await (const range of files.dataRanges(path)) {
+    if (range.end <= position) continue;
+    if (range.start > position) yield range.start - position;
+    yield* files.read(path, { start: Math.max(position, range.start), end: range.end });
+    position = range.end;
+  }
+  if (size > position) yield size - position;
 }
 
 /** Everything below a folder, each folder before its contents. One that cannot be listed goes to `onError`. */

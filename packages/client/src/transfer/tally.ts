@@ -13,7 +13,22 @@ export type Notice =
   /** The volume's file was changed later than the local one that replaces it, as by another device. */
   | 'replaced-later-edit'
   /** Fetched, but this user may not give it its stored owner. */
-  | 'owner-not-kept';
+  | 'owner-not-kept'
+  /** Fetched, but the disk refused its mode, or a set-id bit would have passed to another owner. */
+  | 'mode-not-kept'
+  /** Copied without some of its extended attributes or its access list. */
+  | 'attributes-not-kept'
+  /** Fetched as a copy, since the disk could not give the file another name. */
+  | 'link-not-kept'
+  /** This machine cannot read extended attributes at all. Given once, for the source. */
+  | 'attributes-unseen'
+  /** The volume's format, a tar or the disk has no sockets. One holds no data, so that is no failure. */
+  | 'socket-left-out'
+  | 'too-large'
+  /** Not deleted, because another filesystem is mounted there. */
+  | 'mount-point'
+  /** Part of the volume could not be read, so the local files that it lacks may be the only copies. */
+  | 'nothing-deleted';
 
 export interface TransferObserver {
   signal?: AbortSignal;
@@ -50,6 +65,7 @@ export class Tally {
   /** Bytes copied, and bytes that needed no copying. */
   bytes = 0;
   skippedBytes = 0;
+  hasMetDamage = false;
   readonly signal: AbortSignal;
   #turnStarted = 0;
 
@@ -94,6 +110,7 @@ export class Tally {
         ? new FfsError(error.code, `${path}: ${error.message}`, { path, next: error.next })
         : error;
     if (!this.observer.onFailure) throw named;
+    this.hasMetDamage ||= hasCode(error, 'damaged');
     this.counts.failed++;
     this.observer.onFailure(named, path);
   }

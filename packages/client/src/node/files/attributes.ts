@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import { hasErrno } from '@ffs/machine';
 import type { LocalAttributes } from '../../transfer/local-files.ts';
+import { exact } from './paths.ts';
+import { type Place, systemCalls } from './system-calls.ts';
 
 const SET_ID_BITS = 0o6000;
+const { S_IWUSR } = fs.constants;
 
 /**
  * A time as `fs.utimes` takes it. Node reads a negative number as "now" but takes a string as it is.
@@ -12,31 +15,71 @@ function utimeOf(milliseconds: number): string {
   return String((milliseconds + Math.sign(milliseconds) * 0.0005) / 1000);
 }
 
-/** False if the system refuses it. `EINVAL` is a container's answer to an id that it does not map. */
-function setOwner(owner: LocalAttributes['owner'], chown: (uid: number, gid: number) => void): boolean {
+/** Undefined where the disk or the system has none. */
+export function readExtendedAttributes(place: Place): Map<string, Uint8Array> | undefined {
+  const system = systemCalls();
   try {
-    if (owner) chown(owner.uid, owner.gid);
+    return (
+      system && new Map(system.attributeNames(place).map((name) => [name, system.attribute(place, name)]))
+    );
+  } catch (error) {
+    if (hasErrno(error, 'ENOTSUP', 'ENOSYS')) return undefined;
+    throw error;
+  }
+}
+
+/** False if the system refuses it. `EINVAL` is a container's answer to an id that it does not map. */
+function setOwner(place: Place, { owner, onNotKept }: LocalAttributes): boolean {
+  if (!owner) return true;
+  try {
+    if (typeof place === 'number') fs.fchownSync(place, owner.uid, owner.gid);
+    else fs.lchownSync(exact(place), owner.uid, owner.gid);
     return true;
   } catch (error) {
     if (!hasErrno(error, 'EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS')) throw error;
-    owner?.onRefused();
+    onNotKept('owner');
     return false;
   }
 }
 
-/** Sets owner, mode and times on an open file or folder. */
-export function applyAttributes(descriptor: number, { owner, mode, atime, mtime }: LocalAttributes): void {
-  const hasOwner = setOwner(owner, (uid, gid) => fs.fchownSync(descriptor, uid, gid));
+/** False on disks without modes, such as FAT. The content matters more. */
+function setMode(place: Place, mode: number): boolean {
   try {
-    fs.fchmodSync(descriptor, hasOwner ? mode : mode & ~SET_ID_BITS);
+    if (typeof place === 'number') fs.fchmodSync(place, mode);
+    else systemCalls()?.setMode(place, mode);
+    return true;
   } catch (error) {
-    // Disks without modes, such as FAT, refuse this. The content matters more.
     if (!hasErrno(error, 'EPERM', 'ENOTSUP', 'ENOSYS')) throw error;
+    return false;
   }
-  fs.futimesSync(descriptor, utimeOf(atime), utimeOf(mtime));
 }
 
-export function applyLinkAttributes(path: string, { owner, atime, mtime }: LocalAttributes): void {
-  setOwner(owner, (uid, gid) => fs.lchownSync(path, uid, gid));
-  fs.lutimesSync(path, utimeOf(atime), utimeOf(mtime));
+function setExtendedAttributes(place: Place, { extendedChanges, onNotKept }: LocalAttributes): void {
+  if (!extendedChanges) return;
+  const found = readExtendedAttributes(place);
+  const changes = extendedChanges(found ?? new Map());
+  if (changes.length === 0) return;
+  // `user.*` can be set only with the right to write, which an access list may take away: so those go last.
+  if (typeof place === 'number') setMode(place, fs.fstatSync(place).mode | S_IWUSR);
+  changes.sort(([a], [b]) => +a.startsWith('system.') - +b.startsWith('system.'));
+  let hasAll = found !== undefined;
+  for (const [name, value] of changes) {
+    try {
+      systemCalls()?.setAttribute(place, name, value);
+    } catch {
+      hasAll = false;
+    }
+  }
+  if (!hasAll) onNotKept('attributes');
+}
+
+/** The owner comes first, since a change of owner clears set-id bits and capabilities. */
+export function applyAttributes(place: Place, attributes: LocalAttributes): void {
+  const { mode, atime, mtime } = attributes;
+  const hasOwner = setOwner(place, attributes);
+  setExtendedAttributes(place, attributes);
+  if (mode !== undefined && !setMode(place, hasOwner ? mode : mode & ~SET_ID_BITS))
+    attributes.onNotKept('mode');
+  if (typeof place === 'number') fs.futimesSync(place, utimeOf(atime), utimeOf(mtime));
+  else fs.lutimesSync(exact(place), utimeOf(atime), utimeOf(mtime));
 }

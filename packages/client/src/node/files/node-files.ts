@@ -1,41 +1,67 @@
-import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { refusal } from '@ffs/core';
+import { isWellFormed, nameFromBytes, refusal } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
-import { type LocalEntry, type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
-import { applyAttributes, applyLinkAttributes } from './attributes.ts';
+import { hasErrno } from '@ffs/machine';
+import { describeSpecial, TYPE_BITS } from '../../transfer/file-types.ts';
+import { type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
+import { applyAttributes, readExtendedAttributes } from './attributes.ts';
 import { OpenFile } from './open-file.ts';
 import { makeAfresh, PartialFile, partialPathOf } from './partial-file.ts';
-import { localStatOf } from './stat.ts';
+import { exact } from './paths.ts';
+import { deviceNumberOf, localStatOf } from './stat.ts';
+import { systemCalls } from './system-calls.ts';
 
 const REPLACEMENT = '\ufffd';
+const { O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = fs.constants;
+
+/** Makes something under a passing name, and moves it over whatever has the real one. */
+function replace(path: string, make: (partial: string) => void, finish?: (partial: string) => void): void {
+  const partial = partialPathOf(path);
+  makeAfresh(partial, () => make(partial));
+  try {
+    finish?.(partial);
+    fs.renameSync(exact(partial), exact(path));
+  } finally {
+    // A rename between two names of one file succeeds and leaves both.
+    fs.rmSync(exact(partial), { force: true });
+  }
+}
 
 /** This machine's disks. Small calls are synchronous, which costs a fraction of a trip to the thread pool. */
 export const nodeFiles: LocalFiles = {
   async stat(path, options) {
     const statOf = options?.follow ? fs.statSync : fs.lstatSync;
-    const stat = statOf(path, { throwIfNoEntry: false });
-    return stat && localStatOf(stat, () => statOf(path, { bigint: true }));
+    const stat = statOf(exact(path), { throwIfNoEntry: false });
+    return stat && localStatOf(stat, () => statOf(exact(path), { bigint: true }));
   },
 
   async list(folder) {
-    const entries = fs.readdirSync(folder, { withFileTypes: true });
-    // Only the bytes tell a name that holds this character from one that could not be decoded.
-    if (entries.some(({ name }) => name.includes(REPLACEMENT)))
-      return fs.readdirSync(folder, { withFileTypes: true, encoding: 'buffer' }).map(decodeEntry);
-    return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+    if (isWellFormed(folder)) {
+      try {
+        const entries = fs.readdirSync(folder, { withFileTypes: true });
+        // Only the bytes tell a name that holds this character from one that could not be decoded.
+        if (!entries.some(({ name }) => name.includes(REPLACEMENT)))
+          return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+      } catch (error) {
+        // Where a listing gives no types, Node looks up each name as it has decoded it.
+        if (!hasErrno(error, 'ENOENT')) throw error;
+      }
+    }
+    return fs
+      .readdirSync(Buffer.from(exact(folder)), { withFileTypes: true, encoding: 'buffer' })
+      .map((entry) => ({ name: nameFromBytes(entry.name), isFolder: entry.isDirectory() }));
   },
 
-  async readLink(path) {
-    const target = fs.readlinkSync(path, 'buffer');
-    if (isUtf8(target)) return target.toString();
-    throw refusal('EILSEQ', path, `the link's target is not valid UTF-8, so it is left out`);
-  },
-
+  readLink: async (path) => nameFromBytes(fs.readlinkSync(exact(path), 'buffer')),
   open: async (path) => new OpenFile(path),
-  resolve: async (path) => ({ absolute: resolve(path), real: fs.realpathSync.native(path) }),
+  extendedAttributes: async (path) => readExtendedAttributes(path),
+  seesExtendedAttributes: () => process.platform === 'win32' || systemCalls() !== undefined,
+  resolve: async (path) => ({
+    absolute: resolve(path),
+    real: nameFromBytes(fs.realpathSync.native(exact(path), 'buffer')),
+  }),
   ownAttributes: (mode) => ({
     mode: mode & ~process.umask(),
     uid: process.getuid?.(),
@@ -46,30 +72,54 @@ export const nodeFiles: LocalFiles = {
   write: (path, file) => new PartialFile(path, file).complete(),
 
   async symlink(path, target, attributes) {
-    const partial = partialPathOf(path);
-    makeAfresh(partial, () => fs.symlinkSync(target, partial));
-    fs.renameSync(partial, path);
-    applyLinkAttributes(path, attributes);
+    const make = (partial: string) => fs.symlinkSync(exact(target), exact(partial));
+    replace(path, make, (partial) => applyAttributes(partial, attributes));
+  },
+
+  async makeSpecial(path, special, attributes) {
+    const system = systemCalls();
+    const what = describeSpecial(special);
+    if (!system) throw refusal('ENOTSUP', path, `${what} cannot be made on this system`);
+    const make = (partial: string) => {
+      try {
+        if (special.type === 'pipe') system.makePipe(partial, 0o600);
+        else system.makeNode(partial, TYPE_BITS[special.type] | 0o600, deviceNumberOf(special));
+      } catch (error) {
+        if (!hasErrno(error, 'EPERM')) throw error;
+        throw refusal('EPERM', path, `${what} cannot be made here. That may need root, or another disk`);
+      }
+    };
+    replace(path, make, (partial) => applyAttributes(partial, attributes));
   },
 
   async link(existing, path) {
-    const partial = partialPathOf(path);
+    // macOS would link what a symbolic link leads to.
+    if (process.platform === 'darwin' && fs.lstatSync(exact(existing)).isSymbolicLink()) return false;
     try {
-      makeAfresh(partial, () => fs.linkSync(existing, partial));
+      replace(path, (partial) => fs.linkSync(exact(existing), exact(partial)));
+      return true;
     } catch {
       return false;
     }
-    fs.renameSync(partial, path);
-    return true;
   },
 
-  makeFolder: async (path) => fs.mkdirSync(path, UNFINISHED_MODE),
-  makeParents: (path) => makeFolder(dirname(path)),
-  remove: async (path) => fs.unlinkSync(path),
-  setMode: async (path, mode) => fs.chmodSync(path, mode),
+  makeFolder: async (path) => fs.mkdirSync(exact(path), UNFINISHED_MODE),
+
+  async makeParents(path) {
+    const parent = dirname(path);
+    if (isWellFormed(parent)) await makeFolder(parent);
+    else fs.mkdirSync(exact(parent), { recursive: true });
+  },
+
+  remove: async (path) => fs.unlinkSync(exact(path)),
+  removeFolder: async (path) => fs.rmdirSync(exact(path)),
+  setMode: async (path, mode) => fs.chmodSync(exact(path), mode),
 
   async setAttributes(path, attributes) {
-    const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW);
+    const stat = fs.lstatSync(exact(path));
+    // Opening a device may set it going.
+    if (!stat.isFile() && !stat.isDirectory()) return applyAttributes(path, attributes);
+    const descriptor = fs.openSync(exact(path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
     try {
       applyAttributes(descriptor, attributes);
     } finally {
@@ -77,12 +127,3 @@ export const nodeFiles: LocalFiles = {
     }
   },
 };
-
-function decodeEntry(entry: fs.Dirent<Buffer>): LocalEntry {
-  const isFolder = entry.isDirectory();
-  if (isUtf8(entry.name)) return { name: entry.name.toString(), isFolder };
-  const name = entry.name
-    .toString('latin1')
-    .replace(/[^ -~]/g, (byte) => `\\x${Buffer.from(byte, 'latin1').toString('hex')}`);
-  return { name, isFolder, isMisencoded: true };
-}

@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { joinPath, refusal } from '@ffs/core';
+import { joinPath, nameToBytes, refusal } from '@ffs/core';
 import { hasErrno, writeAll } from '@ffs/machine';
 import type { IncomingFile } from '../../transfer/local-files.ts';
 import { applyAttributes } from './attributes.ts';
+import { exact } from './paths.ts';
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY, S_IWUSR } = fs.constants;
 const SUFFIX = '.part';
@@ -18,7 +19,7 @@ const ZEROS = Buffer.alloc(HOLE_BYTES);
 const writev = promisify(fs.writev);
 const fdatasync = (descriptor: number) => promisify(fs.fdatasync)(descriptor);
 
-const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+const digest = (text: string) => createHash('sha256').update(nameToBytes(text)).digest('hex').slice(0, 16);
 
 /** Where something is put together before it takes the name `local`. It is the same in every run. */
 export function partialPathOf(local: string, version = ''): string {
@@ -34,7 +35,7 @@ export function makeAfresh<T>(path: string, make: () => T): T {
     return make();
   } catch (error) {
     if (!hasErrno(error, 'EEXIST')) throw error;
-    fs.unlinkSync(path);
+    fs.unlinkSync(exact(path));
     return make();
   }
 }
@@ -65,14 +66,14 @@ export class PartialFile {
     const { local, file } = this;
     try {
       await this.#fill();
-      if (!file.replace && fs.lstatSync(local, { throwIfNoEntry: false })) {
+      if (!file.replace && fs.lstatSync(exact(local), { throwIfNoEntry: false })) {
         const reason =
           'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
         throw refusal('EEXIST', local, reason);
       }
-      fs.renameSync(this.#path, local);
+      fs.renameSync(exact(this.#path), exact(local));
     } catch (error) {
-      if (!this.#resumable || !file.mayResume(error)) fs.rmSync(this.#path, { force: true });
+      if (!this.#resumable || !file.mayResume(error)) fs.rmSync(exact(this.#path), { force: true });
       throw error;
     }
   }
@@ -82,8 +83,8 @@ export class PartialFile {
     const start = this.#synced;
     const descriptor =
       start > 0
-        ? fs.openSync(this.#path, O_WRONLY | O_NOFOLLOW)
-        : makeAfresh(this.#path, () => fs.openSync(this.#path, O_WRONLY | O_CREAT | O_EXCL, 0o600));
+        ? fs.openSync(exact(this.#path), O_WRONLY | O_NOFOLLOW)
+        : makeAfresh(this.#path, () => fs.openSync(exact(this.#path), O_WRONLY | O_CREAT | O_EXCL, 0o600));
     try {
       // Holes are not written, so whatever lies beyond the start would show through them.
       if (start > 0) fs.ftruncateSync(descriptor, start);
@@ -92,7 +93,8 @@ export class PartialFile {
           this.#syncInBackground(descriptor, length),
         ).finally(() => this.#syncing);
       } else {
-        for await (const piece of this.file.read(0)) fs.writeFileSync(descriptor, piece);
+        for await (const piece of this.file.read(0))
+          fs.writeFileSync(descriptor, typeof piece === 'number' ? new Uint8Array(piece) : piece);
       }
       // With its size and time, the next run would take it for whole, whatever a power cut had left of it.
       await fdatasync(descriptor);
@@ -107,7 +109,7 @@ export class PartialFile {
     if (this.#syncing || length - this.#synced < RESUMABLE_BYTES || length >= this.file.size) return;
     this.#syncing = fdatasync(descriptor).then(() => {
       const path = `${this.#stem}-${length}${SUFFIX}`;
-      fs.renameSync(this.#path, path);
+      fs.renameSync(exact(this.#path), exact(path));
       [this.#path, this.#synced, this.#syncing] = [path, length, undefined];
     });
     this.#syncing.catch(() => {});
@@ -116,19 +118,19 @@ export class PartialFile {
   /** Also drops what is left of other versions of this file. */
   #adoptEarlierRun(): void {
     const [folder, prefix] = [dirname(this.#path), basename(partialPathOf(this.local), SUFFIX)];
-    for (const name of fs.readdirSync(folder).filter((name) => name.startsWith(prefix))) {
+    for (const name of fs.readdirSync(exact(folder)).filter((name) => name.startsWith(prefix))) {
       const path = joinPath(folder, name);
       const length = Number(/-(\d+)\.part$/.exec(name)?.[1]);
       const isUsable =
         this.#synced === 0 && path === `${this.#stem}-${length}${SUFFIX}` && length < this.file.size;
       if (isUsable && isOwnFile(path, length)) [this.#path, this.#synced] = [path, length];
-      else fs.rmSync(path, { force: true });
+      else fs.rmSync(exact(path), { force: true });
     }
   }
 }
 
 function isOwnFile(path: string, leastBytes: number): boolean {
-  const found = fs.lstatSync(path);
+  const found = fs.lstatSync(exact(path));
   const isOwn = found.isFile() && found.nlink === 1 && found.uid === process.getuid?.();
   return isOwn && (found.mode & S_IWUSR) !== 0 && found.size >= leastBytes;
 }
@@ -137,7 +139,7 @@ function isOwnFile(path: string, leastBytes: number): boolean {
 async function writeLarge(
   descriptor: number,
   start: number,
-  pieces: AsyncIterable<Uint8Array>,
+  pieces: AsyncIterable<Uint8Array | number>,
   onWritten: (length: number) => void,
 ): Promise<void> {
   const file = { writev: (batch: Uint8Array[], at: number) => writev(descriptor, batch, at) };
@@ -153,8 +155,8 @@ async function writeLarge(
   };
   try {
     for await (const piece of pieces) {
-      position += piece.length;
-      const hole = isHole(piece);
+      position += typeof piece === 'number' ? piece : piece.length;
+      const hole = typeof piece === 'number' || isHole(piece);
       if (!hole) batch.push(piece);
       if (hole || position - batchStart >= BATCH_BYTES) await flush();
     }

@@ -1,21 +1,35 @@
 import type { BigIntStats, Stats } from 'node:fs';
+import type { Special } from '@ffs/core';
+import { specialTypeOf } from '../../transfer/file-types.ts';
 import type { LocalStat } from '../../transfer/local-files.ts';
 
-function kindOf(stat: Stats): LocalStat['kind'] {
-  if (stat.isFile()) return 'file';
-  if (stat.isDirectory()) return 'directory';
-  if (stat.isSymbolicLink()) return 'symlink';
-  if (stat.isFIFO()) return 'pipe';
-  return stat.isSocket() ? 'socket' : 'device';
+const isMac = process.platform === 'darwin';
+
+/** The system's one number for a device's two. */
+export function deviceNumberOf(special: Special): bigint {
+  const [major, minor] = [BigInt(special.major), BigInt(special.minor)];
+  if (isMac) return (major << 24n) | minor;
+  return ((major >> 12n) << 44n) | ((minor >> 8n) << 20n) | ((major & 0xfffn) << 8n) | (minor & 0xffn);
+}
+
+function specialOf(type: Special['type'], device: bigint): Special {
+  if (!type.endsWith('device')) return { type, major: 0, minor: 0 };
+  const bits = (from: bigint, count: number) => Number(BigInt.asUintN(count, device >> from));
+  if (isMac) return { type, major: bits(24n, 8), minor: bits(0n, 24) };
+  return { type, major: bits(44n, 20) * 4096 + bits(8n, 12), minor: bits(20n, 24) * 256 + bits(0n, 8) };
 }
 
 /** `exactly` asks again, for an inode number that needs all 64 bits. */
 export function localStatOf(stat: Stats, exactly: () => BigIntStats): LocalStat {
   const { dev, ino } = Number.isSafeInteger(stat.ino) ? stat : exactly();
+  const type = stat.isFile() ? undefined : specialTypeOf(stat.mode);
   return {
-    kind: kindOf(stat),
+    kind: stat.isDirectory() ? 'directory' : stat.isSymbolicLink() ? 'symlink' : 'file',
+    special: type && specialOf(type, BigInt(stat.rdev)),
     id: `${dev}:${ino}`,
-    size: stat.size,
+    filesystem: String(dev),
+    inode: String(ino),
+    size: type ? 0 : stat.size,
     links: stat.nlink,
     mode: stat.mode & 0o7777,
     uid: stat.uid,

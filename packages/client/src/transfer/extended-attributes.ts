@@ -1,0 +1,37 @@
+import type { Files, Stat } from '@ffs/core';
+
+export type ExtendedAttributes = ReadonlyMap<string, Uint8Array>;
+/** Undefined removes the attribute. */
+export type ExtendedChanges = [name: string, value: Uint8Array | undefined][];
+
+const NONE: ExtendedAttributes = new Map();
+/** Labels that a system puts on every file by itself. */
+const GIVEN_BY_SYSTEM =
+  /^(security\.(?!capability$)|system\.(?!posix_acl_)|btrfs\.|com\.apple\.(provenance|quarantine)$)/;
+
+export async function storedExtendedAttributes(files: Files, path: string, stored: Stat | undefined) {
+  return stored?.hasExtendedAttributes ? files.extendedAttributes(path) : NONE;
+}
+
+/** What turns `found` into `wanted`. Removals come first, to make room. */
+export function changesBetween(found: ExtendedAttributes, wanted: ExtendedAttributes): ExtendedChanges {
+  const changes: ExtendedChanges = [];
+  for (const name of found.keys()) if (!wanted.has(name)) changes.push([name, undefined]);
+  for (const [name, value] of wanted) {
+    const old = found.get(name);
+    if (old?.length !== value.length || old.some((byte, i) => byte !== value[i])) changes.push([name, value]);
+  }
+  return changes;
+}
+
+/** The others can grant rights, so they are never taken from a share. */
+export function isHarmless(name: string): boolean {
+  return name.startsWith('user.');
+}
+
+/** The same for a local file, which keeps the labels that its system gave it. */
+export function localChanges(found: ExtendedAttributes, wanted: ExtendedAttributes, trusted = false) {
+  return changesBetween(found, wanted).filter(([name, value]) =>
+    trusted ? value !== undefined || !GIVEN_BY_SYSTEM.test(name) : isHarmless(name),
+  );
+}

@@ -1,0 +1,79 @@
+import { joinPath, refusal } from '@ffs/core';
+import type { LocalFiles } from './local-files.ts';
+import type { Selection } from './selection.ts';
+import type { Tally } from './tally.ts';
+
+/** Removes local things that the volume lacks. It follows no link, and enters no other filesystem. */
+export class LocalPruning {
+  constructor(
+    private readonly disk: LocalFiles,
+    private readonly selection: Selection,
+    private readonly tally: Tally,
+    private readonly options: { dryRun?: boolean; ownFolders?: string[] },
+  ) {}
+
+  /** Throws if `local` is the store or a mount of it, or lies within one. */
+  async refuseOwnFolder(local: string): Promise<void> {
+    for (
+      let { real } = await this.disk.resolve(local);
+      real.includes('/');
+      real = real.slice(0, real.lastIndexOf('/'))
+    ) {
+      if (this.options.ownFolders?.includes((await this.disk.stat(real))?.id ?? ''))
+        throw refusal(
+          'EINVAL',
+          local,
+          'belongs to the store itself or a mount of it, so nothing in it is deleted',
+        );
+    }
+  }
+
+  /** `path` is where it would be in the volume. */
+  async prune(local: string, path: string): Promise<void> {
+    await this.tally.attempt(local, async () => {
+      for (const removed of (await this.#remove(local, path)).removed) this.tally.record('deleted', removed);
+    });
+  }
+
+  /** Removes a folder that stands in a file's way. False if something in it has to stay. */
+  async clear(local: string, path: string): Promise<boolean> {
+    return (await this.#remove(local, path)).isGone;
+  }
+
+  /** A folder that goes whole is all that `removed` names. */
+  async #remove(local: string, path: string): Promise<{ isGone: boolean; removed: string[] }> {
+    const { disk, selection, tally } = this;
+    const { dryRun, ownFolders } = this.options;
+    await tally.pause();
+    const found = await disk.stat(local);
+    if (!found) return { isGone: true, removed: [] };
+    const kept = { isGone: false, removed: [] };
+    if (found.kind !== 'directory') {
+      if (!selection.covers(path, false)) return kept;
+      if (!dryRun) await disk.remove(local);
+      return { isGone: true, removed: [local] };
+    }
+    if (selection.excludes(path, true)) return kept;
+    const isOwn = ownFolders?.includes(found.id);
+    if (
+      isOwn ||
+      found.filesystem !==
+        (await disk.stat(local.slice(0, local.lastIndexOf('/') + 1), { follow: true }))?.filesystem
+    ) {
+      tally.notice(isOwn ? 'own-folder' : 'mount-point', local);
+      return kept;
+    }
+    const isShut = !dryRun && (found.mode & 0o700) !== 0o700;
+    if (isShut) await disk.setMode(local, found.mode | 0o700);
+    let [isGone, removed] = [selection.covers(path, true), [] as string[]];
+    for (const { name } of await disk.list(local)) {
+      const inner = await this.#remove(joinPath(local, name), joinPath(path, name));
+      isGone &&= inner.isGone;
+      for (const each of inner.removed) removed.push(each);
+    }
+    if (isGone) removed = [`${local}/`];
+    if (isGone && !dryRun) await disk.removeFolder(local);
+    else if (isShut) await disk.setMode(local, found.mode);
+    return { isGone, removed };
+  }
+}

@@ -1,0 +1,55 @@
+import { type DirectoryEntry, type Files, hasCode, joinPath } from '@ffs/core';
+import { type Excludes, patternsBelow } from './exclude.ts';
+
+export interface SelectionOptions {
+  /** Lines as in `.gitignore`. With any, only what they match is taken, and the folders that lead to it. */
+  include?: string[];
+  exclude?: string[];
+}
+
+/** The part of a stored folder that patterns select. */
+export class Selection {
+  readonly #includes: Excludes | undefined;
+  readonly #excludes: Excludes;
+  readonly #start: number;
+
+  constructor(
+    private readonly files: Files,
+    top: string,
+    { include = [], exclude = [] }: SelectionOptions,
+  ) {
+    this.#includes = include.length > 0 ? patternsBelow(top, include) : undefined;
+    this.#excludes = patternsBelow(top, exclude);
+    this.#start = joinPath(top, '').length;
+  }
+
+  #relative(path: string, isFolder: boolean): string {
+    return path.slice(this.#start) + (isFolder ? '/' : '');
+  }
+
+  excludes(path: string, isFolder: boolean): boolean {
+    return this.#excludes(this.#relative(path, isFolder));
+  }
+
+  /** Whether the patterns ask for this path, whether or not it exists. */
+  covers(path: string, isFolder: boolean): boolean {
+    return !this.excludes(path, isFolder) && (this.#includes?.(this.#relative(path, isFolder)) ?? true);
+  }
+
+  async takes(folder: string, { name, kind }: DirectoryEntry): Promise<boolean> {
+    const [path, isFolder] = [joinPath(folder, name), kind === 'directory'];
+    if (this.covers(path, isFolder)) return true;
+    return isFolder && !this.excludes(path, true) && this.takesAnyOf(path);
+  }
+
+  async takesAnyOf(folder: string): Promise<boolean> {
+    try {
+      for await (const entry of this.files.list(folder)) if (await this.takes(folder, entry)) return true;
+      return false;
+    } catch (error) {
+      // It may hold what is wanted, so the copy must get there and report the damage.
+      if (hasCode(error, 'damaged')) return true;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,199 @@
+import { isWellFormed, refusal, type Stat, type Volume } from '@ffs/core';
+import type { PictureFacts } from '../policy/media.ts';
+import { mayHaveThumbnail } from '../policy/thumbnails.ts';
+import { attributesOf, sameSizeAndTime, sameTime } from './compare.ts';
+import { changesBetween, type ExtendedChanges, storedExtendedAttributes } from './extended-attributes.ts';
+import { sameSpecial } from './file-types.ts';
+import { type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import { isLaterEdit, isUpToDate, originOf } from './stored-copy.ts';
+import type { Tally } from './tally.ts';
+import type { VolumeChanges } from './volume-changes.ts';
+
+export interface PutOptions {
+  /** Also remove what the source no longer has, and let a file replace a folder. */
+  delete?: boolean;
+  dryRun?: boolean;
+  /** Compare contents, not size and time. */
+  checksum?: boolean;
+  readPicture?: (picture: Uint8Array) => Promise<PictureFacts>;
+  /** The ids of the store's folders and the volume's mounts, which would grow for ever if copied into it. */
+  ownFolders?: string[];
+  /** In place of a plain commit, for a front end that shows its progress. */
+  commit?: () => Promise<void>;
+}
+
+/** A local path, and its counterpart in the volume. */
+export interface Pair {
+  local: string;
+  path: string;
+  stored: Stat | undefined;
+}
+
+export type Thumbnail = () => Promise<PictureFacts | undefined> | undefined;
+
+/** Up to here it is cheaper to read unchanged files at every put than to commit for their origins alone. */
+const CHEAP_REREAD_BYTES = 32 * 1024 * 1024;
+const COST_OF_A_FILE_BYTES = 64 * 1024;
+
+/** Stores single files, links, pipes and devices. */
+export class EntryUpload {
+  /** The classic format has no modes, owners, links or thumbnails. */
+  readonly #native: boolean;
+  /** Where each local file with several names was first stored. */
+  readonly #firstNames = new Map<string, string>();
+  /** For each stored file with several names that stays as it is, the id of the local file that it stands for. */
+  readonly #keptLinks = new Map<string, string>();
+  #rereadBytes = 0;
+
+  constructor(
+    private readonly volume: Volume,
+    private readonly disk: LocalFiles,
+    private readonly changes: VolumeChanges,
+    private readonly tally: Tally,
+    private readonly options: PutOptions,
+  ) {
+    this.#native = volume.format === 'native';
+  }
+
+  async store(pair: Pair, stat: LocalStat, thumbnail: Thumbnail): Promise<void> {
+    const { local, path, stored } = pair;
+    if (stat.special?.type === 'socket' && !(this.#native && this.volume.formatVersion !== 1))
+      return this.tally.notice('socket-left-out', local);
+    if (stored?.kind === 'directory' && !this.options.delete)
+      throw refusal('EISDIR', path, 'is a folder in the volume.', 'replace-folder');
+    const inode = stat.links > 1 && this.#native ? stat.id : undefined;
+    const firstName = inode && this.#firstNames.get(inode);
+    if (firstName) return this.#hardLink(pair, stat, firstName);
+
+    const extended = await this.extendedChanges(pair);
+    const differs = stored !== undefined && (extended.length > 0 || this.differs(stat, stored));
+    if (stored && !this.#mustUnlink(stat, stored, differs) && (await this.#isSame(pair, stat, stored))) {
+      if (stored.links > 1) this.#keptLinks.set(stored.id, stat.id);
+      if (differs) await this.update(path, stat, extended);
+      if (differs) this.tally.record('updated', path);
+      else this.tally.recordUnchanged(stat.kind === 'file' ? stat.size : 0);
+    } else {
+      await this.#replace(pair, stat, thumbnail);
+      const all = stored?.hasExtendedAttributes
+        ? await this.extendedChanges({ ...pair, stored: undefined })
+        : extended;
+      await this.changes.extendedAttributes(path, all);
+      this.tally.record(stored ? 'replaced' : 'added', path);
+    }
+    if (inode) this.#firstNames.set(inode, path);
+  }
+
+  /** Where the disk has no extended attributes, the stored ones stay. */
+  async extendedChanges({ local, path, stored }: Pair): Promise<ExtendedChanges> {
+    if (!this.#native) return [];
+    const wanted = await this.disk.extendedAttributes(local).catch((error) => {
+      // If the contents cannot be read either, that is the one failure to report.
+      if (error.code !== 'EACCES' && error.code !== 'ENOENT') this.tally.fail(local, error);
+    });
+    return wanted ? changesBetween(await storedExtendedAttributes(this.volume, path, stored), wanted) : [];
+  }
+
+  differs(stat: LocalStat, stored: Stat): boolean {
+    if (!sameTime(stat, stored)) return true;
+    const sameMode = stat.kind === 'symlink' || stat.mode === stored.mode;
+    return this.#native && !(sameMode && stat.uid === stored.uid && stat.gid === stored.gid);
+  }
+
+  async update(path: string, stat: LocalStat, extended: ExtendedChanges): Promise<void> {
+    await this.changes.make(() => this.volume.setAttributes(path, attributesOf(stat)));
+    await this.changes.extendedAttributes(path, extended);
+  }
+
+  /** Whether a stored hard link joins names that are separate files in the source. */
+  #mustUnlink(stat: LocalStat, stored: Stat, differs: boolean): boolean {
+    if (stored.links < 2) return false;
+    const keptFor = this.#keptLinks.get(stored.id);
+    return keptFor ? keptFor !== stat.id : stat.links < stored.links && differs;
+  }
+
+  async #isSame({ local, path }: Pair, stat: LocalStat, stored: Stat): Promise<boolean> {
+    if (stat.special) return sameSpecial(stat.special, stored.special);
+    if (stat.kind === 'symlink') return stored.target === (await this.disk.readLink(local));
+    const { volume, disk, tally, options } = this;
+    const origin = originOf(stat);
+    const proof = await isUpToDate({ volume, path, stored, disk, local, stat, tally }, options.checksum);
+    if (proof === 'read' && origin && origin !== stored.origin && !options.dryRun) {
+      this.#rereadBytes += stat.size + COST_OF_A_FILE_BYTES;
+      const pays = this.changes.count > 0 || this.#rereadBytes > CHEAP_REREAD_BYTES;
+      if (pays) await volume.setOrigin?.(path, origin, stored.ctime);
+    }
+    return proof !== false;
+  }
+
+  async #replace(pair: Pair, stat: LocalStat, thumbnail: Thumbnail): Promise<void> {
+    const { local, path, stored } = pair;
+    const { volume, disk, changes, tally } = this;
+    if (stat.special) return changes.special(path, stored, stat.special, attributesOf(stat));
+    if (stat.kind === 'symlink') {
+      const target = await disk.readLink(local);
+      const isText = isWellFormed(target);
+      changes.requireFormatFor(isText ? 'symbolic links' : 'a link whose target is not UTF-8', !isText);
+      return changes.replace(path, stored, () => volume.symlink(path, target, attributesOf(stat)));
+    }
+    const replacesEdit = stored && (await isLaterEdit({ volume, path, stored, disk, local, stat, tally }));
+    if (this.options.dryRun) tally.bytes += stat.size;
+    await changes.make(() => this.#copy(pair, stat, thumbnail));
+    if (replacesEdit) tally.notice('replaced-later-edit', path);
+  }
+
+  async #copy(pair: Pair, stat: LocalStat, makeItsThumbnail: Thumbnail): Promise<void> {
+    const { local, path, stored } = pair;
+    const { volume, tally } = this;
+    // The look-ahead skips files with the stored size and time, so their thumbnail is made here.
+    const looksSame = stored && sameSizeAndTime(stat, stored);
+    const picture = await (looksSame ? this.thumbnailOf({ ...pair, stored: undefined }) : makeItsThumbnail());
+    await withLocalFile(this.disk, local, async (file) => {
+      const count = (bytes: number, isHole = false) => {
+        tally[isHole ? 'skippedBytes' : 'bytes'] += bytes;
+      };
+      const options = {
+        ...attributesOf(file.stat),
+        origin: originOf(file.stat),
+        sizeHint: file.isSparse ? undefined : file.stat.size,
+        ...picture,
+        verify: this.options.checksum,
+        signal: tally.signal,
+      };
+      if (stored?.kind === 'directory') await volume.remove(path, { recursive: true });
+      if (file.isSparse && volume.writeSparseFile)
+        await volume.writeSparseFile(path, file.sparseContent(count), options);
+      else await volume.writeFile(path, file.content(count), options);
+      if (!(await file.hasChanged())) return;
+      tally.notice('changed-while-read', local);
+      // Without hashes to compare, only another time makes the next put store it again.
+      if (!volume.hasContent) await volume.setAttributes(path, { mtime: file.stat.mtime - 1000 });
+    });
+  }
+
+  async #hardLink({ path, stored }: Pair, stat: LocalStat, firstName: string): Promise<void> {
+    const first = await this.volume.stat(firstName);
+    const size = stat.kind === 'file' ? stat.size : 0;
+    const isLinked = first && first.links > 1 && first.id === stored?.id && stored.links > 1;
+    // In a dry run the first name may still hold what it was to lose.
+    if (isLinked && (!this.options.dryRun || sameSizeAndTime(stat, stored)))
+      return this.tally.recordUnchanged(size);
+    await this.changes.replace(path, stored, () => this.volume.link(firstName, path));
+    this.tally.skippedBytes += size;
+    this.tally.record(stored ? 'replaced' : 'added', path);
+  }
+
+  async thumbnailOf({ local, path, stored }: Pair): Promise<PictureFacts | undefined> {
+    const { readPicture } = this.options;
+    if (!this.#native || !readPicture) return undefined;
+    try {
+      return await withLocalFile(this.disk, local, async (file) => {
+        if (!mayHaveThumbnail(path, file.stat.size)) return undefined;
+        if (stored && sameSizeAndTime(file.stat, stored)) return undefined;
+        return readPicture(await file.read(0, file.stat.size));
+      });
+    } catch {
+      // The copy itself reports a file that cannot be read.
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { getTar, putTar, Tally } from '../src/index.ts';
+import { accessListFromText, accessListToText } from '../src/transfer/tar/access-lists.ts';
+import { volumeAndFolder } from './local-disk.ts';
+
+async function* inPieces(bytes: Uint8Array) {
+  for (let at = 0; at < bytes.length; at += 100) yield bytes.subarray(at, at + 100);
+}
+
+test('a tar that is cut short, compressed or followed by other bytes is refused', async () => {
+  const { volume } = await volumeAndFolder();
+  await volume.writeFile('/file', new Uint8Array(600).fill(1), { mtime: 0 });
+  const tar = await buffer(getTar(volume, '/file', new Tally()));
+  const bad = [0, 100, 512, 1000, 1536].map((length) => tar.subarray(0, length));
+  for (const input of [...bad, Buffer.alloc(2048, 0x8b), Buffer.concat([tar, Buffer.alloc(512, 'a')])])
+    await expect(putTar(volume, inPieces(input), '/to', new Tally())).rejects.toThrow('not a whole tar');
+  await putTar(volume, inPieces(Buffer.concat([tar, tar])), '/to', new Tally());
+  expect(await volume.stat('/to/file')).toMatchObject({ size: 600, mtime: 0 });
+});
+
+test('no member lands outside the target', async () => {
+  const { volume, at, stored } = await volumeAndFolder();
+  fs.mkdirSync(at('sub'));
+  for (const name of ['file', 'other']) fs.writeFileSync(at(name), 'text');
+  const tar = execFileSync('tar', ['-cP', '../file', at('other')], { cwd: at('sub') });
+  const failed: string[] = [];
+  await putTar(volume, inPieces(tar), '/to', new Tally({ onFailure: (_error, path) => failed.push(path) }));
+  expect([failed, await volume.stat('/file')]).toEqual([['../file'], undefined]);
+  expect(String(await stored(`/to${at('other')}`))).toBe('text');
+});
+
+test('an access list is read from text if it gives numbers', () => {
+  const list = accessListFromText('user::rw-,group::r--,other::---,user:ann:r-x:1000,mask::r-x');
+  expect(Buffer.from(list ?? []).toString('hex', 0, 20)).toBe('0200000001000600ffffffff02000500e8030000');
+  expect(list && accessListToText(list)).toBe(
+    'user::rw-\nuser:1000:r-x\ngroup::r--\nmask::r-x\nother::---\n',
+  );
+  expect(accessListFromText('user:ann:r-x')).toBeUndefined();
+});
