@@ -192,6 +192,30 @@ test('each side of a conflict stays while only the other is chosen', async () =>
   expect(await tab.everywhere()).toEqual([]);
 });
 
+test('a message goes only if it names the file', async () => {
+  const tab = await start({ '/a': 'junk' });
+  await tab.remove('/a');
+  for (const [i, message] of ['Final tax return', 'Saved “a”', 'aを保存'].entries()) {
+    await tab.volume.mkdir(`/${i}`);
+    await tab.volume.commit({ message });
+  }
+  await tab.forGood('/a');
+  expect((await tab.history.log()).slice(0, 3).map(({ message }) => message)).toEqual([
+    '',
+    '',
+    'Final tax return',
+  ]);
+});
+
+test('deleting for good can be cancelled while it waits to begin', async () => {
+  const tab = await start({ '/x': 'precious' });
+  await tab.remove('/x');
+  const deleting = tab.steps.deleteForGood('id', 'Delete x for good', await tab.history.deleted());
+  await tab.steps.cancel('id');
+  await expect(deleting).rejects.toMatchObject({ code: 'cancelled' });
+  expect([(await tab.settled('id')).state, await tab.everywhere()]).toEqual(['cancelled', ['precious']]);
+});
+
 test('a row that is out of date removes nothing', async () => {
   const tab = await start({ '/x': 'junk' });
   await tab.remove('/x');

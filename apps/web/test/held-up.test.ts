@@ -1,4 +1,4 @@
-import { createVolume, hasCode, openVolume, type Settings } from '@ffs/core';
+import { createVolume, FfsError, hasCode, openVolume, type Settings } from '@ffs/core';
 import { Random, testPlatform } from '@ffs/core/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Steps } from '../src/worker/steps/steps.ts';
@@ -110,6 +110,31 @@ describe('a cancelled upload', () => {
     },
   );
 
+  test.each([true, false])(
+    'can be made again after its commit was cut off, with a journal: %s',
+    async (hasJournal) => {
+      const { line, steps, upload, states, stored } = await start({ hasJournal });
+      const content = noise(1.05 * MB);
+      const put = line.put.bind(line);
+      // Its one full image arrives, and the commit with the rest does not.
+      const cutting = vi
+        .spyOn(line, 'put')
+        .mockImplementation((label, png, options) =>
+          png.length > 0.7 * MB
+            ? put(label, png, options)
+            : Promise.reject(new FfsError('restricted', 'No answer.')),
+        );
+      await upload('large', content);
+      await until(() => steps.ledger.retries.problem !== undefined);
+      cutting.mockRestore();
+      await steps.cancel('large');
+      await states();
+      await upload('again', content);
+      expect(await states()).toEqual(['cancelled', 'stored']);
+      expect((await stored())['/again0'] === content).toBe(true);
+    },
+  );
+
   test('leaves a browser whose storage it has filled', async () => {
     const { line, steps, step, upload, states, mend, journal } = await start();
     line.state = 'cut';
@@ -143,6 +168,61 @@ describe('a cancelled upload', () => {
     const stored = await tab.stored();
     expect(Object.keys(stored).sort()).toEqual(['/first0', '/last0', '/last1', '/old']);
     expect([stored['/first0'] === first, stored['/last0'] === shared]).toEqual([true, true]);
+  });
+});
+
+describe('freeing space at once', () => {
+  const content = noise(4 * MB);
+
+  /** Its start has been committed. `goOn` lets it read the rest. */
+  async function amidUpload() {
+    const tab = await start();
+    const file = new File([content], 'x');
+    const slice = file.slice.bind(file);
+    let goOn: (() => void) | undefined;
+    vi.spyOn(file, 'slice').mockImplementation((from, to) => {
+      const piece = slice(from, to);
+      if (!from || goOn) return piece;
+      const bytes = new Promise<void>((resolve) => (goOn = resolve)).then(() => piece.arrayBuffer());
+      return { arrayBuffer: () => bytes } as Blob;
+    });
+    await tab.steps.upload('x', 'Upload x', {
+      folder: '/',
+      uploads: [{ path: 'x', file }],
+      taken: [],
+      onClash: 'keep-both',
+    });
+    await until(() => goOn !== undefined);
+    await tab.volume.commit();
+    return { ...tab, goOn: goOn as () => void };
+  }
+
+  test.each<[string, (tab: Awaited<ReturnType<typeof amidUpload>>) => Promise<unknown>]>([
+    ['in its tab', ({ steps }) => steps.collect({ graceMs: 0 })],
+    ['as it ends', ({ steps, goOn }) => steps.collect({ graceMs: 0, onProgress: goOn })],
+    [
+      'in another tab',
+      async ({ line, volume }) => {
+        await (await openTab(line)).steps.collect({ graceMs: 0 });
+        await volume.refresh();
+      },
+    ],
+  ])('loses nothing of an upload under way: %s', async (_, free) => {
+    const tab = await amidUpload();
+    await free(tab);
+    tab.goOn();
+    expect([await tab.states(), tab.step('x')?.error]).toEqual([['stored'], undefined]);
+    expect((await tab.stored())['/x'] === content).toBe(true);
+  });
+
+  test('holds back a step that could bring back what it frees', async () => {
+    const { steps, volume, states, stored } = await start();
+    await steps.edit('deletion', 'Delete old', { kind: 'remove', paths: ['/old'] });
+    await states();
+    const freeing = steps.collect({ graceMs: 0, deleteForGood: await volume.history?.deleted() });
+    await expect(steps.undo('undo')).rejects.toMatchObject({ code: 'ENOENT' });
+    await freeing;
+    expect(await stored()).toEqual({});
   });
 });
 

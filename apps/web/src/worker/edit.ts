@@ -1,8 +1,11 @@
 import { joinPath, type Volume } from '@ffs/core';
 import type { StepsState } from '../steps/types.ts';
+import type { Collection } from './manage.ts';
+import { throttled } from './rpc.ts';
 import type { Journals } from './steps/journal.ts';
 import { Steps } from './steps/steps.ts';
 import type { StoreWatch } from './store-watch.ts';
+import type { Progress } from './types.ts';
 
 export { openJournals } from './steps/journal.ts';
 
@@ -39,6 +42,8 @@ export function editing(volume: Volume, watch: StoreWatch, journals: Journals | 
     share: steps.share.bind(steps),
     snapshot: steps.snapshot.bind(steps),
     deleteForGood: steps.deleteForGood.bind(steps),
+    collect: (options: Collection, onProgress: (progress: Progress) => void, signal: AbortSignal) =>
+      steps.collect({ ...options, onProgress: throttled(onProgress), signal }),
     undo: steps.undo.bind(steps),
     cancel: steps.cancel.bind(steps),
     repeat: steps.repeat.bind(steps),

@@ -77,8 +77,6 @@ export function managing(volume: Volume, store: Store) {
       part('upkeep').repair({ acceptLoss, ...task(onProgress, signal) }),
     /** The versions that a collection would drop. */
     expiredVersions: async () => (await part('upkeep').collect({ dryRun: true }))?.droppedVersions ?? [],
-    collect: (options: Collection, onProgress: OnProgress, signal: AbortSignal) =>
-      part('upkeep').collect({ ...options, ...task(onProgress, signal) }),
 
     async imagesOf({ path, at }: Place): Promise<FileImages> {
       const files = await filesAt(volume, at);

@@ -257,9 +257,10 @@ export interface History {
   /**
    * Takes rows of `deleted` out of every snapshot, version and share, in one commit: each as it last was, under
    * any name that it had, and those of its `earlier` versions that the caller has left in it. Nothing else goes,
-   * and the present stays as it is. Throws `EBUSY` for a row that is out of date.
+   * and the present stays as it is. Throws `EBUSY` for a row that is out of date. `signal` counts until the commit
+   * begins.
    */
-  deleteForGood(rows: Deleted[]): Promise<Leftover[]>;
+  deleteForGood(rows: Deleted[], options?: Cancellable): Promise<Leftover[]>;
 }
 
 export interface ShareOptions extends Cancellable {

@@ -168,10 +168,16 @@ export class Outbox {
     );
   }
 
-  /** Forgets these segments. A `restart` must follow at once. */
+  /** No commit will map their images, so no later write may reuse a block of them. A `restart` must follow at once. */
+  forget(segments: Segment[]): void {
+    this.staged = this.staged.filter(({ extents }) => !segments.some(({ id }) => id === extents[0]?.segment));
+    this.spool.forget(segments);
+  }
+
+  /** The same for contents that are lost, which also leave the journal. */
   giveUp(segments: Segment[]): Promise<void> {
     this.lossCount++;
-    this.staged = this.staged.filter(({ extents }) => !segments.some(({ id }) => id === extents[0]?.segment));
+    this.forget(segments);
     return this.spool.release(segments);
   }
 

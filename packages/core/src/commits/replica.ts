@@ -5,7 +5,7 @@ import { Blocks } from '../blocks/blocks.ts';
 import { BTrees } from '../blocks/btree.ts';
 import { DedupIndex } from '../blocks/dedup-index.ts';
 import { equalBytes, MIB } from '../bytes.ts';
-import { type Dot, randomId, WRITER_BYTES } from '../dot.ts';
+import { type Dot, randomId, sameDot, WRITER_BYTES } from '../dot.ts';
 import { type FfsError, refusal } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { Chunker } from '../files/chunker.ts';
@@ -241,6 +241,7 @@ export class Replica implements HeadSource {
 
   /** With the lock held, and after `flush`: takes a state that includes this one. */
   async become(state: State): Promise<void> {
+    if (!sameDot(this.state.collection?.dot, state.collection?.dot)) this.workspace.afterCollection();
     this.state = state;
     this.#dot = { writer: this.#dot.writer, clock: Math.max(this.#dot.clock, state.clock + 1) };
     this.roots = new Table(this.trees, namedRootsCodec, state.roots);

@@ -11,7 +11,7 @@ import type {
 import type { Ref } from '../blocks/ref.ts';
 import { standsForBytes } from '../byte-names.ts';
 import { KIB } from '../bytes.ts';
-import { FfsError, needsFormat2, refusal, throwIfCancelled } from '../errors.ts';
+import { FfsError, ignoring, needsFormat2, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath, utf8Length } from '../paths.ts';
 import { LEASE_MS } from '../time.ts';
 import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry.ts';
@@ -85,12 +85,15 @@ export class FileEditor extends FileReader implements WritableFiles {
     await workspace.tree.folder(names, names.length - 1);
     if ((await workspace.tree.find(names))?.entry.kind === 'directory') throw refusal('EISDIR', path);
     const write = new PendingWrite(names);
+    const began = this.#platform.now();
     workspace.pendingWrites.add(write);
     try {
       const thumbnail = options.thumbnail && (await this.#storeThumbnail(path, options.thumbnail));
       const data = await this.#storeContent(path, content, options, write);
       await this.#locked(path, async () => {
         throwIfCancelled(write.voided.signal);
+        if (write.metCollection || this.#platform.now() - began >= LEASE_MS)
+          await this.#requireUncollected(path, data, thumbnail);
         await placeFile(
           workspace,
           names,
@@ -134,7 +137,6 @@ export class FileEditor extends FileReader implements WritableFiles {
     const context: WriteContext = options.verify
       ? { ...shared, storeChunk: (plain, hash) => shared.storeChunk(plain, hash, true) }
       : shared;
-    const began = this.#platform.now();
     const file = new FileContent(context, { size: 0 });
     let announced = options.sizeHint ?? (content instanceof Uint8Array ? content.length : 0);
     await context.room(announced);
@@ -155,16 +157,19 @@ export class FileEditor extends FileReader implements WritableFiles {
         announced = Math.max(announced, file.size);
       }
     }
-    const data = await file.finish(context);
-    if (this.#platform.now() - began < LEASE_MS) return data;
-    for await (const { ref } of chunksIn(context.trees, data)) {
-      if (await context.trees.blocks.reader.isStored(ref)) continue;
-      throw new FfsError(
-        'EBUSY',
-        `${path}: writing took so long that its start was collected. Write it again.`,
-      );
-    }
-    return data;
+    return file.finish(context);
+  }
+
+  async #requireUncollected(path: string, data: FileData, thumbnail: Ref | undefined): Promise<void> {
+    const { trees } = this.workspace.context;
+    const isWhole = async () => {
+      for await (const { ref } of chunksIn(trees, data))
+        if (!(await trees.blocks.reader.isStored(ref))) return false;
+      return !thumbnail || trees.blocks.reader.isStored(thumbnail);
+    };
+    if (await isWhole().catch(ignoring('damaged'))) return;
+    const message = `${path}: its start was collected while it was being written. Write it again.`;
+    throw new FfsError('EBUSY', message, { path, reason: 'collected-meanwhile' });
   }
 
   #storeThumbnail(path: string, thumbnail: Uint8Array): Promise<Ref> {

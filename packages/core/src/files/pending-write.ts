@@ -9,6 +9,8 @@ const isAlike = (a: Entry, b: Entry | undefined) =>
 export class PendingWrite {
   /** Whether another writer has removed the folder that the file is to go in. */
   lostFolder = false;
+  /** Whether a collection has run since it began. That sees no file that uses its blocks. */
+  metCollection = false;
   /** Aborts if blocks that it has written may have been dropped. */
   readonly voided = new AbortController();
   #arrived: Entry | undefined;

@@ -85,4 +85,8 @@ export class Workspace {
     await this.openFiles.afterMerge(this.tree);
     for (const write of this.pendingWrites) await write.afterMerge(before, this.tree);
   }
+
+  afterCollection(): void {
+    for (const write of this.pendingWrites) write.metCollection = true;
+  }
 }

@@ -2,7 +2,7 @@ import type { Deleted, Leftover } from '../api/volume.ts';
 import { addressOf } from '../blocks/ref.ts';
 import type { NamedRoot, ShareRecord } from '../commits/named-roots.ts';
 import type { Draft } from '../engine/engine.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, throwIfCancelled } from '../errors.ts';
 import { statOf } from '../files/attributes.ts';
 import { removeName } from '../files/names.ts';
 import type { Workspace } from '../files/workspace.ts';
@@ -119,8 +119,12 @@ class Deletion implements Cut {
 }
 
 /** See `History.deleteForGood`. */
-export async function deleteForGood(draft: Draft, rows: Deleted[]): Promise<Leftover[]> {
-  const traces = await traceDeleted(draft, draft.state);
+export async function deleteForGood(
+  draft: Draft,
+  rows: Deleted[],
+  signal?: AbortSignal,
+): Promise<Leftover[]> {
+  const traces = await traceDeleted(draft, draft.state, signal);
   const [items, spared]: Item[][] = [[], []];
   for (const row of rows) {
     const trace = traces.get(row.path);
@@ -141,6 +145,7 @@ export async function deleteForGood(draft: Draft, rows: Deleted[]): Promise<Left
   const deletion = new Deletion(draft, items, spared);
   const finish = await rewritePast(draft, deletion);
   await deletion.lookAtPresent();
+  throwIfCancelled(signal);
   finish();
   return [...deletion.leftovers.values()];
 }

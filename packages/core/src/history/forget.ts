@@ -15,13 +15,21 @@ export interface Cut {
   remove(named: NamedRoot, past: Workspace): Promise<string[]>;
 }
 
+/** Not as a part of a longer word. Only scripts that have capitals are taken to set their words apart. */
+function mentions(message: string, name: string): boolean {
+  const joins = (left = '', right = '') => /^[\p{Cased}\d]{2}$/u.test(left + right);
+  for (let at = message.indexOf(name); at >= 0; at = message.indexOf(name, at + 1))
+    if (!joins(message[at - 1], name[0]) && !joins(name.at(-1), message[at + name.length])) return true;
+  return false;
+}
+
 async function without(draft: Draft, named: NamedRoot, cut: Cut) {
   if (named.root.length === 0) return { named, held: false };
   const past = new Workspace(draft.context, named);
   const names = await cut.remove(named, past);
   const tree = await past.takeChanges();
   // A version's message often names what was put or removed.
-  const message = names.some((name) => named.message.includes(name)) ? '' : named.message;
+  const message = names.some((name) => mentions(named.message, name)) ? '' : named.message;
   if (!tree && message === named.message) return { named, held: false };
   return { named: { ...named, ...tree, message, dot: draft.dot }, held: !!tree };
 }

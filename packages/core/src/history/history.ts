@@ -144,9 +144,9 @@ export class NativeHistory implements History {
     return this.#rewrite((draft) => forgetPaths(draft, paths));
   }
 
-  async deleteForGood(rows: Deleted[]): Promise<Leftover[]> {
+  async deleteForGood(rows: Deleted[], { signal }: { signal?: AbortSignal } = {}): Promise<Leftover[]> {
     const { deleteForGood } = await import('./deletion.ts').catch(partNotLoaded);
-    return this.#rewrite((draft) => deleteForGood(draft, rows));
+    return this.#rewrite((draft) => deleteForGood(draft, rows, signal));
   }
 
   async #rewrite<T>(apply: (draft: Draft) => Promise<T>): Promise<T> {

@@ -62,7 +62,10 @@ export class NativeUpkeep implements Upkeep {
       if (!hasCode(error, 'full') || (options.graceMs === 0 && !engine.canUploadAgain)) throw error;
       return presentBlocks(engine, forgettable(options.forget ?? []).map(pathOf));
     });
-    const report = await catalog.withAllListed(() => collect(engine, options, spared));
+    // Writes under way are told here, since nothing is merged after a failure or beside a commit that waits.
+    const report = await catalog
+      .withAllListed(() => collect(engine, options, spared))
+      .finally(() => engine.editFiles(async (workspace) => workspace.afterCollection()));
     await engine.refresh(true);
     return report;
   }

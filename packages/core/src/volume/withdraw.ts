@@ -75,7 +75,7 @@ export function withdraw(engine: Writer, journal: JournalKeeper, files: Stat[]):
     );
     unclaimed = unclaimed.filter(({ extents }) => !extents.some(({ segment }) => sources.has(segment)));
     outbox.staged = outbox.staged.filter((entry) => !unclaimed.includes(entry));
-    outbox.spool.forget(dropped);
+    outbox.forget(dropped);
     publisher.abandon();
     replica.amend({});
     return dropped;

@@ -1,4 +1,12 @@
-import { type Deleted, FfsError, hasCode, type ShareOptions, type Stat, type Volume } from '@ffs/core';
+import {
+  type Deleted,
+  FfsError,
+  hasCode,
+  type ShareOptions,
+  type Stat,
+  type Upkeep,
+  type Volume,
+} from '@ffs/core';
 import { formatCount } from '../../format.ts';
 import { asDone, type Label, verbOf } from '../../steps/labels.ts';
 import type { Edit, Step, UploadRequest } from '../../steps/types.ts';
@@ -251,12 +259,28 @@ export class Steps {
   }
 
   deleteForGood(id: string, label: Label, rows: Deleted[]) {
-    return this.#perform(this.ledger.begin(id, label, { phase: 'storing' }), async (step) => {
-      const leftovers = await partOf(this.#volume, 'history').deleteForGood(rows);
+    const { ledger } = this;
+    const step = ledger.begin(id, label, { phase: 'storing', can: { ...NOTHING_TO_DO, cancel: true } });
+    const controller = new AbortController();
+    const { signal } = controller;
+    const cancel = () => {
+      controller.abort();
+      ledger.update(step, { can: NOTHING_TO_DO });
+    };
+    this.#handles.set(step, { cancel });
+    return this.#perform(step, async () => {
+      const leftovers = await partOf(this.#volume, 'history').deleteForGood(rows, { signal });
+      if (signal.aborted) step.error = 'It could not be cancelled, since it was on its way to the store.';
       if (leftovers.length > 0)
         step.remark = `Not all is gone: ${formatCount(leftovers.length, 'item')} stayed.`;
       return leftovers;
     });
+  }
+
+  /** Without its wait, a collection frees all that no file uses, so none may begin to use anything meanwhile. */
+  collect(options: Parameters<Upkeep['collect']>[0]) {
+    const collect = () => partOf(this.#volume, 'upkeep').collect(options);
+    return options?.graceMs === undefined ? collect() : this.#turns.run(collect);
   }
 
   /** A step whose product is removed again if it is cancelled too late to be stopped. */

@@ -114,6 +114,7 @@ export class Uploader {
         await work();
         break;
       } catch (error) {
+        if ((error as FfsError).reason === 'collected-meanwhile') continue;
         if (hasCode(error, ...REFUSALS)) {
           this.#refusals.push(error.message);
           break;
