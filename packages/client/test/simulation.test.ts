@@ -28,7 +28,12 @@ describe('devices that share a volume', () => {
     vi.spyOn(Grace.prototype, 'isOver').mockReturnValue(true);
     const { events, objection } = MUTANTS['no-grace'];
     const untilFailure = async () => {
-      for (const seed of seeds(1, 200)) await simulate(seed, { events: [], always: events });
+      for (const seed of seeds(1, 200)) {
+        // Lost blocks may also stop a story before the oracle has its turn.
+        await simulate(seed, { events: [], always: events }).catch((error) => {
+          if (objection.test(error.message)) throw error;
+        });
+      }
     };
     await expect(untilFailure()).rejects.toThrow(objection);
   });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createVolume, openVolume } from '@ffs/core';
-import { MemoryStore, testPlatform } from '@ffs/core/testing';
+import { MemoryStore, Random, testPlatform } from '@ffs/core/testing';
 import { Story } from './story.ts';
 import { type Options, World } from './world.ts';
 
@@ -10,6 +10,12 @@ let loading: Promise<unknown> | undefined;
 async function loadModules(): Promise<void> {
   const [store, options] = [new MemoryStore(), { platform: testPlatform }];
   await (await createVolume(store, 'password', options)).shares?.create('/');
+  await Promise.all([
+    import('../../../core/src/rekey/rekey.ts'),
+    import('../../../core/src/upkeep/jobs.ts'),
+    import('../../../core/src/volume/kept-listing.ts'),
+    import('../../../core/src/volume/share-volume.ts'),
+  ]);
   await store.put('holiday', new Uint8Array(0));
   await assert.rejects(openVolume(store, { password: 'another' }, options));
 }
@@ -19,6 +25,13 @@ export async function simulate(seed: number, options: Options = {}): Promise<Rec
   loading ??= loadModules();
   await loading;
   const world = new World(seed, options);
-  await world.scheduler.run(Story.tell(world));
+  // A pool breaks ties between its members by the runtime's own chance.
+  const [{ random }, ties] = [Math, new Random(`ties ${seed}`)];
+  Math.random = () => ties.below(2 ** 30) / 2 ** 30;
+  try {
+    await world.scheduler.run(Story.tell(world));
+  } finally {
+    Math.random = random;
+  }
   return world.counts;
 }
