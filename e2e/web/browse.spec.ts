@@ -150,3 +150,29 @@ test('a folder of 100,000 entries scrolls to its end with only a screenful of ro
   await expect(drive.row('file 99999')).toBeInViewport();
   expect((await drive.names()).length).toBeLessThan(50);
 });
+
+test('a name that is not UTF-8 is spelled out, and a pipe says what it is', async ({
+  page,
+  drive,
+  served,
+  world,
+}) => {
+  await editVolume(served.machine, served.store, async (volume) => {
+    await volume.mkdir('/caf\udce9');
+    await volume.writeFile('/caf\udce9/\udcff.txt', Buffer.from('some text'));
+    await volume.makeSpecial?.('/caf\udce9/pipe', { type: 'pipe', major: 0, minor: 0 });
+  });
+  await drive.unlock(served.url, served.key);
+  expect(await unzipped(world, await drive.download('caf%E9'))).toEqual({
+    'caf%E9': 'folder',
+    'caf%E9/%FF.txt': sha256('some text'),
+    'caf%E9/pipe': sha256(''),
+  });
+  await drive.open('caf%E9');
+  expect((await drive.download('%FF.txt')).suggestedFilename()).toBe('%FF.txt');
+  await drive.open('%FF.txt');
+  await expect(page.getByText('some text')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await drive.open('pipe');
+  await expect(page.getByText('This is a pipe.')).toBeVisible();
+});

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { FfsError } from '@ffs/core';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { get, Tally } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
@@ -62,4 +63,35 @@ test.each([
     expect([failed, fs.readdirSync(at()).sort()]).toEqual([refused, names]);
     expect(fs.readFileSync(at('NOTE'), 'utf8')).toBe('NOTE');
   }
+});
+
+test('nothing is deleted once damage is met, since a local file may be the only copy', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.writeFile('/renamed', Buffer.from('text'));
+  fs.writeFileSync(at('old name'), 'text');
+  vi.spyOn(volume, 'read').mockImplementationOnce(() => {
+    throw new FfsError('damaged', 'An image is missing.');
+  });
+  const onNotice = vi.fn();
+  const mirror = () =>
+    get(volume, '/', nodeFiles, at(), new Tally({ onNotice, onFailure() {} }), { delete: true });
+  await mirror();
+  expect([fs.readdirSync(at()), onNotice.mock.calls]).toEqual([['old name'], [['nothing-deleted', at()]]]);
+  await mirror();
+  expect(fs.readdirSync(at())).toEqual(['renamed']);
+});
+
+test('a time that the disk refuses costs a warning, not the file', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.writeFile('/a', Buffer.from('text'));
+  const refusing = vi.spyOn(fs, 'futimesSync').mockImplementation(() => {
+    throw Object.assign(new Error('not permitted'), { code: 'EPERM', syscall: 'futime' });
+  });
+  onTestFinished(() => refusing.mockRestore());
+  const onNotice = vi.fn();
+  await get(volume, '/a', nodeFiles, at(), new Tally({ onNotice }));
+  expect([fs.readFileSync(at('a'), 'utf8'), onNotice.mock.calls]).toEqual([
+    'text',
+    [['time-not-kept', at('a')]],
+  ]);
 });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { get, Tally, walk } from '../src/index.ts';
+import { get, inspectSource, put, Tally, walk } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 
@@ -122,4 +122,28 @@ test('replacing an edit that was made in the volume gives a warning, and replaci
   await volume.writeFile('/a', Buffer.from('second'));
   expect(await putLocal()).toMatchObject({ replaced: 1, notices: [] });
   expect(String(await stored('/a'))).toBe('second');
+});
+
+test('a file that goes just before it is opened is a warning', async () => {
+  const { at, putLocal } = await volumeAndFolder();
+  for (const name of ['a', 'b']) fs.writeFileSync(at(name), name);
+  const { open } = nodeFiles;
+  const opening = vi.spyOn(nodeFiles, 'open').mockImplementationOnce((path) => {
+    fs.rmSync(path);
+    return open(path);
+  });
+  onTestFinished(() => opening.mockRestore());
+  expect(await putLocal()).toMatchObject({ added: 1, notices: ['vanished'] });
+});
+
+test('another filesystem is stored as an empty folder, and nothing below it is deleted', async () => {
+  const { volume } = await volumeAndFolder();
+  await volume.mkdir('/pts/earlier', { parents: true });
+  const source = await inspectSource(nodeFiles, '/dev', { oneFileSystem: true, only: ['pts'] });
+  expect(fs.readdirSync('/dev/pts')).toContain('ptmx');
+  await put(volume, source, '/', new Tally(), { delete: true });
+  const paths: string[] = [];
+  for await (const { path } of walk(volume, '/', (error) => expect.unreachable(error.message)))
+    paths.push(path);
+  expect(paths).toEqual(['/pts', '/pts/earlier']);
 });

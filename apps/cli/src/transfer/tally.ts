@@ -13,6 +13,7 @@ const WARNINGS: Record<Exclude<Notice, 'own-folder' | 'too-large'>, string> = {
   'owner-not-kept': 'stays yours, like any other file whose owner you may not set. --keep-owners needs root.',
   'mode-not-kept':
     'did not get its mode: the disk refused it, or a set-id bit would have passed to another owner.',
+  'time-not-kept': 'did not get its time, which the disk refused or cannot hold.',
   'attributes-not-kept':
     'lacks an extended attribute or its access list. Some need root or another disk, and a share gives only user.*.',
   'link-not-kept': 'is a copy, since this disk cannot make it a hard link.',
@@ -28,6 +29,7 @@ const WARNINGS: Record<Exclude<Notice, 'own-folder' | 'too-large'>, string> = {
 const MOST_PRINTED: Partial<Record<Notice, number>> = {
   'owner-not-kept': 1,
   'mode-not-kept': 10,
+  'time-not-kept': 10,
   'attributes-not-kept': 10,
   'link-not-kept': 10,
 };

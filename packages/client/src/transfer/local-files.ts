@@ -52,7 +52,7 @@ export interface LocalAttributes {
   /** What to change, given the extended attributes that it has. Without this they stay. */
   extendedChanges?(found: ExtendedAttributes): ExtendedChanges;
   /** The rest is set all the same. */
-  onNotKept(what: 'owner' | 'mode' | 'attributes'): void;
+  onNotKept(what: 'owner' | 'mode' | 'time' | 'attributes'): void;
 }
 
 /** Private, with a sticky bit that does nothing there. It tells a folder that an interrupted download made from the user's own. */

@@ -16,6 +16,7 @@ export type Notice =
   | 'owner-not-kept'
   /** Fetched, but the disk refused its mode, or a set-id bit would have passed to another owner. */
   | 'mode-not-kept'
+  | 'time-not-kept'
   /** Copied without some of its extended attributes or its access list. */
   | 'attributes-not-kept'
   /** Fetched as a copy, since the disk could not give the file another name. */

@@ -60,12 +60,12 @@ export class Upload {
     );
     for (const name of others) {
       const pair = pairOf(name);
-      await tally.attempt(pair.local, () => this.file(pair, () => thumbnails(name)));
+      await this.#attempt(pair, () => this.file(pair, () => thumbnails(name)));
       unmatched.delete(name);
     }
     for (const name of folders) {
       const pair = pairOf(name);
-      await tally.attempt(pair.local, () => this.folder(pair, `${relative}${name}/`));
+      await this.#attempt(pair, () => this.folder(pair, `${relative}${name}/`));
       unmatched.delete(name);
     }
     for (const [name, listed] of this.options.delete ? unmatched : [])
@@ -77,6 +77,16 @@ export class Upload {
     const isOwn = relative !== '' || this.options.delete || old?.birthtime === stat.birthtime;
     const differs = old && isOwn && (extended.length > 0 || this.#entries.differs(stat, old));
     if (differs || this.#changes.count > changesBefore) await this.#entries.update(path, stat, extended);
+  }
+
+  /** In a tree that is in use, something may go at any step between its listing and its reading. */
+  #attempt({ local }: Pair, work: () => Promise<void>): Promise<void> {
+    return this.tally.attempt(local, () =>
+      work().catch(async (error) => {
+        if (error?.code !== 'ENOENT' || !error.syscall || (await this.source.disk.stat(local))) throw error;
+        this.tally.notice('vanished', local);
+      }),
+    );
   }
 
   #requireName(path: string): void {

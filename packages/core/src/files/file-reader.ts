@@ -136,7 +136,7 @@ export class FileReader implements Files {
     if (file || entry.inline) return yield { start: 0, end: file?.content.size ?? entry.size };
     let range: ByteRange | undefined;
     try {
-      for await (const { offset, ref } of chunksIn(this.workspace.context.trees, entry)) {
+      for await (const { offset, end } of chunksIn(this.workspace.context.trees, entry)) {
         if (
           range &&
           offset >= range.end &&
@@ -146,7 +146,7 @@ export class FileReader implements Files {
           range = undefined;
         }
         range ??= { start: offset, end: offset };
-        range.end = Math.min(entry.size, Math.max(range.end, offset + ref.size));
+        range.end = Math.min(entry.size, Math.max(range.end, end));
       }
     } catch (error) {
       throw naming(path, error);

@@ -5,6 +5,8 @@ import { exact } from './paths.ts';
 import { type Place, systemCalls } from './system-calls.ts';
 
 const SET_ID_BITS = 0o6000;
+const TIMES_OF_EVERY_DISK = { from: Date.UTC(1981, 0), to: Date.UTC(2038, 0) };
+const COARSEST_TIME_MS = 2000;
 const { S_IWUSR } = fs.constants;
 
 /**
@@ -28,58 +30,57 @@ export function readExtendedAttributes(place: Place): Map<string, Uint8Array> | 
   }
 }
 
-/** False if the system refuses it. `EINVAL` is a container's answer to an id that it does not map. */
-function setOwner(place: Place, { owner, onNotKept }: LocalAttributes): boolean {
-  if (!owner) return true;
+/** Disks refuse attributes with all kinds of errors, and none of them is a reason to give up the contents. */
+function succeeds(change: () => unknown): boolean {
   try {
-    if (typeof place === 'number') fs.fchownSync(place, owner.uid, owner.gid);
-    else fs.lchownSync(exact(place), owner.uid, owner.gid);
-    return true;
+    return change() !== false;
   } catch (error) {
-    if (!hasErrno(error, 'EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS')) throw error;
-    onNotKept('owner');
-    return false;
+    if (error instanceof Error && 'syscall' in error) return false;
+    throw error;
   }
 }
 
-/** False on disks without modes, such as FAT. The content matters more. */
-function setMode(place: Place, mode: number): boolean {
-  try {
-    if (typeof place === 'number') fs.fchmodSync(place, mode);
-    else systemCalls()?.setMode(place, mode);
-    return true;
-  } catch (error) {
-    if (!hasErrno(error, 'EPERM', 'ENOTSUP', 'ENOSYS')) throw error;
-    return false;
-  }
+function setOwner(place: Place, { uid, gid }: { uid: number; gid: number }): void {
+  if (typeof place === 'number') fs.fchownSync(place, uid, gid);
+  else fs.lchownSync(exact(place), uid, gid);
 }
 
-function setExtendedAttributes(place: Place, { extendedChanges, onNotKept }: LocalAttributes): void {
-  if (!extendedChanges) return;
+function setMode(place: Place, mode: number): void {
+  if (typeof place === 'number') fs.fchmodSync(place, mode);
+  else systemCalls()?.setMode(place, mode);
+}
+
+/** False if the disk has silently taken the nearest time that it can hold. */
+function setTimes(place: Place, { atime, mtime }: LocalAttributes): boolean {
+  if (typeof place === 'number') fs.futimesSync(place, utimeOf(atime), utimeOf(mtime));
+  else fs.lutimesSync(exact(place), utimeOf(atime), utimeOf(mtime));
+  if (mtime >= TIMES_OF_EVERY_DISK.from && mtime < TIMES_OF_EVERY_DISK.to) return true;
+  const { mtimeMs } = typeof place === 'number' ? fs.fstatSync(place) : fs.lstatSync(exact(place));
+  return Math.abs(mtimeMs - mtime) <= COARSEST_TIME_MS;
+}
+
+/** False unless it has made all the changes. */
+function setExtendedAttributes(place: Place, { extendedChanges }: LocalAttributes): boolean {
+  if (!extendedChanges) return true;
   const found = readExtendedAttributes(place);
   const changes = extendedChanges(found ?? new Map());
-  if (changes.length === 0) return;
+  if (changes.length === 0) return true;
+  if (!found) return false;
   // `user.*` can be set only with the right to write, which an access list may take away: so those go last.
-  if (typeof place === 'number') setMode(place, fs.fstatSync(place).mode | S_IWUSR);
+  if (typeof place === 'number') succeeds(() => setMode(place, fs.fstatSync(place).mode | S_IWUSR));
   changes.sort(([a], [b]) => +a.startsWith('system.') - +b.startsWith('system.'));
-  let hasAll = found !== undefined;
-  for (const [name, value] of changes) {
-    try {
-      systemCalls()?.setAttribute(place, name, value);
-    } catch {
-      hasAll = false;
-    }
-  }
-  if (!hasAll) onNotKept('attributes');
+  return changes
+    .map(([name, value]) => succeeds(() => systemCalls()?.setAttribute(place, name, value)))
+    .every(Boolean);
 }
 
 /** The owner comes first, since a change of owner clears set-id bits and capabilities. */
 export function applyAttributes(place: Place, attributes: LocalAttributes): void {
-  const { mode, atime, mtime } = attributes;
-  const hasOwner = setOwner(place, attributes);
-  setExtendedAttributes(place, attributes);
-  if (mode !== undefined && !setMode(place, hasOwner ? mode : mode & ~SET_ID_BITS))
-    attributes.onNotKept('mode');
-  if (typeof place === 'number') fs.futimesSync(place, utimeOf(atime), utimeOf(mtime));
-  else fs.lutimesSync(exact(place), utimeOf(atime), utimeOf(mtime));
+  const { owner, mode, onNotKept } = attributes;
+  const hasOwner = !owner || succeeds(() => setOwner(place, owner));
+  if (!hasOwner) onNotKept('owner');
+  if (!succeeds(() => setExtendedAttributes(place, attributes))) onNotKept('attributes');
+  if (mode !== undefined && !succeeds(() => setMode(place, hasOwner ? mode : mode & ~SET_ID_BITS)))
+    onNotKept('mode');
+  if (!succeeds(() => setTimes(place, attributes))) onNotKept('time');
 }
