@@ -88,6 +88,20 @@ describe('a rekey and a change of the pool at the same moment', () => {
   });
 });
 
+test.each([1, 2])('a member takes no commit once its emptying has stopped after %i images', async (count) => {
+  const { hosts, open, remove } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const member = hosts.at('/a');
+  const lone = await open('/a');
+  const erase = member.delete.bind(member);
+  let deleted: number | undefined;
+  member.delete = async (locator) => (deleted !== undefined && ++deleted > count ? away() : erase(locator));
+  const onProgress = ({ step }: { step: string }) => {
+    if (step === 'Emptying the member') deleted ??= 0;
+  };
+  await expect(remove('/a', { onProgress })).rejects.toMatchObject({ code: 'unreachable' });
+  await expect(write(lone, '/late')).rejects.toMatchObject({ code: 'no-volume' });
+});
+
 describe('a rekey of a pool', () => {
   test('under the same password is found from a member that has only the old keys', async () => {
     const { hosts, first, open } = await volumeIn(POOL);

@@ -174,6 +174,16 @@ async function takeOut(
   });
 }
 
+/** Keys go first, so that no password opens what is left, and last the newest note, which turns sessions away. */
+function inEmptyingOrder<T extends { role: string; time: number }>(images: T[]): T[] {
+  const turnOf = ({ role }: T) => (role === 'key' ? 0 : role === 'note' ? 2 : 1);
+  const newest = images
+    .filter(({ role }) => role === 'note')
+    .sort((a, b) => a.time - b.time)
+    .at(-1);
+  return images.toSorted((a, b) => turnOf(a) - turnOf(b) || Number(a === newest) - Number(b === newest));
+}
+
 interface Move {
   after: PoolDefinition;
   /** From then on the member may hold commits that the pool lacks, until the removal is finished. */
@@ -213,7 +223,7 @@ function moveOut(
       return { repair, redundancy: upkeep.settings().redundancy };
     });
     if (outcome.repair.lostFiles.length === 0) {
-      for (const [done, { locator }] of leaving.entries()) {
+      for (const [done, { locator }] of inEmptyingOrder(leaving).entries()) {
         options.onProgress?.({ step: 'Emptying the member', done, total: leaving.length });
         await pool.delete(locator);
       }
