@@ -1,6 +1,7 @@
 import { createVolume, FfsError, hasCode, openVolume, type Settings } from '@ffs/core';
 import { Random, testPlatform } from '@ffs/core/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { partOf } from '../src/worker/parts.ts';
 import { Steps } from '../src/worker/steps/steps.ts';
 import { journalsOf, Line, TabJournal, until } from './fakes.ts';
 import { contentsOf, fileAt } from './support.ts';
@@ -175,9 +176,9 @@ describe('freeing space at once', () => {
   const content = noise(4 * MB);
 
   /** Its start has been committed. `goOn` lets it read the rest. */
-  async function amidUpload() {
-    const tab = await start();
-    const file = new File([content], 'x');
+  async function amidUpload(given?: Awaited<ReturnType<typeof start>>, text = content) {
+    const tab = given ?? (await start());
+    const file = new File([text], 'x');
     const slice = file.slice.bind(file);
     let goOn: (() => void) | undefined;
     vi.spyOn(file, 'slice').mockImplementation((from, to) => {
@@ -215,6 +216,74 @@ describe('freeing space at once', () => {
     expect((await tab.stored())['/x'] === content).toBe(true);
   });
 
+  test('spares what an upload sends meanwhile, which no journal could send again', async () => {
+    const long = content + noise(2 * MB);
+    const { line, steps, goOn, states, stored } = await amidUpload(await start({ hasJournal: false }), long);
+    const list = line.list.bind(line);
+    vi.spyOn(line, 'list').mockImplementationOnce(async function* (...listing) {
+      const sent = line.storedBytes;
+      goOn();
+      await until(() => line.storedBytes > sent + 0.7 * MB);
+      yield* list(...listing);
+    });
+    await steps.collect({ graceMs: 0 });
+    expect(await states()).toEqual(['stored']);
+    expect((await stored())['/x'] === long).toBe(true);
+  });
+
+  /** `/a0` and `/b0` are in the snapshot S, and deleted. */
+  async function withDeleted(a = noise(0.1 * MB)) {
+    const tab = await start();
+    const { steps, volume } = tab;
+    const history = partOf(volume, 'history');
+    await tab.upload('a', a);
+    await tab.upload('b', 'b');
+    await tab.states();
+    await history.createSnapshot('S');
+    await steps.edit('deletion', 'Delete both', { kind: 'remove', paths: ['/a0', '/b0'] });
+    await tab.states();
+    const rows = await history.deleted();
+    const rowsAt = (at: string) => rows.filter(({ path }) => path === at);
+    const free = (onProgress?: () => void) =>
+      steps.collect({ graceMs: 0, keepVersions: true, deleteForGood: rowsAt('/a0'), onProgress });
+    return { ...tab, history, rowsAt, free };
+  }
+
+  test.each(['before', 'after'])(
+    'that gets no answer loses no upload of the same data begun %s',
+    async (when) => {
+      const tab = await withDeleted(content);
+      const goOn = when === 'before' ? (await amidUpload(tab)).goOn : () => tab.upload('x', content);
+      const deafen = () => void Object.assign(tab.line, { state: 'deaf' });
+      await expect(tab.free(deafen)).rejects.toThrow('No answer.');
+      tab.mend();
+      await goOn();
+      await tab.states();
+      expect([tab.step('x')?.state, tab.step('x')?.error]).toEqual(['stored', undefined]);
+      expect(Object.values(await tab.stored()).includes(content)).toBe(true);
+    },
+  );
+
+  test('does not bring back what is deleted for good meanwhile', async () => {
+    const { steps, history, rowsAt, free, stored } = await withDeleted();
+    let meanwhile: Promise<unknown> | undefined;
+    await free(() => {
+      meanwhile ??= steps.deleteForGood('second', 'Delete b0 for good', rowsAt('/b0'));
+    });
+    await meanwhile;
+    expect([await history.deleted(), await stored()]).toEqual([[], OLD]);
+  });
+
+  test('does not bring back a snapshot that is deleted meanwhile', async () => {
+    const { steps, history, free } = await withDeleted();
+    let meanwhile: Promise<void> | undefined;
+    await free(() => {
+      meanwhile ??= steps.perform('snapshot', 'Delete S', () => history.deleteSnapshot('S'));
+    });
+    await meanwhile;
+    expect((await history.log()).filter(({ kind }) => kind === 'snapshot')).toEqual([]);
+  });
+
   test('holds back a step that could bring back what it frees', async () => {
     const { steps, volume, states, stored } = await start();
     await steps.edit('deletion', 'Delete old', { kind: 'remove', paths: ['/old'] });
@@ -224,6 +293,25 @@ describe('freeing space at once', () => {
     await freeing;
     expect(await stored()).toEqual({});
   });
+});
+
+test('deleting for good that fails says which links it ends', async () => {
+  const { line, steps, step, volume, states, mend } = await start();
+  const shares = partOf(volume, 'shares');
+  await shares.create('/old');
+  await steps.edit('deletion', 'Delete old', { kind: 'remove', paths: ['/old'] });
+  await states();
+  const rows = await partOf(volume, 'history').deleted();
+  line.state = 'cut';
+  await expect(steps.deleteForGood('id', 'Delete old for good', rows)).rejects.toMatchObject({
+    code: 'restricted',
+  });
+  mend();
+  await steps.ledger.store();
+  expect([step('id')?.error, await shares.list()]).toEqual([
+    'No answer. The links to /old may end all the same.',
+    [],
+  ]);
 });
 
 test('an upload does not wait for a store that hangs', async () => {

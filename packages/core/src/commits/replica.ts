@@ -105,7 +105,10 @@ export class Replica implements HeadSource {
     // An index that has not been brought up to date may offer blocks that are about to be dropped.
     this.index = new DedupIndex(
       this.trees,
-      () => (catalog.now() - this.currentAt < LEASE_MS ? this.state : { index: [] }),
+      () =>
+        catalog.now() - this.currentAt < LEASE_MS && !this.workspace.mayShowFreed
+          ? this.state
+          : { index: [] },
       undefined,
       options.indexPatienceMs,
     );
@@ -241,7 +244,10 @@ export class Replica implements HeadSource {
 
   /** With the lock held, and after `flush`: takes a state that includes this one. */
   async become(state: State): Promise<void> {
-    if (!sameDot(this.state.collection?.dot, state.collection?.dot)) this.workspace.afterCollection();
+    if (!sameDot(this.state.collection?.dot, state.collection?.dot)) {
+      this.workspace.afterCollection();
+      this.workspace.mayShowFreed = false;
+    }
     this.state = state;
     this.#dot = { writer: this.#dot.writer, clock: Math.max(this.#dot.clock, state.clock + 1) };
     this.roots = new Table(this.trees, namedRootsCodec, state.roots);

@@ -52,6 +52,7 @@ export interface Engine extends StateReader {
   readonly isHalted: boolean;
   /** Whether every unpublished block is in memory or in a journal. */
   readonly canUploadAgain: boolean;
+  readonly outbox: Pick<Outbox, 'batch'>;
   /** Throws if nothing may be changed. `evenIfBehind` is for the job that gives the lost state up. */
   requireWritable(options?: { evenIfBehind?: boolean }): void;
   /** Gives up a state that the store has lost, and goes on from what the store holds. */

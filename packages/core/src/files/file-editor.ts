@@ -167,7 +167,7 @@ export class FileEditor extends FileReader implements WritableFiles {
         if (!(await trees.blocks.reader.isStored(ref))) return false;
       return !thumbnail || trees.blocks.reader.isStored(thumbnail);
     };
-    if (await isWhole().catch(ignoring('damaged'))) return;
+    if (!this.workspace.mayShowFreed && (await isWhole().catch(ignoring('damaged')))) return;
     const message = `${path}: its start was collected while it was being written. Write it again.`;
     throw new FfsError('EBUSY', message, { path, reason: 'collected-meanwhile' });
   }

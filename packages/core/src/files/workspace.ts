@@ -13,6 +13,8 @@ export class Workspace {
   readonly openFiles: OpenFiles;
   readonly pendingWrites = new Set<PendingWrite>();
   tree: WorkingTree;
+  /** Whether a collection that is not merged may have freed blocks which the map and the index still show. */
+  mayShowFreed = false;
   readonly #lock = new Mutex();
   /** Whether `#stored` has changes that `takeChanges` has not given out. */
   #isAhead = false;

@@ -18,6 +18,7 @@ import { FileReader } from '../files/file-reader.ts';
 import { graft } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isValidName, MAX_NAME_BYTES, splitPath, utf8Length } from '../paths.ts';
+import { sharesIn } from '../shares/records.ts';
 import { traceDeleted } from './deleted.ts';
 import { differences } from './differences.ts';
 import { forgetPaths, forgettable } from './forget.ts';
@@ -156,6 +157,19 @@ export class NativeHistory implements History {
         next: 'check',
       });
     }
-    return this.#engine.change('forget', apply, { forgets: true });
+    let revoked: string[] = [];
+    const change = async (draft: Draft) => {
+      const { active } = await sharesIn(draft.roots);
+      const result = await apply(draft);
+      const left = new Set((await sharesIn(draft.roots)).active.map(({ token }) => token.id));
+      revoked = active.filter(({ token }) => !left.has(token.id)).map(({ path }) => path);
+      return result;
+    };
+    return this.#engine.change('forget', change, { forgets: true }).catch((error) => {
+      if (revoked.length === 0 || !(error instanceof FfsError)) throw error;
+      // All else is taken back, but a revocation that may have reached the store is final.
+      const message = `${error.message} The links to ${[...new Set(revoked)].join(', ')} may end all the same.`;
+      throw new FfsError(error.code, message, { ...error, cause: error });
+    });
   }
 }

@@ -28,6 +28,8 @@ interface Pass extends Options {
   spared: RangeSet | undefined;
   /** The writers of earlier passes that found the store full. If there are any, this one deletes before it writes. */
   refused: Set<string>;
+  /** The caller's writer, if all that it had is stored. Its orphans are then of writes under way. */
+  caller: string | undefined;
 }
 
 /** Collecting unasked pays when it marks or frees this much, and this share of what is stored. */
@@ -69,7 +71,7 @@ async function findUnused(engine: JobEngine, pass: Pass) {
       .flatMap((extent) => live.outside(extent))
       .flatMap((extent) => pass.spared?.outside(extent) ?? extent),
   );
-  const orphans = await findOrphans(engine, entries);
+  const orphans = (await findOrphans(engine, entries)).filter(({ dot }) => dot.writer !== pass.caller);
   const marks = await Marks.read(engine, grace);
   marks.update(dead, pinned, new Set(orphans.map(({ id }) => id)));
   const { ripe } = marks;
@@ -157,6 +159,7 @@ export async function collect(
   const { graceMs = GRACE_MS, dryRun } = options;
   if (!(graceMs >= 0)) throw new FfsError('usage', 'The grace period cannot be negative.');
   const refused = new Set<string>();
+  const caller = spared ? undefined : opened.outbox.batch.dot.writer;
   let total: CollectReport | undefined;
   for (let isPartial = true; isPartial; ) {
     await catalog.refreshUntilStable();
@@ -165,11 +168,13 @@ export async function collect(
       const { writer } = engine.outbox.batch.dot;
       // What is to be forgotten, and whether it pays, is settled by the first pass that is stored.
       const settled = total && { onlyIfItPays: false, forget: [], deleteForGood: undefined };
-      return collectOnce(engine, { ...options, graceMs, spared, refused, ...settled }).catch((error) => {
-        if (!hasCode(error, 'full') || refused.size > 0) throw error;
-        refused.add(writer);
-        return 'full' as const;
-      });
+      return collectOnce(engine, { ...options, graceMs, spared, refused, caller, ...settled }).catch(
+        (error) => {
+          if (!hasCode(error, 'full') || refused.size > 0) throw error;
+          refused.add(writer);
+          return 'full' as const;
+        },
+      );
     });
     if (outcome === 'full') continue;
     if (!outcome) break;

@@ -62,12 +62,19 @@ export class NativeUpkeep implements Upkeep {
       if (!hasCode(error, 'full') || (options.graceMs === 0 && !engine.canUploadAgain)) throw error;
       return presentBlocks(engine, forgettable(options.forget ?? []).map(pathOf));
     });
-    // Writes under way are told here, since nothing is merged after a failure or beside a commit that waits.
-    const report = await catalog
-      .withAllListed(() => collect(engine, options, spared))
-      .finally(() => engine.editFiles(async (workspace) => workspace.afterCollection()));
-    await engine.refresh(true);
-    return report;
+    let mayShowFreed = options.graceMs === 0;
+    try {
+      const report = await catalog.withAllListed(() => collect(engine, options, spared));
+      await engine.refresh(true);
+      mayShowFreed = false;
+      return report;
+    } finally {
+      // Nothing is merged after a failure, though its commit may have arrived, nor beside a commit that waits.
+      await engine.editFiles(async (workspace) => {
+        workspace.afterCollection();
+        workspace.mayShowFreed ||= mayShowFreed;
+      });
+    }
   }
 
   async repair(options: Parameters<Upkeep['repair']>[0] = {}): Promise<RepairReport> {

@@ -47,6 +47,9 @@ export class Steps {
   readonly #turns = new Turns();
   readonly #uploads = new Turns();
   readonly #handles = new WeakMap<Step, Handles>();
+  /** The calls that commit by themselves, and the last collection without a wait. Neither kind runs beside the other. */
+  readonly #performing = new Set<Promise<unknown>>();
+  #freeing: Promise<unknown> = Promise.resolve();
 
   constructor(volume: Volume, journals?: Journals) {
     this.#volume = volume;
@@ -280,7 +283,11 @@ export class Steps {
   /** Without its wait, a collection frees all that no file uses, so none may begin to use anything meanwhile. */
   collect(options: Parameters<Upkeep['collect']>[0]) {
     const collect = () => partOf(this.#volume, 'upkeep').collect(options);
-    return options?.graceMs === undefined ? collect() : this.#turns.run(collect);
+    if (options?.graceMs === undefined) return collect();
+    const earlier = Promise.allSettled(this.#performing);
+    const freeing = this.#turns.run(() => earlier.then(collect));
+    this.#freeing = freeing.catch(() => {});
+    return freeing;
   }
 
   /** A step whose product is removed again if it is cancelled too late to be stopped. */
@@ -325,8 +332,10 @@ export class Steps {
   async #perform<Result>(step: Step, run: (step: Step) => Promise<Result>): Promise<Result> {
     const { ledger } = this;
     let outcome: Partial<Step> & Pick<Step, 'state'> = { state: 'stored' };
+    const running = this.#freeing.then(() => run(step));
+    this.#performing.add(running);
     try {
-      return await run(step);
+      return await running;
     } catch (error) {
       const isCancelled = step.phase === 'cancelling' || hasCode(error, 'cancelled');
       outcome = isCancelled ? { state: 'cancelled' } : { state: 'failed', error: (error as Error).message };
@@ -335,6 +344,7 @@ export class Steps {
       if (this.#volume.activity().dirty) await ledger.keep();
       throw error;
     } finally {
+      this.#performing.delete(running);
       ledger.store();
       await ledger.end(step, outcome);
     }
