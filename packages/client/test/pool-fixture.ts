@@ -23,10 +23,11 @@ export async function namesIn({ volume }: Session) {
   return names;
 }
 
-export async function volumeIn(address: string, redundancy = { data: 1, parity: 0 }) {
+export async function volumeIn(address: string, redundancy = { data: 1, parity: 0 }, formatVersion?: 1) {
   const hosts = new MemoryHosts();
   const first = await createSession(memoryDevice(hosts.open), await hosts.open(address), secret.password, {
     settings: { redundancy },
+    formatVersion,
   });
   await write(first, '/first');
   const open = async (at: string, options?: SessionOptions) =>

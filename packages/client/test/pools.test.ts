@@ -59,8 +59,8 @@ describe('one member of a pool', () => {
 });
 
 describe('a copy of a pool', () => {
-  async function copied() {
-    const fixture = await volumeIn(POOL);
+  async function copied(formatVersion?: 1) {
+    const fixture = await volumeIn(POOL, undefined, formatVersion);
     const pool = await fixture.hosts.open(POOL);
     await copyImages(pool, fixture.hosts.at('/copy'), (await listImages(pool)).images);
     return fixture;
@@ -74,6 +74,14 @@ describe('a copy of a pool', () => {
       await volume.upkeep?.repair();
       await volume.upkeep?.collect({ graceMs: 0 });
     }
+  });
+
+  test('stands alone after an upgrade', async () => {
+    const { open } = await copied(1);
+    expect(await (await open('/copy')).volume.upkeep?.upgrade()).toBe(true);
+    const { volume, store } = await open('/copy');
+    expect(store.traits.partOfPool).toBeUndefined();
+    await volume.upkeep?.collect();
   });
 
   test('stands alone after a rekey', async () => {

@@ -117,6 +117,34 @@ describe('small writes', () => {
     expect(replaced.filter((bytes) => readable.includes(bytes))).toEqual([]);
     for (const path of ['/linked', '/deep/file']) await expectFile(await openShare(token), content, path);
   });
+
+  /** With a small write in each of its chunks. */
+  async function riddledFile(size: number) {
+    const test = await storedFile(size);
+    const handle = await test.volume.open('/folder/file');
+    for (let at = 5000; at < size; at += 100_000)
+      await handle.write(at, test.content.fill('x', at, at + 16).subarray(at, at + 16));
+    await handle.close();
+    await test.volume.commit();
+    return test;
+  }
+
+  it('leave a following share whole on a site that another session writes', async () => {
+    const { store, volume, content, open, openShare } = await riddledFile(3 * MIB);
+    const { id, token } = await volume.shares.create('/folder', { follow: true });
+    const site = (await (await open()).shares.imagesOf(id)).map(({ locator }) => locator);
+    for (const name of store.files.keys()) if (!site.includes(name)) store.files.delete(name);
+    await expectFile(await openShare(token), content, '/file');
+  });
+
+  it('are warned of when they are too many for a following share to hide', async () => {
+    const { volume, warnings } = await riddledFile(MIB);
+    await volume.shares.create('/folder/file', { follow: true });
+    expect(warnings).toEqual([]);
+    for (let i = 0; i < 33; i++) await volume.link('/folder/file', `/folder/${i}`);
+    await volume.shares.create('/folder', { follow: true });
+    expect(warnings).toEqual([expect.stringContaining('written over')]);
+  });
 });
 
 describe('a file that is changed at random', () => {

@@ -122,6 +122,20 @@ describe('an upgrade', () => {
     expect(test.warnings.join()).toContain('may lack every change since the upgrade');
   });
 
+  it('lets no collection take later data for orphans while the index is away', async () => {
+    const { store, volume, open } = await format1Volume(new MemoryStore());
+    await volume.upkeep.upgrade();
+    await volume.writeFile('/later', new Random(2).bytes(3 * MIB));
+    await volume.commit();
+    const expected = await treeOf(volume);
+    const index = [...store.files].filter(([, { label }]) => label.startsWith('02'));
+    for (const [name] of index) store.files.delete(name);
+    const refusal = await (await open()).upkeep.collect({ graceMs: 0 }).catch((error) => error);
+    for (const [name, file] of index) store.files.set(name, file);
+    expect(await treeOf(await open())).toEqual(expected);
+    expect(refusal).toMatchObject({ code: 'damaged' });
+  });
+
   it('keeps its fence through collection, and a repair replaces a corrupt one', async () => {
     const test = await format1Volume(new MemoryStore());
     await test.volume.upkeep.upgrade();

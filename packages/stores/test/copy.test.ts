@@ -48,6 +48,19 @@ describe('copying', () => {
     expect(namesIn(to)).toEqual([...names, 'notes.txt']);
   });
 
+  test('it tells when it brings images from before an upgrade into a store that has had one', async () => {
+    const [old, upgraded] = [await storeWith(0), await storeWith(0)];
+    const salt = randomLabel().slice(2, 34);
+    const add = (store: Store, form: number) =>
+      store.put(`0${form}${salt}${randomLabel().slice(34)}`, randomPng(500));
+    await add(old, 1);
+    await add(upgraded, 2);
+    expect((await copyStore(old, upgraded)).predatesUpgrade).toBe(true);
+    expect((await copyStore(old, upgraded)).predatesUpgrade).toBeUndefined();
+    await add(upgraded, 1);
+    expect((await copyStore(upgraded, old)).predatesUpgrade).toBeUndefined();
+  });
+
   test('index images are copied after the data and pruned before it, and never for a lost index folder', async () => {
     const [from, to] = [await storeWith(0), await storeWith(0)];
     const salt = randomLabel().slice(2, 34);

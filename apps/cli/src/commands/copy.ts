@@ -6,6 +6,7 @@ import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
@@ -42,6 +43,12 @@ async function copy(from: string, to: string, options: CopyOptions): Promise<voi
   out.endProgress();
   out.summary(report, [dryRun ? `Dry run. ${describeCopy(report)}` : describeCopy(report)]);
   warnOfGaps(report, out);
+  if (report.predatesUpgrade && !dryRun) {
+    out.warn(
+      'These images are from before the upgrade to format 2. Changes that only they hold stay out of sight, and ' +
+        `passwords and shares that were removed since work again, until you run: ffs gc ${quote(to.replace(/#.*/s, ''))}`,
+    );
+  }
 }
 
 async function isNewFolder(argument: string): Promise<boolean> {

@@ -23,6 +23,11 @@ export function newestNoteIds(environment: Environment): string[] {
   return [...new Set(notes.filter(({ dot }) => sameDot(dot, notes[0].dot)).map(({ id }) => id))].sort();
 }
 
+/** Only its several note images tell a copy of a pool from a member, so a copy must not be left with one. */
+export function isCopyOfPool(environment: Environment): boolean {
+  return !environment.catalog.store.traits.members && newestNoteIds(environment).length > 1;
+}
+
 export async function readNote(environment: Environment): Promise<Uint8Array | undefined> {
   const notes = noteImages(environment);
   if (notes.length === 0) return undefined;

@@ -12,7 +12,7 @@ import { FfsError } from '../errors.ts';
 import { Keyring } from '../images/keyring.ts';
 import { destroy } from '../keys/destroy.ts';
 import { markAsFormat2 } from '../keys/fence.ts';
-import { newestNoteIds, readNote, writeNote } from '../keys/notes.ts';
+import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { catchUp, isPoolChanging } from '../keys/pool-change.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
@@ -150,9 +150,7 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
       // A member without the note would pass for the whole volume.
       await catalog.refreshUntilStable();
       catalog.requireWhole('its keys cannot be changed everywhere');
-      // Only its several note images tell a copy of a pool from a member, so a copy must not be left with one.
-      const isCopy = !environment.catalog.store.traits.members && newestNoteIds(environment).length > 1;
-      const note = isCopy ? undefined : await readNote(environment);
+      const note = isCopyOfPool(environment) ? undefined : await readNote(environment);
       if (note) await writeNote(successor, note);
       await addSlots(successor, key, settings.redundancy.parity, slotsOf(environment));
       if (formatOf(target.state) === 2) await markAsFormat2(successor);

@@ -6,17 +6,17 @@ import { formatOf } from '../commits/format.ts';
 import { namedRootsCodec } from '../commits/named-roots.ts';
 import { Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
-import { digest } from '../crypto/sealing.ts';
+import { digest, mask } from '../crypto/sealing.ts';
 import { dotKey, WRITER_BYTES } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
 import type { StateReader } from '../engine/engine.ts';
-import { ignoring } from '../errors.ts';
+import { FfsError, ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { newIds } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
-import { isForGuest } from '../images/label.ts';
+import { isForGuest, LABEL_BYTES } from '../images/label.ts';
 import { mayHaveJustGone } from '../images/lag.ts';
 import { stripesOf } from '../images/stripes.ts';
 import { splitPath } from '../paths.ts';
@@ -30,13 +30,32 @@ import { Walker } from '../tree/walker.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
 import { cutShare } from './cut.ts';
 import { type Share, sharesIn } from './records.ts';
-import { sealShare } from './share-image.ts';
+import { openShare, sealShare } from './share-image.ts';
 
 export function imagesOfShare({ catalog, environment }: StateReader, { token }: Share): OwnImage[] {
   const { labelKey } = token;
   return catalog
     .own(environment.keyring)
     .filter(({ kind, label }) => kind === 'share' && isForGuest(label, labelKey));
+}
+
+/** What a share's images lead to. They are read, since making a following share again may give other blocks. */
+export async function mappedByShare(engine: StateReader, share: Share): Promise<ImageEntry[]> {
+  const { token, contentKey } = share;
+  const { platform } = engine.environment;
+  const maps: ImageEntry[][] = [];
+  for (const upload of imagesOfShare(engine, share)) {
+    const payload = await engine.reader.fetcher
+      .verifiedPayload(upload)
+      .catch(ignoring('damaged', 'image-missing'));
+    if (!payload) continue;
+    const body = await mask(platform, token.maskKey(upload.id), 0, payload.subarray(LABEL_BYTES));
+    const content = await openShare(platform, token, contentKey, body);
+    if (content) maps.push(content.map);
+  }
+  if (maps.length === 0)
+    throw new FfsError('damaged', `The share ${token.id} has no image that can be read.`, { next: 'check' });
+  return [...new Map(maps.flat().map((image) => [idOf(image), image])).values()];
 }
 
 /** In hex digits. */
@@ -63,7 +82,7 @@ async function stampOf(engine: StateReader, state: State, share: Share): Promise
   );
 }
 
-export async function topOfShare(engine: StateReader, state: State, share: Share): Promise<Entry> {
+async function topOfShare(engine: StateReader, state: State, share: Share): Promise<Entry> {
   const { context, environment } = engine;
   const top = share.follow
     ? await cutShare(context, state, splitPath(share.path), { follow: true })
@@ -72,7 +91,7 @@ export async function topOfShare(engine: StateReader, state: State, share: Share
 }
 
 /** The settled images that a folder needs, with their parity, and its blocks that are in no such image. */
-export async function needsOf(engine: StateReader, state: State, top: Entry) {
+async function needsOf(engine: StateReader, state: State, top: Entry) {
   const { reader, trees } = engine;
   const needed = new RangeSet();
   const images = new Map<string, ImageEntry>();

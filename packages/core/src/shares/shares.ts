@@ -9,17 +9,14 @@ import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { cutShare } from './cut.ts';
-import {
-  deleteImages,
-  deleteRevokedImages,
-  imagesOfShare,
-  needsOf,
-  publishShare,
-  topOfShare,
-} from './publish.ts';
+import { deleteImages, deleteRevokedImages, imagesOfShare, mappedByShare, publishShare } from './publish.ts';
 import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
 import { signerOf } from './share-image.ts';
 import { ShareToken } from './token.ts';
+
+const SHOWS_HIDDEN_BYTES =
+  'Whoever has this link can dig out bytes that have been written over in some files. A share that does not ' +
+  'follow hides them.';
 
 export class NativeShares implements Shares {
   readonly #engine: Engine;
@@ -52,6 +49,7 @@ export class NativeShares implements Shares {
     await engine.change('share', async (draft) => {
       const top = await cutShare(draft.context, draft.state, names, options);
       if (!top) throw refusal('ENOENT', path);
+      if (top.partBytes) engine.environment.warn(SHOWS_HIDDEN_BYTES);
       throwIfCancelled(signal);
       const time = Math.floor(draft.catalog.now());
       const named = { dot: draft.dot, time, message: '', root: follow ? [] : [top], share };
@@ -115,10 +113,8 @@ export class NativeShares implements Shares {
   async imagesOf(id: string): Promise<StoredImage[]> {
     const engine = this.#engine;
     const share = await this.#find(id);
-    const state = engine.view.state ?? engine.state;
-    const { map } = await needsOf(engine, state, await topOfShare(engine, state, share));
     return engine.catalog.withAllListed(async () => {
-      const data = map
+      const data = (await mappedByShare(engine, share))
         .filter(({ kind }) => kind === 'data')
         .flatMap((image) => engine.reader.fetcher.uploadsOf(image));
       return [...imagesOfShare(engine, share), ...data].map(({ image }) => image);

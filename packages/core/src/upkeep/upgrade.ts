@@ -2,7 +2,7 @@ import { featuresOf, formatOf } from '../commits/format.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FfsError } from '../errors.ts';
 import { fenceOff, fencesOf } from '../keys/fence.ts';
-import { readNote, writeNote } from '../keys/notes.ts';
+import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { updateShareImages } from '../shares/publish.ts';
 
@@ -45,7 +45,7 @@ async function copyKeysToIndex({ catalog, environment, state }: Engine): Promise
   const hasOldNote = catalog
     .own(environment.keyring)
     .some(({ kind, format }) => kind === 'note' && format === 1);
-  const note = hasOldNote ? await readNote(environment) : undefined;
+  const note = hasOldNote && !isCopyOfPool(environment) ? await readNote(environment) : undefined;
   if (note) await writeNote(environment, note, 2);
   for (const slots of slotsByPassword(environment).values())
     await restoreSlots(environment, slots, state.settings.redundancy.parity, 2);

@@ -28,6 +28,8 @@ export interface CopyReport {
   unreadable: string[];
   /** Members of a pool that did not answer. */
   absentMembers: string[];
+  /** The copied images are from before the target's upgrade, so only a job that lists everything takes them in. */
+  predatesUpgrade?: true;
 }
 
 /** Pruning needs a complete listing of the source. */
@@ -119,6 +121,15 @@ function requireIndexFolder(from: Store, labels: string[], outdated: StoredImage
   );
 }
 
+function predatesUpgrade(wanted: StoredImage[], present: StoredImage[]): boolean {
+  const held = labelsOf(present);
+  const upgraded = new Set([...held].filter(isIndexLabel).map(saltOf));
+  for (const { label } of wanted) if (isIndexLabel(label)) upgraded.delete(saltOf(label));
+  return wanted.some(
+    ({ label }) => !held.has(label) && !isFormat2Label(label) && upgraded.has(saltOf(label)),
+  );
+}
+
 /** Copies or updates a store without the password. With `prune`, FFS's images that the source lacks go. */
 export async function copyStore(
   from: Store,
@@ -130,6 +141,7 @@ export async function copyStore(
   if (!to.traits.writable)
     throw new FfsError('EROFS', `${to.address} can only be read. Copy to another store.`);
   const { wanted, present, report } = await updateStore(from, to, options, !options.prune);
+  if (!options.prune && predatesUpgrade(wanted, present)) report.predatesUpgrade = true;
   const kept = labelsOf(wanted);
   if (!options.prune || !isComplete(report) || present.every(({ label }) => kept.has(label))) return report;
   // List again: the first listing may have skipped the image that replaces one about to be pruned.
