@@ -40,7 +40,7 @@ const TARGETS: Record<string, Target> = {
       const { build } = await import('esbuild');
       await build({
         absWorkingDir: root,
-        entryPoints: { ffs: 'apps/cli/src/main.ts' },
+        entryPoints: { ffs: 'apps/cli/src/main.ts', thread: 'apps/cli/src/threads/thread.ts' },
         outdir,
         bundle: true,
         splitting: true,

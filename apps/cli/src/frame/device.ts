@@ -1,6 +1,8 @@
 import type { Device, FindOptions, JoinRequest } from '@ffs/client';
 import { thisMachine } from '@ffs/client/node';
 import { FfsError, type Platform } from '@ffs/core';
+import { nodePlatform } from '@ffs/core/node';
+import { withThreads } from '../threads/pool.ts';
 import { withAdvice } from './advice.ts';
 import type { CommonOptions } from './command.ts';
 import { Output } from './output.ts';
@@ -20,7 +22,7 @@ export function ownerPassword(file?: string): PasswordSource {
 }
 
 /** This machine, as the command line's flags describe it. */
-export function deviceOf(options: CommonOptions, platform?: Platform): Device {
+export function deviceOf(options: CommonOptions, platform: Platform = withThreads(nodePlatform)): Device {
   return thisMachine({
     platform,
     trace: options.trace,

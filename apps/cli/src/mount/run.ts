@@ -16,6 +16,7 @@ import { describeError, nextSignal } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { openSession, type Session } from '../frame/session.ts';
 import { reportOf } from '../status/report.ts';
+import { withThreads } from '../threads/pool.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
 import { finishUploads, requireStillStored } from './finish.ts';
 import { outcomeOf } from './remote.ts';
@@ -87,7 +88,7 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
   async function openAndServe(): Promise<void> {
     const session = await openSession(address, flags, {
       readOnly,
-      platform: withPrimitives(nodePlatform, addon.primitives),
+      platform: withPrimitives(withThreads(nodePlatform), addon.primitives),
       secret: isBackgroundProcess() ? await secretFromParent() : undefined,
       async prepare({ id }, store) {
         if (flags.trace) owned = await registerMount(id, store.address, () => control);

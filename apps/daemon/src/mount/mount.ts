@@ -5,7 +5,6 @@ import type { Addon } from './binding/addon.ts';
 import { cannotMount } from './binding/compile.ts';
 import { ReceiveBuffers } from './binding/receive-buffers.ts';
 import { Context } from './context.ts';
-import { keepHeapRoom } from './heap-room.ts';
 import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { Snapshots } from './snapshots.ts';
@@ -67,7 +66,6 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     options.store.traits.local && fillsPagesCleanly(),
   );
 
-  keepHeapRoom();
   const [started, ended] = [event(), event()];
   const handlers: Record<string, unknown> = {
     init: started.fire,

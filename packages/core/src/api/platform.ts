@@ -7,6 +7,18 @@ export interface DecodedPng {
   samples: Uint8Array;
 }
 
+export interface TaskResult {
+  arrays: Uint8Array[];
+  numbers: number[];
+}
+
+/** Work that needs nothing but its arguments. */
+export interface Task extends TaskResult {
+  name: 'seal' | 'open';
+  /** Whether it compresses or decompresses, which takes far longer than anything else. */
+  isHeavy: boolean;
+}
+
 /** The primitives that the core takes from its runtime. Keys are 16 or 32 bytes, and nonces 12. */
 export interface Platform {
   /** `mayWait` says that other work is under way, so that it pays to hash on another thread. */
@@ -23,6 +35,8 @@ export interface Platform {
     hash: Uint8Array,
     ...rest: [...Parameters<Platform['decrypt']>, size?: number]
   ): Promise<Uint8Array | undefined>;
+  /** Has another thread call `runTask`. It never fails: if it gives nothing, this thread does the work. */
+  onThread?(task: Task): Promise<TaskResult | undefined> | undefined;
   /** The AES-GCM tag of an empty message with the joined pieces as associated data. */
   gmac(key: Uint8Array, nonce: Uint8Array, pieces: Uint8Array[]): Awaitable<Uint8Array>;
   /** AES-CTR from the 16-byte `counter`. */

@@ -1,16 +1,16 @@
 import { LRUCache } from 'lru-cache';
 import type { Platform } from '../api/platform.ts';
 import type { FormatVersion } from '../api/volume.ts';
+import { Mutex } from '../async.ts';
 import { concat, copyOf, equalBytes } from '../bytes.ts';
-import { openIfHashIs, openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
-import { damage, FfsError, hasCode } from '../errors.ts';
+import { openIfHashIs } from '../crypto/sealing.ts';
+import { FfsError, hasCode } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader } from '../segments/segment-reader.ts';
-import { compressIfItPays } from './compression.ts';
-import { Padder, unpadded } from './padding.ts';
-import { type Apart, compressInParts, joinParts } from './parts.ts';
-import { addressOf, BLOCK_BYTES, CODECS, PADDED, type Ref } from './ref.ts';
+import type { Apart } from './parts.ts';
+import { addressOf, BLOCK_BYTES, CODECS, type Ref } from './ref.ts';
+import { compressionOf, openBlock, openOnThread, sealBlock, sealOnThread } from './tasks.ts';
 
 /** Where new blocks go. */
 export interface BlockSink {
@@ -32,7 +32,8 @@ export class Blocks {
   readonly platform: Platform;
   readonly reader: SegmentReader;
   readonly #sink: BlockSink;
-  readonly #padder = new Padder();
+  /** Data that is sealed side by side is still laid down in order, so that it can be read back in one request. */
+  readonly #appending = new Mutex();
   readonly #cache: LRUCache<string, Opened>;
   /** The segments in which a read has met damage. */
   readonly #damaged = new Set<string>();
@@ -48,32 +49,15 @@ export class Blocks {
   async write(stream: Stream, plain: Uint8Array, knownHash?: Uint8Array, apart: Apart[] = []): Promise<Ref> {
     if (plain.length > BLOCK_BYTES) throw new RangeError(`A block of ${plain.length} bytes is too large.`);
     const hash = knownHash ?? (await this.platform.sha256(plain));
-    const { packed, codec } = await this.#compress(plain, apart);
-    const seal = (bytes: Uint8Array) => sealUnderFreshKey(this.platform, bytes);
     const isPadded = this.#sink.format() === 2;
-    const { key, pieces } = await (isPadded
-      ? this.#padder.withPadded(packed, codec === CODECS.deflate, seal)
-      : seal(packed));
-    const { segment, offset, length } = this.#sink.append(stream, pieces);
-    return {
-      hash,
-      key,
-      segment,
-      offset,
-      length,
-      size: plain.length,
-      codec: isPadded ? codec + PADDED : codec,
+    const how = { compresses: this.#sink.compresses(), isPadded, apart: isPadded ? apart : [] };
+    const onThread = stream === 'data' ? sealOnThread(this.platform, plain, how) : undefined;
+    const append = async () => {
+      const { key, pieces, codec } = (await onThread) ?? (await sealBlock(this.platform, plain, how));
+      const { segment, offset, length } = this.#sink.append(stream, pieces);
+      return { hash, key, segment, offset, length, size: plain.length, codec };
     };
-  }
-
-  async #compress(plain: Uint8Array, apart: Apart[]): Promise<{ packed: Uint8Array; codec: number }> {
-    const asIs = { packed: plain, codec: CODECS.none };
-    if (!this.#sink.compresses()) return asIs;
-    const [packed, codec] =
-      apart.length > 0 && this.#sink.format() === 2
-        ? [await compressInParts(this.platform, plain, apart), CODECS.parts]
-        : [await compressIfItPays(this.platform, plain), CODECS.deflate];
-    return packed ? { packed, codec } : asIs;
+    return stream === 'data' ? this.#appending.run(append) : append();
   }
 
   read(ref: Ref): Promise<Uint8Array> {
@@ -141,7 +125,7 @@ export class Blocks {
   }
 
   async #open(ref: Ref, sealed: Uint8Array): Promise<Uint8Array> {
-    const codec = ref.codec - (ref.codec & PADDED);
+    const codec = compressionOf(ref);
     if (!Object.values(CODECS).includes(codec)) {
       throw new FfsError(
         'newer-format',
@@ -151,18 +135,7 @@ export class Blocks {
     const checked =
       codec === CODECS.none && (await openIfHashIs(this.platform, ref.hash, ref.key, sealed, ref.size));
     if (checked && checked.length === ref.size) return checked;
-    let plain = await openWithFreshKey(this.platform, ref.key, sealed);
-    try {
-      if (plain && ref.codec === CODECS.none + PADDED) plain = plain.subarray(0, ref.size);
-      if (plain && ref.codec === CODECS.deflate + PADDED) plain = unpadded(plain);
-      if (plain && codec === CODECS.deflate) plain = await this.platform.inflate(plain, ref.size);
-      if (plain && codec === CODECS.parts) plain = await joinParts(this.platform, plain, ref.size);
-    } catch (error) {
-      throw damage('A block cannot be decompressed.', error);
-    }
-    if (plain?.length === ref.size && equalBytes(await this.platform.sha256(plain, true), ref.hash))
-      return plain;
-    throw damage('A block is corrupt.');
+    return (await openOnThread(this.platform, ref, sealed)) ?? openBlock(this.platform, ref, sealed);
   }
 
   /** Metadata of any length that is only ever read whole. */

@@ -23,12 +23,14 @@ export function looksRandom(data: Uint8Array): boolean {
   return pairs * RANDOM_ALPHABET < (runs * RUN * (runs * RUN - 1)) / 2;
 }
 
+export const mayShrink = (data: Uint8Array) => data.length >= SMALLEST && !looksRandom(data);
+
 /** The deflated bytes, if that saves at least a sixteenth. */
 export async function compressIfItPays(
   platform: Platform,
   data: Uint8Array,
 ): Promise<Uint8Array | undefined> {
-  if (data.length < SMALLEST || looksRandom(data)) return undefined;
+  if (!mayShrink(data)) return undefined;
   const deflated = await platform.deflate(data);
   return deflated.length <= data.length - data.length / 16 ? deflated : undefined;
 }

@@ -76,6 +76,8 @@ export class DedupIndex {
   readonly #paged: PagedSearch;
   /** Blocks that this process wrote and no run holds yet. */
   #fresh = new Map<string, Uint8Array>();
+  /** By hash, so that equal blocks which come side by side are stored once too. */
+  readonly #writing = new Map<string, Promise<Ref>>();
   readonly #loaded = new Map<string, Uint8Array | undefined>();
   #written = 0;
   #checkedAt = 0;
@@ -182,9 +184,19 @@ export class DedupIndex {
     const hash = knownHash ?? (await this.#blocks.platform.sha256(plain));
     const known = await this.find(hash, verify);
     if (known && (!mayReuse || (await mayReuse(known)))) return known;
-    const ref = await this.#blocks.write('data', plain, hash);
-    this.add(ref);
-    return ref;
+    const key = toHex(hash);
+    const write = async () => {
+      try {
+        const ref = await this.#blocks.write('data', plain, hash);
+        this.add(ref);
+        return ref;
+      } finally {
+        this.#writing.delete(key);
+      }
+    };
+    const writing = this.#writing.get(key) ?? write();
+    this.#writing.set(key, writing);
+    return writing;
   }
 
   add(ref: Ref): void {

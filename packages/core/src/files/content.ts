@@ -6,7 +6,7 @@ import { LEAST_CHUNK_BYTES } from './chunker.ts';
 import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import { ContentView } from './content-view.ts';
 import type { WriteContext } from './context.ts';
-import { Cutter, type Run } from './cutter.ts';
+import { Cutter, type Run, storeCuts } from './cutter.ts';
 import { GROUP_REACH, groupOf, hasGrownByAChunk, isWorthRecutting } from './groups.ts';
 import { clipped, type Dirty, isDirty, Overlay } from './overlay.ts';
 
@@ -109,9 +109,9 @@ export class FileContent extends ContentView {
   /** Gives the offset up to which it has sealed. */
   async #seal(context: WriteContext, run: Run, mayGrow: boolean, keeps = false): Promise<number> {
     const cuts = await this.#cutter.cut(context, run, mayGrow);
-    for (const { offset, end, bytes, hash } of cuts) {
-      const ref = bytes && (await context.storeChunk(bytes, await hash));
-      if (ref && keeps) this.trees.blocks.remember(ref, bytes);
+    await storeCuts(context, cuts);
+    for (const { offset, end, bytes, ref } of cuts) {
+      if (bytes && ref && keeps) this.trees.blocks.remember(ref, bytes);
       this.overlay.set({ offset, end, ref });
       this.size = Math.max(this.size, end);
     }

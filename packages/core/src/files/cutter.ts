@@ -1,8 +1,10 @@
-import { ignore } from '../async.ts';
-import { BLOCK_BYTES } from '../blocks/ref.ts';
+import { ignore, inParallel, Mutex } from '../async.ts';
+import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { isAllZero } from '../bytes.ts';
 import { leadingZeros } from './chunker.ts';
 import type { WriteContext } from './context.ts';
+
+const CHUNKS_AT_ONCE = 16;
 
 /** A chunk that is yet to be stored. Without bytes it is a hole. */
 export interface Cut {
@@ -10,6 +12,8 @@ export interface Cut {
   end: number;
   bytes?: Uint8Array;
   hash?: Uint8Array | Promise<Uint8Array | undefined>;
+  /** Once it is stored. */
+  ref?: Ref;
 }
 
 /** Bytes of a file from a boundary on. */
@@ -50,6 +54,19 @@ export class Cutter {
     if (bytes.length === BLOCK_BYTES) this.#isOnGrid = isStored;
     return isStored || this.#isOnGrid ? { offset, end: offset + bytes.length, bytes, hash } : undefined;
   }
+}
+
+/** Stores chunks side by side, and starts on them in their order, whichever hash is ready first. */
+export function storeCuts(context: WriteContext, cuts: Cut[]): Promise<void> {
+  const inOrder = new Mutex();
+  return inParallel(cuts, CHUNKS_AT_ONCE, async (cut) => {
+    const { bytes } = cut;
+    if (!bytes) return;
+    const hash = await inOrder.run(
+      async () => (await cut.hash) ?? context.trees.blocks.platform.sha256(bytes),
+    );
+    cut.ref = await context.storeChunk(bytes, hash);
+  });
 }
 
 function cell(offset: number, bytes: Uint8Array): Cut {

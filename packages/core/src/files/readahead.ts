@@ -9,8 +9,10 @@ import type { ContentView } from './content-view.ts';
 const REORDERING = MIB;
 /** A run in mid-file may be one stride of many, so it earns its window slowly until it is this long. */
 const PROVEN_RUN = 4 * MIB;
-/** Browsers decrypt on other threads, so a stream keeps a few blocks under way. */
+/** Other threads decrypt, so a stream keeps a few blocks under way, and more once it has proved long. */
 const PIPELINE = 4;
+const LONG_PIPELINE = 16;
+const LONG_STREAM = 8 * MIB;
 /** A long run has up to twice this much opened ahead of it, so that other threads verify it meanwhile. */
 const OPENING_STEP = MIB;
 
@@ -67,7 +69,8 @@ export async function* streamContent(
   const readahead = new Readahead(content, readaheadBytes);
   const underWay: Promise<Uint8Array[]>[] = [];
   for (let at = range.start ?? 0; at < end || underWay.length > 0; ) {
-    while (at < end && underWay.length < PIPELINE) {
+    const depth = at - (range.start ?? 0) > LONG_STREAM ? LONG_PIPELINE : PIPELINE;
+    while (at < end && underWay.length < depth) {
       const stop = Math.min(end, await content.stopAfter(at));
       await readahead.before(at, stop, end);
       underWay.push(content.readPieces(at, stop - at));

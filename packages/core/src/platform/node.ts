@@ -76,7 +76,8 @@ export const nodePlatform: Platform = {
     return cipher.getAuthTag();
   },
   ctr: (key, counter, data) => createCipheriv('aes-256-ctr', key, counter).update(data),
-  deflate: (data) => deflateRawSync(data, { level: data.length > 65_536 ? 1 : 4 }),
+  deflate: (data) =>
+    deflateRawSync(data, { level: data.length > 65_536 ? 1 : 4, chunkSize: Math.max(data.length >> 1, 64) }),
   inflate(data, length) {
     const plain = inflateRawSync(data, { maxOutputLength: length, chunkSize: Math.max(length + 1, 64) });
     if (plain.length !== length) throw new RangeError('The inflated length is wrong.');
