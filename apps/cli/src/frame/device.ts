@@ -1,5 +1,5 @@
 import type { Device, FindOptions, JoinRequest } from '@ffs/client';
-import { thisMachine } from '@ffs/client/node';
+import { thisMachine, withLibrarySums } from '@ffs/client/node';
 import { FfsError, type Platform } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { withThreads } from '../threads/pool.ts';
@@ -22,7 +22,10 @@ export function ownerPassword(file?: string): PasswordSource {
 }
 
 /** This machine, as the command line's flags describe it. */
-export function deviceOf(options: CommonOptions, platform: Platform = withThreads(nodePlatform)): Device {
+export function deviceOf(
+  options: CommonOptions,
+  platform: Platform = withThreads(withLibrarySums(nodePlatform)),
+): Device {
   return thisMachine({
     platform,
     trace: options.trace,

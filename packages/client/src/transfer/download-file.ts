@@ -2,7 +2,13 @@ import { type Files, hasCode, refusal, type Stat } from '@ffs/core';
 import { sameContent, sameHashes, sameTime } from './compare.ts';
 import { isHarmless, localChanges, storedExtendedAttributes } from './extended-attributes.ts';
 import { describeSpecial, sameSpecial } from './file-types.ts';
-import { type LocalAttributes, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import {
+  type IncomingFile,
+  type LocalAttributes,
+  type LocalFiles,
+  type LocalStat,
+  withLocalFile,
+} from './local-files.ts';
 import type { LocalPruning } from './local-pruning.ts';
 import type { SelectionOptions } from './selection.ts';
 import { readSparse } from './stored-tree.ts';
@@ -29,6 +35,7 @@ export interface Item {
   stored: Stat;
   /** Its folder is new in this run. In a dry run that folder does not exist, so nothing in it can be examined. */
   inNewFolder?: boolean;
+  onWritten?: IncomingFile['onWritten'];
 }
 
 /** Fetches single files, links, pipes and devices. */
@@ -175,7 +182,11 @@ export class FileDownload {
     }
   }
 
-  #copy({ path, local, stored }: Item, attributes: LocalAttributes, replace: boolean): Promise<void> {
+  #copy(
+    { path, local, stored, onWritten }: Item,
+    attributes: LocalAttributes,
+    replace: boolean,
+  ): Promise<void> {
     const { files, tally } = this;
     const { id, size, mtime, ctime, position } = stored;
     return this.disk.write(local, {
@@ -183,6 +194,7 @@ export class FileDownload {
       version: [id, size, mtime, ctime, position].join(),
       attributes,
       replace,
+      onWritten,
       async *read(start) {
         tally.skippedBytes += start;
         for await (const piece of readSparse(files, path, size, start)) {

@@ -3,14 +3,14 @@ import { FileDownload, type GetOptions, type Item } from './download-file.ts';
 import { type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
 import { LocalPruning } from './local-pruning.ts';
 import type { Selection } from './selection.ts';
+import { SideBySide } from './side-by-side.ts';
 import { SimilarNames } from './similar-names.ts';
 import type { Tally } from './tally.ts';
 
 /** This many files are gathered, then read in the order in which the store holds them. */
 const BATCH_FILES = 50_000;
-/** Small files are read side by side so that their requests merge. Large ones read ahead by themselves. */
-const FILES_AT_ONCE = 64;
-const BYTES_AT_ONCE = 16 * 1024 * 1024;
+/** Syncing the whole disk also waits for what other programs have written, so it pays only for this many. */
+const MANY_FILES = 256;
 
 /** Copies a folder of a volume to the disk. It never follows a link below the target. */
 export class Download {
@@ -124,29 +124,16 @@ export class Download {
   async #drain(): Promise<void> {
     const batch = this.#batch.sort((a, b) => compare(a.stored.position, b.stored.position));
     this.#batch = [];
-    const failures: unknown[] = [];
-    let [running, bytes] = [0, 0];
-    let wake = () => {};
-    const oneEnds = () =>
-      new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-    for (const item of batch) {
-      const weight = Math.min(item.stored.size, BYTES_AT_ONCE / 2);
-      while (running >= FILES_AT_ONCE || bytes + weight > BYTES_AT_ONCE) await oneEnds();
-      if (failures.length > 0) break;
-      running++;
-      bytes += weight;
-      void this.file(item)
-        .catch((error) => failures.push(error))
-        .then(() => {
-          running--;
-          bytes -= weight;
-          wake();
-        });
+    const files = new SideBySide();
+    try {
+      for (const item of batch) {
+        await files.start(item.stored.size, (makeWay) =>
+          this.file(batch.length >= MANY_FILES ? { ...item, onWritten: makeWay } : item),
+        );
+      }
+    } finally {
+      await files.finish();
     }
-    while (running > 0) await oneEnds();
-    if (failures.length > 0) throw failures[0];
   }
 }
 

@@ -69,6 +69,8 @@ export interface IncomingFile {
   read(start: number): AsyncIterable<Uint8Array | number>;
   /** Whether what has arrived is worth keeping after this failure. */
   mayResume(error: unknown): boolean;
+  /** Given for one of many files, which may be synced together. Called if that is all it still waits for. */
+  onWritten?: () => void;
 }
 
 /**

@@ -25,8 +25,7 @@ export async function put(
   const store = async (tally: Tally) => {
     const pair = { local: source.path, path, stored: await volume.stat(path) };
     if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));
-    const upload = new Upload(volume, source, tally, options);
-    await (isFolder ? upload.folder(pair) : upload.file(pair));
+    await new Upload(volume, source, tally, options).run(pair, isFolder);
     if (!options.dryRun) await commit(volume, path, options);
   };
   await store(tally).catch((error) => (error?.reason === 'writes-lost' ? undefined : Promise.reject(error)));

@@ -2,15 +2,20 @@ import { isWellFormed, joinPath, type Stat, type Volume } from '@ffs/core';
 import { hasPictureName } from '../policy/thumbnails.ts';
 import { attributesOf } from './compare.ts';
 import { lookAhead } from './look-ahead.ts';
+import { SideBySide } from './side-by-side.ts';
 import { readSourceFolder, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
 import { EntryUpload, type Pair, type PutOptions, type Thumbnail } from './upload-entry.ts';
 import { VolumeChanges } from './volume-changes.ts';
 
+/** A larger file keeps the threads busy by itself, and its blocks are best not mixed with others. */
+const SMALL_BYTES = 256 * 1024;
+
 /** Copies local files into a volume, folder by folder and in name order, so that neighbours share images. */
 export class Upload {
   readonly #changes: VolumeChanges;
   readonly #entries: EntryUpload;
+  readonly #newFiles = new SideBySide();
 
   constructor(
     private readonly volume: Volume,
@@ -22,17 +27,28 @@ export class Upload {
     this.#entries = new EntryUpload(volume, source.disk, this.#changes, tally, options);
   }
 
-  async file(pair: Pair, thumbnail: Thumbnail = () => this.#entries.thumbnailOf(pair)) {
+  async run(pair: Pair, isFolder: boolean): Promise<void> {
+    try {
+      await (isFolder ? this.#folder(pair, '') : this.#file(pair, () => this.#entries.thumbnailOf(pair)));
+    } finally {
+      await this.#newFiles.finish();
+    }
+  }
+
+  async #file(pair: Pair, thumbnail: Thumbnail, mayOverlap = false): Promise<void> {
     const stat = await this.source.disk.stat(pair.local);
     if (!stat) return this.tally.notice('vanished', pair.local);
     if (stat.kind === 'file' && stat.size > this.source.largestFile)
       return this.tally.notice('too-large', pair.local);
     if (stat.special?.type !== 'socket') this.#requireName(pair.path);
-    await this.#entries.store(pair, stat, thumbnail);
+    const store = () => this.#entries.store(pair, stat, thumbnail);
+    const isSimple = !pair.stored && stat.kind === 'file' && stat.links < 2 && stat.size <= SMALL_BYTES;
+    if (mayOverlap && isSimple) await this.#newFiles.start(stat.size, () => this.#attempt(pair, store));
+    else await store();
   }
 
   /** `relative` is the folder's path below the source: empty, or with a final slash. */
-  async folder(pair: Pair, relative = ''): Promise<void> {
+  async #folder(pair: Pair, relative: string): Promise<void> {
     const { local, path, stored } = pair;
     const { volume, tally } = this;
     const stat = await this.source.disk.stat(local);
@@ -40,8 +56,10 @@ export class Upload {
     if (this.options.ownFolders?.includes(stat.id)) return tally.notice('own-folder', local);
     this.#requireName(path);
     const { folders, others, missing, covers } = await readSourceFolder(this.source, relative, stat);
-    const changesBefore = this.#changes.count;
     const old = stored?.kind === 'directory' ? stored : undefined;
+    // Whether a stored folder has changed is told by the count, so nothing from elsewhere may be under way.
+    if (old) await this.#newFiles.finish();
+    const changesBefore = this.#changes.count;
     const unmatched = new Map<string, Stat>();
     if (old) for await (const entry of volume.list(path)) unmatched.set(entry.name, entry);
     else {
@@ -60,14 +78,16 @@ export class Upload {
     );
     for (const name of others) {
       const pair = pairOf(name);
-      await this.#attempt(pair, () => this.file(pair, () => thumbnails(name)));
+      const mayOverlap = volume.format === 'native' && !this.options.dryRun && !hasPictureName(name);
+      await this.#attempt(pair, () => this.#file(pair, () => thumbnails(name), mayOverlap));
       unmatched.delete(name);
     }
     for (const name of folders) {
       const pair = pairOf(name);
-      await this.#attempt(pair, () => this.folder(pair, `${relative}${name}/`));
+      await this.#attempt(pair, () => this.#folder(pair, `${relative}${name}/`));
       unmatched.delete(name);
     }
+    if (old) await this.#newFiles.finish();
     for (const [name, listed] of this.options.delete ? unmatched : [])
       if (covers(name, listed.kind === 'directory')) await this.#changes.prune(joinPath(path, name), listed);
 
@@ -76,7 +96,9 @@ export class Upload {
     // Several sources may share the top folder, so their differences alone are no reason to write.
     const isOwn = relative !== '' || this.options.delete || old?.birthtime === stat.birthtime;
     const differs = old && isOwn && (extended.length > 0 || this.#entries.differs(stat, old));
-    if (differs || this.#changes.count > changesBefore) await this.#entries.update(path, stat, extended);
+    const update = () => this.#entries.update(path, stat, extended);
+    if (!old) await this.#newFiles.startAfterOthers(() => tally.attempt(local, update));
+    else if (differs || this.#changes.count > changesBefore) await update();
   }
 
   /** In a tree that is in use, something may go at any step between its listing and its reading. */

@@ -46,8 +46,8 @@ export interface Platform {
   /** Throws unless the result has exactly `length` bytes. */
   inflate(data: Uint8Array, length: number): Awaitable<Uint8Array>;
   crc32(data: Uint8Array): Awaitable<number>;
-  /** Of the joined pieces. Without it the core adds them up itself. */
-  adler32?(pieces: Uint8Array[]): number;
+  /** Of the joined pieces. If it gives nothing, the core adds them up itself. */
+  adler32?(pieces: Uint8Array[]): number | undefined;
 
   /** Argon2id with 256 MiB, 3 passes and one lane, giving 32 bytes. */
   stretch(password: Uint8Array, salt: Uint8Array): Promise<Uint8Array>;

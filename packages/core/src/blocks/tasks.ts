@@ -61,14 +61,15 @@ export async function openBlock(platform: Platform, ref: Opening, sealed: Uint8A
   throw damage('A block is corrupt.');
 }
 
-/** Gives nothing where no other thread has done it. */
+/** Gives nothing where no other thread has done it. A block that will not shrink is sealed as soon as sent there. */
 export function sealOnThread(platform: Platform, plain: Uint8Array, { compresses, isPadded }: Sealing) {
+  if (!compresses || !mayShrink(plain)) return undefined;
   return platform
     .onThread?.({
       name: 'seal',
-      isHeavy: compresses && mayShrink(plain),
+      isHeavy: true,
       arrays: [plain],
-      numbers: [+compresses, +isPadded],
+      numbers: [+isPadded],
     })
     ?.then(
       (done): Sealed | undefined =>
@@ -76,7 +77,6 @@ export function sealOnThread(platform: Platform, plain: Uint8Array, { compresses
     );
 }
 
-/** The same. */
 export function openOnThread(platform: Platform, ref: Opening, sealed: Uint8Array) {
   const isHeavy = compressionOf(ref) !== CODECS.none;
   return platform
@@ -92,8 +92,10 @@ export function openOnThread(platform: Platform, ref: Opening, sealed: Uint8Arra
 /** What the other thread does. The arrays that it gives are new. */
 export async function runTask(platform: Platform, { name, arrays, numbers }: Task): Promise<TaskResult> {
   if (name === 'seal') {
-    const [compresses, isPadded] = numbers.map(Boolean);
-    const { key, pieces, codec } = await sealBlock(platform, arrays[0], { compresses, isPadded });
+    const { key, pieces, codec } = await sealBlock(platform, arrays[0], {
+      compresses: true,
+      isPadded: numbers[0] > 0,
+    });
     return { arrays: [key, ...pieces], numbers: [codec] };
   }
   const [[sealed, key, hash], [size, codec]] = [arrays, numbers];

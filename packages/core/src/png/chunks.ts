@@ -112,7 +112,7 @@ export async function assemblePng(
       if (used === samples[piece].length) [piece, used] = [piece + 1, 0];
     }
   }
-  view.setUint32(at, (platform.adler32 ?? adler32)(scanlines));
+  view.setUint32(at, platform.adler32?.(scanlines) ?? adler32(scanlines));
   await closeChunk(platform, png, IDAT_START, 'IDAT', at + 4 - IDAT_START - 8);
   await closeChunk(platform, png, at + 8, 'IEND', 0);
   return png;

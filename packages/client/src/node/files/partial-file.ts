@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
@@ -7,6 +7,7 @@ import { hasErrno, writeAll } from '@ffs/machine';
 import type { IncomingFile } from '../../transfer/local-files.ts';
 import { applyAttributes } from './attributes.ts';
 import { exact } from './paths.ts';
+import { SyncBatch } from './sync-batch.ts';
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY, S_IWUSR } = fs.constants;
 const SUFFIX = '.part';
@@ -19,7 +20,7 @@ const ZEROS = Buffer.alloc(HOLE_BYTES);
 const writev = promisify(fs.writev);
 const fdatasync = (descriptor: number) => promisify(fs.fdatasync)(descriptor);
 
-const digest = (text: string) => createHash('sha256').update(nameToBytes(text)).digest('hex').slice(0, 16);
+const digest = (text: string) => hash('sha256', nameToBytes(text)).slice(0, 16);
 
 /** Where something is put together before it takes the name `local`. It is the same in every run. */
 export function partialPathOf(local: string, version = ''): string {
@@ -51,6 +52,7 @@ export class PartialFile {
   readonly #stem: string;
   #synced = 0;
   #syncing: Promise<void> | undefined;
+  #batch: SyncBatch | undefined;
 
   constructor(
     private readonly local: string,
@@ -66,6 +68,10 @@ export class PartialFile {
     const { local, file } = this;
     try {
       await this.#fill();
+      if (this.#batch) {
+        file.onWritten?.();
+        await this.#batch.synced();
+      }
       if (!file.replace && fs.lstatSync(exact(local), { throwIfNoEntry: false })) {
         const reason =
           'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
@@ -75,6 +81,8 @@ export class PartialFile {
     } catch (error) {
       if (!this.#resumable || !file.mayResume(error)) fs.rmSync(exact(this.#path), { force: true });
       throw error;
+    } finally {
+      this.#batch?.leave();
     }
   }
 
@@ -86,6 +94,8 @@ export class PartialFile {
         ? fs.openSync(exact(this.#path), O_WRONLY | O_NOFOLLOW)
         : makeAfresh(this.#path, () => fs.openSync(exact(this.#path), O_WRONLY | O_CREAT | O_EXCL, 0o600));
     try {
+      if (this.file.onWritten && !this.#resumable)
+        this.#batch = SyncBatch.join(descriptor, dirname(this.#path));
       // Holes are not written, so whatever lies beyond the start would show through them.
       if (start > 0) fs.ftruncateSync(descriptor, start);
       if (this.file.size > SMALL_BYTES) {
@@ -97,7 +107,7 @@ export class PartialFile {
           fs.writeFileSync(descriptor, typeof piece === 'number' ? new Uint8Array(piece) : piece);
       }
       // With its size and time, the next run would take it for whole, whatever a power cut had left of it.
-      await fdatasync(descriptor);
+      if (!this.#batch) await fdatasync(descriptor);
       applyAttributes(descriptor, this.file.attributes);
     } finally {
       fs.closeSync(descriptor);

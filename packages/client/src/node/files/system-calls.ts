@@ -1,7 +1,7 @@
 // The calls that Node lacks, made through koffi. That is an optional dependency, and is loaded at first use.
 
 import { createRequire } from 'node:module';
-import { getSystemErrorMap } from 'node:util';
+import { getSystemErrorMap, promisify } from 'node:util';
 import { isWellFormed, nameFromBytes, nameToBytes } from '@ffs/core';
 import type * as Koffi from 'koffi';
 
@@ -104,6 +104,22 @@ class SystemCalls {
   /** Refuses a symbolic link. */
   setMode(path: string, mode: number): void {
     this.#call('int', 'lchmod', 'str, uint', path, mode);
+  }
+
+  /** A sandbox may forbid the call. */
+  canSyncFilesystems(): boolean {
+    try {
+      return this.#call('int', 'syncfs', 'int', -1) === 0;
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === 'EBADF';
+    }
+  }
+
+  /** On another thread, which keeps the cause of a failure to itself. */
+  async syncFilesystem(descriptor: number): Promise<void> {
+    if ((await promisify(this.#library.func('syncfs', 'int', ['int']).async)(descriptor)) === 0) return;
+    const message = 'EIO: the disk reports a failed write, syncfs';
+    throw Object.assign(new Error(message), { errno: -5, code: 'EIO', syscall: 'syncfs' });
   }
 
   /** Where the next data starts. It throws `ENXIO` if there is only a hole from here on. */
