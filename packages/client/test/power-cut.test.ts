@@ -6,9 +6,11 @@ import { createVolume, FfsError } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { get as getFile, Tally } from '../src/index.ts';
+import { systemCalls } from '../src/node/files/system-calls.ts';
 import { nodeFiles } from '../src/node/index.ts';
 
 const MIB = 1024 * 1024;
+const MANY = 300;
 
 /** `get` fetches a file with this content. `disk.synced` is how much of it a power cut would spare. */
 async function prepare(content: Buffer) {
@@ -63,4 +65,48 @@ test('a sync that fails on the way leaves no file', async () => {
   disk.failure = new Error('The disk failed.');
   await expect(get()).rejects.toThrow('The disk failed.');
   expect(fs.readdirSync(folder)).toEqual([]);
+});
+
+/** Fetches many files as if to ext4. `synced` is what the folder held whole when a sync of the disk began. */
+async function getMany({ type = 0xef53, fails = false } = {}) {
+  const { folder, volume } = await prepare(Buffer.from('content'));
+  for (let i = 1; i < MANY; i++) await volume.writeFile(`/${i}`, Buffer.from('content'));
+  const [synced, unsynced] = [new Set<string>(), [] as string[]];
+  const { renameSync } = fs;
+  const system = systemCalls() as NonNullable<ReturnType<typeof systemCalls>>;
+  const sync = system.syncFilesystem.bind(system);
+  const syncs = vi.spyOn(system, 'syncFilesystem').mockImplementation(async (descriptor) => {
+    const whole = fs.readdirSync(folder).filter((name) => fs.statSync(join(folder, name)).size > 0);
+    await sync(fails ? -1 : descriptor);
+    for (const name of whole) synced.add(join(folder, name));
+  });
+  vi.spyOn(fs, 'statfsSync').mockReturnValue({ type } as never);
+  vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+    if (!synced.has(String(from))) unsynced.push(String(to));
+    renameSync(from, to);
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  const tally = new Tally({ onFailure() {} });
+  await getFile(volume, '/', nodeFiles, folder, tally);
+  return {
+    names: fs.readdirSync(folder),
+    unsynced,
+    syncs: syncs.mock.calls.length,
+    failed: tally.counts.failed,
+  };
+}
+
+test('many files are synced together, each before it takes its name', async () => {
+  const { names, unsynced, syncs } = await getMany();
+  expect([names.length, unsynced]).toEqual([MANY, []]);
+  expect(syncs).toBeLessThan(MANY / 20);
+});
+
+test('a sync of the disk that fails leaves none of its files', async () => {
+  expect(await getMany({ fails: true })).toMatchObject({ names: [], failed: MANY });
+});
+
+test('on FUSE, where a sync of the whole does nothing, each file is synced', async () => {
+  expect(await getMany({ type: 0x65735546 })).toMatchObject({ syncs: 0, failed: 0 });
+  expect(fs.fdatasync).toHaveBeenCalledTimes(MANY);
 });

@@ -168,3 +168,9 @@ describe('paged runs', () => {
     expect((await engineOf(test)).state.pagedIndex?.[0].count).toBe(800);
   });
 });
+
+it('blocks that are stored side by side lie in order, and equal ones are stored once', async () => {
+  const { index } = await engineOf(await newVolume());
+  const refs = await Promise.all([1, 2, 1, 3].map((number) => index.store(block(number))));
+  expect(refs.map(({ offset }) => offset / refs[0].length)).toEqual([0, 1, 0, 2]);
+});

@@ -77,7 +77,7 @@ export const nodePlatform: Platform = {
   },
   ctr: (key, counter, data) => createCipheriv('aes-256-ctr', key, counter).update(data),
   deflate: (data) =>
-    deflateRawSync(data, { level: data.length > 65_536 ? 1 : 4, chunkSize: Math.max(data.length >> 1, 64) }),
+    deflateRawSync(data, { level: data.length > 65_536 ? 3 : 4, chunkSize: Math.max(data.length >> 1, 64) }),
   inflate(data, length) {
     const plain = inflateRawSync(data, { maxOutputLength: length, chunkSize: Math.max(length + 1, 64) });
     if (plain.length !== length) throw new RangeError('The inflated length is wrong.');
