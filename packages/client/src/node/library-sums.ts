@@ -21,7 +21,10 @@ function load() {
 }
 
 /** Undefined if koffi refuses, as with too many calls under way. The arguments stay alive until the call ends. */
-function onThread(call: Koffi.KoffiFunction, ...values: unknown[]): Promise<unknown> {
+function onThread(
+  call: ReturnType<ReturnType<typeof Koffi.load>['func']>,
+  ...values: unknown[]
+): Promise<unknown> {
   return new Promise((resolve, reject) => {
     call.async(...values, (error: unknown, result: unknown) =>
       error ? reject([error, values]) : resolve(result),
