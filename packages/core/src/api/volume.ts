@@ -50,6 +50,18 @@ export interface Activity {
   lostFiles?: string[];
 }
 
+/** How a mount or a synced folder stands with its store. Each list has at most 1,000 paths. */
+export interface Standing {
+  /** The paths whose changes the store does not have. */
+  waiting: string[];
+  waitingCount: number;
+  conflicts: string[];
+  /** When the store last answered, by this machine's clock. */
+  lastContact?: number;
+  /** Why the last attempt failed, until one succeeds. */
+  failure?: string;
+}
+
 export interface Status {
   files: number;
   directories: number;
