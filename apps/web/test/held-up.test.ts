@@ -264,6 +264,24 @@ describe('freeing space at once', () => {
     },
   );
 
+  test('shows at once beside an upload that waits for room', async () => {
+    const [freed, waiting] = [noise(1.5 * MB), noise(1.5 * MB)];
+    const { line, steps, history, upload, free, mend, states, step, stored } = await withDeleted(freed);
+    line.capacity = line.storedBytes + 1.2 * MB;
+    await upload('waiting', waiting);
+    await until(() => hasCode(steps.ledger.retries.problem, 'full'));
+    await free();
+    expect((await history.deleted()).map(({ path }) => path)).toEqual(['/b0']);
+    line.capacity = Infinity;
+    mend();
+    await states();
+    await upload('again', freed);
+    await states();
+    expect(step('again')?.error).toBeUndefined();
+    const files = await stored();
+    expect([files['/waiting0'] === waiting, files['/again0'] === freed]).toEqual([true, true]);
+  });
+
   test('does not bring back what is deleted for good meanwhile', async () => {
     const { steps, history, rowsAt, free, stored } = await withDeleted();
     let meanwhile: Promise<unknown> | undefined;

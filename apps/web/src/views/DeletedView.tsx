@@ -40,10 +40,13 @@ function DeletedItem({ entry }: { entry: DeletedEntry }) {
   const workspace = useWorkspace();
   const { name, path, size } = entry;
   const { deletedAt, keptUntil } = entry.row;
+  const keeper = entry.newestKept
+    ? `Kept while in a snapshot or the last ${formatCount(entry.newestKept, 'version')}`
+    : 'Kept by a snapshot';
   const facts = [
     formatBytes(size),
     `Deleted ${formatDate(deletedAt)}`,
-    keptUntil === undefined ? 'Kept by a snapshot' : `Kept until ${formatDay(keptUntil)}`,
+    keptUntil === undefined ? keeper : `Kept until ${formatDay(keptUntil)}`,
   ];
   return (
     <Item

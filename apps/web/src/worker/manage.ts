@@ -7,7 +7,11 @@ import { throttled } from './rpc.ts';
 import type { Entry, Place, Progress } from './types.ts';
 
 /** As it last was, in the state that `at` names. */
-export type DeletedEntry = Entry & { row: Deleted };
+export type DeletedEntry = Entry & {
+  row: Deleted;
+  /** How many of the newest versions are kept whatever their age. */
+  newestKept: number;
+};
 
 export interface FileImages {
   labels: string[];
@@ -49,7 +53,12 @@ export function managing(volume: Volume, store: Store) {
       restorePlan(part('history'), moment, items, signal),
     async deleted(signal: AbortSignal): Promise<DeletedEntry[]> {
       const all = await part('history').deleted({ signal });
-      return all.map((row) => ({ ...toEntry(row.stat, { path: row.path, at: row.moment }), row }));
+      const newestKept = volume.upkeep?.settings().retention.last ?? 0;
+      return all.map((row) => ({
+        ...toEntry(row.stat, { path: row.path, at: row.moment }),
+        row,
+        newestKept,
+      }));
     },
     deleteSnapshot: (name: string) => part('history').deleteSnapshot(name),
 

@@ -242,7 +242,7 @@ export interface History {
   /** Newest first. It leaves out what was only moved, and what went together with its folder. */
   deleted(options?: { signal?: AbortSignal }): Promise<Deleted[]>;
   at(moment: Moment): Promise<PastFiles>;
-  /** The name of a version that equals the present. If there is none it makes one, for the next commit to store. */
+  /** The name of a lasting version that equals the present. If there is none it makes one, for the next commit to store. */
   keepPresent(message: string): Promise<string>;
   /** From one state to another, or to the present. An added or removed folder is followed by its contents. */
   diff(from: Moment, to?: Moment, path?: string): AsyncIterable<Difference>;

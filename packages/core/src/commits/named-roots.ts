@@ -66,3 +66,6 @@ export function versionKey(time: number, writer: string, byMinute: boolean): str
   const start = Math.floor(byMinute ? time - (time % MINUTE) : time);
   return `${ROOT_PREFIXES.version}${start.toString(16).padStart(12, '0')}${byMinute ? 'm' : ''}/${writer}`;
 }
+
+/** Its writer may replace such a version, so nobody can count on it to hold what they remove. */
+export const isByMinute = (key: string) => key.includes('m/');

@@ -5,7 +5,7 @@ import { idOf } from '../images/image-entry.ts';
 import { HOUR, LEASE_MS } from '../time.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
-import { dateOf, type Stamp } from './dating.ts';
+import { dateOf } from './dating.ts';
 import { formatOf, needsFullListings } from './format.ts';
 import { findView, hasItsMetadata } from './heads.ts';
 import { Mark } from './mark.ts';
@@ -64,6 +64,14 @@ export class Publisher {
       if (!this.#pending) return this.#catchUp(takeAny);
       if (this.#replica.halt) await this.#checkHalt();
       return false;
+    });
+  }
+
+  /** Like `refresh(true)`, and a commit that waits is given up for it. The next stores the same changes. */
+  refreshAtAnyRate(): Promise<boolean> {
+    return this.inTurn(() => {
+      if (this.#pending) this.abandon();
+      return this.#catchUp(true);
     });
   }
 
@@ -153,11 +161,11 @@ export class Publisher {
     if (isStale || replica.halt || this.watch.isOnAlert) await this.#catchUp();
     if (replica.halt) throw replica.halt;
     replica.workspace.context.requireWritable('/');
-    const pending = await this.#cut(async (stamp) => {
-      if (this.mayKeepBase && replica.isUnversioned) await keepBaseAsVersion(replica);
+    const pending = await this.#cut(async () => {
+      const lasting = this.#asked.some(({ version = 'always' }) => version === 'always');
+      if (this.mayKeepBase && replica.isUnversioned) await keepBaseAsVersion(replica, { lasting });
       this.mayKeepBase = true;
-      const asked = wantsVersion();
-      if (asked) await addVersion(replica, stamp, asked);
+      return wantsVersion() || undefined;
     });
     return this.#store(pending);
   }
@@ -215,14 +223,16 @@ export class Publisher {
     return isWhole && !view.behind && quietFor > LEASE_MS + HOUR;
   }
 
-  #cut(keepVersions?: (stamp: Stamp) => Promise<void>): Promise<PendingCommit> {
+  /** `prepare` runs with the lock held, and gives the options of the version to keep, if any. */
+  #cut(prepare?: () => Promise<CommitOptions | undefined>): Promise<PendingCommit> {
     const replica = this.#replica;
     const { trees, commits } = replica;
     this.watch.requirePassword();
     return replica.workspace.locked(async () => {
       await replica.flush();
+      const asked = await prepare?.();
       const dated = await this.clock.next(replica.state);
-      await keepVersions?.({ time: dated.time, date: dateOf(dated) });
+      if (asked) await addVersion(replica, { time: dated.time, date: dateOf(dated) }, asked);
       await replica.flush();
       const pinned = new Set(commits.listed().map(({ dot }) => dot.writer));
       const seen = await spillClocks(trees, replica.state.seen, pinned);

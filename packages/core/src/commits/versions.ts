@@ -2,8 +2,8 @@ import type { CommitOptions } from '../api/volume.ts';
 import { sameRoot } from '../blocks/btree.ts';
 import { FfsError, ignoring, needsFormat2 } from '../errors.ts';
 import type { Tree } from '../tree/working-tree.ts';
-import { CLOCK_SLACK_MS, dateOf, type Stamp } from './dating.ts';
-import { type NamedRoot, ROOT_PREFIXES, versionKey } from './named-roots.ts';
+import { CLOCK_SLACK_MS, datedAfter, dateOf, type Stamp } from './dating.ts';
+import { isByMinute, type NamedRoot, ROOT_PREFIXES, versionKey } from './named-roots.ts';
 import type { Replica } from './replica.ts';
 
 const LONGEST_MESSAGE = 200;
@@ -50,20 +50,28 @@ export async function addVersion(replica: Replica, stamp: Stamp, options: Commit
 
 /**
  * With the lock held: keeps the stored state that is about to be replaced, if no version has it, as after a
- * merge or a killed mount. `files` is kept in its place, if paths have been forgotten since.
+ * merge or a killed mount. `files` is kept in its place, if paths have been forgotten since. With `lasting`, a
+ * version by the minute does not count.
  */
-export async function keepBaseAsVersion(replica: Replica, files?: Tree): Promise<void> {
+export async function keepBaseAsVersion(
+  replica: Replica,
+  { files, lasting }: { files?: Tree; lasting?: boolean },
+): Promise<void> {
   const { state: base, heads } = replica.view;
   if (!base?.root[0].tree) return;
   if (heads.length === 1 && heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
   const versions = await replica.roots.withPrefix(ROOT_PREFIXES.version).catch(ignoring('damaged'));
   // An older version with the same files does not count: retention takes it as replaced long ago.
-  const newest = [...(versions?.values() ?? [])]
-    .flat()
+  const newest = [...(versions ?? [])]
+    .flatMap(([key, all]) => all.map((named) => ({ ...named, key })))
     .sort((a, b) => b.time - a.time)
     .at(0);
   // A merge has the time of its later side, whose own version it must follow.
   const step = Number(newest?.time === base.time);
-  if (versions && !(newest && holdsSameFiles(newest, files ?? base)))
-    keep(replica, files ?? base, { time: base.time + step, date: dateOf(base) + step }, {});
+  const isKept = newest && !(lasting && isByMinute(newest.key)) && holdsSameFiles(newest, files ?? base);
+  if (!versions || isKept) return;
+  // Where this clock is behind, the next version would get the same time, and take this one's place.
+  if (replica.state.time < base.time + step)
+    replica.amend(datedAfter(base, dateOf(base), base.dating?.clock ?? ''));
+  keep(replica, files ?? base, { time: base.time + step, date: dateOf(base) + step }, {});
 }

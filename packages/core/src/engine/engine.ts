@@ -73,6 +73,8 @@ export interface Engine extends StateReader {
   noteVersion(message: string): Promise<number>;
   /** Merges other writers' commits; with `takeAny`, even those whose metadata is not all there. */
   refresh(takeAny?: boolean): Promise<boolean>;
+  /** The same with `takeAny`, and even beside a commit that has failed, where `refresh` merges nothing. */
+  refreshAtAnyRate(): Promise<boolean>;
   /** Runs a task after every commit and refresh that has been asked for, and before any other. */
   inTurn<T>(task: () => Promise<T>): Promise<T>;
   /**

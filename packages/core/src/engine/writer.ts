@@ -234,11 +234,15 @@ export class Writer implements JobEngine {
   }
 
   keepStoredState(): Promise<void> {
-    return this.prepare(({ state }) => keepBaseAsVersion(this.replica, state));
+    return this.prepare(({ state }) => keepBaseAsVersion(this.replica, { files: state }));
   }
 
   refresh(takeAny?: boolean): Promise<boolean> {
     return this.publisher.refresh(takeAny);
+  }
+
+  refreshAtAnyRate(): Promise<boolean> {
+    return this.publisher.refreshAtAnyRate();
   }
 
   inTurn<T>(task: () => Promise<T>): Promise<T> {

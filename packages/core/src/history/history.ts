@@ -10,7 +10,7 @@ import type {
 } from '../api/volume.ts';
 import { isWellFormed } from '../byte-names.ts';
 import { stampAfter } from '../commits/dating.ts';
-import { ROOT_PREFIXES } from '../commits/named-roots.ts';
+import { isByMinute, ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Draft, Engine } from '../engine/engine.ts';
 import { FfsError, partNotLoaded, refusal } from '../errors.ts';
 import { readOnlyContext } from '../files/context.ts';
@@ -66,7 +66,8 @@ export class NativeHistory implements History {
     engine.requireWritable();
     const present = await engine.snapshot();
     const newest = (await pastStates(engine)).find(({ state }) => state.kind === 'version');
-    if (newest && (await differences(engine.trees, newest.tree, present, []).next()).done)
+    const lasts = newest && !isByMinute(newest.key);
+    if (lasts && (await differences(engine.trees, newest.tree, present, []).next()).done)
       return newest.state.name;
     const time = await engine.noteVersion(message);
     const [noted] = (await pastStates(engine)).filter(

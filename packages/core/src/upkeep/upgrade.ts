@@ -1,6 +1,6 @@
 import { featuresOf, formatOf } from '../commits/format.ts';
 import type { Engine } from '../engine/engine.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, hasCode } from '../errors.ts';
 import { fenceOff, fencesOf } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
@@ -53,6 +53,21 @@ async function copyKeysToIndex({ catalog, environment, state }: Engine): Promise
   catalog.requireWhole(UNCHANGED);
 }
 
+async function makeFormat2(engine: Engine): Promise<void> {
+  await shutOutFormat1(engine);
+  await copyKeysToIndex(engine);
+  await engine.change('upgrade', async (draft) =>
+    draft.amend({ readFeatures: featuresOf(2), upgradedAt: engine.catalog.now() }),
+  );
+}
+
+/** An upload that fails may have arrived, and no step is taken back. */
+function mayBeDone(error: unknown): never {
+  if (!hasCode(error, 'unreachable', 'restricted', 'full')) throw error;
+  const message = `${error.message} The upgrade may be done in part or whole: upgrade again to finish it.`;
+  throw new FfsError(error.code, message, { ...error, cause: error });
+}
+
 /** One commit makes the volume format 2. Every step before it leaves a whole format 1 volume, and may be repeated. */
 export async function upgrade(opened: Engine): Promise<boolean> {
   const { catalog } = opened;
@@ -64,11 +79,7 @@ export async function upgrade(opened: Engine): Promise<boolean> {
       const isDue = formatOf(engine.state) === 1;
       if (isDue) {
         await requireSteadyVolume(engine);
-        await shutOutFormat1(engine);
-        await copyKeysToIndex(engine);
-        await engine.change('upgrade', async (draft) =>
-          draft.amend({ readFeatures: featuresOf(2), upgradedAt: catalog.now() }),
-        );
+        await makeFormat2(engine).catch(mayBeDone);
       }
       // A commit only warns when this fails, and a killed run may have ended before it.
       if (!engine.view.behind) await updateShareImages(engine, engine.state);

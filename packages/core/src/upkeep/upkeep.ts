@@ -34,9 +34,12 @@ export class NativeUpkeep implements Upkeep {
   }
 
   async configure(settings: Partial<Settings>): Promise<void> {
-    await storeSettings(this.#engine, (stored) =>
-      changedSettings(stored, settings, this.#engine.context.format()),
-    );
+    const engine = this.#engine;
+    engine.requireWritable();
+    // Settings merge as a whole, so a change to stale ones, or its taking back, would undo another device's.
+    await engine.commit({ version: 'none' });
+    await engine.refresh();
+    await storeSettings(engine, (stored) => changedSettings(stored, settings, engine.context.format()));
   }
 
   async space({ signal }: { signal?: AbortSignal } = {}): Promise<SpaceReport> {
@@ -65,11 +68,11 @@ export class NativeUpkeep implements Upkeep {
     let mayShowFreed = options.graceMs === 0;
     try {
       const report = await catalog.withAllListed(() => collect(engine, options, spared));
-      await engine.refresh(true);
+      await (mayShowFreed ? engine.refreshAtAnyRate() : engine.refresh(true));
       mayShowFreed = false;
       return report;
     } finally {
-      // Nothing is merged after a failure, though its commit may have arrived, nor beside a commit that waits.
+      // Nothing is merged after a failure, though its commit may have arrived.
       await engine.editFiles(async (workspace) => {
         workspace.afterCollection();
         workspace.mayShowFreed ||= mayShowFreed;
