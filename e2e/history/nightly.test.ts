@@ -9,7 +9,7 @@ test("the backup unit's commands store and check a folder, and find leads to wha
   const { ffs, key } = await newVolume();
   writeTree(ffs.home, { 'Documents/Tax 2024.ods': 'sums', 'Documents/other': '', 'ffs/store.password': key });
   const unit = readFileSync(join(REPOSITORY, 'packaging/ffs-backup@.service'), 'utf8');
-  const specifiers: Record<string, string> = { I: 'store', h: ffs.home, E: ffs.home, H: 'laptop', '%': '%' };
+  const specifiers: Record<string, string> = { i: 'store', h: ffs.home, E: ffs.home, H: 'laptop', '%': '%' };
   const lines = (name: string) =>
     [...unit.matchAll(new RegExp(`^${name}=(.*)`, 'gm'))].map(([, line]) =>
       line.replace(/%(.)/g, (_, letter) => specifiers[letter]),
