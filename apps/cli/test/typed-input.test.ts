@@ -8,7 +8,7 @@ import { afterAll, describe, expect, test, vi } from 'vitest';
 import { generatePassphrase, readNewPassword } from '../src/frame/new-password.ts';
 import { Output } from '../src/frame/output.ts';
 import { givenPassword, mainPassword } from '../src/frame/password.ts';
-import { readPatterns } from '../src/transfer/patterns.ts';
+import { readPaths, readPatterns } from '../src/transfer/patterns.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'ffs-test-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -115,5 +115,20 @@ describe('exclude patterns', () => {
     Buffer.from('\ufeff/a.log\r\n/build\r\n', 'utf16le'),
   ])('are read from the file %j', async (content) => {
     expect(await excluded([], [fileOf(content)])).toEqual(['a.log', 'build/']);
+  });
+});
+
+describe('a list of paths', () => {
+  test.each([
+    'a.txt\nb ä',
+    '\ufeffa.txt\r\n \r\nb ä\r\n',
+    'a.txt\0b ä\0',
+    Buffer.from('\ufeffa.txt\r\nb ä\r\n', 'utf16le'),
+  ])('is read from %j', async (content) => {
+    expect(await readPaths(fileOf(content))).toEqual(['a.txt', 'b ä']);
+  });
+
+  test('in UTF-16 without a mark is refused, since its dots would stand for everything', async () => {
+    await expect(readPaths(fileOf(Buffer.from('a.txt\n', 'utf16le')))).rejects.toThrow('Save it as UTF-8');
   });
 });

@@ -20,12 +20,13 @@ export async function readTextFile(path: string, role: string, maxBytes: number)
     throw refuse(systemReason(error as Error));
   }
   if (length > maxBytes) throw refuse(`it is larger than ${formatSize(maxBytes)}`);
-  const text = decode(Buffer.concat(pieces));
+  const text = decodeText(Buffer.concat(pieces));
   if (text === undefined || text.includes('\0')) throw refuse('it is not UTF-8 text. Save it as UTF-8');
   return text;
 }
 
-function decode(bytes: Buffer): string | undefined {
+/** Undefined unless the bytes are such text. */
+export function decodeText(bytes: Buffer): string | undefined {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);

@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { FfsError, nameFromBytes } from '@ffs/core';
 import { systemReason } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
-import { readTextFile } from '../frame/text-file.ts';
+import { decodeText, readTextFile } from '../frame/text-file.ts';
 import { inputOf } from './input.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -20,10 +20,13 @@ export async function readPatterns(patterns: string[] = [], files: string[] = []
 
 /** The paths of `--files-from`: one a line, or each ended by NUL. They are taken as they are, spaces and all. */
 export async function readPaths(file: string): Promise<string[]> {
-  const bytes = await buffer(inputOf(file)).catch((error) => {
-    throw new FfsError('usage', `Cannot use ${quote(file)} as the list of paths: ${systemReason(error)}.`);
-  });
-  const text = nameFromBytes(bytes);
-  const paths = text.includes('\0') ? text.split('\0') : text.replace(/^\ufeff/, '').split(/\r?\n/);
-  return paths.filter((path) => path !== '');
+  const refuse = (reason: string) =>
+    new FfsError('usage', `Cannot use ${quote(file)} as the list of paths: ${reason}.`);
+  const bytes = await buffer(inputOf(file)).catch((error) => Promise.reject(refuse(systemReason(error))));
+  // Names need not be UTF-8.
+  const text = decodeText(bytes) ?? nameFromBytes(bytes);
+  if (!text.includes('\0')) return text.split(/\r?\n/).filter((line) => line.trim() !== '');
+  // Wide text would fall apart into letters, of which a dot stands for the whole source.
+  if (/\0\n(\0|$)/.test(text)) throw refuse('it is not UTF-8 text. Save it as UTF-8');
+  return text.split('\0').filter((path) => path !== '');
 }
