@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { FfsError } from '@ffs/core';
+import { expect, test, vi } from 'vitest';
 import { getTar, putTar, Tally } from '../src/index.ts';
 import { accessListFromText, accessListToText } from '../src/transfer/tar/access-lists.ts';
 import { volumeAndFolder } from './local-disk.ts';
@@ -40,3 +41,39 @@ test('an access list is read from text if it gives numbers', () => {
   );
   expect(accessListFromText('user:ann:r-x')).toBeUndefined();
 });
+
+test.each([{ exclude: ['a'] }, { excludeLargerThan: 3 }])(
+  'a hard link to a member that %j leaves out does not get older contents',
+  async (options) => {
+    const { volume, at } = await volumeAndFolder();
+    await volume.writeFile('/a', Buffer.from('old'));
+    fs.writeFileSync(at('a'), 'newer');
+    fs.linkSync(at('a'), at('b'));
+    const tar = execFileSync('tar', ['-c', 'a', 'b'], { cwd: at() });
+    await expect(putTar(volume, inPieces(tar), '/', new Tally(), options)).rejects.toThrow('not stored');
+    expect(await volume.stat('/b')).toBeUndefined();
+  },
+);
+
+test.each(['damaged', 'unreachable'] as const)(
+  'a tar that lacks a folder which is %s does not pass for whole',
+  async (code) => {
+    const { volume } = await volumeAndFolder();
+    await volume.mkdir('/folder');
+    const list = volume.list.bind(volume);
+    vi.spyOn(volume, 'list').mockImplementation((path) => {
+      if (path === '/folder') throw new FfsError(code, 'An image cannot be read.');
+      return list(path);
+    });
+    const pieces: Uint8Array[] = [];
+    try {
+      for await (const piece of getTar(volume, '/', new Tally({ onFailure() {} }))) pieces.push(piece);
+    } catch (error) {
+      expect(error).toMatchObject({ code: 'unreachable' });
+    }
+    const input = Buffer.concat(pieces);
+    const { status, stdout } = spawnSync('tar', ['-t'], { input, encoding: 'utf8' });
+    expect([status, stdout]).toEqual([2, 'folder/\n']);
+    await expect(putTar(volume, inPieces(input), '/to', new Tally())).rejects.toThrow('not a whole tar');
+  },
+);

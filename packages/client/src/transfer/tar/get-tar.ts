@@ -5,7 +5,7 @@ import { select } from '../get.ts';
 import { nameOf, statOrFail } from '../stored-tree.ts';
 import type { Tally } from '../tally.ts';
 import { BLOCK, type Member, paddingAfter } from './format.ts';
-import { END_OF_TAR, startOfMember } from './write.ts';
+import { cutShort, END_OF_TAR, startOfMember } from './write.ts';
 
 /** Not every program can unpack a sparse member, so smaller holes are written out. */
 const LEAST_HOLE_BYTES = 64 * 1024 * 1024;
@@ -24,7 +24,7 @@ async function regionsOf(files: Files, path: string, size: number): Promise<Byte
   return holes >= LEAST_HOLE_BYTES ? regions : undefined;
 }
 
-/** A file, or the contents of a folder, as a tar. A damaged file ends it early, so that it cannot pass for whole. */
+/** A file, or the contents of a folder, as a tar. After damage or an interruption it is cut short, and cannot pass for whole. */
 export async function* getTar(
   files: Files,
   top: string,
@@ -34,6 +34,7 @@ export async function* getTar(
   const topStat = await statOrFail(files, top);
   const selection = await select(files, top, topStat, options);
   const firstNames = new Map<string, string>();
+  let isInFile = false;
 
   async function memberOf(path: string, name: string, stat: Stat, type: Member['type']): Promise<Member> {
     const firstName = stat.links > 1 ? firstNames.get(stat.id) : undefined;
@@ -63,6 +64,7 @@ export async function* getTar(
     const regions = await regionsOf(files, path, member.size);
     yield* startOfMember(member, regions);
     let length = 0;
+    isInFile = true;
     for (const range of regions ?? (member.size > 0 ? [{ start: 0, end: member.size }] : [])) {
       for await (const piece of files.read(path, range)) {
         await tally.pause();
@@ -71,6 +73,7 @@ export async function* getTar(
         yield piece;
       }
     }
+    isInFile = false;
     yield new Uint8Array(paddingAfter(length));
     tally.record('added', member.path, type === 'directory' ? 'directories' : 'added');
     if (type === 'directory') yield* addContents(path, member.path);
@@ -91,6 +94,11 @@ export async function* getTar(
         yield* add(joinPath(folder, entry.name), prefix + entry.name, entry);
   }
 
-  yield* topStat.kind === 'directory' ? addContents(top, '') : add(top, nameOf(top), topStat);
-  yield END_OF_TAR;
+  try {
+    yield* topStat.kind === 'directory' ? addContents(top, '') : add(top, nameOf(top), topStat);
+  } catch (error) {
+    if (!isInFile) yield cutShort();
+    throw error;
+  }
+  yield tally.hasMetDamage ? cutShort() : END_OF_TAR;
 }

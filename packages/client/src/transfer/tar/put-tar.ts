@@ -49,6 +49,8 @@ class Unpacking {
   readonly #excludes: Excludes;
   /** Kept only when the rest is to be deleted. */
   readonly #seen = new Set<string>();
+  /** Members that were too large or failed. What the volume has under such a name is older. */
+  readonly #unstored = new Set<string>();
   /** Adding a name sets its folder's time, so those come last. */
   readonly #folderTimes = new Map<string, number>();
 
@@ -75,6 +77,7 @@ class Unpacking {
       path = joinPath(path, name);
       if (options.delete) this.#seen.add(path);
     }
+    this.#unstored.add(path);
     if (member.size > (options.excludeLargerThan ?? Infinity)) return tally.notice('too-large', path);
     const stored = await volume.stat(path);
     const isKept = stored?.kind === 'directory' && isFolder;
@@ -82,6 +85,7 @@ class Unpacking {
       throw refusal('EISDIR', path, 'is a folder in the volume.', 'replace-folder');
     if (!stored) await this.#changes.make(() => makeParents(volume, path, options.ownAttributes?.(0o777)));
     await this.#store(member, path, stored);
+    this.#unstored.delete(path);
     if (member.type !== 'link' && volume.format === 'native') {
       const found = await storedExtendedAttributes(volume, path, isKept ? stored : undefined);
       await this.#changes.extendedAttributes(path, changesBetween(found, member.extended));
@@ -113,8 +117,10 @@ class Unpacking {
         const existing = namesOf(target).reduce(joinPath, this.top);
         changes.requireFormatFor('hard links', false);
         if (existing === path) return;
-        if (!this.options.dryRun && !(await volume.stat(existing)))
-          throw refusal('ENOENT', path, `a hard link to ${target}, which was not stored`);
+        const isLeftOut = this.#unstored.has(existing) || this.#excludes(namesOf(target).join('/') || '.');
+        const kind = this.options.dryRun ? 'file' : (await volume.stat(existing))?.kind;
+        if (isLeftOut || !kind || kind === 'directory')
+          throw refusal('ENOENT', path, `a hard link to ${target}, which was not stored as a file`);
         return changes.replace(path, stored, () => volume.link(existing, path));
       }
       default:

@@ -174,7 +174,7 @@ async function memberOf(input: Input, header: Uint8Array, flag: string, records:
     major: numberOf(fieldOf(header, 'major')),
     minor: numberOf(fieldOf(header, 'minor')),
     size: count(size),
-    isSparse: size !== length,
+    isSparse: flag === 'S' || Boolean(realSize),
     content: contentOf(input, regions, size, end),
     ...extendedOf(records),
   };

@@ -16,6 +16,9 @@ type Fields = Partial<Record<keyof typeof FIELDS, string | number>>;
 
 export const END_OF_TAR = new Uint8Array(2 * BLOCK);
 
+/** Announces records that never come. GNU tar takes a tar that just stops between two members for whole. */
+export const cutShort = () => headerOf({ path: 'PaxHeader', type: 'x', size: BLOCK }, []);
+
 function padded(pieces: Uint8Array[]): Uint8Array[] {
   return [...pieces, new Uint8Array(paddingAfter(lengthOf(pieces)))];
 }
