@@ -3,8 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { FfsError } from '@ffs/core';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { get, Tally } from '../src/index.ts';
+import { partialPathOf } from '../src/node/files/partial-file.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
+import { namesIn, POOL, volumeIn, write } from './pool-fixture.ts';
 
 const modeOf = (path: string) => fs.statSync(path).mode & 0o7777;
 
@@ -94,4 +96,100 @@ test('a time that the disk refuses costs a warning, not the file', async () => {
     'text',
     [['time-not-kept', at('a')]],
   ]);
+});
+
+test('a folder makes way for a file only once that has been read', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.writeFile('/a', Buffer.from('text'));
+  fs.mkdirSync(at('a/only'), { recursive: true });
+  vi.spyOn(volume, 'read').mockImplementationOnce(() => {
+    throw new FfsError('damaged', 'An image is missing.');
+  });
+  const mirror = async (dryRun = false) => {
+    const tally = new Tally({ onFailure() {} });
+    await get(volume, '/', nodeFiles, at(), tally, { delete: true, overwrite: true, dryRun });
+    return tally.counts;
+  };
+  expect(await mirror()).toMatchObject({ failed: 1, deleted: 0 });
+  expect(await mirror(true)).toMatchObject({ failed: 0, deleted: 1, added: 1 });
+  expect(fs.readdirSync(at('a'))).toEqual(['only']);
+  await mirror();
+  expect(fs.readFileSync(at('a'), 'utf8')).toBe('text');
+});
+
+test.each(['another', 'the same'])('nothing is deleted in a mount of %s filesystem', async (which) => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.mkdir('/stored/sub', { parents: true });
+  await volume.writeFile('/stored/file', Buffer.from('text'));
+  const kept = ['stored/only', 'stored/sub/only', 'stored/file/only', 'other/only'];
+  for (const path of [...kept, 'extra']) fs.mkdirSync(at(path), { recursive: true });
+  const mounts = [at('other'), at('stored')];
+  const disk: typeof nodeFiles = {
+    ...nodeFiles,
+    mountPoints: async () => (which === 'the same' ? mounts.map((path) => fs.realpathSync(path)) : []),
+    async stat(path, options) {
+      const stat = await nodeFiles.stat(path, options);
+      const isOther = which === 'another' && mounts.some((mount) => path.startsWith(mount));
+      return stat && isOther ? { ...stat, filesystem: 'other' } : stat;
+    },
+  };
+  const spared: string[] = [];
+  const tally = new Tally({ onNotice: (_notice, path) => spared.push(path), onFailure() {} });
+  await get(volume, '/', disk, at(), tally, { delete: true, overwrite: true });
+  expect([...kept, 'extra'].filter((path) => fs.existsSync(at(path)))).toEqual(kept);
+  expect([spared.sort(), tally.counts.failed]).toEqual([mounts, 1]);
+});
+
+test('a file that is excluded by its local path is not deleted', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.writeFile('/a', Buffer.from('text'));
+  for (const name of ['mine', 'extra']) fs.writeFileSync(at(name), '');
+  await get(volume, '/', nodeFiles, at(), new Tally(), { delete: true, exclude: [at('mine')] });
+  expect(fs.readdirSync(at())).toEqual(['a', 'mine']);
+});
+
+test('the stored remains of an interrupted get do not take the place of their file', async () => {
+  const { volume, at } = await volumeAndFolder();
+  const [whole, remains] = [Buffer.alloc(900_000, 'whole'), basename(partialPathOf(at('a')))];
+  await volume.writeFile('/a', whole);
+  await volume.writeFile(`/${remains}`, Buffer.from('torn'));
+  fs.writeFileSync(at(remains), 'older');
+  await get(volume, '/', nodeFiles, at(), new Tally(), { overwrite: true });
+  expect(fs.readFileSync(at('a')).equals(whole)).toBe(true);
+  expect(fs.readFileSync(at(remains), 'utf8')).toBe('torn');
+});
+
+test('a file that another get has begun afresh does not take its name', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.writeFile('/a', Buffer.from('text'));
+  vi.spyOn(volume, 'read').mockImplementationOnce(async function* () {
+    yield Buffer.from('text');
+    fs.rmSync(partialPathOf(at('a')));
+    fs.writeFileSync(partialPathOf(at('a')), 'te');
+  });
+  await expect(get(volume, '/a', nodeFiles, at(), new Tally())).rejects.toMatchObject({ code: 'EBUSY' });
+  expect(fs.existsSync(at('a'))).toBe(false);
+});
+
+test('a part of a pool, which may show an older state, is no ground for deleting', async () => {
+  const { hosts, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const whileAway = async <T>(member: string, work: () => Promise<T>) => {
+    const spies = (['list', 'put', 'get'] as const).map((call) =>
+      vi.spyOn(hosts.at(member), call).mockImplementation(() => {
+        throw new FfsError('unreachable', 'Away.');
+      }),
+    );
+    const result = await work();
+    for (const spy of spies) spy.mockRestore();
+    return result;
+  };
+  await whileAway('/a', async () => write(await open(POOL), '/second'));
+  const stale = await whileAway('/b', () => open(POOL));
+  expect([await namesIn(stale), stale.volume.behind]).toEqual([['first'], undefined]);
+  expect(() => stale.requireNewestState('nothing is deleted')).toThrow('cannot reach /b');
+  const alone = await open('/a');
+  expect(() => alone.requireNewestState('nothing is deleted')).toThrow('only a part');
+  const whole = await open(POOL);
+  whole.requireNewestState('nothing is deleted');
+  expect(await namesIn(whole)).toEqual(['first', 'second']);
 });

@@ -2,6 +2,7 @@ export { cacheDirectory, configDirectory, stateDirectory } from './directories.t
 export * from './disk-cache.ts';
 export * from './journal/index.ts';
 export { localStateOf } from './local-state.ts';
+export { mountTable } from './mount-table.ts';
 export { findOwnFiles } from './own-files.ts';
 export { hasErrno, makePrivateDirectory, writePrivateFile } from './private-files.ts';
 export { serveSecret } from './serve-secret.ts';

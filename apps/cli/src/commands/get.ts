@@ -76,10 +76,7 @@ async function getCommand(address: string, path: string, target: string, options
   const [include, exclude] = [await readPatterns(options.include), await readPatterns(options.exclude)];
   await withVolume(address, options, { readOnly: true }, async (session) => {
     const { volume, files, out } = session;
-    if (options.delete && volume.behind)
-      throw new FfsError('EBUSY', 'The newest state of the volume cannot be read, so nothing is deleted.', {
-        next: 'check',
-      });
+    if (options.delete) session.whole.requireNewestState('nothing is deleted');
     const stored = await statOrPointToHistory(session, path);
     const started = Date.now();
     const tally = new PrintedTally(out, options);

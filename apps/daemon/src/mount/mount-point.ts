@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { access, constants, opendir, readFile, readlink, realpath, statfs } from 'node:fs/promises';
+import { access, constants, opendir, readlink, realpath, statfs } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { FfsError } from '@ffs/core';
-import { cacheDirectory, hasErrno, stateDirectory } from '@ffs/machine';
+import { cacheDirectory, hasErrno, mountTable, stateDirectory } from '@ffs/machine';
 import { cannotMount } from './binding/compile.ts';
 
 const run = promisify(execFile);
@@ -31,10 +31,7 @@ async function sourceAt(mountPoint: string): Promise<string | undefined> {
     const table = `\n${(await run('/sbin/mount')).stdout}`;
     return sources.find((source) => table.includes(`\n${source} on ${mountPoint} (`));
   }
-  const unescaped = (text: string) =>
-    text.replace(/\\([0-7]{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8)));
-  const lines = (await readFile('/proc/self/mounts', 'utf8')).split('\n').map((line) => line.split(' '));
-  return lines.find(([, path, type]) => type === 'fuse.ffs' && unescaped(path) === mountPoint)?.[0];
+  return (await mountTable()).find(({ path, type }) => type === 'fuse.ffs' && path === mountPoint)?.source;
 }
 
 /** Whether FFS is mounted there, alive or not. */

@@ -19,6 +19,8 @@ export const membersOf = (store: Store): string[] => store.traits.members ?? [st
 export class LiveStore implements HostStore {
   /** The pool's name, while some of its members are not open. */
   partOfPool: string | undefined;
+  /** The members that the last listing lacked. */
+  absentMembers: string[] = [];
   readonly #now: () => number;
   /** All stay open, since calls to an earlier one may be under way. */
   readonly #places: Place[];
@@ -77,12 +79,13 @@ export class LiveStore implements HostStore {
 
   async *list(options?: ListOptions) {
     const began = this.#now();
-    let isComplete = true;
+    const absent = new Set<string>();
     for await (const page of this.#place.wrapped.list(options)) {
-      if (page.absentMembers?.length) isComplete = false;
+      for (const member of page.absentMembers ?? []) absent.add(member);
       yield page;
     }
-    if (isComplete) this.#listedAt = began;
+    this.absentMembers = [...absent];
+    if (absent.size === 0) this.#listedAt = began;
   }
 
   async delete(locator: string): Promise<void> {

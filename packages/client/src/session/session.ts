@@ -1,4 +1,4 @@
-import type { Secret, Volume } from '@ffs/core';
+import { FfsError, type Secret, type Volume } from '@ffs/core';
 import type { HostStore, PoolNote, PoolStore } from '@ffs/stores/portable';
 import { recordIfPooled } from '../pool/record.ts';
 import type { Device } from './device.ts';
@@ -30,6 +30,23 @@ export class Session {
 
   get note(): PoolNote | undefined {
     return this.found.note;
+  }
+
+  /** Throws if the volume may have a newer state than it shows, and so files that it seems to lack. */
+  requireNewestState(consequence: string): void {
+    const { absentMembers, partOfPool, address } = this.found.follower.store;
+    if (absentMembers.length > 0) {
+      const message = `The pool cannot reach ${absentMembers.join(', ')}, so ${consequence}. Bring it back if you can.`;
+      throw new FfsError('unreachable', message, { next: 'remove-lost-member' });
+    }
+    if (partOfPool !== undefined) {
+      const message = `${address} holds only a part of the pool ${partOfPool}, so ${consequence}.`;
+      throw new FfsError('unreachable', message, { next: 'open-pool' });
+    }
+    if (this.volume.behind) {
+      const message = `The newest state of the volume cannot be read, so ${consequence}.`;
+      throw new FfsError('EBUSY', message, { next: 'check' });
+    }
   }
 
   /** Closes the volume and its stores. It does not commit. */

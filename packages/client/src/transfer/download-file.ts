@@ -9,7 +9,6 @@ import {
   type LocalStat,
   withLocalFile,
 } from './local-files.ts';
-import type { LocalPruning } from './local-pruning.ts';
 import type { SelectionOptions } from './selection.ts';
 import { readSparse } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
@@ -49,7 +48,6 @@ export class FileDownload {
   constructor(
     private readonly files: Files,
     private readonly disk: LocalFiles,
-    private readonly pruning: LocalPruning,
     private readonly tally: Tally,
     private readonly options: GetOptions,
   ) {
@@ -112,14 +110,13 @@ export class FileDownload {
   }
 
   async #place(item: Item, firstName?: string): Promise<void> {
-    const { path, local, stored } = item;
+    const { local, stored } = item;
     const { disk, tally } = this;
     const { dryRun, overwrite } = this.options;
     const found = dryRun && item.inNewFolder ? undefined : await disk.stat(local);
-    if (found?.kind === 'directory') {
-      const isCleared = overwrite && this.options.delete && (await this.pruning.clear(local, path));
-      if (!isCleared) throw refusal('EEXIST', local, 'a folder is in the way. Move it and try again');
-    } else if (found) {
+    if (found?.kind === 'directory')
+      throw refusal('EEXIST', local, 'a folder is in the way. Move it and try again');
+    if (found) {
       if (await this.#keep(item, found, firstName)) return;
       if (!overwrite) throw refusal('EEXIST', local, 'exists and differs.', 'overwrite');
     }

@@ -1,10 +1,11 @@
 import { FfsError, type Files, joinPath, refusal } from '@ffs/core';
 import { FileDownload, type GetOptions, type Item } from './download-file.ts';
-import { type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
+import { isPartialName, type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
 import { LocalPruning } from './local-pruning.ts';
 import type { Selection } from './selection.ts';
 import { SideBySide } from './side-by-side.ts';
 import { SimilarNames } from './similar-names.ts';
+import { nameOf, readSparse } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
 
 /** This many files are gathered, then read in the order in which the store holds them. */
@@ -19,6 +20,9 @@ export class Download {
   #batch: Item[] = [];
   /** What the volume lacks. It goes last, since it may be the only copy of a file that was renamed. */
   readonly #extras: { local: string; path: string }[] = [];
+  readonly #sparedMounts = new Set<string>();
+  /** Files that wait for a folder of their name to be deleted. */
+  readonly #blocked: Item[] = [];
   /** Children before parents. Their modes and times are set last, since writing into them would undo that. */
   readonly #folders: { item: Item; keptMode?: number }[] = [];
 
@@ -30,7 +34,7 @@ export class Download {
     private readonly options: GetOptions,
   ) {
     this.#pruning = new LocalPruning(disk, selection, tally, options);
-    this.#single = new FileDownload(files, disk, this.#pruning, tally, options);
+    this.#single = new FileDownload(files, disk, tally, options);
   }
 
   file(item: Item): Promise<void> {
@@ -46,8 +50,7 @@ export class Download {
     if (found && !isMirror && !isUnfinished(itself)) await this.#visit(item, false);
     else await this.#enter(item);
     await this.#drain();
-    if (this.#extras.length > 0 && this.tally.hasMetDamage) this.tally.notice('nothing-deleted', item.local);
-    else for (const { local, path } of this.#extras) await this.#pruning.prune(local, path);
+    await this.#delete(item.local);
     if (this.options.dryRun) return;
     for (const { item, keptMode } of this.#folders) {
       const kept =
@@ -58,7 +61,30 @@ export class Download {
     }
   }
 
-  async #enter(item: Item): Promise<void> {
+  async #delete(top: string): Promise<void> {
+    const { files, tally } = this;
+    for (const mount of this.#sparedMounts) tally.notice('mount-point', mount);
+    const readable: Item[] = [];
+    // A folder must not make way for a file that turns out to be damaged.
+    for (const item of this.#blocked) {
+      const { path, stored } = item;
+      await tally.attempt(path, async () => {
+        if (stored.kind === 'file' && stored.size > 0 && !this.options.dryRun)
+          for await (const _ of readSparse(files, path, stored.size)) await tally.pause();
+        readable.push(item);
+      });
+    }
+    if (!tally.hasMetDamage)
+      for (const { local, path } of this.#extras) await this.#pruning.prune(local, path);
+    else if (this.#extras.length + this.#blocked.length > 0) tally.notice('nothing-deleted', top);
+    for (const item of readable) {
+      const isFree = !tally.hasMetDamage && (await this.#pruning.prune(item.local, item.path));
+      await this.file({ ...item, inNewFolder: isFree });
+    }
+  }
+
+  /** `mount` is the filesystem, mounted below the target, that the folder is or lies in. */
+  async #enter(item: Item, mount?: string): Promise<void> {
     const { local } = item;
     const { dryRun, overwrite } = this.options;
     const found = dryRun && item.inNewFolder ? undefined : await this.disk.stat(local);
@@ -79,15 +105,24 @@ export class Download {
       if (!dryRun) await this.disk.makeFolder(local);
       this.tally.record(found ? 'replaced' : 'added', `${local}/`, 'directories');
     }
-    await this.#visit(item, found?.kind !== 'directory');
+    await this.#visit(item, found?.kind !== 'directory', mount);
     this.#folders.push({ item, keptMode });
   }
 
-  async #visit({ path, local }: Item, inNewFolder: boolean): Promise<void> {
+  async #visit({ path, local }: Item, inNewFolder: boolean, mount?: string): Promise<void> {
     const subfolders: Item[] = [];
     const similar = new SimilarNames(this.disk, local);
     const postponed: Item[] = [];
     const names = new Set<string>();
+    const isMirrored = this.options.delete && !inNewFolder;
+    /** The local names, and whether each is a folder. */
+    const present = new Map<string, boolean>();
+    if (isMirrored) {
+      await this.tally.attempt(local, async () => {
+        for (const { name, isFolder } of await this.disk.list(local)) present.set(name, isFolder);
+      });
+    }
+    const isBlocked = (item: Item) => this.options.overwrite && !mount && present.get(nameOf(item.path));
     await this.tally.attempt(path, async () => {
       for await (const stored of this.files.list(path)) {
         if (/^\.{0,2}$|[/\0]/.test(stored.name))
@@ -100,23 +135,33 @@ export class Download {
           stored,
           inNewFolder,
         };
-        if (similar.add(stored.name)) postponed.push(item);
+        // What an interrupted download left may have been stored, and must not meet its file on the way.
+        if (similar.add(stored.name) || isPartialName(stored.name)) postponed.push(item);
         else if (stored.kind === 'directory') subfolders.push(item);
+        else if (isBlocked(item)) this.#blocked.push(item);
         else if (this.#batch.push(item) >= BATCH_FILES) await this.#drain();
       }
-      if (!this.options.delete || inNewFolder) return;
-      const listed = new Set((await this.disk.list(local)).map(({ name }) => name));
+      const listed = new Set(present.keys());
       for (const name of listed) {
         if (names.has(name) || (await similar.standsForAnother(name, listed))) continue;
-        this.#extras.push({ local: joinPath(local, name), path: joinPath(path, name) });
+        // A put may have stored the mount as an empty folder, or while it was away.
+        if (mount) this.#sparedMounts.add(mount);
+        else this.#extras.push({ local: joinPath(local, name), path: joinPath(path, name) });
       }
     });
-    for (const item of subfolders) await this.tally.attempt(item.local, () => this.#enter(item));
+    const enter = async (item: Item) => {
+      const isFolder = isMirrored && (await this.disk.stat(item.local))?.kind === 'directory';
+      const isMount = !mount && isFolder && (await this.#pruning.isMountPoint(item.local));
+      await this.#enter(item, isMount ? item.local : mount);
+    };
+    for (const item of subfolders) await this.tally.attempt(item.local, () => enter(item));
     if (postponed.length > 0) await this.#drain();
     for (const item of postponed) {
       await this.tally.attempt(item.local, async () => {
         if (!(this.options.dryRun && inNewFolder)) await similar.requireDistinct(item.local);
-        await (item.stored.kind === 'directory' ? this.#enter(item) : this.#single.fetch(item));
+        if (item.stored.kind === 'directory') await enter(item);
+        else if (isBlocked(item)) this.#blocked.push(item);
+        else await this.#single.fetch(item);
       });
     }
   }

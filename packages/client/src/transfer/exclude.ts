@@ -15,16 +15,21 @@ interface SourcePaths {
 
 /** Lines are those of `.gitignore`, relative to the source. One may also start with any local path that leads there. */
 export async function excludesOf(lines: string[], disk: LocalFiles, source: SourcePaths): Promise<Excludes> {
+  return matcherOf(await anchoredAt(source, lines, disk));
+}
+
+/** The lines, with each local path that leads into the folder turned into a pattern below it. */
+export async function anchoredAt(source: SourcePaths, lines: string[], disk: LocalFiles): Promise<string[]> {
   const anchored: string[] = [];
   for (const line of lines) {
     const negation = line.startsWith('!') ? '!' : '';
     const pattern = line.slice(negation.length).replace(/^~(?=\/)/, () => disk.home());
     for (const form of await relativeForms(pattern, disk, source)) anchored.push(negation + form);
   }
-  return matcherOf(anchored);
+  return anchored;
 }
 
-/** The same for a folder of a volume. A line may start with that folder's own path. */
+/** Patterns for a folder of a volume. A line may start with that folder's own path. */
 export function patternsBelow(top: string, lines: string[]): Excludes {
   return matcherOf(
     lines.flatMap((line) => {

@@ -1,6 +1,7 @@
 import { FfsError, type Files, joinPath, refusal, type Stat } from '@ffs/core';
 import { Download } from './download.ts';
 import type { GetOptions } from './download-file.ts';
+import { anchoredAt } from './exclude.ts';
 import { describeSpecial } from './file-types.ts';
 import type { LocalFiles } from './local-files.ts';
 import { Selection } from './selection.ts';
@@ -20,11 +21,23 @@ export async function get(
   options: GetOptions = {},
 ): Promise<void> {
   const stored = await statOrFail(files, path);
-  const selection = await select(files, path, stored, options);
+  const selection = await select(files, path, stored, {
+    ...options,
+    exclude: await withLocalForms(options.exclude ?? [], disk, target),
+  });
   const item = { path, stored, local: await destinationOf(disk, path, stored, target) };
   if (!options.dryRun) await disk.makeParents(item.local);
   const download = new Download(files, selection, disk, tally, options);
   await (stored.kind === 'directory' ? download.folder(item) : download.file(item));
+}
+
+/** Whoever excludes a file in the target by its local path wants it left alone. */
+async function withLocalForms(lines: string[], disk: LocalFiles, target: string): Promise<string[]> {
+  if (lines.length === 0 || !(await disk.stat(target, { follow: true }))) return lines;
+  const folder = await disk.resolve(target);
+  const forms: string[] = [];
+  for (const line of lines) forms.push(line, ...(await anchoredAt(folder, [line], disk)));
+  return forms;
 }
 
 /** Throws where the options can only be a mistake. */

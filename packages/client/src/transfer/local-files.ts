@@ -58,6 +58,11 @@ export interface LocalAttributes {
 /** Private, with a sticky bit that does nothing there. It tells a folder that an interrupted download made from the user's own. */
 export const UNFINISHED_MODE = 0o1700;
 
+/** Whether this is a name under which a download puts a file together. */
+export function isPartialName(name: string): boolean {
+  return /^\.ffs-[-0-9a-f]+\.part$/.test(name);
+}
+
 export interface IncomingFile {
   size: number;
   /** Differs whenever the contents do, so that only a download of the same contents is resumed. */
@@ -93,6 +98,8 @@ export interface LocalFiles {
   ownAttributes(mode: number): Partial<Attributes>;
   /** The folder that `~` stands for. */
   home(): string;
+  /** Their real paths, where the system lists them. Only that shows a folder mounted from the same filesystem. */
+  mountPoints?(): Promise<string[]>;
 
   /** `write`, `symlink`, `makeSpecial` and `link` replace a name atomically. */
   write(path: string, file: IncomingFile): Promise<void>;

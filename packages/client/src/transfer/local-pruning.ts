@@ -5,6 +5,8 @@ import type { Tally } from './tally.ts';
 
 /** Removes local things that the volume lacks. It follows no link, and enters no other filesystem. */
 export class LocalPruning {
+  #mountPoints: string[] | undefined;
+
   constructor(
     private readonly disk: LocalFiles,
     private readonly selection: Selection,
@@ -28,16 +30,25 @@ export class LocalPruning {
     }
   }
 
-  /** `path` is where it would be in the volume. */
-  async prune(local: string, path: string): Promise<void> {
-    await this.tally.attempt(local, async () => {
-      for (const removed of (await this.#remove(local, path)).removed) this.tally.record('deleted', removed);
-    });
+  async isMountPoint(folder: string): Promise<boolean> {
+    const { disk } = this;
+    const [itself, parent] = [
+      await disk.stat(folder),
+      await disk.stat(folder.slice(0, folder.lastIndexOf('/') + 1), { follow: true }),
+    ];
+    this.#mountPoints ??= (await disk.mountPoints?.()) ?? [];
+    if (itself?.filesystem !== parent?.filesystem) return true;
+    return this.#mountPoints.includes((await disk.resolve(folder)).real);
   }
 
-  /** Removes a folder that stands in a file's way. False if something in it has to stay. */
-  async clear(local: string, path: string): Promise<boolean> {
-    return (await this.#remove(local, path)).isGone;
+  /** `path` is where it would be in the volume. False if any of it stays. */
+  async prune(local: string, path: string): Promise<boolean> {
+    let outcome = { isGone: false, removed: [] as string[] };
+    await this.tally.attempt(local, async () => {
+      outcome = await this.#remove(local, path);
+    });
+    for (const removed of outcome.removed) this.tally.record('deleted', removed);
+    return outcome.isGone;
   }
 
   /** A folder that goes whole is all that `removed` names. */
@@ -55,11 +66,7 @@ export class LocalPruning {
     }
     if (selection.excludes(path, true)) return kept;
     const isOwn = ownFolders?.includes(found.id);
-    if (
-      isOwn ||
-      found.filesystem !==
-        (await disk.stat(local.slice(0, local.lastIndexOf('/') + 1), { follow: true }))?.filesystem
-    ) {
+    if (isOwn || (await this.isMountPoint(local))) {
       tally.notice(isOwn ? 'own-folder' : 'mount-point', local);
       return kept;
     }

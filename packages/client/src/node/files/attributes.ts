@@ -45,9 +45,11 @@ function setOwner(place: Place, { uid, gid }: { uid: number; gid: number }): voi
   else fs.lchownSync(exact(place), uid, gid);
 }
 
-function setMode(place: Place, mode: number): void {
+/** False if this system has no call for it. */
+function setMode(place: Place, mode: number): boolean {
   if (typeof place === 'number') fs.fchmodSync(place, mode);
   else systemCalls()?.setMode(place, mode);
+  return typeof place === 'number' || systemCalls() !== undefined;
 }
 
 /** False if the disk has silently taken the nearest time that it can hold. */

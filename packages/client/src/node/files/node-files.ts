@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { isWellFormed, nameFromBytes, refusal } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
-import { hasErrno } from '@ffs/machine';
+import { hasErrno, mountTable } from '@ffs/machine';
 import { describeSpecial, TYPE_BITS } from '../../transfer/file-types.ts';
 import { type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
 import { applyAttributes, readExtendedAttributes } from './attributes.ts';
@@ -68,6 +68,7 @@ export const nodeFiles: LocalFiles = {
     gid: process.getgid?.(),
   }),
   home: homedir,
+  mountPoints: async () => (await mountTable().catch(() => [])).map(({ path }) => path),
 
   write: (path, file) => new PartialFile(path, file).complete(),
 

@@ -77,6 +77,13 @@ export class PartialFile {
           'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
         throw refusal('EEXIST', local, reason);
       }
+      // Another download of this file starts afresh under the same passing name.
+      if (fs.lstatSync(exact(this.#path), { throwIfNoEntry: false })?.size !== file.size)
+        throw refusal(
+          'EBUSY',
+          local,
+          'another program changed it on its way. Let that finish, and try again',
+        );
       fs.renameSync(exact(this.#path), exact(local));
     } catch (error) {
       if (!this.#resumable || !file.mayResume(error)) fs.rmSync(exact(this.#path), { force: true });
