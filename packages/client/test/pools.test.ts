@@ -19,6 +19,15 @@ describe('one member of a pool', () => {
     expect(await namesIn(session)).toEqual(['first']);
   });
 
+  test('that is added after an upgrade has no key image for the first release', async () => {
+    const { hosts, first, add, open } = await volumeIn('/a', undefined, 1);
+    await first.volume.upkeep?.upgrade();
+    await add(first, '/b');
+    const labels = [...hosts.at('/b').files.values()].map(({ label }) => label);
+    expect(labels.filter((label) => label.startsWith('01'))).toEqual([]);
+    expect(await namesIn(await open('/b', joining))).toEqual(['first']);
+  });
+
   const ways = {
     'when the user declines': ({ open }: Fixture) => open('/a').then(({ volume }) => volume),
     'through the library': ({ hosts }: Fixture) => openVolume(hosts.at('/a'), secret, { platform }),

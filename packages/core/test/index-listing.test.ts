@@ -99,3 +99,19 @@ describe('a format 2 volume in a store that lists its index apart', () => {
     expect([await textOf(again, '/new'), (await again.stat('/large'))?.size]).toEqual(['new', LARGE.length]);
   });
 });
+
+it.each([1, 2] as const)(
+  'format %i opens whole through a wrapper that knows nothing of the index',
+  async (format) => {
+    const store = Object.assign(new HookedStore(), { listsIndex: true });
+    const test = await volumeIn(store, undefined, format);
+    await test.volume.writeFile('/large', LARGE);
+    await test.volume.commit();
+    const list = store.list.bind(store);
+    store.list = async function* (options) {
+      for await (const { images, time } of list(options)) yield { images, time };
+    };
+    expect((await bytesOf(await test.open(), '/large')).equals(LARGE)).toBe(true);
+    expect(test.warnings).toEqual([]);
+  },
+);

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { MIB } from '../src/bytes.ts';
+import { FfsError } from '../src/errors.ts';
 import { DAY } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
+import { HookedStore } from './support/hooked-store.ts';
 import { MemoryJournal, MemoryStore, Random } from './support/index.ts';
 import { filesOfKind } from './support/internals.ts';
 import { type TestVolume, text, textOf, treeOf, volumeIn } from './support/volumes.ts';
@@ -134,6 +136,36 @@ describe('an upgrade', () => {
     for (const [name, file] of index) store.files.set(name, file);
     expect(await treeOf(await open())).toEqual(expected);
     expect(refusal).toMatchObject({ code: 'damaged' });
+  });
+
+  it('lets no collection drop what later small changes use while the index is away', async () => {
+    const { store, volume, open } = await format1Volume(new MemoryStore());
+    const content = new Random(2).bytes(3 * MIB);
+    await volume.writeFile('/removed', content);
+    await volume.commit();
+    await volume.remove('/removed');
+    await volume.upkeep.upgrade();
+    await volume.writeFile('/deduplicated', content);
+    await volume.commit();
+    const expected = await treeOf(volume);
+    const index = [...store.files].filter(([, { label }]) => label.startsWith('02'));
+    for (const [name] of index) store.files.delete(name);
+    store.skewMs += 800 * DAY;
+    const refusal = await (await open()).upkeep.collect({ graceMs: 0 }).catch((error) => error);
+    for (const [name, file] of index) store.files.set(name, file);
+    expect(await treeOf(await open())).toEqual(expected);
+    expect(refusal).toMatchObject({ code: 'EBUSY', next: 'upgrade-volume' });
+  });
+
+  it.each([1, 2])('leaves room to be made in a store that is full after %i images', async (room) => {
+    const { store, volume, open } = await format1Volume(new HookedStore());
+    store.before = (call) => {
+      if (call === 'put' && room-- <= 0) throw new FfsError('full', 'The store is full.');
+    };
+    await expect(volume.upkeep.upgrade()).rejects.toMatchObject({ code: 'full' });
+    store.unhook();
+    await (await open()).upkeep.collect({ graceMs: 0 });
+    expect(await (await open()).upkeep.upgrade()).toBe(true);
   });
 
   it('keeps its fence through collection, and a repair replaces a corrupt one', async () => {

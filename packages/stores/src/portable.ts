@@ -4,6 +4,7 @@ export { formatBucket, parseAddress, parseWebAddress } from './address/parse.ts'
 export type { Credentials, HostStore, PublicSource } from './contract/host-store.ts';
 export { copyImages } from './copy/images.ts';
 export { labelsOf, listImages } from './copy/inventory.ts';
+export { isIndexLabel } from './names/image-names.ts';
 export {
   checkPool,
   formatPool,

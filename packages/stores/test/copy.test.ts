@@ -48,13 +48,17 @@ describe('copying', () => {
     expect(namesIn(to)).toEqual([...names, 'notes.txt']);
   });
 
-  test('it tells when it brings images from before an upgrade into a store that has had one', async () => {
+  test('images from before an upgrade come with a warning, and prune nothing of a store that has had one', async () => {
     const [old, upgraded] = [await storeWith(0), await storeWith(0)];
     const salt = randomLabel().slice(2, 34);
     const add = (store: Store, form: number) =>
       store.put(`0${form}${salt}${randomLabel().slice(34)}`, randomPng(500));
     await add(old, 1);
     await add(upgraded, 2);
+    await expect(copyStore(old, upgraded, { prune: true })).rejects.toThrow(
+      /ffs-index, so nothing was pruned/,
+    );
+    expect(await listAll(upgraded)).toHaveLength(1);
     expect((await copyStore(old, upgraded)).predatesUpgrade).toBe(true);
     expect((await copyStore(old, upgraded)).predatesUpgrade).toBeUndefined();
     await add(upgraded, 1);

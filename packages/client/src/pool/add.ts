@@ -3,6 +3,7 @@ import {
   checkPool,
   copyImages,
   formatPool,
+  isIndexLabel,
   labelsOf,
   listImages,
   type MemberDefinition,
@@ -50,7 +51,10 @@ async function giveSlots(
   newcomers: string[],
   openStore: StoreOpener,
 ): Promise<void> {
-  const slots = (await volume.images()).filter(({ role }) => role === 'key');
+  // A slot from before an upgrade would let format 1 programs into a member that has nothing to stop them.
+  const slots = (await volume.images()).filter(
+    ({ role, label }) => role === 'key' && (volume.formatVersion !== 2 || isIndexLabel(label)),
+  );
   if (slots.length === 0) {
     const message = `${store.address} shows no key image to give a new member. Nothing was changed.`;
     throw volume.halt ?? new FfsError('damaged', message, { next: 'check' });

@@ -9,7 +9,18 @@ import { DAY } from './time.ts';
 export const GRACE_MS = 7 * DAY;
 
 export async function collect(machine: Machine, { volume }: Process): Promise<void> {
-  const report = await partsOf(volume).upkeep.collect();
+  const { upkeep } = partsOf(volume);
+  const report = await upkeep.collect().catch(async (error) => {
+    if (error.next !== 'upgrade-volume') throw error;
+    machine.log('  must finish an upgrade first');
+    try {
+      await upkeep.upgrade();
+    } catch (refusal) {
+      if (hasCode(refusal, 'EBUSY')) return undefined;
+      throw refusal;
+    }
+    return upkeep.collect();
+  });
   machine.log(`  has collected: ${JSON.stringify({ ...report, droppedVersions: undefined })}`);
   if (report?.freedBytes) machine.world.count('space freed');
   if (report?.versionsDropped) machine.world.count('versions thinned');

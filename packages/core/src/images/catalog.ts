@@ -9,6 +9,7 @@ import { HOUR, MINUTE, SECOND } from '../time.ts';
 import { BufferPool } from './buffer-pool.ts';
 import type { ImageIdentity, ImageKind, Keyring } from './keyring.ts';
 import { idOfLabel, LABEL_FORMS, type Label, parseLabel } from './label.ts';
+import { INDEX_FOLDER } from './names.ts';
 import { OmittedImages } from './omitted.ts';
 import { RecalledImages } from './recalled.ts';
 import { RecentChanges } from './recent-changes.ts';
@@ -294,7 +295,12 @@ export class Catalog {
     const changes = await this.#recent.since(Math.min(began, time ?? began) - this.lagMs);
     // A job may have begun meanwhile.
     if (places.length > 0 && !this.#asksForIndex) return this.#list(-Infinity);
-    if (places.length === 0 && indexOnly) this.#listsIndex = false;
+    if (places.length === 0 && indexOnly) {
+      this.#listsIndex = false;
+      // A store that wraps another may pass the question on, and drop `unlisted` from the answer.
+      const isInIndex = ({ image }: Listed) => image.name.startsWith(`${INDEX_FOLDER}/`);
+      if (full && [...found.values()].every(isInIndex)) return this.#list(-Infinity);
+    }
     this.#wasIndexAsked = indexOnly;
     this.omitted.listed(places, !this.store.traits.local);
     const isOmitted = ({ image, label }: Listed) =>

@@ -1,12 +1,40 @@
 // Programs that know only format 1 cannot see the commits of format 2, so an image of their own stops them.
 import { fenceBody } from '../commits/commit-image.ts';
 import type { Environment } from '../commits/environment.ts';
+import { formatOf } from '../commits/format.ts';
+import type { State } from '../commits/state.ts';
+import { MAPPED_KINDS } from '../commits/sweep.ts';
+import { FfsError } from '../errors.ts';
 import { newIds, uploadImage } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { FENCE_DOT } from '../images/keyring.ts';
+import { INDEX_FOLDER } from '../images/names.ts';
 
 export function fencesOf({ catalog, keyring }: Environment): OwnImage[] {
   return catalog.own(keyring).filter(({ kind }) => kind === 'fence');
+}
+
+/**
+ * Throws if a format 1 state may only seem the newest, because the store lacks its index. Small changes leave no
+ * image outside that, so a fence alone is reason enough. Everything must be listed.
+ */
+export function requireIndex(environment: Environment, state: State, consequence: string): void {
+  if (formatOf(state) === 2) return;
+  const later = environment.catalog.own(environment.keyring).filter(({ format }) => format === 2);
+  if (later.some(({ kind }) => kind !== 'commit' && MAPPED_KINDS.includes(kind))) {
+    throw new FfsError(
+      'damaged',
+      `The store has data from after an upgrade, but not the commits of its folder ${INDEX_FOLDER}, so ` +
+        `${consequence}. Bring that folder back. If it is lost for good, upgrade again.`,
+    );
+  }
+  if (later.length > 0 || fencesOf(environment).length === 0) return;
+  throw new FfsError(
+    'EBUSY',
+    `An upgrade was begun, and the store's folder ${INDEX_FOLDER} shows nothing of it, so ${consequence}. If that ` +
+      'folder was moved or not copied, bring it back. Otherwise finish the upgrade.',
+    { next: 'upgrade-volume' },
+  );
 }
 
 async function store(environment: Environment, format: OwnImage['format'], member: string | undefined) {

@@ -2,13 +2,12 @@ import type { CollectReport, Upkeep } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
-import { formatOf } from '../commits/format.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { deleteForGood } from '../history/deletion.ts';
 import { forgetPaths, forgettable } from '../history/forget.ts';
 import type { OwnImage } from '../images/catalog.ts';
-import { INDEX_FOLDER } from '../images/names.ts';
+import { requireIndex } from '../keys/fence.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { holdsContents, planCollection } from './collection-plan.ts';
@@ -40,16 +39,8 @@ const WORTHWHILE_SHARE = 0.05;
 
 const bytesOf = (images: OwnImage[]) => sumOf(images, ({ image }) => image.size ?? 0);
 
-function requireNewest({ view, state, catalog, environment }: JobEngine): void {
-  const isOfLaterCommit = ({ kind, format }: OwnImage) =>
-    kind === 'data' && format === 2 && formatOf(state) < 2;
-  if (catalog.own(environment.keyring).some(isOfLaterCommit)) {
-    throw new FfsError(
-      'damaged',
-      `The store has data from after an upgrade, but not the commits of its folder ${INDEX_FOLDER}, so nothing is ` +
-        'collected. Bring that folder back. If it is lost for good, upgrade again.',
-    );
-  }
+function requireNewest({ view, state, environment }: JobEngine): void {
+  requireIndex(environment, state, 'nothing is collected');
   if (view.behind === 'incomplete') {
     throw new FfsError(
       'unreachable',

@@ -1,6 +1,7 @@
-import { featuresOf, formatOf } from '../commits/format.ts';
+import { featuresOf, formatOf, formatOfKeys } from '../commits/format.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FfsError, hasCode } from '../errors.ts';
+import { INDEX_FOLDER } from '../images/names.ts';
 import { fenceOff, fencesOf } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
@@ -10,7 +11,7 @@ const UNCHANGED = 'the volume is not upgraded';
 
 export const HALF_UPGRADED =
   'An upgrade to format 2 has not finished here. If this store is a copy, it may lack every change since the ' +
-  'upgrade: copy it again, with this version of FFS.';
+  `upgrade: copy it again, with its folder ${INDEX_FOLDER} and this version of FFS.`;
 
 export function isHalfUpgraded({ state, environment }: Engine): boolean {
   return formatOf(state) === 1 && fencesOf(environment).length > 0;
@@ -28,14 +29,17 @@ async function requireSteadyVolume(engine: Engine): Promise<void> {
     throw new FfsError('damaged', `The newest state cannot be read, so ${UNCHANGED}.`, { next: 'check' });
 }
 
+async function removeFences({ catalog, environment }: Engine): Promise<void> {
+  for (const { image } of fencesOf(environment)) await catalog.delete(image);
+}
+
 /** Keeps format 1 programs out. A rekey by one that got in first must be able to finish. */
 async function shutOutFormat1(engine: Engine): Promise<void> {
   const { catalog, environment } = engine;
   await fenceOff(environment);
   await catalog.untilListed();
   await requireSteadyVolume(engine).catch(async (error) => {
-    if (error.next === 'finish-rekey' && formatOf(engine.state) === 1)
-      for (const { image } of fencesOf(environment)) await catalog.delete(image);
+    if (error.next === 'finish-rekey' && formatOf(engine.state) === 1) await removeFences(engine);
     throw error;
   });
 }
@@ -54,14 +58,20 @@ async function copyKeysToIndex({ catalog, environment, state }: Engine): Promise
 }
 
 async function makeFormat2(engine: Engine): Promise<void> {
-  await shutOutFormat1(engine);
-  await copyKeysToIndex(engine);
+  try {
+    await shutOutFormat1(engine);
+    await copyKeysToIndex(engine);
+  } catch (error) {
+    // A fence with nothing in the index stops collection, which is how room is made.
+    if (hasCode(error, 'full') && formatOfKeys(engine.environment) === 1) await removeFences(engine);
+    throw error;
+  }
   await engine.change('upgrade', async (draft) =>
     draft.amend({ readFeatures: featuresOf(2), upgradedAt: engine.catalog.now() }),
   );
 }
 
-/** An upload that fails may have arrived, and no step is taken back. */
+/** An upload that fails may have arrived, and the steps before it stay. */
 function mayBeDone(error: unknown): never {
   if (!hasCode(error, 'unreachable', 'restricted', 'full')) throw error;
   const message = `${error.message} The upgrade may be done in part or whole: upgrade again to finish it.`;

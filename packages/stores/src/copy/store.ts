@@ -1,6 +1,7 @@
 import {
   FfsError,
   INDEX_FOLDER,
+  isLabel,
   type LongTask,
   type Store,
   type StoredImage,
@@ -18,6 +19,8 @@ export interface CopyOptions extends LongTask {
   only?: StoredImage[];
   dryRun?: boolean;
 }
+
+type PruningOptions = CopyOptions & { prune?: boolean };
 
 export interface CopyReport {
   copied: number;
@@ -88,9 +91,15 @@ export async function planFirstCopy(from: Store, options: LongTask): Promise<Cop
 }
 
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
-export async function updateStore(from: Store, to: Store, options: CopyOptions, refusesOlderTable = false) {
+export async function updateStore(
+  from: Store,
+  to: Store,
+  options: PruningOptions,
+  refusesOlderTable = false,
+) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
   let { wanted, absentMembers } = await sourceImages(from, options);
+  if (options.prune) requireIndexFolder(from, [...labelsOf(wanted)], present);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
@@ -110,14 +119,18 @@ export async function updateStore(from: Store, to: Store, options: CopyOptions, 
   return { wanted, present, report: { ...report, absentMembers } };
 }
 
-/** A source that has data but no index images was copied without its subfolder, and must not strip a good copy. */
+/**
+ * A source with no index images may have lost its subfolder, and must not strip a good copy. After an upgrade and
+ * small changes it then looks just like a copy from before the upgrade.
+ */
 function requireIndexFolder(from: Store, labels: string[], outdated: StoredImage[]): void {
-  const bare = new Set(labels.filter(isFormat2Label).map(saltOf));
+  const bare = new Set(labels.filter(isLabel).map(saltOf));
   for (const label of labels.filter(isIndexLabel)) bare.delete(saltOf(label));
   if (!outdated.some(({ label }) => isIndexLabel(label) && bare.has(saltOf(label)))) return;
   throw new FfsError(
     'damaged',
-    `${from.address} lacks the images of its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to restore them.`,
+    `${from.address} lacks the images of its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to ` +
+      'restore them. To go back to before an upgrade, copy into an empty store.',
   );
 }
 
@@ -131,11 +144,7 @@ function predatesUpgrade(wanted: StoredImage[], present: StoredImage[]): boolean
 }
 
 /** Copies or updates a store without the password. With `prune`, FFS's images that the source lacks go. */
-export async function copyStore(
-  from: Store,
-  to: Store,
-  options: CopyOptions & { prune?: boolean } = {},
-): Promise<CopyReport> {
+export async function copyStore(from: Store, to: Store, options: PruningOptions = {}): Promise<CopyReport> {
   if (from.address === to.address)
     throw new FfsError('usage', `${from.address} cannot be copied onto itself.`);
   if (!to.traits.writable)
