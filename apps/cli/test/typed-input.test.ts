@@ -122,6 +122,7 @@ describe('a list of paths', () => {
   test.each([
     'a.txt\nb ä',
     '\ufeffa.txt\r\n \r\nb ä\r\n',
+    'a.txt\rb ä\r',
     'a.txt\0b ä\0',
     Buffer.from('\ufeffa.txt\r\nb ä\r\n', 'utf16le'),
   ])('is read from %j', async (content) => {

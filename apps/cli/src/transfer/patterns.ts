@@ -25,7 +25,7 @@ export async function readPaths(file: string): Promise<string[]> {
   const bytes = await buffer(inputOf(file)).catch((error) => Promise.reject(refuse(systemReason(error))));
   // Names need not be UTF-8.
   const text = decodeText(bytes) ?? nameFromBytes(bytes);
-  if (!text.includes('\0')) return text.split(/\r?\n/).filter((line) => line.trim() !== '');
+  if (!text.includes('\0')) return text.split(/\r\n?|\n/).filter((line) => line.trim() !== '');
   // Wide text would fall apart into letters, of which a dot stands for the whole source.
   if (/\0\n(\0|$)/.test(text)) throw refuse('it is not UTF-8 text. Save it as UTF-8');
   return text.split('\0').filter((path) => path !== '');

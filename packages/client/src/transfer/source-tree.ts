@@ -109,8 +109,9 @@ export async function readSourceFolder(
   }
   for (const name of absent) {
     const what = source.listed?.has(`${relative}${name}/`) ? 'folder' : 'file or folder';
+    const hint = name === name.trim() ? '' : '. Spaces around a path count as part of it';
     folder.missing.push(
-      refusal('ENOENT', joinPath(local, name), `in the list, but there is no such ${what}`),
+      refusal('ENOENT', joinPath(local, name), `in the list, but there is no such ${what}${hint}`),
     );
   }
   folder.folders.sort();
