@@ -166,7 +166,7 @@ test('the launcher works through a link, from another folder, and adds nothing t
 });
 
 test('bash completes commands, subcommands, options and their values', async () => {
-  const lines = ['wi', 'name r', '--json put --exclude-', 'init --format c'];
+  const lines = ['wi', 'name r', '--json put --exclude-f', 'init --format c'];
   const script = `eval "$("$@")"; for line in ${lines.map((line) => `'${line}'`).join(' ')}; do
     COMP_WORDS=(ffs $line); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _ffs; echo "\${COMPREPLY[*]}"; done`;
   const { stdout } = await newSandbox()
