@@ -133,6 +133,9 @@ test('rekey that is killed while it copies, and again while it deletes, ends wit
   const { stdout, stderr } = await ffs.ok(['rekey', store], { env: OLD_TO_NEW });
   expect(stderr).toContain('Finishing an interrupted rekey');
   expect(sim.stats().bytesUp).toBeLessThan(MIB);
+  expect(stderr).toContain('Run "ffs gc" after');
+  expect([left(), await opens(vault, vault.key)]).toEqual([old.length - 2, false]);
+  await ffs.ok(['gc', store, '--grace', '0'], { env: { FFS_PASSWORD: SECOND_PASSWORD } });
   expect(left()).toBe(0);
   expect(await filesIn(vault, /Recovery key:\s+(\S+)/.exec(stdout)?.[1] ?? '')).toEqual(asRead(tree));
 });

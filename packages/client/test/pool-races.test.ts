@@ -71,6 +71,18 @@ describe('a rekey and a change of the pool at the same moment', () => {
     expect(refusals).toContain('EBUSY');
   });
 
+  test('an addition is refused while the member that holds the record of a rekey is away', async () => {
+    const { hosts, first, open, add } = await volumeIn(POOL, { data: 1, parity: 1 });
+    const [near, far] = [hosts.at('/a'), hosts.at('/b')];
+    const before = new Map(near.files);
+    await expect(first.volume.keys?.rekey('new', { onRecoveryKey: away })).rejects.toThrow('Away');
+    await hide(near, first.volume, 'commit');
+    for (const [name, file] of before) near.files.set(name, file);
+    vi.spyOn(far, 'list').mockImplementation(away);
+    await expect(add(await open(POOL), '/c')).rejects.toThrow('are from a rekey');
+    expect(hosts.at('/c').files.size).toBe(0);
+  });
+
   test('a rekey waits for a removal that was interrupted, and not for one that was refused', async () => {
     const { hosts, open, remove } = await volumeIn(POOL);
     const rekey = async () => (await open('/a', joining)).volume.keys?.rekey(secret.password);

@@ -5,6 +5,7 @@ export type NextStep =
   | 'add-member'
   | 'check'
   | 'check-data'
+  | 'collect'
   | 'create-store'
   | 'finish-rekey'
   | 'force-password'

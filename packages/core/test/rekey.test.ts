@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { HOUR } from '../src/time.ts';
+import type { ListOptions, Progress } from '../src/index.ts';
+import { HOUR, MINUTE } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
-import { MemoryLocalState } from './support/index.ts';
+import { MemoryLocalState, testPlatform } from './support/index.ts';
 import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { type Native, namesIn, PASSWORD, text, treeOf, volumeIn } from './support/volumes.ts';
@@ -164,6 +165,30 @@ describe('rekey', () => {
     }
   });
 
+  it('finishes its deletion although a commit has since reached the old volume', async () => {
+    const { store, volume, open } = await filledVolume();
+    await volume.mkdir('/folder/within', { parents: true });
+    await volume.commit();
+    const [other, expected] = [await open(), await treeOf(volume)];
+    await other.mkdir('/never acknowledged');
+    const put = store.put.bind(store);
+    store.put = async (...upload) => {
+      store.put = put;
+      // The rekey dies with the old images gone, and the other device before it can take its commit back.
+      const onProgress = ({ step, done, total }: Progress) => {
+        if (step === 'Deleting old images' && done === total) store.writesLeft = 0;
+      };
+      expect(await store.lasts({}, () => volume.keys.rekey('one', { onProgress }))).toBe(false);
+      store.deletesLeft = 0;
+      return put(...upload);
+    };
+    await expect(other.commit()).rejects.toMatchObject({ code: 'no-volume' });
+    store.deletesLeft = Infinity;
+    await (await open({ password: 'one' })).keys.rekey('one');
+    const renewed = await open({ password: 'one' });
+    expect([await treeOf(renewed), await strangersOf(renewed)]).toEqual([expected, []]);
+  });
+
   it('leaves a backup that holds both volumes opening as the new one, in whatever order it was copied', async () => {
     const { store, open, volume } = await filledVolume();
     const old = [...store.files.values()];
@@ -171,5 +196,91 @@ describe('rekey', () => {
     const { recoveryKey } = await volume.keys.rekey(PASSWORD);
     for (const file of old) store.files.set(file.locator, { ...file, time: store.now() + HOUR });
     expect((await open()).keys.recoveryKey()).toBe(recoveryKey);
+  });
+});
+
+describe('a rekey on a host that lists uploads out of order', () => {
+  const LAG_MS = 10 * MINUTE;
+
+  class LaggingStore extends DyingStore {
+    /** When each of the late images is first listed. */
+    readonly late = new Map<string, number>();
+
+    override async *list(options?: ListOptions) {
+      for await (const page of super.list(options))
+        yield { ...page, images: page.images.filter(({ name }) => (this.late.get(name) ?? 0) <= page.time) };
+    }
+  }
+
+  /** Another device has just stored a file, and moved one, in a commit that is not listed yet. */
+  async function withLateCommit() {
+    const store = new LaggingStore({ imageBytes: 4096, listingLagMs: LAG_MS });
+    const platform = {
+      ...testPlatform,
+      now: () => store.now(),
+      async sleep(ms: number) {
+        store.skewMs += ms;
+      },
+    };
+    const test = await volumeIn(store, undefined, undefined, platform);
+    await test.volume.writeFile('/first', random.bytes(3000));
+    const { token } = await test.volume.shares.create('/');
+    const other = await test.open();
+    const before = new Set(store.files.keys());
+    await other.writeFile('/late', random.bytes(9000));
+    await other.rename('/first', '/moved');
+    await other.history.createSnapshot('late');
+    const expected = await treeOf(other);
+    for (const { name } of filesOfKind(test, 'commit'))
+      if (!before.has(name)) store.late.set(name, store.now() + LAG_MS);
+    const renewed = (password = 'one') => test.open({ password, platform });
+    return { ...test, token, expected, renewed };
+  }
+
+  it('ends the old secrets at once, and leaves the images to a collection after the lag', async () => {
+    const { store, volume, open, openShare, token, expected, renewed, warnings } = await withLateCommit();
+    const { oldVolumeKeptUntil = 0 } = await volume.keys.rekey('one');
+    expect(Math.round((oldVolumeKeptUntil - store.now()) / MINUTE)).toBe(10);
+    for (const opening of [open, () => open({ password: volume.keys.recoveryKey() }), () => openShare(token)])
+      await expect(opening()).rejects.toMatchObject({ code: 'no-volume' });
+    const early = await renewed();
+    await early.upkeep.collect();
+    expect([await namesIn(early), (await early.status()).next]).toEqual([['first'], 'collect']);
+
+    store.skewMs += LAG_MS;
+    await (await renewed()).upkeep.collect();
+    expect(warnings).toContainEqual(expect.stringContaining('before the last rekey is still in the store'));
+    const after = await renewed();
+    expect([await treeOf(after), await treeOf(await after.history.at('late'))]).toEqual([expected, expected]);
+    expect([await strangersOf(after), (await after.status()).next]).toEqual([[], undefined]);
+  });
+
+  it('is followed by another only once the lag has passed', async () => {
+    const { volume, expected, renewed } = await withLateCommit();
+    const first = await volume.keys.rekey('one');
+    const second = await (await renewed()).keys.rekey('one');
+    expect(second.recoveryKey).not.toBe(first.recoveryKey);
+    expect(await treeOf(await renewed())).toEqual(expected);
+  });
+
+  it('deletes the old volume itself if the copy has outlasted the lag', async () => {
+    const { store, volume, expected, renewed } = await withLateCommit();
+    const onRecoveryKey = () => (store.skewMs += LAG_MS);
+    expect((await volume.keys.rekey('one', { onRecoveryKey })).oldVolumeKeptUntil).toBeUndefined();
+    const after = await renewed();
+    expect([await treeOf(after), await strangersOf(after)]).toEqual([expected, []]);
+  });
+
+  it('loses nothing if the later collection is killed at any write', async () => {
+    for (let writesLeft = 0, isDone = false; !isDone; writesLeft++) {
+      const { store, volume, expected, renewed } = await withLateCommit();
+      await volume.keys.rekey('one');
+      store.skewMs += LAG_MS;
+      isDone = await store.lasts({ writesLeft }, async () => (await renewed()).upkeep.collect());
+      await (await renewed()).upkeep.collect();
+      const after = await renewed();
+      expect([await treeOf(after), (await after.status()).next]).toEqual([expected, undefined]);
+      expect((await after.check()).ok).toBe(true);
+    }
   });
 });

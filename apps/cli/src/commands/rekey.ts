@@ -62,21 +62,23 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
     const { freeBytes } = await store.space();
     if (options.dryRun) return out.report(planToJson(plan, freeBytes), describe(plan, freeBytes));
     requireWritable(volume);
-    await requireNothingPending(session);
     const onlyDeletes =
       isCopy ||
       (plan.unfinished === 'deleting' &&
         !namesNewPassword(options) &&
         plan.passwords.some(({ current }) => current));
     if (onlyDeletes) out.note('Finishing an interrupted rekey, by deleting the old volume.');
-    else await announce(session, plan, freeBytes, options);
+    else {
+      await requireNothingPending(session);
+      await announce(session, plan, freeBytes, options);
+    }
     const { password, generated } = onlyDeletes
       ? { password: secret.password ?? '', generated: undefined }
       : await passwordFor(session, plan, options);
 
     out.progress('Copying');
     const onRecoveryKey = (key: string) => out.secret([...recoveryKeyLines(key), '']);
-    const { recoveryKey } = await keys
+    const { recoveryKey, oldVolumeKeptUntil: keptUntil } = await keys
       .rekey(password, { ...out.task(interruptSignal()), onRecoveryKey })
       .catch((error) => {
         if (hasCode(error, 'cancelled', 'unreachable', 'restricted', 'full')) {
@@ -84,8 +86,15 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
         }
         throw error;
       });
-    out.summary({ recoveryKey, password: generated }, [
-      'The volume has fresh keys, and the old one is deleted. The old recovery key opens nothing in this store.',
+    if (keptUntil) {
+      out.warn(
+        `The old images stay for now, since the host may yet list a change that another device has just stored. Run "ffs gc" after ${formatTime(keptUntil)}: it takes any such change over and deletes them. Until then the old recovery key can decrypt them. If no other device has written lately, "ffs gc --grace 0" does it now.`,
+      );
+    }
+    out.summary({ recoveryKey, password: generated, oldVolumeKeptUntil: keptUntil && new Date(keptUntil) }, [
+      keptUntil
+        ? 'The volume has fresh keys. The old passwords and shares have ended.'
+        : 'The volume has fresh keys, and the old one is deleted. The old recovery key opens nothing in this store.',
       'Copies and published sites keep the old keys until you replace them.',
     ]);
   } finally {

@@ -7,6 +7,7 @@ const ADVICE: Record<NextStep, string> = {
   'add-member': '"ffs pool add" makes it one.',
   check: 'Run "ffs check" to see what is affected.',
   'check-data': 'Run "ffs check --read-data" to verify every byte.',
+  collect: '"ffs gc" takes any such change over, and deletes the rest.',
   'create-store': '"ffs init" makes a new store.',
   'finish-rekey': 'Run "ffs rekey" again with the new password.',
   'force-password': 'To use it all the same, add --force.',

@@ -26,6 +26,7 @@ const OFFERS: Record<NextStep, Offer> = {
   'add-member': { text: 'To make it a member, run “ffs pool add”.' },
   check: { view: 'health', button: 'Check the volume' },
   'check-data': { view: 'health', button: 'Verify every byte' },
+  collect: { text: '“ffs gc” takes any such change over, and deletes the rest.' },
   'finish-rekey': { text: 'To finish it, run “ffs rekey” again with the new password.' },
   'free-space': { view: 'health', button: 'See what takes the space' },
   'grow-pool': { view: 'health', button: 'See what takes the space' },

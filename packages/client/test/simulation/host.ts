@@ -61,9 +61,7 @@ export class Host {
     const locator = this.hasNames ? pathOfLabel(label) : this.#conditions.random.below(2 ** 40).toString(16);
     const image = { label, locator, name: locator, time, size: bytes.length };
     this.photos.delete(locator);
-    // A rekey or a member's removal does not wait out the longest lag: it relies on uploads being listed in their order.
-    const keepsOrder = this.#conditions.has('rekey') || this.#conditions.has('pool');
-    const earliest = keepsOrder ? this.#lastListedFrom : 0;
+    const earliest = this.#conditions.listsInOrder ? this.#lastListedFrom : 0;
     const listedFrom = Math.max(this.#conditions.now + lag, earliest);
     this.#lastListedFrom = Math.max(this.#lastListedFrom, listedFrom);
     this.photos.set(locator, { image, bytes: new Uint8Array(bytes), listedFrom });

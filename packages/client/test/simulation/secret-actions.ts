@@ -88,7 +88,7 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   plan.keys.add(keys.recoveryKey());
   for (const id of ledger.shares.keys()) ledger.endingShares.add(id);
   machine.log(`  to ${plan.password}`);
-  const { recoveryKey } = await world.keepOwnerBusy(() => keys.rekey(plan.password));
+  const { recoveryKey, oldVolumeKeptUntil } = await world.keepOwnerBusy(() => keys.rekey(plan.password));
   machine.log('  has rekeyed');
   machine.crash();
   plan.keys.delete(recoveryKey);
@@ -100,6 +100,7 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
     if (ledger.endingShares.has(id) && itsKey !== recoveryKey)
       ledger.revoke(`The share ${id} from before a rekey`, { shareToken: token }, true);
   Object.assign(owner, { recoveryKey, passwords: new Set([plan.password]), rekey: undefined });
+  owner.isOldVolumeKept = oldVolumeKeptUntil !== undefined;
   world.count('rekey finished');
 }
 

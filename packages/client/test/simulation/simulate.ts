@@ -11,6 +11,7 @@ async function loadModules(): Promise<void> {
   const [store, options] = [new MemoryStore(), { platform: testPlatform }];
   await (await createVolume(store, 'password', options)).shares?.create('/');
   await Promise.all([
+    import('../../../core/src/rekey/old-volume.ts'),
     import('../../../core/src/rekey/rekey.ts'),
     import('../../../core/src/upkeep/jobs.ts'),
     import('../../../core/src/volume/kept-listing.ts'),

@@ -236,6 +236,7 @@ export class Story {
     });
     if (owner.poolChange) await this.#insist(helper, (process) => changePool(helper, process));
     await this.#finishRekey(helper);
+    if (owner.isOldVolumeKept) await this.#deleteOldVolume(helper);
     for (const machine of this.#awake) {
       if (machine.hasLeftJournals || machine.line.isDead) machine.crash();
       if (!machine.process && !machine.hasLeftJournals) continue;
@@ -259,6 +260,21 @@ export class Story {
     machine.isLone = false;
     const process = await machine.start(password).catch(() => machine.start(world.owner.recoveryKey));
     await rekey(machine, process);
+  }
+
+  async #deleteOldVolume(machine: Machine): Promise<void> {
+    const world = this.#world;
+    world.scheduler.pass(LAG_MS);
+    machine.crash();
+    machine.isLone = false;
+    const process = await machine.start(world.owner.recoveryKey);
+    if ((await process.volume.status()).next === 'collect') {
+      await collect(machine, process);
+      const isKept = (await process.volume.status()).next === 'collect';
+      assert(!isKept || world.ledger.endangered.size > 0, 'A collection has left the old volume of a rekey.');
+      world.count('old volume deleted later');
+    }
+    world.owner.isOldVolumeKept = false;
   }
 
   async #collect(machine: Machine): Promise<void> {

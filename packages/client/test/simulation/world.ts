@@ -17,6 +17,8 @@ export interface Owner {
   /** Stores that are certainly members of its pool, or its one store. */
   members: string[];
   rekey?: { password: string; keys: Set<string> };
+  /** A rekey has said that a collection must delete the old volume. */
+  isOldVolumeKept?: boolean;
   poolChange?: { kind: 'add' | 'remove'; member: string };
   /** Until when a rekey or a pool change runs, and then is not yet listed. The owner starts no other meanwhile. */
   busyUntil: number;
@@ -48,6 +50,11 @@ export class World extends Conditions {
 
   get isOwnerBusy(): boolean {
     return this.now < this.owner.busyUntil;
+  }
+
+  /** A removal does not wait out the longest lag. It leaves a commit that is listed later for a second run. */
+  override get listsInOrder(): boolean {
+    return this.owner.poolChange?.kind === 'remove';
   }
 
   async keepOwnerBusy<T>(job: () => Promise<T>): Promise<T> {

@@ -341,12 +341,13 @@ export interface Keys {
   planRekey(): Promise<RekeyPlan>;
   /**
    * Copies the volume under fresh keys that only `password` opens, then deletes the old one. Run it again
-   * with the same password to resume. This volume is closed afterwards.
+   * with the same password to resume. This volume is closed afterwards. Where listings lag, the old images may have
+   * to stay until `oldVolumeKeptUntil`; the first `Upkeep.collect` after that deletes them.
    */
   rekey(
     password: string,
     task?: LongTask & { onRecoveryKey?: (key: string) => void },
-  ): Promise<{ recoveryKey: string }>;
+  ): Promise<{ recoveryKey: string; oldVolumeKeptUntil?: number }>;
   /**
    * Ends an unfinished rekey and deletes what it has copied. False if there is none. Throws `EBUSY` once the
    * new password opens the copy.

@@ -15,7 +15,7 @@ import type { Publisher } from './publisher.ts';
 import type { Replica } from './replica.ts';
 import { Seen } from './seen.ts';
 import { sparesIn } from './spares.ts';
-import { type State, stateCodec } from './state.ts';
+import { keptUntilOf, type State, stateCodec } from './state.ts';
 
 interface JournalRecord {
   /** The last change in `state`. */
@@ -120,8 +120,10 @@ export class JournalKeeper {
     const losses = await this.#publisher.inTurn(async () => {
       if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
       // It would claim commits to the old volume that the rekey has yet to copy.
-      if (isFormer && replica.state.settings.predecessor && !(await hasBaseOf(replica, record.state)))
+      if (isFormer && replica.state.settings.predecessor && !(await hasBaseOf(replica, record.state))) {
+        if (keptUntilOf(replica.state.settings)) throw notListedYet();
         throw new FfsError('EBUSY', 'A journal waits for an unfinished rekey.', { next: 'finish-rekey' });
+      }
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
       await this.#adopt(record, journal, new Set(present), isStranded);
       if (!isStranded) return this.#merge(record);

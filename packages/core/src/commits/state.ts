@@ -3,6 +3,7 @@ import type { Root } from '../blocks/btree.ts';
 import { runCodec, type StoredIndex } from '../blocks/dedup-index.ts';
 import { pagedRunCodec } from '../blocks/paged-run.ts';
 import { type Ref, refCodec } from '../blocks/ref.ts';
+import { equalBytes } from '../bytes.ts';
 import { clockCodec, type Dot, dotCodec } from '../dot.ts';
 import {
   atMost,
@@ -43,12 +44,23 @@ export interface StoredSettings extends Settings, Extensible {
   rekeyNonce?: Uint8Array;
   /** The master key of the volume that this one replaces, until that is deleted. */
   predecessor?: Uint8Array;
+  retirement?: Retirement;
   /** The copies that a rekey has begun, the latest last. */
   rekeyAttempts?: LabelKeys[];
   /** The volumes that rekeys have replaced by this one. Devices may still hold journals of them. */
   formerVolumes?: FormerVolume[];
   /** The nonce of a rekey that was undone, so that no merge brings it back. */
   undoneNonce?: Uint8Array;
+}
+
+/** How far the deletion of a `predecessor` has come. */
+export interface Retirement extends Extensible {
+  /** Whose it is, since the first release passes the record on without knowing it. */
+  master: Uint8Array;
+  /** The rekey is finished, and has left the old volume in the store until at least this time. */
+  keptUntil?: number;
+  /** Every commit that counts has been copied, and the old volume may be half gone. */
+  isDeleting?: boolean;
 }
 
 export interface FormerVolume {
@@ -113,6 +125,15 @@ const settingsCodec = record<StoredSettings>({
   ],
   undoneNonce: [9, bytes, 'optional'],
   furtherRetention: [10, tuple({ last: uint, weeks: uint, years: uint }), 'optional'],
+  retirement: [
+    11,
+    record<Retirement>({
+      master: [1, fixed(KEY_BYTES)],
+      keptUntil: [2, float, 'optional'],
+      isDeleting: [3, flag, 'optional'],
+    }),
+    'optional',
+  ],
 });
 
 export const pinCodec = record<Pin>({
@@ -142,6 +163,12 @@ export const stateCodec = record<State>({
   pagedIndex: [17, list(pagedRunCodec), 'optional'],
   upgradedAt: [15, float, 'optional'],
 });
+
+export function retirementOf({ predecessor, retirement }: StoredSettings): Retirement | undefined {
+  return predecessor && retirement && equalBytes(predecessor, retirement.master) ? retirement : undefined;
+}
+
+export const keptUntilOf = (settings: StoredSettings) => retirementOf(settings)?.keptUntil;
 
 export function retentionOf({ retention, furtherRetention }: StoredSettings): Retention {
   const further = Object.entries(furtherRetention ?? {}).filter(([, count]) => count > 0);

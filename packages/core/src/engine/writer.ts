@@ -11,7 +11,7 @@ import { type MarkedState, markRetired } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
-import { changedSettings, type State } from '../commits/state.ts';
+import { changedSettings, retirementOf, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
 import { refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
@@ -67,9 +67,10 @@ export class Writer implements JobEngine {
     await replica.moveTo(view);
     if (!options.salvage && !options.acceptRollback) await publisher.watch.requireHeads(mark?.heads ?? []);
     await publisher.saveMark();
-    const { predecessor, formerVolumes = [] } = replica.state.settings;
-    // Until a rekey has deleted the old volume, that may still be used.
-    for (const { id } of predecessor ? formerVolumes.slice(0, -1) : formerVolumes)
+    const { settings } = replica.state;
+    const { predecessor, formerVolumes = [] } = settings;
+    // Until a rekey has deleted the old volume's slots, that may still be used.
+    for (const { id } of predecessor && !retirementOf(settings) ? formerVolumes.slice(0, -1) : formerVolumes)
       await markRetired(environment.local, id).catch(ignore);
     if (catalog.store.traits.local) await replica.reader.fetcher.lookFor(view.state.map);
     const concern = options.salvage

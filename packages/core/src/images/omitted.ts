@@ -13,7 +13,11 @@ export class OmittedImages {
   places: NonNullable<ListPage['unlisted']> = [];
   readonly #store: Store;
   readonly #now: () => number;
-  readonly #found = new LRUCache<string, { image: StoredImage; at: number }>({ max: MOST_REMEMBERED });
+  /** With `max`, all its room would be allocated at once, and wiped after each listing. */
+  readonly #found = new LRUCache<string, { image: StoredImage; at: number }>({
+    maxSize: MOST_REMEMBERED,
+    sizeCalculation: () => 1,
+  });
   /** Remembered for a while, so that each write does not wait for a store that is away. */
   #outage: { error: unknown; at: number } | undefined;
 

@@ -17,6 +17,13 @@ export async function catchUp(engine: Engine): Promise<void> {
   await engine.refresh();
 }
 
+/** The record may be on a member that is away. But a rekey also gives every member an image of its new volume. */
+function requireNoHiddenRekey({ catalog, environment }: StateReader): void {
+  const { keyring } = environment;
+  if (catalog.all().some(({ label }) => label?.salt === keyring.salt && !keyring.owns(label)))
+    catalog.requireWhole('FFS cannot tell whether the images of another volume in it are from a rekey');
+}
+
 function requireNoRekey({ state }: StateReader): void {
   if (!state.settings.rekeyNonce && !state.settings.predecessor) return;
   throw new FfsError('EBUSY', 'A rekey of this volume is unfinished, so its pool stays as it is.', {
@@ -42,6 +49,7 @@ export async function beginPoolChange(engine: Engine): Promise<boolean> {
   try {
     await catchUp(engine);
     requireNoRekey(engine);
+    requireNoHiddenRekey(engine);
   } catch (error) {
     if (isNew) await endPoolChange(engine).catch(ignore);
     throw error;

@@ -13,8 +13,6 @@ const isOf = (attempt: LabelKeys, keyring: Keyring) => equalBytes(attempt.owner,
 const imagesOf = (catalog: Catalog, { owner }: LabelKeys) =>
   catalog.all().filter(({ label }) => label && isOwnedBy(label, owner));
 
-export const hasImages = (catalog: Catalog, attempt: LabelKeys) => imagesOf(catalog, attempt).length > 0;
-
 /** Whether the copy was finished, so that a password opens it. */
 export function hasPassword(catalog: Catalog, attempt: LabelKeys): boolean {
   return imagesOf(catalog, attempt).some(({ label }) => label && !isForGuest(label, attempt.nobody));

@@ -85,7 +85,8 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       { id: keyring.volumeId, journalKey: keyring.key('journal') },
     ];
     const succession = { rekeyNonce: undefined, predecessor: keyring.master, formerVolumes };
-    draft.amend({ settings: { ...settings, ...succession, dot: draft.dot } });
+    const { retirement } = state.settings;
+    draft.amend({ settings: { ...settings, ...succession, retirement, dot: draft.dot } });
   });
   await target.commit({ message: 'rekey' });
 }

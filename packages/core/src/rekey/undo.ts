@@ -1,3 +1,4 @@
+import { keptUntilOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
 import { FfsError } from '../errors.ts';
@@ -15,6 +16,7 @@ export async function undoRekey(engine: Engine): Promise<boolean> {
   const { catalog } = engine;
   await engine.refresh();
   const { predecessor, rekeyNonce, rekeyAttempts = [] } = engine.state.settings;
+  if (keptUntilOf(engine.state.settings)) return false;
   const isFinished = () => rekeyAttempts.some((attempt) => hasPassword(catalog, attempt));
   if (predecessor || isFinished()) throw tooLate();
   if (!rekeyNonce && rekeyAttempts.length === 0) return false;

@@ -1,4 +1,4 @@
-import type { CollectReport, RepairReport, Settings, SpaceReport, Upkeep } from '../api/volume.ts';
+import type { CollectReport, LongTask, RepairReport, Settings, SpaceReport, Upkeep } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { changedSettings, retentionOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -16,12 +16,17 @@ const UNASKED_INTERVAL_MS = 6 * HOUR;
 
 export const upkeepJobs = () => import('./jobs.ts').catch(partNotLoaded);
 
+/** Deletes the old volume that a rekey has kept, if there is one. `once due` waits for its time. */
+export type DeleteOldVolume = (when: 'now' | 'if due' | 'once due', task?: LongTask) => Promise<void>;
+
 export class NativeUpkeep implements Upkeep {
   readonly #engine: Engine;
+  readonly #deleteOldVolume: DeleteOldVolume;
   #consideredAt = -Infinity;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, deleteOldVolume: DeleteOldVolume) {
     this.#engine = engine;
+    this.#deleteOldVolume = deleteOldVolume;
   }
 
   settings(): Settings {
@@ -59,6 +64,10 @@ export class NativeUpkeep implements Upkeep {
     const { collect, presentBlocks } = await upkeepJobs();
     if (options.dryRun) return catalog.withAllListed(() => collect(engine, options));
     engine.requireWritable();
+    await this.#deleteOldVolume(options.graceMs === 0 ? 'now' : 'if due', options).catch((error) => {
+      if (!hasCode(error, 'damaged', 'full')) throw error;
+      engine.environment.warn(`The volume from before the last rekey stays. ${error.message}`, error.next);
+    });
     // The job works on what is stored, so this process's changes go first. A full store may only take them after.
     const spared = await engine.commit({ version: 'minute' }).then(ignore, (error) => {
       // With no grace period the uploads of those changes go too.
@@ -91,7 +100,8 @@ export class NativeUpkeep implements Upkeep {
     return report;
   }
 
-  upgrade(): Promise<boolean> {
+  async upgrade(): Promise<boolean> {
+    if (this.#engine.context.format() === 1) await this.#deleteOldVolume('once due');
     return upgrade(this.#engine);
   }
 
@@ -103,6 +113,7 @@ export class NativeUpkeep implements Upkeep {
 
   async beginPoolChange(): Promise<boolean> {
     this.#engine.requireWritable();
+    await this.#deleteOldVolume('once due');
     return beginPoolChange(this.#engine);
   }
 

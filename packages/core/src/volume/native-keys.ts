@@ -1,10 +1,12 @@
 import type { Keys, RekeyPlan } from '../api/volume.ts';
+import { keptUntilOf } from '../commits/state.ts';
 import { formatRecoveryKey, requireUsablePassword } from '../crypto/passwords.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
 import { partNotLoaded } from '../errors.ts';
 import { destroy } from '../keys/destroy.ts';
 import { Passwords } from '../keys/keys.ts';
 import { infoOf, sharesIn } from '../shares/records.ts';
+import { oldVolumeDeleter } from './replaced.ts';
 
 /** A volume's passwords, and what replaces or deletes the volume as a whole. */
 export class NativeKeys extends Passwords implements Keys {
@@ -12,19 +14,19 @@ export class NativeKeys extends Passwords implements Keys {
     const { engine } = this;
     const { predecessor, rekeyNonce } = engine.state.settings;
     return {
-      unfinished: predecessor ? 'deleting' : rekeyNonce && 'copying',
+      unfinished: predecessor && !keptUntilOf(engine.state.settings) ? 'deleting' : rekeyNonce && 'copying',
       bytesNeeded: await engine.catalog.withAllListed(() => storedBytesOf(engine)),
       passwords: await this.passwords(),
       shares: (await sharesIn(engine.roots)).active.map(infoOf),
     };
   }
 
-  async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): Promise<{ recoveryKey: string }> {
+  async rekey(password: string, task: Parameters<Keys['rekey']>[1] = {}): ReturnType<Keys['rekey']> {
     requireUsablePassword(password);
     const { rekey } = await import('../rekey/rekey.ts').catch(partNotLoaded);
-    const master = await this.#change(() => rekey(this.engine, password, task));
+    const { master, oldVolumeKeptUntil } = await this.#change(() => rekey(this.engine, password, task));
     await this.engine.close();
-    return { recoveryKey: formatRecoveryKey(master) };
+    return { recoveryKey: formatRecoveryKey(master), ...(oldVolumeKeptUntil && { oldVolumeKeptUntil }) };
   }
 
   async undoRekey(): Promise<boolean> {
@@ -34,6 +36,7 @@ export class NativeKeys extends Passwords implements Keys {
 
   destroy(): Promise<void> {
     return this.#change(async () => {
+      await oldVolumeDeleter(this.engine)('now');
       await this.engine.close();
       await destroy(this.engine.environment);
     });

@@ -14,6 +14,7 @@ import type {
   Upkeep,
   Volume,
 } from '../api/volume.ts';
+import { ignore } from '../async.ts';
 import { formatOf } from '../commits/format.ts';
 import { JournalKeeper } from '../commits/journal-keeper.ts';
 import type { Writer } from '../engine/writer.ts';
@@ -24,6 +25,7 @@ import { NativeUpkeep, upkeepJobs } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
 import { LostWrites } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
+import { oldVolumeDeleter } from './replaced.ts';
 import { imagesOf, statusOf } from './status.ts';
 import { withdraw } from './withdraw.ts';
 
@@ -48,7 +50,7 @@ export class NativeVolume extends FileEditor implements Volume {
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
-    this.upkeep = new NativeUpkeep(engine);
+    this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine));
   }
 
   get formatVersion(): FormatVersion {
@@ -93,6 +95,8 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   async recover(journal: Journal): Promise<void> {
+    // The journal may build on a commit that only the old volume has.
+    await oldVolumeDeleter(this.#engine)('if due').catch(ignore);
     const losses = await this.#journal.recover(journal);
     await this.#lostWrites.after('commit');
     this.#lostWrites.add(losses);

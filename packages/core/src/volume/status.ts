@@ -2,6 +2,7 @@ import type { ImageInfo, Status } from '../api/volume.ts';
 import { addressOf } from '../blocks/ref.ts';
 import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
+import { keptUntilOf } from '../commits/state.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
 import type { ImageKind } from '../images/keyring.ts';
@@ -9,6 +10,7 @@ import { totalsOf } from '../tree/directory.ts';
 import { Walker } from '../tree/walker.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
 import { HALF_UPGRADED, isHalfUpgraded } from '../upkeep/upgrade.ts';
+import { OLD_VOLUME_KEPT } from './replaced.ts';
 
 const MOST_CONFLICTS = 1000;
 const ROLES: Record<ImageKind, ImageInfo['role']> = {
@@ -48,7 +50,9 @@ export async function statusOf(engine: Engine, withGains: boolean): Promise<Stat
   const tree = new WorkingTree(trees, state);
   const { files, directories } = totalsOf(tree.root.entry);
   const warnings = catalog.absentMembers.map((member) => `The pool cannot reach ${member}.`);
-  const isRekeying = state.settings.predecessor || state.settings.rekeyNonce;
+  const isOldKept = keptUntilOf(state.settings) !== undefined;
+  const isRekeying = (state.settings.predecessor && !isOldKept) || state.settings.rekeyNonce;
+  if (isOldKept) warnings.push(OLD_VOLUME_KEPT);
   if (isRekeying) warnings.push('A rekey has not finished.');
   if (isHalfUpgraded(engine)) warnings.push(HALF_UPGRADED);
   return {
@@ -62,6 +66,12 @@ export async function statusOf(engine: Engine, withGains: boolean): Promise<Stat
     conflicts: await tree.conflicts(MOST_CONFLICTS),
     time: dateOf(state),
     warnings,
-    next: isRekeying ? 'finish-rekey' : isHalfUpgraded(engine) ? 'upgrade-volume' : undefined,
+    next: isRekeying
+      ? 'finish-rekey'
+      : isOldKept
+        ? 'collect'
+        : isHalfUpgraded(engine)
+          ? 'upgrade-volume'
+          : undefined,
   };
 }

@@ -18,6 +18,7 @@ import type { NextStep } from '../next-step.ts';
 import { HALF_UPGRADED, isHalfUpgraded } from '../upkeep/upgrade.ts';
 import { afterCommit, deleteReturnedImages } from './after-commit.ts';
 import { NativeVolume } from './native-volume.ts';
+import { isOldVolumeDue, OLD_VOLUME_KEPT, requireNotReplaced } from './replaced.ts';
 
 export async function listStore(
   store: Store,
@@ -235,9 +236,11 @@ function unlocked(environment: Environment, key: PasswordKey | undefined, option
     noteIds: () => newestNoteIds(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
+      if (!key) await requireNotReplaced(environment, opening);
       const writer = await Writer.open(environment, opening, afterCommit);
       environment.catalog.afterListing = options.afterListing;
       if (isHalfUpgraded(writer)) environment.warn(HALF_UPGRADED, 'upgrade-volume');
+      if (isOldVolumeDue(writer)) environment.warn(OLD_VOLUME_KEPT, 'collect');
       await deleteReturnedImages(writer);
       return new NativeVolume(writer, key?.labelKey);
     },
