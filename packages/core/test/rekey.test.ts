@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { ListOptions, Progress } from '../src/index.ts';
+import type { ListOptions, LongTask } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
 import { MemoryLocalState, testPlatform } from './support/index.ts';
@@ -175,7 +175,7 @@ describe('rekey', () => {
     store.put = async (...upload) => {
       store.put = put;
       // The rekey dies with the old images gone, and the other device before it can take its commit back.
-      const onProgress = ({ step, done, total }: Progress) => {
+      const onProgress: LongTask['onProgress'] = ({ step, done, total }) => {
         if (step === 'Deleting old images' && done === total) store.writesLeft = 0;
       };
       expect(await store.lasts({}, () => volume.keys.rekey('one', { onProgress }))).toBe(false);
@@ -187,6 +187,15 @@ describe('rekey', () => {
     await (await open({ password: 'one' })).keys.rekey('one');
     const renewed = await open({ password: 'one' });
     expect([await treeOf(renewed), await strangersOf(renewed)]).toEqual([expected, []]);
+  });
+
+  it('is refused while an upgraded store lacks its index, which holds the later changes', async () => {
+    const { store, volume, open } = await volumeIn(new DyingStore(), undefined, 1);
+    await volume.upkeep.upgrade();
+    for (const [name, { label }] of store.files) if (label.startsWith('02')) store.files.delete(name);
+    const before = [...store.files.keys()];
+    await expect((await open()).keys.rekey('one')).rejects.toMatchObject({ next: 'upgrade-volume' });
+    expect([...store.files.keys()]).toEqual(before);
   });
 
   it('leaves a backup that holds both volumes opening as the new one, in whatever order it was copied', async () => {

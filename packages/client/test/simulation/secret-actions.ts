@@ -11,6 +11,16 @@ export function partsOf({ history, shares, keys, upkeep }: Volume) {
   return { history, shares, keys, upkeep };
 }
 
+/** Does as the refusal says, if an interrupted upgrade holds the job up. */
+export function afterAnyUpgrade<T>(machine: Machine, volume: Volume, job: () => Promise<T>): Promise<T> {
+  return job().catch(async (error) => {
+    if (error.next !== 'upgrade-volume') throw error;
+    machine.log('  must finish an upgrade first');
+    await partsOf(volume).upkeep.upgrade();
+    return job();
+  });
+}
+
 async function share(machine: Machine, { volume }: Process): Promise<void> {
   const { ledger, random } = machine.world;
   // As a front end does. A view that is weeks old may hold what has been collected.
@@ -88,7 +98,9 @@ export async function rekey(machine: Machine, { volume, secret }: Process): Prom
   plan.keys.add(keys.recoveryKey());
   for (const id of ledger.shares.keys()) ledger.endingShares.add(id);
   machine.log(`  to ${plan.password}`);
-  const { recoveryKey, oldVolumeKeptUntil } = await world.keepOwnerBusy(() => keys.rekey(plan.password));
+  const { recoveryKey, oldVolumeKeptUntil } = await world.keepOwnerBusy(() =>
+    afterAnyUpgrade(machine, volume, () => keys.rekey(plan.password)),
+  );
   machine.log('  has rekeyed');
   machine.crash();
   plan.keys.delete(recoveryKey);

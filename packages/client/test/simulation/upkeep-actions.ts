@@ -2,25 +2,16 @@ import { hasCode } from '@ffs/core';
 import { addMembers, FoundVolume, removeMember } from '../../src/index.ts';
 import type { Actions } from './actions.ts';
 import type { Machine, Process } from './machine.ts';
-import { partsOf } from './secret-actions.ts';
+import { afterAnyUpgrade, partsOf } from './secret-actions.ts';
 import { DAY } from './time.ts';
 
 /** The default grace period. */
 export const GRACE_MS = 7 * DAY;
 
 export async function collect(machine: Machine, { volume }: Process): Promise<void> {
-  const { upkeep } = partsOf(volume);
-  const report = await upkeep.collect().catch(async (error) => {
-    if (error.next !== 'upgrade-volume') throw error;
-    machine.log('  must finish an upgrade first');
-    try {
-      await upkeep.upgrade();
-    } catch (refusal) {
-      if (hasCode(refusal, 'EBUSY')) return undefined;
-      throw refusal;
-    }
-    return upkeep.collect();
-  });
+  const report = await afterAnyUpgrade(machine, volume, () => partsOf(volume).upkeep.collect()).catch(
+    (error) => (error.next === 'finish-rekey' ? undefined : Promise.reject(error)),
+  );
   machine.log(`  has collected: ${JSON.stringify({ ...report, droppedVersions: undefined })}`);
   if (report?.freedBytes) machine.world.count('space freed');
   if (report?.versionsDropped) machine.world.count('versions thinned');

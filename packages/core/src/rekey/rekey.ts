@@ -8,7 +8,7 @@ import { storeSettings } from '../engine/settings.ts';
 import { Writer } from '../engine/writer.ts';
 import { FfsError } from '../errors.ts';
 import { destroy } from '../keys/destroy.ts';
-import { markAsFormat2 } from '../keys/fence.ts';
+import { markAsFormat2, requireIndex } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { catchUp, isPoolChanging } from '../keys/pool-change.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
@@ -83,6 +83,8 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
   if (keptUntilOf(source.state.settings)) await deleteKeptVolume(source, task, { waits: true });
 
   const { settings } = source.state;
+  // No upgrade finishes once a rekey has begun.
+  if (!settings.rekeyNonce) requireIndex(environment, source.state, 'its keys stay as they are');
   const rekeyNonce = settings.rekeyNonce ?? platform.randomBytes(KEY_BYTES);
   const successor = withMaster(environment, key.key('rekey', rekeyNonce));
   await requireNoOtherVolume(environment, password, key, [keyring, successor.keyring]);
