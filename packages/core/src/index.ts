@@ -6,6 +6,7 @@ export type * from './api/store.ts';
 export type * from './api/volume.ts';
 export { isWellFormed, nameFromBytes, nameToBytes } from './byte-names.ts';
 export { openWithPassword, sealWithPassword } from './crypto/passwords.ts';
+export { seal, unseal } from './crypto/sealing.ts';
 export { checkDeviceName, isDeviceName } from './device-name.ts';
 export {
   type ErrorCode,
@@ -19,7 +20,8 @@ export {
 export { isLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
 export { INDEX_FOLDER, labelOfPath, pathOfLabel } from './images/names.ts';
 export type { NextStep } from './next-step.ts';
-export { joinPath, splitPath } from './paths.ts';
+export { isWithin, joinPath, splitPath } from './paths.ts';
 export { shareNeedsPassword } from './shares/token.ts';
+export { conflictNameFor, conflictStem } from './tree/conflicts.ts';
 export { addChaff, createVolume } from './volume/create.ts';
 export { openVolume, unlock } from './volume/unlock.ts';

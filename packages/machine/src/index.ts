@@ -7,5 +7,6 @@ export { findOwnFiles } from './own-files.ts';
 export { hasErrno, makePrivateDirectory, writePrivateFile } from './private-files.ts';
 export { serveSecret } from './serve-secret.ts';
 export { readConfig, readSettings, savedNames, updateSettings, writeConfig } from './settings.ts';
+export { type SyncState, syncStateOf } from './sync-state.ts';
 export * from './synced-folders.ts';
 export { writeAll } from './write-all.ts';

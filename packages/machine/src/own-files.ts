@@ -6,7 +6,7 @@ import { hasErrno, unlessMissing } from './private-files.ts';
 /** The names that FFS gives in each of its folders. A user may keep a password or a whole store beside them. */
 const OWN_NAMES: [folder: () => string, names: RegExp][] = [
   [configDirectory, /^(settings|pools|flickr)\.json(\.\w+\.tmp)?$/],
-  [stateDirectory, /^(marks|journals|folders|offline|serve-secret(\.\w+\.tmp)?)$/],
+  [stateDirectory, /^(agreed|marks|journals|folders|offline|serve-secret(\.\w+\.tmp)?)$/],
   [cacheDirectory, /^(images|fuse-\w+\.node|ffs-build-\w+)$/],
 ];
 

@@ -2,44 +2,97 @@ import { FfsError } from '@ffs/core';
 import { canonicalPath, isMounted, isStale } from '@ffs/daemon/mount';
 import { hasWorkElsewhere, type LiveMount, listJournals, listMounts } from '@ffs/machine';
 import type { Command } from 'commander';
-import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
+import { type CommonOptions, defineCommand, limitUploadOption, repeatable } from '../frame/command.ts';
+import { yesOption } from '../frame/consent.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { requireNoLostWrites } from '../mount/finish.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
+import { type FolderFlags, syncFolder } from '../sync/folder.ts';
+
+const FOLDER_FLAGS = [
+  'watch',
+  'exclude',
+  'excludeFrom',
+  'only',
+  'dryRun',
+  'verbose',
+  'yes',
+  'startOver',
+] as const;
 
 export function register(program: Command): void {
   defineCommand(program, 'sync', {
-    summary: 'wait until the store has everything that was written to mounts',
-    details: 'Given a store, it also publishes what an interrupted mount left; only that needs the password.',
-    examples: ['ffs sync', 'ffs sync ~/vault', 'ffs sync flickr:'],
+    summary: 'keep a folder in step with the volume, or wait for the uploads of mounts',
+    details:
+      'With <dir> and <path>, changes go both ways, and two edits of one file both stay. Without them it waits until ' +
+      'the store has everything that was written to mounts. Given a store, it then also publishes what an interrupted ' +
+      'mount left; only that needs the password.',
+    examples: [
+      'ffs sync vault ~/Documents /documents',
+      'ffs sync vault ~/code /code --watch --exclude node_modules',
+      'ffs sync vault ~/Pictures /photos --only 2024 --dry-run',
+      'ffs sync',
+      'ffs sync ~/mounted-vault',
+    ],
   })
     .argument('[target]', 'a store or a mount point; without it, every mount of yours')
+    .argument('[dir]', 'the local folder to keep in step')
+    .argument('[path]', 'its counterpart in the volume')
+    .option('--watch', 'keep both in step until stopped, and wait out a store that is away')
+    .option('--exclude <pattern>', 'leave alone what matches, as in .gitignore (repeatable)', repeatable)
+    .option('--exclude-from <file>', 'read such patterns from a file (repeatable)', repeatable)
+    .option('--only <subfolder>', 'leave alone all but this path below <dir> (repeatable)', repeatable)
+    .option('-n, --dry-run', 'list what would change, and change nothing')
+    .option('-v, --verbose', 'list what changes')
+    .option(
+      '--start-over',
+      'forget what was agreed: each side gets what the other has, and nothing is deleted',
+    )
+    .addOption(yesOption())
     .addOption(limitUploadOption())
-    .action(async (target: string | undefined, options: CommonOptions) => {
-      const out = new Output(options);
-      const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
-      for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
-      if (target === undefined && (await hasAbandonedWork())) {
+    .action(
+      (
+        target: string | undefined,
+        dir: string | undefined,
+        path: string | undefined,
+        options: FolderFlags,
+      ) => {
+        if (target !== undefined && dir !== undefined && path !== undefined)
+          return syncFolder(target, dir, path, options);
+        if (dir === undefined && !FOLDER_FLAGS.some((flag) => options[flag]))
+          return waitForMounts(target, options);
         throw new FfsError(
-          'EBUSY',
-          'An interrupted mount left changes here. Publish them with "ffs sync STORE".',
+          'usage',
+          'Syncing a folder takes a store, the folder, and its path in the volume: "ffs sync STORE DIR PATH".',
         );
-      }
-      if (process.exitCode) return;
-      const hasOtherWork = await hasAbandonedWork();
-      if (hasOtherWork) {
-        out.warn(
-          'Changes under other keys still wait on this machine. If they are to another volume, run "ffs sync STORE" ' +
-            'with its password. If the first release of FFS has rekeyed this one since, they need a copy of its old images.',
-        );
-      }
-      out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, [
-        hasOtherWork ? 'All but those changes are in the store.' : 'Everything is in the store.',
-      ]);
-    });
+      },
+    );
+}
+
+async function waitForMounts(target: string | undefined, options: CommonOptions): Promise<void> {
+  const out = new Output(options);
+  const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
+  for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
+  if (target === undefined && (await hasAbandonedWork())) {
+    throw new FfsError(
+      'EBUSY',
+      'An interrupted mount left changes here. Publish them with "ffs sync STORE".',
+    );
+  }
+  if (process.exitCode) return;
+  const hasOtherWork = await hasAbandonedWork();
+  if (hasOtherWork) {
+    out.warn(
+      'Changes under other keys still wait on this machine. If they are to another volume, run "ffs sync STORE" ' +
+        'with its password. If the first release of FFS has rekeyed this one since, they need a copy of its old images.',
+    );
+  }
+  out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, [
+    hasOtherWork ? 'All but those changes are in the store.' : 'Everything is in the store.',
+  ]);
 }
 
 async function hasAbandonedWork(): Promise<boolean> {

@@ -6,4 +6,8 @@ export { forgetCredentials, knownMembersOf, refuseLoneMember, savePool } from '.
 export { withLibrarySums } from './library-sums.ts';
 export { type MachineOptions, thisMachine } from './machine.ts';
 export { ownFoldersOf } from './own-folders.ts';
+export { FolderSync } from './sync/folder-sync.ts';
+export type { SyncChange, SyncNotice, SyncOptions, SyncQuestion, SyncReport } from './sync/options.ts';
+export { scanSyncedFolder } from './sync/standing.ts';
+export { watchFolder } from './sync/watch.ts';
 export { readPicture } from './thumbnails.ts';

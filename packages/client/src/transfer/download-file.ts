@@ -37,6 +37,9 @@ export interface Item {
   onWritten?: IncomingFile['onWritten'];
 }
 
+/** Syncing the whole disk also waits for what other programs have written, so it pays only for this many. */
+export const MANY_FILES = 256;
+
 /** Fetches single files, links, pipes and devices. */
 export class FileDownload {
   /** For each hard-linked file, where its first name was written. Undefined if that failed. */
@@ -170,7 +173,10 @@ export class FileDownload {
     try {
       if (special) await this.disk.makeSpecial(local, special, attributes);
       else if (target !== undefined) await this.disk.symlink(local, target, attributes);
-      else await this.#copy(item, attributes, replace);
+      else {
+        const contents = incomingFile(this.files, item.path, stored, this.tally);
+        await this.disk.write(local, { ...contents, attributes, replace, onWritten: item.onWritten });
+      }
       return true;
     } catch (error) {
       if (special?.type !== 'socket' || !hasCode(error, 'EPERM', 'ENOTSUP')) throw error;
@@ -178,30 +184,27 @@ export class FileDownload {
       return false;
     }
   }
+}
 
-  #copy(
-    { path, local, stored, onWritten }: Item,
-    attributes: LocalAttributes,
-    replace: boolean,
-  ): Promise<void> {
-    const { files, tally } = this;
-    const { id, size, mtime, ctime, position } = stored;
-    return this.disk.write(local, {
-      size,
-      version: [id, size, mtime, ctime, position].join(),
-      attributes,
-      replace,
-      onWritten,
-      async *read(start) {
-        tally.skippedBytes += start;
-        for await (const piece of readSparse(files, path, size, start)) {
-          await tally.pause();
-          if (typeof piece === 'number') tally.skippedBytes += piece;
-          else tally.bytes += piece.length;
-          yield piece;
-        }
-      },
-      mayResume: (error) => tally.signal.aborted || hasCode(error, 'unreachable', 'restricted'),
-    });
-  }
+/** A stored file's contents, as a disk takes them. */
+export function incomingFile(
+  files: Files,
+  path: string,
+  { id, size, mtime, ctime, position }: Stat,
+  tally: Tally,
+): Pick<IncomingFile, 'size' | 'version' | 'read' | 'mayResume'> {
+  return {
+    size,
+    version: [id, size, mtime, ctime, position].join(),
+    async *read(start) {
+      tally.skippedBytes += start;
+      for await (const piece of readSparse(files, path, size, start)) {
+        await tally.pause();
+        if (typeof piece === 'number') tally.skippedBytes += piece;
+        else tally.bytes += piece.length;
+        yield piece;
+      }
+    },
+    mayResume: (error) => tally.signal.aborted || hasCode(error, 'unreachable', 'restricted'),
+  };
 }

@@ -1,5 +1,5 @@
 import { FfsError, type Files, joinPath, refusal } from '@ffs/core';
-import { FileDownload, type GetOptions, type Item } from './download-file.ts';
+import { FileDownload, type GetOptions, type Item, MANY_FILES } from './download-file.ts';
 import { isPartialName, type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
 import { LocalPruning } from './local-pruning.ts';
 import type { Selection } from './selection.ts';
@@ -10,8 +10,6 @@ import type { Tally } from './tally.ts';
 
 /** This many files are gathered, then read in the order in which the store holds them. */
 const BATCH_FILES = 50_000;
-/** Syncing the whole disk also waits for what other programs have written, so it pays only for this many. */
-const MANY_FILES = 256;
 
 /** Copies a folder of a volume to the disk. It never follows a link below the target. */
 export class Download {

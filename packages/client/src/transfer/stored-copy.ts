@@ -23,11 +23,15 @@ const COARSE_STEP_MS = 2000;
  * ctime. Take it before reading. Undefined if the file could still change without getting another ctime.
  */
 export function originOf({ inode, ctime, size }: LocalStat): string | undefined {
+  // Files that the system makes up, as in /proc, have no size and never get another ctime.
+  return size === 0 || untilNextStep(ctime) > 0 ? undefined : `${inode}:${ctime}`;
+}
+
+/** How many milliseconds it may take until a change gives another ctime than this. */
+export function untilNextStep(ctime: number): number {
   // The earlier of two clocks, in case one has been set forward.
   const age = Math.min(Date.now(), performance.timeOrigin + performance.now()) - ctime;
-  // Files that the system makes up, as in /proc, have no size and never get another ctime.
-  if (size === 0 || age < (ctime % 10 === 0 ? COARSE_STEP_MS : FINE_STEP_MS)) return undefined;
-  return `${inode}:${ctime}`;
+  return (ctime % 10 === 0 ? COARSE_STEP_MS : FINE_STEP_MS) - Math.max(0, age);
 }
 
 /** How it is known that the stored copy needs no replacing. False if it does, as when it cannot be read. */

@@ -59,6 +59,8 @@ export interface Stat extends Attributes {
   special?: Special;
   /** What the writer of the present contents noted of their source. Any change to the contents drops it. */
   origin?: string;
+  /** The name of the device that last changed a file, if that had one. Format 1 has none. */
+  device?: string;
   hasExtendedAttributes?: boolean;
   hasThumbnail: boolean;
   /** Set if it was stored as a picture or video. One with no capture time has its `mtime` as `taken`. */
@@ -112,6 +114,8 @@ export interface Files {
   availabilityOf?(path: string): Promise<'stored' | 'rebuildable' | 'lost'>;
   /** The path that a conflict copy is a copy of, which may be gone. Undefined if its name no longer tells. */
   originalOf?(copy: string): Promise<string | undefined>;
+  /** Differs whenever anything below a folder does, and reads none of it. Undefined while changes are being made. */
+  fingerprintOf?(folder: string): Promise<string | undefined>;
   /** The parts of a file that may hold other bytes than zeros, in order. */
   dataRanges?(path: string): AsyncIterable<ByteRange>;
   /**

@@ -454,6 +454,10 @@ export interface Volume extends WritableFiles {
   withdraw?(files: Stat[]): Promise<void>;
   /** Merges other writers' commits, with a short listing. True if there were any. */
   refresh(): Promise<boolean>;
+  /** Names the stored state that is shown, for `includes`. */
+  heads?(): string[];
+  /** Whether the state shown is that one or builds on it, as it does not after a rollback. A rekey changes nothing. */
+  includes?(heads: string[]): Promise<boolean>;
   /** Publishes what a process that died left in its journal. The caller then removes the journal. */
   recover(journal: Journal): Promise<void>;
   /** 32 secret bytes for sealing what a device keeps. They stay the same until a rekey, and open nothing in the store. */

@@ -143,6 +143,7 @@ export function statOf(entry: Entry, isLinked: boolean): Stat {
     target: entry.target,
     special: entry.special,
     origin: originOf(entry),
+    device: entry.device,
     hasExtendedAttributes: entry.xattrs !== undefined,
     hasThumbnail: entry.thumbnail !== undefined,
     media: mediaOf(entry),

@@ -1,10 +1,11 @@
 import type { DirectoryEntry, FileHandle, Files, MediaItem, MediaMonth, Stat } from '../api/files.ts';
 import type { ByteRange } from '../api/store.ts';
 import type { Ref } from '../blocks/ref.ts';
-import { MIB } from '../bytes.ts';
+import { MIB, toHex } from '../bytes.ts';
 import { hasCode, refusal } from '../errors.ts';
 import { joinPath, pathOf, splitPath } from '../paths.ts';
 import type { Shown } from '../tree/conflicts.ts';
+import { totalsOf } from '../tree/directory.ts';
 import { type Entry, isDirectory } from '../tree/entry.ts';
 import { checkRange, statOf } from './attributes.ts';
 import { chunksIn } from './chunks.ts';
@@ -108,6 +109,14 @@ export class FileReader implements Files {
     } catch (error) {
       throw naming(path, error);
     }
+  }
+
+  async fingerprintOf(folder: string): Promise<string | undefined> {
+    const { tree, isChanged } = this.workspace;
+    if (isChanged) return undefined;
+    const { entry } = await tree.folder(splitPath(folder));
+    const roots = [entry.tree, totalsOf(entry).links > 0 ? tree.storedLinks : undefined];
+    return roots.map((root) => (root ? toHex(root.hash.subarray(0, 16)) : '')).join();
   }
 
   async open(path: string): Promise<FileHandle> {

@@ -29,10 +29,18 @@ export function annotatedName(name: string, note: string): string {
 }
 
 export function conflictName(name: string, version: Entry): string {
-  const { dot, id, device, ctime } = version;
+  return conflictNameFor(name, dotKey(version.dot) + version.id, version);
+}
+
+/** `identity` tells this version from all others. */
+export function conflictNameFor(
+  name: string,
+  identity: string,
+  { device, ctime }: Pick<Entry, 'device' | 'ctime'>,
+): string {
   const date = new Date(Math.min(Math.max(ctime || 0, 0), LATEST_DATE)).toISOString().slice(0, 10);
   const origin = device ? `${device} ${date} ` : '';
-  return annotatedName(name, `conflict ${origin}${toHex(digest(utf8(dotKey(dot) + id)).subarray(0, 4))}`);
+  return annotatedName(name, `conflict ${origin}${toHex(digest(utf8(identity)).subarray(0, 4))}`);
 }
 
 /** Format 1 does not count a name with a device in it, so that counts only on an entry that has a device too. */

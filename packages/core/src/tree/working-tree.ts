@@ -49,6 +49,10 @@ export class WorkingTree {
     return this.root.isChanged || this.links.isChanged;
   }
 
+  get storedLinks(): Root {
+    return this.#stored.links;
+  }
+
   get weight(): number {
     return this.#forest.weight;
   }

@@ -16,7 +16,9 @@ import type {
 } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { formatOf } from '../commits/format.ts';
+import { isSeenBy } from '../commits/heads.ts';
 import { JournalKeeper } from '../commits/journal-keeper.ts';
+import { dotKey } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
 import { FileEditor } from '../files/file-editor.ts';
 import { NativeHistory } from '../history/history.ts';
@@ -92,6 +94,17 @@ export class NativeVolume extends FileEditor implements Volume {
     // This writer may have published a share again before it learnt of the revocation.
     if (hasMoved) await deleteReturnedImages(this.#engine);
     return hasMoved;
+  }
+
+  heads(): string[] {
+    return this.#engine.view.heads.map(({ dot }) => dotKey(dot));
+  }
+
+  async includes(heads: string[]): Promise<boolean> {
+    const { trees, view } = this.#engine;
+    for (const [writer, clock] of heads.map((head) => head.split(':')))
+      if (!(await isSeenBy(trees, view.heads, { writer, clock: Number(clock) }))) return false;
+    return true;
   }
 
   async recover(journal: Journal): Promise<void> {

@@ -30,6 +30,11 @@ export function partialPathOf(local: string, version = ''): string {
   );
 }
 
+/** Whether a later download may go on from it. */
+export function isResumable(partial: string): boolean {
+  return /-[0-9a-f]{16}-[0-9a-f]{16}-\d+\.part$/.test(partial);
+}
+
 /** Runs `make`, which must refuse a name that exists, in place of whatever an earlier run left at `path`. */
 export function makeAfresh<T>(path: string, make: () => T): T {
   try {
@@ -63,34 +68,39 @@ export class PartialFile {
     this.#stem = this.#path.slice(0, -SUFFIX.length);
   }
 
-  /** Fills the file and gives it its name. */
-  async complete(): Promise<void> {
-    const { local, file } = this;
+  /** Fills the file and gives it its name, or has `place` do so. */
+  async complete(place = (partial: string) => this.#rename(partial)): Promise<void> {
+    const { file } = this;
     try {
       await this.#fill();
       if (this.#batch) {
         file.onWritten?.();
         await this.#batch.synced();
       }
-      if (!file.replace && fs.lstatSync(exact(local), { throwIfNoEntry: false })) {
-        const reason =
-          'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
-        throw refusal('EEXIST', local, reason);
-      }
       // Another download of this file starts afresh under the same passing name.
       if (fs.lstatSync(exact(this.#path), { throwIfNoEntry: false })?.size !== file.size)
         throw refusal(
           'EBUSY',
-          local,
+          this.local,
           'another program changed it on its way. Let that finish, and try again',
         );
-      fs.renameSync(exact(this.#path), exact(local));
+      place(this.#path);
     } catch (error) {
       if (!this.#resumable || !file.mayResume(error)) fs.rmSync(exact(this.#path), { force: true });
       throw error;
     } finally {
       this.#batch?.leave();
     }
+  }
+
+  #rename(partial: string): void {
+    const { local, file } = this;
+    if (!file.replace && fs.lstatSync(exact(local), { throwIfNoEntry: false })) {
+      const reason =
+        'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
+      throw refusal('EEXIST', local, reason);
+    }
+    fs.renameSync(exact(partial), exact(local));
   }
 
   async #fill(): Promise<void> {

@@ -1,0 +1,38 @@
+import { FfsError } from '@ffs/core';
+import { isGitLock, MARKER } from '../../sync/names.ts';
+import type { Ignores } from '../../sync/scan-volume.ts';
+import { childPath } from '../../sync/trees.ts';
+import { excludesOf } from '../../transfer/exclude.ts';
+import { isPartialName } from '../../transfer/local-files.ts';
+import { nodeFiles } from '../files/node-files.ts';
+import type { SyncRules } from './options.ts';
+
+/** A chosen path as it is below the folder. It may be given from any of `tops`. */
+export function chosenPath(given: string, tops: string[]): string {
+  const top = tops.find((path) => given.startsWith(`${path}/`)) ?? '';
+  const names = given
+    .slice(top.length)
+    .split('/')
+    .filter((name) => name !== '' && name !== '.');
+  if (names.length > 0 && !names.includes('..')) return names.join('/');
+  throw new FfsError('usage', `"${given}" is not a path inside the synced folder.`);
+}
+
+export async function ignoresOf(
+  { exclude, only }: SyncRules,
+  folder: { absolute: string; real: string },
+): Promise<Ignores> {
+  const excludes = await excludesOf(exclude, nodeFiles, folder);
+  const chosen = only.map((path) => `${path.normalize()}/`);
+  const isChosen = (path: string, isFolder: boolean) =>
+    chosen.some((one) => path.startsWith(one) || (isFolder && one.startsWith(path)));
+  return (parent, name, isFolder) => {
+    if (name === MARKER || isPartialName(name) || isGitLock(parent, name)) return true;
+    if (chosen.length + exclude.length === 0) return false;
+    const path = childPath(parent, name);
+    return (
+      (chosen.length > 0 && !isChosen(`${path.normalize()}/`, isFolder)) ||
+      excludes(isFolder ? `${path}/` : path)
+    );
+  };
+}

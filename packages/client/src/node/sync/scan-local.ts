@@ -1,0 +1,131 @@
+import fs from 'node:fs';
+import { joinPath } from '@ffs/core';
+import { hasErrno } from '@ffs/machine';
+import type { Ignores } from '../../sync/scan-volume.ts';
+import {
+  type Agreed,
+  childPath,
+  type Found,
+  folderVersion,
+  type Seen,
+  sameVersion,
+  type Version,
+} from '../../sync/trees.ts';
+import { isPartialName } from '../../transfer/local-files.ts';
+import { untilNextStep } from '../../transfer/stored-copy.ts';
+import type { Tally } from '../../transfer/tally.ts';
+import { nodeFiles } from '../files/node-files.ts';
+import { exact } from '../files/paths.ts';
+import type { SyncOptions } from './options.ts';
+
+const IF_THERE = { throwIfNoEntry: false };
+const NOT_ASCII = /[^ -~]/;
+
+function versionFrom(stat: fs.Stats): Version {
+  const mode = stat.mode & 0o777;
+  // A new folder often gets the inode of one that has just been removed.
+  if (stat.isDirectory()) return folderVersion(`${stat.ino}:${stat.birthtimeMs}`, mode);
+  const kind = stat.isSymbolicLink() ? 'symlink' : 'file';
+  return { kind, id: String(stat.ino), size: stat.size, mtime: stat.mtimeMs, ctime: stat.ctimeMs, mode };
+}
+
+export function versionAt(path: string): Version | undefined {
+  const stat = fs.lstatSync(exact(path), IF_THERE);
+  return stat && versionFrom(stat);
+}
+
+interface ScanOptions extends Pick<SyncOptions, 'onNotice' | 'onFolder'> {
+  ignores: Ignores;
+  /** Whole paths. */
+  ownFolders: string[];
+  tally: Tally;
+}
+
+/** Reads a local folder. It follows no link, and stays on one filesystem. */
+export class LocalScan {
+  /** The whole paths of what interrupted downloads have left. */
+  readonly leftovers: string[] = [];
+  /** How long a changed file could still change unnoticed. Nothing may be read before. */
+  unsettledMs = 0;
+  /** Whether a folder went between being listed and being read. */
+  hasMissed = false;
+  #device = 0;
+
+  constructor(
+    private readonly top: string,
+    private readonly options: ScanOptions,
+  ) {}
+
+  async run(agreed: Agreed, volume?: Seen): Promise<Seen> {
+    const stat = fs.lstatSync(exact(this.top));
+    this.#device = stat.dev;
+    return this.#folder('', versionFrom(stat), agreed, volume);
+  }
+
+  async #folder(folder: string, version: Version, agreed?: Agreed, volume?: Found): Promise<Seen> {
+    const { ignores, tally, onFolder, onNotice, ownFolders } = this.options;
+    const whole = folder ? joinPath(this.top, folder) : this.top;
+    const stored = typeof volume === 'object' ? volume.children : undefined;
+    onFolder?.(whole, version.id);
+    const entries = await nodeFiles.list(whole);
+    const spell = spellingIn(whole, entries, [agreed?.children, stored]);
+    const children = new Map<string, Found>();
+    const leaveOut = (name: string, notice: 'special' | 'own-folder' | 'mount-point') => {
+      children.set(name, 'ignored');
+      onNotice?.(notice, childPath(folder, name));
+    };
+    for (const entry of entries) {
+      const name = spell(entry.name);
+      const path = joinPath(whole, name);
+      if (!entry.isFolder && isPartialName(name)) {
+        this.leftovers.push(path);
+        continue;
+      }
+      if (ignores(folder, name, entry.isFolder)) {
+        children.set(name, 'ignored');
+        continue;
+      }
+      const stat = fs.lstatSync(exact(path), IF_THERE);
+      if (!stat) continue;
+      const [now, before] = [versionFrom(stat), agreed?.children?.get(name)];
+      if (stat.isFile() || stat.isSymbolicLink()) {
+        const isAsAgreed = before && sameVersion(now, before.local);
+        children.set(name, isAsAgreed ? before.local : now);
+        if (!isAsAgreed) this.unsettledMs = Math.max(this.unsettledMs, untilNextStep(now.ctime));
+      } else if (!stat.isDirectory()) leaveOut(name, 'special');
+      else if (ownFolders.includes(path)) leaveOut(name, 'own-folder');
+      else if (stat.dev !== this.#device) leaveOut(name, 'mount-point');
+      else {
+        children.set(name, 'unknown');
+        await tally.attempt(childPath(folder, name), async () => {
+          try {
+            children.set(name, await this.#folder(childPath(folder, name), now, before, stored?.get(name)));
+          } catch (error) {
+            if (!hasErrno(error, 'ENOENT', 'ENOTDIR')) throw error;
+            this.hasMissed = true;
+          }
+        });
+      }
+    }
+    return { ...version, children };
+  }
+}
+
+/** Some disks take a name with its accents in either Unicode form, and list only one. This gives the form that is known. */
+function spellingIn(
+  folder: string,
+  entries: { name: string }[],
+  known: (Map<string, unknown> | undefined)[],
+) {
+  let listed: Set<string> | undefined;
+  const isKnown = (name: string) => known.some((names) => names?.has(name));
+  return (name: string): string => {
+    if (!NOT_ASCII.test(name) || isKnown(name)) return name;
+    const other = [name.normalize('NFC'), name.normalize('NFD')].find(
+      (form) => form !== name && isKnown(form),
+    );
+    if (!other) return name;
+    listed ??= new Set(entries.map((entry) => entry.name));
+    return !listed.has(other) && versionAt(joinPath(folder, other)) ? other : name;
+  };
+}
