@@ -287,6 +287,25 @@ test('an upload that is cancelled half way is taken out of the store again', asy
   expect(await stored()).toEqual(files);
 });
 
+test('an upload is not reversed from under one that is writing the same files again', async () => {
+  const { store, steps, stored, upload } = await prepare();
+  const away = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('restricted', 'No answer.'));
+  const [file, slow] = [fileAt('a', 'a'), slowFile('b')];
+  const both = Promise.all([
+    upload({ uploads: [file] }),
+    upload({ uploads: [file, slow.upload], taken: ['a'], onClash: 'replace' }),
+  ]);
+  await slow.reached();
+  const [{ id }] = steps.ledger.steps;
+  await expect(steps.cancel(id)).rejects.toThrow('A later change builds on this one');
+  await expect(steps.undo('undo', id)).rejects.toThrow('A later change builds on this one');
+  away.mockRestore();
+  slow.release();
+  steps.ledger.retries.wake();
+  expect(await both).toMatchObject([{ state: 'stored', can: { undo: true } }, { state: 'stored' }]);
+  expect(await stored()).toEqual({ '/a': 'a', '/b': 'slow' });
+});
+
 test('a step that is cancelled after a commit whose answer was lost is not done', async () => {
   const { store, steps, stored, settled } = await prepare({ '/a': 'a' });
   const put = store.put.bind(store);

@@ -181,7 +181,7 @@ describe('pictures by month', () => {
     const merged = await open();
     expect(await merged.stat('/large/renamed.jpg')).toBeDefined();
     expect(await expectTrueTimeline(merged)).toBe(50);
-    expect(merged.upkeep.settings().retention).toEqual({ hours: 1, days: 8, months: 1, years: 2 });
+    expect(merged.upkeep.settings().retention).toEqual({ hours: 2, days: 8, months: 2, years: 2 });
   });
 
   it('are absent from format 1', async () => {

@@ -8,6 +8,8 @@ export interface Outcome {
   tone: 'good' | 'warning' | 'error';
   text: string;
   details?: string[];
+  /** The lost files that `details` names. */
+  lostPaths?: string[];
   next?: NextStep;
   /** Such a task says nothing outside Health unless it fails. */
   isRoutine?: boolean;

@@ -78,16 +78,12 @@ export function ForGoodDialog({ entries, onClose }: { entries: DeletedEntry[]; o
     }));
     const onLeftovers = (leftovers: Leftover[]) => showLeftovers(workspace, name, leftovers);
     if (form.has('now'))
-      return void collect(
-        workspace,
-        { keepVersions: true, graceMs: 0, deleteForGood: rows },
-        { onLeftovers },
-      );
+      return void collect(workspace, { onlyVersions: [], graceMs: 0, deleteForGood: rows }, { onLeftovers });
     const leftovers = await steps.deleteForGood(`Delete ${name} for good`, rows, signal);
     if (leftovers.length > 0) onLeftovers(leftovers);
     else toast.set({ text: `Deleted ${name} for good`, next: 'free-space' });
     // The wait before space is freed starts only when a collection finds it unused.
-    collect(workspace, { keepVersions: true }, { isRoutine: true });
+    collect(workspace, { onlyVersions: [] }, { isRoutine: true });
   }
 
   return (

@@ -1,4 +1,4 @@
-import type { Deleted, Settings, Store, Volume } from '@ffs/core';
+import type { Deleted, Store, Upkeep, Volume } from '@ffs/core';
 import { filesAt, toEntry } from './browse.ts';
 import { conflictAt } from './conflicts.ts';
 import { partOf } from './parts.ts';
@@ -19,8 +19,11 @@ export interface FileImages {
   availability: 'stored' | 'rebuildable' | 'lost';
 }
 
+export type SettingsChange = Parameters<Upkeep['configure']>[0];
+
 export interface Collection {
-  keepVersions: boolean;
+  /** The versions that the user has agreed to drop. More may have expired since. */
+  onlyVersions: string[];
   graceMs?: number;
   /** What to take out of the history in the same commit, which works in a full store too. */
   deleteForGood?: Deleted[];
@@ -79,11 +82,16 @@ export function managing(volume: Volume, store: Store) {
     settings: () => part('upkeep').settings(),
     formatVersion: () => volume.formatVersion,
     upgrade: () => part('upkeep').upgrade(),
-    configure: (settings: Partial<Settings>) => part('upkeep').configure(settings),
+    configure: (settings: SettingsChange) => part('upkeep').configure(settings),
     check: (readData: boolean, onProgress: OnProgress, signal: AbortSignal) =>
       volume.check({ readData, ...task(onProgress, signal) }),
-    repair: (acceptLoss: boolean, onProgress: OnProgress, signal: AbortSignal) =>
-      part('upkeep').repair({ acceptLoss, ...task(onProgress, signal) }),
+    /** With `givenUp`, the lost files that the user was shown, it goes on without what is lost. */
+    repair: (givenUp: string[] | undefined, onProgress: OnProgress, signal: AbortSignal) =>
+      part('upkeep').repair({
+        acceptLoss: givenUp !== undefined,
+        onlyPaths: givenUp,
+        ...task(onProgress, signal),
+      }),
     /** The versions that a collection would drop. */
     expiredVersions: async () => (await part('upkeep').collect({ dryRun: true }))?.droppedVersions ?? [],
 

@@ -170,8 +170,8 @@ export interface WritableFiles extends Files {
   mkdir(path: string, options?: Partial<Attributes> & { parents?: boolean }): Promise<void>;
   symlink(path: string, target: string, attributes?: Partial<Attributes>): Promise<void>;
   link(existing: string, path: string): Promise<void>;
-  /** As POSIX `rename`: atomic, and replaces a file or an empty folder. */
-  rename(from: string, to: string): Promise<void>;
+  /** As POSIX `rename`: atomic, and replaces a file or an empty folder unless `overwrite` is false. */
+  rename(from: string, to: string, options?: { overwrite?: boolean }): Promise<void>;
   /** Removes a file, a symlink or an empty folder; with `recursive`, any folder. */
   remove(path: string, options?: { recursive?: boolean }): Promise<void>;
   setAttributes(path: string, attributes: Partial<Attributes>): Promise<void>;

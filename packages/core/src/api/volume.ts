@@ -18,7 +18,7 @@ export interface Retention {
   hours: number;
   days: number;
   months: number;
-  /** These three need format 2. They are absent when 0, and `configure` leaves one that is absent as it is. */
+  /** These three need format 2. They are absent when 0. */
   weeks?: number;
   years?: number;
   /** So many of the newest versions stay, however old they are. */
@@ -226,7 +226,7 @@ export type Moment = string | Date;
 /** The files of a snapshot or version. */
 export interface PastFiles extends Files {
   /** Like `History.restore`, but it keeps no version first, and leaves the storing to the next commit. */
-  copyToPresent(path: string, target: string): Promise<void>;
+  copyToPresent(path: string, target: string, options?: { overwrite?: boolean }): Promise<void>;
 }
 
 /** Methods that change something commit before they resolve, unless they say otherwise. */
@@ -359,8 +359,10 @@ export interface Keys {
 
 export interface Upkeep {
   settings(): Settings;
-  /** Commits. A new redundancy applies to what is already stored after `repair`. */
-  configure(settings: Partial<Settings>): Promise<void>;
+  /** Commits. What is absent stays as it is. A new redundancy applies to what is already stored after `repair`. */
+  configure(
+    settings: Partial<Omit<Settings, 'retention'> & { retention: Partial<Retention> }>,
+  ): Promise<void>;
   /** Reads all metadata, and changes nothing. */
   space(options?: { signal?: AbortSignal }): Promise<SpaceReport>;
   /**
@@ -375,13 +377,21 @@ export interface Upkeep {
       dryRun?: boolean;
       onlyIfItPays?: boolean;
       keepVersions?: boolean;
+      /** The names of the only versions that may be dropped, such as those that a dry run has shown. */
+      onlyVersions?: string[];
       forget?: string[];
       /** As for `History.deleteForGood`, and in the same commit like `forget`. */
       deleteForGood?: Deleted[];
     },
   ): Promise<CollectReport | undefined>;
   /** Verifies every byte, rebuilds what it can, and restores the set redundancy and its spread over a pool. */
-  repair(options?: LongTask & { acceptLoss?: boolean }): Promise<RepairReport>;
+  repair(
+    options?: LongTask & {
+      acceptLoss?: boolean;
+      /** With `acceptLoss`: if a file at any other path is lost too, no file is given up. */
+      onlyPaths?: string[];
+    },
+  ): Promise<RepairReport>;
   /**
    * Makes a format 1 volume format 2, and resolves with false if it is that already. It rewrites no data, and may be
    * run again after any failure. The first release of FFS then refuses the volume.

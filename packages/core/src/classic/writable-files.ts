@@ -156,11 +156,12 @@ export class ClassicWritableFiles extends ClassicFiles implements WritableFiles 
     });
   }
 
-  rename(from: string, to: string): Promise<void> {
+  rename(from: string, to: string, { overwrite = true } = {}): Promise<void> {
     return this.session.changing(from, async (tree) => {
       const source = await locate(tree, from, 'EBUSY');
       const target = await locate(tree, to, 'EBUSY');
       if (!source.node) throw refusal('ENOENT', from);
+      if (target.node && !overwrite) throw refusal('EEXIST', to);
       if (source.node === target.node) return;
       const [fromPath, toPath] = [from, to].map((path) => pathOf(splitPath(path)));
       if (isWithin(toPath, fromPath)) throw refusal('EINVAL', to, 'a folder cannot be moved into itself');

@@ -2,7 +2,7 @@ import type { BTrees } from '../blocks/btree.ts';
 import { indexOf, runKey } from '../blocks/dedup-index.ts';
 import { pagedRunKey } from '../blocks/paged-run.ts';
 import type { Ref } from '../blocks/ref.ts';
-import { equalBytes, toHex } from '../bytes.ts';
+import { toHex } from '../bytes.ts';
 import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
 import { ignoring } from '../errors.ts';
@@ -10,27 +10,15 @@ import { idOf } from '../images/image-entry.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import { Table } from '../tree/table.ts';
 import { mergedDating } from './dating.ts';
+import { mergeSettings } from './merge-settings.ts';
 import { namedRootsCodec } from './named-roots.ts';
 import { mergeClocks, Seen } from './seen.ts';
-import { type Pin, pinCodec, type State, type StoredSettings } from './state.ts';
+import { type Pin, pinCodec, type State } from './state.ts';
 
 const union = <T>(a: T[], b: T[]) => [...new Set([...a, ...b])];
 
 function distinctPins(pins: Pin[]): Pin[] {
   return [...new Map(pins.map((pin) => [toHex(encode(pinCodec, pin)), pin])).values()];
-}
-
-/** The later change wins, but a rekey that either has begun must still find its copy. */
-function mergeSettings(a: StoredSettings, b: StoredSettings): StoredSettings {
-  const [winner, earlier] = compareDots(a.dot, b.dot) >= 0 ? [a, b] : [b, a];
-  // A writer of format 1 knows nothing of these rules, and does not mean to end them.
-  const later = { ...winner, furtherRetention: winner.furtherRetention ?? earlier.furtherRetention };
-  const attemptsOf = ({ rekeyNonce, rekeyAttempts = [] }: StoredSettings) =>
-    rekeyNonce ? rekeyAttempts.length : -1;
-  const isUndone =
-    earlier.rekeyNonce && later.undoneNonce && equalBytes(earlier.rekeyNonce, later.undoneNonce);
-  if (isUndone || attemptsOf(earlier) <= attemptsOf(later)) return later;
-  return { ...later, rekeyNonce: earlier.rekeyNonce, rekeyAttempts: earlier.rekeyAttempts };
 }
 
 /** The state that has everything that two concurrent states added, less what either has removed. */
@@ -70,7 +58,10 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     clock: Math.max(a.clock, b.clock),
     seen: await mergeClocks(trees, a.seen, b.seen, isCollected),
     roots: await roots.write(),
-    settings: mergeSettings(a.settings, b.settings),
+    settings: await mergeSettings(
+      { settings: a.settings, seen: seenA },
+      { settings: b.settings, seen: seenB },
+    ),
     map,
     upgradedAt: a.upgradedAt ?? b.upgradedAt,
     readFeatures: union(a.readFeatures, b.readFeatures),

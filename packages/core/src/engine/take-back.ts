@@ -1,5 +1,6 @@
 import { diffTrees } from '../blocks/btree-diff.ts';
 import { namedRootsCodec, ROOT_PREFIXES } from '../commits/named-roots.ts';
+import { Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
 import { sameDot } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
@@ -36,12 +37,19 @@ async function takeBackNamedRoots({ trees, roots, dot }: Draft, before: State, a
   }
 }
 
+/** Another device's settings that were merged meanwhile stand, without what the merge took from this change. */
+async function takeBackSettings(draft: Draft, before: State, after: State): Promise<void> {
+  const stored = draft.view.state?.settings;
+  const isOvertaken = stored && !(await new Seen(draft.trees, after.seen).has(stored.dot));
+  const settings = isOvertaken ? stored : before.settings;
+  if ([after.settings, settings].some(({ dot }) => sameDot(dot, draft.state.settings.dot)))
+    draft.amend({ settings: { ...settings, dot: draft.dot } });
+}
+
 /** Undoes the step from `before` to `after` by a further change, since a commit that failed may yet be stored. */
 export async function takeBack(draft: Draft, before: State, after: State): Promise<void> {
   await takeBackFiles(draft, before, after);
   await takeBackNamedRoots(draft, before, after);
   await draft.flush();
-  if (after.settings !== before.settings && sameDot(draft.state.settings.dot, after.settings.dot)) {
-    draft.amend({ settings: { ...before.settings, dot: draft.dot } });
-  }
+  if (after.settings !== before.settings) await takeBackSettings(draft, before, after);
 }

@@ -224,9 +224,12 @@ export class FileEditor extends FileReader implements WritableFiles {
     await this.#locked(path, () => addLink(this.workspace, splitPath(existing), names));
   }
 
-  async rename(from: string, to: string): Promise<void> {
+  async rename(from: string, to: string, { overwrite = true } = {}): Promise<void> {
     const names = this.#namesToChange(from);
-    await this.#locked(from, () => moveName(this.workspace, names, splitPath(to)));
+    await this.#locked(from, async () => {
+      if (!overwrite) await freeSlot(this.workspace, splitPath(to));
+      await moveName(this.workspace, names, splitPath(to));
+    });
   }
 
   async remove(path: string, { recursive = false } = {}): Promise<void> {

@@ -52,11 +52,15 @@ export class NativeHistory implements History {
     const { tree, state } = findPast(await pastStates(engine), moment, engine.catalog.now());
     const context = readOnlyContext(engine.context, 'the past cannot be changed');
     const workspace = new Workspace(context, tree);
-    async function copyToPresent(path: string, target: string): Promise<void> {
+    async function copyToPresent(path: string, target: string, { overwrite = true } = {}): Promise<void> {
       engine.requireWritable();
       const shown = await workspace.tree.find(splitPath(path));
       if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');
-      await engine.editFiles((present) => graft(present, splitPath(target), workspace.tree, shown.entry));
+      await engine.editFiles(async (present) => {
+        const names = splitPath(target);
+        if (!overwrite && (await present.tree.find(names))) throw refusal('EEXIST', target);
+        await graft(present, names, workspace.tree, shown.entry);
+      });
     }
     return Object.assign(new FileReader(workspace), { copyToPresent });
   }

@@ -90,7 +90,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
     forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget))) : 0;
   if (statesForgotten === 0 && forget.length > 0) return undefined;
   const leftovers = rows && (await engine.prepare((draft) => deleteForGood(draft, rows)));
-  const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine);
+  const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine, pass.onlyVersions);
   const { entries, index, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
   const planFor = (room?: number) =>
     planCollection(engine, entries, ripe, { everything: graceMs === 0, room });

@@ -1,4 +1,4 @@
-import type { LongTask, RepairReport } from '../api/volume.ts';
+import type { RepairReport, Upkeep } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import { formatOf } from '../commits/format.ts';
 import { isSeenBy } from '../commits/heads.ts';
@@ -19,7 +19,7 @@ import { rearrange } from './rearrange.ts';
 import { pruneLosses, rescueBlocks, salvageFromHistory } from './salvage.ts';
 import { mayLag, Survey } from './survey.ts';
 
-type Options = LongTask & { acceptLoss?: boolean };
+type Options = NonNullable<Parameters<Upkeep['repair']>[0]>;
 
 /** Slots, the note and shares are not in the map. Corrupt uploads go once a good one stands in their place. */
 async function restoreUnmapped(engine: JobEngine, survey: Survey, acceptLoss: boolean) {
@@ -135,12 +135,11 @@ async function commitRepairs(
 
 async function repairOnce(engine: JobEngine, options: Options): Promise<RepairReport> {
   const { catalog, environment } = engine;
-  const { acceptLoss = false } = options;
   const lostChanges = engine.view.behind !== undefined;
   if (lostChanges) catalog.requireWhole('the newest state is out of reach');
   const survey = await Survey.of(engine, { ...options, readData: true });
   let rebuiltImages = await placeImages(engine, survey, options);
-  const unmapped = await restoreUnmapped(engine, survey, acceptLoss);
+  const unmapped = await restoreUnmapped(engine, survey, options.acceptLoss ?? false);
   const remaining = unmapped.problems;
 
   // An image on a member that is away is not lost.
@@ -150,15 +149,20 @@ async function repairOnce(engine: JobEngine, options: Options): Promise<RepairRe
   for (const member of catalog.absentMembers)
     environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
   const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
+  const lostFiles = losses?.finder.lostFiles ?? [];
+  const allowed = options.onlyPaths && new Set(options.onlyPaths);
+  const acceptLoss = options.acceptLoss && lostFiles.every(({ path }) => allowed?.has(path) ?? true);
   // Nothing is built on an older state while the newer one may yet come back.
-  const done = lostChanges && !acceptLoss ? undefined : await commitRepairs(engine, survey, losses, options);
+  const done =
+    lostChanges && !acceptLoss
+      ? undefined
+      : await commitRepairs(engine, survey, losses, { ...options, acceptLoss });
   if (catalog.members.length > 1)
     rebuiltImages += await placeImages(engine, await Survey.of(engine, {}), options);
   await catalog.handOver();
 
   for (const problem of acceptLoss ? [] : (losses?.problems ?? [])) remaining.push([problem, 'accept-loss']);
   if (done?.leftOver) remaining.push(['Some images are not listed yet, though no file needs them.', 'check']);
-  const lostFiles = losses?.finder.lostFiles ?? [];
   const next = lostFiles.length > 0 && !acceptLoss ? 'accept-loss' : remaining[0]?.[1];
   return {
     ok: next === undefined,

@@ -12,15 +12,18 @@ export function thin<T extends Lifetime>(versions: T[], retention: Retention, no
   return versions.filter((version) => (expiry.get(version) ?? Infinity) <= now);
 }
 
-/** Drops the versions that retention no longer keeps, as part of the job's next commit. */
-export async function thinVersions(engine: JobEngine): Promise<PastState[]> {
+/** Drops the versions that retention no longer keeps, as part of the job's next commit. `only` names all that may go. */
+export async function thinVersions(engine: JobEngine, only?: string[]): Promise<PastState[]> {
   const now = undisputedNow(
     engine.state,
     engine.catalog.now(),
     await clockIdOf(engine.environment, { create: false }),
   );
   const versions = lifetimes(await pastStates(engine), now);
-  const doomed = thin(versions, retentionOf(engine.state.settings), now);
+  const allowed = only && new Set(only);
+  const doomed = thin(versions, retentionOf(engine.state.settings), now).filter(
+    ({ state }) => allowed?.has(state.name) ?? true,
+  );
   // A merge is in no version. Its files may be only in those that go, and a stale writer may remove them.
   if (doomed.length > 0 && !doomed.includes(versions[0])) await engine.keepStoredState();
   await engine.prepare(async ({ roots }) => {

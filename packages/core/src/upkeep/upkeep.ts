@@ -1,5 +1,5 @@
 import type { CollectReport, LongTask, RepairReport, Settings, SpaceReport, Upkeep } from '../api/volume.ts';
-import { ignore } from '../async.ts';
+import { ignore, Mutex } from '../async.ts';
 import { changedSettings, retentionOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
@@ -10,6 +10,8 @@ import { beginPoolChange, endPoolChange } from '../keys/pool-change.ts';
 import { pathOf } from '../paths.ts';
 import { HOUR } from '../time.ts';
 import { upgrade } from './upgrade.ts';
+
+type SettingsChange = Parameters<Upkeep['configure']>[0];
 
 /** Finding out whether collection pays reads the whole tree, so it is asked at most this often. */
 const UNASKED_INTERVAL_MS = 6 * HOUR;
@@ -22,6 +24,8 @@ export type DeleteOldVolume = (when: 'now' | 'if due' | 'once due', task?: LongT
 export class NativeUpkeep implements Upkeep {
   readonly #engine: Engine;
   readonly #deleteOldVolume: DeleteOldVolume;
+  /** A change that fails can be taken back only while no other builds on it. */
+  readonly #configuring = new Mutex();
   #consideredAt = -Infinity;
 
   constructor(engine: Engine, deleteOldVolume: DeleteOldVolume) {
@@ -38,13 +42,20 @@ export class NativeUpkeep implements Upkeep {
     };
   }
 
-  async configure(settings: Partial<Settings>): Promise<void> {
+  configure(settings: SettingsChange): Promise<void> {
+    return this.#configuring.run(() => this.#configure(settings));
+  }
+
+  async #configure(settings: SettingsChange): Promise<void> {
     const engine = this.#engine;
     engine.requireWritable();
-    // Settings merge as a whole, so a change to stale ones, or its taking back, would undo another device's.
+    // A change to stale settings could undo another device's, or be undone by the merge with it.
     await engine.commit({ version: 'none' });
     await engine.refresh();
-    await storeSettings(engine, (stored) => changedSettings(stored, settings, engine.context.format()));
+    await storeSettings(engine, (stored) => {
+      const retention = { ...stored.retention, ...settings.retention };
+      return changedSettings(stored, { ...settings, retention }, engine.context.format());
+    });
   }
 
   async space({ signal }: { signal?: AbortSignal } = {}): Promise<SpaceReport> {

@@ -10,13 +10,13 @@ import { check, repair } from './tasks.ts';
 
 function confirmLoss(workspace: Workspace): void {
   const { subject, outcome } = workspace.upkeep.get();
-  const details = subject === 'damage' ? outcome?.details : undefined;
+  const { details, lostPaths = [] } = (subject === 'damage' && outcome) || {};
   workspace.show((close) => (
     <FormDialog
       title="Go on without what is lost?"
       verb="Give it up"
       danger
-      onSubmit={async () => void repair(workspace, true)}
+      onSubmit={async () => void repair(workspace, lostPaths)}
       onClose={close}
     >
       <p>

@@ -7,8 +7,9 @@ import { collect } from './tasks.ts';
 /** Collects, and asks first if that would drop versions. */
 export async function freeUnusedSpace(workspace: Workspace): Promise<void> {
   const expired = await workspace.api.expiredVersions();
-  if (expired.length === 0) return void collect(workspace, { keepVersions: true });
-  const free = async (form: FormData) => void collect(workspace, { keepVersions: form.has('keep') });
+  if (expired.length === 0) return void collect(workspace, { onlyVersions: [] });
+  const free = async (form: FormData) =>
+    void collect(workspace, { onlyVersions: form.has('keep') ? [] : expired.map(({ name }) => name) });
   workspace.show((close) => (
     <FormDialog title="Drop old versions?" verb="Free the space" danger onSubmit={free} onClose={close}>
       <p>
@@ -30,7 +31,7 @@ export async function freeUnusedSpace(workspace: Workspace): Promise<void> {
 }
 
 export function freeAtOnce(workspace: Workspace): void {
-  const free = async () => void collect(workspace, { keepVersions: true, graceMs: 0 });
+  const free = async () => void collect(workspace, { onlyVersions: [], graceMs: 0 });
   workspace.show((close) => (
     <FormDialog title="Free it without waiting?" verb="Free it now" danger onSubmit={free} onClose={close}>
       <p>

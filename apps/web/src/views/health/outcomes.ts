@@ -7,6 +7,8 @@ const sentences = (...all: (string | false)[]) => all.filter(Boolean).join(' ');
 const lost = (verdict: string, files: CheckReport['lostFiles']) =>
   files.map(({ path, at }) => `${verdict}: ${path}${at ? ` (in ${formatState(at)})` : ''}`);
 
+const pathsOf = (files: CheckReport['lostFiles']) => files.map(({ path }) => path);
+
 function losses({ lostChanges, lostFiles }: CheckReport | RepairReport): string {
   const isInPresent = lostFiles.some(({ at }) => at === undefined);
   return sentences(
@@ -43,7 +45,8 @@ export function checked(report: CheckReport, canRepair: boolean): Outcome {
       : 'There are problems.';
   const loss = losses(report);
   const remainder = `Every file can still be read${verified === 'data' ? '' : ', as far as a quick check can tell'}.`;
-  return { tone: loss ? 'error' : 'warning', text: sentences(damage, loss || remainder), details, next };
+  const text = sentences(damage, loss || remainder);
+  return { tone: loss ? 'error' : 'warning', text, details, lostPaths: pathsOf(lostFiles), next };
 }
 
 export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
@@ -53,6 +56,10 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
     protectedImages > 0 && `Added redundancy to ${formatCount(protectedImages, 'image')}.`,
     acceptedLoss && ok && lostChanges && 'The latest changes were given up.',
     acceptedLoss && ok && lostFiles.length > 0 && 'What could not be read was given up.',
+    acceptedLoss &&
+      next === 'accept-loss' &&
+      lostFiles.length > 0 &&
+      'More is lost than was listed, so no file was given up.',
     ok ? 'The volume is whole.' : losses(report) || 'Problems remain.',
   );
   const details = [
@@ -60,7 +67,13 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
     ...salvaged.map(({ path, from }) => `Taken from ${formatState(from)}: ${path}`),
     ...problems,
   ];
-  return { tone: !ok ? 'error' : next ? 'warning' : 'good', text, details, next };
+  return {
+    tone: !ok ? 'error' : next ? 'warning' : 'good',
+    text,
+    details,
+    lostPaths: pathsOf(lostFiles),
+    next,
+  };
 }
 
 export function collected(report: CollectReport | undefined, left: SpaceReport): Outcome {

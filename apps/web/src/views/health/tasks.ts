@@ -42,9 +42,9 @@ export function check(workspace: Workspace, readData: boolean): Promise<void> {
   );
 }
 
-export function repair(workspace: Workspace, acceptLoss = false): Promise<void> {
+export function repair(workspace: Workspace, givenUp?: string[]): Promise<void> {
   return start(workspace, 'damage', 'Repair', async (...task) =>
-    repaired(await workspace.api.repair(acceptLoss, ...task), acceptLoss),
+    repaired(await workspace.api.repair(givenUp, ...task), givenUp !== undefined),
   );
 }
 

@@ -1,10 +1,11 @@
-import type { FormatVersion, NextStep, Redundancy, Retention, Settings } from '@ffs/core';
+import type { FormatVersion, NextStep, Redundancy, Retention } from '@ffs/core';
 import { type ReactNode, useCallback } from 'react';
 import { useVolume, useWorkspace } from '../../shell/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/fields.tsx';
 import { useAttempt } from '../../ui/hooks.ts';
 import { Await, ErrorNote } from '../../ui/states.tsx';
+import type { SettingsChange } from '../../worker/manage.ts';
 import { Card } from '../layout.tsx';
 
 const RETENTION_LABELS: Record<keyof Retention, string> = {
@@ -29,7 +30,7 @@ function describeRedundancy({ data, parity }: Redundancy): string {
 
 interface SettingsFormProps {
   name: string;
-  read(form: FormData): Partial<Settings>;
+  read(form: FormData): SettingsChange;
   /** What applies the change to what is already stored. */
   next: NextStep;
   children: ReactNode;
@@ -39,7 +40,7 @@ function SettingsForm({ name, read, next, children }: SettingsFormProps) {
   const { api, steps, toast, session } = useWorkspace();
   const { writable } = session.facts;
   const { busy, error, attempt } = useAttempt();
-  async function save(settings: Partial<Settings>) {
+  async function save(settings: SettingsChange) {
     await steps.perform(`Change the ${name}`, () => api.configure(settings));
     toast.set({ text: `The ${name} has been changed.`, next });
   }
@@ -65,9 +66,10 @@ function SettingsForm({ name, read, next, children }: SettingsFormProps) {
   );
 }
 
-function readRetention(form: FormData): Partial<Settings> {
-  const counts = Object.fromEntries([...form].map(([unit, count]) => [unit, Number(count)]));
-  return { retention: { hours: 0, days: 0, months: 0, ...counts } };
+/** Only what was edited, since another device may have changed the rest. */
+function readRetention(form: FormData, shown: Retention): SettingsChange {
+  const counts = [...form].map(([unit, count]) => [unit as keyof Retention, Number(count)] as const);
+  return { retention: Object.fromEntries(counts.filter(([unit, count]) => count !== (shown[unit] ?? 0))) };
 }
 
 /** The volume's own settings, which hold on every device. */
@@ -90,7 +92,7 @@ export function Keeping({ formatVersion }: { formatVersion: FormatVersion }) {
               <SettingsForm
                 key={JSON.stringify(retention)}
                 name="retention"
-                read={readRetention}
+                read={(form) => readRetention(form, retention)}
                 next="free-space"
               >
                 {fields.map(([unit, label]) => (

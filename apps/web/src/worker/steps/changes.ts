@@ -76,6 +76,14 @@ export class Changes {
     );
   }
 
+  /** Whether these changes have written a file again that `earlier` had added, wherever that has moved. */
+  rewrite(earlier: Changes): boolean {
+    const idsOf = (changes: Changes) =>
+      changes.#made.flatMap((change) => (change.kind === 'added' ? [change.stat.id] : []));
+    const ids = new Set(idsOf(earlier));
+    return idsOf(this).some((id) => ids.has(id));
+  }
+
   async added(path: string, source?: Source): Promise<void> {
     this.#touch(path);
     this.#made.push({
@@ -87,11 +95,11 @@ export class Changes {
     });
   }
 
-  /** `to` must be free. */
+  /** `to` must be free, even of what another device has stored since the caller looked. */
   async move(from: string, to: string): Promise<void> {
     const { id, kind } = await this.require(from);
     const spots = { from: await this.places.spot(from), to: await this.places.spot(to) };
-    await this.volume.rename(from, to);
+    await this.volume.rename(from, to, { overwrite: false });
     if (kind === 'directory') this.places.moved(from, to);
     for (const path of [from, to]) this.#touch(path);
     this.#made.push({ kind: 'moved', ...spots, id });
@@ -152,7 +160,7 @@ export class Changes {
     const past = await this.#past(moment);
     const lost = (await this.volume.stat(target)) && (await this.willLose(target));
     await this.makeFolders(parentOf(target));
-    await past.copyToPresent(path, target);
+    await past.copyToPresent(path, target, { overwrite: lost !== undefined });
     lost?.();
     await this.added(target, { moment, path });
   }

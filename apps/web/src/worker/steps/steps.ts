@@ -34,6 +34,9 @@ interface Handles {
 
 const isUpload = ({ label }: Step) => verbOf(label) === 'Upload';
 
+const builtOnBy = ({ label }: Step) =>
+  new FfsError('EBUSY', `A later change builds on this one. Cancel that first: ${label}.`);
+
 const stayedRemark = (stayed: number) =>
   stayed > 0
     ? `Left as they are, since they have changed meanwhile: ${formatCount(stayed, 'item')}.`
@@ -50,6 +53,8 @@ export class Steps {
   /** The calls that commit by themselves, and the last collection without a wait. Neither kind runs beside the other. */
   readonly #performing = new Set<Promise<unknown>>();
   #freeing: Promise<unknown> = Promise.resolve();
+  /** The upload that is reading its files. */
+  #reading: { step: Step; changes: Changes } | undefined;
 
   constructor(volume: Volume, journals?: Journals) {
     this.#volume = volume;
@@ -81,6 +86,7 @@ export class Steps {
       // An undo keeps the files in the history, so their data would go on blocking the way.
       if (isUpload(step) && step.can.cancel && hasCode(this.ledger.retries.problem, 'full'))
         throw new FfsError('EBUSY', 'The store has no room for this upload. Cancel it instead.');
+      this.#requireNotRewritten(made);
       await this.#catchUp();
       const reverse = async (changes: Changes) => stayedRemark(await changes.reverse(made));
       try {
@@ -93,6 +99,11 @@ export class Steps {
       this.#forbidUndo(step);
       return true;
     });
+  }
+
+  /** A file that is uploaded twice looks unchanged, so reversing the first upload would take it from the second. */
+  #requireNotRewritten(changes: Changes): void {
+    if (this.#reading?.changes.rewrite(changes)) throw builtOnBy(this.#reading.step);
   }
 
   #forbidUndo(step: Step): void {
@@ -131,8 +142,8 @@ export class Steps {
         const next = later.find(
           (other) => other.can.undo && this.#handles.get(other)?.changes?.buildOn(changes),
         );
-        if (next)
-          throw new FfsError('EBUSY', `A later change builds on this one. Cancel that first: ${next.label}.`);
+        if (next) throw builtOnBy(next);
+        this.#requireNotRewritten(changes);
         await this.#takeBack(step, changes, { state: 'cancelled', error: undefined });
       });
     this.#handles.set(step, { changes, cancel });
@@ -203,6 +214,7 @@ export class Steps {
     this.#uploads.run(async () => {
       if (signal.aborted) return;
       const changes = new Changes(this.#volume, this.#places);
+      this.#reading = { step, changes };
       const outwait = async (error: Error) => {
         ledger.store();
         await ledger.retries.pause(error, signal);
@@ -215,6 +227,7 @@ export class Steps {
         (error: Error) => error,
       );
       await this.#turns.run(() => {
+        this.#reading = undefined;
         if (signal.aborted) return this.#takeBack(step, changes, { state: 'cancelled' });
         const can = { ...NOTHING_TO_DO, retry: true };
         if (failure) return this.#takeBack(step, changes, { state: 'failed', error: failure.message, can });
