@@ -41,7 +41,8 @@ describe('starting', () => {
     const { path, machine, unmount } = await lab.mount(store);
     const status = await machine.json(['status', path], { env: { FFS_PASSWORD: undefined } });
     const space = expect.objectContaining({ freeBytes: expect.any(Number) });
-    expect(status).toEqual({ ...(await machine.json<object>(['status', store])), space });
+    const lastContact = expect.any(String);
+    expect(status).toEqual({ ...(await machine.json<object>(['status', store])), space, lastContact });
     expect((await machine.run(['ls', path])).stderr).toContain(`is a mount point. Give its store, ${store}`);
     await unmount();
   });

@@ -1,3 +1,6 @@
+export { Contact, within } from './offline/contact.ts';
+export { openAnywhere } from './offline/open.ts';
+export { CopyTender } from './offline/tender.ts';
 export { shareLink } from './policy/links.ts';
 export { type PictureFacts, readMedia } from './policy/media.ts';
 export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';

@@ -17,14 +17,18 @@ export async function write({ volume }: Pick<Session, 'volume'>, path: string, c
   await volume.commit();
 }
 
-export async function namesIn({ volume }: Session) {
+export async function namesIn({ volume }: Pick<Session, 'volume'>) {
   const names: string[] = [];
   for await (const { name } of volume.list('/')) names.push(name);
   return names;
 }
 
-export async function volumeIn(address: string, redundancy = { data: 1, parity: 0 }, formatVersion?: 1) {
-  const hosts = new MemoryHosts();
+export async function volumeIn(
+  address: string,
+  redundancy = { data: 1, parity: 0 },
+  formatVersion?: 1,
+  hosts = new MemoryHosts(),
+) {
   const first = await createSession(memoryDevice(hosts.open), await hosts.open(address), secret.password, {
     settings: { redundancy },
     formatVersion,

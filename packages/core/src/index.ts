@@ -1,5 +1,6 @@
 export type * from './api/files.ts';
 export type * from './api/local.ts';
+export type * from './api/offline.ts';
 export type * from './api/options.ts';
 export type { Platform } from './api/platform.ts';
 export type * from './api/store.ts';
@@ -24,4 +25,5 @@ export { isWithin, joinPath, splitPath } from './paths.ts';
 export { shareNeedsPassword } from './shares/token.ts';
 export { conflictNameFor, conflictStem } from './tree/conflicts.ts';
 export { addChaff, createVolume } from './volume/create.ts';
+export { findCopy } from './volume/offline/find.ts';
 export { openVolume, unlock } from './volume/unlock.ts';

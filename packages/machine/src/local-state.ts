@@ -7,10 +7,13 @@ import { readIfPresent, unlessMissing, writePrivateFile } from './private-files.
 const NAME = /^[a-z0-9-]+$/;
 
 /** What this machine remembers about one store. Nothing is created until something is set. */
-export function localStateOf(
-  storeAddress: string,
+export function localStateOf(storeAddress: string) {
+  return filesIn(join(stateDirectory(), 'marks', opaqueName(storeAddress)));
+}
+
+export function filesIn(
+  directory: string,
 ): LocalState & { changedAt(name: string): Promise<number | undefined> } {
-  const directory = join(stateDirectory(), 'marks', opaqueName(storeAddress));
   const pathOf = (name: string) => {
     if (!NAME.test(name)) throw new FfsError('EINVAL', `"${name}" is not a valid name for local state.`);
     return join(directory, name);

@@ -1,24 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { ByteRange } from '@ffs/core';
-import { MemoryStore } from '@ffs/core/testing';
+import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { withDiskCache } from '../src/disk-cache.ts';
+import { openDiskCache } from '../src/disk-cache.ts';
 
 const KIB = 1024;
-const image = randomBytes(256 * KIB);
+const nameOf = (number: number) => String(number).padStart(32, '0');
 let folder: string;
 
 beforeEach(() => {
   folder = mkdtempSync(join(tmpdir(), 'ffs-cache-'));
   vi.stubEnv('XDG_CACHE_HOME', folder);
-  vi.spyOn(performance, 'now').mockReturnValue(1);
 });
 afterEach(() => {
   vi.unstubAllEnvs();
-  vi.restoreAllMocks();
   rmSync(folder, { recursive: true });
 });
 
@@ -27,63 +23,31 @@ const cachedFiles = () =>
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
 
-async function setUp(maxBytes = 1024 * KIB) {
-  const store = new MemoryStore();
-  const { locator } = await store.put('table', image);
-  const fetches = vi.spyOn(store, 'get');
-  const open = async () => {
-    const cached = await withDiskCache(store, { maxBytes });
-    const expectRange = async (range: ByteRange) => {
-      const { bytes } = await cached.get(locator, range);
-      expect(image.subarray(range.start, range.end).equals(bytes)).toBe(true);
-    };
-    return { cached, expectRange };
-  };
-  return { fetches, open };
-}
-
-test('a read of the first byte always asks the store', async () => {
-  const { fetches, open } = await setUp();
-  const { expectRange } = await open();
-  for (const end of [1000, 1]) await expectRange({ start: 0, end });
-  expect(fetches).toHaveBeenCalledTimes(2);
+test('a later process gets what an earlier one kept, and clears what release 1 kept', async () => {
+  const block = randomBytes(4 * KIB);
+  await (await openDiskCache('store', 64 * KIB)).set(nameOf(1), block);
+  writeFileSync(join(dirname(cachedFiles()[0]), `${nameOf(2)}-0-5-123`), 'piece');
+  const later = await openDiskCache('store', 64 * KIB);
+  expect([await later.get(nameOf(1)), await later.get(nameOf(2))]).toEqual([block, undefined]);
+  await later.delete(nameOf(1));
+  expect(cachedFiles()).toEqual([]);
 });
 
-test('a later process gets ranges from the pieces that cover them', async () => {
-  const { fetches, open } = await setUp();
-  const first = await open();
-  await first.expectRange({ start: 0, end: 1000 });
-  await first.expectRange({ start: 900, end: 5000 });
-  const second = await open();
-  await second.expectRange({ start: 500, end: 4000 });
-  expect(fetches).toHaveBeenCalledTimes(2);
-  await second.expectRange({ start: 4000, end: 5001 });
-  expect(fetches).toHaveBeenCalledTimes(3);
-});
-
-test('it keeps within its size', async () => {
-  const { cached, expectRange } = await (await setUp(64 * KIB)).open();
-  for (let start = 0; start < image.length; start += 16 * KIB)
-    await expectRange({ start, end: start + 16 * KIB });
-  await expectRange({ start: 0, end: 100 * KIB });
-  await cached.close?.();
+test('it keeps within its size, and lets the least recently used go', async () => {
+  const cache = await openDiskCache('store', 64 * KIB);
+  for (let number = 0; number < 10; number++) {
+    await cache.set(nameOf(number), randomBytes(16 * KIB));
+    await cache.get(nameOf(0));
+  }
+  await cache.set(nameOf(10), randomBytes(100 * KIB));
+  expect([0, 1, 9, 10].map((number) => cache.has(nameOf(number)))).toEqual([true, false, true, false]);
   expect(cachedFiles().reduce((sum, path) => sum + statSync(path).size, 0)).toBe(64 * KIB);
 });
 
-test('a corrupt piece, and one that is asked for again at once, come from the store', async () => {
-  const { fetches, open } = await setUp();
-  const range = { start: 10, end: 2000 };
-  await (await open()).expectRange(range);
-  for (const path of cachedFiles()) writeFileSync(path, Buffer.alloc(1990));
-  const { expectRange } = await open();
-  await expectRange(range);
-  await expectRange(range);
-  expect(fetches).toHaveBeenCalledTimes(3);
-});
-
-test('an image with no label may change, and is never kept', async () => {
-  const { cached, expectRange } = await (await setUp()).open();
-  for await (const page of cached.list()) expect(page.images).toHaveLength(1);
-  await expectRange({ start: 0, end: 1000 });
-  expect(cachedFiles()).toEqual([]);
+test('a cache whose folder has been deleted only misses', async () => {
+  const cache = await openDiskCache('store', 64 * KIB);
+  await cache.set(nameOf(1), randomBytes(KIB));
+  rmSync(join(folder, 'ffs'), { recursive: true });
+  await cache.set(nameOf(2), randomBytes(KIB));
+  expect([await cache.get(nameOf(1)), cache.has(nameOf(2))]).toEqual([undefined, false]);
 });

@@ -12,6 +12,7 @@ export {
   type MountSummary,
   type RelayInfo,
   relayInfo,
+  relayMachine,
   relayMembers,
   relayMounts,
   relayStore,

@@ -25,6 +25,8 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     mount: () => import('./mount.ts'),
     unmount: () => import('./unmount.ts'),
     sync: () => import('./sync.ts'),
+    pin: () => import('./pin.ts'),
+    unpin: () => import('./unpin.ts'),
     publish: () => import('./publish.ts'),
     link: () => import('./link.ts'),
   },

@@ -4,7 +4,8 @@ import type { Command } from 'commander';
 import { atOption, limitUploadOption, storeCommand, volumePath } from '../frame/command.ts';
 import { parseSize } from '../frame/units.ts';
 import { isBackgroundProcess, startInBackground } from '../mount/background.ts';
-import { type MountFlags, runMount } from '../mount/run.ts';
+import type { MountFlags } from '../mount/open.ts';
+import { runMount } from '../mount/run.ts';
 
 const MIB = 1024 * 1024;
 
@@ -37,7 +38,7 @@ export function register(program: Command): void {
     .option('--allow-other', 'let other users in, as far as the modes of the files allow')
     .option(
       '--cache <size>',
-      'keep this much downloaded ciphertext on the disk',
+      'keep this much ciphertext on the disk, and work without the store',
       sizeOfAtLeast(MIB, '--cache'),
     )
     .option(

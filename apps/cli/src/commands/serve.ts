@@ -1,7 +1,7 @@
 import { knownMembersOf, refuseLoneMember } from '@ffs/client/node';
 import { hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
-import { listMounts, readSettings, serveSecret } from '@ffs/machine';
+import { listMounts, listSyncedFolders, pendingWork, readSettings, serveSecret } from '@ffs/machine';
 import type { HostStore } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command.ts';
@@ -50,6 +50,7 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
     appDirectory: await webAppDirectory(),
     appUrl: async () => (await readSettings()).appUrl,
     mounts: listMounts,
+    standingOf: store && ((volumeId) => standingOf(volumeId, store)),
   });
   // Being stopped is how a server ends, so it is no failure.
   const stopped = nextSignal();
@@ -64,6 +65,22 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
   out.line(out.json ? JSON.stringify({ url, token, port }) : url);
   await stopped;
   await daemon.close();
+}
+
+async function standingOf(volumeId: string, store: HostStore) {
+  const { mounts, pendingBytes } = await pendingWork(volumeId, [
+    store.address,
+    ...(await knownMembersOf(store)),
+  ]);
+  const standings = mounts.map(async ({ mountPoint, standing }) => {
+    const answer = await standing();
+    return answer ? [{ ...answer, mountPoint }] : [];
+  });
+  return {
+    mounts: (await Promise.all(standings)).flat(),
+    folders: (await listSyncedFolders()).filter((folder) => folder.volumeId === volumeId),
+    leftBytes: mounts.reduce((left, mount) => left - mount.pendingBytes, pendingBytes),
+  };
 }
 
 async function listen(port: number | undefined, options: Omit<ServeOptions, 'port'>): Promise<Daemon> {

@@ -2,6 +2,7 @@ import type { Device, FindOptions, JoinRequest } from '@ffs/client';
 import { thisMachine, withLibrarySums } from '@ffs/client/node';
 import { FfsError, type Platform } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
+import type { StoreOptions } from '@ffs/stores';
 import { withThreads } from '../threads/pool.ts';
 import { withAdvice } from './advice.ts';
 import type { CommonOptions } from './command.ts';
@@ -25,12 +26,12 @@ export function ownerPassword(file?: string): PasswordSource {
 export function deviceOf(
   options: CommonOptions,
   platform: Platform = withThreads(withLibrarySums(nodePlatform)),
+  stores: StoreOptions = {},
 ): Device {
   return thisMachine({
     platform,
     trace: options.trace,
-    stores: storeFlagsOf(options),
-    diskCacheBytes: options.cache,
+    stores: { ...storeFlagsOf(options), ...stores },
     async ownerPassword({ joined }) {
       if (options.keepSealed) return undefined;
       const source = ownerPassword(options.ownerPasswordFile);

@@ -1,9 +1,12 @@
 import {
+  type Contact,
+  openAnywhere,
   openSession as openWhole,
   type SessionOptions,
   unlockOptionsFor,
   type Session as WholeVolume,
 } from '@ffs/client';
+import { isLink, localNameOf } from '@ffs/client/node';
 import {
   FfsError,
   type Files,
@@ -16,7 +19,7 @@ import {
   type Volume,
 } from '@ffs/core';
 import { listMounts, type PendingWork, pendingWork } from '@ffs/machine';
-import type { HostStore } from '@ffs/stores';
+import type { HostStore, StoreOptions } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
 import type { CommonOptions } from './command.ts';
 import { deviceOf, findOptionsOf } from './device.ts';
@@ -24,7 +27,7 @@ import { describeError, EXIT, exitStatusOf, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
 import { mainPassword, readPassword } from './password.ts';
 import { quote } from './quote.ts';
-import { resolveStore } from './store.ts';
+import { resolveStore, storeFlagsOf } from './store.ts';
 import { formatSize } from './units.ts';
 
 export interface Session {
@@ -36,6 +39,8 @@ export interface Session {
   whole: WholeVolume;
   secret: Secret;
   out: Output;
+  /** The one that it was opened with. */
+  contact?: Contact;
   /** This machine's mounts of the volume, and what they have not published. */
   pending(): Promise<PendingWork>;
   /** Closes the volume and the store. It does not commit. */
@@ -50,6 +55,10 @@ export interface Access extends OpenOptions {
   platform?: UnlockOptions['platform'];
   /** Runs once the volume is found, for options that depend on which it is, such as a journal. */
   prepare?: SessionOptions['prepare'];
+  /** Watches the store. Together with `offline`, the volume opens from its copy if the store is away. */
+  contact?: Contact;
+  /** Makes it give up on a store that is away, after retrying each call this long. */
+  retryingMs?: number;
 }
 
 /** What the core needs to unlock or create a volume in `store` on behalf of this command. */
@@ -92,23 +101,42 @@ export async function commit(
 /** For commands that commit and close by themselves. Others use {@link withVolume}. */
 export async function openSession(address: string, options: CommonOptions, access: Access): Promise<Session> {
   const out = new Output(options);
-  const { message: _message, secret: givenSecret, platform, ...openOptions } = access;
-  const { store: first, shareToken } = await resolveStore(address, options);
-  let unclaimed: HostStore | undefined = first;
+  const { message: _message, secret: givenSecret, platform, contact, retryingMs, ...openOptions } = access;
+  const stores: StoreOptions = {
+    patienceMs: retryingMs,
+    onSlowDown: (ms) => contact?.excuse(ms),
+    onWait: (message, next) =>
+      (contact?.failsFast && contact.away) || storeFlagsOf(options).onWait?.(message, next),
+  };
+  const name = await localNameOf(address);
+  const offline = isLink(name) ? undefined : access.offline;
+  const mayBeAway = contact && offline;
+  const { store: first, shareToken } = mayBeAway ? {} : await resolveStore(address, options, stores);
+  let unclaimed = first;
   let whole: WholeVolume | undefined;
   const close = async () => {
     out.endProgress();
+    contact?.close();
     await (whole ?? unclaimed)?.close?.();
   };
   try {
     const secret = givenSecret ?? (await readSecret(shareToken, options));
     unclaimed = undefined;
-    whole = await openWhole(deviceOf(options, platform), first, secret, {
+    const device = { ...deviceOf(options, platform, stores), wrapStore: contact?.watch.bind(contact) };
+    const opening = {
       acceptRollback: options.acceptRollback,
       ...findOptionsOf(options),
       ...journalNotices(out),
       ...openOptions,
-    });
+      offline,
+    };
+    const openStore = async (whole = address) => (await resolveStore(whole, options, stores)).store;
+    whole = mayBeAway
+      ? await openAnywhere(device, { contact, openStore, givesUp: !!retryingMs }, secret, {
+          ...opening,
+          offline,
+        })
+      : await openWhole(device, first ?? (await openStore()), secret, opening);
     const { volume, store, found } = whole;
     if (volume.behind === 'damaged' && !access.salvage) {
       out.warn('The newest state of the volume is damaged, so this is an earlier one. Run "ffs check".');
@@ -117,10 +145,10 @@ export async function openSession(address: string, options: CommonOptions, acces
     const files = options.at === undefined ? volume : await filesAt(volume, options.at);
     const pending = () => pendingWork(volume.id, found.addresses);
     out.endProgress();
-    return { volume, files, store, whole, secret, out, pending, close };
+    return { volume, files, store, whole, secret, out, contact, pending, close };
   } catch (error) {
     await close();
-    if (hasCode(error, 'no-volume')) await refuseMountPoint(first.address);
+    if (hasCode(error, 'no-volume')) await refuseMountPoint(name);
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { isLink, localNameOf } from '@ffs/client/node';
 import type { Secret } from '@ffs/core';
 import type { CommonOptions } from '../frame/command.ts';
 import { EXIT, raiseExitStatus } from '../frame/exit.ts';
@@ -24,9 +25,11 @@ export async function startInBackground(
   mountPoint: string,
   options: CommonOptions,
 ): Promise<void> {
-  const { store, shareToken } = await resolveStore(address, options);
-  await store.close?.();
-  const secret = await readSecret(shareToken, options);
+  // With a cache, only the mount itself can tell whether it needs the store.
+  const named =
+    options.cache && !isLink(await localNameOf(address)) ? undefined : await resolveStore(address, options);
+  await named?.store.close?.();
+  const secret = await readSecret(named?.shareToken, options);
 
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
     detached: true,

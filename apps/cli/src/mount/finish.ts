@@ -2,8 +2,8 @@ import { FfsError, hasCode, type Volume } from '@ffs/core';
 import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
 import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
-import type { Session } from '../frame/session.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
+import type { Opened } from './open.ts';
 
 /** Throws if the store has lost what was committed before, or the volume has gone from it. */
 export async function requireStillStored(volume: Volume): Promise<void> {
@@ -25,7 +25,7 @@ export function requireNoLostWrites(volume: Volume): void {
 
 /** Publishes what an ended mount still holds, or throws an error that says what is left and where. */
 export async function finishUploads(
-  { volume, store, out }: Session,
+  { volume, store, out, contact, tender }: Opened,
   { hasJournal, giveUp }: { hasJournal: boolean; giveUp: Promise<void> },
 ): Promise<void> {
   const saveLocally = async () =>
@@ -35,15 +35,18 @@ export async function finishUploads(
       () => false,
     );
   const { dirty, pendingBytes } = volume.activity();
-  if (dirty && !store.traits.local) {
+  if (dirty && (tender || !store.traits.local)) {
     // An upload may take longer than the machine stays on.
     await saveLocally();
-    out.note(`Uploading the last changes (${formatSize(pendingBytes)}). Ctrl-C stops waiting.`);
+    if (tender) await Promise.race([contact.isThere(), giveUp]);
+    if (!store.traits.local && !(tender && contact.away))
+      out.note(`Uploading the last changes (${formatSize(pendingBytes)}). Ctrl-C stops waiting.`);
   }
   out.uploadProgress(() => volume.activity());
   try {
     await Promise.race([
       volume.commit({ message: COMMIT_MESSAGE }),
+      ...(dirty ? [contact.untilAway()] : []),
       giveUp.then(() => Promise.reject(new FfsError('cancelled', 'The upload was interrupted.'))),
     ]);
   } catch (cause) {

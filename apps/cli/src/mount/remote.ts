@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { type ErrorCode, FfsError } from '@ffs/core';
-import { hasJournal } from '@ffs/daemon/mount';
+import { canonicalPath, hasJournal } from '@ffs/daemon/mount';
 import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
 import { describeError } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
@@ -10,7 +10,7 @@ const PROGRESS_INTERVAL_MS = 250;
 
 export function outcomeOf(work: Promise<unknown>): Promise<Outcome> {
   return work.then(
-    () => ({}),
+    (value) => ({ value }),
     (error) => ({
       error: { code: error instanceof FfsError ? error.code : undefined, message: describeError(error) },
     }),
@@ -41,9 +41,26 @@ export async function follow(
       `The mount's process died. Run "ffs sync ${quote(mount.store)}" to publish what it left.`,
     );
   }
-  if (!outcome.error) return;
-  const { code, message } = outcome.error;
-  throw code ? new FfsError(code as ErrorCode, message) : new Error(message);
+  resultOf(outcome);
+}
+
+function resultOf({ value, error }: Outcome): unknown {
+  if (!error) return value;
+  throw error.code ? new FfsError(error.code as ErrorCode, error.message) : new Error(error.message);
+}
+
+/** Has the mount that holds a path pin or unpin it. */
+export async function askMountOf<T>(given: string, change: 'pin' | 'unpin'): Promise<T> {
+  const path = given && (await canonicalPath(given));
+  const holders = (await listMounts()).filter(({ mountPoint }) => `${path}/`.startsWith(`${mountPoint}/`));
+  const [mount] = holders.sort((a, b) => b.mountPoint.length - a.mountPoint.length);
+  if (!mount) {
+    const message = `${quote(given)} is not in a mount of yours. Mount the volume with --cache, and give a path there.`;
+    throw new FfsError('usage', message);
+  }
+  const outcome = await mount.setPin(change, path.slice(mount.mountPoint.length) || '/');
+  if (outcome) return resultOf(outcome) as T;
+  throw new FfsError('cancelled', `The mount at ${quote(mount.mountPoint)} does not answer. Mount it again.`);
 }
 
 /**

@@ -1,131 +1,129 @@
 import { fileURLToPath } from 'node:url';
-import { partialViewNotice } from '@ffs/client';
-import type { FfsError, Store, Volume } from '@ffs/core';
+import { within } from '@ffs/client';
+import { hasCode, type Secret } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
-import { loadAddon, mountVolume, publish, startHousekeeping, withPrimitives } from '@ffs/daemon/mount';
-import {
-  type MountControl,
-  type MountStatus,
-  type Outcome,
-  type OwnedJournal,
-  registerMount,
-} from '@ffs/machine';
-import { withAdvice } from '../frame/advice.ts';
-import type { CommonOptions } from '../frame/command.ts';
+import { loadAddon, type Mount, mountVolume, withPrimitives } from '@ffs/daemon/mount';
+import type { MountControl, Outcome } from '@ffs/machine';
 import { describeError, nextSignal } from '../frame/exit.ts';
-import type { Output } from '../frame/output.ts';
-import { openSession, type Session } from '../frame/session.ts';
-import { reportOf } from '../status/report.ts';
+import { Output } from '../frame/output.ts';
 import { withThreads } from '../threads/pool.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
+import { controlOf } from './control.ts';
 import { finishUploads, requireStillStored } from './finish.ts';
+import { isReadOnly, letGo, type MountFlags, type Opened, openForMount } from './open.ts';
 import { outcomeOf } from './remote.ts';
+import { startUpkeep, type Upkeep } from './upkeep.ts';
 
 /** The build puts the binding's source beside the bundle. */
 const BINDING_SOURCE = fileURLToPath(new URL('fuse', import.meta.url));
 const REPEAT_WARNING_MS = 60_000;
-
-export interface MountFlags extends CommonOptions {
-  readOnly?: boolean;
-  subdir: string;
-  keepOwners?: boolean;
-  allowOther?: boolean;
-  journalSize?: number;
-}
+const LAST_COPY_PATIENCE_MS = 30_000;
 
 /** The life of a mount: open, serve until it is unmounted or signalled, publish the rest, and clean up. */
 export async function runMount(address: string, mountPoint: string, flags: MountFlags): Promise<void> {
   const addon = await loadAddon(BINDING_SOURCE, flags.trace);
-  const readOnly = flags.readOnly || flags.at !== undefined;
-  let owned: OwnedJournal | undefined;
+  const platform = withPrimitives(withThreads(nodePlatform), addon.primitives);
+  const out = new Output(flags);
+  const onError = warnWithoutRepeats(out);
   let control: MountControl | undefined;
-  let keepJournal = false;
+  const open = (secret: Secret | undefined) =>
+    openForMount(address, flags, { platform, secret, control: () => control });
 
-  async function serve(session: Session): Promise<void> {
-    const { volume, store, files, out } = session;
-    const writable = !readOnly && !volume.readOnly;
-    if (!readOnly && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
-    const hasJournal = writable && flags.trace && volume.format === 'native';
-    const showsAll = flags.subdir === '/' && flags.at === undefined;
-    const onError = warnWithoutRepeats(out);
-    control = {
-      status: () => statusOf(volume, store, mountPoint),
-      publish: () =>
-        outcomeOf(writable ? publish(volume).then(() => requireStillStored(volume)) : Promise.resolve()),
+  let opened = await open(isBackgroundProcess() ? await secretFromParent() : undefined);
+  let upkeep: Upkeep | undefined;
+  /** Set while the mount follows a rekey, and for good once its password has proved useless. */
+  let following: Promise<void> | undefined;
+  let isAllStored = false;
+  const writable = !isReadOnly(flags) && !opened.volume.readOnly;
+  const hasJournal = writable && flags.trace && opened.volume.format === 'native';
+
+  function answerCommands(): void {
+    control = controlOf({
+      opened,
+      flags,
+      mountPoint,
+      writable,
       ended: () => ended,
-      // A mount of one folder or of the past gives away nothing about the rest.
-      report: async (options) => (showsAll ? reportOf(session, options).catch(() => undefined) : undefined),
+      tend: () => upkeep?.tend(),
+    });
+  }
+
+  function keepUp(mount: Mount): void {
+    const onRekeyed = () => {
+      if (!opened.tender || flags.at !== undefined) return;
+      following ??= followRekey(mount).catch((error) => {
+        if (hasCode(error, 'no-volume')) return;
+        following = undefined;
+        onError(error);
+      });
     };
+    upkeep = startUpkeep(opened, { writable, onError, onRekeyed });
+  }
+
+  /** Goes on under the new keys, if the same password opens them. */
+  async function followRekey(mount: Mount): Promise<void> {
+    const old = opened;
+    const next = await open(old.secret);
+    try {
+      if (!next.volume.formerIds?.includes(old.volume.id)) throw old.volume.halt;
+      if (hasJournal && old.owned) {
+        await old.volume.sync();
+        await next.volume.recover(old.owned.journal);
+      }
+    } catch (error) {
+      await next.close().finally(() => letGo(next.owned));
+      throw error;
+    }
+    upkeep?.stop();
+    opened = next;
+    answerCommands();
+    await mount.switchTo(next.volume, next.store);
+    await old.close().finally(() => old.owned?.remove());
+    out.note('The volume has been rekeyed. The mount goes on under the new keys.');
+    following = undefined;
+    keepUp(mount);
+  }
+
+  async function serve(): Promise<void> {
+    const { volume, store, files } = opened;
+    if (!isReadOnly(flags) && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
+    answerCommands();
     const signalled = nextSignal();
     const mount = await mountVolume(addon, {
       ...{ volume, store, files, mountPoint, writable, hasJournal, onError, subdir: flags.subdir },
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
     });
-    keepJournal = hasJournal;
-    const stopHousekeeping = startHousekeeping(volume, {
-      // A member that joins the pool may need a slower pace.
-      get commitIntervalMs() {
-        return store.traits.commitIntervalMs;
-      },
-      get pollIntervalMs() {
-        return store.traits.pollIntervalMs;
-      },
-      writable,
-      onError,
-      afterPoll: noteRecovery(session),
-      mayCollect: () => !volume.halt && store.traits.partOfPool === undefined,
-    });
+    keepUp(mount);
     if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
-    stopHousekeeping();
-    if (writable) await finishUploads(session, { hasJournal, giveUp: nextSignal() });
-    keepJournal = false;
-    if (writable) await Promise.race([requireStillStored(volume), nextSignal()]);
+    await following;
+    upkeep?.stop();
+    try {
+      if (writable) await finishUploads(opened, { hasJournal, giveUp: nextSignal() });
+      isAllStored = true;
+    } finally {
+      await Promise.race([finishCopy(opened), nextSignal()]);
+    }
+    if (writable) await Promise.race([requireStillStored(opened.volume), nextSignal()]);
   }
 
-  async function openAndServe(): Promise<void> {
-    const session = await openSession(address, flags, {
-      readOnly,
-      platform: withPrimitives(withThreads(nodePlatform), addon.primitives),
-      secret: isBackgroundProcess() ? await secretFromParent() : undefined,
-      async prepare({ id }, store) {
-        if (flags.trace) owned = await registerMount(id, store.address, () => control);
-        return {
-          journal: readOnly ? undefined : owned?.journal,
-          journalBytes: flags.journalSize,
-        };
-      },
-    });
-    await serve(session).finally(() => session.close());
-  }
-
-  const life = openAndServe().finally(() => (keepJournal ? owned?.release() : owned?.remove()));
+  const life = serve()
+    .finally(() => opened.close())
+    .finally(() => (isAllStored ? opened.owned?.remove() : letGo(opened.owned)));
   const ended: Promise<Outcome> = outcomeOf(life);
   // A request to a store that is away may still be waiting for its next try.
   await life.finally(() => setTimeout(() => process.exit(), 1000).unref());
 }
 
-function statusOf(volume: Volume, store: Store, mountPoint: string): MountStatus {
-  const { failure, ...activity } = volume.activity();
-  const trouble = volume.halt ?? failure;
-  return {
-    mountPoint,
-    store: store.address,
-    pid: process.pid,
-    ...activity,
-    failure: trouble ? withAdvice(trouble.message, (trouble as FfsError).next) : partialViewNotice(store),
-  };
-}
-
-/** The volume warns when it stops taking changes. This says when it takes them again. */
-function noteRecovery({ volume, out }: Session): () => Promise<void> {
-  let wasHalted = false;
-  return async () => {
-    if (wasHalted && !volume.halt) out.note('The store is whole again, and the mount takes changes.');
-    wasHalted = volume.halt !== undefined;
-  };
+async function finishCopy({ tender, out }: Opened): Promise<void> {
+  if (!tender) return;
+  const isDone = await within(
+    LAST_COPY_PATIENCE_MS,
+    tender.finish().then(() => true),
+  ).catch(() => false);
+  if (!isDone) out.warn('The offline copy is not up to date. The next mount with --cache goes on with it.');
 }
 
 /** A store that is away fails every poll and every read in the same way. */

@@ -45,6 +45,21 @@ export class Context {
     return ++this.#lastDescriptor;
   }
 
+  /** After the view has switched to another volume. A file that this lacks keeps its old handle. */
+  async reopenFiles(): Promise<void> {
+    for (const [descriptor, file] of this.openFiles) {
+      const { inode, handle: old } = file;
+      const path = inode.path();
+      const place = path && (await this.view.forReading(path).catch(() => undefined));
+      const handle = place && (await place.files.open(place.path).catch(() => undefined));
+      if (!handle) continue;
+      if (this.openFiles.has(descriptor) && inode.matches(handle.stat())) {
+        file.handle = handle;
+        inode.handles?.splice(inode.handles.indexOf(old), 1, handle);
+      } else await handle.close();
+    }
+  }
+
   /** The result is overwritten by the next call. */
   fieldsOf(inode: Inode, stat: Stat): EntryFields {
     inode.remember(stat);

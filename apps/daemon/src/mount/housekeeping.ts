@@ -9,6 +9,7 @@ export interface HousekeepingOptions extends Pick<StoreTraits, 'commitIntervalMs
   writable: boolean;
   collectIntervalMs?: number;
   afterPoll?(): Promise<void>;
+  afterCommit?(): void;
   /** False while the mount may not see every commit, so that it cannot tell what is unused. */
   mayCollect?(): boolean;
   onError(error: unknown): void;
@@ -35,7 +36,7 @@ export function startHousekeeping(volume: Volume, options: HousekeepingOptions):
   if (options.writable) {
     void repeat(
       () => options.commitIntervalMs,
-      () => (volume.activity().dirty ? publish(volume) : undefined),
+      () => (volume.activity().dirty ? publish(volume).then(options.afterCommit) : undefined),
     );
     void repeat(
       () => options.collectIntervalMs ?? COLLECT_INTERVAL_MS,

@@ -34,6 +34,8 @@ export interface Mount {
   readonly ended: Promise<void>;
   /** Unmounts, even if programs still use it. */
   end(): Promise<void>;
+  /** Goes on with the volume that a rekey has made of this one. */
+  switchTo(volume: Volume, store: Store): Promise<void>;
 }
 
 /** An earlier Linux may leave stray memory after the contents that it is given, where programs expect zeros. */
@@ -43,13 +45,16 @@ function fillsPagesCleanly(): boolean {
 
 /** Shows a volume at a mount point, and resolves once it answers there. A process can mount once. */
 export async function mountVolume(addon: Addon, options: MountOptions): Promise<Mount> {
-  const { volume, files, mountPoint, subdir } = options;
-  const view = new View({
+  const { mountPoint, subdir } = options;
+  let { volume } = options;
+  let space = spaceGauge(options.store, volume);
+  const viewOf = (files: Files) => ({
     files,
     subdir,
     writable: options.writable ? volume : undefined,
     snapshots: files === volume && volume.history ? new Snapshots(volume.history) : undefined,
   });
+  const view = new View(viewOf(options.files));
   const root = await view.stat('/');
   if (root?.kind !== 'directory') {
     throw new FfsError('ENOENT', `${subdir} is not a folder of the volume. "ffs ls" shows what is.`, {
@@ -72,7 +77,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     destroy: ended.fire,
     ...handlersOf(context, {
       sync: async () => (options.writable ? volume.sync() : undefined),
-      space: spaceGauge(options.store, volume),
+      space: () => space(),
       onError: options.onError,
     }),
   };
@@ -98,6 +103,12 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
 
   return {
     ended: ended.fired,
+    switchTo(successor, store) {
+      volume = successor;
+      space = spaceGauge(store, volume);
+      view.switchTo(viewOf(volume));
+      return context.reopenFiles();
+    },
     async end() {
       // An ordinary unmount first, since only that one writes out memory-mapped files.
       await detach(mountPoint, false)

@@ -22,9 +22,13 @@ export interface ViewOptions {
 
 /** The tree that a mount shows: one folder of a volume, and its past under `/.snapshots`. */
 export class View {
-  readonly #options: ViewOptions;
+  #options: ViewOptions;
 
   constructor(options: ViewOptions) {
+    this.#options = options;
+  }
+
+  switchTo(options: ViewOptions): void {
     this.#options = options;
   }
 

@@ -1,6 +1,7 @@
 import { FfsError } from '@ffs/core';
 import { type HostStore, isPool } from '@ffs/stores';
 import {
+  type MachineStanding,
   type MountSummary,
   type RelayInfo,
   type StoreDescription,
@@ -20,10 +21,11 @@ export interface ApiOptions {
   /** Where the app is published. */
   appUrl?: () => Promise<string | undefined>;
   mounts?: () => Promise<MountSummary[]>;
+  standingOf?: (volumeId: string) => Promise<MachineStanding>;
 }
 
 export function apiRoutes(
-  { store: host, pools: access, appUrl, mounts }: ApiOptions,
+  { store: host, pools: access, appUrl, mounts, standingOf }: ApiOptions,
   ticket: string,
   closed: AbortSignal,
 ): Router {
@@ -54,6 +56,11 @@ export function apiRoutes(
         failure,
       }));
       response.json(summaries);
+    })
+    .get('/machine', async (request, response) => {
+      response.json(
+        (await standingOf?.(text(request, 'volume'))) ?? { mounts: [], folders: [], leftBytes: 0 },
+      );
     })
     .get('/members', async (_request, response) => {
       response.json((await access?.members()) ?? []);

@@ -1,6 +1,13 @@
 import { FfsError } from '@ffs/core';
 import { readSettings, savedNames } from '@ffs/machine';
-import { type HostStore, openLinkedStore, openStore, parseLink, type StoreOptions } from '@ffs/stores';
+import {
+  absoluteAddress,
+  type HostStore,
+  openLinkedStore,
+  openStore,
+  parseLink,
+  type StoreOptions,
+} from '@ffs/stores';
 import { expandPool, knownPools } from './known-pools.ts';
 
 /** Whether an address is a link into the web app, whose fragment may hold a key. */
@@ -15,6 +22,14 @@ export async function withMachineSettings(options: StoreOptions = {}): Promise<S
     proxy: options.proxy ?? ((options.env ?? process.env).FFS_PROXY || (await readSettings()).proxy),
     memberCredentials: { ...(await knownPools()).credentials, ...options.memberCredentials },
   };
+}
+
+/** What a store is called on this machine, as far as that can be told without asking the store. */
+export async function localNameOf(given: string): Promise<string> {
+  const address = (await savedNames()).get(given) ?? given;
+  return address === '' || isLink(address) || /^pool:[^?]*$/.test(address)
+    ? address
+    : absoluteAddress(address);
 }
 
 /** Opens a store by an address, a saved name or a link. A share link also gives its token. */

@@ -1,4 +1,4 @@
-export { isLink, resolveStore, withMachineSettings } from './addresses.ts';
+export { isLink, localNameOf, resolveStore, withMachineSettings } from './addresses.ts';
 export { sealCredentials } from './credentials.ts';
 export { deviceName } from './device-name.ts';
 export { nodeFiles } from './files/node-files.ts';

@@ -1,6 +1,6 @@
 import type { Platform } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
-import { hasWorkElsewhere, pendingWork, publishDeadJournals, withDiskCache } from '@ffs/machine';
+import { hasWorkElsewhere, pendingWork, publishDeadJournals, takeOverDeadJournals } from '@ffs/machine';
 import {
   formatPool,
   isPool,
@@ -23,8 +23,6 @@ export interface MachineOptions {
   trace: boolean;
   platform?: Platform;
   stores?: StoreOptions;
-  /** How many bytes of downloaded images to keep on the disk. */
-  diskCacheBytes?: number;
   /** Called when a pool's note holds credentials that this machine lacks. No password does without them. */
   ownerPassword?: (opening: PoolOpening) => Promise<string | undefined>;
 }
@@ -47,7 +45,7 @@ async function newCredentials(note: PoolNote, opening: PoolOpening, options: Mac
 
 /** The computer that this process runs on, with its settings, marks and journals. */
 export function thisMachine(options: MachineOptions): Device {
-  const { trace, diskCacheBytes: maxBytes } = options;
+  const { trace } = options;
   let memberCredentials = options.stores?.memberCredentials;
 
   async function openPool(note: PoolNote, opening: PoolOpening) {
@@ -72,12 +70,16 @@ export function thisMachine(options: MachineOptions): Device {
     openPool,
     canonicalAddress,
     trustedMembers: async () => (await knownPools()).confirmed,
-    wrapStore: maxBytes ? (store) => withDiskCache(store, { maxBytes }) : undefined,
     ...(trace && {
       name: deviceName,
       rememberPool,
       localState: marksOf,
-      journals: { pending: pendingWork, publish: publishDeadJournals, hasWorkElsewhere },
+      journals: {
+        pending: pendingWork,
+        publish: publishDeadJournals,
+        takeOver: takeOverDeadJournals,
+        hasWorkElsewhere,
+      },
     }),
   };
 }

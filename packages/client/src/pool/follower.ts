@@ -41,6 +41,13 @@ export class PoolFollower {
     for (const address of addresses) this.#agreed.add(address);
   }
 
+  /** Starts from what was known when the store last answered. */
+  resume(note: PoolNote | undefined, partOfPool: string | undefined): void {
+    this.note = note;
+    this.revision = note?.revision ?? 0;
+    this.store.partOfPool = partOfPool;
+  }
+
   /** Goes by the listing that `unlocked` has. True if the store has moved, and must be listed again. */
   async follow(unlocked: Unlocked, isOpen: boolean): Promise<boolean> {
     await this.#readNote(unlocked, isOpen);

@@ -16,7 +16,7 @@ export interface Device {
   canonicalAddress?(address: string): Promise<string>;
   /** Where the marks of a store's volumes are kept. */
   localState?(store: Store): LocalState;
-  /** Puts something between the volume and a store, such as a cache. Closing the result closes the store. */
+  /** Puts something between the volume and a store, such as a watch on its calls. Closing the result closes the store. */
   wrapStore?(store: HostStore): Store | Promise<Store>;
   journals?: Journals;
 }
@@ -41,6 +41,8 @@ export interface Journals {
   ): Promise<{ abandonedJournals: number; mounts: { mountPoint: string }[] }>;
   /** Hands each abandoned journal of the volume or its `formerIds` to `volume.recover`, and then removes it. */
   publish(volume: Volume, addresses: string[], onPublishing?: (bytes: number) => void): Promise<void>;
+  /** Hands each abandoned journal to `volume.offline.takeOver`. */
+  takeOver?(volume: Volume, addresses: string[]): Promise<void>;
   /** Whether one was abandoned under any other address. */
   hasWorkElsewhere?(volumeId: string, addresses: string[]): Promise<boolean>;
 }

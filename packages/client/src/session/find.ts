@@ -1,4 +1,12 @@
-import { FfsError, type Secret, type Store, type Unlocked, type UnlockOptions, unlock } from '@ffs/core';
+import {
+  FfsError,
+  type FoundCopy,
+  type Secret,
+  type Store,
+  type Unlocked,
+  type UnlockOptions,
+  unlock,
+} from '@ffs/core';
 import { type HostStore, isPool, type PoolNote, type PoolStore } from '@ffs/stores/portable';
 import { PoolFollower, placeOf } from '../pool/follower.ts';
 import { everyMemberOf } from '../pool/membership.ts';
@@ -50,6 +58,21 @@ export class FoundVolume {
     }
   }
 
+  /** The volume of an offline copy. Nothing is asked of the store. */
+  static async inCopy(
+    device: Device,
+    store: HostStore,
+    copy: FoundCopy,
+    secret: Secret,
+    options: FindOptions,
+  ) {
+    const follower = new PoolFollower(device, await placeOf(device, store), options);
+    const found = new FoundVolume(device, follower, secret, options);
+    const afterListing = () => follower.afterListing(found.#unlocked);
+    found.#unlocked = copy.unlock(found.store, await found.#unlockOptions(found.store, afterListing));
+    return found;
+  }
+
   get unlocked(): Unlocked {
     return this.#unlocked;
   }
@@ -82,9 +105,13 @@ export class FoundVolume {
   }
 
   async #unlockAny(store: Store, afterListing?: () => Promise<void>): Promise<Unlocked> {
+    return unlock(store, this.#secret, await this.#unlockOptions(store, afterListing));
+  }
+
+  async #unlockOptions(store: Store, afterListing?: () => Promise<void>): Promise<UnlockOptions> {
     const options = unlockOptionsFor(this.device, store, this.#options);
     const deviceName = options.deviceName ?? (await this.device.name?.());
-    return unlock(store, this.#secret, { ...options, deviceName, afterListing });
+    return { ...options, deviceName, afterListing };
   }
 
   /** Throws unless a rekey has made the other volume that the secret opens in `store` out of the one found. */

@@ -25,6 +25,8 @@ export interface Journal {
   save(record: Uint8Array): Promise<void>;
   /** The record last saved, and the names of the segments that exist. */
   load(): Promise<{ record: Uint8Array | undefined; segments: string[] }>;
+  /** Gives it a file of another journal as `name`, without a copy. Durable with the next `save`. */
+  link?(from: Journal, segment: string, name: string): Promise<void>;
   /** Dropping a segment that does not exist succeeds. */
   drop(segment: string): Promise<void>;
 }

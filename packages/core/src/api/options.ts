@@ -1,6 +1,8 @@
 import type { NextStep } from '../next-step.ts';
 import type { Journal, LocalState } from './local.ts';
+import type { BlockCache, OfflineStorage } from './offline.ts';
 import type { Platform } from './platform.ts';
+import type { Store } from './store.ts';
 import type { FormatVersion, Settings, Volume } from './volume.ts';
 
 /** A password that is a well-formed recovery key is taken as one. */
@@ -35,6 +37,10 @@ export interface OpenOptions {
   indexPatienceMs?: number;
   /** Memory for cached images and blocks. 128 MiB by default. */
   cacheBytes?: number;
+  /** Holds the blocks that are read and written, across processes. */
+  blockCache?: BlockCache;
+  /** Gives the volume its `offline`. */
+  offline?: OfflineStorage;
   /** Go on from an older state than this machine has seen, in place of throwing `rolled-back`. */
   acceptRollback?: boolean;
   /** Open the newest state even if images that it needs are absent, as `check` and `repair` must. */
@@ -61,4 +67,11 @@ export interface Unlocked {
   /** The ids of the newest note's images in the last listing. Each member of a pool is given one of its own. */
   noteIds?(): string[];
   open(options?: OpenOptions): Promise<Volume>;
+}
+
+/** An offline copy that a secret opens. */
+export interface FoundCopy {
+  facts: Uint8Array;
+  /** The volume opens as it was last seen, and asks nothing of the store until it is refreshed. */
+  unlock(store: Store, options: UnlockOptions): Unlocked;
 }

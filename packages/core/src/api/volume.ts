@@ -2,6 +2,7 @@ import type { FfsError } from '../errors.ts';
 import type { NextStep } from '../next-step.ts';
 import type { Files, Stat, WritableFiles } from './files.ts';
 import type { Journal } from './local.ts';
+import type { OfflineCopy } from './offline.ts';
 import type { ByteRange, StoredImage } from './store.ts';
 
 /** The versions of the native format. */
@@ -448,6 +449,8 @@ export interface Volume extends WritableFiles {
   readonly shares: Shares | undefined;
   readonly keys: Keys | undefined;
   readonly upkeep: Upkeep | undefined;
+  /** Present in a native volume that was opened with a place for it. */
+  readonly offline?: OfflineCopy;
 
   /**
    * Stores every change made so far, open files included, and does nothing if there is none. After a failure
@@ -473,6 +476,8 @@ export interface Volume extends WritableFiles {
   /** 32 secret bytes for sealing what a device keeps. They stay the same until a rekey, and open nothing in the store. */
   localKey(purpose: string): Uint8Array;
   activity(): Activity;
+  /** The paths whose changes the store does not have. */
+  waiting?(): Promise<Pick<Standing, 'waiting' | 'waitingCount'>>;
   /** It may list the whole store, unless an `estimate` of the stored bytes and images will do. */
   status(options?: { gains?: boolean; estimate?: boolean }): Promise<Status>;
   images(): Promise<ImageInfo[]>;

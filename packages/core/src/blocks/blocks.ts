@@ -7,7 +7,7 @@ import { openIfHashIs } from '../crypto/sealing.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
-import type { SegmentReader } from '../segments/segment-reader.ts';
+import type { SegmentReader, Shelving } from '../segments/segment-reader.ts';
 import type { Apart } from './parts.ts';
 import { addressOf, BLOCK_BYTES, CODECS, type Ref } from './ref.ts';
 import { compressionOf, openBlock, openOnThread, sealBlock, sealOnThread } from './tasks.ts';
@@ -52,17 +52,21 @@ export class Blocks {
     const isPadded = this.#sink.format() === 2;
     const how = { compresses: this.#sink.compresses(), isPadded, apart: isPadded ? apart : [] };
     const onThread = stream === 'data' ? sealOnThread(this.platform, plain, how) : undefined;
+    let cached: Promise<void> | undefined;
     const append = async () => {
       const { key, pieces, codec } = (await onThread) ?? (await sealBlock(this.platform, plain, how));
       const { segment, offset, length } = this.#sink.append(stream, pieces);
+      cached = this.reader.shelf?.cache({ segment, offset, length }, pieces);
       return { hash, key, segment, offset, length, size: plain.length, codec };
     };
-    return stream === 'data' ? this.#appending.run(append) : append();
+    const ref = await (stream === 'data' ? this.#appending.run(append) : append());
+    if (cached) await cached;
+    return ref;
   }
 
-  read(ref: Ref): Promise<Uint8Array> {
+  read(ref: Ref, shelving?: Shelving): Promise<Uint8Array> {
     return this.reader
-      .read(ref, (sealed) => this.#open(ref, sealed))
+      .read(ref, (sealed) => this.#open(ref, sealed), shelving)
       .catch((error) => {
         if (hasCode(error, 'damaged')) this.#damaged.add(ref.segment);
         throw error;
@@ -73,7 +77,7 @@ export class Blocks {
   async isReusable(ref: Ref, verify: boolean): Promise<boolean> {
     if (this.reader.isPending(ref)) return true;
     if (!(await this.reader.isStored(ref))) return false;
-    if (verify || this.#damaged.has(ref.segment)) await this.read(ref);
+    if (verify || this.#damaged.has(ref.segment)) await this.read(ref, 'stored');
     return true;
   }
 
@@ -117,11 +121,15 @@ export class Blocks {
   }
 
   /** The sealed bytes, authenticated, for a copy in another image. */
-  readSealed(ref: Ref): Promise<Uint8Array> {
-    return this.reader.read(ref, async (sealed) => {
-      await this.#open(ref, sealed);
-      return sealed;
-    });
+  readSealed(ref: Ref, shelving?: Shelving): Promise<Uint8Array> {
+    return this.reader.read(
+      ref,
+      async (sealed) => {
+        await this.#open(ref, sealed);
+        return sealed;
+      },
+      shelving,
+    );
   }
 
   async #open(ref: Ref, sealed: Uint8Array): Promise<Uint8Array> {

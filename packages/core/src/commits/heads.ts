@@ -95,7 +95,7 @@ export function hasItsMetadata(catalog: Catalog, state: State, known: State | un
  * Merged in one fixed order, so that clients which see the same heads see the same tree. The latest collection
  * comes first, since only beside it can an old head's missing blocks be told from damage.
  */
-async function mergeHeads(trees: BTrees, heads: Commit[]): Promise<State | undefined> {
+export async function mergeHeads(trees: BTrees, heads: Commit[]): Promise<State | undefined> {
   const collectedAt = ({ state }: Commit) => state.collection?.dot.clock ?? 0;
   const [first, ...others] = heads.toSorted((a, b) => collectedAt(b) - collectedAt(a));
   let state = first?.state;

@@ -6,6 +6,7 @@ import { type Dot, dotCodec, sameDot } from '../dot.ts';
 import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
 import { damage, FfsError, needsFormat2 } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
+import { placesIn } from '../segments/segment-map.ts';
 import { Segment } from '../segments/spool.ts';
 import { carryOver, hasBaseOf } from './carry-over.ts';
 import { dateOf } from './dating.ts';
@@ -36,6 +37,8 @@ const recordCodec = tuple<JournalRecord>({
 
 const notListedYet = () =>
   new FfsError('unreachable', 'The store does not show the last commit of a journal yet. Try again later.');
+
+const needsStore = () => new FfsError('unreachable', 'They build on a state that only the store has.');
 
 /** Makes changes durable on this machine, and publishes those that a dead process made durable. */
 export class JournalKeeper {
@@ -136,6 +139,46 @@ export class JournalKeeper {
       throw error;
     });
     return losses ?? [];
+  }
+
+  /** Merges a dead process's changes without the store. They go into this writer's journal, if it has one. */
+  async takeOver(journal: Journal): Promise<void> {
+    const replica = this.#replica;
+    const { outbox, trees } = replica;
+    const own = outbox.spool.journal;
+    const { record: sealed, segments: present } = await journal.load();
+    if (!sealed) return;
+    const { record, key } = await this.#unseal(sealed);
+    const { readFeatures, writeFeatures, seen, map } = record.state;
+    requireKnownFeatures({ readFeatures: [...readFeatures, ...writeFeatures] }, 'A journal on this machine');
+    await this.#publisher.inTurn(async () => {
+      if (await new Seen(trees, replica.state.seen).has(record.edit)) return;
+      // Only the store can tell why a journal and the view have each seen commits that the other has not.
+      const isAhead = replica.view.heads.every(({ dot }) => new Seen(trees, seen).hasRecently(dot));
+      if (key !== this.#key || (own && !own.link) || !(isAhead || (await hasBaseOf(replica, record.state))))
+        throw needsStore();
+      const waiting: Segment[] = [];
+      for (const { id, stream, length } of record.segments) {
+        const range = { segment: id, offset: 0, length };
+        const isMapped = [map, replica.state.map].some((entries) => placesIn(entries, range).length > 0);
+        if (isMapped || outbox.spool.has(id)) continue;
+        if (!present.includes(id)) throw needsStore();
+        waiting.push(Segment.inJournal(own ?? journal, id, stream, length));
+      }
+      try {
+        for (const segment of waiting) {
+          await own?.link?.(journal, segment.id, segment.id);
+          outbox.spool.adopt(segment);
+        }
+        await this.#merge(record);
+      } catch (error) {
+        await outbox.spool.release(waiting);
+        throw error;
+      }
+      if (own) for (const segment of waiting) outbox.ship(segment);
+      await outbox.spares.inherit(journal, present);
+    });
+    if (own && !(await this.#syncs.run(() => this.#save()))) throw needsStore();
   }
 
   async #unseal(sealed: Uint8Array): Promise<{ record: JournalRecord; key: Uint8Array }> {

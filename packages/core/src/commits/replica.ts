@@ -15,6 +15,7 @@ import type { Catalog } from '../images/catalog.ts';
 import { ImageFetcher } from '../images/image-fetcher.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
+import { Shelf } from '../segments/shelf.ts';
 import { LEASE_MS } from '../time.ts';
 import { secretsIn } from '../tree/entry-secrets.ts';
 import { Table } from '../tree/table.ts';
@@ -93,6 +94,9 @@ export class Replica implements HeadSource {
         reload: () => this.#loadNewMaps(),
       },
       caches.images,
+      options.blockCache || options.offline
+        ? new Shelf(platform, keyring.key('shelf'), options.blockCache)
+        : undefined,
     );
     const sink = {
       format: () => formatOf(this.state),

@@ -64,6 +64,18 @@ export class Spares {
     return isKept;
   }
 
+  /** Takes over those among the files of a dead process's journal, until the next commit. */
+  inherit(from: Journal, names: string[]): Promise<void> {
+    return this.#spool.withJournal(async (journal) => {
+      for (const name of names.filter(({ length }) => length === NAME_DIGITS)) {
+        this.cut();
+        const number = this.cut();
+        this.#files.set(number, 0);
+        await journal.link?.(from, name, nameOf(number));
+      }
+    });
+  }
+
   /** Ends the file of a commit, and gives its number. */
   cut(): number {
     this.#hashes = new Set();

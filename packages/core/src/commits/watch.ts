@@ -110,6 +110,11 @@ export class Watch {
     this.#replica.halt = (await this.#reachesMark()) ? undefined : behindMark();
   }
 
+  /** The same from the first listing on. An offline view may be older than the mark, and that is no rollback. */
+  expectHeads(heads: Dot[]): void {
+    this.#marked = heads;
+  }
+
   async #reachesMark(): Promise<boolean> {
     const { trees, view } = this.#replica;
     for (const dot of this.#marked) if (!(await isSeenBy(trees, view.heads, dot))) return false;
@@ -144,6 +149,7 @@ export class Watch {
   async checkListing(): Promise<void> {
     const replica = this.#replica;
     const isWhole = replica.catalog.absentMembers.length === 0;
+    if (!isWhole && !(await this.#reachesMark())) return this.#halt(behindMark());
     // Nothing new may go up under replaced keys, even while a member is away.
     if (!isWhole && !this.#keys.mayBeRekeyed) return;
     // A head can outlast a rekey, if it was listed too late to be deleted.

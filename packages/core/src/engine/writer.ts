@@ -1,19 +1,21 @@
+import type { OfflineStorage } from '../api/offline.ts';
 import type { OpenOptions } from '../api/options.ts';
 import type { CommitOptions, FormatVersion, Settings } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { startOver } from '../commits/carry-over.ts';
+import type { Commit } from '../commits/commit-image.ts';
 import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { featuresOf } from '../commits/format.ts';
-import { hasItsData } from '../commits/heads.ts';
+import { hasItsData, mergeHeads } from '../commits/heads.ts';
 import { type MarkedState, markRetired } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, retirementOf, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
-import { refusal } from '../errors.ts';
+import { ignoring, refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
 import type { Draft, JobEngine } from './engine.ts';
 import { storeSettings } from './settings.ts';
@@ -61,6 +63,7 @@ export class Writer implements JobEngine {
     const { catalog, warn } = environment;
     const writer = new Writer(environment, options, afterCommit);
     const { replica, publisher } = writer;
+    if (options.offline) await writer.#loadShelf(options.offline);
     await publisher.mark.requireUnretired(options.acceptRollback);
     const mark = (await publisher.mark.read()) ?? seen;
     const view = await firstView(replica, { ...options, mark });
@@ -78,6 +81,30 @@ export class Writer implements JobEngine {
       : (view.behind ?? (hasItsData(catalog, view.state) ? undefined : 'lacking'));
     if (concern) warn(CONCERNS[concern], 'check');
     return writer;
+  }
+
+  /** Goes on from heads that this machine has kept, as a writer would that had lost its store just after them. */
+  static async resume(
+    environment: Environment,
+    options: OpenOptions & { offline: OfflineStorage },
+    afterCommit: AfterCommit,
+    heads: Commit[],
+  ): Promise<Writer> {
+    const writer = new Writer(environment, options, afterCommit);
+    const { replica, publisher } = writer;
+    await writer.#loadShelf(options.offline);
+    // Long ago, so that no commit is made and no stored block reused before a listing.
+    replica.currentAt = 0;
+    for (const head of heads) replica.addMapOf(head);
+    const merged = await mergeHeads(replica.trees, heads).catch(ignoring('unreachable'));
+    const view = merged ? { heads, state: merged } : { heads: [heads[0]], state: heads[0].state };
+    await replica.moveTo({ ...view, behind: undefined });
+    publisher.watch.expectHeads((await publisher.mark.read())?.heads ?? []);
+    return writer;
+  }
+
+  async #loadShelf(storage: OfflineStorage): Promise<void> {
+    await this.reader.shelf?.keepIn(storage.blocksOf(this.environment.keyring.volumeId));
   }
 
   /** Stores the first commit of a new volume. */

@@ -59,6 +59,7 @@ export class Catalog {
   #known: StoredImage[] | undefined;
   #dropping: Promise<void> | undefined;
   #hasDeleted = false;
+  #isResumed = false;
   #listedMembers = '';
   #clockOffset = 0;
   #listedAt = -Infinity;
@@ -108,7 +109,7 @@ export class Catalog {
   async withAllListed<T>(task: () => Promise<T>): Promise<T> {
     this.#jobsNeedingAll++;
     try {
-      if (this.isPartial || this.isRecalled) await this.refresh('full');
+      if (this.isPartial || this.isRecalled || this.isResumed) await this.refresh('full');
       return await task();
     } finally {
       this.#jobsNeedingAll--;
@@ -147,6 +148,17 @@ export class Catalog {
     await this.refresh('recent', since);
     // A clock that has gone back gives new uploads times that the listing did not cover.
     if (this.#listedAt < listedAt) await this.dropRecalled();
+  }
+
+  /** Whether the volume was opened without its store, and no listing has come since. Then nothing is known of it. */
+  get isResumed(): boolean {
+    return this.#isResumed;
+  }
+
+  /** Starts with no listing, but for the key images by which the volume was unlocked. */
+  resume(slots: StoredImage[]): void {
+    for (const image of slots) this.#byLocator.set(image.locator, this.#describe(image));
+    this.#isResumed = true;
   }
 
   async dropRecalled(): Promise<void> {
@@ -333,6 +345,7 @@ export class Catalog {
     const { members } = this;
     for (const [locator, { image }] of found) if (!members.includes(image.member)) found.delete(locator);
     this.#byLocator = found;
+    this.#isResumed = false;
     this.#listedMembers = listedMembers;
     this.#byId = undefined;
     await this.keep?.(full);
@@ -419,6 +432,8 @@ export class Catalog {
 
   /** Throws unless every member of a pool answered the last listing. */
   requireWhole(consequence: string): void {
+    if (this.isResumed)
+      throw new FfsError('unreachable', `The store has not answered yet, so ${consequence}.`);
     this.requireAllMembers(consequence);
     if (this.absentMembers.length === 0) return;
     const members = this.absentMembers.join(', ');

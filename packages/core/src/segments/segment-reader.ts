@@ -8,6 +8,7 @@ import { canBeRead, stripesOf } from '../images/stripes.ts';
 import { SECOND } from '../time.ts';
 import type { SegmentRange } from './ranges.ts';
 import { Pages, type Place, placesIn, type SegmentMap } from './segment-map.ts';
+import type { Shelf } from './shelf.ts';
 
 /** After a failure, the other blocks of the same image do not each list the store and download it again. */
 const FAILURE_MEMORY_MS = 10 * SECOND;
@@ -32,6 +33,9 @@ export interface Sources {
 /** Authenticates a sealed block, and throws `damaged` if it cannot. */
 export type Opener<T> = (sealed: Uint8Array) => Promise<T>;
 
+/** How a read uses the shelf. `uncached` adds nothing to it, and `stored` passes it by. */
+export type Shelving = 'cached' | 'uncached' | 'stored';
+
 /** One way to get an image's whole body. */
 interface Way {
   key: string;
@@ -43,20 +47,22 @@ export class SegmentReader {
   readonly fetcher: ImageFetcher;
   readonly spans: SpanCache;
   readonly pages: Pages;
+  readonly shelf: Shelf | undefined;
   readonly #sources: Sources;
   readonly #healing = new Map<string, Promise<Uint8Array>>();
   readonly #failures = new LRUCache<string, { until: number; error: unknown }>({ max: 1024 });
   readonly #rebuildable = new LRUCache<string, true>({ max: 1024, ttl: FAILURE_MEMORY_MS });
   #reloading: Promise<void> | undefined;
 
-  constructor(fetcher: ImageFetcher, sources: Sources, cacheBytes: number) {
+  constructor(fetcher: ImageFetcher, sources: Sources, cacheBytes: number, shelf?: Shelf) {
+    this.shelf = shelf;
     this.fetcher = fetcher;
     this.#sources = sources;
     this.spans = new SpanCache(fetcher, cacheBytes);
     this.pages = new Pages(fetcher);
   }
 
-  async read<T>(range: SegmentRange, open: Opener<T>): Promise<T> {
+  async read<T>(range: SegmentRange, open: Opener<T>, shelving: Shelving = 'cached'): Promise<T> {
     try {
       const nearby = this.#sources.nearby(range);
       if (nearby) return await open(await nearby);
@@ -64,6 +70,20 @@ export class SegmentReader {
       // A journal's segment may have been published and dropped meanwhile, and a copy in a commit be corrupt.
       if (this.#sources.isPending(range.segment) && (await this.places(range)).length === 0) throw error;
     }
+    const { shelf } = this;
+    if (!shelf || shelving === 'stored') return this.#download(range, open);
+    const shelved = await shelf.read(range, open);
+    if (shelved) return shelved[0];
+    return this.#download(range, async (sealed) => {
+      const opened = await open(sealed);
+      if (shelving === 'cached') await shelf.cache(range, [sealed]);
+      return opened;
+    });
+  }
+
+  async #download<T>(range: SegmentRange, open: Opener<T>): Promise<T> {
+    const { catalog } = this.fetcher;
+    if (catalog.isResumed) await catalog.refresh('full');
     let place: Place | undefined;
     try {
       const places = await this.places(range);
@@ -80,9 +100,10 @@ export class SegmentReader {
 
   /** Starts to download blocks that will be wanted soon, joining neighbours into one request. */
   async prefetch(ranges: SegmentRange[]): Promise<void> {
+    if (this.fetcher.catalog.isResumed) return;
     const runs: { image: ImageEntry; start: number; end: number }[] = [];
     for (const range of ranges) {
-      const [place] = await this.places(range);
+      const [place] = this.shelf?.has(range) ? [] : await this.places(range);
       if (!place) continue;
       const run = runs.at(-1);
       if (run?.image === place.image && run.end === place.at && run.end - run.start < LONGEST_REQUEST) {

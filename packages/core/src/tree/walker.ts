@@ -15,6 +15,8 @@ export interface Visitor {
   block(ref: Ref, role: 'node' | 'data' | 'thumbnail', path: string): void | Promise<void>;
   /** Leaves out a file or folder. */
   skips?(path: string): boolean;
+  /** Leaves out all that is not a folder. */
+  skipsContents?: boolean;
   /** Leaves out a node, with all below it. */
   skipsNode?(ref: Ref): boolean;
   /** Called for a node that cannot be read. Without it the walk fails. */
@@ -94,7 +96,7 @@ export class Walker {
   }
 
   async entry(entry: Entry, path: string, followLink?: FollowLink) {
-    if (this.#visitor.skips?.(path)) return;
+    if (this.#visitor.skips?.(path) || (this.#visitor.skipsContents && !isDirectory(entry))) return;
     if (entry.thumbnail) await this.#visitor.block(entry.thumbnail, 'thumbnail', path);
     for (const { ref } of entry.chunks ?? []) await this.#visitor.block(ref, 'data', path);
     if (entry.timeline) await this.btree(entry.timeline, path, undefined, this.#visitor.unreadableTimeline);

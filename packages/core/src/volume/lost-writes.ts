@@ -1,17 +1,21 @@
 import { ignore } from '../async.ts';
-import type { Ref } from '../blocks/ref.ts';
+import { addressOf, type Ref } from '../blocks/ref.ts';
+import { copyOf } from '../bytes.ts';
 import { loadHeads } from '../commits/heads.ts';
 import type { State } from '../commits/state.ts';
 import { dotKey, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, ignoring } from '../errors.ts';
+import type { Stream } from '../images/image-entry.ts';
 import { splitPath } from '../paths.ts';
+import { Parcel } from '../segments/parcel.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
 import { Walker } from '../tree/walker.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
 
 const MOST_PATHS = 1000;
 const MOST_NAMED = 10;
+const STREAMS = { node: 'metadata', data: 'data', thumbnail: 'thumbnails' } as const;
 
 const pinsOf = (state: State) => state.pins.map(({ root }) => root.map(({ dot }) => dotKey(dot)).join());
 
@@ -24,6 +28,8 @@ export class LostWrites {
   paths: string[] | undefined;
   #knownPins: string[];
   #knownLosses = 0;
+  /** The lost blocks that the shelf has, as of the last look. */
+  readonly #shelved = new Map<string, { ref: Ref; stream: Stream }>();
   #viewed: State | undefined;
   /** A loss of this writer's own fails one call of each kind, as a disk's failed write fails one fsync. */
   #untold: { commit?: FfsError; sync?: FfsError } = {};
@@ -59,7 +65,8 @@ export class LostWrites {
     const mayHaveMore = this.#isLossCertain || pins.some((pin) => !this.#knownPins.includes(pin));
     // Files that were lost may have been renamed, removed or stored again.
     if (!mayHaveMore && !this.paths) return;
-    const lost = await this.#find(state);
+    let lost = await this.#find(state);
+    if (await this.#rescue()) lost = await this.#find(engine.state);
     const fresh = mayHaveMore ? lost.filter((path) => !this.paths?.includes(path)) : [];
     [this.#knownPins, this.#knownLosses] = [pins, lossCount];
     this.paths = lost.length > 0 ? lost : undefined;
@@ -92,14 +99,39 @@ export class LostWrites {
     return heads.some((head) => !sameDot(head.state.collection?.dot, state.collection?.dot));
   }
 
+  /** Stores the collected blocks again that this device still has, under their old addresses. */
+  async #rescue(): Promise<boolean> {
+    const { engine } = this;
+    const { outbox, trees } = engine;
+    if (this.#shelved.size === 0 || engine.replica.readOnly) return false;
+    await engine.inTurn(async () => {
+      const parcel = new Parcel();
+      for (const { ref, stream } of this.#shelved.values()) {
+        if (parcel.size > 0 && parcel.size + ref.length > outbox.limitOf(stream)) {
+          parcel.moveTo(outbox.batch);
+          await outbox.drain();
+        }
+        const sealed = await trees.blocks.readSealed(ref).catch(ignoring('damaged'));
+        if (sealed) parcel.add(ref, [copyOf(sealed)], stream);
+      }
+      if (parcel.size > 0) parcel.moveTo(outbox.batch);
+    });
+    await engine.commit({ version: 'none' });
+    return true;
+  }
+
   async #find(state: State): Promise<string[]> {
     const { trees, reader } = this.engine;
+    this.#shelved.clear();
     const lost = new Set<string>();
     const add = (path: string) => void (lost.size < MOST_PATHS && lost.add(path));
     const isMapped = async (ref: Ref) => reader.isPending(ref) || (await reader.places(ref)).length > 0;
     await new Walker(trees, {
-      async block(ref, role, path) {
-        if (role === 'data' && !(await isMapped(ref))) add(path);
+      block: async (ref, role, path) => {
+        const isShelved = reader.shelf?.has(ref);
+        if ((role !== 'data' && !isShelved) || (await isMapped(ref))) return;
+        if (role !== 'thumbnail') add(path);
+        if (isShelved) this.#shelved.set(addressOf(ref), { ref, stream: STREAMS[role] });
       },
       unreadable(error, path) {
         if (error instanceof Unmapped) add(path);

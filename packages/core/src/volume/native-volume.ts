@@ -1,5 +1,6 @@
 import type { Stat } from '../api/files.ts';
 import type { Journal } from '../api/local.ts';
+import type { OfflineCopy, OfflineStorage } from '../api/offline.ts';
 import type {
   Activity,
   CheckOptions,
@@ -27,8 +28,10 @@ import { NativeUpkeep, upkeepJobs } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
 import { LostWrites } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
+import { Keeper } from './offline/keeper.ts';
 import { oldVolumeDeleter } from './replaced.ts';
 import { imagesOf, statusOf } from './status.ts';
+import { waitingIn } from './waiting.ts';
 import { withdraw } from './withdraw.ts';
 
 export class NativeVolume extends FileEditor implements Volume {
@@ -38,11 +41,12 @@ export class NativeVolume extends FileEditor implements Volume {
   readonly shares: Shares;
   readonly keys: Keys;
   readonly upkeep: Upkeep;
+  readonly offline: OfflineCopy | undefined;
   readonly #engine: Writer;
   readonly #journal: JournalKeeper;
   readonly #lostWrites: LostWrites;
 
-  constructor(engine: Writer, labelKey: Uint8Array | undefined) {
+  constructor(engine: Writer, labelKey: Uint8Array | undefined, storage?: OfflineStorage) {
     const { replica, publisher } = engine;
     super(replica.workspace);
     this.#engine = engine;
@@ -53,6 +57,8 @@ export class NativeVolume extends FileEditor implements Volume {
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
     this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine));
+    const { shelf } = engine.reader;
+    this.offline = storage && shelf && new Keeper(engine, this.#journal, storage, shelf);
   }
 
   get formatVersion(): FormatVersion {
@@ -130,6 +136,10 @@ export class NativeVolume extends FileEditor implements Volume {
       failure: outbox.queue.failure ?? publisher.failure,
       lostFiles: this.#lostWrites.paths,
     };
+  }
+
+  waiting() {
+    return waitingIn(this.#engine);
   }
 
   status({ gains = false, estimate = false } = {}): Promise<Status> {

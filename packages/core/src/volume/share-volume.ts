@@ -21,6 +21,7 @@ import { fileBytesOf } from '../images/envelope.ts';
 import { ImageFetcher } from '../images/image-fetcher.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
+import { Shelf } from '../segments/shelf.ts';
 import { ShareFollower } from '../shares/share-follower.ts';
 import { revokedShare, ShareSource, type ShareVersion } from '../shares/share-source.ts';
 import { ShareToken } from '../shares/token.ts';
@@ -56,8 +57,10 @@ class ShareVolume extends FileEditor implements Volume {
     const append = () => {
       throw refusal('EROFS', '/', READ_ONLY);
     };
+    const shelf =
+      options.blockCache && new Shelf(fetcher.platform, source.localKey('shelf'), options.blockCache);
     const blocks = new Blocks(
-      new SegmentReader(fetcher, source, caches.images),
+      new SegmentReader(fetcher, source, caches.images, shelf),
       { format: () => 1, compresses: () => false, append },
       caches.blocks,
     );

@@ -54,24 +54,19 @@ export async function statusOf(engine: Engine, withGains: boolean): Promise<Stat
   const isRekeying = (state.settings.predecessor && !isOldKept) || state.settings.rekeyNonce;
   if (isOldKept) warnings.push(OLD_VOLUME_KEPT);
   if (isRekeying) warnings.push('A rekey has not finished.');
-  if (isHalfUpgraded(engine)) warnings.push(HALF_UPGRADED);
+  const isHalfDone = !catalog.isResumed && isHalfUpgraded(engine);
+  if (isHalfDone) warnings.push(HALF_UPGRADED);
   return {
     files,
     directories,
     logicalBytes: tree.root.entry.size,
-    storedBytes: catalog.isPartial ? tree.root.entry.size : await storedBytesOf(engine),
+    storedBytes: catalog.isPartial || catalog.isResumed ? tree.root.entry.size : await storedBytesOf(engine),
     images: catalog.own(environment.keyring).length,
     storeImages: catalog.all().length,
     gains: withGains ? await gainsOf(engine, state) : undefined,
     conflicts: await tree.conflicts(MOST_CONFLICTS),
     time: dateOf(state),
     warnings,
-    next: isRekeying
-      ? 'finish-rekey'
-      : isOldKept
-        ? 'collect'
-        : isHalfUpgraded(engine)
-          ? 'upgrade-volume'
-          : undefined,
+    next: isRekeying ? 'finish-rekey' : isOldKept ? 'collect' : isHalfDone ? 'upgrade-volume' : undefined,
   };
 }

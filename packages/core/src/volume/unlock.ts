@@ -108,7 +108,7 @@ function slotOf(catalog: Catalog, { keyring, key }: Found): StoredImage | undefi
 }
 
 /** Lists no more of the store than it takes to find the volume. If there is none, everything has been listed. */
-async function findNative(
+export async function findNative(
   catalog: Catalog,
   password: string,
   options: UnlockOptions,
@@ -226,7 +226,12 @@ function warnOfLostCharacters({ onWarning }: UnlockOptions, next: NextStep = 'se
   );
 }
 
-function unlocked(environment: Environment, key: PasswordKey | undefined, options: UnlockOptions): Unlocked {
+export function unlocked(
+  environment: Environment,
+  key: PasswordKey | undefined,
+  options: UnlockOptions,
+  openWriter = (opening: OpenOptions) => Writer.open(environment, opening, afterCommit),
+): Unlocked {
   environment.isSuperseded = key?.watch(environment);
   environment.wasUnlocked = true;
   return {
@@ -236,13 +241,16 @@ function unlocked(environment: Environment, key: PasswordKey | undefined, option
     noteIds: () => newestNoteIds(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
-      if (!key) await requireNotReplaced(environment, opening);
-      const writer = await Writer.open(environment, opening, afterCommit);
+      const { isResumed } = environment.catalog;
+      if (!key && !isResumed) await requireNotReplaced(environment, opening);
+      const writer = await openWriter(opening);
       environment.catalog.afterListing = options.afterListing;
-      if (isHalfUpgraded(writer)) environment.warn(HALF_UPGRADED, 'upgrade-volume');
-      if (isOldVolumeDue(writer)) environment.warn(OLD_VOLUME_KEPT, 'collect');
-      await deleteReturnedImages(writer);
-      return new NativeVolume(writer, key?.labelKey);
+      if (!isResumed) {
+        if (isHalfUpgraded(writer)) environment.warn(HALF_UPGRADED, 'upgrade-volume');
+        if (isOldVolumeDue(writer)) environment.warn(OLD_VOLUME_KEPT, 'collect');
+        await deleteReturnedImages(writer);
+      }
+      return new NativeVolume(writer, key?.labelKey, opening.offline);
     },
   };
 }

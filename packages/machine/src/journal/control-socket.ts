@@ -23,7 +23,7 @@ async function withShortPath<T>(path: string, use: (path: string) => Promise<T>)
 }
 
 /**
- * Answers one-word questions with JSON. That somebody listens also proves that a process lives: unlike
+ * Answers short questions with JSON. That somebody listens also proves that a process lives: unlike
  * a process id, a socket is never reused, and means the same after a reboot and inside a container.
  */
 export async function listen(

@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { type FileHandle, open, readdir, rm } from 'node:fs/promises';
+import { type FileHandle, link, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FfsError, type Journal } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
@@ -60,6 +60,11 @@ export class FileJournal implements Journal {
   async load(): Promise<{ record: Uint8Array | undefined; segments: string[] }> {
     const names = await readdir(this.directory);
     return { record: await this.#record.read(), segments: names.filter((name) => SEGMENT_NAME.test(name)) };
+  }
+
+  async link(from: Journal, segment: string, name: string): Promise<void> {
+    await link((from as FileJournal).#path(segment), this.#path(name));
+    this.#hasNewFiles = true;
   }
 
   async drop(segment: string): Promise<void> {

@@ -3,6 +3,7 @@ export {
   type LiveMount,
   listMounts,
   type MountControl,
+  type MountStanding,
   type MountStatus,
   type Outcome,
   registerMount,
@@ -13,4 +14,5 @@ export {
   type PendingWork,
   pendingWork,
   publishDeadJournals,
+  takeOverDeadJournals,
 } from './pending.ts';

@@ -1,3 +1,4 @@
+import type { Standing } from '@ffs/core';
 import { ask } from './control-socket.ts';
 import {
   createJournal,
@@ -21,8 +22,13 @@ export interface MountStatus {
   failure?: string;
 }
 
+export interface MountStanding extends Standing {
+  offline: boolean;
+}
+
 /** How a request to a mount ended, in a form that crosses a socket. */
 export interface Outcome {
+  value?: unknown;
   error?: { code?: string; message: string };
 }
 
@@ -35,6 +41,10 @@ export interface MountControl {
   ended(): Promise<Outcome>;
   /** The status of the whole volume, or undefined if the mount cannot tell. */
   report?(options: { quick?: boolean }): Promise<unknown>;
+  /** It asks nothing of the store. */
+  standing?(): Promise<MountStanding | undefined>;
+  /** `path` is from the top of the mount. */
+  setPin?(change: 'pin' | 'unpin', path: string): Promise<Outcome>;
 }
 
 /** A mount in another process. Its methods give undefined if that process has died. */
@@ -43,6 +53,8 @@ export interface LiveMount extends MountStatus {
   publish(): Promise<Outcome | undefined>;
   ended(signal: AbortSignal): Promise<Outcome | undefined>;
   report<T>(options: { quick?: boolean }): Promise<T | undefined>;
+  standing(): Promise<MountStanding | undefined>;
+  setPin(change: 'pin' | 'unpin', path: string): Promise<Outcome | undefined>;
 }
 
 /** Gives a mount its journal. It is listed from the moment that `control` returns something. */
@@ -54,6 +66,10 @@ export function registerMount(
   return createJournal(journalKey(volumeId, storeAddress), async (question) => {
     if (question === 'report' || question === 'quick-report')
       return control()?.report?.({ quick: question !== 'report' });
+    if (question === 'standing') return control()?.standing?.();
+    const [change, path] = question.split(' ');
+    if (change === 'pin' || change === 'unpin')
+      return control()?.setPin?.(change, Buffer.from(path ?? '', 'base64').toString());
     const known = question === 'status' || question === 'publish' || question === 'ended';
     return known ? control()?.[question]() : undefined;
   });
@@ -76,6 +92,8 @@ export async function mountsOf(journals: FoundJournal[]): Promise<LiveMount[]> {
           refresh,
           publish: () => ask(socket, 'publish'),
           report: ({ quick }) => ask(socket, quick ? 'quick-report' : 'report'),
+          standing: () => ask(socket, 'standing', AbortSignal.timeout(STATUS_TIMEOUT_MS)),
+          setPin: (change, path) => ask(socket, `${change} ${Buffer.from(path).toString('base64')}`),
           ended: (signal) => ask(socket, 'ended', signal),
         }
       );

@@ -1,4 +1,5 @@
 import type { Volume } from '@ffs/core';
+import { FileJournal } from './file-journal.ts';
 import {
   adoptJournal,
   type FoundJournal,
@@ -67,6 +68,29 @@ export async function publishDeadJournals(
     }
     await owned.remove();
   }
+}
+
+/**
+ * Shows what mounts that died left of this volume, without its store. A volume that takes changes makes them its
+ * own. Any other only reads the journals, and leaves them for whoever can publish them.
+ */
+export async function takeOverDeadJournals(volume: Volume, storeAddresses: string[]): Promise<void> {
+  const { offline, readOnly } = volume;
+  if (!offline) return;
+  const failures: unknown[] = [];
+  for (const found of (await journalsOf(volume.id, storeAddresses)).filter(isAbandoned)) {
+    const owned = readOnly ? undefined : await adoptJournal(found);
+    if (!owned && !readOnly) continue;
+    const journal = owned?.journal ?? new FileJournal(found.directory);
+    try {
+      await offline.takeOver(journal);
+      await (owned?.remove() ?? journal.close());
+    } catch (error) {
+      failures.push(error);
+      await (owned?.release() ?? journal.close());
+    }
+  }
+  if (failures.length > 0) throw failures[0];
 }
 
 /** The journals of all volumes on this machine, but for empty ones that were abandoned. */

@@ -6,7 +6,7 @@ import { parseProxy } from '../network/proxy.ts';
 import type { RetryOptions } from '../timing/retry.ts';
 import { uploadPace } from '../timing/throttle.ts';
 
-export interface StoreOptions extends NetworkOptions {
+export interface StoreOptions extends NetworkOptions, Omit<RetryOptions, 'onWait'> {
   /** Make the folder or bucket if there is none. */
   create?: boolean;
   uploadBytesPerSecond?: number;
@@ -23,8 +23,8 @@ export interface Setup extends Omit<Connection, 'agents'> {
 }
 
 export function setUp(options: StoreOptions): Setup {
-  const { create, flickr, onWait, uploadBytesPerSecond, env = process.env } = options;
-  const patienceMs = env.FFS_RETRY_SECONDS ? Number(env.FFS_RETRY_SECONDS) * 1000 : undefined;
+  const { create, flickr, onWait, onSlowDown, uploadBytesPerSecond, env = process.env } = options;
+  const patienceMs = env.FFS_RETRY_SECONDS ? Number(env.FFS_RETRY_SECONDS) * 1000 : options.patienceMs;
   if (patienceMs !== undefined && !(patienceMs >= 0 && patienceMs <= 86_400_000)) {
     throw new FfsError('usage', 'FFS_RETRY_SECONDS must be a number of seconds from 0 to 86400.');
   }
@@ -35,6 +35,6 @@ export function setUp(options: StoreOptions): Setup {
     onWait,
     proxy: parseProxy(options.proxy ?? env.FFS_PROXY),
     pace: uploadBytesPerSecond ? uploadPace(uploadBytesPerSecond) : undefined,
-    retries: { onWait, patienceMs },
+    retries: { onWait, onSlowDown, patienceMs },
   };
 }

@@ -2,6 +2,7 @@ import type { ListOptions, ListPage, Store, StoredImage } from '@ffs/core';
 import type { PublicSource } from '../contract/host-store.ts';
 import {
   type ListingStep,
+  type MachineStanding,
   type MountSummary,
   type RelayInfo,
   type StoreDescription,
@@ -18,6 +19,10 @@ export function relayInfo(baseUrl: string, pass: RelayPass): Promise<RelayInfo> 
 /** The mounts on the daemon's machine. */
 export function relayMounts(baseUrl: string, pass: RelayPass): Promise<MountSummary[]> {
   return new RelayConnection(baseUrl, pass).json('mounts');
+}
+
+export function relayMachine(baseUrl: string, pass: RelayPass, volume: string): Promise<MachineStanding> {
+  return new RelayConnection(baseUrl, pass).json('machine', { query: { volume } });
 }
 
 /** The stores that the daemon would open as members of a pool. */

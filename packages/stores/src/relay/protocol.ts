@@ -1,4 +1,4 @@
-import type { ErrorCode, ListPage, NextStep, StoreTraits } from '@ffs/core';
+import type { ErrorCode, ListPage, NextStep, Standing, StoreTraits } from '@ffs/core';
 import type { PublicSource } from '../contract/host-store.ts';
 import type { PoolDefinition } from '../pool/definition.ts';
 
@@ -45,6 +45,14 @@ export interface MountSummary {
   pendingBytes: number;
   /** Why the last upload failed, until one succeeds. */
   failure?: string;
+}
+
+/** One volume on the daemon's machine. It names files, so it is given only for the id of a volume. */
+export interface MachineStanding {
+  mounts: (Standing & { mountPoint: string })[];
+  folders: (Standing & { folder: string; path: string; checkedAt: number })[];
+  /** What mounts that have ended left in their journals. */
+  leftBytes: number;
 }
 
 export interface StoreDescription {

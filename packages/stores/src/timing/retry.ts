@@ -5,6 +5,8 @@ import { pause } from './pause.ts';
 export interface RetryOptions {
   /** Called before each pause, with its reason and length. */
   onWait?: (message: string) => void;
+  /** Called when the host asks for a slower pace, with the length of the pause. */
+  onSlowDown?: (ms: number) => void;
   /** The most that one call pauses between its tries, in all. Rate limits do not count. */
   patienceMs?: number;
 }
@@ -21,12 +23,15 @@ const LONGEST_LIMIT_PAUSE_MS = 300_000;
 const NOTICEABLE_PAUSE_MS = 1_000;
 
 /** A pool has other members to turn to, so it gives up on one sooner. */
-export function memberRetryOptions({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): RetryOptions {
-  return { onWait, patienceMs: Math.min(patienceMs, MEMBER_PATIENCE_MS) };
+export function memberRetryOptions({
+  patienceMs = DEFAULT_PATIENCE_MS,
+  ...rest
+}: RetryOptions): RetryOptions {
+  return { ...rest, patienceMs: Math.min(patienceMs, MEMBER_PATIENCE_MS) };
 }
 
 /** Repeats calls that fail with a transient error. The calls of one retrier wait out a rate limit together. */
-export function retrier({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): Retry {
+export function retrier({ onWait, onSlowDown, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptions): Retry {
   let limitedUntil = 0;
   let limitPauseMs = FIRST_LIMIT_PAUSE_MS;
   let quietUntil = 0;
@@ -40,6 +45,7 @@ export function retrier({ onWait, patienceMs = DEFAULT_PATIENCE_MS }: RetryOptio
   function slowDown(error: FfsError): void {
     if (performance.now() < limitedUntil) return;
     limitedUntil = performance.now() + limitPauseMs;
+    onSlowDown?.(limitPauseMs);
     announce(error, limitPauseMs);
     limitPauseMs = Math.min(limitPauseMs * 2, LONGEST_LIMIT_PAUSE_MS);
   }

@@ -1,0 +1,85 @@
+import type { OfflineCopy, PinnedPath } from '@ffs/core';
+import { hasLeftJournals, publishLeftJournals } from '../session/journals.ts';
+import type { SessionOptions } from '../session/options.ts';
+import type { Session } from '../session/session.ts';
+import type { Contact } from './contact.ts';
+import { factsOf } from './facts.ts';
+
+/** An idle session does not write its copy's record at every poll. */
+const CONTACT_STEP_MS = 10 * 60_000;
+
+/** Calls that come while one is waiting for its turn share that turn. */
+function shared(task: () => Promise<void>): () => Promise<void> {
+  let last: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  return () => {
+    next ??= last.then(() => {
+      next = undefined;
+      return task();
+    });
+    last = next.catch(() => {});
+    return next;
+  };
+}
+
+/** Keeps a session's offline copy current, and brings the session up to a store that has come back. */
+export class CopyTender {
+  readonly #session: Session;
+  readonly #copy: OfflineCopy;
+  readonly #contact: Contact;
+  #notedContact = -Infinity;
+
+  constructor(session: Session, copy: OfflineCopy, contact: Contact) {
+    this.#session = session;
+    this.#copy = copy;
+    this.#contact = contact;
+  }
+
+  readonly #saveFolders = shared(() => {
+    const { lastContact = this.#notedContact, away } = this.#contact;
+    if (away || lastContact - this.#notedContact > CONTACT_STEP_MS) this.#notedContact = lastContact;
+    return this.#copy.update(factsOf(this.#session, this.#notedContact));
+  });
+
+  readonly #saveContents = shared(async () => {
+    // Pruning comes first, since it may make the room that a pin lacks.
+    if (this.#copy.isUntidy && (await this.#isAlone())) await this.#copy.prune();
+    await this.#copy.fetchPinned();
+  });
+
+  /** Call after each commit and each poll. */
+  async tend(): Promise<void> {
+    const failure = await this.#saveFolders().catch((error) => error);
+    await this.#saveContents();
+    if (failure) throw failure;
+  }
+
+  /** What the next start needs, with the exact time of the last contact. */
+  finish(): Promise<void> {
+    this.#notedContact = -Infinity;
+    return this.#saveFolders();
+  }
+
+  /** Resolves once all of it can be read without the store. It stays pinned if that fails. */
+  async pin(path: string): Promise<PinnedPath | undefined> {
+    await this.#copy.pin(path);
+    await this.#saveFolders();
+    await this.#copy.fetchPinned(path);
+    return (await this.#copy.pins()).find((pin) => pin.path === path);
+  }
+
+  /** Merges what others did meanwhile, and publishes the journals that had to wait for the store. */
+  async catchUp(options: SessionOptions = {}): Promise<void> {
+    const { found, volume } = this.#session;
+    await volume.refresh();
+    if (!volume.readOnly && (await hasLeftJournals(found, [volume.id, ...(volume.formerIds ?? [])])))
+      await publishLeftJournals(found, volume, options);
+  }
+
+  /** Another mount or a left journal may build on blocks that this session no longer needs. */
+  async #isAlone(): Promise<boolean> {
+    const { found, volume } = this.#session;
+    const others = await found.device.journals?.pending(volume.id, found.addresses);
+    return !others || (others.abandonedJournals === 0 && others.mounts.length <= 1);
+  }
+}

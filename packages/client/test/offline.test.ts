@@ -1,0 +1,267 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Random } from '@ffs/core/testing';
+import { listJournals } from '@ffs/machine';
+import { describe, expect, test } from 'vitest';
+import { openSession } from '../src/index.ts';
+import { contentOf, Laptop } from './laptop.ts';
+import { namesIn, secret, volumeIn, write } from './pool-fixture.ts';
+import { MemoryHosts, memoryDevice } from './support.ts';
+
+const KIB = 1024;
+const bytes = (seed: string, length = 40 * KIB) => Buffer.from(new Random(seed).bytes(length));
+const FILES = { '/pinned/deep/a': bytes('a', 1500 * KIB), '/seen/b': bytes('b'), '/other/c': bytes('c') };
+const UNREACHABLE = { code: 'unreachable' };
+
+const filesBelow = (folder: string) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+
+/** A laptop that has pinned one folder, read a file in another, and only listed the third. */
+async function packed(formatVersion?: 1) {
+  const hosts = new MemoryHosts();
+  hosts.at('/a').listsIndex = true;
+  const fixture = await volumeIn('/a', undefined, formatVersion, hosts);
+  const desk = fixture.first.volume;
+  for (const folder of ['/pinned', '/pinned/deep', '/seen', '/other']) await desk.mkdir(folder);
+  for (const [path, content] of Object.entries(FILES)) await desk.writeFile(path, content);
+  await desk.commit();
+  const laptop = new Laptop(fixture.hosts);
+  const mount = await laptop.mount();
+  expect(await mount.tender.pin('/pinned')).toEqual({ path: '/pinned', bytes: 1500 * KIB, complete: true });
+  await contentOf(mount.volume, '/seen/b');
+  await mount.unmount();
+  return { ...fixture, desk, laptop };
+}
+
+/** Writes a file in an offline mount, and leaves it in the journal. */
+async function writeOffline(laptop: Laptop, path: string) {
+  laptop.line = 'refused';
+  const mount = await laptop.mount();
+  await mount.volume.writeFile(path, bytes(path));
+  await mount.unmount();
+}
+
+const expectContent = async (files: Parameters<typeof contentOf>[0], path: string, content = bytes(path)) =>
+  expect((await contentOf(files, path)).equals(content), path).toBe(true);
+
+describe.each([
+  [1, 1, ['empty']],
+  [2, undefined, ['refused', 'silent', 'empty']],
+] as const)('format %i', (_, format, lines) => {
+  test.each<Laptop['line']>([...lines])('works with a store that is %s', async (line) => {
+    const { laptop, desk, open } = await packed(format);
+    laptop.line = line;
+    const { volume, contact, comeBack, crash } = await laptop.mount();
+    expect(contact).toMatchObject({ away: UNREACHABLE, lastContact: expect.any(Number) });
+    expect((await volume.stat('/other/c'))?.size).toBe(40 * KIB);
+    await expectContent(volume, '/pinned/deep/a', FILES['/pinned/deep/a']);
+    await expectContent(volume, '/seen/b', FILES['/seen/b']);
+    await expect(contentOf(volume, '/other/c')).rejects.toMatchObject(UNREACHABLE);
+
+    await volume.writeFile('/other/new', bytes('/other/new'));
+    await volume.rename('/other/c', '/seen/c');
+    await volume.sync();
+    await expect(volume.commit()).rejects.toMatchObject(UNREACHABLE);
+    await expect(volume.upkeep?.collect({ graceMs: 0 })).rejects.toMatchObject(UNREACHABLE);
+    expect(await volume.waiting?.()).toEqual({
+      waiting: ['/other/c', '/other/new', '/seen/c'],
+      waitingCount: 3,
+    });
+
+    await write({ volume: desk }, '/meanwhile');
+    await comeBack();
+    expect([await volume.waiting?.(), laptop.warnings]).toEqual([{ waiting: [], waitingCount: 0 }, []]);
+    expect(await volume.stat('/meanwhile')).toBeDefined();
+    await expectContent(volume, '/seen/c', FILES['/other/c']);
+    await expectContent((await open('/a')).volume, '/other/new');
+    await crash();
+  });
+
+  test('edits outlast any number of offline mounts, and a read-only one shows them', async () => {
+    const { laptop, open } = await packed(format);
+    const paths = ['/one', '/other/two', '/three'];
+    for (const path of paths) await writeOffline(laptop, path);
+    await (await laptop.mount()).crash();
+    rmSync(join(laptop.home, 'cache'), { recursive: true });
+    const reader = await laptop.mount({ readOnly: true });
+    for (const path of paths) await expectContent(reader.volume, path);
+    await reader.crash();
+    expect(await listJournals()).toHaveLength(1);
+
+    const mount = await laptop.mount();
+    await mount.comeBack();
+    await mount.unmount();
+    for (const path of paths) await expectContent((await open('/a')).volume, path);
+    expect([await listJournals(), laptop.warnings]).toEqual([[], []]);
+  });
+
+  test('what others collected meanwhile is stored again from the pin', async () => {
+    const { laptop, desk, open } = await packed(format);
+    laptop.line = 'refused';
+    const { volume, comeBack, crash } = await laptop.mount();
+    await volume.rename('/pinned', '/moved');
+    await desk.history?.forget('/pinned');
+    for (const _ of [1, 2]) await desk.upkeep?.collect({ graceMs: 0 });
+    await comeBack();
+    const { volume: fresh } = await open('/a');
+    await fresh.upkeep?.collect({ graceMs: 0 });
+    await expectContent(fresh, '/moved/deep/a', FILES['/pinned/deep/a']);
+    expect(await fresh.check({ readData: true })).toMatchObject({ ok: true });
+    await crash();
+  });
+});
+
+test('a store that falls silent under a mount fails calls, and is found again', async () => {
+  const { laptop, desk } = await packed();
+  const { volume, contact, comeBack, crash } = await laptop.mount();
+  await desk.writeFile('/late', bytes('/late'));
+  await desk.commit();
+  laptop.line = 'silent';
+  await expect(volume.refresh()).rejects.toMatchObject(UNREACHABLE);
+  expect(contact.away?.message).toBe('/a does not answer.');
+  await comeBack();
+  await expectContent(volume, '/late');
+  await crash();
+});
+
+test('a pin follows changes, outlasts a full cache and corruption, and frees its room when it goes', async () => {
+  const { laptop, desk } = await packed();
+  const kept = () =>
+    filesBelow(join(laptop.home, 'state/ffs/offline')).filter((path) => path.includes('blocks.'));
+  await desk.writeFile('/pinned/new', bytes('/pinned/new'));
+  await desk.link('/other/c', '/pinned/linked');
+  await desk.commit();
+  for (const path of kept()) writeFileSync(path, 'garbage');
+  const online = await laptop.mount({ cacheBytes: 8 * KIB });
+  await expectContent(online.volume, '/pinned/deep/a', FILES['/pinned/deep/a']);
+  await online.unmount();
+
+  laptop.line = 'refused';
+  const { volume, copy, tender, comeBack, crash } = await laptop.mount({ cacheBytes: 8 * KIB });
+  await expectContent(volume, '/pinned/new');
+  await expectContent(volume, '/pinned/linked', FILES['/other/c']);
+  await expectContent(volume, '/pinned/deep/a', FILES['/pinned/deep/a']);
+  await expect(tender.pin('/seen')).rejects.toMatchObject(UNREACHABLE);
+  await expect(tender.pin('/nothing')).rejects.toMatchObject({ code: 'ENOENT' });
+  await expect(copy.unpin('/pinned/new')).rejects.toThrow('only as a part of /pinned');
+  expect((await copy.pins()).map(({ complete }) => complete)).toEqual([true, false]);
+  for (const path of filesBelow(laptop.home)) {
+    const content = readFileSync(path);
+    expect([content.includes('pinned'), content.includes(bytes('/pinned/new').subarray(0, 32))]).toEqual([
+      false,
+      false,
+    ]);
+  }
+
+  await comeBack();
+  expect(await copy.unpin('/pinned')).toEqual(['/pinned']);
+  await tender.tend();
+  expect(await copy.pins()).toEqual([{ path: '/seen', bytes: 40 * KIB, complete: true }]);
+  expect(kept().reduce((sum, path) => sum + readFileSync(path).length, 0)).toBeLessThan(100 * KIB);
+  await crash();
+});
+
+test('a copy that is older than the mark is no rollback, and does not hide one', async () => {
+  const { laptop, hosts } = await packed();
+  const backup = new Map(hosts.at('/a').files);
+  await write(await openSession(laptop.device, await laptop.open(), secret), '/newer');
+  const newest = new Map(hosts.at('/a').files);
+  const restore = (images: typeof backup) => {
+    hosts.at('/a').files.clear();
+    for (const [key, image] of images) hosts.at('/a').files.set(key, image);
+  };
+  laptop.line = 'refused';
+  const { volume, comeBack, crash } = await laptop.mount();
+  await volume.writeFile('/mine', bytes('/mine'));
+  expect([volume.halt, laptop.warnings]).toEqual([undefined, []]);
+  restore(backup);
+  await expect(comeBack()).rejects.toThrow('has seen a newer state');
+  restore(newest);
+  await comeBack();
+  expect(await namesIn({ volume })).toEqual(expect.arrayContaining(['mine', 'newer']));
+  await crash();
+});
+
+test('a journal that is ahead of the copy still shows', async () => {
+  const { laptop } = await packed();
+  const first = await laptop.mount();
+  await write(first, '/other/published');
+  await first.volume.writeFile('/other/synced', bytes('/other/synced'));
+  await first.volume.sync();
+  await first.crash();
+  laptop.line = 'refused';
+  const { volume, crash } = await laptop.mount();
+  await expectContent(volume, '/other/synced');
+  expect(`${await contentOf(volume, '/other/published')}`).toBe('/other/published');
+  await crash();
+});
+
+test('after a change of password it catches up, and then only the new one opens the copy', async () => {
+  const { laptop, desk } = await packed();
+  await writeOffline(laptop, '/mine');
+  await desk.keys?.changePassword('the new password');
+  const mount = await laptop.mount();
+  await mount.comeBack();
+  await mount.unmount();
+  laptop.line = 'refused';
+  await expect(laptop.mount()).rejects.toMatchObject(UNREACHABLE);
+  expect(laptop.warnings).toEqual([expect.stringContaining('opens no offline copy')]);
+  for (const password of ['the new password', desk.keys?.recoveryKey()]) {
+    const { volume, crash } = await laptop.mount({ password });
+    await expectContent(volume, '/mine');
+    await crash();
+  }
+});
+
+test('after a rekey nothing goes up under the old keys, and the edits and pins move to the new', async () => {
+  const { laptop, desk, hosts } = await packed();
+  await writeOffline(laptop, '/pinned/mine');
+  await desk.keys?.rekey('the new password');
+  const images = [...hosts.at('/a').files.keys()];
+  const old = await laptop.mount();
+  await expect(old.comeBack()).rejects.toMatchObject({ code: 'no-volume' });
+  await old.crash();
+  expect([...hosts.at('/a').files.keys()]).toEqual(images);
+
+  await (await laptop.mount({ password: 'the new password' })).unmount();
+  laptop.line = 'refused';
+  await expect(laptop.mount()).rejects.toMatchObject(UNREACHABLE);
+  const { volume, crash } = await laptop.mount({ password: 'the new password' });
+  await expectContent(volume, '/pinned/mine');
+  await expectContent(volume, '/pinned/deep/a', FILES['/pinned/deep/a']);
+  await crash();
+});
+
+test('it follows a pool that was made meanwhile, and one that has lost the member which was mounted', async () => {
+  const { laptop, first, add, remove, hosts } = await packed();
+  await writeOffline(laptop, '/one');
+  await add(first, '/b');
+  const joined = await laptop.mount();
+  await joined.comeBack();
+  expect(joined.session.store.traits.members).toEqual(['/a', '/b']);
+  await joined.unmount();
+
+  await writeOffline(laptop, '/two');
+  await remove('/a');
+  const moved = await laptop.mount();
+  await moved.comeBack();
+  await moved.unmount();
+  const { volume } = await openSession(memoryDevice(hosts.open), hosts.at('/b'), secret);
+  for (const path of ['/one', '/two']) await expectContent(volume, path);
+});
+
+test('two heads open merged, with their conflict', async () => {
+  const { laptop, open } = await packed();
+  const devices = [await open('/a'), await open('/a')];
+  for (const [i, { volume }] of devices.entries()) await volume.writeFile('/seen/both', bytes(`${i}`));
+  await Promise.all(devices.map(({ volume }) => volume.commit()));
+  await (await laptop.mount()).unmount();
+  laptop.line = 'refused';
+  const { volume, crash } = await laptop.mount({ readOnly: true });
+  expect((await volume.status({ estimate: true })).conflicts).toEqual([
+    expect.stringContaining('/seen/both (conflict'),
+  ]);
+  await crash();
+});
