@@ -24,18 +24,34 @@ export interface Lifetime {
 }
 
 /**
+ * Numbers the runs of backdated versions. Where the dates start over, other old backups were brought in, as of a
+ * second folder. Those show the first folder only as it ended, so they cannot stand for its versions.
+ */
+function runsOf<T extends Lifetime>(versions: T[]): Map<T, number> {
+  const runs = new Map<T, number>();
+  let [run, later] = [0, Infinity];
+  for (const version of versions.filter(({ isBackdated }) => isBackdated)) {
+    if (version.time > later) run++;
+    later = version.time;
+    runs.set(version, run);
+  }
+  return runs;
+}
+
+/**
  * When each version may be dropped. The last of each day, week, month and year stays longer than the rest.
  * `versions` come in the order in which they were made, the last first.
  */
 export function expiries<T extends Lifetime>(versions: T[], retention: Retention): Map<T, number> {
   const byDate = versions.toSorted((a, b) => b.time - a.time);
+  const runs = runsOf(versions);
   const filled = new Set<string>();
   const found = new Map<T, number>();
   for (const version of byDate) {
-    const { time, until = time, date = time, isBackdated = false } = version;
+    const { time, until = time, date = time } = version;
     let keptFor = retention.hours * HOUR;
     for (const { unit, length, of } of PERIODS) {
-      const period = `${unit} ${of(date)} ${isBackdated}`;
+      const period = `${unit} ${of(date)} ${runs.get(version)}`;
       if (!filled.has(period)) keptFor = Math.max(keptFor, (retention[unit] ?? 0) * length);
       filled.add(period);
     }
