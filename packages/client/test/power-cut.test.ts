@@ -110,3 +110,24 @@ test('on FUSE, where a sync of the whole does nothing, each file is synced', asy
   expect(await getMany({ type: 0x65735546 })).toMatchObject({ syncs: 0, failed: 0 });
   expect(fs.fdatasync).toHaveBeenCalledTimes(MANY);
 });
+
+test.each([1, 10])('a get that has fetched %i MiB keeps its file from a second', async (fetched) => {
+  const content = randomBytes(13 * MIB);
+  const { folder, volume, get, local } = await prepare(content);
+  let second: unknown;
+  vi.spyOn(volume, 'read').mockImplementationOnce(async function* () {
+    for (let at = 0; at < fetched * MIB; at += MIB) yield content.subarray(at, at + MIB);
+    if (fetched > 8) await vi.waitUntil(() => fs.readdirSync(folder)[0].endsWith(`-${8 * MIB}.part`));
+    await vi.waitUntil(
+      () => fs.statSync(join(folder, fs.readdirSync(folder)[0])).size >= fetched * MIB - MIB,
+    );
+    vi.spyOn(volume, 'read').mockImplementationOnce(() => {
+      throw new FfsError('unreachable', 'Gone.');
+    });
+    second = await get().catch((error) => error);
+    yield content.subarray(fetched * MIB);
+  });
+  await get();
+  expect([fs.readFileSync(local).equals(content), fs.readdirSync(folder)]).toEqual([true, ['file']]);
+  expect(second).toMatchObject({ code: 'EBUSY' });
+});

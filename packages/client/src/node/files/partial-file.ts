@@ -6,6 +6,7 @@ import { joinPath, nameToBytes, refusal } from '@ffs/core';
 import { hasErrno, writeAll } from '@ffs/machine';
 import type { IncomingFile } from '../../transfer/local-files.ts';
 import { applyAttributes } from './attributes.ts';
+import { busy, lockPartial } from './partial-lock.ts';
 import { exact } from './paths.ts';
 import { SyncBatch } from './sync-batch.ts';
 
@@ -56,6 +57,8 @@ export class PartialFile {
   /** The path, less the synced length and the suffix. */
   readonly #stem: string;
   #synced = 0;
+  /** A resumable file stays open, and so locked, until it has its name. */
+  #locked: number | undefined;
   #syncing: Promise<void> | undefined;
   #batch: SyncBatch | undefined;
 
@@ -71,25 +74,23 @@ export class PartialFile {
   /** Fills the file and gives it its name, or has `place` do so. */
   async complete(place = (partial: string) => this.#rename(partial)): Promise<void> {
     const { file } = this;
+    if (this.#resumable) this.#locked = this.#adoptEarlierRun() ?? this.#beginLocked();
     try {
       await this.#fill();
       if (this.#batch) {
         file.onWritten?.();
         await this.#batch.synced();
       }
-      // Another download of this file starts afresh under the same passing name.
+      // Where nothing is locked, another download of this file starts afresh under the same passing name.
       if (fs.lstatSync(exact(this.#path), { throwIfNoEntry: false })?.size !== file.size)
-        throw refusal(
-          'EBUSY',
-          this.local,
-          'another program changed it on its way. Let that finish, and try again',
-        );
+        throw busy(this.local);
       place(this.#path);
     } catch (error) {
       if (!this.#resumable || !file.mayResume(error)) fs.rmSync(exact(this.#path), { force: true });
       throw error;
     } finally {
       this.#batch?.leave();
+      if (this.#locked !== undefined) fs.closeSync(this.#locked);
     }
   }
 
@@ -104,12 +105,8 @@ export class PartialFile {
   }
 
   async #fill(): Promise<void> {
-    if (this.#resumable) this.#adoptEarlierRun();
     const start = this.#synced;
-    const descriptor =
-      start > 0
-        ? fs.openSync(exact(this.#path), O_WRONLY | O_NOFOLLOW)
-        : makeAfresh(this.#path, () => fs.openSync(exact(this.#path), O_WRONLY | O_CREAT | O_EXCL, 0o600));
+    const descriptor = this.#locked ?? makeAfresh(this.#path, () => this.#create());
     try {
       if (this.file.onWritten && !this.#resumable)
         this.#batch = SyncBatch.join(descriptor, dirname(this.#path));
@@ -127,7 +124,7 @@ export class PartialFile {
       if (!this.#batch) await fdatasync(descriptor);
       applyAttributes(descriptor, this.file.attributes);
     } finally {
-      fs.closeSync(descriptor);
+      if (!this.#resumable) fs.closeSync(descriptor);
     }
   }
 
@@ -142,24 +139,49 @@ export class PartialFile {
     this.#syncing.catch(() => {});
   }
 
-  /** Also drops what is left of other versions of this file. */
-  #adoptEarlierRun(): void {
-    const [folder, prefix] = [dirname(this.#path), basename(partialPathOf(this.local), SUFFIX)];
-    for (const name of fs.readdirSync(exact(folder)).filter((name) => name.startsWith(prefix))) {
-      const path = joinPath(folder, name);
-      const length = Number(/-(\d+)\.part$/.exec(name)?.[1]);
-      const isUsable =
-        this.#synced === 0 && path === `${this.#stem}-${length}${SUFFIX}` && length < this.file.size;
-      if (isUsable && isOwnFile(path, length)) [this.#path, this.#synced] = [path, length];
-      else fs.rmSync(exact(path), { force: true });
+  #create(): number {
+    return fs.openSync(exact(this.#path), O_WRONLY | O_CREAT | O_EXCL, 0o600);
+  }
+
+  #beginLocked(): number {
+    try {
+      const descriptor = this.#create();
+      lockPartial(descriptor, this.#path, this.local);
+      return descriptor;
+    } catch (error) {
+      throw hasErrno(error, 'EEXIST') ? busy(this.local) : error;
     }
+  }
+
+  /** Opens the file to go on with. It drops what else is left of this name, and refuses what is still in use. */
+  #adoptEarlierRun(): number | undefined {
+    const [folder, prefix] = [dirname(this.#path), basename(partialPathOf(this.local), SUFFIX)];
+    const names = fs.readdirSync(exact(folder)).filter((name) => name.startsWith(prefix));
+    for (const path of names.map((name) => joinPath(folder, name))) {
+      if (isOwnFile(path)) {
+        const descriptor = fs.openSync(exact(path), O_WRONLY | O_NOFOLLOW);
+        const length = Number(/-(\d+)\.part$/.exec(path)?.[1]);
+        const isUsable =
+          lockPartial(descriptor, path, this.local) &&
+          path === `${this.#stem}-${length}${SUFFIX}` &&
+          length < this.file.size &&
+          length <= fs.fstatSync(descriptor).size;
+        if (isUsable) {
+          [this.#path, this.#synced] = [path, length];
+          return descriptor;
+        }
+        fs.closeSync(descriptor);
+      }
+      fs.rmSync(exact(path), { force: true });
+    }
+    return undefined;
   }
 }
 
-function isOwnFile(path: string, leastBytes: number): boolean {
+function isOwnFile(path: string): boolean {
   const found = fs.lstatSync(exact(path));
   const isOwn = found.isFile() && found.nlink === 1 && found.uid === process.getuid?.();
-  return isOwn && (found.mode & S_IWUSR) !== 0 && found.size >= leastBytes;
+  return isOwn && (found.mode & S_IWUSR) !== 0;
 }
 
 /** Writes one batch while the next is gathered, strictly in order, and leaves holes for runs of zeros. */

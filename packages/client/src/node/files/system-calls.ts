@@ -10,6 +10,8 @@ export type Place = number | string;
 
 const isMac = process.platform === 'darwin';
 const SEEK_DATA = isMac ? 4 : 3;
+/** `LOCK_EX | LOCK_NB` */
+const LOCK_ALONE_AT_ONCE = 6;
 const MAC_NO_FOLLOW = 1;
 /** The most that Linux allows for a value, and for the list of names. */
 const BUFFER_BYTES = 64 * 1024;
@@ -104,6 +106,11 @@ class SystemCalls {
   /** Refuses a symbolic link. */
   setMode(path: string, mode: number): void {
     this.#call('int', 'lchmod', 'str, uint', path, mode);
+  }
+
+  /** Holds until the file is closed or the process ends. It throws `EAGAIN` if another has the lock. */
+  lock(descriptor: number): void {
+    this.#call('int', 'flock', 'int, int', descriptor, LOCK_ALONE_AT_ONCE);
   }
 
   /** A sandbox may forbid the call. */
