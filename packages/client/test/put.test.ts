@@ -147,3 +147,82 @@ test('another filesystem is stored as an empty folder, and nothing below it is d
     paths.push(path);
   expect(paths).toEqual(['/pts', '/pts/earlier']);
 });
+
+test.each<[string, (at: (path: string) => string) => void, string[]]>([
+  ['a folder in the source', (at) => fs.renameSync(at('in/disk'), at('away')), []],
+  ['the source', (at) => fs.renameSync(at('in'), at('away')), ['in/disk/b', 'in/disk/sub']],
+  ['a disk in the source', (at) => fs.renameSync(at('in/disk'), at('away')), ['in/disk/b', 'in/disk/sub']],
+])('when %s goes during the put, these fail: $2', async (what, takeAway, expected) => {
+  const { volume, at } = await volumeAndFolder();
+  fs.mkdirSync(at('in/disk/sub'), { recursive: true });
+  for (const name of ['a', 'b']) fs.writeFileSync(at(`in/disk/${name}`), name);
+  const disk: typeof nodeFiles = {
+    ...nodeFiles,
+    async stat(path, options) {
+      if (path === at('in/disk/b') && !fs.existsSync(at('away'))) takeAway(at);
+      const stat = await nodeFiles.stat(path, options);
+      return stat && what.includes('disk') && path.includes('/disk')
+        ? { ...stat, filesystem: 'other' }
+        : stat;
+    },
+  };
+  const failed: string[] = [];
+  const tally = new Tally({ onFailure: (_error, path) => failed.push(path) });
+  await put(volume, await inspectSource(disk, at('in')), '/', tally);
+  expect(failed.filter((path) => path !== at('in/disk/a'))).toEqual(expected.map(at));
+});
+
+test.each(['in', 'in/a'])('a source %s that goes while the volume is opened is a failure', async (path) => {
+  const { volume, at } = await volumeAndFolder();
+  fs.mkdirSync(at('in'));
+  fs.writeFileSync(at('in/a'), 'text');
+  const source = await inspectSource(nodeFiles, at(path));
+  fs.renameSync(at('in'), at('away'));
+  await expect(put(volume, source, '/', new Tally())).rejects.toMatchObject({ code: 'ENOENT' });
+});
+
+test.each(['written over', 'made anew with the same inode number'])(
+  'a file that is %s between two of its names is not taken for the first',
+  async (how) => {
+    const { volume, at, stored } = await volumeAndFolder();
+    fs.writeFileSync(at('a'), 'first');
+    fs.linkSync(at('a'), at('b'));
+    const { ctimeMs } = fs.statSync(at('a'));
+    const disk: typeof nodeFiles = {
+      ...nodeFiles,
+      async stat(path, options) {
+        if (path === at('b')) {
+          if (how !== 'written over') {
+            for (const name of ['a', 'b']) fs.rmSync(at(name));
+            fs.writeFileSync(at('c'), '');
+            fs.linkSync(at('c'), at('b'));
+          }
+          do fs.writeFileSync(path, 'later');
+          while (fs.statSync(path).ctimeMs === ctimeMs);
+        }
+        const stat = await nodeFiles.stat(path, options);
+        return stat?.kind === 'file' ? { ...stat, id: 'reused' } : stat;
+      },
+    };
+    await put(volume, await inspectSource(disk, at()), '/', new Tally());
+    expect([String(await stored('/a')), String(await stored('/b'))]).toEqual(['first', 'later']);
+  },
+);
+
+test('a folder stays if the file that is to replace it cannot be read', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.mkdir('/a/only', { parents: true });
+  fs.writeFileSync(at('a'), 'text');
+  const disk: typeof nodeFiles = {
+    ...nodeFiles,
+    open: async (path) =>
+      Object.assign(await nodeFiles.open(path), {
+        content() {
+          throw Object.assign(new Error('i/o error'), { code: 'EIO', syscall: 'read' });
+        },
+      }),
+  };
+  const tally = new Tally({ onFailure() {} });
+  await put(volume, await inspectSource(disk, at()), '/', tally, { delete: true });
+  expect([tally.counts.failed, (await volume.stat('/a/only'))?.kind]).toEqual([1, 'directory']);
+});

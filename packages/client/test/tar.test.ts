@@ -5,10 +5,19 @@ import { FfsError } from '@ffs/core';
 import { expect, test, vi } from 'vitest';
 import { getTar, putTar, Tally } from '../src/index.ts';
 import { accessListFromText, accessListToText } from '../src/transfer/tar/access-lists.ts';
+import type { Member } from '../src/transfer/tar/format.ts';
+import { END_OF_TAR, startOfMember } from '../src/transfer/tar/write.ts';
 import { volumeAndFolder } from './local-disk.ts';
 
 async function* inPieces(bytes: Uint8Array) {
   for (let at = 0; at < bytes.length; at += 100) yield bytes.subarray(at, at + 100);
+}
+
+async function* tarOf(...members: Partial<Member>[]) {
+  const numbers = { mode: 0o644, uid: 0, gid: 0, mtime: 0, size: 0, major: 0, minor: 0 };
+  for (const member of members)
+    yield* startOfMember({ path: '', type: 'file', target: '', extended: new Map(), ...numbers, ...member });
+  yield END_OF_TAR;
 }
 
 test('a tar that is cut short, compressed or followed by other bytes is refused', async () => {
@@ -77,3 +86,31 @@ test.each(['damaged', 'unreachable'] as const)(
     await expect(putTar(volume, inPieces(input), '/to', new Tally())).rejects.toThrow('not a whole tar');
   },
 );
+
+test.each<[string, Partial<Member>]>([
+  ['an empty target', { type: 'symlink' }],
+  ['too long a target', { type: 'symlink', target: 'a'.repeat(5000) }],
+  ['no valid owner', { type: 'pipe', uid: -1 }],
+  ['no valid time', { type: 'directory', mtime: Number.NaN }],
+  ['contents and no valid time', { type: 'file', mtime: Number.NaN }],
+])('a member with %s costs nothing that is stored', async (_, fault) => {
+  const { volume, stored } = await volumeAndFolder();
+  await volume.mkdir('/folder');
+  for (const path of ['/file', '/folder/only']) await volume.writeFile(path, Buffer.from('text'));
+  const tar = tarOf({ ...fault, path: 'file' }, { ...fault, path: 'folder' });
+  const failures: string[] = [];
+  const tally = new Tally({ onFailure: ({ message }) => failures.push(message.split(':')[0]) });
+  await putTar(volume, tar, '/', tally, { delete: true });
+  expect(failures).toEqual(['/file', '/folder']);
+  for (const path of ['/file', '/folder/only']) expect(String(await stored(path))).toBe('text');
+});
+
+test('a hard link may replace the folder that holds its file, and be given twice', async () => {
+  const { volume, stored } = await volumeAndFolder();
+  await volume.mkdir('/a');
+  await volume.writeFile('/a/file', Buffer.from('text'));
+  const again = { type: 'link', path: 'b', target: 'a' } as const;
+  const tar = tarOf({ type: 'link', path: 'a', target: 'a/file' }, again, again);
+  await putTar(volume, tar, '/', new Tally(), { delete: true });
+  expect([String(await stored('/b')), (await volume.stat('/a'))?.links]).toEqual(['text', 2]);
+});

@@ -84,6 +84,21 @@ export async function refuseEmptySource(source: Source): Promise<void> {
   throw new FfsError('usage', message, { path, next: 'remove-folder' });
 }
 
+/**
+ * For a path that was listed on `filesystem`, and is gone. A file may go, but if the source itself or a disk in it
+ * has, the put lacks files that still exist.
+ */
+export async function requireStillThere(source: Source, local: string, filesystem: string): Promise<void> {
+  const { disk } = source;
+  let [above, nearest] = [local, await disk.stat(local)];
+  while (!nearest && above.length > source.path.length) {
+    above = above.slice(0, above.lastIndexOf('/')) || '/';
+    nearest = await disk.stat(above);
+  }
+  if (nearest?.filesystem === filesystem && (await disk.stat(source.path))?.id === source.stat.id) return;
+  throw refusal('ENOENT', local, 'not stored, since the source was moved or a disk unmounted meanwhile');
+}
+
 /** `relative` is the folder's path below the source: empty, or with a final slash. */
 export async function readSourceFolder(
   source: Source,

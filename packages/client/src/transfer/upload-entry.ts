@@ -61,7 +61,8 @@ export class EntryUpload {
       return this.tally.notice('socket-left-out', local);
     if (stored?.kind === 'directory' && !this.options.delete)
       throw refusal('EISDIR', path, 'is a folder in the volume.', 'replace-folder');
-    const inode = stat.links > 1 && this.#native ? stat.id : undefined;
+    // Since its first name was stored, it may have changed, or gone and left its number to another file.
+    const inode = stat.links > 1 && this.#native ? `${stat.id}:${stat.ctime}` : undefined;
     const firstName = inode && this.#firstNames.get(inode);
     if (firstName) return this.#hardLink(pair, stat, firstName);
 
@@ -133,16 +134,16 @@ export class EntryUpload {
       const target = await disk.readLink(local);
       const isText = isWellFormed(target);
       changes.requireFormatFor(isText ? 'symbolic links' : 'a link whose target is not UTF-8', !isText);
-      return changes.replace(path, stored, () => volume.symlink(path, target, attributesOf(stat)));
+      return changes.replace(path, stored, (place) => volume.symlink(place, target, attributesOf(stat)));
     }
     const replacesEdit = stored && (await isLaterEdit({ volume, path, stored, disk, local, stat, tally }));
     if (this.options.dryRun) tally.bytes += stat.size;
-    await changes.make(() => this.#copy(pair, stat, thumbnail));
+    await changes.write(path, stored, (place) => this.#copy(pair, place, stat, thumbnail));
     if (replacesEdit) tally.notice('replaced-later-edit', path);
   }
 
-  async #copy(pair: Pair, stat: LocalStat, makeItsThumbnail: Thumbnail): Promise<void> {
-    const { local, path, stored } = pair;
+  async #copy(pair: Pair, place: string, stat: LocalStat, makeItsThumbnail: Thumbnail): Promise<void> {
+    const { local, stored } = pair;
     const { volume, tally } = this;
     // The look-ahead skips files with the stored size and time, so their thumbnail is made here.
     const looksSame = stored && sameSizeAndTime(stat, stored);
@@ -159,14 +160,13 @@ export class EntryUpload {
         verify: this.options.checksum,
         signal: tally.signal,
       };
-      if (stored?.kind === 'directory') await volume.remove(path, { recursive: true });
       if (file.isSparse && volume.writeSparseFile)
-        await volume.writeSparseFile(path, file.sparseContent(count), options);
-      else await volume.writeFile(path, file.content(count), options);
+        await volume.writeSparseFile(place, file.sparseContent(count), options);
+      else await volume.writeFile(place, file.content(count), options);
       if (!(await file.hasChanged())) return;
       tally.notice('changed-while-read', local);
       // Without hashes to compare, only another time makes the next put store it again.
-      if (!volume.hasContent) await volume.setAttributes(path, { mtime: file.stat.mtime - 1000 });
+      if (!volume.hasContent) await volume.setAttributes(place, { mtime: file.stat.mtime - 1000 });
     });
   }
 
@@ -177,7 +177,7 @@ export class EntryUpload {
     // In a dry run the first name may still hold what it was to lose.
     if (isLinked && (!this.options.dryRun || sameSizeAndTime(stat, stored)))
       return this.tally.recordUnchanged(size);
-    await this.changes.replace(path, stored, () => this.volume.link(firstName, path));
+    await this.changes.replace(path, stored, (place) => this.volume.link(firstName, place));
     this.tally.skippedBytes += size;
     this.tally.record(stored ? 'replaced' : 'added', path);
   }

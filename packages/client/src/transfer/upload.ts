@@ -3,13 +3,16 @@ import { hasPictureName } from '../policy/thumbnails.ts';
 import { attributesOf } from './compare.ts';
 import { lookAhead } from './look-ahead.ts';
 import { SideBySide } from './side-by-side.ts';
-import { readSourceFolder, type Source } from './source-tree.ts';
+import { readSourceFolder, requireStillThere, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
 import { EntryUpload, type Pair, type PutOptions, type Thumbnail } from './upload-entry.ts';
 import { VolumeChanges } from './volume-changes.ts';
 
 /** A larger file keeps the threads busy by itself, and its blocks are best not mixed with others. */
 const SMALL_BYTES = 256 * 1024;
+
+/** `filesystem` is that of the folder in which it was listed. */
+type Listed = Pair & { filesystem: string };
 
 /** Copies local files into a volume, folder by folder and in name order, so that neighbours share images. */
 export class Upload {
@@ -27,7 +30,8 @@ export class Upload {
     this.#entries = new EntryUpload(volume, source.disk, this.#changes, tally, options);
   }
 
-  async run(pair: Pair, isFolder: boolean): Promise<void> {
+  async run(top: Pair, isFolder: boolean): Promise<void> {
+    const pair = { ...top, filesystem: this.source.stat.filesystem };
     try {
       await (isFolder ? this.#folder(pair, '') : this.#file(pair, () => this.#entries.thumbnailOf(pair)));
     } finally {
@@ -35,9 +39,9 @@ export class Upload {
     }
   }
 
-  async #file(pair: Pair, thumbnail: Thumbnail, mayOverlap = false): Promise<void> {
+  async #file(pair: Listed, thumbnail: Thumbnail, mayOverlap = false): Promise<void> {
     const stat = await this.source.disk.stat(pair.local);
-    if (!stat) return this.tally.notice('vanished', pair.local);
+    if (!stat) return this.#vanished(pair);
     if (stat.kind === 'file' && stat.size > this.source.largestFile)
       return this.tally.notice('too-large', pair.local);
     if (stat.special?.type !== 'socket') this.#requireName(pair.path);
@@ -48,11 +52,11 @@ export class Upload {
   }
 
   /** `relative` is the folder's path below the source: empty, or with a final slash. */
-  async #folder(pair: Pair, relative: string): Promise<void> {
+  async #folder(pair: Listed, relative: string): Promise<void> {
     const { local, path, stored } = pair;
     const { volume, tally } = this;
     const stat = await this.source.disk.stat(local);
-    if (stat?.kind !== 'directory') return tally.notice('vanished', local);
+    if (stat?.kind !== 'directory') return this.#vanished(pair);
     if (this.options.ownFolders?.includes(stat.id)) return tally.notice('own-folder', local);
     this.#requireName(path);
     const { folders, others, missing, covers } = await readSourceFolder(this.source, relative, stat);
@@ -63,13 +67,14 @@ export class Upload {
     const unmatched = new Map<string, Stat>();
     if (old) for await (const entry of volume.list(path)) unmatched.set(entry.name, entry);
     else {
-      await this.#changes.replace(path, stored, () => volume.mkdir(path, attributesOf(stat)));
+      await this.#changes.replace(path, stored, (place) => volume.mkdir(place, attributesOf(stat)));
       tally.record(stored ? 'replaced' : 'added', `${path}/`, 'directories');
     }
     const pairOf = (name: string) => ({
       local: joinPath(local, name),
       path: joinPath(path, name),
       stored: unmatched.get(name),
+      filesystem: stat.filesystem,
     });
 
     for (const error of missing) tally.fail(error.path ?? local, error);
@@ -102,13 +107,19 @@ export class Upload {
   }
 
   /** In a tree that is in use, something may go at any step between its listing and its reading. */
-  #attempt({ local }: Pair, work: () => Promise<void>): Promise<void> {
+  #attempt(pair: Listed, work: () => Promise<void>): Promise<void> {
+    const { local } = pair;
     return this.tally.attempt(local, () =>
       work().catch(async (error) => {
         if (error?.code !== 'ENOENT' || !error.syscall || (await this.source.disk.stat(local))) throw error;
-        this.tally.notice('vanished', local);
+        await this.#vanished(pair);
       }),
     );
+  }
+
+  async #vanished({ local, filesystem }: Listed): Promise<void> {
+    await requireStillThere(this.source, local, filesystem);
+    this.tally.notice('vanished', local);
   }
 
   #requireName(path: string): void {

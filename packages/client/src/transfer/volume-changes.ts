@@ -18,15 +18,35 @@ export class VolumeChanges {
     this.count++;
   }
 
-  /** For the calls that refuse a name that is taken. */
-  replace(path: string, stored: Stat | undefined, add: () => Promise<void>): Promise<void> {
+  /**
+   * For the calls that refuse a name that is taken. `add` makes the new thing at `place`, which is a passing name
+   * if something is `stored`: that must stay if `add` fails.
+   */
+  replace(path: string, stored: Stat | undefined, add: (place: string) => Promise<void>): Promise<void> {
     return this.make(async () => {
-      if (stored) await this.volume.remove(path, { recursive: true });
-      await add();
+      if (!stored) return add(path);
+      // The ending tells a picture.
+      const ending = /\.\w{1,8}$/.exec(path)?.[0] ?? '';
+      const place = `${path.slice(0, path.lastIndexOf('/'))}/.ffs-${crypto.randomUUID()}${ending}`;
+      await add(place).catch((error) => {
+        if (error?.path !== place) throw error;
+        const message = error.message.replace(place, () => path);
+        throw new FfsError(error.code, message, { ...error, path });
+      });
+      await this.volume.remove(path, { recursive: true }).catch(async (error) => {
+        await this.volume.remove(place);
+        throw error;
+      });
+      await this.volume.rename(place, path);
     });
   }
 
-  /** Throws unless the volume's format can hold this, before anything is removed to make way for it. */
+  /** The same for a file's contents, which replace all but a folder by themselves. */
+  write(path: string, stored: Stat | undefined, add: (place: string) => Promise<void>): Promise<void> {
+    return this.replace(path, stored?.kind === 'directory' ? stored : undefined, add);
+  }
+
+  /** Throws unless the volume's format can hold this. */
   requireFormatFor(what: string, needsFormat2: boolean): void {
     const { format, formatVersion } = this.volume;
     if (format !== 'native')
@@ -39,7 +59,7 @@ export class VolumeChanges {
 
   special(path: string, stored: Stat | undefined, special: Special, attributes: Partial<Attributes>) {
     this.requireFormatFor(describeSpecial(special), true);
-    return this.replace(path, stored, async () => this.volume.makeSpecial?.(path, special, attributes));
+    return this.replace(path, stored, async (place) => this.volume.makeSpecial?.(place, special, attributes));
   }
 
   /** An attribute that the volume refuses is a failure of its own. The file and the other attributes stay. */

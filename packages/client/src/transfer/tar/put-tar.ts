@@ -106,13 +106,13 @@ class Unpacking {
         throw refusal('ENOTSUP', member.path, 'this type of tar member is not known, so it is left out');
       case 'directory':
         if (stored?.kind === 'directory') return changes.make(() => volume.setAttributes(path, attributes));
-        return changes.replace(path, stored, () => volume.mkdir(path, attributes));
+        return changes.replace(path, stored, (place) => volume.mkdir(place, attributes));
       case 'file':
         if (this.options.dryRun) this.tally.bytes += member.size;
-        return changes.make(() => this.#write(member, path, stored, attributes));
+        return changes.write(path, stored, (place) => this.#write(member, place, attributes));
       case 'symlink':
         changes.requireFormatFor('such a link', !isWellFormed(target));
-        return changes.replace(path, stored, () => volume.symlink(path, target, attributes));
+        return changes.replace(path, stored, (place) => volume.symlink(place, target, attributes));
       case 'link': {
         const existing = namesOf(target).reduce(joinPath, this.top);
         changes.requireFormatFor('hard links', false);
@@ -121,19 +121,14 @@ class Unpacking {
         const kind = this.options.dryRun ? 'file' : (await volume.stat(existing))?.kind;
         if (isLeftOut || !kind || kind === 'directory')
           throw refusal('ENOENT', path, `a hard link to ${target}, which was not stored as a file`);
-        return changes.replace(path, stored, () => volume.link(existing, path));
+        return changes.replace(path, stored, (place) => volume.link(existing, place));
       }
       default:
         return changes.special(path, stored, { type, major, minor }, attributes);
     }
   }
 
-  async #write(
-    member: IncomingMember,
-    path: string,
-    stored: Stat | undefined,
-    attributes: Partial<Attributes>,
-  ) {
+  async #write(member: IncomingMember, path: string, attributes: Partial<Attributes>) {
     const { volume, tally } = this;
     if (member.isSparse) this.#changes.requireFormatFor('a sparse file', false);
     async function* counted() {
@@ -142,7 +137,6 @@ class Unpacking {
         yield piece;
       }
     }
-    if (stored?.kind === 'directory') await volume.remove(path, { recursive: true });
     const options = { ...attributes, verify: this.options.checksum, signal: tally.signal };
     const { readPicture } = this.options;
     if (readPicture && !member.isSparse && mayHaveThumbnail(path, member.size)) {
@@ -176,7 +170,7 @@ class Unpacking {
     for (const entry of entries) {
       const path = joinPath(folder, entry.name);
       const below = relative + entry.name + (entry.kind === 'directory' ? '/' : '');
-      if (this.#excludes(below)) continue;
+      if (this.#excludes(below) || this.#unstored.has(path)) continue;
       if (!this.#seen.has(path)) await this.#changes.prune(path, entry);
       else if (entry.kind === 'directory') await this.#prune(path, below);
     }
