@@ -3,6 +3,8 @@ export type NextStep =
   | 'accept-loss'
   | 'accept-rollback'
   | 'add-member'
+  /** The message ends in an empty line and the rule. */
+  | 'add-rule'
   | 'check'
   | 'check-data'
   | 'collect'

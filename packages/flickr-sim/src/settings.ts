@@ -25,6 +25,8 @@ export const DEFAULT_SETTINGS = {
   maxPhotoBytes: 209_715_200,
   /** Whether the CDN answers `Range` with 206. */
   range: false,
+  /** Whether a page on another origin may read the reply to an upload. */
+  uploadCors: false,
   /** Whether the CDN changes a byte of every original. */
   alterOriginals: false,
   /** Whether URLs that were already known keep working once an account is free. */

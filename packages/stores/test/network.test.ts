@@ -5,7 +5,9 @@ import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openPublicStore } from '../src/browser.ts';
+import { checkBuckets, holdsNoVolume, openDirectStore } from '../src/direct.ts';
 import { type HostStore, openStore, publishSite, type StoreOptions } from '../src/index.ts';
+import { fetchAsBrowser, ORIGIN } from './support/as-browser.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
 import {
   type S3Server,
@@ -43,7 +45,85 @@ storeContract('a public bucket, as a browser reads it', () => openStore('s3://ga
     openPublicStore({ address: `${s3.endpoint}/gallery/?prefix=${encodeURIComponent('a b+c&d/é/')}` }),
 });
 
+describe('S3, from a browser', () => {
+  beforeAll(() => {
+    fetchAsBrowser();
+    return () => void vi.unstubAllGlobals();
+  });
+  const accessTo = (store: string, keys = s3.env, endpoint = s3.endpoint) => {
+    const address = `${store}?endpoint=${endpoint}`;
+    return { address, credentials: { [address]: keys } };
+  };
+  const refusal = (store: string, keys?: Record<string, string>, endpoint?: string) =>
+    checkBuckets(accessTo(store, keys, endpoint)).then(
+      () => 'none',
+      (error: Error) => error.message,
+    );
+
+  storeContract('signed in', () => openDirectStore(accessTo('s3://vault/a b+c&d/é')));
+
+  test('names each CORS method that is missing, and the rule that it shows is enough', async () => {
+    const { name, setCors } = await s3.newBucket();
+    const store = `s3://${name}/vault`;
+    const [rule] = JSON.parse((await refusal(store)).split('\n\n')[1]);
+    expect(rule.AllowedOrigins).toEqual([ORIGIN]);
+    for (const missing of ['GET', 'PUT', 'DELETE']) {
+      await setCors([
+        { ...rule, AllowedMethods: rule.AllowedMethods.filter((method: string) => method !== missing) },
+      ]);
+      expect(await refusal(store)).toContain(`no ${missing} request`);
+    }
+    await setCors([rule]);
+    expect(await refusal(store)).toBe('none');
+    expect(await listAll(await open(store))).toEqual([]);
+  });
+
+  test('tells a missing permission, wrong keys, a wrong clock, no bucket and no host apart', async () => {
+    const store = s3.newStore();
+    expect(await refusal(store, s3.readerEnv)).toMatch(
+      /lack s3:DeleteObject.*"arn:aws:s3:::vault\/store-\d+\/\*"/s,
+    );
+    expect(await refusal(store, { ...s3.env, AWS_SECRET_ACCESS_KEY: 'wrong' })).toMatch(
+      /refuses the AWS cred/,
+    );
+    expect(await refusal('s3://never-made/a')).toMatch(/does not exist/);
+    expect(await refusal(store, s3.env, 'http://nas.test')).toMatch(/not https/);
+    const gone = await startHttp(() => {});
+    await gone.close();
+    expect(await refusal(store, s3.env, gone.url)).toMatch(/Cannot reach/);
+    onTestFinished(() => void vi.useRealTimers());
+    for (const hours of [-1, 2]) {
+      vi.setSystemTime(Date.now() + hours * 3_600_000);
+      expect(await refusal(store)).toMatch(/clock/);
+    }
+  });
+
+  test('knows an empty store and a public one', async () => {
+    const { address, url } = s3.newPublicStore();
+    const [shown, hidden] = await Promise.all(
+      [address, s3.newStore()].map((one) => openDirectStore(accessTo(one))),
+    );
+    expect([await shown.publicSource?.(), await hidden.publicSource?.()]).toEqual([
+      { address: url },
+      undefined,
+    ]);
+    await hidden.put('holiday', randomPng(9));
+    await shown.put(randomLabel(), randomPng(9));
+    expect([await holdsNoVolume(hidden), await holdsNoVolume(shown)]).toEqual([true, false]);
+  });
+});
+
 describe('S3', () => {
+  test('hands on the region that the bucket is really in', async () => {
+    const host = await startHttp((_, response) =>
+      response.setHeader('x-amz-bucket-region', 'eu-north-1').end('<ListBucketResult></ListBucketResult>'),
+    );
+    onTestFinished(host.close);
+    const store = await open(`s3://any/a?endpoint=${host.url}`);
+    await listAll(store);
+    expect(await store.credentials?.()).toMatchObject({ AWS_REGION: 'eu-north-1' });
+  });
+
   test('lists the index folder before the data, and only if there is one', async () => {
     const asked: string[] = [];
     let folders = '';

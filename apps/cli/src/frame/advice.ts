@@ -5,6 +5,7 @@ const ADVICE: Record<NextStep, string> = {
     'If there is a copy of the store, bring its images back with "ffs copy". Otherwise "ffs repair --accept-loss" gives up what is lost.',
   'accept-rollback': 'To go on from the older state, add --accept-rollback.',
   'add-member': '"ffs pool add" makes it one.',
+  'add-rule': 'Add it in the settings at the host.',
   check: 'Run "ffs check" to see what is affected.',
   'check-data': 'Run "ffs check --read-data" to verify every byte.',
   collect: '"ffs gc" takes any such change over, and deletes the rest.',

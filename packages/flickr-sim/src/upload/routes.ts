@@ -28,7 +28,10 @@ function issueTicket(world: World, outcome: Photo | Refusal): string {
 }
 
 async function handle(world: World, action: Action, request: Request, response: Response): Promise<void> {
-  const send = (xml: string) => void response.type('text/xml').send(xml);
+  function send(xml: string): void {
+    if (world.settings.uploadCors) response.setHeader('Access-Control-Allow-Origin', '*');
+    response.type('text/xml').send(xml);
+  }
   const refuse = (code: number) => send(xmlRefusal(new Refusal(code)));
   const file = world.library.newFile();
   let stored = false;

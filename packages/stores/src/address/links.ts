@@ -7,6 +7,8 @@ export interface Link {
   flickrUrl?: string;
   /** A share's token. */
   share?: string;
+  /** The store's credentials, sealed. */
+  pairing?: string;
 }
 
 const PARAMETERS = [
@@ -14,6 +16,7 @@ const PARAMETERS = [
   ['apiKey', 'key'],
   ['flickrUrl', 'flickr'],
   ['share', 'share'],
+  ['pairing', 'pair'],
 ] as const;
 
 export function buildLink(link: Link): string {

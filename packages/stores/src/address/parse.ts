@@ -96,6 +96,11 @@ function parseBucket(text: string): BucketAddress {
   return address;
 }
 
+/** The URL below which a bucket's objects are. */
+export function bucketRoot({ endpoint, region = 'us-east-1', bucket }: BucketAddress): string {
+  return `${endpoint ?? `https://s3.${region}.amazonaws.com`}/${bucket}/`;
+}
+
 export function formatBucket(address: BucketAddress): string {
   const settings = BUCKET_SETTINGS.flatMap((name) => {
     const value = address[name];

@@ -16,6 +16,15 @@ export const NETWORK_TRAITS: StoreTraits = {
   pollIntervalMs: 15_000,
 };
 
+export const FOLDER_TRAITS: StoreTraits = {
+  ...NETWORK_TRAITS,
+  local: true,
+  choosesNames: true,
+  // Each upload blocks one of Node's four I/O threads while it syncs.
+  parallelUploads: 3,
+  pollIntervalMs: 5_000,
+};
+
 export const PUBLISHED_TRAITS: StoreTraits = { ...NETWORK_TRAITS, writable: false, public: true };
 
 /** The methods that change a store, refusing every call: for read-only stores. */

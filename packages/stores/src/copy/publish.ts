@@ -100,9 +100,9 @@ async function withdrawImages(directory: string, replace: boolean | undefined): 
   await rmdir(join(directory, SITE.images, INDEX_FOLDER)).catch(() => {});
 }
 
-/** Writes or updates a static site that opens `store`. Other files in the folder stay. */
+/** Writes or updates a static site that opens `store`, or without one asks for it. Other files in the folder stay. */
 export async function publishSite(
-  store: Store,
+  store: Store | undefined,
   path: string,
   options: PublishOptions,
 ): Promise<PublishReport> {
@@ -116,16 +116,19 @@ export async function publishSite(
   }
   const real = (folder: string) => realpath(folder).catch(() => folder);
   const taken = await Promise.all(
-    [...(store.traits.members ?? [store.address]), options.appDirectory].map(real),
+    [...(store ? (store.traits.members ?? [store.address]) : []), options.appDirectory].map(real),
   );
   for (const folder of [directory, join(directory, SITE.images)]) {
     if (taken.includes(await real(folder)))
       throw new FfsError('usage', `${folder} is the store or the app itself. Publish into another folder.`);
   }
   const { source } = options;
-  if (source) await withdrawImages(directory, options.replace);
-  const images = source ? undefined : await publishImages(store, directory, options);
-  await writeIfChanged(join(directory, SITE.config), encodeConfig(source ?? { address: './' }));
+  if (source || !store) await withdrawImages(directory, options.replace);
+  const images = source || !store ? undefined : await publishImages(store, directory, options);
+  await writeIfChanged(
+    join(directory, SITE.config),
+    store ? encodeConfig(source ?? { address: './' }) : '{}\n',
+  );
   await copyApp(options.appDirectory, directory);
   return { directory, images };
 }

@@ -4,12 +4,12 @@ import { retrier } from '../timing/retry.ts';
 import { checkedUserId, requireProAccount } from './account.ts';
 import { statusError, transientFailure } from './api.ts';
 import { endpointsOf } from './endpoints.ts';
-import { sender } from './node-http.ts';
+import { nodeLine } from './node-http.ts';
 import { Session } from './session.ts';
-import type { FlickrSignIn } from './sign-ins.ts';
-import { type ApiKey, Signer, type Token } from './signer.ts';
+import { type ApiKey, type FlickrSignIn, Signer, type Token } from './signer.ts';
 
-export { type FlickrSignIn, fromEnvironment, savedSignIns, signInFile } from './sign-ins.ts';
+export { fromEnvironment, savedSignIns, signInFile } from './sign-ins.ts';
+export type { FlickrSignIn };
 
 async function connect({ env = process.env, proxy, onWait }: NetworkOptions): Promise<Connection> {
   return { env, onWait, agents: await agentsFor(parseProxy(proxy)) };
@@ -27,12 +27,12 @@ export async function logIn(
   const connection = await connect(options);
   const flickrUrl = connection.env.FFS_FLICKR_URL || undefined;
   const { oauth } = endpointsOf(flickrUrl);
-  const signer = new Signer(key, sender(connection));
+  const signer = new Signer(key, nodeLine(connection));
   const retry = retrier(connection);
 
   const step = (name: string, fields: Record<string, string>, earlier?: Token) =>
     retry(async () => {
-      const { status, bytes } = await signer.send({ url: oauth + name }, fields, earlier);
+      const { status, bytes } = await signer.send({ url: oauth + name, method: 'GET', fields }, earlier);
       if (status !== 200) throw statusError(status, 'Flickr');
       const form = new URLSearchParams(new TextDecoder().decode(bytes));
       const [token, tokenSecret] = [form.get('oauth_token'), form.get('oauth_token_secret')];
@@ -52,6 +52,6 @@ export async function logIn(
 /** Throws `restricted` if the account cannot hold a volume. */
 export async function checkAccount(signIn: FlickrSignIn, options: NetworkOptions): Promise<void> {
   const connection = await connect(options);
-  const session = new Session(signIn, connection);
+  const session = new Session(signIn, nodeLine(connection));
   await retrier(connection)(async () => requireProAccount(session.visitor, await session.userId()));
 }

@@ -1,13 +1,16 @@
+import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { FfsError, throwIfCancelled } from '@ffs/core';
 import axios, { isAxiosError } from 'axios';
 import { connectionFailure } from '../contract/failures.ts';
 import { collect, rangeHeader } from '../http/download.ts';
 import type { Connection } from '../network/connection.ts';
+import { inPieces } from '../network/upload-body.ts';
 import { idleTimeout } from '../timing/idle-timeout.ts';
-import type { Get, Reply } from './api.ts';
+import type { Reply } from './api.ts';
+import type { Line } from './line.ts';
 
-export interface Request {
+interface Request {
   url: string;
   headers?: Record<string, string>;
   /** Makes it a POST. */
@@ -15,7 +18,7 @@ export interface Request {
   signal?: AbortSignal;
 }
 
-export type Send = (request: Request) => Promise<Reply>;
+type Send = (request: Request) => Promise<Reply>;
 
 const USER_AGENT = 'FFS/1 (an encrypted filesystem in PNG images)';
 /** Long, because Flickr says nothing while it works on an upload. */
@@ -35,7 +38,7 @@ async function* touching(pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array
 }
 
 /** Requests that end when the host falls silent, however long a transfer that moves may take. */
-export function sender(connection: Connection): Send {
+function sender(connection: Connection): Send {
   const idleMs = idleMsOf(connection);
   return async ({ url, headers, body, signal }) => {
     throwIfCancelled(signal);
@@ -72,7 +75,51 @@ export function sender(connection: Connection): Send {
   };
 }
 
-export function getter(send: Send): Get {
-  return (url, { range, signal }) =>
-    send({ url, signal, headers: range && { Range: rangeHeader(range), 'Accept-Encoding': 'identity' } });
+/** Framed here because `FormData` would copy the image, and could not be sent at a set pace. */
+function multipartBody(
+  fields: Record<string, string>,
+  png: { length: number; pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array> },
+): Request['body'] {
+  const boundary = randomBytes(16).toString('hex');
+  const part = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
+  const texts = Object.entries(fields).map(([name, value]) => `${part(name)}\r\n\r\n${value}\r\n`);
+  const head = Buffer.from(
+    `${texts.join('')}${part('photo')}; filename="image.png"\r\nContent-Type: image/png\r\n\r\n`,
+  );
+  const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
+  async function* pieces() {
+    yield head;
+    yield* png.pieces;
+    yield tail;
+  }
+  const length = head.length + png.length + tail.length;
+  return { type: `multipart/form-data; boundary=${boundary}`, length, pieces: pieces() };
+}
+
+function formBody(form: string): Request['body'] {
+  const bytes = Buffer.from(form);
+  return { type: 'application/x-www-form-urlencoded', length: bytes.length, pieces: [bytes] };
+}
+
+export function nodeLine(connection: Connection): Line {
+  const send = sender(connection);
+  return {
+    onWait: connection.onWait,
+
+    get: (url, { range, signal }) =>
+      send({ url, signal, headers: range && { Range: rangeHeader(range), 'Accept-Encoding': 'identity' } }),
+
+    send({ url, method, fields, photo, signal }, signature) {
+      const request = { url, signal, headers: { Authorization: signature.header } };
+      const form = new URLSearchParams(fields).toString();
+      if (method === 'GET') return send({ ...request, url: form ? `${url}?${form}` : url });
+      if (!photo) return send({ ...request, body: formBody(form) });
+      const { png, onSent } = photo;
+      async function* pieces() {
+        yield* connection.pace?.(png, signal) ?? inPieces(png);
+        onSent();
+      }
+      return send({ ...request, body: multipartBody(fields, { length: png.length, pieces: pieces() }) });
+    },
+  };
 }

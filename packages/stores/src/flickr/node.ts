@@ -2,11 +2,12 @@ import { FfsError } from '@ffs/core';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
 import type { Connection, Environment } from '../network/connection.ts';
 import { parseFlickrAddress } from './address.ts';
-import { getter, sender } from './node-http.ts';
+import { nodeLine } from './node-http.ts';
 import { openOwnerStore } from './owner-store.ts';
 import { openPublicStore } from './public-store.ts';
 import { Session } from './session.ts';
-import { type FlickrSignIn, findSignIn, fromEnvironment } from './sign-ins.ts';
+import { findSignIn, fromEnvironment } from './sign-ins.ts';
+import type { FlickrSignIn } from './signer.ts';
 
 export type { FlickrSignIn };
 
@@ -53,15 +54,16 @@ export async function openFlickrStore(
   options: FlickrOptions = {},
 ): Promise<HostStore> {
   const { env, onWait } = connection;
+  const line = nodeLine(connection);
   const { user, asOwner } = parseFlickrAddress(address);
   const signIn = asOwner ? (options.signIn ?? (await findFlickrSignIn(address, env))) : undefined;
   if (signIn && (options.flickrUrl ?? signIn.flickrUrl) === signIn.flickrUrl) {
-    const userId = await new Session(signIn, connection).userId();
+    const userId = await new Session(signIn, line).userId();
     if (!user || user === userId || user === signIn.username) {
       const isPrivate = options.private || env.FFS_FLICKR_PRIVATE === '1';
-      return openOwnerStore({ ...signIn, userId }, connection, isPrivate);
+      return openOwnerStore({ ...signIn, userId }, line, isPrivate);
     }
   }
   if (!user) throw new FfsError('usage', 'This machine is not signed in to Flickr.', { next: 'sign-in' });
-  return openPublicStore(await visitorSource(address, env, options), getter(sender(connection)), onWait);
+  return openPublicStore(await visitorSource(address, env, options), line.get, onWait);
 }

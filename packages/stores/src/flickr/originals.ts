@@ -23,6 +23,8 @@ export interface Access {
   api: Api;
   get: Get;
   endpoints: Endpoints;
+  /** Where replies do not tell Flickr's time: the best guess at it. */
+  guessTime?: () => number;
 }
 
 export interface Original {

@@ -1,12 +1,14 @@
 import { FfsError, hasCode, isLabel } from '@ffs/core';
 import type { HostStore } from '../contract/host-store.ts';
-import type { Connection } from '../network/connection.ts';
 import { requireProAccount } from './account.ts';
 import { codeError } from './api.ts';
+import { Arrivals } from './arrivals.ts';
+import { credentialsOf } from './credentials.ts';
+import type { Line } from './line.ts';
 import { Photostream } from './photostream.ts';
 import { FLICKR_TRAITS } from './public-store.ts';
 import { Session } from './session.ts';
-import type { FlickrSignIn } from './sign-ins.ts';
+import type { FlickrSignIn } from './signer.ts';
 
 const NOT_FOUND = 1;
 const CLASSIC_TITLE = /^\d{19}$/;
@@ -19,7 +21,7 @@ async function proveRoundTrip(reader: Photostream, id: string, png: Uint8Array):
       "Flickr does not show this account's new photos to visitors. Check that its safety level is Safe.",
     );
   });
-  if (Buffer.compare(bytes, png) !== 0) {
+  if (bytes.length !== png.length || bytes.some((byte, at) => byte !== png[at])) {
     throw new FfsError(
       'restricted',
       'Flickr altered a test image, so it cannot hold a volume. Use another store.',
@@ -30,14 +32,17 @@ async function proveRoundTrip(reader: Photostream, id: string, png: Uint8Array):
 /** The signed-in account. */
 export async function openOwnerStore(
   signIn: FlickrSignIn & { userId: string },
-  connection: Connection,
+  line: Line,
   askedPrivate: boolean,
 ): Promise<HostStore> {
-  const session = new Session(signIn, connection);
+  const session = new Session(signIn, line);
   const { get, endpoints, owner, visitor } = session;
   const { userId } = signIn;
   const listed = { public: false, private: false };
-  const photos = new Photostream({ userId, isOwner: true, api: owner, get, endpoints }, (photo) => {
+  const arrivals = line.hidesReplies ? new Arrivals((since) => photos.list({ since }), line) : undefined;
+  const access = { userId, isOwner: true, api: owner, get, endpoints, guessTime: arrivals?.hostTime };
+  const photos: Photostream = new Photostream(access, (photo) => {
+    arrivals?.note(photo);
     if (isLabel(photo.title) || CLASSIC_TITLE.test(photo.title))
       listed[photo.isPublic ? 'public' : 'private'] = true;
   });
@@ -70,7 +75,8 @@ export async function openOwnerStore(
         learning = undefined;
       });
       await learning;
-      const { id, time } = await session.upload(label, png, !isPrivate(), options?.signal);
+      const send = () => session.upload(label, png, !isPrivate(), options?.signal);
+      const { id, time } = await (arrivals?.upload(label, send, options?.signal) ?? send());
       return { label, locator: id, name: id, time };
     },
 
@@ -78,10 +84,12 @@ export async function openOwnerStore(
       const { code } = await owner('photos.delete', { photo_id: id });
       if (code !== undefined && code !== NOT_FOUND) throw codeError(code);
       photos.forget(id);
+      arrivals?.forget(id);
     },
 
     // FFS works only with Pro accounts, and those have no limit.
     space: async () => ({}),
+    credentials: async () => credentialsOf(signIn),
 
     async prove({ locator }, png) {
       // A free account may still serve a small original, which would prove nothing about large ones.

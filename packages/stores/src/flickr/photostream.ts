@@ -76,7 +76,7 @@ export class Photostream implements Pick<Store, 'list' | 'get'> {
     }
     const page: ListPage = {
       images: photos.filter(({ id }) => !position.seen.has(id)).map(imageOf),
-      time: time ?? Math.max(Date.now(), photos[0]?.time ?? 0),
+      time: time ?? Math.max((this.#access.guessTime ?? Date.now)(), photos[0]?.time ?? 0),
     };
     const next = nextPosition(position, photos, extent);
     const isFarEnough = photos.some(
@@ -86,14 +86,14 @@ export class Photostream implements Pick<Store, 'list' | 'get'> {
   }
 
   async #fetch({ page, perPage }: Position, sinceSecond: number, signal?: AbortSignal) {
-    const { api, userId, isOwner } = this.#access;
+    const { api, userId, isOwner, guessTime } = this.#access;
     const parameters = {
       user_id: userId,
       extras: 'url_o,date_upload',
       page: String(page),
       per_page: String(perPage),
-      // The visitor's method has no such filter.
-      ...(isOwner && sinceSecond > 0 && { min_upload_date: String(sinceSecond) }),
+      // The visitor's method has no such filter. With a clock that is ahead, it would hide all that is new.
+      ...(isOwner && !guessTime && sinceSecond > 0 && { min_upload_date: String(sinceSecond) }),
     };
     const answer = await api(isOwner ? 'people.getPhotos' : 'people.getPublicPhotos', parameters, signal);
     if (answer.code !== undefined) await requireProAccount(api, userId, signal);

@@ -6,15 +6,7 @@ import { codeOf, reasonOf } from '../contract/failures.ts';
 import type { Environment } from '../network/connection.ts';
 import { isObject, parseObject } from '../network/json.ts';
 import { isUserId } from './address.ts';
-import type { ApiKey, Token } from './signer.ts';
-
-/** All that it takes to act as an account's owner. */
-export interface FlickrSignIn extends ApiKey, Token {
-  userId?: string;
-  username?: string;
-  /** The simulator that issued it, so that its tokens go nowhere else. */
-  flickrUrl?: string;
-}
+import type { FlickrSignIn } from './signer.ts';
 
 /** The second name of each is the one that the first FFS read, misspelling included. */
 const VARIABLES = {

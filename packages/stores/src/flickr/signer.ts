@@ -1,8 +1,10 @@
-import { createHmac, randomBytes } from 'node:crypto';
 import { FfsError } from '@ffs/core';
+import { hmac } from '@noble/hashes/hmac.js';
+import { sha1 } from '@noble/hashes/legacy.js';
+import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import OAuth from 'oauth-1.0a';
 import { keyRefused, type Reply, signInRefused } from './api.ts';
-import type { Request, Send } from './node-http.ts';
+import type { Line, Request } from './line.ts';
 
 export interface ApiKey {
   apiKey: string;
@@ -12,6 +14,14 @@ export interface ApiKey {
 export interface Token {
   token: string;
   tokenSecret: string;
+}
+
+/** All that it takes to act as an account's owner. */
+export interface FlickrSignIn extends ApiKey, Token {
+  userId?: string;
+  username?: string;
+  /** The simulator that issued it, so that its tokens go nowhere else. */
+  flickrUrl?: string;
 }
 
 /** The reply may also hold the signed text, and with it the token, so only the problem's name is used. */
@@ -40,32 +50,36 @@ function problemError(problem: string): FfsError {
 /** Sends requests with an OAuth 1.0a signature. */
 export class Signer {
   readonly #oauth: OAuth;
-  readonly #send: Send;
+  readonly #line: Line;
   /** Learnt from a refusal, so that a wrong clock here or a very slow upload costs one try. */
   #clockLeadMs = 0;
 
-  constructor({ apiKey, apiSecret }: ApiKey, send: Send) {
-    this.#send = send;
+  constructor({ apiKey, apiSecret }: ApiKey, line: Line) {
+    this.#line = line;
     this.#oauth = new OAuth({
       consumer: { key: apiKey, secret: apiSecret },
       signature_method: 'HMAC-SHA1',
-      hash_function: (text, key) => createHmac('sha1', key).update(text).digest('base64'),
+      hash_function: (text, key) =>
+        btoa(String.fromCharCode(...hmac(sha1, utf8ToBytes(key), utf8ToBytes(text)))),
     });
-    this.#oauth.getNonce = () => randomBytes(16).toString('hex');
+    this.#oauth.getNonce = () => bytesToHex(randomBytes(16));
     this.#oauth.getTimeStamp = () => Math.floor((Date.now() + this.#clockLeadMs) / 1000);
   }
 
-  /** `fields` are signed. They travel in the query, unless the request's own body holds them. */
-  async send(request: Request, fields: Record<string, string>, token?: Token): Promise<Reply> {
+  async send(request: Request, token?: Token): Promise<Reply> {
+    const { url, method } = request;
     const signed = this.#oauth.authorize(
-      { url: request.url, method: request.body ? 'POST' : 'GET', data: { ...fields } },
+      { url, method, data: { ...request.fields } },
       token && { key: token.token, secret: token.tokenSecret },
     );
-    // The library moves fields named `oauth_…` into the header.
-    const query = new URLSearchParams(Object.entries(fields).filter(([name]) => !name.startsWith('oauth_')));
-    const url = request.body || query.size === 0 ? request.url : `${request.url}?${query}`;
+    const isOAuth = ([name]: [string, unknown]) => name.startsWith('oauth_');
+    const fields = Object.fromEntries(Object.entries(request.fields).filter((field) => !isOAuth(field)));
+    const signature = {
+      header: this.#oauth.toHeader(signed).Authorization,
+      fields: Object.fromEntries(Object.entries(signed).filter(isOAuth)),
+    };
     const sentAt = Date.now();
-    const reply = await this.#send({ ...request, url, headers: { ...this.#oauth.toHeader(signed) } });
+    const reply = await this.#line.send({ ...request, fields }, signature);
     if (reply.status !== 400 && reply.status !== 401) return reply;
     const problem = new URLSearchParams(new TextDecoder().decode(reply.bytes)).get('oauth_problem');
     if (!problem) return reply;

@@ -1,7 +1,5 @@
-import { randomBytes } from 'node:crypto';
 import { FfsError } from '@ffs/core';
 import { codeError, type Reply, statusError, transientFailure } from './api.ts';
-import type { Request } from './node-http.ts';
 
 /** Flickr fills in the account's defaults for whatever is left out, so nothing is. */
 export function uploadFields(title: string, isPublic: boolean): Record<string, string> {
@@ -15,27 +13,6 @@ export function uploadFields(title: string, isPublic: boolean): Record<string, s
     content_type: '3',
     hidden: '2',
   };
-}
-
-/** Framed here because `FormData` would copy the image, and could not be sent at a set pace. */
-export function multipartBody(
-  fields: Record<string, string>,
-  png: { length: number; pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array> },
-): Request['body'] {
-  const boundary = randomBytes(16).toString('hex');
-  const part = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
-  const texts = Object.entries(fields).map(([name, value]) => `${part(name)}\r\n\r\n${value}\r\n`);
-  const head = Buffer.from(
-    `${texts.join('')}${part('photo')}; filename="image.png"\r\nContent-Type: image/png\r\n\r\n`,
-  );
-  const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
-  async function* pieces() {
-    yield head;
-    yield* png.pieces;
-    yield tail;
-  }
-  const length = head.length + png.length + tail.length;
-  return { type: `multipart/form-data; boundary=${boundary}`, length, pieces: pieces() };
 }
 
 function uploadError(code: number): FfsError {
@@ -65,4 +42,11 @@ export function uploadedPhotoId({ status, bytes }: Reply): string {
   if (id) return id;
   const code = /<err\b[^>]*\bcode="(\d+)"/.exec(xml)?.[1];
   throw code ? uploadError(Number(code)) : transientFailure('a reply that cannot be read');
+}
+
+/** The upload went out from a browser, which does not say how it ended. */
+export class UnreadReply extends FfsError {
+  constructor() {
+    super('unreachable', "Flickr's answer to an upload cannot be read.", { retryable: true });
+  }
 }

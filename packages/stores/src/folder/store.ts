@@ -1,24 +1,15 @@
 import { stat, statfs, unlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { FfsError, INDEX_FOLDER, type Store, type StoreTraits, throwIfCancelled } from '@ffs/core';
+import { FfsError, INDEX_FOLDER, type Store, throwIfCancelled } from '@ffs/core';
 import { makeFolder, syncFolder } from '@ffs/core/disk';
 import { codeOf, missingImage, reasonOf } from '../contract/failures.ts';
-import { NETWORK_TRAITS } from '../contract/traits.ts';
+import { FOLDER_TRAITS } from '../contract/traits.ts';
 import { INDEX_ONLY } from '../contract/two-folders.ts';
 import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
 import { Leftovers } from '../names/temporary.ts';
 import type { Pace } from '../timing/throttle.ts';
 import { makeSubfolder, readRange, writeAtomically } from './disk.ts';
 import { FolderListing } from './listing.ts';
-
-const TRAITS: StoreTraits = {
-  ...NETWORK_TRAITS,
-  local: true,
-  choosesNames: true,
-  // Each upload blocks one of Node's four I/O threads while it syncs.
-  parallelUploads: 3,
-  pollIntervalMs: 5_000,
-};
 
 const NO_SUCH_FILE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
 
@@ -63,7 +54,7 @@ export async function openFolderStore(
   const folder = resolve(path);
   const leftovers = new Leftovers((name) => unlink(join(folder, name)));
   const [top, index] = ['', INDEX_PREFIX].map(
-    (prefix) => new FolderListing(folder, prefix, TRAITS.maxImageBytes, leftovers),
+    (prefix) => new FolderListing(folder, prefix, FOLDER_TRAITS.maxImageBytes, leftovers),
   );
   let isIndexDurable = false;
 
@@ -96,7 +87,7 @@ export async function openFolderStore(
 
   return {
     address: folder,
-    traits: TRAITS,
+    traits: FOLDER_TRAITS,
 
     async put(label, png, { name: chosenName, signal } = {}) {
       throwIfCancelled(signal);

@@ -37,7 +37,7 @@ async function* filling(reader: ReadableStreamBYOBReader, room: number): AsyncIt
   }
 }
 
-async function* readBody({ body }: Response, expectedBytes = 0): AsyncIterable<Uint8Array> {
+export async function* readBody({ body }: Response, expectedBytes = 0): AsyncIterable<Uint8Array> {
   if (!body) return;
   let reader: ReadableStreamBYOBReader;
   try {
@@ -48,14 +48,18 @@ async function* readBody({ body }: Response, expectedBytes = 0): AsyncIterable<U
   yield* filling(reader, Math.min(Math.max(Math.ceil(expectedBytes * SLACK), LEAST_ROOM), MOST_ROOM));
 }
 
+/** With its cache on, Chromium runs requests for one URL one after another. */
+export const PRIVATELY = { cache: 'no-store', credentials: 'omit', referrerPolicy: 'no-referrer' } as const;
+
 export const fetchTransport: Transport = async (url, headers, signal, expectedBytes) => {
-  // With its cache on, Chromium runs requests for one URL one after another.
-  const response = await fetch(url, {
-    headers,
-    signal,
-    cache: 'no-store',
-    credentials: 'omit',
-    referrerPolicy: 'no-referrer',
-  });
+  const response = await fetch(url, { ...PRIVATELY, headers, signal });
   return { status: response.status, body: readBody(response, expectedBytes) };
 };
+
+/**
+ * To `fetch`, a reply without a CORS header looks like a dead network. A request that asks for no access to the
+ * reply tells the two apart: it succeeds whenever the host answers at all.
+ */
+export async function requireAnswer(url: string, signal: AbortSignal): Promise<void> {
+  await fetch(url, { ...PRIVATELY, method: 'HEAD', mode: 'no-cors', signal });
+}

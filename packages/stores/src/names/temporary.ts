@@ -1,15 +1,14 @@
-import { randomBytes } from 'node:crypto';
-
 /** A writer that is still alive touches its file far more often than this. */
 const STALE_AFTER_MS = 24 * 3_600_000;
 
 /** A name for a file until all of it has been written. */
 export function temporaryName(): string {
-  return `.ffs-${randomBytes(8).toString('hex')}.tmp`;
+  return `.ffs-${crypto.randomUUID().replaceAll('-', '').slice(-16)}.tmp`;
 }
 
+/** Chromium writes to a file of its own beside the one that it is asked for. */
 function isTemporary(path: string): boolean {
-  return /(^|\/)\.ffs-[0-9a-f]{16}\.tmp$/.test(path);
+  return /(^|\/)\.ffs-[0-9a-f]{16}\.tmp(\.crswap)?$/.test(path);
 }
 
 /** The temporary files of writers that died. Listings come across them, and the next change removes them. */

@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import type { StoreAddress } from '../address/parse.ts';
-import { type Credentials, type HostStore, overriding, type PublicSource } from '../contract/host-store.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
 import { agentsFor, type Connection } from '../network/connection.ts';
 import { retrier, withRetries } from '../timing/retry.ts';
 import { openAsOutsider } from './public.ts';
@@ -27,21 +27,7 @@ async function connected(
 }
 
 async function openFlickr(address: string, connection: Connection, { flickr }: Setup): Promise<HostStore> {
-  const { findFlickrSignIn, openFlickrStore } = await import('../flickr/node.ts');
-  const store = await openFlickrStore(address, connection, flickr);
-  async function credentials(): Promise<Credentials> {
-    const signIn = await findFlickrSignIn(store.address, connection.env);
-    if (!signIn) throw new FfsError('restricted', `This machine is not signed in to ${store.address}.`);
-    return {
-      FFS_FLICKR_API_KEY: signIn.apiKey,
-      FFS_FLICKR_API_SECRET: signIn.apiSecret,
-      FFS_FLICKR_TOKEN: signIn.token,
-      FFS_FLICKR_TOKEN_SECRET: signIn.tokenSecret,
-      FFS_FLICKR_USER: signIn.userId ?? '',
-      FFS_FLICKR_URL: signIn.flickrUrl ?? '',
-    };
-  }
-  return store.traits.writable ? overriding(store, { credentials }) : store;
+  return (await import('../flickr/node.ts')).openFlickrStore(address, connection, flickr);
 }
 
 export function openPublicSource(source: PublicSource, setup: Setup): Promise<HostStore> {
@@ -72,7 +58,7 @@ export function openRemote(address: string, where: StoreAddress, setup: Setup): 
       return retried((connection) => openFlickr(address, connection, setup));
     case 's3':
       return retried(async (connection) =>
-        (await import('../s3/store.ts')).openS3Store(where, connection, setup.create),
+        (await import('../s3/node.ts')).openS3Store(where, connection, setup.create),
       );
     case 'rclone':
       return retried(async (connection) =>

@@ -38,20 +38,23 @@ export async function connectToS3(address: BucketAddress, { env, agents }: Conne
     // Without one, the SDK prints a warning of its own for each failed upload.
     logger: { debug() {}, info() {}, warn() {}, error() {} },
   });
-  return { client, endpoint, region, clock: hostClock(client) };
+  return { client, endpoint, ...learnFromAnswers(client, region) };
 }
 
-/** The host's time, from the `Date` of its last answer. */
-function hostClock(client: S3Client): () => number {
+/** The host's time, and the bucket's true region: the SDK follows a redirect to it, which a browser cannot. */
+function learnFromAnswers(client: S3Client, givenRegion: string) {
   let offset = 0;
+  let region = givenRegion;
   client.middlewareStack.add(
     (next) => async (request) => {
       const result = await next(request);
-      const date = Date.parse((result.response as { headers: Record<string, string> }).headers.date);
+      const { headers } = result.response as { headers: Record<string, string> };
+      const date = Date.parse(headers.date);
+      region = headers['x-amz-bucket-region'] || region;
       if (date) offset = date - Date.now();
       return result;
     },
     { step: 'deserialize', priority: 'low' },
   );
-  return () => Date.now() + offset;
+  return { clock: () => Date.now() + offset, region: () => region };
 }

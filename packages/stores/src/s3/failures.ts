@@ -35,6 +35,10 @@ export function s3Failure(address: string, cause: unknown): FfsError {
       { cause },
     );
   }
+  if (code === 'RequestTimeTooSkewed') {
+    const message = `${address} refuses the request, because its clock and this device's differ.`;
+    return new FfsError('restricted', message, { cause, next: 'set-clock' });
+  }
   if (code === 'SlowDown') return statusFailure(address, 429);
   if (/Quota|StorageFull/.test(code)) return statusFailure(address, 507);
   if (status >= 500 || [401, 403, 429].includes(status)) return statusFailure(address, status);

@@ -5,9 +5,11 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type CORSRule, CreateBucketCommand, PutBucketCorsCommand, S3Client } from '@aws-sdk/client-s3';
 import { openStore } from '../../src/index.ts';
 
 const KEYS = { accessKey: 'test-access-key', secretKey: 'test-secret-key' };
+const READER_KEYS = { accessKey: 'reader-access-key', secretKey: 'reader-secret-key' };
 const BUCKETS = { private: 'vault', public: 'gallery' };
 const PORTS = ['master', 'volume', 'filer', 's3'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
 const START_TIMEOUT_MS = 120_000;
@@ -16,6 +18,10 @@ export interface S3Server {
   endpoint: string;
   /** All that FFS needs to sign in. */
   env: Record<string, string>;
+  /** The same, with keys that may only list and read. */
+  readerEnv: Record<string, string>;
+  /** A private bucket whose CORS rules allow no page, until they are set. */
+  newBucket(): Promise<{ name: string; setCors(rules: CORSRule[]): Promise<void> }>;
   /** The address of a new, empty store. */
   newStore(): string;
   /** The same in a bucket that anyone may read, with the address that a browser opens. */
@@ -36,6 +42,7 @@ async function freePorts(count: number): Promise<number[]> {
 function launch(folder: string, ports: number[]) {
   const identities = [
     { name: 'owner', credentials: [KEYS], actions: ['Admin', 'Read', 'Write', 'List'] },
+    { name: 'reader', credentials: [READER_KEYS], actions: ['Read', 'List'] },
     { name: 'anonymous', actions: [`Read:${BUCKETS.public}`, `List:${BUCKETS.public}`] },
   ];
   writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities }));
@@ -134,6 +141,22 @@ export async function startS3(attempts = 3): Promise<S3Server> {
   return {
     endpoint,
     env,
+    readerEnv: {
+      ...env,
+      AWS_ACCESS_KEY_ID: READER_KEYS.accessKey,
+      AWS_SECRET_ACCESS_KEY: READER_KEYS.secretKey,
+    },
+    async newBucket() {
+      const credentials = { accessKeyId: KEYS.accessKey, secretAccessKey: KEYS.secretKey };
+      const client = new S3Client({ endpoint, region: env.AWS_REGION, credentials, forcePathStyle: true });
+      const Bucket = `bucket-${++stores}`;
+      const setCors = async (CORSRules: CORSRule[]) =>
+        void (await client.send(new PutBucketCorsCommand({ Bucket, CORSConfiguration: { CORSRules } })));
+      await client.send(new CreateBucketCommand({ Bucket }));
+      // With no rule at all, SeaweedFS allows every page.
+      await setCors([{ AllowedOrigins: ['https://elsewhere.test'], AllowedMethods: ['GET'] }]);
+      return { name: Bucket, setCors };
+    },
     newStore: () => `s3://${BUCKETS.private}/store-${++stores}`,
     newPublicStore: () => ({
       address: `s3://${BUCKETS.public}/store-${++stores}`,
