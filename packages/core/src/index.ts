@@ -26,4 +26,5 @@ export { shareNeedsPassword } from './shares/token.ts';
 export { conflictNameFor, conflictStem } from './tree/conflicts.ts';
 export { addChaff, createVolume } from './volume/create.ts';
 export { findCopy } from './volume/offline/find.ts';
+export { openPairing, pairingNeedsRecoveryKey, sealPairing } from './volume/pairing.ts';
 export { openVolume, unlock } from './volume/unlock.ts';

@@ -6,6 +6,7 @@ import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { isLink, withStore } from '../frame/store.ts';
 import { siteAddress } from '../frame/web-app.ts';
+import { pairingLink } from '../sharing/pairing.ts';
 
 const WEB_ADDRESS = /^https?:/i;
 /** No phone reads a larger code off a terminal. */
@@ -17,11 +18,13 @@ export function register(program: Command): void {
     summary: 'print the link and QR code that open a store in a browser',
     details:
       'Give the address of the site from "ffs publish" once, and it is remembered, for share links too. ' +
-      'The link holds no password. Given a share link, it prints that one and its code.',
-    examples: ['ffs link flickr: https://me.github.io/vault/', 'ffs link flickr:', 'ffs link'],
+      'The link holds no password. Given a share link, it prints that one and its code. ' +
+      'With --write it pairs a browser: the link then holds the keys to the store, sealed under the password.',
+    examples: ['ffs link flickr: https://me.github.io/vault/', 'ffs link flickr: --write', 'ffs link'],
   })
     .argument('[store]', "a store; without one, the link opens the site's own")
     .argument('[url]', 'where the site is')
+    .option('--write', 'let the browser write to the bucket or Flickr account too')
     .action(link);
 }
 
@@ -43,10 +46,13 @@ async function showLink(url: string, out: Output): Promise<void> {
 async function link(
   first: string | undefined,
   second: string | undefined,
-  options: CommonOptions,
+  options: CommonOptions & { write?: boolean },
 ): Promise<void> {
   const out = new Output(options);
-  if (first && second === undefined && isLink(first) && parseLink(first).share) return showLink(first, out);
+  const isShare = first && second === undefined && isLink(first) && parseLink(first).share;
+  if (isShare && options.write)
+    throw new FfsError('usage', 'A share can only be read. Give the store itself.');
+  if (isShare) return showLink(first, out);
   const onlySite =
     second === undefined && WEB_ADDRESS.test(first ?? '') && parseAddress(first ?? '').kind === 'http';
   const [address, givenUrl] = onlySite ? [undefined, first] : [first, second];
@@ -58,6 +64,12 @@ async function link(
     );
   }
   if (givenUrl !== undefined) warnIfInsecure(appUrl, out);
+  if (options.write) {
+    if (address === undefined) throw new FfsError('usage', 'Name the store: ffs link STORE --write');
+    const url = await pairingLink(appUrl, address, options);
+    if (givenUrl !== undefined && options.trace) await updateSettings({ appUrl });
+    return showLink(url, out);
+  }
   const publicSource = async (store: HostStore) => store.publicSource?.();
   const source = address === undefined ? undefined : await withStore(address, options, {}, publicSource);
   if (address !== undefined && !source) {

@@ -1,4 +1,5 @@
 import { refuseLoneMember } from '@ffs/client/node';
+import { FfsError } from '@ffs/core';
 import { publishSite } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
@@ -12,6 +13,7 @@ import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 interface PublishOptions extends CommonOptions {
   withImages?: boolean;
   replace?: boolean;
+  appOnly?: boolean;
 }
 
 export function register(program: Command): void {
@@ -20,12 +22,25 @@ export function register(program: Command): void {
     details:
       'For Flickr or a public bucket the site is just the app. For any other store it also holds the images, ' +
       'and a second run writes only what has changed. It needs no password, and the site holds none.',
-    examples: ['ffs publish flickr: site', 'ffs publish ./vault site'],
+    examples: ['ffs publish flickr: site', 'ffs publish ./vault site', 'ffs publish --app-only site'],
   })
-    .argument('<dir>', 'the folder to write')
+    .argument('[dir]', 'the folder to write')
     .option('--with-images', 'copy the images although the store is public')
     .option('--replace', "delete the images of another store's site in DIR")
-    .action(publish);
+    .option('--app-only', 'take DIR alone, and write an app that asks for the store')
+    .action((first: string, second: string | undefined, options: PublishOptions) => {
+      if (options.appOnly && second === undefined && !options.withImages) return publishApp(first, options);
+      if (!options.appOnly && second !== undefined) return publish(first, second, options);
+      throw new FfsError('usage', 'Give STORE and DIR, or --app-only and DIR alone.');
+    });
+}
+
+async function publishApp(path: string, options: PublishOptions): Promise<void> {
+  const settings = { appDirectory: await webAppDirectory(), replace: options.replace };
+  const { directory } = await publishSite(undefined, path, settings);
+  new Output(options).summary({ directory }, [
+    `Wrote the app to ${quote(directory)}. Put it on any https host.`,
+  ]);
 }
 
 function publish(address: string, directory: string, options: PublishOptions): Promise<void> {

@@ -61,6 +61,10 @@ export class Keyring implements ImageKeys {
     return deriveKey(this.master, purpose, context);
   }
 
+  localKey(purpose: string): Uint8Array {
+    return this.key(`local use ${purpose}`);
+  }
+
   maskKey(id: string): Uint8Array {
     return this.key('image mask', fromHex(id));
   }

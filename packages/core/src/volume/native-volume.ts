@@ -65,6 +65,10 @@ export class NativeVolume extends FileEditor implements Volume {
     return formatOf(this.#engine.state);
   }
 
+  get salt(): string {
+    return this.#engine.replica.environment.keyring.salt;
+  }
+
   get readOnly(): string | undefined {
     return this.#engine.replica.readOnly;
   }
@@ -122,7 +126,7 @@ export class NativeVolume extends FileEditor implements Volume {
   }
 
   localKey(purpose: string): Uint8Array {
-    return this.#engine.replica.environment.keyring.key(`local use ${purpose}`);
+    return this.#engine.replica.environment.keyring.localKey(purpose);
   }
 
   activity(): Activity {
