@@ -27,8 +27,9 @@ const NEXT_STEPS: Partial<Record<ErrorCode, NextStep>> = {
 
 export function describeError(error: unknown): { title: string; message: string; next?: NextStep } {
   const known = error instanceof FfsError ? error : undefined;
+  const title = known?.next === 'add-rule' ? 'A rule is missing' : known && TITLES[known.code];
   return {
-    title: (known && TITLES[known.code]) ?? 'That did not work',
+    title: title ?? 'That did not work',
     message: error instanceof Error ? error.message : String(error),
     next: known && (known.next ?? NEXT_STEPS[known.code]),
   };

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { Session, Vault } from '../session/session.ts';
-import { isStillEmpty, type Target } from '../session/target.ts';
+import type { Target } from '../session/target.ts';
 import { useAttempt } from '../ui/hooks.ts';
 import { ErrorNote } from '../ui/states.tsx';
 import { GatePage } from './GatePage.tsx';
@@ -25,7 +25,7 @@ export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePagePro
   async function create(form: FormData) {
     const password = await readNewPassword(form, target.fresh?.public ?? true);
     await navigator.locks.request(CREATING, async () => {
-      if (await isStillEmpty(target)) onCreated(await vault.create(password));
+      if (await target.fresh?.isEmpty()) onCreated(await vault.create(password));
       else onUnlock('taken');
     });
   }
@@ -34,7 +34,7 @@ export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePagePro
   useEffect(() => {
     // A store that does not answer is reported when the form is sent.
     const look = () =>
-      isStillEmpty(target).then(
+      target.fresh?.isEmpty().then(
         (empty) => empty || onTaken(),
         () => {},
       );

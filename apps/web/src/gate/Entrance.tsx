@@ -1,8 +1,10 @@
 import { useCallback, useEffect, useState } from 'react';
+import { isForgotten } from '../session/pairings.ts';
 import { type Session, Vault } from '../session/session.ts';
 import type { Target } from '../session/target.ts';
 import { Shell } from '../shell/Shell.tsx';
 import { canStream } from '../streams/addresses.ts';
+import { useWindowEvent } from '../ui/hooks.ts';
 import { CreatePage } from './CreatePage.tsx';
 import { RecoveryKeyPage, ResetPage } from './setup.tsx';
 import { type Occasion, UnlockPage } from './UnlockPage.tsx';
@@ -14,18 +16,20 @@ type Stage =
   | { name: 'recovery-key' | 'reminder' | 'reset' | 'open'; session: Session };
 
 /** Takes one store from locked to open, and back. */
-export function Entrance({ target, onLeave }: { target: Target; onLeave(): void }) {
-  const [vault, setVault] = useState(() => new Vault(target));
+export function Entrance({ target: first, onLeave }: { target: Target; onLeave(): void }) {
+  const [vault, setVault] = useState(() => new Vault(first));
+  const { target } = vault;
+  useWindowEvent('storage', (event) => isForgotten(event, vault.target) && location.reload());
   const [stage, setStage] = useState<Stage>(target.fresh ? { name: 'create' } : { name: 'unlock' });
   useEffect(() => () => vault.close(), [vault]);
   // The service worker gets ready while the password is typed.
   useEffect(() => void canStream(), []);
   const lock = useCallback(
     (occasion: Occasion) => {
-      setVault(new Vault(target));
+      setVault(new Vault(vault.target));
       setStage({ name: 'unlock', occasion });
     },
-    [target],
+    [vault],
   );
   useEffect(() => vault.ending.subscribe(() => lock(vault.ending.get() ?? 'asked')), [vault, lock]);
 

@@ -1,16 +1,21 @@
 import { hasCode } from '@ffs/core';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { createPortal } from 'react-dom';
 import type { Ending, Session, Vault } from '../session/session.ts';
-import type { Target } from '../session/target.ts';
+import type { PairingLink, Target } from '../session/target.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { AccountField, PasswordField } from '../ui/fields.tsx';
 import { useAttempt } from '../ui/hooks.ts';
+import { lazily } from '../ui/lazily.tsx';
 import { Name } from '../ui/Name.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { ErrorNote, Note } from '../ui/states.tsx';
+import { ForgetDialog } from './ForgetDialog.tsx';
 import { GatePage } from './GatePage.tsx';
 import { StoreChip, Submit } from './parts.tsx';
+
+const AboutPairing = lazily(() => import('./AboutPairing.tsx'));
 
 function MembersQuestion({ vault }: { vault: Vault }) {
   const question = useObservable(vault.question);
@@ -35,6 +40,20 @@ function MembersQuestion({ vault }: { vault: Vault }) {
   );
 }
 
+/** It takes no password, since that may be what is lost. */
+function Forget({ link }: { link: PairingLink }) {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    // The dialog's form must neither lie in the page's nor submit it.
+    <div className="asides" onSubmit={(event) => event.stopPropagation()}>
+      <button type="button" className="link" onClick={() => setAsking(true)}>
+        Forget this device
+      </button>
+      {isAsking && createPortal(<ForgetDialog link={link} onClose={() => setAsking(false)} />, document.body)}
+    </div>
+  );
+}
+
 function Refusal({ error, target: { share, source, label } }: { error: unknown; target: Target }) {
   if (hasCode(error, 'no-volume') && error.reason === 'no-images') {
     return (
@@ -43,7 +62,9 @@ function Refusal({ error, target: { share, source, label } }: { error: unknown; 
           There are no FFS images in <Name>{label}</Name>.
         </strong>{' '}
         The password is not the cause.{' '}
-        {source.kind === 'folder' ? 'Choose the folder that holds the PNG files.' : 'Check the address.'}
+        {source.kind.endsWith('folder')
+          ? 'Choose the folder that holds the PNG files.'
+          : 'Check the address.'}
       </Note>
     );
   }
@@ -84,7 +105,8 @@ interface UnlockPageProps {
 }
 
 export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: UnlockPageProps) {
-  const { share, label, foreign } = target;
+  const { share, label, foreign, source, pairingLink } = target;
+  const isPairing = source.kind === 'paired' && source.isNew;
   const asks = !share || share.needsPassword;
   const locked = occasion === 'asked' || occasion === 'idle';
   const explanation = occasion && EXPLANATIONS[occasion];
@@ -104,7 +126,9 @@ export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: Unloc
 
   return (
     <GatePage
-      title={share ? 'Shared with you' : locked ? 'Locked' : 'Unlock your files'}
+      title={
+        share ? 'Shared with you' : locked ? 'Locked' : isPairing ? 'Pair this device' : 'Unlock your files'
+      }
       onSubmit={(form) => open(asks ? (form.get('password') as string) : undefined)}
     >
       <StoreChip target={target} />
@@ -131,6 +155,7 @@ export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: Unloc
       <Submit vault={vault} busy={busy}>
         {asks ? 'Unlock' : 'Try again'}
       </Submit>
+      {isPairing && <AboutPairing />}
       <p className="asides">
         {!share && (
           <button type="button" className="link" onClick={() => setRecovering(!recovering)}>
@@ -141,6 +166,7 @@ export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: Unloc
           Open another store
         </button>
       </p>
+      {pairingLink && !isPairing && <Forget link={pairingLink} />}
       <MembersQuestion vault={vault} />
     </GatePage>
   );

@@ -18,7 +18,7 @@ const STEPS: Record<Step, string> = {
 export function StoreChip({ target: { source, label } }: { target: Target }) {
   return (
     <p className="store-chip">
-      {source.kind === 'folder' ? <FolderOpen /> : <Cloud />}
+      {source.kind.endsWith('folder') ? <FolderOpen /> : <Cloud />}
       <Name>{label}</Name>
     </p>
   );

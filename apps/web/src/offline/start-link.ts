@@ -1,3 +1,5 @@
+import { buildLink, parseLink } from '@ffs/stores/browser';
+
 /** Makes an app that is installed from a link start at that link, which names its store or share. */
 export async function startAtThisLink(): Promise<void> {
   const link = document.querySelector<HTMLLinkElement>('link[rel=manifest]');
@@ -6,6 +8,8 @@ export async function startAtThisLink(): Promise<void> {
   if (!location.hash) return link.setAttribute('href', plain);
   const manifest: { icons: { src: string }[] } = await (await fetch(plain)).json();
   const icons = manifest.icons.map((icon) => ({ ...icon, src: new URL(icon.src, plain).href }));
-  const own = JSON.stringify({ ...manifest, icons, start_url: location.href });
+  // With the pairing in it, each start would undo "Forget this device".
+  const { pairing, ...rest } = parseLink(location.href);
+  const own = JSON.stringify({ ...manifest, icons, start_url: pairing ? buildLink(rest) : location.href });
   link.href = `data:application/manifest+json,${encodeURIComponent(own)}`;
 }

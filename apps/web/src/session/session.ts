@@ -7,6 +7,7 @@ import type { Host, OpenVolume, Step } from '../worker/gate.ts';
 import type { WorkerApi } from '../worker/main.ts';
 import { connectTo, extendComlink } from '../worker/rpc.ts';
 import type { Halt } from '../worker/types.ts';
+import { keepPairing } from './pairings.ts';
 import { Places } from './places.ts';
 import type { Target } from './target.ts';
 import { workerScript } from './worker-script.ts';
@@ -41,6 +42,8 @@ export interface Session {
 
 /** The worker that holds one volume's keys, from before the password is typed until `close` ends it. */
 export class Vault {
+  /** Once keys have opened the volume, it has them only in their sealed form. */
+  target: Target;
   readonly step = new Observable<Step | undefined>(undefined);
   readonly waiting = new Observable<string | undefined>(undefined);
   /** Set while the visitor is asked whether to contact a pool's other members. */
@@ -53,7 +56,6 @@ export class Vault {
   private onCrash: (event: Event) => void = () => {};
   /** Unset once it has failed to start. Its script may have been out of reach, so the next try starts another. */
   private worker: Remote<WorkerApi> | undefined;
-  private readonly target: Target;
   private stretcher: Worker | undefined;
 
   constructor(target: Target) {
@@ -103,6 +105,9 @@ export class Vault {
       stopStretcher: () => this.stretcher?.terminate(),
       deviceName: () => preferences.get().deviceName,
       onStep: (step) => this.step.set(step),
+      onPaired: (pairing) => {
+        this.target = keepPairing(pairing, this.target);
+      },
       onWarning: (text, next) => this.warning.set({ text, next }),
       onWait: (message) => this.waiting.set(message),
       confirmMembers: (addresses) =>
@@ -117,7 +122,8 @@ export class Vault {
     open: (worker: Remote<WorkerApi>) => Promise<VolumeApi>,
     hasPassword: boolean,
   ): Promise<Session> {
-    const { target, waiting, warning } = this;
+    const { waiting, warning } = this;
+    const currentTarget = () => this.target;
     const worker = this.worker ?? this.startMainWorker();
     const crashed = new Promise<never>((_, reject) => {
       const message =
@@ -131,7 +137,9 @@ export class Vault {
       return {
         api,
         facts,
-        target,
+        get target() {
+          return currentTarget();
+        },
         places: await Places.load(api),
         hasPassword,
         waiting,

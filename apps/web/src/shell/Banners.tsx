@@ -6,7 +6,7 @@ import { useHeldUp } from '../transfers/rows.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
-import { Note } from '../ui/states.tsx';
+import { Explanation, Note } from '../ui/states.tsx';
 import { usePolling } from './background.ts';
 import { StoreTrouble } from './StoreTrouble.tsx';
 import { useRoute, useVolume, useWorkspace } from './workspace.ts';
@@ -50,8 +50,7 @@ export function Banners() {
       )}
       {pollError !== undefined && !isHeldUp && !halt && (
         <Note tone="warning">
-          <strong>This may be out of date.</strong> {describeError(pollError).message}
-          <NextStepOffer next={describeError(pollError).next} />
+          <strong>This may be out of date.</strong> <Explanation {...describeError(pollError)} />
         </Note>
       )}
     </div>

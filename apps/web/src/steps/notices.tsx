@@ -2,9 +2,8 @@ import { useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { FormDialog } from '../ui/Dialog.tsx';
 import { useWindowEvent } from '../ui/hooks.ts';
-import { NextStepOffer } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
-import { Note } from '../ui/states.tsx';
+import { Explanation, Note } from '../ui/states.tsx';
 import { verbOf } from './labels.ts';
 import { isPending } from './steps.ts';
 
@@ -37,12 +36,13 @@ export function StoreNotice() {
     : '; keep this tab open.';
   return (
     <Note tone="error" action={<TryAgain />}>
-      <strong>Your changes are not stored yet{advice}</strong> {reason}
-      {isFull &&
-        (pending.some(({ label, can }) => can.cancel && verbOf(label) === 'Upload')
-          ? ' Make room, or cancel the upload that does not fit.'
-          : ' To give them all up, press Lock and discard them.')}
-      <NextStepOffer next={next} />
+      <strong>Your changes are not stored yet{advice}</strong>{' '}
+      <Explanation message={reason} next={next}>
+        {isFull &&
+          (pending.some(({ label, can }) => can.cancel && verbOf(label) === 'Upload')
+            ? ' Make room, or cancel the upload that does not fit.'
+            : ' To give them all up, press Lock and discard them.')}
+      </Explanation>
     </Note>
   );
 }

@@ -13,7 +13,7 @@ interface Offer {
   text?: string;
 }
 
-const NEEDS_SERVE = 'That needs write access: open this store through “ffs serve”.';
+const NEEDS_SERVE = 'That needs write access: pair this device, or open the store through “ffs serve”.';
 
 const OFFERS: Record<NextStep, Offer> = {
   'accept-loss': {
@@ -24,6 +24,8 @@ const OFFERS: Record<NextStep, Offer> = {
   },
   'accept-rollback': { view: 'health', button: 'Go on from the older state', changesVolume: true },
   'add-member': { text: 'To make it a member, run “ffs pool add”.' },
+  // `Explanation` shows the rule.
+  'add-rule': {},
   check: { view: 'health', button: 'Check the volume' },
   'check-data': { view: 'health', button: 'Verify every byte' },
   collect: { text: '“ffs gc” takes any such change over, and deletes the rest.' },

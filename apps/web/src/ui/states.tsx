@@ -1,7 +1,9 @@
+import type { NextStep } from '@ffs/core';
 import { CircleAlert, CircleCheck, Info, type LucideIcon, RotateCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeError } from '../errors.ts';
 import { Button, Spinner } from './Button.tsx';
+import { CopyButton } from './fields.tsx';
 import type { Loaded } from './hooks.ts';
 import { NextStepOffer } from './NextStepOffer.tsx';
 
@@ -82,13 +84,38 @@ export function Note({ tone = 'info', children, action }: NoteProps) {
   );
 }
 
+/** A message and what can be done about it. */
+export function Explanation({
+  message,
+  next,
+  children,
+}: {
+  message: string;
+  next?: NextStep;
+  children?: ReactNode;
+}) {
+  const [text, rule] = next === 'add-rule' ? message.split('\n\n') : [message];
+  return (
+    <>
+      {text}
+      {children}
+      {rule && (
+        <div className="rule">
+          <pre>{rule}</pre>
+          <CopyButton text={rule}>Copy the rule</CopyButton>
+        </div>
+      )}
+      <NextStepOffer next={next} />
+    </>
+  );
+}
+
 export function ErrorNote({ error, action }: { error: unknown; action?: ReactNode }) {
   if (!error) return null;
   const { title, message, next } = describeError(error);
   return (
     <Note tone="error" action={action}>
-      <strong>{title}.</strong> {message}
-      <NextStepOffer next={next} />
+      <strong>{title}.</strong> <Explanation message={message} next={next} />
     </Note>
   );
 }

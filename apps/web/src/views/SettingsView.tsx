@@ -7,6 +7,7 @@ import { useObservable } from '../ui/observable.ts';
 import { Card, Page } from './layout.tsx';
 import { DeviceName } from './settings/DeviceName.tsx';
 import { Keeping } from './settings/Keeping.tsx';
+import { Pairing } from './settings/Pairing.tsx';
 import { Passwords } from './settings/Passwords.tsx';
 import { Upgrade } from './settings/Upgrade.tsx';
 
@@ -32,6 +33,7 @@ export function SettingsView() {
   return (
     <Page title="Settings">
       {facts.has.keys && <Passwords />}
+      <Pairing />
       {facts.has.upkeep && formatVersion === 1 && <Upgrade />}
       {facts.has.upkeep && formatVersion && <Keeping formatVersion={formatVersion} />}
       <Card title="This browser">

@@ -22,7 +22,8 @@ export function linkOf({ publicSource, appUrl }: Target, { token }: ShareInfo): 
 /** Says why links would not work for other people, if they would not. */
 export function ReachNote() {
   const { publicSource, appUrl, source } = useWorkspace().session.target;
-  if (source.kind !== 'relay' || (publicSource && appUrl)) return null;
+  const isDaemon = source.kind === 'relay';
+  if (source.kind === 'folder' || (publicSource && (appUrl || !isDaemon))) return null;
   return (
     <Note tone="warning">
       {publicSource ? (

@@ -1,9 +1,9 @@
-import type { Device, FindOptions } from '@ffs/client';
+import type { Device, FindOptions, Session } from '@ffs/client';
 import type { Platform, Store } from '@ffs/core';
 import { filesStore, openPublicStore, relayMembers, relayStore } from '@ffs/stores/browser';
 import { formatPool, isPooled, publicPoolSource } from '@ffs/stores/portable';
 import type { StoreWatch } from './store-watch.ts';
-import type { Source } from './types.ts';
+import type { DirectSource, Pairing, Source } from './types.ts';
 
 /** What a connection needs from the page. */
 export interface Visitor {
@@ -17,9 +17,14 @@ export interface Connection {
   store: Store;
   device: Device;
   joinPool?: FindOptions['joinPool'];
+  warning?: string;
+  /** Rewords a failure to open the volume. */
+  explain?(error: unknown): unknown;
+  /** Seals the store's keys for the open volume, and for the password that opened it or has replaced that one. */
+  pair?(session: Session, newPassword?: string): Promise<Pairing>;
 }
 
-const isAt = (store: Store, pool: string) => isPooled(store) && formatPool(store.definition) === pool;
+export const isAt = (store: Store, pool: string) => isPooled(store) && formatPool(store.definition) === pool;
 
 /** A browser makes six requests to a host at once. These leave room for a commit and for browsing. */
 const MOST_RELAYED_UPLOADS = 3;
@@ -31,7 +36,7 @@ async function openRelay(source: Source & { kind: 'relay' }, pool?: string): Pro
 }
 
 export async function connect(
-  source: Source,
+  source: Exclude<Source, DirectSource>,
   platform: Platform,
   visitor: Visitor,
   watch: StoreWatch,

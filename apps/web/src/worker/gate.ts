@@ -1,4 +1,4 @@
-import { createSession, openSession, type Session, type SessionOptions } from '@ffs/client';
+import { createSession, openSession, type Session, type SessionOptions, stretchingOnce } from '@ffs/client';
 import type { NextStep, Platform, Secret } from '@ffs/core';
 import { webPlatform } from '@ffs/core/web';
 import { proxy, type Remote } from 'comlink';
@@ -12,7 +12,7 @@ import { connectTo } from './rpc.ts';
 import { sealing } from './sealing.ts';
 import { sending } from './send.ts';
 import { StoreWatch } from './store-watch.ts';
-import type { Halt, Source } from './types.ts';
+import type { Halt, Pairing, Source } from './types.ts';
 
 const CACHE_BYTES = 96 << 20;
 const JOURNAL_BYTES = 1 << 30;
@@ -28,6 +28,7 @@ export interface Host extends Visitor {
   stopStretcher(): void;
   deviceName(): string;
   onStep(step: Step): void;
+  onPaired(pairing: Pairing): void;
   onWarning(message: string, next?: NextStep): void;
 }
 
@@ -36,10 +37,12 @@ function platformOf(host: Remote<Host>): Platform {
     const stretcher = connectTo<Pick<Platform, 'stretch'>>(await host.startStretcher());
     return stretcher.stretch(password.slice(), salt.slice()).finally(() => host.stopStretcher());
   }
-  return { ...webPlatform, stretch };
+  return stretchingOnce({ ...webPlatform, stretch });
 }
 
-function expose({ volume, store }: Session, secret: Secret, { watch, edit, journals }: Prepared) {
+function expose(session: Session, secret: Secret, { watch, edit, journals, pair }: Prepared) {
+  const { volume, store } = session;
+  const managed = managing(volume, store);
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {
     id: volume.id,
@@ -63,16 +66,36 @@ function expose({ volume, store }: Session, secret: Secret, { watch, edit, journ
     // The page offers no change where the store takes none.
     ...(edit?.editing(volume, watch, journals) ??
       ({ followSteps() {}, retry: () => watch.retry() } as unknown as Editing)),
-    ...managing(volume, store),
+    ...managed,
+    async changePassword(password: string, signal?: AbortSignal): Promise<void> {
+      await managed.changePassword(password, signal);
+      await pair(session, password);
+    },
   });
 }
 
 export type OpenVolume = ReturnType<typeof expose>;
 
-async function prepare(source: Source, host: Remote<Host>) {
+async function prepare(source: Source, secret: Secret, host: Remote<Host>) {
   host.onStep('connecting');
   const watch = new StoreWatch((message) => void host.onWait(message));
-  const { store, device, joinPool } = await connect(source, platformOf(host), host, watch);
+  const platform = platformOf(host);
+  const connection =
+    source.kind === 'public' || source.kind === 'relay' || source.kind === 'folder'
+      ? await connect(source, platform, host, watch)
+      : await (await import('./direct.ts').catch(partMissing)).connectDirectly(
+          source,
+          secret,
+          platform,
+          host,
+          watch,
+        );
+  const { store, device, joinPool, warning, explain = (error) => error } = connection;
+  if (warning) host.onWarning(warning);
+  async function pair(session: Session, newPassword?: string): Promise<Session> {
+    if (connection.pair) await host.onPaired(await connection.pair(session, newPassword));
+    return session;
+  }
   const edit = store.traits.writable ? await import('./edit.ts').catch(partMissing) : undefined;
   const journals = await edit?.openJournals();
   const options: SessionOptions = {
@@ -86,19 +109,22 @@ async function prepare(source: Source, host: Remote<Host>) {
     onStep: (step) => void host.onStep(step),
     onWarning: (message, next) => void host.onWarning(message, next),
   };
-  return { store, device, options, watch, edit, journals };
+  return { store, device, options, watch, edit, journals, pair, explain };
 }
 
 type Prepared = Awaited<ReturnType<typeof prepare>>;
 
 export async function open(source: Source, secret: Secret, host: Remote<Host>): Promise<OpenVolume> {
-  const prepared = await prepare(source, host);
-  const { store, device, options } = prepared;
-  return expose(await openSession(device, store, secret, options), secret, prepared);
+  const prepared = await prepare(source, secret, host);
+  const { store, device, options, pair, explain } = prepared;
+  const session = await openSession(device, store, secret, options).catch((error) =>
+    Promise.reject(explain(error)),
+  );
+  return expose(await pair(session), secret, prepared);
 }
 
 export async function create(source: Source, password: string, host: Remote<Host>): Promise<OpenVolume> {
-  const prepared = await prepare(source, host);
-  const { store, device, options } = prepared;
-  return expose(await createSession(device, store, password, options), { password }, prepared);
+  const prepared = await prepare(source, { password }, host);
+  const { store, device, options, pair } = prepared;
+  return expose(await pair(await createSession(device, store, password, options)), { password }, prepared);
 }

@@ -1,10 +1,25 @@
 import type { FileKind, Special, Stat } from '@ffs/core';
+import type { PublicSource, StoreAccess } from '@ffs/stores/portable';
 
 /** Where the images are. */
 export type Source =
   | { kind: 'public'; address: string; apiKey?: string; flickrUrl?: string }
   | { kind: 'relay'; origin: string; token: string; ticket?: string }
-  | { kind: 'folder'; files: File[] };
+  | { kind: 'folder'; files: File[] }
+  | DirectSource;
+
+/** A store that the tab writes to by itself: by keys that were just typed, by sealed ones, or on this device. */
+export type DirectSource =
+  | { kind: 'keys'; access: StoreAccess }
+  | { kind: 'paired'; pairing: string; publicSource?: PublicSource; isNew: boolean }
+  | { kind: 'writable-folder'; handle: FileSystemDirectoryHandle };
+
+/** A store's keys, sealed for the page to keep. */
+export interface Pairing {
+  pairing: string;
+  address: string;
+  publicSource?: PublicSource;
+}
 
 export type Halt = 'rekeyed' | 'rolled-back';
 

@@ -79,7 +79,7 @@ export function Passwords() {
   };
   const ask = (adding: boolean) => () =>
     workspace.show((close) => <PasswordDialog adding={adding} onClose={close} />);
-  const lead = `Each of these opens the whole volume, and so does the recovery key.${writable ? '' : ' To change them, open this store through “ffs serve”.'}`;
+  const lead = `Each of these opens the whole volume, and so does the recovery key.${writable ? '' : ' To change them, pair this device or use “ffs serve”.'}`;
   return (
     <Card title="Password and recovery" lead={lead}>
       <Await loaded={loaded}>

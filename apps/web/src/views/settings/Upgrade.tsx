@@ -28,7 +28,7 @@ export function Upgrade() {
   return (
     <Card
       title="Format"
-      lead={writable ? GAINS : `${GAINS} To upgrade, open this store through “ffs serve”.`}
+      lead={writable ? GAINS : `${GAINS} To upgrade, pair this device or use “ffs serve”.`}
     >
       {writable && (
         <div className="buttons">

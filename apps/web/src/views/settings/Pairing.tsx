@@ -1,0 +1,103 @@
+import { buildLink } from '@ffs/stores/browser';
+import { QrCode } from 'lucide-react';
+import { encode } from 'uqr';
+import AboutPairing from '../../gate/AboutPairing.tsx';
+import { ForgetDialog } from '../../gate/ForgetDialog.tsx';
+import { useWorkspace } from '../../shell/workspace.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { CopyButton, Field } from '../../ui/fields.tsx';
+import { Note } from '../../ui/states.tsx';
+import { Card } from '../layout.tsx';
+
+/** No phone reads a larger code off a screen. */
+const MAX_QR_CHARACTERS = 2000;
+const ON_THIS_COMPUTER = /^file:|\/\/(localhost|127\.0\.0\.1)[:/]/;
+
+function Code({ text }: { text: string }) {
+  const { data, size } = encode(text, { border: 4 });
+  const path = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : '')));
+  return (
+    <svg className="qr-code" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="QR code of the link">
+      <path d={path.join('')} />
+    </svg>
+  );
+}
+
+function PairDialog({ link, onClose }: { link: string; onClose(): void }) {
+  return (
+    <Dialog title="Pair another device" onClose={onClose}>
+      {ON_THIS_COMPUTER.test(link) && (
+        <Note tone="warning">
+          Other devices cannot reach this copy of the app. Paste the link on the start page of one that they
+          can.
+        </Note>
+      )}
+      {link.length <= MAX_QR_CHARACTERS && <Code text={link} />}
+      <Field
+        label="Pairing link"
+        value={link}
+        readOnly
+        onFocus={({ target }) => target.select()}
+        hint="Scan the code or open the link there, and type the password."
+      />
+      <AboutPairing />
+      <footer>
+        <CopyButton text={link}>Copy link</CopyButton>
+        <Button tone="primary" onClick={onClose}>
+          Done
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function HowToPair() {
+  const { facts, target } = useWorkspace().session;
+  const command = <code>ffs link STORE --write</code>;
+  if (target.source.kind === 'relay') {
+    return /^(s3|flickr):/.test(facts.address) ? (
+      <Card
+        title="Pairing"
+        lead={<>“ffs serve” never gives a browser the store’s keys. To let a phone write, run {command}.</>}
+      />
+    ) : null;
+  }
+  if (target.source.kind !== 'public' || facts.format === 'share') return null;
+  return (
+    <Card
+      title="Pairing"
+      lead={
+        <>
+          This device can only read. To let it write, open the link from {command} or from a paired device’s
+          Settings, or choose “Use a bucket” on the start page.
+        </>
+      }
+    />
+  );
+}
+
+export function Pairing() {
+  const workspace = useWorkspace();
+  const { session } = workspace;
+  const { pairingLink } = session.target;
+  if (!pairingLink) return <HowToPair />;
+
+  // A change of the password renews the link.
+  const pair = () =>
+    workspace.show((close) => (
+      <PairDialog link={buildLink(session.target.pairingLink ?? pairingLink)} onClose={close} />
+    ));
+  const forget = () => workspace.show((close) => <ForgetDialog link={pairingLink} onClose={close} />);
+  return (
+    <Card title="Pairing" lead="This browser keeps the keys to the store.">
+      <AboutPairing />
+      <div className="buttons">
+        <Button icon={QrCode} onClick={pair}>
+          Pair another device
+        </Button>
+        <Button onClick={forget}>Forget this device</Button>
+      </div>
+    </Card>
+  );
+}
