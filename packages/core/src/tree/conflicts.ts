@@ -24,7 +24,8 @@ export function annotatedName(name: string, note: string): string {
   const extension = /(?<=.)\.[^.]{1,16}$/s.exec(name)?.[0] ?? '';
   const ending = ` (${note})${extension}`;
   const stem = [...name.slice(0, name.length - extension.length)];
-  while (utf8Length(stem.join('') + ending) > MAX_NAME_BYTES) stem.pop();
+  let length = utf8Length(stem.join('') + ending);
+  while (length > MAX_NAME_BYTES && stem.length > 0) length -= utf8Length(stem.pop() as string);
   return stem.join('') + ending;
 }
 
