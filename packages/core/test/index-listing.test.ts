@@ -59,14 +59,21 @@ describe('a format 2 volume in a store that lists its index apart', () => {
     expect((await bytesOf(await test.open(), '/large')).equals(LARGE)).toBe(true);
   });
 
-  it('does not deduplicate against a lost image', async () => {
-    const test = await volumeWithData();
-    test.store.files.delete(filesOfKind(test, 'data')[0].name);
-    const volume = await test.open();
-    await volume.writeFile('/again', LARGE);
-    await volume.commit();
-    expect((await bytesOf(await test.open(), '/again')).equals(LARGE)).toBe(true);
-  });
+  it.each(['before the opening', 'before the last poll'])(
+    'does not deduplicate against an image lost %s',
+    async (when) => {
+      const test = await volumeWithData();
+      const earlier = await test.open();
+      await earlier.writeFile('/twin', LARGE);
+      await earlier.commit();
+      test.store.files.delete(filesOfKind(test, 'data')[0].name);
+      await earlier.refresh();
+      const volume = when === 'before the opening' ? await test.open() : earlier;
+      await volume.writeFile('/again', LARGE);
+      await volume.commit();
+      expect((await bytesOf(await test.open(), '/again')).equals(LARGE)).toBe(true);
+    },
+  );
 
   it('does not report a commit stored whose data has vanished', async () => {
     const test = await volumeWithData();

@@ -14,10 +14,11 @@ export class OmittedImages {
   readonly #store: Store;
   readonly #now: () => number;
   /** With `max`, all its room would be allocated at once, and wiped after each listing. */
-  readonly #found = new LRUCache<string, { image: StoredImage; at: number }>({
+  readonly #found = new LRUCache<string, { image: StoredImage; at: number; listing: number }>({
     maxSize: MOST_REMEMBERED,
     sizeCalculation: () => 1,
   });
+  #listings = 0;
   /** Remembered for a while, so that each write does not wait for a store that is away. */
   #outage: { error: unknown; at: number } | undefined;
 
@@ -30,6 +31,7 @@ export class OmittedImages {
   listed(places: OmittedImages['places'], keepsFound: boolean): void {
     const isSame = JSON.stringify(places) === JSON.stringify(this.places);
     if (!keepsFound || !isSame) this.#found.clear();
+    this.#listings++;
     this.places = places;
     this.#outage = undefined;
   }
@@ -55,6 +57,11 @@ export class OmittedImages {
     this.#found.delete(id);
   }
 
+  /** A listing of everything would have shown if they had gone, so they are asked for again after any listing. */
+  forgetIfStale(ids: string[]): void {
+    for (const id of ids) if (this.#found.get(id)?.listing !== this.#listings) this.forget(id);
+  }
+
   /** Whether the store delivers the image. Some hosts refuse what they lack, and a pool's member may be away. */
   async probe(label: string): Promise<boolean> {
     if (this.#outage && Math.abs(this.#now() - this.#outage.at) < MINUTE) throw this.#outage.error;
@@ -69,7 +76,7 @@ export class OmittedImages {
       }
     };
     const [image] = (await Promise.all(this.candidates(label).map(ask))).flat();
-    if (image) this.#found.set(idOfLabel(label), { image, at: this.#now() });
+    if (image) this.#found.set(idOfLabel(label), { image, at: this.#now(), listing: this.#listings });
     return image !== undefined;
   }
 }

@@ -145,6 +145,7 @@ export class SegmentReader {
     const { catalog } = this.fetcher;
     const isThere = ({ image }: Place) => image.ids.some((id) => catalog.has(id));
     const places = await this.places(range);
+    for (const { image } of places) catalog.omitted.forgetIfStale(image.ids);
     if (catalog.isRecalled)
       await catalog.confirm(places.flatMap(({ image }) => image.ids.flatMap((id) => catalog.uploadsOf(id))));
     if (places.some(isThere)) return true;
