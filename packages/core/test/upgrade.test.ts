@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { MIB } from '../src/bytes.ts';
 import { FfsError } from '../src/errors.ts';
+import type { ImageKind } from '../src/images/keyring.ts';
 import { DAY } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
 import { HookedStore } from './support/hooked-store.ts';
@@ -45,6 +46,24 @@ async function changeADayLater({ store, open }: TestVolume): Promise<void> {
   await later.commit();
 }
 
+async function delayedCommit(test: TestVolume) {
+  const known = new Map(test.store.files);
+  const late = await test.open();
+  await late.writeFile('/late', text('from format 1'));
+  await late.commit();
+  const delayed = [...test.store.files].filter(([name]) => !known.has(name));
+  test.store.files.clear();
+  for (const file of known) test.store.files.set(...file);
+  return delayed;
+}
+
+/** Deletes the format 2 images of these kinds, and gives them. */
+function takeAway(test: TestVolume, ...kinds: ImageKind[]) {
+  const files = filesOfKind(test, ...kinds).filter(({ label }) => !label.startsWith('01'));
+  for (const { name } of files) test.store.files.delete(name);
+  return files;
+}
+
 describe('an upgrade', () => {
   it('keeps everything, and rewrites no data', async () => {
     const test = await format1Volume(new MemoryStore());
@@ -75,13 +94,7 @@ describe('an upgrade', () => {
 
   it('merges a format 1 commit that arrives later, and lists everything until that is carried over', async () => {
     const test = await format1Volume(new MemoryStore());
-    const known = new Map(test.store.files);
-    const late = await test.open();
-    await late.writeFile('/late', text('from format 1'));
-    await late.commit();
-    const delayed = [...test.store.files].filter(([name]) => !known.has(name));
-    test.store.files.clear();
-    for (const file of known) test.store.files.set(...file);
+    const delayed = await delayedCommit(test);
     await test.volume.upkeep.upgrade();
     for (const file of delayed) test.store.files.set(...file);
 
@@ -138,8 +151,17 @@ describe('an upgrade', () => {
     expect(refusal).toMatchObject({ code: 'damaged' });
   });
 
-  it('lets no collection drop what later small changes use while the index is away', async () => {
-    const { store, volume, open } = await format1Volume(new MemoryStore());
+  it.each<[string, ImageKind[], string]>([
+    ['the index', ['slot', 'note', 'share', 'commit'], 'damaged'],
+    ['the commits of the index', ['commit'], 'damaged'],
+    [
+      'the index of an upgrade that was killed at its end',
+      ['slot', 'note', 'share', 'commit', 'fence'],
+      'EBUSY',
+    ],
+  ])('lets no collection drop what later small changes use without %s', async (_, away, code) => {
+    const test = await format1Volume(new MemoryStore());
+    const { store, volume, open } = test;
     const content = new Random(2).bytes(3 * MIB);
     await volume.writeFile('/removed', content);
     await volume.commit();
@@ -148,13 +170,52 @@ describe('an upgrade', () => {
     await volume.writeFile('/deduplicated', content);
     await volume.commit();
     const expected = await treeOf(volume);
-    const index = [...store.files].filter(([, { label }]) => label.startsWith('02'));
-    for (const [name] of index) store.files.delete(name);
+    const index = takeAway(test, ...away);
     store.skewMs += 800 * DAY;
     const refusal = await (await open()).upkeep.collect({ graceMs: 0 }).catch((error) => error);
-    for (const [name, file] of index) store.files.set(name, file);
+    for (const file of index) store.files.set(file.name, file);
     expect(await treeOf(await open())).toEqual(expected);
-    expect(refusal).toMatchObject({ code: 'EBUSY', next: 'upgrade-volume' });
+    expect(refusal).toMatchObject({ code });
+  });
+
+  it('passes no check or repair without its commits, until it is made again', async () => {
+    const test = await format1Volume(new MemoryStore());
+    await test.volume.upkeep.upgrade();
+    takeAway(test, 'commit');
+    const volume = await test.open();
+    await expect(volume.check()).rejects.toThrow('ffs-index');
+    await expect(volume.upkeep.repair()).rejects.toThrow('ffs-index');
+    await volume.upkeep.upgrade();
+    expect(await volume.check()).toMatchObject({ ok: true, weaknesses: [] });
+  });
+
+  it('lets a check tell of a format 1 commit that came too late to be seen', async () => {
+    const test = await format1Volume(new MemoryStore());
+    const delayed = await delayedCommit(test);
+    await test.volume.upkeep.upgrade();
+    await changeADayLater(test);
+    for (const file of delayed) test.store.files.set(...file);
+    const volume = await test.open();
+    expect(await volume.stat('/late')).toBeUndefined();
+    expect(await volume.check()).toMatchObject({ next: 'repair' });
+    await volume.upkeep.repair();
+    expect(await textOf(await test.open(), '/late')).toBe('from format 1');
+    expect((await volume.check()).weaknesses).toEqual([]);
+  });
+
+  it('that is rolled back lets nothing of format 2 into format 1, and keeps it for the next upgrade', async () => {
+    const { store, volume, open } = await format1Volume(new MemoryStore());
+    const backup = new Map(store.files);
+    await volume.upkeep.upgrade();
+    await volume.writeFile('/caf\udce9', text('waiting'));
+    store.files.clear();
+    for (const file of backup) store.files.set(...file);
+    await expect(volume.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+    const accept = () => volume.upkeep.repair({ acceptLoss: true }).then(() => volume.commit());
+    await expect(accept()).rejects.toMatchObject({ next: 'upgrade-volume' });
+    await (await open()).upkeep.upgrade();
+    await accept();
+    expect(await textOf(await open(), '/caf\udce9')).toBe('waiting');
   });
 
   it.each([1, 2])('leaves room to be made in a store that is full after %i images', async (room) => {
@@ -178,7 +239,10 @@ describe('an upgrade', () => {
     expect((await test.volume.check({ readData: true })).ok).toBe(false);
     expect((await test.volume.upkeep.repair()).ok).toBe(true);
     expect(filesOfKind(test, 'fence').map(({ label }) => [label.slice(0, 2), label === fence.label])).toEqual(
-      [['01', false]],
+      [
+        ['03', false],
+        ['01', false],
+      ],
     );
   });
 });

@@ -48,6 +48,18 @@ describe('copying', () => {
     expect(namesIn(to)).toEqual([...names, 'notes.txt']);
   });
 
+  test('a store that lacks its index folder does not strip its site', async () => {
+    const [store, site] = [await storeWith(0), newFolder()];
+    const salt = randomLabel().slice(2, 34);
+    for (const form of [2, 3, 3])
+      await store.put(`0${form}${salt}${randomLabel().slice(34)}`, randomPng(500));
+    await publishSite(store, site, { appDirectory });
+    rmSync(join(store.address, 'ffs-index'), { recursive: true });
+    const refusal = await publishSite(store, site, { appDirectory }).catch((error) => error);
+    expect(await listAll(await openStore(join(site, 'images')))).toHaveLength(3);
+    expect(refusal.message).toMatch(/lacks the images of its folder ffs-index/);
+  });
+
   test('images from before an upgrade come with a warning, and prune nothing of a store that has had one', async () => {
     const [old, upgraded] = [await storeWith(0), await storeWith(0)];
     const salt = randomLabel().slice(2, 34);

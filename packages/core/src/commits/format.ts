@@ -31,6 +31,14 @@ export function needsFullListings(state: State): boolean {
   return state.upgradedAt !== undefined || state.map.some(isFormat1Commit);
 }
 
+/** Whether one of these heads is of format 1, and came after the others had stopped looking for such. */
+export function hasLateHead(heads: { state: State }[]): boolean {
+  const later = heads.filter(({ state }) => formatOf(state) === 2);
+  return (
+    later.length > 0 && later.length < heads.length && !later.some(({ state }) => needsFullListings(state))
+  );
+}
+
 /** Throws if reading `what` takes a later FFS. */
 export function requireKnownFeatures({ readFeatures }: Featured, what: string): void {
   const unknown = readFeatures.filter((feature) => feature !== FORMAT_2);

@@ -7,7 +7,7 @@ import type { Commit } from '../commits/commit-image.ts';
 import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
-import { featuresOf } from '../commits/format.ts';
+import { featuresOf, formatOf } from '../commits/format.ts';
 import { hasItsData, mergeHeads } from '../commits/heads.ts';
 import { type MarkedState, markRetired } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
@@ -15,7 +15,7 @@ import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { changedSettings, retirementOf, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
-import { ignoring, refusal } from '../errors.ts';
+import { ignoring, needsFormat2, refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
 import type { Draft, JobEngine } from './engine.ts';
 import { storeSettings } from './settings.ts';
@@ -189,6 +189,8 @@ export class Writer implements JobEngine {
       await this.catalog.refresh('full');
       if (publisher.watch.lacksHead) {
         const view = await firstView(replica, { acceptRollback: true, salvage: true });
+        if (publisher.isDirty && formatOf(replica.state) > formatOf(view.state))
+          throw needsFormat2('The store has gone back to before its upgrade. What still waits to be stored');
         publisher.abandon();
         await startOver(replica, view);
       }

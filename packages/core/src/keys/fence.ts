@@ -14,20 +14,30 @@ export function fencesOf({ catalog, keyring }: Environment): OwnImage[] {
   return catalog.own(keyring).filter(({ kind }) => kind === 'fence');
 }
 
-/**
- * Throws if a format 1 state may only seem the newest, because the store lacks its index. Small changes leave no
- * image outside that, so a fence alone is reason enough. Everything must be listed.
- */
+const lacksCommits = (consequence: string) =>
+  new FfsError(
+    'damaged',
+    `The store has images from after an upgrade, but not the commits of its folder ${INDEX_FOLDER}, so ` +
+      `${consequence}. Bring that folder back. If it is lost for good, upgrade again.`,
+  );
+
+const format2Images = ({ catalog, keyring }: Environment) =>
+  catalog.own(keyring).filter(({ format }) => format === 2);
+
+/** Throws if an upgrade is known to have finished, and the store shows no commit since. Everything must be listed. */
+export function requireUpgradeCommit(environment: Environment, state: State, consequence: string): void {
+  if (formatOf(state) === 2) return;
+  const kinds = new Set(format2Images(environment).map(({ kind }) => kind));
+  if (kinds.has('fence') && !kinds.has('commit')) throw lacksCommits(consequence);
+}
+
+/** For whatever destroys: also throws if a format 1 state only may have later ones, in an index that is away. */
 export function requireIndex(environment: Environment, state: State, consequence: string): void {
   if (formatOf(state) === 2) return;
-  const later = environment.catalog.own(environment.keyring).filter(({ format }) => format === 2);
-  if (later.some(({ kind }) => kind !== 'commit' && MAPPED_KINDS.includes(kind))) {
-    throw new FfsError(
-      'damaged',
-      `The store has data from after an upgrade, but not the commits of its folder ${INDEX_FOLDER}, so ` +
-        `${consequence}. Bring that folder back. If it is lost for good, upgrade again.`,
-    );
-  }
+  requireUpgradeCommit(environment, state, consequence);
+  const later = format2Images(environment);
+  if (later.some(({ kind }) => kind !== 'commit' && MAPPED_KINDS.includes(kind)))
+    throw lacksCommits(consequence);
   if (later.length > 0 || fencesOf(environment).length === 0) return;
   throw new FfsError(
     'EBUSY',
@@ -48,12 +58,27 @@ async function store(environment: Environment, format: OwnImage['format'], membe
   );
 }
 
-/** Gives each member a fence that format 1 takes for the newest commit, unless it has a `good` one. */
-export function fenceOff(environment: Environment, isGood = (_fence: OwnImage) => true): Promise<void> {
-  const good = fencesOf(environment).filter((fence) => fence.format === 1 && isGood(fence));
+function storeWhereLacking(
+  environment: Environment,
+  format: OwnImage['format'],
+  isGood = (_fence: OwnImage) => true,
+) {
+  const good = fencesOf(environment).filter((fence) => fence.format === format && isGood(fence));
   return environment.catalog.onEveryMember(async (member) => {
-    if (!good.some(({ image }) => image.member === member)) await store(environment, 1, member);
+    if (!good.some(({ image }) => image.member === member)) await store(environment, format, member);
   });
+}
+
+/** Gives each member a fence that format 1 takes for the newest commit, unless it has a `good` one. */
+export function fenceOff(environment: Environment, isGood?: (fence: OwnImage) => boolean): Promise<void> {
+  return storeWhereLacking(environment, 1, isGood);
+}
+
+/** Small changes leave no image outside the index, so this one tells a lost index from an unfinished upgrade. */
+export async function markAsUpgraded(environment: Environment): Promise<void> {
+  if (!fencesOf(environment).some(({ format }) => format === 1)) return;
+  await environment.catalog.untilListed();
+  await storeWhereLacking(environment, 2);
 }
 
 /**

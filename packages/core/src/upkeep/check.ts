@@ -1,6 +1,8 @@
 import type { CheckOptions, CheckReport } from '../api/volume.ts';
+import { hasLateHead } from '../commits/format.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
+import { requireUpgradeCommit } from '../keys/fence.ts';
 import { slotsByPassword, slotsWanted } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
 import { findLosses } from './losses.ts';
@@ -18,6 +20,11 @@ function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]):
   const { catalog, environment, state } = engine;
   const { redundancy } = state.settings;
   const found: [string, NextStep][] = [];
+  if (hasLateHead(engine.view.heads))
+    found.push([
+      'Changes from a copy that was never upgraded are not merged yet, and may not show.',
+      'repair',
+    ]);
   const slots = [...slotsByPassword(environment).values()];
   if (slots.length === 0)
     found.push(['No password opens this volume, only its recovery key.', 'set-password']);
@@ -51,6 +58,7 @@ function nextStepAfter({
 
 async function checkOnce(engine: StateReader, options: SurveyOptions) {
   const { catalog, environment, view } = engine;
+  requireUpgradeCommit(environment, engine.state, 'the volume cannot be checked');
   const survey = await Survey.of(engine, options);
   const { finder, problems } = await findLosses(engine, survey, options.signal);
   const { lostFiles } = finder;

@@ -1,12 +1,12 @@
 import type { RepairReport, Upkeep } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
-import { formatOf } from '../commits/format.ts';
+import { formatOf, hasLateHead } from '../commits/format.ts';
 import { isSeenBy } from '../commits/heads.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { hasCode } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
-import { fenceOff } from '../keys/fence.ts';
+import { fenceOff, requireUpgradeCommit } from '../keys/fence.ts';
 import { restoreNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
@@ -102,7 +102,8 @@ async function commitRepairs(
   const replaced = givesUp && !isHarmed ? unreadable.length : 0;
   const leftOver = givesUp || isHarmed ? 0 : unreadable.length;
   const plan = planProtection(engine, survey.entries, new Set());
-  if (!hasLoss && plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0) {
+  const isProtected = plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0;
+  if (!hasLoss && isProtected && !hasLateHead(engine.view.heads)) {
     return { salvaged, protectedImages: 0, replaced, leftOver };
   }
   // The index must not offer a lost block to whoever writes that file again.
@@ -135,6 +136,7 @@ async function commitRepairs(
 
 async function repairOnce(engine: JobEngine, options: Options): Promise<RepairReport> {
   const { catalog, environment } = engine;
+  if (!options.acceptLoss) requireUpgradeCommit(environment, engine.state, 'nothing is repaired');
   const lostChanges = engine.view.behind !== undefined;
   if (lostChanges) catalog.requireWhole('the newest state is out of reach');
   const survey = await Survey.of(engine, { ...options, readData: true });

@@ -2,7 +2,7 @@ import { featuresOf, formatOf, formatOfKeys } from '../commits/format.ts';
 import type { Engine } from '../engine/engine.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { INDEX_FOLDER } from '../images/names.ts';
-import { fenceOff, fencesOf } from '../keys/fence.ts';
+import { fenceOff, fencesOf, markAsUpgraded } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { updateShareImages } from '../shares/publish.ts';
@@ -91,6 +91,7 @@ export async function upgrade(opened: Engine): Promise<boolean> {
         await requireSteadyVolume(engine);
         await makeFormat2(engine).catch(mayBeDone);
       }
+      await markAsUpgraded(engine.environment).catch(mayBeDone);
       // A commit only warns when this fails, and a killed run may have ended before it.
       if (!engine.view.behind) await updateShareImages(engine, engine.state);
       await catalog.handOver();

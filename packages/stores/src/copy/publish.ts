@@ -68,7 +68,7 @@ async function publishImages(store: Store, directory: string, options: PublishOp
     if (!before.some(({ label }) => labels.has(label))) refuseOtherImages(directory);
   }
   const site = await openFolderStore(join(directory, SITE.images), { create: true });
-  const { wanted, report } = await updateStore(store, site, options);
+  const { wanted, report } = await updateStore(store, site, { ...options, prune: !options.replace });
   const times = new Map(
     [...(isComplete(report) ? [] : before), ...wanted].map(({ label, time }) => [label, time]),
   );
