@@ -158,12 +158,22 @@ test('keeps changes that the store refused, and warns before leaving them', asyn
   expect((await machine.ok(['cat', 'flickr:', '/new.txt'])).stdout).toBe('new');
 });
 
-test('shows a mount, and the bytes that it has yet to upload', async ({ page, drive, world }) => {
+test('shows the device in history, and what a mount and a synced folder have yet to upload', async ({
+  page,
+  drive,
+  world,
+}) => {
   const { simulator, machine, key } = await world.flickr(writeTree(world.folder(), { 'old.txt': 'old' }));
   const mountPoint = world.folder();
+  const synced = writeTree(world.folder(), { 'synced.txt': 'synced' });
+  await machine.ok(['sync', 'flickr:', synced, '/synced'], { env: { FFS_DEVICE: 'my laptop' } });
+  await writeFile(join(synced, 'unsynced.txt'), 'later');
+  expect(await machine.json(['status', synced])).toMatchObject({ waiting: ['unsynced.txt'], conflicts: [] });
   await machine.ok(['mount', 'flickr:', mountPoint, '--background']);
   try {
     await drive.unlock(await world.serve(machine, 'flickr:'), key);
+    await drive.view('History');
+    await expect(page.getByText('my laptop')).toBeVisible();
     await drive.view('Health');
     const mounts = page.getByRole('region', { name: 'Mounts' });
     await expect(mounts).toContainText(`${mountPoint}`);
@@ -171,6 +181,9 @@ test('shows a mount, and the bytes that it has yet to upload', async ({ page, dr
     simulator.addFault({ on: 'upload', kind: '500', count: 1000 });
     await writeFile(join(mountPoint, 'pending.bin'), seededBytes(2, 3_000_000), { flush: true });
     await expect(mounts).toContainText('3.0 MB to upload');
+    await expect(mounts).toContainText(/Last contact: .*Waiting: 1 change\/pending\.bin/);
+    const folders = page.getByRole('region', { name: 'Synced folders' });
+    await expect(folders).toContainText(/Last contact: .*Waiting: 1 changeunsynced\.txt/);
     await expectAccessible(page);
   } finally {
     simulator.clearFaults();

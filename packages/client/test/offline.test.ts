@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '@ffs/core/testing';
 import { listJournals } from '@ffs/machine';
 import { describe, expect, test } from 'vitest';
@@ -22,6 +23,7 @@ const filesBelow = (folder: string) =>
 async function packed(formatVersion?: 1) {
   const hosts = new MemoryHosts();
   hosts.at('/a').listsIndex = true;
+  hosts.at('/a').traits.pollIntervalMs = 50;
   const fixture = await volumeIn('/a', undefined, formatVersion, hosts);
   const desk = fixture.first.volume;
   for (const folder of ['/pinned', '/pinned/deep', '/seen', '/other']) await desk.mkdir(folder);
@@ -97,6 +99,29 @@ describe.each([
     expect([await listJournals(), laptop.warnings]).toEqual([[], []]);
   });
 
+  test('a change to a file that is not here works or fails alone', async () => {
+    const { laptop, desk, open } = await packed(format);
+    await desk.writeFile('/large', FILES['/pinned/deep/a'].toReversed());
+    await desk.commit();
+    await (await laptop.mount()).unmount();
+    laptop.line = 'refused';
+    const { volume, comeBack, crash } = await laptop.mount();
+    const [small, large] = [await volume.open('/other/c'), await volume.open('/large')];
+    const appended = await small.write(40 * KIB, bytes('tail', 9)).then(
+      () => bytes('tail', 9),
+      () => Buffer.of(),
+    );
+    await expect(large.write(1400 * KIB, bytes('patch', 9))).rejects.toMatchObject(UNREACHABLE);
+    await expect(large.truncate(1400 * KIB)).rejects.toMatchObject(UNREACHABLE);
+    await large.setAttributes({ mode: 0o600 });
+    await volume.sync();
+    await comeBack();
+    const { volume: fresh } = await open('/a');
+    await expectContent(fresh, '/other/c', Buffer.concat([FILES['/other/c'], appended]));
+    expect(await fresh.stat('/large')).toMatchObject({ size: 1500 * KIB, mode: 0o600 });
+    await crash();
+  });
+
   test('what others collected meanwhile is stored again from the pin', async () => {
     const { laptop, desk, open } = await packed(format);
     laptop.line = 'refused';
@@ -115,13 +140,18 @@ describe.each([
 
 test('a store that falls silent under a mount fails calls, and is found again', async () => {
   const { laptop, desk } = await packed();
-  const { volume, contact, comeBack, crash } = await laptop.mount();
+  const { volume, contact, tender, crash } = await laptop.mount();
   await desk.writeFile('/late', bytes('/late'));
   await desk.commit();
   laptop.line = 'silent';
   await expect(volume.refresh()).rejects.toMatchObject(UNREACHABLE);
   expect(contact.away?.message).toBe('/a does not answer.');
-  await comeBack();
+  contact.keepTrying();
+  await sleep(10);
+  // The try that is under way never ends.
+  laptop.line = 'up';
+  await expect.poll(() => contact.away, { timeout: 30_000 }).toBeUndefined();
+  await tender.catchUp();
   await expectContent(volume, '/late');
   await crash();
 });

@@ -1,7 +1,7 @@
 import { knownMembersOf, refuseLoneMember } from '@ffs/client/node';
 import { hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
-import { listMounts, listSyncedFolders, pendingWork, readSettings, serveSecret } from '@ffs/machine';
+import { listMounts, readSettings, serveSecret } from '@ffs/machine';
 import type { HostStore } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command.ts';
@@ -9,6 +9,7 @@ import { nextSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { storeOpener, withStore } from '../frame/store.ts';
 import { USUAL_PORT, webAppDirectory } from '../frame/web-app.ts';
+import { standingsIn } from '../status/for-app.ts';
 
 type Options = CommonOptions & { port?: number };
 
@@ -50,7 +51,7 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
     appDirectory: await webAppDirectory(),
     appUrl: async () => (await readSettings()).appUrl,
     mounts: listMounts,
-    standingOf: store && ((volumeId) => standingOf(volumeId, store)),
+    standingOf: store && standingsIn(store),
   });
   // Being stopped is how a server ends, so it is no failure.
   const stopped = nextSignal();
@@ -65,22 +66,6 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
   out.line(out.json ? JSON.stringify({ url, token, port }) : url);
   await stopped;
   await daemon.close();
-}
-
-async function standingOf(volumeId: string, store: HostStore) {
-  const { mounts, pendingBytes } = await pendingWork(volumeId, [
-    store.address,
-    ...(await knownMembersOf(store)),
-  ]);
-  const standings = mounts.map(async ({ mountPoint, standing }) => {
-    const answer = await standing();
-    return answer ? [{ ...answer, mountPoint }] : [];
-  });
-  return {
-    mounts: (await Promise.all(standings)).flat(),
-    folders: (await listSyncedFolders()).filter((folder) => folder.volumeId === volumeId),
-    leftBytes: mounts.reduce((left, mount) => left - mount.pendingBytes, pendingBytes),
-  };
 }
 
 async function listen(port: number | undefined, options: Omit<ServeOptions, 'port'>): Promise<Daemon> {

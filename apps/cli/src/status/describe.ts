@@ -61,7 +61,7 @@ function volumeRows(report: Report): Row[] {
 function folderRows(report: FolderReport): Row[] {
   return [
     ['Synced folder', `${quote(report.folder)} with ${quote(report.path)}`],
-    ['Last checked', timeOf(report.checkedAt)],
+    ['Last sync', timeOf(report.checkedAt)],
     ['Last contact', timeOf(report.lastContact)],
     report.failure !== undefined && ['Failed', report.failure],
     ...waitingRows(report),

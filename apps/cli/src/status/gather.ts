@@ -8,6 +8,7 @@ import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { type Access, withVolume } from '../frame/session.ts';
 import { mountsAt } from '../mount/remote.ts';
+import { scanAll, scanned } from './folders.ts';
 import { type FolderReport, folderReportOf, machineReportOf, type Report, reportOf } from './report.ts';
 
 /** Longer than a mount's, since a report that took a slow store for an absent one is not mended later. */
@@ -24,7 +25,9 @@ export async function gather(target: string, options: StatusOptions): Promise<Re
   const path = await canonicalPath(target);
   if (!(await isMounted(path))) {
     const synced = (await listSyncedFolders()).find(({ folder }) => folder === path);
-    return synced ? folderReportOf(synced) : ofStore(target, options);
+    if (!synced) return ofStore(target, options);
+    const failure = 'The folder or its marker is not there. Check that its disk is mounted.';
+    return folderReportOf((await scanned(synced)) ?? { ...synced, failure });
   }
   const [mount] = await mountsAt(path);
   if (!mount) {
@@ -51,11 +54,13 @@ async function ofStore(address: string, options: StatusOptions): Promise<Report>
   const offline = offlineStorageOf(name);
   const hasCopy = (await offline.records.names()).length > 0;
   const [user] = [...mounts, ...folders];
+  const standings = await Promise.all(mounts.map((mount) => mount.standing()));
+  const patienceMs = standings.some((standing) => standing?.offline) ? RETRYING_MS : SILENCE_MS;
   const access: Access = { readOnly: true };
   if (hasCopy || user)
     Object.assign(access, {
       offline,
-      contact: new Contact(SILENCE_MS),
+      contact: new Contact(patienceMs),
       retryingMs: RETRYING_MS,
     } satisfies Access);
   try {
@@ -66,7 +71,7 @@ async function ofStore(address: string, options: StatusOptions): Promise<Report>
   } catch (error) {
     if (!user || !hasCode(error, 'unreachable')) throw error;
     const pendingBytes = mounts.reduce((sum, mount) => sum + mount.pendingBytes, 0);
-    const report = await machineReportOf(user.store, { mounts, pendingBytes }, folders);
+    const report = await machineReportOf(user.store, { mounts, pendingBytes }, await scanAll(folders));
     return { ...report, warnings: [describeError(error)] };
   }
 }

@@ -1,12 +1,12 @@
 import { within } from '@ffs/client';
 import { hasCode, type Standing, type Status, type StoreSpace } from '@ffs/core';
-import { type LiveMount, listSyncedFolders, type SyncedFolder } from '@ffs/machine';
+import type { LiveMount, SyncedFolder } from '@ffs/machine';
 import { withAdvice } from '../frame/advice.ts';
 import { singleCopyWarnings } from '../frame/safety.ts';
 import type { Session } from '../frame/session.ts';
 import { formatRedundancy } from '../frame/units.ts';
+import { foldersOf, MOST_PATHS } from './folders.ts';
 
-const MOST_PATHS = 1000;
 /** Without an offline copy, even a folder may have to come from the store. */
 const OFFLINE_PATIENCE_MS = 3000;
 
@@ -67,7 +67,7 @@ export async function reportOf(session: Session, options: { quick?: boolean }) {
   const inTime = <T>(work: Promise<T> | undefined) =>
     work && within(OFFLINE_PATIENCE_MS, work).catch(() => undefined);
   const status = measured ?? (await inTime(volume.status({ estimate: true })));
-  const folders = (await listSyncedFolders()).filter(({ volumeId }) => volumeId === volume.id);
+  const folders = await foldersOf(volume.id);
   const machine = await machineReportOf(store.address, await session.pending(), folders, {
     ...(await inTime(volume.waiting?.())),
     conflicts: status?.conflicts,

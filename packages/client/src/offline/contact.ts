@@ -40,6 +40,7 @@ export class Contact {
   #heardAt = -Infinity;
   #pinging: Promise<boolean> | undefined;
   #reopening: Promise<void> | undefined;
+  #longTry: Promise<void> | undefined;
   #triesAgain = false;
   #nextTry: ReturnType<typeof setTimeout> | undefined;
 
@@ -195,8 +196,9 @@ export class Contact {
 
   lose(error: FfsError): void {
     if (this.away) return;
-    this.away = error;
-    for (const breakOff of this.#calls) breakOff(error);
+    // Without its next step, which may be to make a new store.
+    this.away = new FfsError('unreachable', error.message, { cause: error });
+    for (const breakOff of this.#calls) breakOff(this.away);
     this.#tryAfter(FIRST_PAUSE_MS);
     this.onChange?.();
   }
@@ -213,12 +215,21 @@ export class Contact {
     clearTimeout(this.#nextTry);
     if (!this.#triesAgain || !this.away) return;
     this.#nextTry = setTimeout(async () => {
-      if (this.away) await this.#try();
+      if (this.away) await this.#tryAgain();
       this.#tryAfter(this.#store?.traits.pollIntervalMs ?? FIRST_PAUSE_MS);
     }, ms);
   }
 
-  async #try(): Promise<void> {
+  /** One try gets all the time that a slow store needs. It may hang on a dead connection, so short ones go beside it. */
+  async #tryAgain(): Promise<void> {
+    if (this.#longTry) return within(this.#patienceMs, this.#try(AbortSignal.timeout(this.#patienceMs)));
+    this.#longTry = this.#try().finally(() => {
+      this.#longTry = undefined;
+    });
+    await within(this.#patienceMs, this.#longTry);
+  }
+
+  async #try(signal = this.#closed.signal): Promise<void> {
     try {
       this.#reopening ??= this.reopen?.().catch((error) => {
         this.#reopening = undefined;
@@ -226,10 +237,10 @@ export class Contact {
       });
       await this.#reopening;
       if (!this.#store) return;
-      this.#sample(await requireImages(this.#store, this.#closed.signal));
+      this.#sample(await requireImages(this.#store, signal));
       this.#regain();
     } catch (cause) {
-      if (this.away && !this.isClosed)
+      if (this.away && !signal.aborted)
         this.away = new FfsError('unreachable', (cause as Error).message, { cause });
     }
   }

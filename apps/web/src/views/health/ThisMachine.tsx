@@ -93,12 +93,7 @@ export function ThisMachine() {
                   <Item
                     icon={FolderSync}
                     title={<Name>{folder}</Name>}
-                    detail={joined(
-                      path,
-                      `Last checked: ${formatMoment(checkedAt)}`,
-                      contactOf(record),
-                      failure,
-                    )}
+                    detail={joined(path, `Last sync: ${formatMoment(checkedAt)}`, contactOf(record), failure)}
                   >
                     <Badge
                       failure={failure}
