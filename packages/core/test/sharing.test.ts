@@ -63,6 +63,30 @@ describe('a share', () => {
     await expect(openShare(token, 'open sesame')).rejects.toThrow('revoked');
   });
 
+  it('of some files shows them in their folders, and nothing beside them', async () => {
+    const { store, volume, openShare } = await newVolume();
+    await volume.mkdir('/top/a/SECRET folder', { parents: true });
+    const media = { taken: Date.UTC(2024, 5) };
+    for (const path of ['/top/a/PUBLIC', '/top/a/SECRET', '/top/SECRET', '/SECRET'])
+      await volume.writeFile(path, around(path, 1000), { media });
+    await volume.link('/top/a/PUBLIC', '/top/linked');
+    await volume.writeFile('/top/dated', text('PUBLIC'), { media });
+    const { token } = await volume.shares.create('/top', { only: ['/top/a/PUBLIC', '/top/dated'] });
+    const share = await openShare(token);
+    expect([...(await treeOf(share)).keys()]).toEqual(['/a', '/a/PUBLIC', '/dated']);
+    expect(await share.mediaMonths?.('/')).toEqual([{ month: '2024-06', count: 2 }]);
+    expect((await allThatOpens(store, token)).includes('SECRET')).toBe(false);
+    for (const [only, code] of [
+      ['/top/gone', 'ENOENT'],
+      ['/SECRET', 'EINVAL'],
+      ['/top/a', 'EISDIR'],
+    ])
+      await expect(volume.shares.create('/top', { only: [only] })).rejects.toMatchObject({ code });
+    await expect(volume.shares.create('/top', { only: [], follow: true })).rejects.toMatchObject({
+      code: 'usage',
+    });
+  });
+
   it('refuses to withhold a path that is not there', async () => {
     const { volume } = await newVolume();
     await volume.writeFile('/file', text('abc'));

@@ -283,6 +283,8 @@ export interface ShareOptions extends Cancellable {
   /** Frozen shares only. Both take whole paths in the volume. Redacted bytes read as zeros. */
   exclude?: string[];
   redact?: (ByteRange & { path: string })[];
+  /** Frozen shares only. Of all that the folder holds, only the files at these whole paths are shown. */
+  only?: string[];
   /** Is given the share's id, and is awaited before anything can be stored. */
   onMade?(id: string): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { ShareOptions } from '../api/volume.ts';
 import { BLOCK_BYTES } from '../blocks/ref.ts';
+import { groupBy } from '../collections.ts';
 import { FfsError, refusal } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { withConflictCopies } from '../files/conflict-copies.ts';
@@ -8,7 +9,7 @@ import type { WriteContext } from '../files/context.ts';
 import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { isWithin, pathOf, splitPath } from '../paths.ts';
-import { withChildren } from '../tree/directory.ts';
+import { emptied, withChildren } from '../tree/directory.ts';
 import { type Entry, isDirectory, restamped } from '../tree/entry.ts';
 import type { LinkName } from '../tree/folder.ts';
 import { type Tree, WorkingTree } from '../tree/working-tree.ts';
@@ -93,6 +94,24 @@ async function flatten(tree: WorkingTree, { folder, name }: LinkName): Promise<v
   }
 }
 
+/** What is at `names`, and if that is a folder, with nothing in it but the way to the files at `wanted`. */
+async function narrowed(
+  context: WriteContext,
+  tree: WorkingTree,
+  names: string[],
+  wanted: string[][],
+): Promise<Entry> {
+  const entry = (await tree.find(names))?.entry;
+  if (!entry) throw refusal('ENOENT', pathOf(names));
+  if (isDirectory(entry) === wanted.some((path) => path.length === names.length))
+    throw refusal(isDirectory(entry) ? 'EISDIR' : 'ENOTDIR', pathOf(names));
+  if (!isDirectory(entry)) return restamped(entry, entry.dot);
+  const children = new Map<string, Entry[]>();
+  for (const [name, below] of groupBy(wanted, (path) => path[names.length]))
+    children.set(name, [await narrowed(context, tree, [...names, name], below)]);
+  return withChildren(context.trees, emptied(entry), children);
+}
+
 /**
  * The folder that a share of `shared` shows: without what is withheld, and with hard links made plain files,
  * so that it leads to nothing outside itself. Undefined if there is no such path.
@@ -101,17 +120,18 @@ export async function cutShare(
   context: WriteContext,
   source: Tree,
   shared: string[],
-  options: Pick<ShareOptions, 'exclude' | 'redact' | 'follow'> = {},
+  options: Pick<ShareOptions, 'exclude' | 'redact' | 'follow' | 'only'> = {},
 ): Promise<Entry | undefined> {
   const { trees } = context;
-  const shown = await new WorkingTree(trees, source).find(shared);
+  const whole = new WorkingTree(trees, source);
+  const shown = await whole.find(shared);
   if (!shown) return undefined;
   const sharesFile = !isDirectory(shown.entry);
   const holder = () =>
     newEntry(trees.blocks.platform, 'directory', context.dot(), { mtime: shown.entry.mtime });
-  const top = sharesFile
-    ? await withChildren(trees, holder(), new Map([[shown.name, [shown.entry]]]))
-    : shown.entry;
+  const only = options.only?.map((path) => [...shared, ...relativeNames(path, shared, false)]);
+  const entry = only ? await narrowed(context, whole, shared, only) : shown.entry;
+  const top = sharesFile ? await withChildren(trees, holder(), new Map([[shown.name, [entry]]])) : entry;
   const workspace = new Workspace(context, { root: [top], links: source.links });
   const { tree } = workspace;
 

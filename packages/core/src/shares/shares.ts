@@ -31,7 +31,7 @@ export class NativeShares implements Shares {
     const { follow = false, password, exclude = [], redact = [], signal } = options;
     if (password !== undefined) requireValidText(password);
     const names = splitPath(path);
-    if (follow && exclude.length + redact.length > 0) {
+    if (follow && (options.only || exclude.length + redact.length > 0)) {
       throw new FfsError(
         'usage',
         'Only a frozen share can exclude or redact, since a later change could bring it back.',
