@@ -194,3 +194,21 @@ describe('pictures by month', () => {
     await expect(volume.setMedia?.('/a.jpg', {})).rejects.toMatchObject({ next: 'upgrade-volume' });
   });
 });
+
+it('keeps thumbnails and folders out of the images of file contents when commits are folded', async () => {
+  const test = await newVolume();
+  const { volume, store, open } = test;
+  const random = new Random('folds');
+  for (let i = 0; i < 9; i++) {
+    const options = { media: { taken: JUNE }, thumbnail: random.bytes(1000) };
+    await volume.writeFile(`/${i}.jpg`, random.bytes(1 << 20), options);
+    await volume.commit();
+  }
+  const folded = (await engineOf(test)).state.map.filter(({ kind }) => kind === 'data');
+  expect(folded.map(({ stream, size }) => [stream, size >> 20])).toEqual([['data', 8]]);
+  store.honoursRanges = false;
+  const { bytesDown } = store.counts;
+  const reader = await open();
+  for (const { path } of (await reader.mediaIn?.('/', '2024-06')) ?? []) await reader.thumbnail(path);
+  expect(store.counts.bytesDown - bytesDown).toBeLessThan(2 << 20);
+});

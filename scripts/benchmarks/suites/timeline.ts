@@ -2,7 +2,7 @@ import { MIB } from '../../../e2e/support/index.ts';
 import { MemoryStore, Random } from '../../../packages/core/test/support/index.ts';
 import { volumeIn } from '../../../packages/core/test/support/volumes.ts';
 import { figure } from '../harness/numbers.ts';
-import { cell, defineSuite, under } from '../harness/suite.ts';
+import { defineSuite, under } from '../harness/suite.ts';
 
 const [FIRST, LAST] = [Date.UTC(2019, 0), Date.UTC(2025, 0)];
 const MONTH = '2022-06';
@@ -23,7 +23,9 @@ export const timeline = defineSuite({
   method: ({ photos }) =>
     `Everything that is fetched to open a volume in memory, count its months and list one. It has ${figure(photos)} photos, committed ${PHOTOS_PER_COMMIT} at a time. Each was taken at a random time in six years, so every folder has all months. 400 random bytes stand for each photo's chunks.`,
   targets: Object.keys(PER_FOLDER).map((layout) =>
-    under(`A month of 50,000 photos: ${layout.toLowerCase()}`, 8, 'MiB', cell('Fetched, MiB', layout)),
+    under(`A month of 50,000 photos: ${layout.toLowerCase()}`, 8, 'MiB', (median) =>
+      Math.max(...Object.keys(RANGES).map((row) => median(row, layout))),
+    ),
   ),
   async run({ sizes, record }) {
     for (const [layout, perFolder] of Object.entries(PER_FOLDER)) {

@@ -3,6 +3,7 @@ import { equalBytes, KIB } from '../bytes.ts';
 import { compareText, partitionPoint, sumOf } from '../collections.ts';
 import { atMost, bytes, byteText, decode, encode, list, tuple } from '../encoding/codec.ts';
 import { damage } from '../errors.ts';
+import type { Stream } from '../images/image-entry.ts';
 import type { Blocks } from './blocks.ts';
 import type { Apart } from './parts.ts';
 import { addressOf, type Ref, refCodec } from './ref.ts';
@@ -23,6 +24,11 @@ export interface Node {
 
 /** A key's new value; undefined removes it. */
 export type Changes = Map<string, Uint8Array | undefined>;
+/** How new nodes are written. */
+interface Layout {
+  nodeBytes?: number;
+  stream?: Stream;
+}
 /** The root of a copy-on-write B-tree. An empty tree has none. */
 export type Root = Ref | undefined;
 
@@ -135,19 +141,19 @@ export class BTrees {
     root: Root,
     changes: Changes,
     onReplaced?: (old: Item) => void,
-    nodeBytes = NODE_BYTES,
+    layout: Layout = {},
   ): Promise<Root> {
     if (changes.size === 0) return root;
     const sorted = [...changes].sort(([a], [b]) => compareText(a, b));
     let { height, items } = root ? await this.node(root) : { height: 0, items: [] as Item[] };
-    items = await this.#changed({ height, items }, sorted, nodeBytes, onReplaced);
+    items = await this.#changed({ height, items }, sorted, layout, onReplaced);
     while (height > 0 && items.length === 1) {
       const only = childOf(items[0]);
       ({ height, items } = await this.node(only));
       if (height === 0 || items.length > 1) return only;
     }
     if (items.length === 0) return undefined;
-    do items = await this.#writeLevel(height++, items, nodeBytes);
+    do items = await this.#writeLevel(height++, items, layout);
     while (items.length > 1);
     return childOf(items[0]);
   }
@@ -156,7 +162,7 @@ export class BTrees {
   async #changed(
     node: Node,
     changes: [string, Uint8Array | undefined][],
-    nodeBytes: number,
+    layout: Layout,
     onReplaced?: (old: Item) => void,
   ) {
     const result: Item[] = [];
@@ -181,33 +187,34 @@ export class BTrees {
         const items = await this.#changed(
           await this.child(node, item),
           changes.slice(first, next),
-          nodeBytes,
+          layout,
           onReplaced,
         );
-        for (const written of await this.#writeLevel(node.height - 1, items, nodeBytes)) result.push(written);
+        for (const written of await this.#writeLevel(node.height - 1, items, layout)) result.push(written);
       }
     }
     return result;
   }
 
   /** Writes items as nodes of even size, and gives the items that point at those. */
-  async #writeLevel(height: number, items: Item[], nodeBytes: number): Promise<Item[]> {
+  async #writeLevel(height: number, items: Item[], layout: Layout): Promise<Item[]> {
+    const { nodeBytes = NODE_BYTES, stream } = layout;
     const total = sumOf(items, sizeOf);
     const target = total / Math.ceil(total / nodeBytes);
     const pointers: Item[] = [];
     for (let start = 0, end = 0; start < items.length; start = end) {
       for (let size = 0; end < items.length && size < target; end++) size += sizeOf(items[end]);
-      const ref = await this.write({ height, items: items.slice(start, end) });
+      const ref = await this.write({ height, items: items.slice(start, end) }, stream);
       pointers.push({ key: items[start].key, value: encode(refCodec, ref) });
     }
     return pointers;
   }
 
-  async write(node: Node): Promise<Ref> {
+  async write(node: Node, stream: Stream = 'metadata'): Promise<Ref> {
     const plain = encode(nodeCodec, node);
     // Decoded afresh, or its values would keep the buffers of all its earlier versions alive.
     const decoded = decodeNode(plain);
-    const ref = await this.blocks.write('metadata', plain, undefined, this.#apart(decoded, plain));
+    const ref = await this.blocks.write(stream, plain, undefined, this.#apart(decoded, plain));
     this.#remember(ref, Promise.resolve(decoded));
     return ref;
   }

@@ -10,7 +10,9 @@ import {
   type ImageEntry,
   imageIdCodec,
   offsetCodec,
+  type Stream,
   segmentCodec,
+  streamCodec,
 } from '../images/image-entry.ts';
 import { FENCE_DOT, type Keyring } from '../images/keyring.ts';
 import type { Parcel } from '../segments/parcel.ts';
@@ -35,6 +37,7 @@ interface CommitRecord extends Extensible {
   extents: Extent[];
   hot: HotBlock[];
   state: Uint8Array;
+  streams?: Stream[];
 }
 
 export interface Commit {
@@ -51,12 +54,14 @@ const recordCodec = record<CommitRecord>({
   extents: [3, list(extentCodec)],
   hot: [4, list(tuple<HotBlock>({ segment: segmentCodec, offset: offsetCodec, sealed: bytes }))],
   state: [5, bytes],
+  streams: [6, list(streamCodec), 'optional'],
 });
 
 const recordKey = (keyring: Keyring, dot: Dot) => keyring.key('commit', encode(dotCodec, dot));
 
 /** A commit cannot list its own image, whose size depends on the list, so both sides work that entry out. */
-function completed(dot: Dot, state: State, { ids, extents, hot }: CommitRecord, recordEnd: number): Commit {
+function completed(dot: Dot, state: State, content: CommitRecord, recordEnd: number): Commit {
+  const { ids, extents, hot, streams } = content;
   const shifted = extents.map((extent) => ({ ...extent, at: extent.at + recordEnd }));
   const size = shifted.reduce((end, extent) => Math.max(end, extent.at + extent.length), recordEnd);
   const entry: ImageEntry = {
@@ -68,6 +73,7 @@ function completed(dot: Dot, state: State, { ids, extents, hot }: CommitRecord, 
     masked: true,
     stream: 'metadata',
     extents: shifted,
+    ...(streams && { streams }),
   };
   return { dot, state: { ...state, map: [...state.map, entry] }, entry, hot };
 }
@@ -94,7 +100,15 @@ export async function buildCommit(
 ): Promise<{ commit: Commit; body: Uint8Array[] }> {
   const { dot, ids, state, hot, parcel } = parts;
   const { readFeatures } = state;
-  const content = { readFeatures, ids, extents: parcel.extents, hot, state: encode(stateCodec, state) };
+  const streams = formatOf(state) === 2 ? parcel.streams : undefined;
+  const content = {
+    readFeatures,
+    ids,
+    extents: parcel.extents,
+    streams,
+    hot,
+    state: encode(stateCodec, state),
+  };
   const sealed = await seal(platform, recordKey(keyring, dot), encode(recordCodec, content));
   if (sealed.length > LONGEST_RECORD)
     throw new FfsError('full', 'The volume has reached the size limit of its format.');

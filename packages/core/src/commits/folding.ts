@@ -3,7 +3,7 @@ import { KIB } from '../bytes.ts';
 import { groupBy } from '../collections.ts';
 import type { Catalog } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
-import { Parcel } from '../segments/parcel.ts';
+import type { Repacker } from '../segments/parcel.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import type { CommitLoader } from './commit-loader.ts';
 import { formatOf, isFormat1Commit } from './format.ts';
@@ -32,23 +32,24 @@ export function chooseFolds(catalog: Catalog, state: State): ImageEntry[] {
   );
 }
 
-/** Copies every block of the images, dead or alive, into parcels of at most `limit`. Unreadable ones are left. */
-export async function fold(commits: CommitLoader, images: ImageEntry[], limit: number) {
-  const parcels = [new Parcel()];
+/** Copies every block of the images, dead or alive, and gives those that could be read. */
+export async function fold(
+  commits: CommitLoader,
+  images: ImageEntry[],
+  into: Repacker,
+): Promise<ImageEntry[]> {
   const folded: ImageEntry[] = [];
   // Two writers may have folded the same commit.
   const copied = new RangeSet();
   await inParallel(images, 4, async (image) => {
     const body = image.extents.length > 0 ? await commits.body(image).catch(ignore) : new Uint8Array();
     if (!body) return;
-    if (parcels[0].size > 0 && parcels[0].size + lengthOf(image.extents) > limit)
-      parcels.unshift(new Parcel());
-    for (const extent of image.extents) {
+    for (const [index, extent] of image.extents.entries()) {
       if (copied.outside(extent).length === 0) continue;
-      parcels[0].copy(image, body, extent);
+      into.copy(image, body, index);
       copied.add(extent);
     }
     folded.push(image);
   });
-  return { parcels, folded };
+  return folded;
 }

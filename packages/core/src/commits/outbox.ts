@@ -6,7 +6,7 @@ import { type Dot, randomId, WRITER_BYTES } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { Batch, type Destination, type ImageSettings } from '../images/batch.ts';
 import { ENVELOPE_BYTES } from '../images/envelope.ts';
-import type { ImageEntry, Stream } from '../images/image-entry.ts';
+import { type ImageEntry, isMetadata, type Stream, streamFields } from '../images/image-entry.ts';
 import { UploadQueue } from '../images/upload-queue.ts';
 import { Parcel } from '../segments/parcel.ts';
 import type { SegmentMap } from '../segments/segment-map.ts';
@@ -14,8 +14,10 @@ import { type Segment, Spool } from '../segments/spool.ts';
 import { MINUTE } from '../time.ts';
 import { Spares } from './spares.ts';
 
-/** The most that a commit carries itself. Metadata and thumbnails go in images this small, for hosts without ranges. */
+/** The most that a commit carries itself. */
 export const SMALL_IMAGE_BYTES = 2 * MIB;
+/** What is read a little at a time goes in small images, for hosts without ranges. */
+const LARGEST_IMAGE = { data: Infinity, metadata: SMALL_IMAGE_BYTES, thumbnails: MIB, timeline: MIB };
 const CHECKPOINT_BYTES = 250 * MIB;
 /** With a journal, writers may be this far ahead of a store that is working. */
 const MOST_WAITING_BYTES = 512 * MIB;
@@ -92,7 +94,12 @@ export class Outbox {
   /** Queues a finished segment as an image of its own. */
   ship(segment: Segment): void {
     const { id, stream, length } = segment;
-    const image = { kind: 'data', stream, size: length, masked: segment.mayBeStored } as const;
+    const image = {
+      kind: 'data',
+      ...streamFields([stream]),
+      size: length,
+      masked: segment.mayBeStored,
+    } as const;
     const body = async () => {
       const stored = this.#storedAs.get(segment);
       return stored && !segment.isHeld ? [await this.#options.storedBody(stored)] : segment.body();
@@ -164,7 +171,7 @@ export class Outbox {
     const { catalog } = this.#destination;
     const isGone = (image: ImageEntry | undefined) => image?.ids.every((id) => !catalog.has(id));
     return this.spool.segments.filter(
-      (segment) => segment.stream !== 'metadata' && !segment.isHeld && isGone(this.#storedAs.get(segment)),
+      (segment) => !isMetadata(segment.stream) && !segment.isHeld && isGone(this.#storedAs.get(segment)),
     );
   }
 
@@ -217,7 +224,7 @@ export class Outbox {
   /** The most that the body of an image of this stream should hold. */
   limitOf(stream: Stream): number {
     const { imageBytes } = this.#destination.catalog.store.traits;
-    return Math.min(imageBytes, stream === 'data' ? Infinity : SMALL_IMAGE_BYTES) - ENVELOPE_BYTES;
+    return Math.min(imageBytes, LARGEST_IMAGE[stream]) - ENVELOPE_BYTES;
   }
 
   /** Waits until more may be written, or throws why nothing may. */

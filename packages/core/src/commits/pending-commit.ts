@@ -3,7 +3,8 @@ import type { Dot } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { newIds } from '../images/batch.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
-import type { Parcel } from '../segments/parcel.ts';
+import { type Parcel, Repacker } from '../segments/parcel.ts';
+import { lengthOf } from '../segments/ranges.ts';
 import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
 import { LEASE_MS } from '../time.ts';
 import { buildCommit, type Commit } from './commit-image.ts';
@@ -82,11 +83,17 @@ export class PendingCommit {
 
   async #pack(): Promise<void> {
     const { catalog, commits, view, outbox } = this.#replica;
-    const { batch, dot } = this.shipment;
+    const { batch, dot, parcel } = this.shipment;
     const state = this.#state;
     const chosen = view.behind ? [] : chooseFolds(catalog, state);
-    const { parcels, folded } = await fold(commits, chosen, outbox.limitOf('data'));
-    for (const parcel of parcels) this.#carry(parcel);
+    const repacker = new Repacker(
+      () => batch,
+      (stream) => outbox.limitOf(stream),
+    );
+    const folded = await fold(commits, chosen, repacker);
+    const fitsInCommit =
+      parcel.size + lengthOf(folded.flatMap(({ extents }) => extents)) <= SMALL_IMAGE_BYTES;
+    this.#carry(repacker.finish(fitsInCommit ? Infinity : undefined));
     batch.closeStripe();
     const isGone = (image: ImageEntry) => image.stream === 'metadata' && !catalog.mayHave(image);
     // If more is gone than the fold has saved, the map keeps all of that, so that other devices see the rollback.

@@ -71,7 +71,7 @@ export async function withChunks(
     (old) => {
       partBytes -= childOf(old).part?.length ?? 0;
     },
-    nodeBytes,
+    { nodeBytes },
   );
   return {
     chunks: chunks.length > 0 ? chunks : undefined,

@@ -74,8 +74,9 @@ export class Batch {
     return this.#stripe !== undefined;
   }
 
-  get #labelling(): Pick<ImageEntry, 'dot' | 'format'> {
-    return this.#settings.format() === 2 ? { dot: this.dot, format: 2 } : { dot: this.dot };
+  get #labelling(): Pick<ImageEntry, 'dot' | 'format' | 'streams'> {
+    const { dot } = this;
+    return this.#settings.format() === 2 ? { dot, format: 2 } : { dot, streams: undefined };
   }
 
   /** `onStored` is called once every copy is stored, after which `body` is not needed again. */

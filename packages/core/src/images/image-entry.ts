@@ -8,9 +8,11 @@ import { ID_BYTES } from './label.ts';
 import { MAX_PARITY } from './parity.ts';
 
 export const SEGMENT_ID_BYTES = 12;
-const STREAMS = ['data', 'metadata', 'thumbnails'] as const;
+const STREAMS = ['data', 'metadata', 'thumbnails', 'timeline'] as const;
 /** Blocks of different streams go into different images, unless there are few. */
 export type Stream = (typeof STREAMS)[number];
+
+export const isMetadata = (stream: Stream) => stream === 'metadata' || stream === 'timeline';
 
 /** A range of a segment, and where it starts in an image's body. */
 export interface Extent {
@@ -33,9 +35,11 @@ export interface ImageEntry extends ImageAddress, Extensible {
   dot: Dot;
   /** That of its label. 1 by default. */
   format?: FormatVersion;
-  /** `metadata` if there is any in it. */
+  /** `metadata` if there is any in it, a timeline included. */
   stream: Stream;
   extents: Extent[];
+  /** That of each extent, where `stream` does not tell. Format 1 has none. */
+  streams?: Stream[];
   /** For parity: which row of the code this is, over which images. */
   stripe?: { row: number; members: ImageAddress[] };
   /** For a page of the map: the lowest and highest segment that its entries hold. */
@@ -67,7 +71,19 @@ export const imageEntryCodec = record<ImageEntry>({
   stripe: [8, tuple({ row: atMost(MAX_PARITY - 1, 'row'), members: list(addressCodec) }), 'optional'],
   span: [9, tuple({ first: segmentCodec, last: segmentCodec }), 'optional'],
   format: [10, oneOf([1, 2]), 'optional'],
+  streams: [11, list(streamCodec), 'optional'],
 });
+
+/** What an entry says of extents of these streams. */
+export function streamFields(streams: Stream[]): Pick<ImageEntry, 'stream' | 'streams'> {
+  const stream = streams.some(isMetadata)
+    ? 'metadata'
+    : (streams.find((each) => each === 'data') ?? streams[0]);
+  return {
+    stream: stream ?? 'data',
+    streams: streams.every((each) => each === stream) ? undefined : streams,
+  };
+}
 
 /** The id by which an image and its copies are known. */
 export function idOf(image: ImageAddress): string {

@@ -6,6 +6,7 @@ import { encode } from '../encoding/codec.ts';
 import type { JobEngine, StateReader } from '../engine/engine.ts';
 import { throwIfCancelled } from '../errors.ts';
 import { naming } from '../files/context.ts';
+import type { Stream } from '../images/image-entry.ts';
 import { joinPath } from '../paths.ts';
 import { versionsIn } from '../tree/directory.ts';
 import { type Entry, isDirectory, versionsCodec } from '../tree/entry.ts';
@@ -37,24 +38,31 @@ export class Transcriber {
   }
 
   /** A tree whose values refer to nothing. */
-  plainTree(root: Root): Promise<Root> {
-    return this.#btree(root, async (items) => items.map(({ value }) => value));
+  plainTree(root: Root, stream?: Stream): Promise<Root> {
+    return this.#btree(root, async (items) => items.map(({ value }) => value), stream);
   }
 
-  async #btree(root: Root, copyLeaf: (items: Item[]) => Promise<Uint8Array[]>): Promise<Root> {
+  async #btree(
+    root: Root,
+    copyLeaf: (items: Item[]) => Promise<Uint8Array[]>,
+    stream?: Stream,
+  ): Promise<Root> {
     if (!root) return undefined;
     let copy = this.#copies.get(addressOf(root));
     if (copy) return copy;
     const { height, items } = await this.#source.trees.node(root);
     const values = height === 0 ? await copyLeaf(items) : [];
     for (const item of height > 0 ? items : []) {
-      values.push(encode(refCodec, (await this.#btree(childOf(item), copyLeaf)) as Ref));
+      values.push(encode(refCodec, (await this.#btree(childOf(item), copyLeaf, stream)) as Ref));
     }
     await this.#target.outbox.room();
-    copy = await this.#target.trees.write({
-      height,
-      items: items.map(({ key }, i) => ({ key, value: values[i] })),
-    });
+    copy = await this.#target.trees.write(
+      {
+        height,
+        items: items.map(({ key }, i) => ({ key, value: values[i] })),
+      },
+      stream,
+    );
     this.#copies.set(addressOf(root), copy);
     return copy;
   }
@@ -85,7 +93,7 @@ export class Transcriber {
         entry.tree,
         isDirectory(entry) ? (items) => this.#children(items, path) : copyChunks,
       ),
-      timeline: await this.plainTree(entry.timeline),
+      timeline: await this.plainTree(entry.timeline, 'timeline'),
       thumbnail: entry.thumbnail && (await this.#thumbnail(entry.thumbnail)),
     };
   }

@@ -1,45 +1,74 @@
-import { copyOf } from '../bytes.ts';
+import { copyOf, KIB } from '../bytes.ts';
 import type { Batch } from '../images/batch.ts';
-import type { Extent, ImageEntry, Stream } from '../images/image-entry.ts';
+import { type Extent, type ImageEntry, type Stream, streamFields } from '../images/image-entry.ts';
 import type { SegmentRange } from './ranges.ts';
+
+/** Less than this rides in the commit, and makes no image of its own. */
+const LEFTOVER_BYTES = 512 * KIB;
 
 /** Ranges of segments with their sealed bytes, gathered to go into one image. */
 export class Parcel {
   extents: Extent[] = [];
+  /** That of each extent. */
+  streams: Stream[] = [];
   pieces: Uint8Array[] = [];
   size = 0;
-  stream: Stream | undefined;
 
   add({ segment, offset, length }: SegmentRange, pieces: Uint8Array[], stream: Stream): void {
     const last = this.extents.at(-1);
-    if (last?.segment === segment && last.offset + last.length === offset) last.length += length;
-    else this.extents.push({ segment, offset, length, at: this.size });
+    if (last?.segment === segment && last.offset + last.length === offset && this.streams.at(-1) === stream) {
+      last.length += length;
+    } else {
+      this.extents.push({ segment, offset, length, at: this.size });
+      this.streams.push(stream);
+    }
     for (const piece of pieces) this.pieces.push(piece);
     this.size += length;
-    this.#mix(stream);
-  }
-
-  #mix(stream: Stream): void {
-    if (this.stream !== 'metadata' && (stream !== 'thumbnails' || !this.stream)) this.stream = stream;
-  }
-
-  /** Copies part of an extent out of its image's authenticated body. */
-  copy(image: ImageEntry, body: Uint8Array, extent: Extent, part: SegmentRange = extent): void {
-    const at = extent.at + part.offset - extent.offset;
-    this.add(part, [copyOf(body.subarray(at, at + part.length))], image.stream);
   }
 
   append(other: Parcel): void {
     for (const extent of other.extents) this.extents.push({ ...extent, at: extent.at + this.size });
+    for (const stream of other.streams) this.streams.push(stream);
     for (const piece of other.pieces) this.pieces.push(piece);
     this.size += other.size;
-    if (other.stream) this.#mix(other.stream);
   }
 
   /** Makes an image of what it holds, and starts afresh. */
   moveTo(batch: Batch): void {
-    const { size, extents, pieces, stream = 'data' } = this;
-    batch.add({ kind: 'data', masked: true, size, extents, stream }, async () => pieces);
+    const { size, extents, pieces, streams } = this;
+    batch.add({ kind: 'data', masked: true, size, extents, ...streamFields(streams) }, async () => pieces);
     Object.assign(this, new Parcel());
+  }
+}
+
+/** Copies blocks into new images, each stream into its own: a host that ignores ranges sends a reader whole images. */
+export class Repacker {
+  readonly #parcels = new Map<Stream, Parcel>();
+  readonly #batch: () => Batch;
+  readonly #limitOf: (stream: Stream) => number;
+
+  constructor(batch: () => Batch, limitOf: (stream: Stream) => number) {
+    this.#batch = batch;
+    this.#limitOf = limitOf;
+  }
+
+  /** Copies an image's extent of this number, or a part of it, out of the authenticated body. */
+  copy(image: ImageEntry, body: Uint8Array, index: number, part: SegmentRange = image.extents[index]): void {
+    const [extent, stream] = [image.extents[index], image.streams?.[index] ?? image.stream];
+    const parcel = this.#parcels.get(stream) ?? new Parcel();
+    if (parcel.size > 0 && parcel.size + part.length > this.#limitOf(stream)) parcel.moveTo(this.#batch());
+    const at = extent.at + part.offset - extent.offset;
+    parcel.add(part, [copyOf(body.subarray(at, at + part.length))], stream);
+    this.#parcels.set(stream, parcel);
+  }
+
+  /** Gives what is left of the streams that have fewer bytes than `least`, and makes images of the rest. */
+  finish(least = LEFTOVER_BYTES): Parcel {
+    const leftover = new Parcel();
+    for (const parcel of this.#parcels.values()) {
+      if (parcel.size < least) leftover.append(parcel);
+      else parcel.moveTo(this.#batch());
+    }
+    return leftover;
   }
 }

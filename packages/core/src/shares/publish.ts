@@ -109,6 +109,7 @@ async function needsOf(engine: StateReader, state: State, top: Entry) {
   const trimmed = [...images.values()].map((image) => ({
     ...image,
     extents: image.extents.filter((extent) => needed.inside(extent).length > 0),
+    streams: undefined,
   }));
   return { map: [...trimmed, ...covering.flatMap(({ parity }) => parity)], loose: [...loose.values()] };
 }

@@ -68,7 +68,7 @@ export async function timelineAfter(trees: BTrees, old: Entry, folder: Entry): P
       if (!now) changes.set(key, undefined);
       else if (equalBytes(now, value)) changes.delete(key);
     }
-    return trees.apply(old.timeline, changes);
+    return trees.apply(old.timeline, changes, undefined, { stream: 'timeline' });
   };
   return update().catch(ignoring('damaged'));
 }

@@ -1,19 +1,15 @@
 import type { LongTask } from '../api/volume.ts';
-import { KIB } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import { sweep } from '../commits/sweep.ts';
 import type { Draft, JobEngine } from '../engine/engine.ts';
 import { ignoring, throwIfCancelled } from '../errors.ts';
 import { uploadImage } from '../images/batch.ts';
-import { type Extent, type ImageEntry, idOf, type Stream } from '../images/image-entry.ts';
-import { Parcel } from '../segments/parcel.ts';
+import { type Extent, type ImageEntry, idOf } from '../images/image-entry.ts';
+import { type Parcel, Repacker } from '../segments/parcel.ts';
 import { RangeSet, type SegmentRange } from '../segments/ranges.ts';
 import { writePages } from '../segments/segment-map.ts';
 import { updateShareImages } from '../shares/publish.ts';
 import { planProtection } from './protection.ts';
-
-/** Less than this rides in the commit, and makes no image of its own. */
-const LEFTOVER_BYTES = 512 * KIB;
 
 export interface Moves {
   /** Every image of the map. */
@@ -37,34 +33,28 @@ async function repack(
   step: () => void,
 ): Promise<Parcel> {
   const { outbox, commits } = engine;
-  const parcels = new Map<Stream, Parcel>();
+  const repacker = new Repacker(
+    () => outbox.batch,
+    (stream) => outbox.limitOf(stream),
+  );
   const copied = new RangeSet();
   const firstSegment = (image: ImageEntry) => image.extents[0]?.segment ?? '';
   for (const image of images.toSorted((a, b) => compareText(firstSegment(a), firstSegment(b)))) {
     step();
-    const parts = image.extents.flatMap((extent) =>
+    const parts = image.extents.flatMap((extent, index) =>
       keep(extent)
         .flatMap((part) => copied.outside(part))
-        .map((part) => ({ extent, part })),
+        .map((part) => ({ index, part })),
     );
     if (parts.length === 0) continue;
     const body = await commits.body(image);
-    for (const { extent, part } of parts) {
-      const parcel = parcels.get(image.stream) ?? new Parcel();
-      if (parcel.size > 0 && parcel.size + part.length > outbox.limitOf(image.stream))
-        parcel.moveTo(outbox.batch);
-      parcel.copy(image, body, extent, part);
-      parcels.set(image.stream, parcel);
+    for (const { index, part } of parts) {
+      repacker.copy(image, body, index, part);
       copied.add(part);
     }
     await outbox.drain();
   }
-  const leftover = new Parcel();
-  for (const parcel of parcels.values()) {
-    if (parcel.size < LEFTOVER_BYTES) leftover.append(parcel);
-    else parcel.moveTo(outbox.batch);
-  }
-  return leftover;
+  return repacker.finish();
 }
 
 /** The body of an image that is about to lose its parity. If only that parity could give it, it is stored again. */

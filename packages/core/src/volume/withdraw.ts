@@ -9,6 +9,7 @@ import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
 import { differences, versionOf } from '../history/differences.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
+import { isMetadata } from '../images/image-entry.ts';
 import { splitPath } from '../paths.ts';
 import type { Segment } from '../segments/spool.ts';
 import { Walker } from '../tree/walker.ts';
@@ -35,7 +36,7 @@ async function unusedSegments({ trees, reader, roots, state, outbox }: Replica):
   const block = ({ segment }: Ref) => void used.add(segment);
   const walker = new Walker(trees, { block, skipsNode: (ref) => !reader.isPending(ref) });
   for (const tree of [state, ...[...(await roots.withPrefix('')).values()].flat()]) await walker.tree(tree);
-  return outbox.spool.segments.filter(({ id, stream }) => stream !== 'metadata' && !used.has(id));
+  return outbox.spool.segments.filter(({ id, stream }) => !isMetadata(stream) && !used.has(id));
 }
 
 /** The images of the commits to come that no stored commit can map. */
