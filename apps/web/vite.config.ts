@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin } from 'vite';
+import { noticesOf } from '../../scripts/lib/licences.ts';
 import { policy } from './build/policy.ts';
 import { bundle, singleFile } from './build/single-file.ts';
 import { APP_FILES, WORKER_PREFIX } from './src/offline/app-files.ts';
@@ -15,6 +16,9 @@ const ffs: Plugin = {
     const { script } = await bundle(join(root, 'src/streams/service-worker.ts'));
     this.emitFile({ type: 'asset', fileName: 'service-worker.js', source: script });
     this.emitFile({ type: 'asset', fileName: 'ffs.html', source: await singleFile(root) });
+    // Vite's own list leaves out what only the worker uses.
+    const notices = noticesOf(['apps/web'], 'This app may contain code from these packages.');
+    this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-NOTICES.txt', source: notices });
   },
 };
 
@@ -58,7 +62,6 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The word lists that judge a new password, which load only then.
     chunkSizeWarningLimit: 1800,
-    license: { fileName: 'THIRD-PARTY-NOTICES.md' },
     rolldownOptions,
     modulePreload: { polyfill: false },
   },

@@ -102,6 +102,9 @@ describe.each([
     for (const name of ['express', 'react', 'lru-cache', 'mime-types']) {
       expect(new RegExp(`^${name} \\d.*\\n\\n.*License`, 'm').test(notices), name).toBe(true);
     }
+    // A published site hands out the HEIC decoder, whose licence includes the GPL.
+    const ofSite = readFileSync(join(installed, 'dist/web/THIRD-PARTY-NOTICES.txt'), 'utf8');
+    expect(ofSite).toMatch(/libheif-js \d.*strukturag.*GNU GENERAL PUBLIC LICENSE/s);
   });
 });
 

@@ -31,7 +31,9 @@ const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).di
 
 /** The whole app as one page. Opened from a disk it can load no other file, not even a module worker. */
 export async function singleFile(root: string): Promise<string> {
-  const worker = await bundle(join(root, 'src/worker/main.ts'));
+  // The HEIC decoder's licence wants it to be replaceable, so it is never part of a larger file.
+  const external = ['libheif-js'];
+  const worker = await bundle(join(root, 'src/worker/main.ts'), { external });
   const inlineWorker: Plugin = {
     name: 'inline-worker',
     setup: (context) =>
@@ -40,6 +42,7 @@ export async function singleFile(root: string): Promise<string> {
       })),
   };
   const page = await bundle(join(root, 'src/main.tsx'), {
+    external,
     plugins: [inlineWorker],
     jsx: 'automatic',
     loader: { '.woff2': 'dataurl' },

@@ -1,12 +1,27 @@
+export { readCamera } from './media/exif.ts';
+export {
+  factsOf,
+  type PictureFacts,
+  type PictureFile,
+  type PictureReader,
+  type Thumbnailer,
+} from './media/facts.ts';
+export { decodeHeic, type Pixels } from './media/heic.ts';
+export {
+  hasPictureName,
+  hasVideoName,
+  MAX_PICTURE_BYTES,
+  mayHaveThumbnail,
+  THUMBNAIL_EDGE,
+} from './media/kinds.ts';
+export { addFacts, missingFacts, storedPicture } from './media/stored.ts';
 export { Contact, within } from './offline/contact.ts';
 export { openAnywhere } from './offline/open.ts';
 export { CopyTender } from './offline/tender.ts';
 export { shareLink } from './policy/links.ts';
-export { type PictureFacts, readMedia } from './policy/media.ts';
 export { ABOUT_PAIRING, accessTo, sealAccess, unsealAccess } from './policy/pairing.ts';
 export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
 export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';
-export { MAX_PICTURE_BYTES, mayHaveThumbnail, THUMBNAIL_EDGE } from './policy/thumbnails.ts';
 export { AFTER_UPGRADE, BEFORE_UPGRADE } from './policy/upgrade.ts';
 export { addMembers, definitionOf } from './pool/add.ts';
 export { type StoreOpener, wholePoolOf } from './pool/change.ts';

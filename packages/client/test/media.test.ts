@@ -1,7 +1,39 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import sharp from 'sharp';
-import { expect, it } from 'vitest';
-import { readMedia } from '../src/index.ts';
-import { readPicture } from '../src/node/index.ts';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import {
+  addFacts,
+  decodeHeic,
+  inspectSource,
+  put,
+  putTar,
+  readCamera,
+  statOrFail,
+  Tally,
+} from '../src/index.ts';
+import { readMedia } from '../src/media/exif.ts';
+import * as node from '../src/node/index.ts';
+import { volumeAndFolder } from './local-disk.ts';
+
+const HEIC = fs.readFileSync(new URL('fixtures/phone.heic', import.meta.url));
+
+const readPicture = (bytes: Uint8Array, name = 'a.jpg') =>
+  node.readPicture({ name, size: bytes.length, read: async (at, length) => bytes.subarray(at, at + length) });
+
+/** A thumbnail's size, and the colours of its first and last pixel. */
+async function look(thumbnail: Uint8Array | undefined): Promise<string> {
+  const { data, info } = await sharp(thumbnail).removeAlpha().raw().toBuffer({ resolveWithObject: true });
+  const colour = ([red, , blue]: Uint8Array) => (red > 200 ? 'red' : blue > 200 ? 'blue' : 'neither');
+  return `${info.width}x${info.height} ${colour(data)} ${colour(data.subarray(-3))}`;
+}
+
+/** Red on the left and blue on the right, with its index at the end, as a phone writes it. */
+function film(path: string, ...options: string[]): Buffer {
+  const source = 'color=red:64x48:d=0.2:r=10,drawbox=x=32:w=32:c=blue:t=fill';
+  execFileSync('ffmpeg', ['-loglevel', 'error', '-f', 'lavfi', '-i', source, ...options, path]);
+  return fs.readFileSync(path);
+}
 
 const blank = () => sharp({ create: { width: 60, height: 40, channels: 3, background: 'red' } });
 const withExif = (IFD2: Record<string, string>) =>
@@ -44,7 +76,103 @@ it.each([
   expect(await readMedia(await withExif(exif).jpeg().toBuffer())).toEqual({ width: 40, height: 60, taken });
 });
 
-it('finds nothing in what is no picture', async () => {
-  for (const bytes of [Buffer.from('text'), Buffer.from('ffd8ffe1ffff', 'hex')])
-    expect(await readPicture(bytes)).toEqual({});
+it('finds nothing in what is no picture or video', async () => {
+  for (const name of ['a.jpg', 'a.heic', 'a.mov'])
+    for (const bytes of [Buffer.from('text'), Buffer.from('ffd8ffe1ffff', 'hex'), HEIC.subarray(0, 60)])
+      expect(await readPicture(bytes, name)).toEqual({});
+});
+
+it('reads a HEIC under any picture’s name, from its small copy', async () => {
+  const { thumbnail, media } = await readPicture(HEIC);
+  expect(media).toEqual({
+    width: 640,
+    height: 480,
+    taken: Date.parse('2022-07-08T09:10:11+02:00'),
+    utcOffset: 120,
+  });
+  expect(await look(thumbnail)).toBe('256x192 red blue');
+  const widths = [256, 321].map(async (edge) => (await decodeHeic(HEIC, edge))?.pixels?.width);
+  expect(await Promise.all(widths)).toEqual([320, 640]);
+  expect((await readCamera(HEIC)).camera).toBe('Pear Phone 9');
+});
+
+it('leaves the location out of a thumbnail', async () => {
+  const jpeg = await blank()
+    .withExif({ IFD3: { GPSLatitudeRef: 'N', GPSLatitude: '59/1 51/1 0/1' } })
+    .jpeg()
+    .toBuffer();
+  for (const picture of [jpeg, HEIC]) {
+    expect((await sharp(picture).metadata()).exif).toBeDefined();
+    const { exif, xmp } = await sharp((await readPicture(picture)).thumbnail).metadata();
+    expect([exif, xmp]).toEqual([undefined, undefined]);
+  }
+});
+
+it('dates videos as phones do, and without ffmpeg too', async () => {
+  const { at } = await volumeAndFolder();
+  const utc = ['-metadata', 'creation_time=2023-01-31T23:30:00Z'];
+  const apple = [
+    '-movflags',
+    'use_metadata_tags',
+    '-metadata',
+    'com.apple.quicktime.creationdate=2023-02-01T00:30:00+0100',
+  ];
+  const taken = Date.parse('2023-01-31T23:30:00Z');
+  const iphone = film(
+    at('a.mov'),
+    '-c:v',
+    'libx265',
+    '-x265-params',
+    'log-level=0',
+    '-tag:v',
+    'hvc1',
+    ...utc,
+    ...apple,
+  );
+  for (const [bytes, name, time] of [
+    [iphone, 'a.MOV', { taken, utcOffset: 60 }],
+    [film(at('a.webm'), '-c:v', 'libvpx'), 'a.webm', {}],
+  ] as const) {
+    const { media, thumbnail } = await readPicture(bytes, name);
+    expect([media, await look(thumbnail)]).toEqual([{ width: 64, height: 48, ...time }, '64x48 red blue']);
+  }
+
+  const upright = film(at('a.mp4'), ...utc);
+  // The track's matrix, set to a quarter turn clockwise.
+  const matrix = upright.indexOf('tkhd') + 44;
+  for (const [i, value] of [0, 1, 0, -1, 0].entries()) upright.writeInt32BE(value << 16, matrix + 4 * i);
+  const { media, thumbnail } = await readPicture(upright, 'a.mp4');
+  expect([media, await look(thumbnail)]).toEqual([
+    { width: 48, height: 64, taken, utcOffset: 0 },
+    '48x64 red blue',
+  ]);
+  vi.stubEnv('PATH', at());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await readPicture(upright, 'a.mp4')).toEqual({ media });
+});
+
+it('describes a video alike from a folder and from a tar', async () => {
+  const { volume, at } = await volumeAndFolder();
+  film(at('a.mp4'));
+  fs.utimesSync(at('a.mp4'), 1e9, 1e9);
+  const options = { readPicture: node.readPicture };
+  await put(volume, await inspectSource(node.nodeFiles, at(), {}), '/put', new Tally({}), options);
+  async function* tar() {
+    yield execFileSync('tar', ['-C', at(), '-cf', '-', 'a.mp4']);
+  }
+  await putTar(volume, tar(), '/tar', new Tally({}), options);
+  for (const path of ['/put/a.mp4', '/tar/a.mp4'])
+    expect(await volume.stat(path)).toMatchObject({ hasThumbnail: true, media: { width: 64, taken: 1e12 } });
+});
+
+it('gives no file the facts of what it held before', async () => {
+  const { volume } = await volumeAndFolder();
+  await volume.writeFile('/a.heic', HEIC);
+  const read = await statOrFail(volume, '/a.heic');
+  await volume.writeFile('/a.heic', HEIC.subarray(1));
+  expect(await addFacts(volume, '/a.heic', read, await readPicture(HEIC))).toEqual({
+    thumbnail: false,
+    media: false,
+  });
+  expect(await volume.thumbnail('/a.heic')).toBeUndefined();
 });

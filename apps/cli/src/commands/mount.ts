@@ -46,6 +46,7 @@ export function register(program: Command): void {
       'the most that may wait for the store (default: 4G)',
       sizeOfAtLeast(16 * MIB, '--journal-size'),
     )
+    .option('--no-thumbnails', 'make no thumbnails of pictures, and read no capture times')
     .addOption(limitUploadOption())
     .action(async (address: string, directory: string, flags: MountFlags & { background?: boolean }) => {
       if (!flags.trace && (flags.cache || flags.journalSize)) {

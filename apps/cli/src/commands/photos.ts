@@ -16,7 +16,7 @@ export function register(program: Command): void {
     summary: 'list pictures by the month in which they were taken',
     details:
       "It counts the pictures of each month, newest first. Times are those of the camera's clock. " +
-      '"ffs thumbs" adds pictures that came through a mount or before an upgrade.',
+      '"ffs thumbs" adds pictures that were stored before an upgrade.',
     examples: ['ffs photos vault', 'ffs photos vault /trips --month 2024-06'],
   })
     .argument('[path]', 'a folder in the volume', volumePath, '/')

@@ -1,7 +1,15 @@
-import { buffer } from 'node:stream/consumers';
-import { lookAhead, mayHaveThumbnail, statOrFail, walk } from '@ffs/client';
+import {
+  addFacts,
+  hasVideoName,
+  lookAhead,
+  mayHaveThumbnail,
+  missingFacts,
+  statOrFail,
+  storedPicture,
+  walk,
+} from '@ffs/client';
 import { readPicture } from '@ffs/client/node';
-import { type FfsError, hasCode, type Stat, type Volume } from '@ffs/core';
+import { type FfsError, hasCode, type Volume } from '@ffs/core';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand, volumePath } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -14,9 +22,9 @@ interface ThumbsOptions extends CommonOptions {
 
 export function register(program: Command): void {
   storeCommand(program, 'thumbs', {
-    summary: 'add the thumbnails and capture times that pictures lack',
+    summary: 'add the thumbnails and capture times that pictures and videos lack',
     details:
-      '"ffs put" and the web app make their own. This is for pictures that came through a mount or an import, or before an upgrade.',
+      'New files get theirs as they are stored. This is for those that came by an import, before an upgrade, or without ffmpeg.',
     examples: ['ffs thumbs vault', 'ffs thumbs vault /photos --all'],
   })
     .argument('[path]', 'a folder or picture in the volume', volumePath, '/')
@@ -32,35 +40,34 @@ async function addThumbnails(session: Session, top: string, options: ThumbsOptio
   const signal = interruptSignal();
   out.progress('Looking for pictures');
   const paths = await picturesIn(volume, top, options, (error) => out.fail(error));
-  const factsOf = lookAhead(paths, async (path) => readPicture(await buffer(volume.read(path))));
+  const factsOf = lookAhead(paths, async (path) => {
+    const stat = await statOrFail(volume, path);
+    return { stat, facts: await readPicture(storedPicture(volume, path, stat.size)) };
+  });
   let [done, made, dated, unreadable] = [0, 0, 0, 0];
+  let lacksFrames = false;
   out.progress(() => ({ label: 'Making thumbnails', done, total: paths.length }));
   for (const path of paths) {
     if (signal.aborted) break;
-    const facts = await factsOf(path)?.catch((error) => {
+    const found = await factsOf(path)?.catch((error) => {
       if (!hasCode(error, 'damaged')) throw error;
       out.fail(error);
     });
-    const lacks = lacksOf(volume, await statOrFail(volume, path), options);
-    if (facts?.thumbnail && lacks.thumbnail) {
-      await volume.setThumbnail(path, facts.thumbnail);
-      made++;
+    const added = found && (await addFacts(volume, path, found.stat, found.facts, { replace: options.all }));
+    if (added?.thumbnail) made++;
+    if (added?.media) dated++;
+    if (!found?.facts.thumbnail) {
+      unreadable++;
+      lacksFrames ||= hasVideoName(path) && found?.facts.media !== undefined;
     }
-    if (facts?.media && lacks.media) {
-      await volume.setMedia?.(path, facts.media);
-      dated++;
-    }
-    if (!facts?.thumbnail) unreadable++;
     done++;
   }
   await commit(session, `thumbs ${top}`);
-  const rest = unreadable > 0 ? ` ${formatCount(unreadable, 'file')} could not be read as a picture.` : '';
+  const videos = lacksFrames ? ' Thumbnails of videos need ffmpeg.' : '';
+  const rest =
+    unreadable > 0 ? ` ${formatCount(unreadable, 'file')} could not be read as a picture.${videos}` : '';
   const dates = dated > 0 ? ` Dated ${formatCount(dated, 'picture')}.` : '';
   out.summary({ made, dated, unreadable }, [`Made ${formatCount(made, 'thumbnail')}.${dates}${rest}`]);
-}
-
-function lacksOf({ formatVersion }: Volume, { hasThumbnail, media }: Stat, { all }: ThumbsOptions) {
-  return { thumbnail: all || !hasThumbnail, media: formatVersion !== 1 && (all || !media) };
 }
 
 async function picturesIn(
@@ -73,7 +80,7 @@ async function picturesIn(
   const entries = topStat.kind === 'directory' ? walk(volume, top, onError) : [{ path: top, stat: topStat }];
   const paths: string[] = [];
   for await (const { path, stat } of entries) {
-    const { thumbnail, media } = lacksOf(volume, stat, options);
+    const { thumbnail, media } = missingFacts(volume, options.all ? {} : stat);
     if (stat.kind === 'file' && (thumbnail || media) && mayHaveThumbnail(path, stat.size)) paths.push(path);
   }
   return paths;

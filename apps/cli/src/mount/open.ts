@@ -17,6 +17,7 @@ export interface MountFlags extends CommonOptions {
   keepOwners?: boolean;
   allowOther?: boolean;
   journalSize?: number;
+  thumbnails?: boolean;
 }
 
 /** A volume as a mount has it open. */

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { within } from '@ffs/client';
+import { readPicture } from '@ffs/client/node';
 import { hasCode, type Secret } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { loadAddon, type Mount, mountVolume, withPrimitives } from '@ffs/daemon/mount';
@@ -92,16 +93,19 @@ export async function runMount(address: string, mountPoint: string, flags: Mount
     const mount = await mountVolume(addon, {
       ...{ volume, store, files, mountPoint, writable, hasJournal, onError, subdir: flags.subdir },
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
+      readPicture: flags.thumbnails && volume.format === 'native' ? readPicture : undefined,
     });
     keepUp(mount);
     if (isBackgroundProcess()) leaveParent();
     else reportMounted(out, mountPoint, process.pid);
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
+    const giveUp = nextSignal();
+    await Promise.race([mount.finishPictures(), giveUp]);
     await following;
     upkeep?.stop();
     try {
-      if (writable) await finishUploads(opened, { hasJournal, giveUp: nextSignal() });
+      if (writable) await finishUploads(opened, { hasJournal, giveUp });
       isAllStored = true;
     } finally {
       await Promise.race([finishCopy(opened), nextSignal()]);

@@ -4,6 +4,7 @@ import type { Addon, EntryFields, Request } from './binding/addon.ts';
 import type { ReceiveBuffers } from './binding/receive-buffers.ts';
 import type { Inode } from './inode.ts';
 import { InodeTable } from './inode-table.ts';
+import type { Pictures } from './pictures.ts';
 import type { View } from './view.ts';
 
 /** How long the kernel may trust a name or an attribute, and so how late it sees another device's change. */
@@ -19,6 +20,7 @@ export type Owner = Pick<Attributes, 'uid' | 'gid'>;
 export interface OpenFile {
   inode: Inode;
   handle: FileHandle;
+  isWritten?: boolean;
 }
 
 /** What the operations of one mount share. */
@@ -37,6 +39,7 @@ export class Context {
     readonly owner: Owner | undefined,
     /** Whether small files are read as they are opened. On a remote store that could be a needless download. */
     readonly sendsAhead: boolean,
+    readonly pictures?: Pictures,
   ) {
     this.inodes = new InodeTable(view, root);
   }

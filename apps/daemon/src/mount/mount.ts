@@ -1,5 +1,6 @@
 import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { PictureReader } from '@ffs/client';
 import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
 import type { Addon } from './binding/addon.ts';
 import { cannotMount } from './binding/compile.ts';
@@ -7,6 +8,7 @@ import { ReceiveBuffers } from './binding/receive-buffers.ts';
 import { Context } from './context.ts';
 import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
+import { Pictures } from './pictures.ts';
 import { Snapshots } from './snapshots.ts';
 import { spaceGauge } from './space.ts';
 import { View } from './view.ts';
@@ -25,6 +27,8 @@ export interface MountOptions {
   subdir: string;
   keepOwners: boolean;
   allowOther: boolean;
+  /** Without it, pictures get no dates or thumbnails. */
+  readPicture?: PictureReader;
   /** Told of failures that programs see only as an errno. */
   onError(error: unknown): void;
 }
@@ -36,6 +40,8 @@ export interface Mount {
   end(): Promise<void>;
   /** Goes on with the volume that a rekey has made of this one. */
   switchTo(volume: Volume, store: Store): Promise<void>;
+  /** Resolves once the pictures that were written have their dates and thumbnails. */
+  finishPictures(): Promise<void>;
 }
 
 /** An earlier Linux may leave stray memory after the contents that it is given, where programs expect zeros. */
@@ -45,7 +51,7 @@ function fillsPagesCleanly(): boolean {
 
 /** Shows a volume at a mount point, and resolves once it answers there. A process can mount once. */
 export async function mountVolume(addon: Addon, options: MountOptions): Promise<Mount> {
-  const { mountPoint, subdir } = options;
+  const { mountPoint, subdir, readPicture } = options;
   let { volume } = options;
   let space = spaceGauge(options.store, volume);
   const viewOf = (files: Files) => ({
@@ -62,6 +68,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     });
   }
   const self = { uid: process.getuid?.() ?? 0, gid: process.getgid?.() ?? 0 };
+  const pictures = readPicture && new Pictures(() => volume, view, readPicture, options.onError);
   const context = new Context(
     addon,
     new ReceiveBuffers(addon),
@@ -69,6 +76,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     root,
     options.keepOwners ? undefined : self,
     options.store.traits.local && fillsPagesCleanly(),
+    pictures,
   );
 
   const [started, ended] = [event(), event()];
@@ -109,6 +117,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
       view.switchTo(viewOf(volume));
       return context.reopenFiles();
     },
+    finishPictures: async () => pictures?.finish(),
     async end() {
       // An ordinary unmount first, since only that one writes out memory-mapped files.
       await detach(mountPoint, false)

@@ -1,40 +1,56 @@
-import { mayHaveThumbnail, type PictureFacts, readMedia } from '@ffs/client';
+import { factsOf, type PictureFacts, type Pixels, THUMBNAIL_EDGE, type Thumbnailer } from '@ffs/client';
 
-const SIDE = 256;
-const MAX_SOURCE_BYTES = 64 << 20;
+const TARGET_BYTES = 8 << 10;
 const MAX_THUMBNAIL_BYTES = 64 << 10;
+/** Tried in turn until the result is small enough. */
+const QUALITIES = [0.6, 0.3];
 
-/** A picture's size and a small upright copy, or undefined for whatever the browser cannot decode. */
-async function decode(file: File) {
-  try {
-    const picture = await createImageBitmap(file, { imageOrientation: 'from-image' });
-    const size = { width: picture.width, height: picture.height };
-    const scale = Math.min(1, SIDE / Math.max(picture.width, picture.height));
-    const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
-    const canvas = new OffscreenCanvas(width, height);
-    const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
-    context.imageSmoothingQuality = 'high';
-    context.drawImage(picture, 0, 0, width, height);
-    picture.close();
-    let blob = await canvas.convertToBlob({ type: 'image/webp', quality: 0.7 });
-    // A browser that cannot write WebP answers with a PNG, which is too large.
-    if (blob.type !== 'image/webp') blob = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.7 });
-    const fits = blob.size <= MAX_THUMBNAIL_BYTES;
-    return { size, thumbnail: fits ? new Uint8Array(await blob.arrayBuffer()) : undefined };
-  } catch {
-    return undefined;
-  }
+export function canvasOf({ data, width, height }: Pixels): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext('2d')?.putImageData(new ImageData(data, width, height), 0, 0);
+  return canvas;
 }
 
-/** A picture's thumbnail, capture time and size, as far as each can be read. */
-export async function readPicture(file: File): Promise<PictureFacts> {
-  const mayBePicture = file.type.startsWith('image/') || mayHaveThumbnail(file.name, file.size);
-  if (!mayBePicture || file.size > MAX_SOURCE_BYTES) return {};
-  const { size, thumbnail } = (await decode(file)) ?? {};
-  // If the reader of dates cannot be loaded, the picture is stored with none, for a later run to fill in.
-  const media = await file
-    .arrayBuffer()
-    .then((bytes) => readMedia(new Uint8Array(bytes), size))
-    .catch(() => undefined);
-  return { thumbnail, media };
+async function shrink(picture: ImageBitmap | OffscreenCanvas): Promise<Uint8Array | undefined> {
+  const scale = Math.min(1, THUMBNAIL_EDGE / Math.max(picture.width, picture.height));
+  const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
+  const canvas = new OffscreenCanvas(width, height);
+  const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(picture, 0, 0, width, height);
+  let blob = new Blob();
+  for (const quality of QUALITIES) {
+    blob = await canvas.convertToBlob({ type: 'image/webp', quality });
+    // A browser that cannot write WebP answers with a PNG, which is too large.
+    if (blob.type !== 'image/webp') blob = await canvas.convertToBlob({ type: 'image/jpeg', quality });
+    if (blob.size <= TARGET_BYTES) break;
+  }
+  return blob.size <= MAX_THUMBNAIL_BYTES ? new Uint8Array(await blob.arrayBuffer()) : undefined;
+}
+
+const thumbnailer = (file: File): Thumbnailer => ({
+  async ofPicture() {
+    try {
+      const picture = await createImageBitmap(file, { imageOrientation: 'from-image' });
+      const size = { width: picture.width, height: picture.height };
+      return { size, thumbnail: await shrink(picture).finally(() => picture.close()) };
+    } catch {
+      return {};
+    }
+  },
+  ofPixels: (pixels) => shrink(canvasOf(pixels)),
+  async ofVideo(track) {
+    const frame = await (await import('./video-frame.ts')).firstFrame(track);
+    return frame && shrink(frame);
+  },
+});
+
+export const readerOf = (file: File) => async (position: number, length: number) =>
+  new Uint8Array(await file.slice(position, position + length).arrayBuffer());
+
+/** The thumbnail, capture time and size of a picture or video, as far as each can be read. */
+export function readPicture(file: File, { thumbnail = true } = {}): Promise<PictureFacts> {
+  const source = { name: file.name, size: file.size, read: readerOf(file) };
+  // If a reader cannot be loaded, the file is stored without these, for "ffs thumbs" to fill in.
+  return factsOf(source, thumbnail ? thumbnailer(file) : undefined).catch(() => ({}));
 }

@@ -1,8 +1,8 @@
 import type sharpLibrary from 'sharp';
-import { type PictureFacts, readMedia } from '../policy/media.ts';
-import { THUMBNAIL_EDGE } from '../policy/thumbnails.ts';
+import { factsOf, type PictureReader, type Thumbnailer } from '../media/facts.ts';
+import type { Pixels } from '../media/heic.ts';
+import { MAX_PIXELS, THUMBNAIL_EDGE } from '../media/kinds.ts';
 
-const MAX_PIXELS = 120_000_000;
 const TARGET_BYTES = 8 * 1024;
 /** Tried in turn until the result is small enough. Most photos fit at once. */
 const SETTINGS = [
@@ -24,13 +24,14 @@ async function loadSharp(): Promise<typeof sharpLibrary> {
 }
 
 /** A small upright WebP, or undefined for whatever cannot be read as a picture. */
-export async function makeThumbnail(picture: Uint8Array): Promise<Uint8Array | undefined> {
+export async function makeThumbnail(picture: Uint8Array | Pixels): Promise<Uint8Array | undefined> {
   try {
     loading ??= loadSharp();
     const sharp = await loading;
     const fitting = (edge: number) =>
       ({ width: edge, height: edge, fit: 'inside', withoutEnlargement: true }) as const;
-    const { data, info } = await sharp(picture, {
+    const { data, info } = await sharp('data' in picture ? picture.data : picture, {
+      raw: 'data' in picture ? { width: picture.width, height: picture.height, channels: 4 } : undefined,
       autoOrient: true,
       // Viewers show a picture whose end is missing, so it gets a thumbnail too.
       failOn: 'none',
@@ -59,11 +60,19 @@ async function uprightSize(picture: Uint8Array) {
   return { width, height };
 }
 
-/** A picture's thumbnail, capture time and size, as far as each can be read. */
-export async function readPicture(picture: Uint8Array): Promise<PictureFacts> {
-  const [thumbnail, size] = await Promise.all([
-    makeThumbnail(picture),
-    uprightSize(picture).catch(() => undefined),
-  ]);
-  return { thumbnail, media: await readMedia(picture, size) };
-}
+const thumbnailer: Thumbnailer = {
+  async ofPicture(picture) {
+    const [thumbnail, size] = await Promise.all([
+      makeThumbnail(picture),
+      uprightSize(picture).catch(() => undefined),
+    ]);
+    return { thumbnail, size };
+  },
+  ofPixels: makeThumbnail,
+  async ofVideo(track) {
+    const frame = await (await import('./video-frame.ts')).firstFrame(track);
+    return frame && makeThumbnail(frame);
+  },
+};
+
+export const readPicture: PictureReader = (file) => factsOf(file, thumbnailer);

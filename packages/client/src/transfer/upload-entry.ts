@@ -1,6 +1,6 @@
 import { isWellFormed, refusal, type Stat, type Volume } from '@ffs/core';
-import type { PictureFacts } from '../policy/media.ts';
-import { mayHaveThumbnail } from '../policy/thumbnails.ts';
+import type { PictureFacts, PictureReader } from '../media/facts.ts';
+import { mayHaveThumbnail } from '../media/kinds.ts';
 import { attributesOf, sameSizeAndTime, sameTime } from './compare.ts';
 import { changesBetween, type ExtendedChanges, storedExtendedAttributes } from './extended-attributes.ts';
 import { sameSpecial } from './file-types.ts';
@@ -15,7 +15,7 @@ export interface PutOptions {
   dryRun?: boolean;
   /** Compare contents, not size and time. */
   checksum?: boolean;
-  readPicture?: (picture: Uint8Array) => Promise<PictureFacts>;
+  readPicture?: PictureReader;
   /** The ids of the store's folders and the volume's mounts, which would grow for ever if copied into it. */
   ownFolders?: string[];
   /** In place of a plain commit, for a front end that shows its progress. */
@@ -189,7 +189,7 @@ export class EntryUpload {
       return await withLocalFile(this.disk, local, async (file) => {
         if (!mayHaveThumbnail(path, file.stat.size)) return undefined;
         if (stored && sameSizeAndTime(file.stat, stored)) return undefined;
-        return readPicture(await file.read(0, file.stat.size));
+        return readPicture({ name: path, size: file.stat.size, read: file.read.bind(file) });
       });
     } catch {
       // The copy itself reports a file that cannot be read.

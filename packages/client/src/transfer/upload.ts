@@ -1,5 +1,5 @@
 import { isWellFormed, joinPath, type Stat, type Volume } from '@ffs/core';
-import { hasPictureName } from '../policy/thumbnails.ts';
+import { hasPictureName } from '../media/kinds.ts';
 import { attributesOf } from './compare.ts';
 import { lookAhead } from './look-ahead.ts';
 import { SideBySide } from './side-by-side.ts';

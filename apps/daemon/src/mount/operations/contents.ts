@@ -47,12 +47,13 @@ export function contentOperations(context: Context) {
   }
 
   async function close(descriptor: number): Promise<void> {
-    const { inode, handle } = fileOf(descriptor);
+    const { inode, handle, isWritten } = fileOf(descriptor);
     openFiles.delete(descriptor);
     inode.size = handle.stat().size;
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
     if (!isHeld(handle, inode)) await handle.close();
+    if (isWritten) context.pictures?.note(inode);
   }
 
   async function openAt(pathInMount: string, inode: Inode, flags: number): Promise<FileHandle | undefined> {
@@ -142,7 +143,9 @@ export function contentOperations(context: Context) {
       length: number,
       caller: number,
     ) {
-      const { inode, handle } = fileOf(descriptor);
+      const file = fileOf(descriptor);
+      const { inode, handle } = file;
+      file.isWritten = true;
       const buffer = buffers.borrow();
       try {
         if (caller !== 0 && withoutPrivileges(inode.mode) !== inode.mode) {

@@ -1,4 +1,4 @@
-import { specialTypeOf } from '@ffs/client';
+import { hasPictureName, specialTypeOf } from '@ffs/client';
 import { nameToBytes } from '@ffs/core';
 import type { Request } from '../binding/addon.ts';
 import { type Context, SET_GROUP_ID } from '../context.ts';
@@ -107,6 +107,8 @@ export function nameOperations(context: Context) {
       const moved = from.detach(fromName);
       to.unlink(toName);
       if (moved) to.attach(toName, moved);
+      // Programs such as rsync write under a passing name.
+      if (moved && !hasPictureName(fromName)) context.pictures?.note(moved);
       kernel.replyStatus(request, 0);
     },
   };

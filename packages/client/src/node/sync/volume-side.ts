@@ -1,5 +1,4 @@
 import type { Content, SparseContent } from '@ffs/core';
-import { mayHaveThumbnail } from '../../policy/thumbnails.ts';
 import type { Move } from '../../sync/moves.ts';
 import { conflictPath, pathForGit } from '../../sync/names.ts';
 import type { Step } from '../../sync/plan.ts';
@@ -134,10 +133,8 @@ export class VolumeSide {
         const pieces: SparseContent = isSparse ? file.sparseContent(count) : file.content(count);
         yield* pieces instanceof Uint8Array ? [pieces] : pieces;
       }
-      const picture =
-        options.readPicture && mayHaveThumbnail(target, stat.size)
-          ? await options.readPicture(await file.read(0, stat.size)).catch(() => undefined)
-          : undefined;
+      const source = { name: target, size: stat.size, read: file.read.bind(file) };
+      const picture = await options.readPicture?.(source).catch(() => undefined);
       const origin = `${local.id}:${local.ctime}`;
       const writing = { ...attributesOf(stat), ...picture, origin, signal: tally.signal };
       if (isSparse) await volume.writeSparseFile?.(target, content(), writing);

@@ -7,12 +7,13 @@ import {
   type Stat,
   type Volume,
 } from '@ffs/core';
-import { mayHaveThumbnail } from '../../policy/thumbnails.ts';
+import { MAX_PICTURE_BYTES, mayHaveThumbnail } from '../../media/kinds.ts';
+import { addFacts, storedPicture } from '../../media/stored.ts';
 import { type Excludes, patternsBelow } from '../exclude.ts';
 import { changesBetween, storedExtendedAttributes } from '../extended-attributes.ts';
 import { commit, locate } from '../put.ts';
 import type { SourceOptions } from '../source-tree.ts';
-import { makeParents } from '../stored-tree.ts';
+import { makeParents, statOrFail } from '../stored-tree.ts';
 import type { Tally } from '../tally.ts';
 import type { PutOptions } from '../upload-entry.ts';
 import { VolumeChanges } from '../volume-changes.ts';
@@ -138,17 +139,28 @@ class Unpacking {
       }
     }
     const options = { ...attributes, verify: this.options.checksum, signal: tally.signal };
-    const { readPicture } = this.options;
-    if (readPicture && !member.isSparse && mayHaveThumbnail(path, member.size)) {
-      const picture = new Uint8Array(member.size);
+    const { size } = member;
+    const isPicture = volume.format === 'native' && !member.isSparse && mayHaveThumbnail(path, size);
+    const readPicture = isPicture ? this.options.readPicture : undefined;
+    if (readPicture && size <= MAX_PICTURE_BYTES) {
+      const picture = new Uint8Array(size);
       let at = 0;
       for await (const piece of counted() as AsyncIterable<Uint8Array>) {
         picture.set(piece, at);
         at += piece.length;
       }
-      await volume.writeFile(path, picture, { ...options, ...(await readPicture(picture)) });
-    } else if (volume.writeSparseFile) await volume.writeSparseFile(path, counted(), options);
+      const read = async (start: number, length: number) => picture.subarray(start, start + length);
+      return volume.writeFile(path, picture, {
+        ...options,
+        ...(await readPicture({ name: path, size, read })),
+      });
+    }
+    if (volume.writeSparseFile) await volume.writeSparseFile(path, counted(), options);
     else await volume.writeFile(path, counted() as AsyncIterable<Uint8Array>, options);
+    if (!readPicture) return;
+    // A long video's index is at its end, so the few parts that are needed are read back.
+    const stat = await statOrFail(volume, path);
+    await addFacts(volume, path, stat, await readPicture(storedPicture(volume, path, size)));
   }
 
   async finish(): Promise<void> {

@@ -1,20 +1,19 @@
 import type { Media } from '@ffs/core';
 import type { ExpandedTags } from 'exifreader';
 
-/** What is stored beside a picture's bytes. */
-export interface PictureFacts {
-  thumbnail?: Uint8Array;
-  media?: Media;
-}
-
-type Size = Pick<Media, 'width' | 'height'>;
+export type Size = Pick<Media, 'width' | 'height'>;
 
 const EXIF_TIME = /^(\d{4})\D(\d\d)\D(\d\d)\D(\d\d:\d\d:\d\d)/;
-const EXIF_OFFSET = /^([+-])([01]\d):([0-5]\d)/;
+const EXIF_OFFSET = /^([+-])([01]\d):?([0-5]\d)/;
 /** Orientations from this one on turn the picture by a quarter. */
 const FIRST_SIDEWAYS = 5;
 
-function parseTime(time = '', fraction = '', offset = ''): Pick<Media, 'taken' | 'utcOffset'> | undefined {
+/** Takes the forms of both Exif and ISO 8601. */
+export function parseTime(
+  time = '',
+  fraction = '',
+  offset = '',
+): Pick<Media, 'taken' | 'utcOffset'> | undefined {
   const [, year, month, day, clock] = EXIF_TIME.exec(time) ?? [];
   const local = Date.parse(`${year}-${month}-${day}T${clock}Z`);
   // A camera whose clock was never set writes zeros or blanks.
@@ -44,15 +43,36 @@ function sizeIn({ file, exif }: ExpandedTags): Size | undefined {
     : { width, height };
 }
 
-/** A picture's capture time and size. `decoded` is the size that a decoder found. Undefined if it is no picture. */
-export async function readMedia(picture: Uint8Array, decoded?: Size): Promise<Media | undefined> {
+async function tagsOf(picture: Uint8Array): Promise<ExpandedTags> {
   const { default: ExifReader } = await import('exifreader');
   try {
     const view = new DataView(picture.buffer, picture.byteOffset, picture.length);
-    const tags = ExifReader.loadView(view, { expanded: true, includeTags: { file: true, exif: true } });
-    const [size, time] = [decoded ?? sizeIn(tags), captureTimeIn(tags)];
-    return (size || time) && { ...size, ...time };
+    return ExifReader.loadView(view, { expanded: true, includeTags: { file: true, exif: true } });
   } catch {
-    return decoded;
+    return {};
   }
+}
+
+/** A picture's capture time and size. `decoded` is the size that a decoder found. Undefined if it is no picture. */
+export async function readMedia(picture: Uint8Array, decoded?: Size): Promise<Media | undefined> {
+  const tags = await tagsOf(picture);
+  const [size, time] = [decoded ?? sizeIn(tags), captureTimeIn(tags)];
+  return (size || time) && { ...size, ...time };
+}
+
+/** What took a picture and how, for people to read. Either is empty if the file does not say. */
+export async function readCamera(picture: Uint8Array): Promise<{ camera: string; exposure: string }> {
+  const { exif = {} } = await tagsOf(picture);
+  const [make, model] = [exif.Make, exif.Model].map((tag) => tag?.description.trim() ?? '');
+  const { FNumber, ExposureTime, FocalLength, ISOSpeedRatings } = exif;
+  const exposure = [
+    FNumber?.description,
+    ExposureTime && `${ExposureTime.description} s`,
+    FocalLength?.description,
+    ISOSpeedRatings && `ISO ${ISOSpeedRatings.description}`,
+  ];
+  return {
+    camera: model.startsWith(make) ? model : `${make} ${model}`.trim(),
+    exposure: exposure.filter(Boolean).join(' · '),
+  };
 }
