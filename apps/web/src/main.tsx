@@ -1,6 +1,7 @@
 import './older-browsers.ts';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
+import { askForReceived } from './photos/received.ts';
 import { preferences } from './preferences.ts';
 import { ignoreSecondClicks } from './ui/double-clicks.ts';
 import './styles/index.css';
@@ -17,5 +18,6 @@ window.addEventListener('dragover', (event) => {
 });
 
 ignoreSecondClicks();
+askForReceived();
 
 createRoot(document.getElementById('app') as HTMLElement).render(<App />);

@@ -17,10 +17,11 @@ export class Puppet {
   }
 
   /** The system's Firefox. */
-  static async firefox(world: World): Promise<Puppet> {
+  static async firefox(world: World, width = 800): Promise<Puppet> {
     const downloads = world.folder();
     const browser = await launch({
       browser: 'firefox',
+      defaultViewport: { width, height: 600 },
       executablePath: firefoxPath(),
       userDataDir: world.folder(),
       timeout: 120_000,

@@ -54,7 +54,7 @@ async function post<Value>(url: string, body: object): Promise<Value> {
 }
 
 /** WebKitGTK's MiniBrowser, driven by WebDriver. */
-export async function startWebKit(world: World): Promise<RemoteBrowser> {
+export async function startWebKit(world: World, width = 1280): Promise<RemoteBrowser> {
   const downloads = world.folder();
   const address = await startDriver(world, downloads);
   const { sessionId } = await post<{ sessionId: string }>(`${address}/session`, {
@@ -66,7 +66,7 @@ export async function startWebKit(world: World): Promise<RemoteBrowser> {
     send<Value>('execute/sync', { script: `return ${expression}`, args: [] });
   const sendTo = async (element: string, command: string, body = {}) =>
     send<void>(`element/${(await evaluate<Record<string, string>>(element))[ELEMENT_KEY]}/${command}`, body);
-  await send('window/rect', { width: 1280, height: 900 });
+  await send('window/rect', { width, height: 900 });
   return {
     downloads,
     goto: (url) => send('url', { url }),

@@ -9,7 +9,7 @@ import { noise } from '../rigs/data.ts';
 const FETCHED = 'Fetched, MiB';
 
 /** Busy enough that its thumbnail comes near the most that `ffs put` allows. */
-async function picture() {
+export async function picture() {
   const raw = { width: 36, height: 27, channels: 3 } as const;
   const pixels = seededBytes('picture', raw.width * raw.height * raw.channels);
   const photo = await sharp(pixels, { raw }).resize(320).jpeg().toBuffer();

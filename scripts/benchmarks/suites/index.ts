@@ -1,3 +1,4 @@
+import { addPhotos } from './add-photos.ts';
 import { classic } from './classic.ts';
 import { compression } from './compression.ts';
 import { download } from './download.ts';
@@ -11,6 +12,7 @@ import { largeIndex } from './large-index.ts';
 import { manyFiles } from './many-files.ts';
 import { manyImages } from './many-images.ts';
 import { mountMemory } from './mount-memory.ts';
+import { photos } from './photos.ts';
 import { pools } from './pools.ts';
 import { putGet } from './put-get.ts';
 import { restic } from './restic.ts';
@@ -52,5 +54,7 @@ export const SUITES = [
   seek,
   gallery,
   timeline,
+  photos,
+  addPhotos,
   firstLoad,
 ];

@@ -29,7 +29,7 @@ const MEDIA_TYPES = new Map(
     'image/tiff': 'tif tiff',
     'image/x-icon': 'ico',
     'image/svg+xml': 'svg',
-    'video/mp4': 'mp4 m4v mov',
+    'video/mp4': 'mp4 m4v mov 3gp',
     'video/webm': 'webm mkv',
     'video/ogg': 'ogv',
     'audio/mpeg': 'mp3',

@@ -7,9 +7,10 @@ import { mindingRoom } from './room.tsx';
 import { mindingLinks } from './shared-moves.tsx';
 
 /** Asks for files, or for a folder, from the visitor's disk. */
-export function pickFiles(folder: boolean): Promise<File[]> {
+export function pickFiles(folder: boolean, accept = ''): Promise<File[]> {
   const input = Object.assign(document.createElement('input'), {
     type: 'file',
+    accept,
     multiple: true,
     hidden: true,
   });

@@ -4,6 +4,9 @@ export const APP_FILES = 'app-files.json';
 /** Scripts that run in the worker, not in the page. */
 export const WORKER_PREFIX = 'assets/worker-';
 
+/** The HEIC decoder is as large as all the rest, so it is fetched, and kept, only once a picture needs it. */
+export const ON_DEMAND = /libheif/;
+
 /** Files with fixed names, relative to the app's address. They are kept only once all the others are. */
 export const ENTRY_FILES = ['ffs-config.json', 'manifest.webmanifest', 'icon.svg', APP_FILES, ''];
 

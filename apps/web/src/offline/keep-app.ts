@@ -1,4 +1,4 @@
-import { APP_FILES, cacheOf, ENTRY_FILES, WORKER_PREFIX } from './app-files.ts';
+import { APP_FILES, cacheOf, ENTRY_FILES, ON_DEMAND, WORKER_PREFIX } from './app-files.ts';
 
 /** The first rows and thumbnails have the line to themselves for this long. */
 const HEAD_START_MS = 1000;
@@ -34,7 +34,7 @@ interface Needs {
 
 async function fetchAll({ writable, loadInWorker }: Needs): Promise<void> {
   const files: string[] = await (await fetch(addressOf(APP_FILES), { cache: 'no-cache' })).json();
-  const wanted = files.filter((file) => writable || !WRITERS_ONLY.test(file));
+  const wanted = files.filter((file) => !ON_DEMAND.test(file) && (writable || !WRITERS_ONLY.test(file)));
   const scripts = wanted.filter((file) => file.endsWith('.js'));
   // The site may have been updated since this page loaded, and then these are another release's scripts.
   if (!scripts.some((file) => addressOf(file) === document.scripts[0].src)) return store(files, wanted);

@@ -1,4 +1,4 @@
-import { cacheOf, ENTRY_FILES } from './app-files.ts';
+import { cacheOf, ENTRY_FILES, ON_DEMAND } from './app-files.ts';
 
 const HOST_PATIENCE_MS = 3000;
 
@@ -18,11 +18,23 @@ async function hostFirst(request: Request, kept: Promise<Response | undefined>):
   return (await Promise.race([usable, late])) ?? (await kept) ?? fresh;
 }
 
+async function fetchAsset(scope: string, request: Request): Promise<Response> {
+  const response = await fetch(request);
+  if (response.ok && ON_DEMAND.test(request.url)) {
+    const copy = response.clone();
+    cacheOf(scope)
+      .then((cache) => cache.put(request.url, copy))
+      .catch(() => {});
+  }
+  return response;
+}
+
 /** The service worker's answer to a request for one of the app's own files. Undefined for any other request. */
 export function answerForApp(scope: string, request: Request): Promise<Response> | undefined {
   if (request.method !== 'GET' || !request.url.startsWith(scope)) return undefined;
   const file = request.url.slice(scope.length).replace(/^index\.html|[?#].*/g, '');
   // The name of an asset changes with its content.
-  if (file.startsWith('assets/')) return keptCopy(scope, file).then((kept) => kept ?? fetch(request));
+  if (file.startsWith('assets/'))
+    return keptCopy(scope, file).then((kept) => kept ?? fetchAsset(scope, request));
   return ENTRY_FILES.includes(file) ? hostFirst(request, keptCopy(scope, file)) : undefined;
 }

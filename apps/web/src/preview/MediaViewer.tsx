@@ -2,7 +2,7 @@ import { Music } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { useWorkspace } from '../shell/workspace.ts';
 import { Pacer } from '../streams/pacer.ts';
-import { previewAddress } from '../streams/read.ts';
+import { blobAddress, previewAddress } from '../streams/read.ts';
 import { useLoad } from '../ui/hooks.ts';
 import { visible } from '../ui/Name.tsx';
 import { Await, Empty, Failure } from '../ui/states.tsx';
@@ -15,6 +15,31 @@ function shutDown(media: HTMLMediaElement): void {
   if (document.pictureInPictureElement === media) document.exitPictureInPicture().catch(() => {});
   media.removeAttribute('src');
   media.load();
+}
+
+/** For a browser that has no decoder of its own. */
+function DecodedHeic({ entry }: { entry: Entry }) {
+  const { api } = useWorkspace();
+  const address = useLoad(
+    useCallback(
+      async (signal) => {
+        const jpeg = await api.heicAsJpeg(entry);
+        return jpeg ? blobAddress(jpeg, signal) : null;
+      },
+      [api, entry],
+    ),
+  );
+  return (
+    <Await loaded={address}>
+      {(url) =>
+        url ? (
+          <Picture url={url} name={visible(entry.name)} />
+        ) : (
+          <NoPreview entry={entry}>This picture is damaged, or too large to show.</NoPreview>
+        )
+      }
+    </Await>
+  );
 }
 
 /** Pictures, video, sound and PDF: whatever the browser itself shows, given an address. */
@@ -56,6 +81,7 @@ export function MediaViewer({ entry, type }: { entry: Entry; type: string }) {
   const onError = () => setUnplayable(true);
   const player = { ref, controls: true, autoPlay: true, 'aria-label': name, onError };
   if (failure) return <Failure error={failure} onRetry={retry} />;
+  if (unplayable && type === 'image/heic' && __SERVICE_WORKER__) return <DecodedHeic entry={first} />;
   if (unplayable) return <NoPreview entry={entry}>This browser cannot read this format.</NoPreview>;
   return (
     <Await loaded={address}>

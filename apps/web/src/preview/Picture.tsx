@@ -5,7 +5,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { Loading } from '../ui/states.tsx';
 
 /** Fitted to the window. Zoomed, a tall picture takes the window's width and any other its own size. */
-export function Picture({ url, name, onError }: { url: string; name: string; onError(): void }) {
+export function Picture({ url, name, onError }: { url: string; name: string; onError?(): void }) {
   const [loaded, setLoaded] = useState(false);
   const [width, setWidth] = useState<number>();
   const [frame, image] = [useRef<HTMLDivElement>(null), useRef<HTMLImageElement>(null)];

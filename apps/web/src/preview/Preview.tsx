@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Download, Ellipsis, FileQuestionMark, X } from 'lucide-react';
-import { type TouchEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, type TouchEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { actionsFor } from '../files/actions.tsx';
 import { downloadEntries } from '../files/downloads.ts';
@@ -28,6 +28,21 @@ interface PreviewProps {
   onStep(entry: Entry): void;
 }
 
+interface FrameProps {
+  path: string;
+  entry: Entry | undefined;
+  /** Whether a missing entry is known to be gone. */
+  complete: boolean;
+  index: number;
+  count: number;
+  step(by: number): void;
+  className?: string;
+  /** More buttons for the header. */
+  tools?: ReactNode;
+  /** Shown beside the file. */
+  children?: ReactNode;
+}
+
 /** Whether a sideways drag from here has a use of its own: it seeks, or moves something wide. */
 function dragsSideways(target: Element, y: number): boolean {
   if (target instanceof HTMLMediaElement) return y > target.getBoundingClientRect().bottom - CONTROLS_PIXELS;
@@ -52,22 +67,42 @@ function useSwipe(step: (by: number) => void) {
   };
 }
 
-/** Covers the page, but is no modal `<dialog>`: transfers and messages have to show above it. */
+/** One file of a folder or a search. */
 export function Preview({ path, listing, onStep }: PreviewProps) {
-  const workspace = useWorkspace();
-  const { router } = workspace;
-  const route = useRoute();
+  const { router } = useWorkspace();
   const files = listing.entries.filter(({ kind }) => kind !== 'directory');
   const index = files.findIndex((entry) => entry.path === path);
-  const entry: Entry | undefined = files[index];
-
-  const close = () => router.leave({ ...route, preview: undefined });
   function step(by: number) {
     const next = files[index + by];
     if (!next) return;
-    router.replace({ ...route, preview: next.path });
+    router.replace({ ...router.get(), preview: next.path });
     onStep(next);
   }
+  return (
+    <PreviewFrame
+      {...{ path, index, step }}
+      entry={files[index]}
+      count={files.length}
+      complete={listing.complete}
+    />
+  );
+}
+
+/** Covers the page, but is no modal `<dialog>`: transfers and messages have to show above it. */
+export function PreviewFrame({
+  path,
+  entry,
+  complete,
+  index,
+  count,
+  step,
+  className = '',
+  tools,
+  children,
+}: FrameProps) {
+  const workspace = useWorkspace();
+  const route = useRoute();
+  const close = () => workspace.router.leave({ ...route, preview: undefined });
   useWindowEvent('keydown', (event) => {
     if (isTyping(event) || event.altKey || event.metaKey || event.ctrlKey) return;
     const target = event.target as Element;
@@ -97,7 +132,7 @@ export function Preview({ path, listing, onStep }: PreviewProps) {
   return createPortal(
     <div
       ref={focusOnMount}
-      className="preview"
+      className={`preview ${className}`}
       role="dialog"
       aria-label={visible(nameOf(path))}
       tabIndex={-1}
@@ -110,7 +145,7 @@ export function Preview({ path, listing, onStep }: PreviewProps) {
           </h2>
           {entry && (
             <small>
-              {formatCount(index + 1)} of {formatCount(files.length)} · {formatBytes(entry.size)} ·{' '}
+              {formatCount(index + 1)} of {formatCount(count)} · {formatBytes(entry.size)} ·{' '}
               {entry.media ? formatMedia(entry.media, entry.mtime) : formatDate(entry.mtime)}
             </small>
           )}
@@ -126,9 +161,10 @@ export function Preview({ path, listing, onStep }: PreviewProps) {
           icon={ChevronRight}
           label="Next"
           data-repeats
-          aria-disabled={index >= files.length - 1}
+          aria-disabled={index >= count - 1}
           onClick={() => step(1)}
         />
+        {tools}
         {entry && (
           <>
             <Button
@@ -153,11 +189,8 @@ export function Preview({ path, listing, onStep }: PreviewProps) {
       <div className="preview-body" {...swipe}>
         {entry && <Viewer key={`${entry.path} ${entry.mtime} ${entry.size}`} entry={entry} />}
         {!entry &&
-          (listing.complete ? (
-            <Empty icon={FileQuestionMark} title="This file is no longer here" />
-          ) : (
-            <Loading />
-          ))}
+          (complete ? <Empty icon={FileQuestionMark} title="This file is no longer here" /> : <Loading />)}
+        {children}
       </div>
     </div>,
     layer,

@@ -1,4 +1,4 @@
-export type View = 'files' | 'history' | 'deleted' | 'shares' | 'images' | 'health' | 'settings';
+export type View = 'files' | 'photos' | 'history' | 'deleted' | 'shares' | 'images' | 'health' | 'settings';
 
 export interface Route {
   view: View;

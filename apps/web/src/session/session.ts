@@ -30,6 +30,8 @@ export interface Session {
   facts: ReturnType<OpenVolume['facts']>;
   target: Target;
   places: Places;
+  /** Whether it is a shared folder of pictures. */
+  isAlbum: boolean;
   /** False for a share link that opens by itself, which there is no point in locking. */
   hasPassword: boolean;
   waiting: Observable<string | undefined>;
@@ -141,6 +143,7 @@ export class Vault {
           return currentTarget();
         },
         places: await Places.load(api),
+        isAlbum: await api.isAlbum().catch(() => false),
         hasPassword,
         waiting,
         warning,

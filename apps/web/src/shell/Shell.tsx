@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 import { FilesView } from '../files/FilesView.tsx';
 import { SharedItems } from '../files/shared-items.tsx';
+import { received } from '../photos/received.ts';
 import type { Session } from '../session/session.ts';
 import { LockDialog, WaitNotice } from '../steps/notices.tsx';
 import { TransferPanel } from '../transfers/TransferPanel.tsx';
@@ -18,6 +19,8 @@ import { TopBar } from './TopBar.tsx';
 import { useWorkspace, Workspace, WorkspaceContext } from './workspace.ts';
 
 const OtherView = lazily(() => import('../views/OtherView.tsx'));
+const PhotosView = lazily(() => import('../photos/PhotosView.tsx'));
+const ReceivedDialog = lazily(() => import('../photos/ReceivedDialog.tsx'));
 
 function Overlay() {
   const { overlay } = useWorkspace();
@@ -42,6 +45,7 @@ interface ShellProps {
 export function Shell({ session, onLock }: ShellProps) {
   const [workspace] = useState(() => new Workspace(session));
   const route = useObservable(workspace.router);
+  const sent = useObservable(received);
   const lockWhenIdle = useCallback(() => onLock('idle'), [onLock]);
   useIdleLock(workspace, session.hasPassword ? lockWhenIdle : undefined);
 
@@ -78,6 +82,8 @@ export function Shell({ session, onLock }: ShellProps) {
                 <SharedItems>
                   <FilesView />
                 </SharedItems>
+              ) : route.view === 'photos' ? (
+                <PhotosView />
               ) : (
                 <OtherView view={route.view} />
               )}
@@ -89,6 +95,7 @@ export function Shell({ session, onLock }: ShellProps) {
           <ToastBar />
           <TransferPanel />
         </div>
+        {sent.length > 0 && <ReceivedDialog files={sent} onClose={() => received.set([])} />}
         <Overlay />
       </LockContext>
     </WorkspaceContext>

@@ -8,6 +8,7 @@ const SHORTCUTS: [keys: string[], effect: string][] = [
   [['Enter'], 'Open'],
   [['Backspace'], 'Go up one folder'],
   [['←', '→'], 'Previous and next in a preview'],
+  [['z', 'i', 's'], 'Zoom, details and slideshow in Photos'],
   [['Shift F10'], 'All actions'],
   [['F2'], 'Rename'],
   [['Delete'], 'Delete'],

@@ -5,6 +5,7 @@ import {
   Grid3x3,
   HardDrive,
   History,
+  Images,
   Link,
   type LucideIcon,
   Settings,
@@ -27,6 +28,7 @@ export function Sidebar() {
   const mounts = useMounts();
   const places: [View, string, LucideIcon, boolean][] = [
     ['files', 'Files', Folder, true],
+    ['photos', 'Photos', Images, format === 'native' || session.isAlbum],
     ['history', 'History', History, has.history],
     ['deleted', 'Deleted', Trash2, has.history],
     ['shares', 'Shared', Link, has.shares],

@@ -9,6 +9,7 @@ const SIGNS_OF_LIFE = ['pointerdown', 'pointermove', 'keydown', 'wheel', 'scroll
 const READING_MS = 60 * 60_000;
 
 const isPlaying = () =>
+  document.querySelector('.slideshow') !== null ||
   [...document.querySelectorAll<HTMLMediaElement>('video, audio')].some((media) => !media.paused);
 
 const showsDocument = () =>

@@ -1,8 +1,6 @@
 import type { Places } from '../session/places.ts';
-import type { Route } from '../session/route.ts';
+import type { Route, View } from '../session/route.ts';
 import { Observable } from '../ui/observable.ts';
-
-const HOME: Route = { view: 'files', path: '/' };
 
 /** Marks the history entry that a dialog or menu adds, so that Back closes that and stays on the page. */
 const SHEET = '+';
@@ -12,12 +10,14 @@ const isSame = (a: Route | undefined, b: Route) => JSON.stringify(a) === JSON.st
 /** Browsers write their history to disk, so an entry holds only a random key. `Places` has the names behind it. */
 export class Router extends Observable<Route> {
   private readonly places: Places;
+  private readonly home: Route;
   /** The state of the current history entry. */
   private entry: string;
   private leaving = false;
 
-  constructor(places: Places, closed: AbortSignal) {
-    super(HOME);
+  constructor(places: Places, closed: AbortSignal, first: View) {
+    super({ view: first, path: '/' });
+    this.home = this.get();
     this.places = places;
     this.entry = this.arrive();
     window.addEventListener('popstate', () => this.onPop(), { signal: closed });
@@ -63,7 +63,7 @@ export class Router extends Observable<Route> {
   /** Shows the place of the browser's current entry, and gives that entry's state. */
   private arrive(): string {
     if (typeof history.state !== 'string') history.replaceState(crypto.randomUUID(), '');
-    this.set(this.places.visit(history.state.replace(SHEET, ''))?.route ?? HOME);
+    this.set(this.places.visit(history.state.replace(SHEET, ''))?.route ?? this.home);
     return history.state;
   }
 

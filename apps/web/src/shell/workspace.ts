@@ -36,7 +36,7 @@ export class Workspace {
   constructor(session: Session) {
     this.session = session;
     this.api = session.api;
-    this.router = new Router(session.places, session.closed);
+    this.router = new Router(session.places, session.closed, session.isAlbum ? 'photos' : 'files');
     this.steps = new Steps(session.api, (step) => this.toast.set({ step }));
     let revision = 0;
     this.steps.subscribe(() => {

@@ -53,7 +53,12 @@ export class Steps extends Observable<StepsState> {
     return this.#api.upload(crypto.randomUUID(), label, request);
   }
 
-  share(label: Label, path: string, options: Pick<ShareOptions, 'follow' | 'password'>, signal: AbortSignal) {
+  share(
+    label: Label,
+    path: string,
+    options: Pick<ShareOptions, 'follow' | 'password' | 'only'>,
+    signal: AbortSignal,
+  ) {
     return this.#await((id) => this.#api.share(id, label, path, options), signal);
   }
 

@@ -27,6 +27,8 @@ export interface UploadRequest {
   /** The names in `folder` that `onClash` was chosen for. Any other clash keeps both. */
   taken: string[];
   onClash: OnClash;
+  /** Files each one by its month, unless the volume has it already. */
+  asPhotos?: boolean;
 }
 
 /** One change that the user asked for, as the page shows it. */

@@ -1,4 +1,5 @@
 import { answerForApp } from '../offline/kept-files.ts';
+import { awaitPage, isForShareTarget, receive, takeReceived } from '../photos/share-target.ts';
 import type { Head } from './head.ts';
 import { readPort } from './port-stream.ts';
 
@@ -19,8 +20,8 @@ declare const self: {
   skipWaiting(): Promise<void>;
   oninstall(event: LastingEvent): void;
   onactivate(event: LastingEvent): void;
-  onmessage(event: LastingEvent & { data: unknown }): void;
-  onfetch(event: { request: Request; respondWith(response: Promise<Response>): void }): void;
+  onmessage(event: LastingEvent & { data: unknown; ports: MessagePort[] }): void;
+  onfetch(event: LastingEvent & { request: Request; respondWith(response: Promise<Response>): void }): void;
 };
 
 const PATIENCE_MS = 30_000;
@@ -49,11 +50,17 @@ async function answer(request: StreamRequest): Promise<Response> {
 self.oninstall = (event) => event.waitUntil(self.skipWaiting());
 self.onactivate = (event) => event.waitUntil(self.clients.claim());
 self.onmessage = (event) => {
+  if (event.data === 'received') event.ports[0].postMessage(takeReceived());
   // Any other message is there only to keep this worker alive.
   if (event.data === 'claim') event.waitUntil(self.clients.claim());
 };
 self.onfetch = (event) => {
   const { scope } = self.registration;
+  if (isForShareTarget(scope, event.request)) {
+    const received = receive(scope, event.request);
+    event.waitUntil(awaitPage(received));
+    return event.respondWith(received);
+  }
   const prefix = `${scope}stream/`;
   const { url, headers } = event.request;
   const response = url.startsWith(prefix)

@@ -69,7 +69,10 @@ export function DownloadRow({ transfer }: { transfer: Transfer }) {
 function statusOf({ label, state, phase, kept, remark, error }: Step, isHeldUp: boolean): string {
   const sentences = (...parts: (string | undefined)[]) =>
     parts.filter(Boolean).join('. ').replaceAll('.. ', '. ');
-  if (state === 'failed') return sentences('Failed', error, remark);
+  const goOn = /^Upload [^“]+ photos$/.test(label)
+    ? 'Add the same photos again: those that are stored are skipped.'
+    : '';
+  if (state === 'failed') return sentences('Failed', error, remark, goOn);
   if (state === 'cancelled') return remark?.startsWith('Skipped') ? remark : sentences('Cancelled', remark);
   if (state === 'stored')
     return sentences(

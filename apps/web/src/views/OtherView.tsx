@@ -15,8 +15,8 @@ const VIEWS = {
   settings: SettingsView,
 };
 
-/** Every view but the files. They load together, when the first is opened. */
-export default function OtherView({ view }: { view: Exclude<View, 'files'> }) {
+/** Every view but the files and the photos. They load together, when the first is opened. */
+export default function OtherView({ view }: { view: Exclude<View, 'files' | 'photos'> }) {
   const Shown = VIEWS[view];
   return <Shown />;
 }

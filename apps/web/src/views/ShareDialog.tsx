@@ -41,7 +41,15 @@ export function ReachNote() {
   );
 }
 
-export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(): void }) {
+interface ShareProps {
+  entry: Pick<Entry, 'name' | 'path'>;
+  /** The files of that folder which the link is to show, if not all. */
+  only?: string[];
+  onClose(): void;
+}
+
+export default function ShareDialog({ entry, only, onClose }: ShareProps) {
+  const subject = only ? entry.name : `“${entry.name}”`;
   const { steps, session } = useWorkspace();
   const { target } = session;
   const [closed] = useState(() => new AbortController());
@@ -51,14 +59,18 @@ export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(
   const link = share && linkOf(target, share);
 
   async function create(form: FormData) {
-    const options = { follow: form.has('follow'), password: (form.get('password') as string) || undefined };
+    const options = {
+      only,
+      follow: form.has('follow'),
+      password: (form.get('password') as string) || undefined,
+    };
     // A link is made only on a store that strangers can reach.
     if (options.password) await checkPassword(options.password, true);
-    setShare(await steps.share(`Share “${entry.name}”`, entry.path, options, closed.signal));
+    setShare(await steps.share(`Share ${subject}`, entry.path, options, closed.signal));
   }
 
   return (
-    <Dialog title={<Name>{`Share “${entry.name}”`}</Name>} onClose={onClose}>
+    <Dialog title={<Name>{`Share ${subject}`}</Name>} onClose={onClose}>
       <ReachNote />
       {link && (
         <>
@@ -87,13 +99,15 @@ export default function ShareDialog({ entry, onClose }: { entry: Entry; onClose(
             attempt(() => create(form));
           }}
         >
-          <label className="choice">
-            <input type="checkbox" name="follow" data-first />
-            <span>
-              Show later changes too
-              <small>Otherwise the link always shows what is here now.</small>
-            </span>
-          </label>
+          {!only && (
+            <label className="choice">
+              <input type="checkbox" name="follow" data-first />
+              <span>
+                Show later changes too
+                <small>Otherwise the link always shows what is here now.</small>
+              </span>
+            </label>
+          )}
           <PasswordField
             label="Password for the link (optional)"
             name="password"

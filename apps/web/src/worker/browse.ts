@@ -9,6 +9,7 @@ import {
 } from '@ffs/core';
 import { transfer } from 'comlink';
 import { fold } from '../fold.ts';
+import { partMissing } from '../offline/part-missing.ts';
 import { nameOf } from '../paths.ts';
 import { inForeground } from './foreground.ts';
 import { followLinks } from './links.ts';
@@ -17,6 +18,10 @@ import type { Entry, Place } from './types.ts';
 const FIRST_BATCH = 200;
 const SEARCH_LIMIT = 2000;
 const FOLDERS_AT_ONCE = 16;
+/** A share is an album if this many of its files are pictures or videos. */
+const ALBUM_SHARE = 0.8;
+
+const pictures = () => import('./pictures.ts').catch(partMissing);
 
 type OnBatch = (entries: Entry[]) => unknown;
 
@@ -108,6 +113,26 @@ export function browsing(volume: Volume) {
       const copy = new Uint8Array(bytes);
       return transfer(copy, [copy.buffer]);
     },
+
+    /** Those of these paths that are still there. */
+    async entries(paths: string[]): Promise<Entry[]> {
+      const entries: Entry[] = [];
+      for (const path of paths) {
+        const stat = await volume.stat(path);
+        if (stat) entries.push(toEntry(stat, { path }));
+      }
+      return entries;
+    },
+
+    months: async () => (await volume.mediaMonths?.('/')) ?? [],
+    photosIn: (month: string) => inForeground(async () => (await volume.mediaIn?.('/', month)) ?? []),
+    async isAlbum(): Promise<boolean> {
+      if (volume.format !== 'share') return false;
+      const photos = ((await volume.mediaMonths?.('/')) ?? []).reduce((sum, { count }) => sum + count, 0);
+      return photos > 1 && photos >= ALBUM_SHARE * (await volume.status({ estimate: true })).files;
+    },
+    cameraOf: async (entry: Entry) => (await pictures()).cameraOf(await filesAt(volume, entry.at), entry),
+    heicAsJpeg: async (entry: Entry) => (await pictures()).heicAsJpeg(await filesAt(volume, entry.at), entry),
 
     imagesOf: async ({ path, at }: Place) => (await filesAt(volume, at)).imagesOf(path),
   };

@@ -260,7 +260,7 @@ export class Steps {
     };
   }
 
-  share(id: string, label: Label, path: string, options: Pick<ShareOptions, 'follow' | 'password'>) {
+  share(id: string, label: Label, path: string, options: Pick<ShareOptions, 'follow' | 'password' | 'only'>) {
     const shares = partOf(this.#volume, 'shares');
     return this.#make(id, label, (note, signal) =>
       shares.create(path, { ...options, signal, onMade: (share) => note({ share }) }),

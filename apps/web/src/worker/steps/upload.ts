@@ -2,6 +2,7 @@ import { FfsError, hasCode, joinPath, throwIfCancelled } from '@ffs/core';
 import { formatCount } from '../../format.ts';
 import { nameOf } from '../../paths.ts';
 import type { OnClash, UploadRequest } from '../../steps/types.ts';
+import { CameraRoll } from '../camera-roll.ts';
 import { readPicture } from '../thumbnail.ts';
 import type { Upload } from '../types.ts';
 import type { Changes } from './changes.ts';
@@ -82,7 +83,8 @@ export class Uploader {
   }
 
   async run(destination: Folder): Promise<void> {
-    const { uploads, taken, onClash } = this.#request;
+    const { uploads, taken, onClash, asPhotos } = this.#request;
+    if (asPhotos) return this.#addPhotos(destination);
     const origins = originsOf(uploads);
     // The choice holds for the first of a name, so that nothing dropped with it is replaced or skipped.
     const undecided = new Set(taken);
@@ -100,6 +102,24 @@ export class Uploader {
           this.#folders.set(key, folder);
         }
         if (file) await this.#write(folder, nameOf(path), file, choice);
+      });
+    }
+  }
+
+  async #addPhotos(top: Folder): Promise<void> {
+    const roll = new CameraRoll(this.#setting.changes.volume);
+    for (const { file } of this.#request.uploads) {
+      if (!file) continue;
+      await this.#persist(file, async () => {
+        const { folders, isStored, added } = await roll.place(file);
+        if (isStored) return void this.#skipped++;
+        let folder = top;
+        for (const [depth, name] of folders.entries()) {
+          const key = folders.slice(0, depth + 1).join('/');
+          folder = this.#folders.get(key) ?? (await this.#enter(folder, name, false));
+          this.#folders.set(key, folder);
+        }
+        await this.#write(folder, file.name, file, 'keep-both', added);
       });
     }
   }
@@ -145,7 +165,13 @@ export class Uploader {
     });
   }
 
-  async #write(folder: Folder, name: string, file: File, choice: OnClash): Promise<void> {
+  async #write(
+    folder: Folder,
+    name: string,
+    file: File,
+    choice: OnClash,
+    onAdded?: (path: string) => void,
+  ): Promise<void> {
     const { changes, turns, signal } = this.#setting;
     const { volume, places } = changes;
     const place = async () => {
@@ -177,6 +203,7 @@ export class Uploader {
       lost?.();
       await changes.added(path);
       this.#added++;
+      onAdded?.(path);
     } catch (error) {
       throw hasCode(error, 'ENOENT') && path !== (await place()) ? new Displaced() : error;
     } finally {

@@ -1,0 +1,73 @@
+import { hasCode, joinPath, type MediaItem, type Volume } from '@ffs/core';
+import { monthOf, PHOTOS_FOLDER } from '../photos/dates.ts';
+import { readerOf, readPicture } from './thumbnail.ts';
+
+/** A phone gives such a file a new time whenever it is picked, so it could not be found again by that. */
+const UNDATED = 'Undated';
+/** Disks round modification times, FAT the most. */
+const TIME_STEP_MS = 2000;
+
+interface Placement {
+  /** The names that lead to its folder. */
+  folders: string[];
+  isStored: boolean;
+  /** To be called once it has been written. */
+  added(path: string): void;
+}
+
+/** Finds where each photo of one batch belongs, and whether the volume has it already under any name. */
+export class CameraRoll {
+  readonly #volume: Volume;
+  readonly #months = new Map<string, MediaItem[]>();
+  readonly #folders = new Map<string, { path: string; size: number }[]>();
+
+  constructor(volume: Volume) {
+    this.#volume = volume;
+  }
+
+  async place(file: File): Promise<Placement> {
+    const { media } = await readPicture(file, { thumbnail: false });
+    const taken = media?.taken ?? file.lastModified;
+    const month = monthOf({ ...media, taken });
+    const folders = [PHOTOS_FOLDER, media?.taken === undefined ? UNDATED : month];
+    const beside = await this.#filesIn(`/${folders.join('/')}`);
+    const candidates = [
+      ...beside.filter(({ size }) => size === file.size),
+      ...(await this.#photosOf(month)).filter((item) => Math.abs(item.taken - taken) <= TIME_STEP_MS),
+    ];
+    let isStored = false;
+    for (const { path } of candidates) isStored ||= await this.#holds(path, file);
+    return { folders, isStored, added: (path) => beside.push({ path, size: file.size }) };
+  }
+
+  /** It goes by hashes, so no photo is downloaded. One that is lost or cannot be compared is stored again. */
+  async #holds(path: string, file: File): Promise<boolean> {
+    const volume = this.#volume;
+    const compare = async () =>
+      (await volume.stat(path))?.size === file.size &&
+      (await volume.hasContent?.(path, readerOf(file))) === true &&
+      (await volume.isIntact?.(path)) !== false;
+    return compare().catch((error) =>
+      hasCode(error, 'unreachable', 'restricted') ? Promise.reject(error) : false,
+    );
+  }
+
+  async #photosOf(month: string): Promise<MediaItem[]> {
+    const unlessDamaged = (error: unknown) => (hasCode(error, 'damaged') ? [] : Promise.reject(error));
+    const items =
+      this.#months.get(month) ?? (await this.#volume.mediaIn?.('/', month).catch(unlessDamaged)) ?? [];
+    this.#months.set(month, items);
+    return items;
+  }
+
+  async #filesIn(folder: string) {
+    let files = this.#folders.get(folder);
+    if (files) return files;
+    files = [];
+    if ((await this.#volume.stat(folder))?.kind === 'directory')
+      for await (const { name, size } of this.#volume.list(folder))
+        files.push({ path: joinPath(folder, name), size });
+    this.#folders.set(folder, files);
+    return files;
+  }
+}

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { Layout } from '../src/photos/layout.ts';
+import { prepare } from './support.ts';
+
+const HEIC = readFileSync(new URL('../../../packages/client/test/fixtures/phone.heic', import.meta.url));
+
+/** Photos with the same number have the same bytes. All were taken at one moment of July 2022, and are as long. */
+const photo = (name: string, number: number) => new File([HEIC, new Uint8Array([number])], name);
+const asPhotos = (...files: File[]) => ({
+  asPhotos: true,
+  uploads: files.map((file) => ({ path: file.name, file })),
+});
+
+describe('adding photos', () => {
+  it('files them by month, and skips by contents what the volume has anywhere', async () => {
+    const { volume, upload, stored } = await prepare();
+    const media = { taken: Date.parse('2022-07-08T09:10:11+02:00'), utcOffset: 120 };
+    await volume.writeFile('/elsewhere.heic', Buffer.concat([HEIC, Buffer.of(1)]), { media });
+    const shot = (name: string, lastModified: number) => new File(['no date'], name, { lastModified });
+    const batch = [
+      photo('a.heic', 1),
+      photo('a.heic', 2),
+      photo('a.heic', 3),
+      photo('b.heic', 3),
+      shot('c.png', 1),
+    ];
+    expect((await upload(asPhotos(...batch))).remark).toBe(
+      'Uploaded 3 files, and skipped 2 files that were there already.',
+    );
+    const paths = [
+      '/Photos/2022-07/a (2).heic',
+      '/Photos/2022-07/a.heic',
+      '/Photos/Undated/c.png',
+      '/elsewhere.heic',
+    ];
+    expect(Object.keys(await stored())).toEqual(paths);
+
+    // A phone may give a photo another name and time when it is picked again.
+    const again = await upload(asPhotos(photo('x.heic', 2), shot('y.png', 1e12)));
+    expect(again.remark).toBe('Skipped 2 files that were there already.');
+    expect(Object.keys(await stored())).toEqual(paths);
+  });
+
+  it('stores a photo again whose stored copy is lost', async () => {
+    const { volume, upload } = await prepare();
+    await upload(asPhotos(photo('a.heic', 1)));
+    volume.isIntact = async () => false;
+    expect(await upload(asPhotos(photo('a.heic', 1)))).toMatchObject({ state: 'stored', remark: undefined });
+    expect(await volume.stat('/Photos/2022-07/a (2).heic')).toBeDefined();
+  });
+});
+
+describe('the timeline', () => {
+  // Three columns of 100 pixels: photos 0 1 2, 3 4; then 5; then 6 7 8, 9.
+  const months = [5, 1, 4].map((count, i) => ({ month: `2024-0${9 - i}`, count }));
+  const layout = new Layout(months, 300);
+
+  it('places every photo by the counts alone', () => {
+    expect([0, 4, 5, 9].map((index) => layout.topOf(index))).toEqual([48, 148, 296, 544]);
+    expect([0, 148, 247, 248, 600].map((y) => layout.indexAt(y))).toEqual([0, 3, 3, 5, 9]);
+    expect(layout.sections.map((section) => layout.rowsBetween(section, 150, 445))).toEqual([[1], [0], [0]]);
+  });
+
+  it('moves by rows across short rows and months', () => {
+    const moves = [
+      [2, 1],
+      [1, 3],
+      [7, -1],
+      [7, -2],
+      [1, -1],
+      [8, 99],
+    ];
+    expect(moves.map(([from, rows]) => layout.rowsFrom(from, rows))).toEqual([4, 7, 5, 4, 1, 9]);
+  });
+});
