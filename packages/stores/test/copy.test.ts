@@ -11,7 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { Store } from '@ffs/core';
+import { createVolume, type Store } from '@ffs/core';
+import { testPlatform } from '@ffs/core/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openPublicStore, siteSource } from '../src/browser.ts';
 import { overriding } from '../src/contract/host-store.ts';
@@ -60,6 +61,41 @@ describe('copying', () => {
     expect(refusal.message).toMatch(/lacks the images of its folder ffs-index/);
   });
 
+  test('a store that has its key images and has lost its commits strips no copy or site', async () => {
+    const [store, copy, site] = [await storeWith(0), await storeWith(0), newFolder()];
+    const volume = await createVolume(store, 'a password', { platform: testPlatform });
+    await volume.writeFile('/file', Buffer.from('kept'));
+    await volume.commit();
+    const keys = (await volume.images()).filter(({ role }) => role === 'key').map(({ label }) => label);
+    await volume.close();
+    await copyStore(store, copy);
+    await publishSite(store, site, { appDirectory });
+    const whole = await listAll(store);
+    for (const { label, locator } of whole)
+      if (label.startsWith('02') && !keys.includes(label)) await store.delete(locator);
+    await expect(copyStore(store, copy, { prune: true })).rejects.toThrow('lacks the newest images');
+    await expect(publishSite(store, site, { appDirectory })).rejects.toThrow('lacks the newest images');
+    expect(await listAll(await openStore(join(site, 'images')))).toHaveLength(whole.length);
+    await copyStore(copy, store);
+    expect(await copyStore(store, copy, { prune: true })).toMatchObject({
+      unchanged: whole.length,
+      pruned: 0,
+    });
+  });
+
+  test('a commit is pruned though its successor came with an earlier copy', async () => {
+    const [from, to] = [await storeWith(0), await storeWith(0)];
+    const salt = randomLabel().slice(2, 34);
+    const add = () => from.put(`02${salt}${randomLabel().slice(34)}`, randomPng(500));
+    const folded = await add();
+    await copyStore(from, to);
+    utimesSync(join(to.address, folded.locator), 1e9, 1e9);
+    await add();
+    await from.delete(folded.locator);
+    await copyStore(from, to);
+    expect(await copyStore(from, to, { prune: true })).toMatchObject({ copied: 0, pruned: 1 });
+  });
+
   test('images from before an upgrade come with a warning, and prune nothing of a store that has had one', async () => {
     const [old, upgraded] = [await storeWith(0), await storeWith(0)];
     const salt = randomLabel().slice(2, 34);
@@ -90,11 +126,12 @@ describe('copying', () => {
     await copyStore(from, watched);
     expect(steps.splice(0)).toEqual(['03', '03', '02', '02']);
     for (const { locator } of old.slice(2)) await from.delete(locator);
+    await add(2);
     await copyStore(from, watched, { prune: true });
-    expect(steps).toEqual([old[2].locator, old[3].locator]);
+    expect(steps).toEqual(['02', old[2].locator, old[3].locator]);
     rmSync(join(from.address, 'ffs-index'), { recursive: true });
     await expect(copyStore(from, to, { prune: true })).rejects.toThrow(/ffs-index, so nothing was pruned/);
-    expect(await listAll(to)).toHaveLength(2);
+    expect(await listAll(to)).toHaveLength(3);
   });
 
   test('nothing is pruned on the word of an empty, damaged or partly absent source', async () => {

@@ -64,8 +64,11 @@ export async function copyImages(
 
   const table = byLabel.get(CLASSIC_TABLE);
   byLabel.delete(CLASSIC_TABLE);
-  for (const isIndex of [false, true])
-    await copyAll([...byLabel.values()].filter(([{ label }]) => isIndexLabel(label) === isIndex));
+  const index = [...byLabel.values()].filter(([{ label }]) => isIndexLabel(label));
+  await copyAll([...byLabel.values()].filter(([{ label }]) => !isIndexLabel(label)));
+  // The newest goes alone, since a later pruning asks which came last.
+  await copyAll(index.slice(0, -1));
+  await copyAll(index.slice(-1));
   if (table && result.unreadable.length === 0) await copy(table);
   return result;
 }

@@ -100,6 +100,7 @@ export async function updateStore(
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
   let { wanted, absentMembers } = await sourceImages(from, options);
   if (options.prune) requireIndexFolder(from, [...labelsOf(wanted)], present);
+  if (options.prune && absentMembers.length === 0) requireLatestIndex(from, labelsOf(wanted), present);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
@@ -132,6 +133,27 @@ function requireIndexFolder(from: Store, labels: string[], outdated: StoredImage
     `${from.address} lacks the images of its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to ` +
       'restore them. To go back to before an upgrade, copy into an empty store.',
   );
+}
+
+/**
+ * Without the password a commit looks like a key image. But a commit is deleted only once a later one is stored. So
+ * a source that lacks the index image which reached the target last, and brings no other, has lost commits.
+ */
+function requireLatestIndex(from: Store, labels: Set<string>, present: StoredImage[]): void {
+  const held = labelsOf(present);
+  const indexLabels = [...labels].filter(isIndexLabel);
+  for (const salt of new Set(indexLabels.map(saltOf))) {
+    if (indexLabels.some((label) => saltOf(label) === salt && !held.has(label))) continue;
+    const index = present.filter(({ label }) => isIndexLabel(label) && saltOf(label) === salt);
+    const last = index.reduce((latest, { time }) => Math.max(latest, time), -Infinity);
+    if (index.every(({ label, time }) => time < last || labels.has(label))) continue;
+    throw new FfsError(
+      'damaged',
+      `${from.address} lacks the newest images of its folder ${INDEX_FOLDER} and has none in their place, so ` +
+        'nothing was pruned. Copy the other way to restore them. If they went on purpose, change anything in the ' +
+        'volume and try again.',
+    );
+  }
 }
 
 function predatesUpgrade(wanted: StoredImage[], present: StoredImage[]): boolean {
