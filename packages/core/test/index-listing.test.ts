@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { MIB } from '../src/bytes.ts';
 import { HookedStore } from './support/hooked-store.ts';
@@ -33,6 +34,23 @@ describe('a format 2 volume in a store that lists its index apart', () => {
     await volume.refresh();
     await share.refresh();
     expect(store.counts).toEqual({ ...before, lists: before.lists + 2, fullLists: 0 });
+  });
+
+  it('asks once for each image that a write reuses', async () => {
+    const test = await volumeWithData();
+    const volume = await test.open();
+    const get = test.store.get.bind(test.store);
+    const asked: string[] = [];
+    test.store.get = async (locator, range) => {
+      if (range?.end === 1) {
+        asked.push(locator);
+        await setTimeout(5);
+      }
+      return get(locator, range);
+    };
+    await volume.writeFile('/twin', LARGE);
+    const images = filesOfKind(test, 'data').map(({ locator }) => locator);
+    expect(asked.sort()).toEqual(images.sort());
   });
 
   it('lists the index alone again after a check', async () => {

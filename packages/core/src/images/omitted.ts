@@ -19,6 +19,8 @@ export class OmittedImages {
     sizeCalculation: () => 1,
   });
   #listings = 0;
+  /** By label, the requests since the last listing that are under way. A write asks for many blocks at once. */
+  #asking = new Map<string, Promise<boolean>>();
   /** Remembered for a while, so that each write does not wait for a store that is away. */
   #outage: { error: unknown; at: number } | undefined;
 
@@ -32,6 +34,7 @@ export class OmittedImages {
     const isSame = JSON.stringify(places) === JSON.stringify(this.places);
     if (!keepsFound || !isSame) this.#found.clear();
     this.#listings++;
+    this.#asking = new Map();
     this.places = places;
     this.#outage = undefined;
   }
@@ -63,7 +66,14 @@ export class OmittedImages {
   }
 
   /** Whether the store delivers the image. Some hosts refuse what they lack, and a pool's member may be away. */
-  async probe(label: string): Promise<boolean> {
+  probe(label: string): Promise<boolean> {
+    const asking = this.#asking;
+    const answer = asking.get(label) ?? this.#probe(label).finally(() => asking.delete(label));
+    asking.set(label, answer);
+    return answer;
+  }
+
+  async #probe(label: string): Promise<boolean> {
     if (this.#outage && Math.abs(this.#now() - this.#outage.at) < MINUTE) throw this.#outage.error;
     const ask = async (image: StoredImage) => {
       try {
