@@ -72,6 +72,22 @@ describe('small writes', () => {
     expect((await chunksOf(test, '/folder/file')).length).toBeLessThanOrEqual(2 * 32);
   });
 
+  it('leave a file whose pieces a streaming reader may wipe', async () => {
+    const { volume, content, open } = await storedFile(MIB);
+    const handle = await volume.open('/folder/file');
+    await handle.write(PAGE, content.subarray(PAGE, 2 * PAGE).fill(1));
+    await volume.writeFile('/tiny', text('tiny'));
+    await volume.commit();
+    for (const path of ['/folder/file', '/tiny']) for await (const piece of volume.read(path)) piece.fill(0);
+    await handle.truncate(3 * PAGE);
+    await handle.close();
+    await volume.rename('/tiny', '/moved');
+    await volume.commit();
+    const other = await open();
+    await expectFile(other, content.subarray(0, 3 * PAGE));
+    await expectFile(other, text('tiny'), '/moved');
+  });
+
   it('are stored although the chunk under them cannot be read', async () => {
     const { store, open } = await storedFile(3 * MIB);
     for (const file of store.files.values())

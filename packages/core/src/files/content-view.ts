@@ -25,7 +25,8 @@ export class ContentView {
     return concat(await this.readPieces(start, length), this.trees.blocks.platform.allocate);
   }
 
-  async readPieces(start: number, length: number): Promise<Uint8Array[]> {
+  /** With `areOwn` the caller may change them. Otherwise a part of a block is the cache's, which later writes build on. */
+  async readPieces(start: number, length: number, areOwn = false): Promise<Uint8Array[]> {
     const end = Math.min(this.size, start + length);
     if (end <= start) return [];
     // Copied before anything is awaited, since later writes use the same memory.
@@ -40,7 +41,8 @@ export class ContentView {
       throw damage('A stored file has chunks that overlap.');
     for (const piece of pieces) {
       if (piece.offset > filled) reads.push(new Uint8Array(piece.offset - filled));
-      reads.push(piece.bytes ?? this.trees.blocks.readShown(piece.ref as Ref));
+      const read = piece.bytes ?? this.trees.blocks.readShown(piece.ref as Ref);
+      reads.push(areOwn && piece.ref?.part ? Promise.resolve(read).then(copyOf) : read);
       filled = piece.end;
     }
     if (end > filled) reads.push(new Uint8Array(end - filled));
@@ -53,7 +55,7 @@ export class ContentView {
     const { pieces: changed, gaps } = this.overlay.within(start, end);
     const pieces = changed.filter(({ ref, bytes }) => ref || bytes).map(keep);
     const { inline } = stored;
-    if (inline && inline.length > start) return [{ offset: 0, end: inline.length, bytes: inline }];
+    if (inline && inline.length > start) return [keep({ offset: 0, end: inline.length, bytes: inline })];
     for (const gap of gaps) {
       const [from, to] = [Math.max(start, gap.offset), Math.min(end, gap.end)];
       const chunks = stored.tree

@@ -73,7 +73,7 @@ export async function* streamContent(
     while (at < end && underWay.length < depth) {
       const stop = Math.min(end, await content.stopAfter(at));
       await readahead.before(at, stop, end);
-      underWay.push(content.readPieces(at, stop - at));
+      underWay.push(content.readPieces(at, stop - at, true));
       underWay.at(-1)?.catch(ignore);
       at = stop;
     }
