@@ -47,7 +47,8 @@ async function paired({ isPrivate = false, accounts = 1 } = {}) {
       throw connection.explain?.(error) ?? error;
     });
     const renewed = (await connection.pair?.(session))?.pairing;
-    return { ...session, store: session.store, renewed, warning: connection.warning, stretch };
+    const renewFor = async (next: string) => (await connection.pair?.(session, next))?.pairing;
+    return { ...session, renewFor, store: session.store, renewed, warning: connection.warning, stretch };
   }
   return { sim, store, volume, keys: volume.keys as NonNullable<typeof volume.keys>, pairing, unlock };
 }
@@ -82,6 +83,15 @@ test('only its password and the recovery key open a pairing, and a cut one says 
   for (const cut of [pairing.slice(0, -4), pairing.slice(0, 2), `${pairing}.`])
     await expect(unlock('first', cut)).rejects.toMatchObject(refusal(/cut short/));
   expect((await unlock(keys.recoveryKey())).renewed).toBe(pairing);
+});
+
+test('a password that is changed on the device opens its pairing from then on', async () => {
+  const { unlock } = await paired({ isPrivate: true });
+  const phone = await unlock('first');
+  await phone.volume.keys?.changePassword('second');
+  const renewed = await phone.renewFor('second');
+  await expect(unlock('first', renewed)).rejects.toMatchObject(refusal(/not the password with which/));
+  expect((await unlock('second', renewed)).store.traits.writable).toBe(true);
 });
 
 test('a new password of a public volume opens the pairing, and renews it', async () => {
