@@ -27,7 +27,7 @@ test('with its disk unplugged a mount works, and then catches up by itself, acro
   await laptop.ok(['unmount', path]);
 
   await rename(store, `${store}-away`);
-  const mounted = await lab.mount(store, { machine: laptop, path, flags });
+  await laptop.ok(['mount', 'disk', path, '--background', ...flags]);
   expect(await readdir(join(path, 'other'))).toEqual(['b']);
   expect((await readFile(join(path, 'pinned/a'))).equals(FILES['pinned/a'])).toBe(true);
   await expect(readFile(join(path, 'other/b'))).rejects.toMatchObject({ code: 'EIO' });
@@ -44,14 +44,15 @@ test('with its disk unplugged a mount works, and then catches up by itself, acro
   const rekeyed = await desk.json<{ recoveryKey: string }>(['rekey', `${store}-away`, '--yes'], {
     env: { FFS_NEW_PASSWORD: PASSWORD },
   });
+  desk.env.FFS_PASSWORD = rekeyed.recoveryKey;
+  await desk.ok(['mkdir', `${store}-away`, '/rekeyed']);
   await rename(`${store}-away`, store);
-  await waitFor('the mount to follow', () => mounted.output().includes('under the new keys'), 60_000);
+  await waitFor('the mount to follow', async () => (await readdir(path)).includes('rekeyed'));
+  expect(await laptop.json(['unpin', path])).toEqual({ unpinned: ['/pinned'] });
   await log.write(' and online');
   await log.close();
-  expect(await laptop.json(['unpin', path])).toEqual({ unpinned: ['/pinned'] });
-  await mounted.unmount();
-  const { stdout } = await desk.ok(['cat', store, '/log'], { env: { FFS_PASSWORD: rekeyed.recoveryKey } });
-  expect(stdout).toBe('offline and online');
+  await laptop.ok(['unmount', path]);
+  expect((await desk.ok(['cat', store, '/log'])).stdout).toBe('offline and online');
 });
 
 test('a mount starts while Flickr is silent, claims nothing, and shows the journal of the last', async () => {

@@ -1,5 +1,4 @@
 import { Contact, CopyTender } from '@ffs/client';
-import { localNameOf } from '@ffs/client/node';
 import type { Platform, Secret } from '@ffs/core';
 import {
   type MountControl,
@@ -36,9 +35,9 @@ interface Opening {
 
 export const isReadOnly = (flags: MountFlags) => !!flags.readOnly || flags.at !== undefined;
 
+/** `address` comes from `localNameOf`. */
 export async function openForMount(address: string, flags: MountFlags, opening: Opening): Promise<Opened> {
   const readOnly = isReadOnly(flags);
-  const name = await localNameOf(address);
   const contact = new Contact();
   let owned: OwnedJournal | undefined;
   try {
@@ -48,8 +47,8 @@ export async function openForMount(address: string, flags: MountFlags, opening: 
       platform: opening.platform,
       secret: opening.secret,
       ...(flags.cache && {
-        blockCache: await openDiskCache(name, flags.cache),
-        offline: offlineStorageOf(name),
+        blockCache: await openDiskCache(address, flags.cache),
+        offline: offlineStorageOf(address),
       }),
       async prepare({ id }, store) {
         // The store went away during the first attempt, and the offline copy is being opened.

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { within } from '@ffs/client';
-import { readPicture } from '@ffs/client/node';
+import { localNameOf, readPicture } from '@ffs/client/node';
 import { hasCode, type Secret } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { loadAddon, type Mount, mountVolume, withPrimitives } from '@ffs/daemon/mount';
@@ -21,7 +21,9 @@ const REPEAT_WARNING_MS = 60_000;
 const LAST_COPY_PATIENCE_MS = 30_000;
 
 /** The life of a mount: open, serve until it is unmounted or signalled, publish the rest, and clean up. */
-export async function runMount(address: string, mountPoint: string, flags: MountFlags): Promise<void> {
+export async function runMount(given: string, mountPoint: string, flags: MountFlags): Promise<void> {
+  // The store may be opened again after a background mount has left its working directory.
+  const address = await localNameOf(given);
   const addon = await loadAddon(BINDING_SOURCE, flags.trace);
   const platform = withPrimitives(withThreads(nodePlatform), addon.primitives);
   const out = new Output(flags);

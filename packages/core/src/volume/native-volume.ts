@@ -1,6 +1,6 @@
 import type { Stat } from '../api/files.ts';
 import type { Journal } from '../api/local.ts';
-import type { OfflineCopy, OfflineStorage } from '../api/offline.ts';
+import type { OfflineCopy } from '../api/offline.ts';
 import type {
   Activity,
   CheckOptions,
@@ -28,7 +28,6 @@ import { NativeUpkeep, upkeepJobs } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
 import { LostWrites } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
-import { Keeper } from './offline/keeper.ts';
 import { oldVolumeDeleter } from './replaced.ts';
 import { imagesOf, statusOf } from './status.ts';
 import { waitingIn } from './waiting.ts';
@@ -46,7 +45,11 @@ export class NativeVolume extends FileEditor implements Volume {
   readonly #journal: JournalKeeper;
   readonly #lostWrites: LostWrites;
 
-  constructor(engine: Writer, labelKey: Uint8Array | undefined, storage?: OfflineStorage) {
+  constructor(
+    engine: Writer,
+    labelKey: Uint8Array | undefined,
+    copyOf?: (journal: JournalKeeper) => OfflineCopy,
+  ) {
     const { replica, publisher } = engine;
     super(replica.workspace);
     this.#engine = engine;
@@ -57,8 +60,7 @@ export class NativeVolume extends FileEditor implements Volume {
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
     this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine));
-    const { shelf } = engine.reader;
-    this.offline = storage && shelf && new Keeper(engine, this.#journal, storage, shelf);
+    this.offline = copyOf?.(this.#journal);
   }
 
   get formatVersion(): FormatVersion {

@@ -250,7 +250,14 @@ export function unlocked(
         if (isOldVolumeDue(writer)) environment.warn(OLD_VOLUME_KEPT, 'collect');
         await deleteReturnedImages(writer);
       }
-      return new NativeVolume(writer, key?.labelKey, opening.offline);
+      const [{ offline }, { shelf }] = [opening, writer.reader];
+      if (!offline || !shelf) return new NativeVolume(writer, key?.labelKey);
+      const { Keeper } = await import('./offline/keeper.ts').catch(partNotLoaded);
+      return new NativeVolume(
+        writer,
+        key?.labelKey,
+        (journal) => new Keeper(writer, journal, offline, shelf),
+      );
     },
   };
 }
