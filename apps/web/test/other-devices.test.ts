@@ -152,9 +152,13 @@ test('going on without what is lost gives up no file that was not listed', async
   const { check, repair } = managing(await open(), store);
   const task = [() => {}, new AbortController().signal] as const;
   expect(await check(false, ...task)).toMatchObject({ lostFiles: [], next: 'accept-loss' });
-  expect(await repair([], ...task)).toMatchObject({ lostFiles: [{ path: '/big' }], next: 'accept-loss' });
+  expect(
+    await repair({ lostFiles: [{ path: '/big', at: 'a version' }], lostChanges: true }, ...task),
+  ).toMatchObject({ lostFiles: [{ path: '/big' }], next: 'accept-loss' });
   expect(await (await open()).stat('/big')).toMatchObject({ size: 3 << 20 });
-  expect(await repair(['/big'], ...task)).toMatchObject({ ok: true });
+  expect(await repair({ lostFiles: [{ path: '/big' }], lostChanges: true }, ...task)).toMatchObject({
+    ok: true,
+  });
   expect(await (await open()).stat('/big')).toBeUndefined();
 });
 

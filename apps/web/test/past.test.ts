@@ -1,13 +1,14 @@
-import { createVolume, type History } from '@ffs/core';
+import { createVolume, type Volume } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { formatMessage, formatState } from '../src/format.ts';
+import { partOf } from '../src/worker/parts.ts';
 import { changesSince, restorePlan } from '../src/worker/past.ts';
 
 const { signal } = new AbortController();
 
 /** Since the snapshot: 70 new folders, an edit in the last folder by name, and a file that became a folder. */
-async function changedVolume(): Promise<History> {
+async function changedVolume(): Promise<Volume> {
   const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
   onTestFinished(() => volume.close());
   const history = volume.history ?? expect.unreachable();
@@ -24,11 +25,11 @@ async function changedVolume(): Promise<History> {
   await volume.remove('/z/swapped');
   await volume.mkdir('/z/swapped/empty', { parents: true });
   await write('/z/swapped/inside');
-  return history;
+  return volume;
 }
 
 test('the folders with edits come before those that only gained files', async () => {
-  const [first, ...rest] = await changesSince(await changedVolume(), 'then', signal);
+  const [first, ...rest] = await changesSince(partOf(await changedVolume(), 'history'), 'then', signal);
   expect(first.changes.map(({ change, path }) => `${change} ${path}`)).toEqual([
     'changed /z/edited',
     'removed /z/swapped',

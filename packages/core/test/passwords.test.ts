@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { addChaff, createVolume, type FfsError, sealWithPassword, unlock } from '../src/index.ts';
+import { describe, expect, it, vi } from 'vitest';
+import { addChaff, createVolume, type FfsError, openVolume, sealWithPassword, unlock } from '../src/index.ts';
 import { addSlots, PasswordKey } from '../src/keys/slots.ts';
 import { backUp, HookedStore, hostDown } from './support/hooked-store.ts';
 import { MemoryStore, testPlatform as platform } from './support/index.ts';
@@ -83,6 +83,24 @@ describe('two sessions that change one password', () => {
     const told = outcomes.filter(Boolean);
     expect(told).toEqual([expect.stringMatching(/^password/)]);
     expect(await opening(test)).toEqual([P2, P3].filter((_, i) => outcomes[i] !== 'password-changed'));
+  });
+
+  it('that each remove one of the last two are told that none is left, and can set one', async () => {
+    const test = await volumeIn(new HookedStore());
+    await test.volume.keys.addPassword(P2);
+    const onWarning = vi.fn();
+    const first = await openVolume(test.store, { password: P1 }, { platform, onWarning });
+    const keys = first.keys ?? expect.unreachable();
+    const [a, b] = await keys.passwords();
+    test.store.before = () => {
+      test.store.unhook();
+      return test.volume.keys.removePassword(b.id);
+    };
+    await keys.removePassword(a.id);
+    expect(await opening(test)).toEqual([]);
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('only the recovery key'), 'set-password');
+    await keys.addPassword(P3);
+    expect(await opening(test)).toEqual([P3]);
   });
 
   it('do not include one that has removed its own password', async () => {

@@ -81,6 +81,7 @@ export async function move(
 ): Promise<void> {
   const moving = entries.filter(({ path }) => parentOf(path) !== folder);
   const taken = await workspace.api.taken(folder, [...new Set(moving.map(({ name }) => name))]);
+  const shown = await workspace.api.stamps(taken.map((name) => joinPath(folder, name)));
   if (signal?.aborted) return;
   const hint = 'A folder is replaced whole.';
   const onClash = taken.length > 0 ? await askAboutClash(workspace, taken, hint) : 'keep-both';
@@ -93,18 +94,28 @@ export async function move(
     isClear(move) ? move : onClash === 'skip' ? [] : { from: move.from },
   );
   await mindingLinks(workspace, felt, () =>
-    workspace.steps.edit(label, { kind: 'move', moves, onClash, taken }, signal),
+    workspace.steps.edit(label, { kind: 'move', moves, onClash, taken, shown }, signal),
   );
 }
 
 /** With history it deletes at once and offers to undo; without, it asks first. */
 export function remove(workspace: Workspace, entries: Pick<Entry, 'name' | 'path'>[]): void {
-  const { steps, session } = workspace;
-  const run = () =>
-    steps.edit(`Delete ${describe(entries)}`, { kind: 'remove', paths: entries.map(({ path }) => path) });
+  const { api, steps, session } = workspace;
+  const paths = entries.map(({ path }) => path);
+  const run = (shown?: string[]) =>
+    steps.edit(`Delete ${describe(entries)}`, { kind: 'remove', paths, shown });
   if (session.facts.has.history) return void run().catch(workspace.report);
+  const shown = api.stamps(paths);
+  // The dialog shows a failure once it is confirmed.
+  shown.catch(() => {});
   workspace.show((close) => (
-    <FormDialog title="Delete for good?" verb="Delete" danger onSubmit={run} onClose={close}>
+    <FormDialog
+      title="Delete for good?"
+      verb="Delete"
+      danger
+      onSubmit={() => shown.then(run)}
+      onClose={close}
+    >
       <p>
         This volume keeps no history, so <Name>{describe(entries)}</Name> cannot be brought back.
       </p>

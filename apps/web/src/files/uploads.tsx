@@ -55,13 +55,15 @@ export async function upload(workspace: Workspace, folder: string, uploads: Uplo
   const names = [...new Set(uploads.map(({ path }) => path.split('/')[0]))];
   if (names.length === 0) return;
   const taken = await workspace.api.taken(folder, names);
+  const isFinal = !workspace.session.facts.has.history;
+  const shown = isFinal ? await workspace.api.stamps(taken.map((name) => joinPath(folder, name))) : undefined;
   const hint = 'With Skip or Replace, folders of the same name are merged.';
   const onClash = taken.length > 0 ? await askAboutClash(workspace, taken, hint) : 'keep-both';
   if (!onClash) return;
   const name = names.length === 1 ? `“${names[0]}”` : formatCount(names.length, 'item');
   const added = names.filter((name) => !taken.includes(name)).map((name) => ({ to: joinPath(folder, name) }));
   const bytes = uploads.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
-  const start = () => workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash });
+  const start = () => workspace.steps.upload(`Upload ${name}`, { folder, uploads, taken, onClash, shown });
   await mindingRoom(workspace, bytes, () => mindingLinks(workspace, added, start));
 }
 

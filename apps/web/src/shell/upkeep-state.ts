@@ -1,4 +1,5 @@
 import type { NextStep } from '@ffs/core';
+import type { Losses } from '../worker/manage.ts';
 import type { Progress } from '../worker/types.ts';
 
 export type Subject = 'damage' | 'space';
@@ -8,8 +9,8 @@ export interface Outcome {
   tone: 'good' | 'warning' | 'error';
   text: string;
   details?: string[];
-  /** The lost files that `details` names. */
-  lostPaths?: string[];
+  /** What `text` and `details` name as lost. */
+  losses?: Losses;
   next?: NextStep;
   /** Such a task says nothing outside Health unless it fails. */
   isRoutine?: boolean;

@@ -5,23 +5,30 @@ import type { Label } from './labels.ts';
 /** What to do where a name is taken. Uploaded folders are merged unless both are kept. */
 export type OnClash = 'replace' | 'keep-both' | 'skip';
 
-/** A change to files that is made whole or not at all. */
-export type Edit =
-  | { kind: 'mkdir'; path: string }
-  /** Without `onClash`, a taken name refuses all the moves. With `taken`, both are kept at any other name. */
-  | { kind: 'move'; moves: { from: string; to: string }[]; onClash?: OnClash; taken?: string[] }
-  | { kind: 'remove'; paths: string[] }
-  /** An item's own `moment` comes first. What is at a target is replaced, unless both are kept. */
-  | {
-      kind: 'restore';
-      moment?: string;
-      items: { path: string; target?: string; moment?: string }[];
-      onClash?: 'replace' | 'keep-both';
-      /** In place of targets: each goes into the folder that it was in, wherever that is now. */
-      followsFolders?: boolean;
-    };
+/** What the user saw that a change would take away: stamps of files, or for a restore paths. It takes no more. */
+type Shown = { shown?: string[] };
 
-export interface UploadRequest {
+/** A change to files that is made whole or not at all. */
+export type Edit = Shown &
+  (
+    | { kind: 'mkdir'; path: string }
+    /** Without `onClash`, a taken name refuses all the moves. With `taken`, both are kept at any other name. */
+    | { kind: 'move'; moves: { from: string; to: string }[]; onClash?: OnClash; taken?: string[] }
+    | { kind: 'remove'; paths: string[] }
+    /** An item's own `moment` comes first. What is at a target is replaced, unless both are kept. */
+    | {
+        kind: 'restore';
+        moment?: string;
+        /** The time that `moment` was shown with. */
+        time?: number;
+        items: { path: string; target?: string; moment?: string }[];
+        onClash?: 'replace' | 'keep-both';
+        /** In place of targets: each goes into the folder that it was in, wherever that is now. */
+        followsFolders?: boolean;
+      }
+  );
+
+export interface UploadRequest extends Shown {
   folder: string;
   uploads: Upload[];
   /** The names in `folder` that `onClash` was chosen for. Any other clash keeps both. */

@@ -26,7 +26,7 @@ function StateItem({ state }: { state: PastState }) {
         verb="Delete"
         danger
         onSubmit={() =>
-          workspace.steps.perform(`Delete the snapshot “${name}”`, () => api.deleteSnapshot(name))
+          workspace.steps.perform(`Delete the snapshot “${name}”`, () => api.deleteSnapshot(name, time))
         }
         onClose={close}
       >

@@ -1,6 +1,7 @@
-import { type Files, hasCode } from '@ffs/core';
+import { type Files, hasCode, type Volume } from '@ffs/core';
 import { decodeText } from '../preview/text.ts';
 import { toEntry } from './browse.ts';
+import { stampsOf } from './steps/shown.ts';
 import type { Entry } from './types.ts';
 
 const COMPARED_BYTES = 256 << 10;
@@ -18,6 +19,8 @@ export interface Conflict {
   /** The path that the copy would have had, if that is known, and what is there. */
   original?: string;
   current?: Side;
+  /** For the edit that resolves it. */
+  shown: string[];
 }
 
 async function linesOf(files: Files, { path, kind, size, target }: Entry): Promise<string[] | undefined> {
@@ -43,7 +46,7 @@ function excerptOf(lines: string[], others: string[] | undefined): string {
 }
 
 /** Both sides of a conflict, or null if its copy has gone meanwhile. */
-export async function conflictAt(files: Files, path: string): Promise<Conflict | null> {
+export async function conflictAt(files: Volume, path: string): Promise<Conflict | null> {
   async function look(path: string) {
     const stat = await files.stat(path);
     if (!stat) return undefined;
@@ -57,10 +60,11 @@ export async function conflictAt(files: Files, path: string): Promise<Conflict |
   const copy = await look(path);
   if (!copy) return null;
   const original = await files.originalOf?.(path);
+  const shown = await stampsOf(files, original === undefined ? [path] : [path, original]);
   const current = original === undefined ? undefined : await look(original);
   const sideOf = ({ entry, lines }: NonNullable<typeof copy>, other: typeof current): Side => ({
     entry,
     excerpt: lines && excerptOf(lines, other?.lines),
   });
-  return { copy: sideOf(copy, current), original, current: current && sideOf(current, copy) };
+  return { copy: sideOf(copy, current), original, current: current && sideOf(current, copy), shown };
 }

@@ -1,9 +1,10 @@
-import type { Deleted, Store, Upkeep, Volume } from '@ffs/core';
+import { type Deleted, hasCode, type RepairReport, type Store, type Upkeep, type Volume } from '@ffs/core';
 import { filesAt, toEntry } from './browse.ts';
 import { conflictAt } from './conflicts.ts';
 import { partOf } from './parts.ts';
-import { changesSince, restorePlan } from './past.ts';
+import { changesSince, requireState, restorePlan } from './past.ts';
 import { throttled } from './rpc.ts';
+import { stampsOf } from './steps/shown.ts';
 import type { Entry, Place, Progress } from './types.ts';
 
 /** As it last was, in the state that `at` names. */
@@ -20,6 +21,8 @@ export interface FileImages {
 }
 
 export type SettingsChange = Parameters<Upkeep['configure']>[0];
+
+export type Losses = Pick<RepairReport, 'lostFiles' | 'lostChanges'>;
 
 export interface Collection {
   /** The versions that the user has agreed to drop. More may have expired since. */
@@ -38,6 +41,8 @@ export function managing(volume: Volume, store: Store) {
     onProgress: throttled(onProgress),
     signal,
   });
+  /** Until it has, a session that the recovery key opened replaces every password in a change. */
+  let hasHadOwnPassword = false;
 
   return {
     refresh: () => volume.refresh(),
@@ -53,7 +58,7 @@ export function managing(volume: Volume, store: Store) {
     },
     changesSince: (moment: string, signal: AbortSignal) => changesSince(part('history'), moment, signal),
     restorePlan: (moment: string, items: { path: string; from?: string }[], signal: AbortSignal) =>
-      restorePlan(part('history'), moment, items, signal),
+      restorePlan(volume, moment, items, signal),
     async deleted(signal: AbortSignal): Promise<DeletedEntry[]> {
       const all = await part('history').deleted({ signal });
       const newestKept = volume.upkeep?.settings().retention.last ?? 0;
@@ -63,13 +68,25 @@ export function managing(volume: Volume, store: Store) {
         newestKept,
       }));
     },
-    deleteSnapshot: (name: string) => part('history').deleteSnapshot(name),
+    async deleteSnapshot(name: string, time: number) {
+      await requireState(part('history'), name, time);
+      await part('history').deleteSnapshot(name);
+    },
+    /** What is damaged cannot be looked through, and may still be deleted or replaced. */
+    stamps: (paths: string[]) =>
+      stampsOf(volume, paths).catch((error) =>
+        hasCode(error, 'damaged') ? undefined : Promise.reject(error),
+      ),
 
     shares: () => part('shares').list(),
     revokeShare: (id: string) => part('shares').revoke(id),
 
     recoveryKey: () => part('keys').recoveryKey(),
-    passwords: () => part('keys').passwords(),
+    async passwords() {
+      const passwords = await part('keys').passwords();
+      hasHadOwnPassword ||= passwords.some(({ current }) => current);
+      return { passwords, hasHadOwnPassword };
+    },
     addPassword: (password: string, signal: AbortSignal) => part('keys').addPassword(password, { signal }),
     removePassword: (id: string) => part('keys').removePassword(id),
     changePassword: (password: string, signal?: AbortSignal) =>
@@ -85,11 +102,11 @@ export function managing(volume: Volume, store: Store) {
     configure: (settings: SettingsChange) => part('upkeep').configure(settings),
     check: (readData: boolean, onProgress: OnProgress, signal: AbortSignal) =>
       volume.check({ readData, ...task(onProgress, signal) }),
-    /** With `givenUp`, the lost files that the user was shown, it goes on without what is lost. */
-    repair: (givenUp: string[] | undefined, onProgress: OnProgress, signal: AbortSignal) =>
+    /** With `givenUp`, the losses that the user was shown, it goes on without what is lost. */
+    repair: (givenUp: Losses | undefined, onProgress: OnProgress, signal: AbortSignal) =>
       part('upkeep').repair({
         acceptLoss: givenUp !== undefined,
-        onlyPaths: givenUp,
+        only: givenUp,
         ...task(onProgress, signal),
       }),
     /** The versions that a collection would drop. */

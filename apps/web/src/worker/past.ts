@@ -1,7 +1,9 @@
-import type { Difference, History } from '@ffs/core';
+import { type Difference, FfsError, type History, type Volume } from '@ffs/core';
 import { parentOf } from '../paths.ts';
 import { toEntry } from './browse.ts';
+import { partOf } from './parts.ts';
 import type { Entry } from './types.ts';
+import { walk } from './walk.ts';
 
 type Kind = Exclude<Difference['change'], 'attributes'>;
 
@@ -16,9 +18,9 @@ export interface Change {
 const RANKS: Record<Kind, number> = { changed: 0, removed: 1, added: 2 };
 const byRank = (a: Change, b: Change) => RANKS[a.change] - RANKS[b.change];
 
-async function* changesAt(history: History, at: string, top: string, signal: AbortSignal) {
+async function* changesAt(history: History, at: string, top: string, signal?: AbortSignal) {
   for await (const { path, change, before, after } of history.diff(at, undefined, top)) {
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     if (change === 'attributes') continue;
     yield {
       change,
@@ -42,23 +44,42 @@ export async function changesSince(history: History, at: string, signal: AbortSi
     .sort((a, b) => byRank(a.changes[0], b.changes[0]));
 }
 
+/** A snapshot's name can pass to another snapshot, so its time tells which one was shown. */
+export async function requireState(history: History, name: string, time: number): Promise<void> {
+  const state = (await history.log()).find((state) => state.name === name);
+  if (state?.kind !== 'snapshot' || state.time === time) return;
+  throw new FfsError(
+    'EBUSY',
+    `“${name}” is now the name of another snapshot, so nothing was done. Look at the history again.`,
+  );
+}
+
 /** The files that a restore of these paths would take away, set back and bring back. An empty folder counts as one. */
 export async function restorePlan(
-  history: History,
+  volume: Volume,
   at: string,
   items: { path: string; from?: string }[],
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ) {
+  const history = partOf(volume, 'history');
   const plan = { added: new Set<string>(), changed: new Set<string>(), removed: new Set<string>() };
+  function note(change: Kind, path: string) {
+    plan[change].delete(parentOf(path));
+    plan[change].add(path);
+  }
   for (const { path: top, from = top } of items) {
-    // Under another name there is nothing to compare it with.
-    if (from !== top) {
-      plan.changed.add(top);
+    if (from === top) {
+      for await (const { change, path } of changesAt(history, at, top, signal)) note(change, path);
       continue;
     }
-    for await (const { change, path } of changesAt(history, at, top, signal)) {
-      plan[change].delete(parentOf(path));
-      plan[change].add(path);
+    // The history compares only equal paths, so under another name the whole is said to be set back.
+    plan.changed.add(top);
+    const then = new Map<string, string>();
+    for await (const { path, stat } of walk(await history.at(at), from))
+      then.set(top + path.slice(from.length), stat.kind);
+    for await (const { path, stat } of walk(volume, top)) {
+      signal?.throwIfAborted();
+      if (then.get(path) !== stat.kind) note('added', path);
     }
   }
   return { goes: [...plan.added], reverts: [...plan.changed], returns: [...plan.removed] };

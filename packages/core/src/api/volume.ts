@@ -391,8 +391,8 @@ export interface Upkeep {
   repair(
     options?: LongTask & {
       acceptLoss?: boolean;
-      /** With `acceptLoss`: if a file at any other path is lost too, no file is given up. */
-      onlyPaths?: string[];
+      /** With `acceptLoss`: the losses that were agreed to. If there are others too, none is given up. */
+      only?: Pick<RepairReport, 'lostFiles' | 'lostChanges'>;
     },
   ): Promise<RepairReport>;
   /**

@@ -80,7 +80,7 @@ export function carryOver(
 }
 
 /** Gives up the commits that a replica builds on for another view, and keeps its unpublished changes to files. */
-export function startOver(replica: Replica, view: View & { state: State }): Promise<void> {
+export function startOver(replica: Replica, view: View & { state: State }): Promise<string[]> {
   return replica.workspace.locked(async () => {
     await replica.flush();
     const { state, unpublished } = replica;
@@ -88,5 +88,6 @@ export function startOver(replica: Replica, view: View & { state: State }): Prom
     replica.renameWriter();
     replica.view = view;
     await (carried ? becomeChanged(replica, carried.state) : replica.become(view.state));
+    return carried?.losses ?? [];
   });
 }

@@ -55,8 +55,8 @@ export interface Engine extends StateReader {
   readonly outbox: Pick<Outbox, 'batch'>;
   /** Throws if nothing may be changed. `evenIfBehind` is for the job that gives the lost state up. */
   requireWritable(options?: { evenIfBehind?: boolean }): void;
-  /** Gives up a state that the store has lost, and goes on from what the store holds. */
-  startOver(): Promise<void>;
+  /** Gives up a state that the store has lost, and goes on from what the store holds. Gives the paths that are lost. */
+  startOver(): Promise<string[]>;
   /** The state with every change made so far. */
   snapshot(): Promise<State>;
   /**

@@ -183,19 +183,21 @@ export class Writer implements JobEngine {
     if (halt && (!evenIfBehind || halt.code === 'no-volume')) throw halt;
   }
 
-  startOver(): Promise<void> {
+  startOver(): Promise<string[]> {
     const { replica, publisher } = this;
     return this.inTurn(async () => {
       await this.catalog.refresh('full');
+      let losses: string[] = [];
       if (publisher.watch.lacksHead) {
         const view = await firstView(replica, { acceptRollback: true, salvage: true });
         if (publisher.isDirty && formatOf(replica.state) > formatOf(view.state))
           throw needsFormat2('The store has gone back to before its upgrade. What still waits to be stored');
         publisher.abandon();
-        await startOver(replica, view);
+        losses = await startOver(replica, view);
       }
       await publisher.watch.requireHeads([]);
       await publisher.saveMark();
+      return losses;
     });
   }
 

@@ -172,7 +172,19 @@ export class Passwords {
       await this.#environment.catalog.untilListed();
       this.#hasRemovedItsOwn ||= password.current;
       await this.#remove([id], 'The removal is not complete.');
+      await this.#warnIfNoneIsLeft();
     });
+  }
+
+  /** With no lock, two sessions can each remove one of the last two. */
+  async #warnIfNoneIsLeft(): Promise<void> {
+    await this.engine.refresh().catch(ignore);
+    if ((await this.#validIds()).length > 0) return;
+    this.#environment.warn(
+      'Another session removed the other password at the same time, so only the recovery key is left. ' +
+        'Set a password now.',
+      'set-password',
+    );
   }
 
   /** Fresh slots are stored even if the password has some: an earlier attempt may have left too few, or bad ones. */

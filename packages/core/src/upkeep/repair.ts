@@ -134,6 +134,17 @@ async function commitRepairs(
   return { salvaged, protectedImages: outcome.protectedImages, replaced, leftOver };
 }
 
+/** To give up a file in the history is not to give up the present one. */
+function isAgreed({ only }: Options, lostChanges: boolean, lostFiles: RepairReport['lostFiles']): boolean {
+  if (!only) return true;
+  const anywhere = new Set(only.lostFiles.map(({ path }) => path));
+  const present = new Set(only.lostFiles.flatMap(({ path, at }) => (at === undefined ? path : [])));
+  return (
+    (only.lostChanges || !lostChanges) &&
+    lostFiles.every(({ path, at }) => (at === undefined ? present : anywhere).has(path))
+  );
+}
+
 async function repairOnce(engine: JobEngine, options: Options): Promise<RepairReport> {
   const { catalog, environment } = engine;
   if (!options.acceptLoss) requireUpgradeCommit(environment, engine.state, 'nothing is repaired');
@@ -152,8 +163,7 @@ async function repairOnce(engine: JobEngine, options: Options): Promise<RepairRe
     environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
   const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
   const lostFiles = losses?.finder.lostFiles ?? [];
-  const allowed = options.onlyPaths && new Set(options.onlyPaths);
-  const acceptLoss = options.acceptLoss && lostFiles.every(({ path }) => allowed?.has(path) ?? true);
+  const acceptLoss = options.acceptLoss && isAgreed(options, lostChanges, lostFiles);
   // Nothing is built on an older state while the newer one may yet come back.
   const done =
     lostChanges && !acceptLoss
@@ -187,7 +197,7 @@ export async function repair(opened: Engine, options: Options): Promise<RepairRe
   try {
     return await run(false);
   } catch (error) {
-    if (!options.acceptLoss || !hasCode(error, 'rolled-back')) throw error;
+    if (!options.acceptLoss || !isAgreed(options, true, []) || !hasCode(error, 'rolled-back')) throw error;
     return { ...(await run(true)), lostChanges: true };
   }
 }

@@ -24,13 +24,16 @@ export type DeleteOldVolume = (when: 'now' | 'if due' | 'once due', task?: LongT
 export class NativeUpkeep implements Upkeep {
   readonly #engine: Engine;
   readonly #deleteOldVolume: DeleteOldVolume;
+  /** Is told of unstored changes that went with the state that they built on. */
+  readonly #onLost: (paths: string[]) => void;
   /** A change that fails can be taken back only while no other builds on it. */
   readonly #configuring = new Mutex();
   #consideredAt = -Infinity;
 
-  constructor(engine: Engine, deleteOldVolume: DeleteOldVolume) {
+  constructor(engine: Engine, deleteOldVolume: DeleteOldVolume, onLost: (paths: string[]) => void) {
     this.#engine = engine;
     this.#deleteOldVolume = deleteOldVolume;
+    this.#onLost = onLost;
   }
 
   settings(): Settings {
@@ -106,7 +109,8 @@ export class NativeUpkeep implements Upkeep {
     const { repair } = await upkeepJobs();
     if (!engine.isHalted) await engine.commit({ version: 'minute' });
     const report = await engine.catalog.withAllListed(() => repair(engine, options));
-    if (options.acceptLoss && report.lostChanges) await engine.startOver();
+    const givesUpChanges = options.acceptLoss && report.lostChanges && options.only?.lostChanges !== false;
+    if (givesUpChanges) this.#onLost(await engine.startOver());
     await engine.refresh(true);
     return report;
   }

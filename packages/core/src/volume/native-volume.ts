@@ -59,7 +59,7 @@ export class NativeVolume extends FileEditor implements Volume {
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
-    this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine));
+    this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine), (paths) => this.#lostWrites.add(paths));
     this.offline = copyOf?.(this.#journal);
   }
 

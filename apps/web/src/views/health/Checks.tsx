@@ -8,15 +8,19 @@ import { Card } from '../layout.tsx';
 import { Details, TaskStatus } from './TaskStatus.tsx';
 import { check, repair } from './tasks.ts';
 
-function confirmLoss(workspace: Workspace): void {
+function confirmLoss(workspace: Workspace, isRollback: boolean): void {
   const { subject, outcome } = workspace.upkeep.get();
-  const { details, lostPaths = [] } = (subject === 'damage' && outcome) || {};
+  const { details, losses } = (subject === 'damage' && outcome) || {};
+  const shown = {
+    lostFiles: losses?.lostFiles ?? [],
+    lostChanges: isRollback || losses?.lostChanges === true,
+  };
   workspace.show((close) => (
     <FormDialog
       title="Go on without what is lost?"
       verb="Give it up"
       danger
-      onSubmit={async () => void repair(workspace, lostPaths)}
+      onSubmit={async () => void repair(workspace, shown)}
       onClose={close}
     >
       <p>
@@ -41,7 +45,7 @@ export function Checks() {
     if (asked === 'check' || asked === 'check-data') check(workspace, true);
     if (asked === 'repair') repair(workspace);
     const givesUp = asked === 'accept-loss' || asked === 'accept-rollback';
-    if (givesUp && !workspace.upkeep.get().running) confirmLoss(workspace);
+    if (givesUp && !workspace.upkeep.get().running) confirmLoss(workspace, asked === 'accept-rollback');
   }, [workspace, asked]);
   const disabled = running !== undefined;
   return (

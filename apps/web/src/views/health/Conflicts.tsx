@@ -48,15 +48,15 @@ function Conflict({ path }: { path: string }) {
   const { writable } = session.facts;
   const loaded = useVolume(useCallback(() => api.conflict(path), [api, path]));
   const { error, attempt } = useAttempt();
-  const original = loaded.value?.original;
+  const { original, shown } = loaded.value ?? {};
   const name = nameOf(original ?? path);
   const keep = (which: string, edit: Edit) => () =>
     attempt(() => steps.edit(`Keep ${which} “${name}”`, edit));
-  const keepCurrent = keep('the current', { kind: 'remove', paths: [path] });
+  const keepCurrent = keep('the current', { kind: 'remove', paths: [path], shown });
   const keepCopy = (to: string) =>
-    keep('the other', { kind: 'move', moves: [{ from: path, to }], onClash: 'replace' });
+    keep('the other', { kind: 'move', moves: [{ from: path, to }], onClash: 'replace', shown });
   const discard = () =>
-    attempt(() => steps.edit(`Delete “${nameOf(path)}”`, { kind: 'remove', paths: [path] }));
+    attempt(() => steps.edit(`Delete “${nameOf(path)}”`, { kind: 'remove', paths: [path], shown }));
   return (
     <li className="conflict stack">
       <div className="item-text">

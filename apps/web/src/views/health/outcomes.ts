@@ -7,8 +7,6 @@ const sentences = (...all: (string | false)[]) => all.filter(Boolean).join(' ');
 const lost = (verdict: string, files: CheckReport['lostFiles']) =>
   files.map(({ path, at }) => `${verdict}: ${path}${at ? ` (in ${formatState(at)})` : ''}`);
 
-const pathsOf = (files: CheckReport['lostFiles']) => files.map(({ path }) => path);
-
 function losses({ lostChanges, lostFiles }: CheckReport | RepairReport): string {
   const isInPresent = lostFiles.some(({ at }) => at === undefined);
   return sentences(
@@ -46,7 +44,7 @@ export function checked(report: CheckReport, canRepair: boolean): Outcome {
   const loss = losses(report);
   const remainder = `Every file can still be read${verified === 'data' ? '' : ', as far as a quick check can tell'}.`;
   const text = sentences(damage, loss || remainder);
-  return { tone: loss ? 'error' : 'warning', text, details, lostPaths: pathsOf(lostFiles), next };
+  return { tone: loss ? 'error' : 'warning', text, details, losses: report, next };
 }
 
 export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
@@ -58,7 +56,7 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
     acceptedLoss && ok && lostFiles.length > 0 && 'What could not be read was given up.',
     acceptedLoss &&
       next === 'accept-loss' &&
-      lostFiles.length > 0 &&
+      (lostFiles.length > 0 || lostChanges) &&
       'More is lost than was listed, so no file was given up.',
     ok ? 'The volume is whole.' : losses(report) || 'Problems remain.',
   );
@@ -71,7 +69,7 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
     tone: !ok ? 'error' : next ? 'warning' : 'good',
     text,
     details,
-    lostPaths: pathsOf(lostFiles),
+    losses: report,
     next,
   };
 }

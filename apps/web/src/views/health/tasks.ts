@@ -2,7 +2,7 @@ import type { Leftover } from '@ffs/core';
 import { describeError } from '../../errors.ts';
 import type { Outcome, Subject, UpkeepState } from '../../shell/upkeep-state.ts';
 import type { Workspace } from '../../shell/workspace.ts';
-import type { Collection } from '../../worker/manage.ts';
+import type { Collection, Losses } from '../../worker/manage.ts';
 import type { Progress } from '../../worker/types.ts';
 import { checked, collected, repaired } from './outcomes.ts';
 
@@ -42,7 +42,7 @@ export function check(workspace: Workspace, readData: boolean): Promise<void> {
   );
 }
 
-export function repair(workspace: Workspace, givenUp?: string[]): Promise<void> {
+export function repair(workspace: Workspace, givenUp?: Losses): Promise<void> {
   return start(workspace, 'damage', 'Repair', async (...task) =>
     repaired(await workspace.api.repair(givenUp, ...task), givenUp !== undefined),
   );

@@ -14,7 +14,14 @@ import type { Entry } from '../../worker/types.ts';
 import { List } from '../layout.tsx';
 import { showEntry } from '../show-entry.ts';
 
-function ChangeRow({ change, path, before, after, onClose }: Change & { onClose(): void }) {
+function ChangeRow({
+  change,
+  path,
+  before,
+  after,
+  time,
+  onClose,
+}: Change & { time: number; onClose(): void }) {
   const { router, steps, session } = useWorkspace();
   const { error, attempt } = useAttempt();
   const name = nameOf(path);
@@ -26,7 +33,9 @@ function ChangeRow({ change, path, before, after, onClose }: Change & { onClose(
     steps.edit(`Restore “${name}”`, {
       kind: 'restore',
       moment: before?.at,
+      time,
       items: [{ path }],
+      shown: [path],
       // A removed file's name may have gone to a folder.
       onClash: change === 'changed' ? 'replace' : 'keep-both',
     });
@@ -82,7 +91,12 @@ export function ChangesDialog({ state, onClose }: { state: PastState; onClose():
                   </h3>
                   <List values={changes} atFirst={10}>
                     {(change) => (
-                      <ChangeRow key={`${change.change} ${change.path}`} {...change} onClose={onClose} />
+                      <ChangeRow
+                        key={`${change.change} ${change.path}`}
+                        {...change}
+                        time={state.time}
+                        onClose={onClose}
+                      />
                     )}
                   </List>
                 </li>

@@ -45,6 +45,8 @@ export default function RestoreDialog({ moment, entries, onClose }: Restoration 
   );
   const what = entries[0].path === '/' ? 'the whole volume' : describe(entries);
   const items = entries.map(({ path, from = path }) => ({ path: from, target: path }));
+  const plan = loaded.value;
+  const shown = plan && { time: plan.state?.time, shown: [...plan.goes, ...plan.reverts] };
   return (
     <FormDialog
       title={<Name>{`Restore ${what}?`}</Name>}
@@ -53,7 +55,11 @@ export default function RestoreDialog({ moment, entries, onClose }: Restoration 
       // Damage in the present can keep the two from being compared, and must not keep the past from being restored.
       disabled={!loaded.value && !loaded.error}
       onSubmit={(_, signal) =>
-        steps.edit(`Restore ${what}`, { kind: 'restore', moment, items, onClash: 'replace' }, signal)
+        steps.edit(
+          `Restore ${what}`,
+          { kind: 'restore', moment, items, onClash: 'replace', ...shown },
+          signal,
+        )
       }
       onClose={onClose}
     >

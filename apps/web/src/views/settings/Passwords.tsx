@@ -17,7 +17,11 @@ const OLD_COPIES = (
   </p>
 );
 
-function PasswordDialog({ adding, onClose }: { adding: boolean; onClose(): void }) {
+/** `reset` is a change after unlocking with the recovery key. */
+type Setting = 'add' | 'change' | 'reset';
+
+function PasswordDialog({ setting, onClose }: { setting: Setting; onClose(): void }) {
+  const adding = setting === 'add';
   const { api, session, steps, toast } = useWorkspace();
   async function submit(form: FormData, signal: AbortSignal) {
     const password = await readNewPassword(form, session.facts.public);
@@ -28,13 +32,19 @@ function PasswordDialog({ adding, onClose }: { adding: boolean; onClose(): void 
   const [title, verb] = adding ? ['Add a password', 'Add it'] : ['Change the password', 'Change it'];
   return (
     <FormDialog title={title} verb={verb} onSubmit={submit} onClose={onClose}>
+      {setting === 'reset' && (
+        <p>
+          You unlocked with the recovery key, so the new password replaces all the old ones, other people’s
+          too. To keep them, add a password instead.
+        </p>
+      )}
       <NewPasswordFields account={session.target.label} />
       {adding ? <p className="hint">It will open the whole volume, as the others do.</p> : OLD_COPIES}
     </FormDialog>
   );
 }
 
-function PasswordItem({ password, isLast }: { password: PasswordInfo; isLast: boolean }) {
+function PasswordItem({ password, validCount }: { password: PasswordInfo; validCount: number }) {
   const workspace = useWorkspace();
   const { api, steps, session } = workspace;
   const { id, time, current, removed } = password;
@@ -46,6 +56,9 @@ function PasswordItem({ password, isLast }: { password: PasswordInfo; isLast: bo
         <p>
           The password that was set on {formatMoment(time)} will no longer open the volume.
           {current && ' It is the one that you unlocked with, so make sure that you know another.'}
+          {validCount === 2 &&
+            !removed &&
+            ' If another device removes the other one at the same time, only the recovery key is left.'}
         </p>
         {OLD_COPIES}
       </FormDialog>
@@ -59,7 +72,7 @@ function PasswordItem({ password, isLast }: { password: PasswordInfo; isLast: bo
       title={current ? 'The password that you unlocked with' : 'Password'}
       detail={`${remark} · ${id}`}
     >
-      {session.facts.writable && (removed || !isLast) && <Button onClick={confirm}>Remove</Button>}
+      {session.facts.writable && (removed || validCount !== 1) && <Button onClick={confirm}>Remove</Button>}
     </Item>
   );
 }
@@ -77,18 +90,21 @@ export function Passwords() {
       </Dialog>
     ));
   };
-  const ask = (adding: boolean) => () =>
-    workspace.show((close) => <PasswordDialog adding={adding} onClose={close} />);
+  const ask = (setting: Setting) => () =>
+    workspace.show((close) => <PasswordDialog setting={setting} onClose={close} />);
+  const isReset = session.facts.byRecoveryKey && loaded.value?.hasHadOwnPassword === false;
+  // Once the session's own password has gone, a change would replace none.
+  const canChange = isReset || loaded.value?.passwords.some(({ current }) => current);
   const lead = `Each of these opens the whole volume, and so does the recovery key.${writable ? '' : ' To change them, pair this device or use “ffs serve”.'}`;
   return (
     <Card title="Password and recovery" lead={lead}>
       <Await loaded={loaded}>
-        {(passwords) => {
-          const isLast = passwords.filter(({ removed }) => !removed).length === 1;
+        {({ passwords }) => {
+          const validCount = passwords.filter(({ removed }) => !removed).length;
           if (passwords.length === 0) return <p>No password opens this volume, only its recovery key.</p>;
           return (
             <List values={passwords}>
-              {(password) => <PasswordItem key={password.id} password={password} isLast={isLast} />}
+              {(password) => <PasswordItem key={password.id} password={password} validCount={validCount} />}
             </List>
           );
         }}
@@ -96,10 +112,12 @@ export function Passwords() {
       <div className="buttons">
         {writable && (
           <>
-            <Button icon={KeyRound} onClick={ask(false)}>
-              Change the password
-            </Button>
-            <Button icon={Plus} onClick={ask(true)}>
+            {canChange && (
+              <Button icon={KeyRound} onClick={ask(isReset ? 'reset' : 'change')}>
+                Change the password
+              </Button>
+            )}
+            <Button icon={Plus} onClick={ask('add')}>
               Add a password
             </Button>
           </>

@@ -4,6 +4,7 @@ import { isWithin, nameOf, parentOf } from '../../paths.ts';
 import type { Edit } from '../../steps/types.ts';
 import type { Changes } from './changes.ts';
 import { outermost } from './places.ts';
+import { requireAsShown } from './shown.ts';
 
 async function move(
   changes: Changes,
@@ -48,6 +49,7 @@ async function restore(changes: Changes, edit: Edit & { kind: 'restore' }): Prom
 
 /** Resolves with a remark if the result differs from what was asked. */
 export async function applyEdit(changes: Changes, edit: Edit): Promise<string | undefined> {
+  await requireAsShown(changes.volume, edit);
   switch (edit.kind) {
     case 'move':
       return move(changes, edit);

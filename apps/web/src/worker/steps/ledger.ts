@@ -29,6 +29,7 @@ export class Ledger {
   readonly #products = new WeakMap<Step, Product>();
   #isAnyKept: boolean | undefined;
   #revision = 0;
+  #toldLosses: string[] = [];
   #isDiscarded = false;
   /** The commit under way, and the one that will take whatever changes meanwhile. */
   #commit: Promise<void> = Promise.resolve();
@@ -141,13 +142,15 @@ export class Ledger {
   /** Runs a call that commits. If that finds files whose data is gone, the pending steps say so. */
   async #notingLosses(commit: () => Promise<void>): Promise<void> {
     const lostFiles = () => this.#volume.activity().lostFiles ?? [];
-    const known = lostFiles();
+    // What an accepted rollback has taken is named only until the next commit.
+    const before = lostFiles();
     await commit().catch((error) => {
       if (error.reason !== 'writes-lost') throw error;
     });
-    const lost = lostFiles().filter((path) => !known.includes(path));
+    const lost = [...new Set([...before, ...lostFiles()])].filter((path) => !this.#toldLosses.includes(path));
+    this.#toldLosses = lostFiles();
     if (lost.length === 0) return;
-    const error = `${formatCount(lost.length, 'file')} cannot be read, since another device has freed the data: ${lost[0]}`;
+    const error = `${formatCount(lost.length, 'file')} cannot be read, since the data was freed or rolled back meanwhile: ${lost[0]}`;
     for (const step of this.steps) if (step.state === 'pending') step.error ??= error;
   }
 

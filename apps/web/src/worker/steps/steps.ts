@@ -65,7 +65,8 @@ export class Steps {
   /** Resolves once listings show the change. If it throws, nothing has changed. */
   edit(id: string, label: Label, edit: Edit): Promise<void> {
     return this.#turns.run(async () => {
-      if (edit.kind === 'restore') await this.#catchUp();
+      // A classic volume catches up within a change, which would be after the look at what was shown.
+      if (edit.kind === 'restore' || (edit.shown && !this.#volume.history)) await this.#catchUp();
       await this.#apply(id, label, (changes) => applyEdit(changes, edit));
     });
   }

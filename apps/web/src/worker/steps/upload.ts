@@ -7,6 +7,7 @@ import { readPicture } from '../thumbnail.ts';
 import type { Upload } from '../types.ts';
 import type { Changes } from './changes.ts';
 import type { Folder } from './places.ts';
+import { stampsOf } from './shown.ts';
 import type { Turns } from './turns.ts';
 
 const READ_BYTES = 4 << 20;
@@ -57,6 +58,7 @@ export class Uploader {
   readonly #setting: UploadSetting;
   /** By the number of the dropped folder and the path within it. */
   readonly #folders = new Map<string, Folder>();
+  readonly #shown: Set<string> | undefined;
   readonly #gone = new Set<Folder>();
   readonly #refusals: string[] = [];
   #added = 0;
@@ -65,6 +67,7 @@ export class Uploader {
   constructor(request: UploadRequest, setting: UploadSetting) {
     this.#request = request;
     this.#setting = setting;
+    this.#shown = request.shown && new Set(request.shown);
     this.total = request.uploads.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
   }
 
@@ -165,6 +168,14 @@ export class Uploader {
     });
   }
 
+  /** Whether something has come to `path` since the user chose to replace what was there. */
+  async #isUnseen(path: string): Promise<boolean> {
+    const shown = this.#shown;
+    return (
+      !!shown && (await stampsOf(this.#setting.changes.volume, [path])).some((stamp) => !shown.has(stamp))
+    );
+  }
+
   async #write(
     folder: Folder,
     name: string,
@@ -177,7 +188,7 @@ export class Uploader {
     const place = async () => {
       const path = await this.#pathIn(folder, name);
       if (choice === 'skip' && (await volume.stat(path))) return undefined;
-      return choice === 'keep-both' ? places.free(path) : path;
+      return choice === 'keep-both' || (await this.#isUnseen(path)) ? places.free(path) : path;
     };
     const path = await turns.run(place);
     if (path === undefined) return void this.#skipped++;
