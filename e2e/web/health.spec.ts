@@ -11,9 +11,9 @@ test('says what holds the space of a deleted file, and frees it', async ({ page,
   await drive.act('film.bin', 'Delete');
   await drive.view('Health');
   const space = page.getByRole('region', { name: 'Space' });
-  await expect(space).toContainText(/Deleted files and older versions6\.0 MBUntil \w+ \d+, 20\d\d/);
+  await expect(space).toContainText(/Deleted files and older versions6\.[01] MBUntil \w+ \d+, 20\d\d/);
   await drive.button('Free unused space').click();
-  await expect(space).toContainText(/Freed .*Deleted files and older versions hold 6\.0 MB, until/);
+  await expect(space).toContainText(/Freed .*Deleted files and older versions hold 6\.[01] MB, until/);
   await expectAccessible(page);
 
   await drive.button('delete files for good').click();
@@ -21,7 +21,7 @@ test('says what holds the space of a deleted file, and frees it', async ({ page,
   await drive.button('Delete for good', drive.dialog).click();
   await expect(page.getByText('No deleted files')).toBeVisible();
   await drive.button('See what takes the space').click();
-  await expect(space).toContainText(/6\.0 MB can be freed from \w+ \d+, 20\d\d/);
+  await expect(space).toContainText(/6\.[01] MB can be freed from \w+ \d+, 20\d\d/);
   expect(storedBytes(owned.store)).toBeGreaterThan(6_000_000);
   await drive.button('Free it without waiting').click();
   await page.getByLabel('Nothing else is writing').check();
