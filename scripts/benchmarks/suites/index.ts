@@ -24,6 +24,7 @@ import { smallFiles } from './small-files.ts';
 import { smallWrites } from './small-writes.ts';
 import { sourceTree } from './source-tree.ts';
 import { strides } from './strides.ts';
+import { sync } from './sync.ts';
 import { timeline } from './timeline.ts';
 import { wideFolder } from './wide-folder.ts';
 
@@ -31,6 +32,7 @@ import { wideFolder } from './wide-folder.ts';
 export const SUITES = [
   putGet,
   restic,
+  sync,
   largeFile,
   smallFiles,
   sourceTree,
