@@ -40,12 +40,12 @@ export async function syncFolder(
   // Consent is for what the user sees now, and not for whatever a watch meets later.
   const consent = { yes: flags.yes, acceptRollback: flags.acceptRollback };
   const options: SyncOptions = {
-    ...{ dryRun: flags.dryRun, startOver: flags.startOver, readPicture },
+    ...{ dryRun: flags.dryRun, readPicture },
     ...{ onChange: printer.onChange, onNotice: printer.onNotice, onFailure: printer.onFailure },
     confirm: async (question) => (consent.yes ? undefined : askAbout(question, folder, path)),
     onCopying: (progress) => out.progress(() => ({ label: 'Syncing', ...progress(), bytes: true })),
   };
-  const sync = await FolderSync.open(folder, path, rules, options);
+  const sync = await FolderSync.open(folder, path, rules, flags);
   try {
     const access = { readOnly: flags.dryRun, secret: await readSecret(undefined, flags) };
     const open = async () => (await openSession(address, { ...flags, ...consent }, access)).whole;

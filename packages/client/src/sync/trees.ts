@@ -53,7 +53,7 @@ export function versionOf({ kind, id, size, mtime, ctime, mode }: Version): Vers
 }
 
 export function sameVersion(a: Version | undefined, b: Version | undefined): boolean {
-  if (!a || !b) return a === b;
+  if (a === b || !a || !b) return a === b;
   return (
     a.ctime === b.ctime && a.mtime === b.mtime && a.size === b.size && a.id === b.id && a.kind === b.kind
   );

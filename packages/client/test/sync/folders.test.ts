@@ -207,7 +207,7 @@ describe('a file that changes while it is being replaced is kept', () => {
 test('what another device stores while an upload waits for its turn is kept', async () => {
   const { a, b } = await inStep({ file: 'old' });
   a.write({ 'file.jpg': 'from a' });
-  const sync = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] }, { confirm: yes });
+  const sync = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] });
   const session = await a.open();
   const readPicture = vi
     .fn()
@@ -407,7 +407,7 @@ test('a second sync of one folder is refused, and what waits is told with no sto
   const { a, root } = await inStep({ 'private-name': 'x', gone: 'y', ...SIX });
   a.write({ 'private-name': 'edited', 'new/file': 'n', 'x (conflict 01234567)': 'c' });
   a.remove('gone');
-  const first = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] }, { confirm: yes });
+  const first = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] });
   await expect(a.sync()).rejects.toMatchObject({ code: 'EBUSY' });
   expect(await scanSyncedFolder(a.folder)).toEqual({
     waiting: ['gone', 'new/file', 'private-name', 'x (conflict 01234567)'],
@@ -425,7 +425,7 @@ test('a watch carries changes both ways, and waits out a store that is away', as
   Object.assign(store.traits, { commitIntervalMs: 0, pollIntervalMs: 0 });
   const stop = new AbortController();
   const [onTrouble, onSynced] = [vi.fn(), vi.fn()];
-  const sync = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] }, { confirm: yes });
+  const sync = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] });
   const watching = watchFolder(sync, {
     confirm: yes,
     signal: stop.signal,

@@ -28,7 +28,7 @@ export function filesIn(folder: string, path = ''): Record<string, string> {
 }
 
 type Options = Partial<SyncOptions> &
-  Pick<SessionOptions, 'acceptRollback'> & { exclude?: string[]; only?: string[]; path?: string };
+  Pick<SessionOptions, 'acceptRollback'> & { exclude?: string[]; only?: string[]; path?: string; startOver?: boolean };
 
 /** A device with a real folder. */
 export class Laptop {
@@ -82,7 +82,7 @@ export class Laptop {
       onFailure: ({ message }) => failures.push(message),
       ...given,
     };
-    const sync = await FolderSync.open(this.folder, path, { exclude, only }, options);
+    const sync = await FolderSync.open(this.folder, path, { exclude, only }, given);
     try {
       const session = await this.open({ acceptRollback, readOnly: options.dryRun });
       const report = await sync.run(session, options).finally(() => session.close());

@@ -3,17 +3,18 @@
 
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import { type FileKind, joinPath, seal, unseal } from '@ffs/core';
+import { deserialize, serialize } from 'node:v8';
+import { joinPath, seal, unseal } from '@ffs/core';
 import { makeFolder, syncFolder } from '@ffs/core/disk';
 import { nodePlatform } from '@ffs/core/node';
 import { hasErrno, type SyncState } from '@ffs/machine';
 import { MARKER } from '../../sync/names.ts';
-import type { Agreed, Version } from '../../sync/trees.ts';
+import { packTree, unpackTree } from '../../sync/packed-tree.ts';
+import type { Agreed } from '../../sync/trees.ts';
 import type { SyncRules } from './options.ts';
 
 const LAYOUT = 1;
 const KEY_BYTES = 32;
-const KINDS: FileKind[] = ['file', 'directory', 'symlink'];
 
 export interface Agreement {
   volumeId: string;
@@ -58,41 +59,13 @@ export async function makeMarker(folder: string): Promise<Marker> {
   return readMarker(folder) as Marker;
 }
 
-type PackedVersion = [kind: number, id: string, size: number, mtime: number, ctime: number, mode: number];
-type Packed = [
-  name: string,
-  local: PackedVersion,
-  volume: PackedVersion,
-  children?: Packed[],
-  fingerprint?: string,
-];
-
-function packVersion({ kind, id, size, mtime, ctime, mode }: Version): PackedVersion {
-  return [KINDS.indexOf(kind), id, size, mtime, ctime, mode];
-}
-
-function unpackVersion([kind, id, size, mtime, ctime, mode]: PackedVersion): Version {
-  return { kind: KINDS[kind], id, size, mtime, ctime, mode };
-}
-
-function pack([name, { local, volume, children, fingerprint }]: [string, Agreed]): Packed {
-  const packed: Packed = [name, packVersion(local), packVersion(volume)];
-  if (children) packed.push(Array.from(children, pack), fingerprint ?? '');
-  return packed;
-}
-
-function unpack([name, local, volume, children, fingerprint]: Packed): [string, Agreed] {
-  const agreed = { local: unpackVersion(local), volume: unpackVersion(volume) };
-  return [name, children ? { ...agreed, children: new Map(children.map(unpack)), fingerprint } : agreed];
-}
-
 export async function saveAgreement(
   state: SyncState,
   { key, ...marker }: Marker,
   agreement: Agreement,
 ): Promise<void> {
-  const text = JSON.stringify({ layout: LAYOUT, marker, ...agreement, tree: pack(['', agreement.tree]) });
-  await state.write(await seal(nodePlatform, key, Buffer.from(text)));
+  const plain = serialize({ layout: LAYOUT, marker, ...agreement, tree: packTree(agreement.tree) });
+  await state.write(await seal(nodePlatform, key, plain));
 }
 
 /** Undefined if there is none, and `other-folder` if there is one that does not belong to this marker. */
@@ -104,7 +77,7 @@ export async function loadAgreement(
   if (!sealed) return undefined;
   const plain = found && (await unseal(nodePlatform, found.key, sealed));
   if (!plain) return 'other-folder';
-  const { layout, marker, tree, ...rest } = JSON.parse(new TextDecoder().decode(plain));
+  const { layout, marker, tree, ...rest } = deserialize(plain);
   if (layout !== LAYOUT) return undefined;
-  return isSameMarker(marker, found) ? { ...rest, tree: unpack(tree)[1] } : 'other-folder';
+  return isSameMarker(marker, found) ? { ...rest, tree: unpackTree(tree) } : 'other-folder';
 }

@@ -62,12 +62,12 @@ export class FolderSync {
     readonly close: () => Promise<void>,
   ) {}
 
-  /** It needs no volume, so it can refuse before a password is asked for. */
+  /** It refuses before a password is asked for, but loads nothing yet: deriving the key needs the memory first. */
   static async open(
     given: string,
     path: string,
     { exclude, only }: SyncRules,
-    options: SyncOptions,
+    options: Pick<SyncOptions, 'dryRun'> & { startOver?: boolean } = {},
   ): Promise<FolderSync> {
     const [absolute, real] = [resolve(given), await realPathOf(given)];
     const kind = (await nodeFiles.stat(real))?.kind ?? 'directory';
@@ -85,12 +85,6 @@ export class FolderSync {
       });
     const sync = new FolderSync(real, path, ignores, rules, state, unlock);
     sync.#startsOver = options.startOver ?? false;
-    await sync.#load(options).catch((error) =>
-      sync
-        .noteFailure(error)
-        .then(unlock)
-        .then(() => Promise.reject(error)),
-    );
     return sync;
   }
 

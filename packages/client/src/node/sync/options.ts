@@ -43,8 +43,6 @@ export type SyncNotice =
 
 export interface SyncOptions extends Pick<PutOptions, 'dryRun' | 'readPicture'> {
   signal?: AbortSignal;
-  /** Forget what was agreed, as before a first sync: nothing is deleted. */
-  startOver?: boolean;
   /** Throws unless the user agrees. */
   confirm(question: SyncQuestion): Promise<void>;
   onChange?(change: SyncChange): void;
