@@ -57,7 +57,7 @@ test('kill -9 in an upload and a download, and then a full disk, lose nothing an
     `d${index % 3}/${index}`,
     seededBytes(index, 2000),
   ]);
-  writeTree(a, { ...Object.fromEntries(small), large: seededBytes('large', 40 * MIB) });
+  writeTree(a, { ...Object.fromEntries(small), large: seededBytes('large', 20 * MIB) });
   const wanted = treeOf(a);
   const killWhen = async ({ child, done }: ReturnType<typeof desk.start>, isUnderWay: () => boolean) => {
     await waitFor('the sync to be under way', isUnderWay);
@@ -77,13 +77,13 @@ test('kill -9 in an upload and a download, and then a full disk, lose nothing an
   await laptop.ok(['sync', 'store', b, '/x']);
   expect(treeOf(b)).toEqual(wanted);
 
-  await disk.resize('44m');
-  writeTree(a, { 'd0/0': seededBytes('grown', 6 * MIB) });
+  await disk.resize('24m');
+  writeTree(a, { 'd0/0': seededBytes('grown', 6 * MIB), 'd2/2': 'fits' });
   writeTree(b, { 'd1/1': 'edited on the full disk' });
   await desk.ok(['sync', 'store', a, '/x']);
   expect(await laptop.run(['sync', 'store', b, '/x'])).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/no space left/),
+    stderr: expect.stringMatching(/d0\/0: is not fetched.*no space left/),
   });
   await desk.ok(['sync', 'store', a, '/x']);
   expect(fs.readFileSync(join(a, 'd1/1'), 'utf8')).toBe('edited on the full disk');

@@ -1,9 +1,11 @@
 import type { Session as Whole } from '@ffs/client';
 import { FolderSync, readPicture, type SyncOptions, watchFolder } from '@ffs/client/node';
-import { FfsError } from '@ffs/core';
+import { FfsError, isWithin } from '@ffs/core';
+import { hasErrno } from '@ffs/machine';
 import { type CommonOptions, volumePath } from '../frame/command.ts';
 import { describeError, interruptSignal, systemReason } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
+import { quote } from '../frame/quote.ts';
 import { openSession, readSecret } from '../frame/session.ts';
 import { isLink } from '../frame/store.ts';
 import { readPatterns } from '../transfer/patterns.ts';
@@ -79,7 +81,9 @@ export async function syncFolder(
     process.exitCode = 0;
   } catch (error) {
     if (!flags.dryRun) await sync.noteFailure(error as Error);
-    throw error;
+    if (!hasErrno(error, 'ENOSPC', 'EDQUOT')) throw error;
+    const disk = error.path && !isWithin(error.path, sync.folder) ? error.path : sync.folder;
+    throw new Error(`The disk of ${quote(disk)} has no space left. Make room, and sync again.`);
   } finally {
     out.endProgress();
     await sync.close();

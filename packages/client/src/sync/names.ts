@@ -6,7 +6,8 @@ import { childPath, lastName, parentOf, type Version } from './trees.ts';
 /** The folder at the top of a synced one that tells it from an empty mount point. */
 export const MARKER = '.ffs-sync';
 
-const IN_GIT = /\.git\//;
+/** A bare repository may have any name, or be the synced folder itself. */
+const IN_GIT = /\.git\/|(^|\/)refs\/(heads|tags|remotes)\//;
 const GIT_OBJECT = /\.git\/(.*\/)?objects\/([0-9a-f]{2}|pack)\/[^/]*$/;
 const NOTE = / \((conflict [^()]*[0-9a-f]{8})\)/g;
 

@@ -42,7 +42,14 @@ export function unpackTree({ numbers, texts: joined }: PackedTree): Agreed {
   let [at, textAt] = [0, 1];
   const number = () => numbers[at++];
   const text = () => texts[textAt++];
-  const version = (): Version => ({ kind: KINDS[number()], id: text(), size: number(), mtime: number(), ctime: number(), mode: number() });
+  const version = (): Version => ({
+    kind: KINDS[number()],
+    id: text(),
+    size: number(),
+    mtime: number(),
+    ctime: number(),
+    mode: number(),
+  });
   const node = (): Agreed => {
     const local = version();
     const volume = version();

@@ -331,6 +331,14 @@ test('a dry run lists what the real one does, and changes nothing', async () => 
   expect((await b.sync()).changes).toEqual(changes);
 });
 
+test('a folder may become a link to a copy of itself', async () => {
+  const { a, b } = await inStep({ 'dir/file': 'text', ...SIX });
+  a.write({ 'copy/file': 'text' });
+  a.remove('dir');
+  fs.symlinkSync('copy', a.at('dir'));
+  await expectBoth(a, b, { 'copy/file': 'text', dir: '-> copy', ...SIX });
+});
+
 test('nothing is written through a link that has taken the place of a folder', async () => {
   const { a, b, root } = await inStep({ 'dir/old': 'old', ...SIX });
   const outside = fs.mkdtempSync(join(root, 'outside'));
@@ -387,6 +395,10 @@ test('a disk that ignores case and Unicode form gets one of two such names, and 
     'folder/2': '2',
     'e\u0301': 'accent',
   });
+  b.write({ saved: 'anew' });
+  b.remove('other');
+  b.rename('saved', 'OTHER');
+  expect((await b.sync()).changes).toEqual(['volume added OTHER', 'volume deleted other']);
 });
 
 test('the conflict copies that the volume makes in a git folder get names that git takes', async () => {

@@ -28,7 +28,12 @@ export function filesIn(folder: string, path = ''): Record<string, string> {
 }
 
 type Options = Partial<SyncOptions> &
-  Pick<SessionOptions, 'acceptRollback'> & { exclude?: string[]; only?: string[]; path?: string; startOver?: boolean };
+  Pick<SessionOptions, 'acceptRollback'> & {
+    exclude?: string[];
+    only?: string[];
+    path?: string;
+    startOver?: boolean;
+  };
 
 /** A device with a real folder. */
 export class Laptop {

@@ -51,6 +51,7 @@ export class FolderSync {
   #agreement: Agreement | undefined;
   #marker: Marker | undefined;
   #startsOver = false;
+  readonly #tooLarge = new Set<string>();
 
   private constructor(
     /** Its real path. */
@@ -92,7 +93,13 @@ export class FolderSync {
   async run(session: Session, options: SyncOptions): Promise<SyncReport> {
     const { volume, found } = session;
     const device = volume.formatVersion === 1 ? undefined : await found.device.name?.();
-    const run = new Run(volume, { local: this.folder, volume: this.path }, device || undefined, options);
+    const run = new Run(
+      volume,
+      { local: this.folder, volume: this.path },
+      device || undefined,
+      this.#tooLarge,
+      options,
+    );
     const conflicts: string[] = [];
     let followsMoves = true;
     for (let passes = 1; ; passes++) {

@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { FfsError, nameFromBytes } from '@ffs/core';
+import { FfsError, joinPath, nameFromBytes } from '@ffs/core';
 import { hasErrno } from '@ffs/machine';
 import { isFolder, sameVersion, type Version } from '../../sync/trees.ts';
 import { exact } from '../files/paths.ts';
@@ -17,6 +17,14 @@ export function sameButForName(a: Version | undefined, b: Version): boolean {
 function isListed(path: string): boolean {
   const names = fs.readdirSync(exact(dirname(path)), 'buffer');
   return names.some((name) => nameFromBytes(name) === basename(path));
+}
+
+/** Whether a scan of `top` would find this path: spelt just so, and not through a link. */
+export function hasName(top: string, path: string): boolean {
+  const steps = path.split('/').map((_, depth, names) => joinPath(top, names.slice(0, depth + 1).join('/')));
+  const isThere = (step: string, depth: number) =>
+    depth < steps.length - 1 ? isFolder(versionAt(step)) : !!versionAt(step);
+  return steps.every(isThere) && steps.every(isListed);
 }
 
 /** Runs `make`, which must refuse a name that is taken, and says why it was. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
-import { joinPath, nameToBytes } from '@ffs/core';
+import { FfsError, joinPath, nameToBytes } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import type { Move } from '../../sync/moves.ts';
@@ -29,6 +29,9 @@ import { changeOf } from './changes.ts';
 import { makeNew, placeNew, renameToNew, sameButForName, takeName } from './local-names.ts';
 import { overtaken, type Run } from './run.ts';
 import { versionAt } from './scan-local.ts';
+
+/** If a smaller file does not fit, the sync stops. */
+const LARGE_BYTES = 1024 * 1024;
 
 /** Set-id bits never pass to another machine, and a disk that cannot hold a mode or a time still gets the file. */
 function localAttributes({ kind, mode, mtime }: Version): LocalAttributes {
@@ -171,7 +174,7 @@ export class LocalSide {
         replace: false,
         onWritten,
       };
-      await new PartialFile(whole, file).complete(place);
+      await this.#ifItFits(path, stored.size, () => new PartialFile(whole, file).complete(place));
     } else if (stored.kind === 'directory') {
       makeNew(whole, () => fs.mkdirSync(exact(whole), (stored.mode & 0o777) | 0o700));
       local = versionAt(whole);
@@ -183,6 +186,23 @@ export class LocalSide {
     }
     if (local) agreeOn(this.agreed, path, { local, volume: versionOf(stored) });
     if (!sameVersion(local, step.local)) run.tell(changeOf(step));
+  }
+
+  /** One large file must not hold up the rest, nor fill the disk again at each sync of a watch. */
+  async #ifItFits(path: string, size: number, download: () => Promise<void>): Promise<void> {
+    const { tooLarge, tops } = this.run;
+    const noRoom = () =>
+      new FfsError(
+        'EFBIG',
+        'is not fetched, since the disk has no space left for it. Make room, or exclude it.',
+      );
+    const disk = tooLarge.has(path) && fs.statfsSync(tops.local);
+    if (disk && disk.bavail * disk.bsize < size) throw noRoom();
+    await download().catch((error) => {
+      if (size < LARGE_BYTES || !hasErrno(error, 'ENOSPC', 'EDQUOT')) throw error;
+      tooLarge.add(path);
+      throw noRoom();
+    });
   }
 
   #update(whole: string, local: Version, stored: Version): Version | undefined {

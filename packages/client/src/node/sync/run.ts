@@ -30,6 +30,8 @@ export class Run {
     readonly tops: Record<Side, string>,
     /** This device's name in conflict copies. */
     readonly device: string | undefined,
+    /** The files that have filled the disk, in this sync or an earlier one of this process. */
+    readonly tooLarge: Set<string>,
     readonly options: SyncOptions,
   ) {
     this.tally = new Tally({

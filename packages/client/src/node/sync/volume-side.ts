@@ -17,8 +17,8 @@ import { SideBySide } from '../../transfer/side-by-side.ts';
 import { makeParents } from '../../transfer/stored-tree.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import { changeOf } from './changes.ts';
+import { hasName } from './local-names.ts';
 import { overtaken, type Run } from './run.ts';
-import { versionAt } from './scan-local.ts';
 
 /** A larger file keeps the threads busy by itself. */
 const SMALL_BYTES = 256 * 1024;
@@ -92,7 +92,7 @@ export class VolumeSide {
     }
     if (action === 'remove') {
       // An editor's save takes the name away for a moment.
-      if (!local && isBack(source)) throw overtaken();
+      if (!local && hasName(run.tops.local, path)) throw overtaken();
       await volume.remove(target);
       setAgreed(agreed, path, undefined);
       return run.tell(changeOf(step));
@@ -146,13 +146,5 @@ export class VolumeSide {
       run.tell(changeOf(step));
       if (stat.ctime !== local.ctime || (await file.hasChanged())) throw overtaken();
     });
-  }
-}
-
-function isBack(path: string): boolean {
-  try {
-    return versionAt(path) !== undefined;
-  } catch {
-    return false;
   }
 }
