@@ -32,6 +32,14 @@ test('output that cannot be written fails the command, but not its change', asyn
   expect(await pathsIn(ffs)).toEqual(['/file']);
 });
 
+test('a file that takes only a part of the last write fails the command', async () => {
+  const { box, ffs } = await newVolume();
+  writeTree(box.root, { file: 'text'.repeat(1000) });
+  await ffs.ok(['put', 'store', '-', '/file'], { under: inShell('"$@" <file') });
+  const result = await ffs.run(['cat', 'store', '/file'], { under: inShell('ulimit -f 1; "$@" >out') });
+  expect([result.status, result.stderr]).toEqual([1, 'ffs: file too large\n']);
+});
+
 test('a rekey finishes, and its recovery key goes to standard error', async () => {
   const { ffs } = await newVolume();
   const env = { FFS_NEW_PASSWORD: PASSWORD };

@@ -1,4 +1,22 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { hasErrno } from '@ffs/machine';
+
+/** After a plain `fstatSync` of a pipe, Node's next `require` follows no symbolic links, and may miss its module. */
+export const statOfStream = (descriptor: number) => fstatSync(descriptor, { bigint: true });
+
+/** Node drops all that is sent to a disk's device, and the rest of a write that a full disk cuts short. */
+function writeInFull(stream: typeof process.stdout): void {
+  const stat = statOfStream(stream.fd);
+  if (!stat.isFile() && !stat.isBlockDevice()) return;
+  stream._write = (data, _encoding, done) => {
+    try {
+      writeFileSync(stream.fd, data);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
+}
 
 /** Standard output or error. A command outlives its reader, so that a change is never left half made. */
 class StandardStream {
@@ -16,6 +34,7 @@ class StandardStream {
   /** `onFailure` is not told of a reader that has seen enough, such as `head`. */
   watch(onFailure?: (error: Error) => void): void {
     let hasFailed = false;
+    if (this.name === 'stdout') writeInFull(process.stdout);
     process[this.name]
       .on('drain', () => this.#onRoom())
       .on('error', (error) => {

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createReadStream, fstatSync } from 'node:fs';
-import { addAbortSignal } from 'node:stream';
+import { createReadStream } from 'node:fs';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FfsError, nameToBytes } from '@ffs/core';
+import { statOfStream } from '../frame/streams.ts';
 
 const SIGNAL_DELAY_MS = 100;
 
@@ -13,17 +14,23 @@ async function requireNotInterrupted(signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
+/** `process.stdin` would read a folder or a disk's device as an empty file. */
+function standardInput(): Readable {
+  const stat = statOfStream(0);
+  if (stat.isDirectory())
+    throw new FfsError('usage', 'Standard input is a folder. Give its path in place of -.');
+  const isStored = stat.isFile() || stat.isBlockDevice();
+  return isStored ? createReadStream('', { fd: 0, autoClose: false }) : process.stdin;
+}
+
 /** A local file, or standard input for `-`. */
 export async function* inputOf(
   local: string,
   signal = new AbortController().signal,
 ): AsyncGenerator<Uint8Array> {
-  // Node would read it as an empty file.
-  if (local === '-' && fstatSync(0).isDirectory())
-    throw new FfsError('usage', 'Standard input is a folder. Give its path in place of -.');
   yield* addAbortSignal(
     signal,
-    local === '-' ? process.stdin : createReadStream(Buffer.from(nameToBytes(local))),
+    local === '-' ? standardInput() : createReadStream(Buffer.from(nameToBytes(local))),
   );
   await requireNotInterrupted(signal);
 }
