@@ -139,13 +139,43 @@ test('a file that goes just before it is opened is a warning', async () => {
 test('another filesystem is stored as an empty folder, and nothing below it is deleted', async () => {
   const { volume } = await volumeAndFolder();
   await volume.mkdir('/pts/earlier', { parents: true });
-  const source = await inspectSource(nodeFiles, '/dev', { oneFileSystem: true, only: ['pts'] });
+  const source = await inspectSource(nodeFiles, '/dev', { oneFileSystem: true, exclude: ['/*', '!/pts'] });
   expect(fs.readdirSync('/dev/pts')).toContain('ptmx');
   await put(volume, source, '/', new Tally(), { delete: true });
   const paths: string[] = [];
   for await (const { path } of walk(volume, '/', (error) => expect.unreachable(error.message)))
     paths.push(path);
   expect(paths).toEqual(['/pts', '/pts/earlier']);
+});
+
+test.each([[['disk/sub']], [['.', 'disk']]])(
+  'the list %j leads into another filesystem, but no further',
+  async (only) => {
+    const { volume, at } = await volumeAndFolder();
+    for (const folder of ['disk/sub/deep', 'disk/sub/mount', 'mount']) {
+      fs.mkdirSync(at(folder), { recursive: true });
+      fs.writeFileSync(at(`${folder}/a`), 'a');
+    }
+    const disk: typeof nodeFiles = {
+      ...nodeFiles,
+      async stat(path, options) {
+        const stat = await nodeFiles.stat(path, options);
+        return stat && { ...stat, filesystem: /.*\/(disk|mount)\b/.exec(path)?.[0] ?? 'top' };
+      },
+    };
+    await put(volume, await inspectSource(disk, at(), { oneFileSystem: true, only }), '/', new Tally());
+    const files: string[] = [];
+    for await (const { path, stat } of walk(volume, '/', (error) => expect.unreachable(error.message)))
+      if (stat.kind === 'file') files.push(path);
+    expect(files).toEqual(['/disk/sub/deep/a']);
+  },
+);
+
+test('a source that is the store itself is refused, not passed over', async () => {
+  const { volume, at } = await volumeAndFolder();
+  const source = await inspectSource(nodeFiles, at());
+  const putting = put(volume, source, '/', new Tally(), { ownFolders: [source.stat.id] });
+  await expect(putting).rejects.toThrow(/the store itself/);
 });
 
 test.each<[string, (at: (path: string) => string) => void, string[]]>([

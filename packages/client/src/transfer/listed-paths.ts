@@ -21,6 +21,11 @@ export function listedPathsOf(paths: string[], tops: string[]): ListedPaths {
   return listed;
 }
 
+/** Whether one of the paths is this folder or lies in it. `folder` is relative, with a final slash. */
+export function leadsInto(folder: string, paths: string[], tops: string[]): boolean {
+  return paths.some((path) => `${namesBelow(path, tops).join('/')}/`.startsWith(folder));
+}
+
 function namesBelow(path: string, tops: string[]): string[] {
   const top = path.startsWith('/') ? tops.find((top) => `${path}/`.startsWith(joinPath(top, ''))) : '';
   const names = path

@@ -17,6 +17,10 @@ export async function put(
   options: PutOptions = {},
 ): Promise<void> {
   const isFolder = source.stat.kind === 'directory';
+  if (options.ownFolders?.includes(source.stat.id)) {
+    const message = `${source.path} is the store itself or a mount of it, so it cannot be stored. Give another source.`;
+    throw new FfsError('usage', message, { path: source.path });
+  }
   if (isFolder && options.delete) await refuseEmptySource(source);
   const place = await locate(volume, target, isFolder);
   const path = place.isFolder && !isFolder ? joinPath(place.path, source.name) : place.path;

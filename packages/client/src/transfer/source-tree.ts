@@ -1,7 +1,7 @@
 import { FfsError, joinPath, refusal } from '@ffs/core';
 import { type Excludes, excludesOf } from './exclude.ts';
 import { describeSpecial } from './file-types.ts';
-import { type ListedPaths, listedPathsOf } from './listed-paths.ts';
+import { type ListedPaths, leadsInto, listedPathsOf } from './listed-paths.ts';
 import { type LocalEntry, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
 import { nameOf } from './stored-tree.ts';
 import { nextTurn } from './tally.ts';
@@ -17,7 +17,7 @@ export interface SourceOptions {
   excludeCaches?: boolean;
   /** In bytes. */
   excludeLargerThan?: number;
-  /** Store a folder on which another filesystem is mounted as an empty one. */
+  /** Store a folder on which another filesystem is mounted as an empty one, unless `only` leads into it. */
   oneFileSystem?: boolean;
   /** Store only these paths, and all that is in them. They are relative to the source, or absolute. */
   only?: string[];
@@ -34,6 +34,8 @@ export interface Source {
   excludes: Excludes;
   largestFile: number;
   listed?: ListedPaths;
+  /** Whether a listed path is this folder or lies in it. */
+  isAskedFor(relative: string): boolean;
   options: SourceOptions;
 }
 
@@ -71,6 +73,7 @@ export async function inspectSource(
     excludes: await excludesOf(options.exclude ?? [], disk, { absolute, real }),
     largestFile: options.excludeLargerThan ?? Infinity,
     listed: options.only && listedPathsOf(options.only, [absolute, real]),
+    isAskedFor: (relative) => leadsInto(relative, options.only ?? [], [absolute, real]),
     options,
   };
 }
@@ -108,7 +111,7 @@ export async function readSourceFolder(
   const { disk, excludes, options } = source;
   const local = joinPath(source.path, relative);
   const folder: SourceFolder = { folders: [], others: [], missing: [], covers: () => false };
-  if (options.oneFileSystem && stat.filesystem !== source.stat.filesystem) return folder;
+  if (options.oneFileSystem && (await isForeignMount(source, relative, stat))) return folder;
   const entries = await disk.list(local);
   const isCache = options.excludeCaches && (await isTaggedAsCache(disk, local, entries));
   const isWanted = (name: string, isFolder: boolean) =>
@@ -132,6 +135,13 @@ export async function readSourceFolder(
   folder.folders.sort();
   folder.others.sort();
   return listed ? folder : { ...folder, covers: isWanted };
+}
+
+/** Whether another filesystem starts at this folder, and no listed path asks for it. */
+async function isForeignMount(source: Source, relative: string, { filesystem }: LocalStat): Promise<boolean> {
+  if (filesystem === source.stat.filesystem) return false;
+  const parent = await source.disk.stat(joinPath(source.path, relative.replace(/[^/]+\/$/, '')));
+  return filesystem !== parent?.filesystem && !source.isAskedFor(relative);
 }
 
 async function isTaggedAsCache(disk: LocalFiles, folder: string, entries: LocalEntry[]): Promise<boolean> {
