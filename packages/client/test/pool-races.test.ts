@@ -114,6 +114,27 @@ test.each([1, 2])('a member takes no commit once its emptying has stopped after 
   await expect(write(lone, '/late')).rejects.toMatchObject({ code: 'no-volume' });
 });
 
+test('a removal that is taken up again commits nothing to the member that has left', async () => {
+  const { hosts, open, remove } = await volumeIn(POOL);
+  const member = hosts.at('/b');
+  vi.spyOn(member, 'delete').mockImplementation(async (locator) => {
+    if (isEmptying) away();
+    member.files.delete(locator);
+  });
+  let isEmptying = false;
+  const onProgress = ({ step }: { step: string }) => (isEmptying = step === 'Emptying the member');
+  await expect(remove('/b', { onProgress })).rejects.toThrow('Away');
+  isEmptying = false;
+  // A pool prefers the member that is least full.
+  await hosts.at('/a').put('a photo', new Uint8Array(2 ** 20));
+  const put = vi.spyOn(member, 'put');
+  const session = await open('/a');
+  await removeMember(session.found, '/b', { openStore: hosts.open });
+  const notes = (await (await open('/a')).volume.images()).filter(({ role }) => role === 'note');
+  expect(put.mock.calls.map(([label]) => label)).toEqual(notes.map(({ label }) => label));
+  expect(member.files.size).toBe(0);
+});
+
 describe('a rekey of a pool', () => {
   test('under the same password is found from a member that has only the old keys', async () => {
     const { hosts, first, open } = await volumeIn(POOL);

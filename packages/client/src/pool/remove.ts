@@ -132,7 +132,7 @@ export async function removeMember(
   return withStore(options.openStore(former), async (store) => {
     const { images, absentMembers } = await listImages(store, options.signal);
     if (absentMembers.length === 0 && !images.some((image) => image.member === member)) throw noMember;
-    return takeOut(found, requirePool(store), member, options);
+    return takeOut(found, requirePool(store), member, { ...options, hasLeft: true });
   });
 }
 
@@ -140,7 +140,7 @@ async function takeOut(
   found: FoundVolume,
   pool: PoolStore,
   member: string,
-  options: RemoveOptions,
+  options: RemoveOptions & { hasLeft?: boolean },
 ): Promise<Removal> {
   const { name, members } = pool.definition;
   const after = { name, members: members.filter(({ address }) => address !== member) };
@@ -157,12 +157,21 @@ async function takeOut(
     await requireNoNewerNote(unlocked, revision, after);
     return moveOut(found, pool, member, { after }, options);
   }
+  const begin = (volume: Volume) =>
+    upkeepOf(volume)
+      .beginPoolChange()
+      .catch((error) => {
+        // Nor does a rekey take a damaged volume.
+        if (!options.force || !hasCode(error, 'damaged')) throw error;
+      });
+  // No commit may go to a member that other devices have stopped looking at.
+  if (options.hasLeft) {
+    await requireNoNewerNote(unlocked, revision, after);
+    return moveOut(found, pool, member, { after, onAdopting: begin }, options);
+  }
   return withOpened(unlocked, {}, async (volume) => {
     const upkeep = upkeepOf(volume);
-    let mayTakeBack = await upkeep.beginPoolChange().catch((error) => {
-      // Nor does a rekey take a damaged volume.
-      if (!options.force || !hasCode(error, 'damaged')) throw error;
-    });
+    let mayTakeBack = await begin(volume);
     try {
       await requireNoNewerNote(unlocked, revision, after);
       const onAdopting = () => (mayTakeBack = false);
@@ -187,7 +196,7 @@ function inEmptyingOrder<T extends { role: string; time: number }>(images: T[]):
 interface Move {
   after: PoolDefinition;
   /** From then on the member may hold commits that the pool lacks, until the removal is finished. */
-  onAdopting?: () => void;
+  onAdopting?: (volume: Volume) => unknown;
 }
 
 /** The member's images are deleted last of all, once a repair has verified every byte without them. */
@@ -205,7 +214,7 @@ function moveOut(
     const acceptRollback = options.acceptRollback || options.force;
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
       if (!options.force) await refuseToLoseData(volume, member, options);
-      onAdopting?.();
+      await onAdopting?.(volume);
       await adopt(found, requirePool(rest), volume);
       await tellLeavingMember(pool, member, volume, found.device.platform).catch((error) => {
         // A member that is gone or takes no uploads takes none from another session either.
