@@ -1,5 +1,5 @@
 import { FfsError, type Volume } from '@ffs/core';
-import type { MemoryStore } from '@ffs/core/testing';
+import { type MemoryStore, Random } from '@ffs/core/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { openSession, removeMember } from '../src/index.ts';
 import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
@@ -133,6 +133,47 @@ test('a removal that is taken up again commits nothing to the member that has le
   const notes = (await (await open('/a')).volume.images()).filter(({ role }) => role === 'note');
   expect(put.mock.calls.map(([label]) => label)).toEqual(notes.map(({ label }) => label));
   expect(member.files.size).toBe(0);
+});
+
+test.each(['upgrade', 'addition'])(
+  'a pool keeps its note in the index, wherever an %s is overtaken',
+  async (outer) => {
+    for (let number = 1, hasMet = true; hasMet; number++) {
+      const fixture = await volumeIn('/a', undefined, 1);
+      const { open, add } = fixture;
+      const upgrade = async () => (await open('/a', joining)).volume.upkeep?.upgrade();
+      const addition = async () => add(await open('/a', joining), '/b');
+      const [first, second] = outer === 'upgrade' ? [upgrade, addition] : [addition, upgrade];
+      const refused: (() => Promise<unknown>)[] = [];
+      const attempt = (job: () => Promise<unknown>) => job().catch(() => refused.push(job));
+      const hasCome = atUpload(fixture, number, () => attempt(second));
+      await attempt(first);
+      hasMet = hasCome();
+      for (const job of hasMet ? refused : [second]) await job();
+      const notes = (await (await open(POOL)).volume.images()).filter(({ role }) => role === 'note');
+      const indexed = notes.filter(({ label }) => label.startsWith('02')).map(({ member }) => member);
+      expect(indexed.sort()).toEqual(['/a', '/b']);
+    }
+  },
+);
+
+test('a lone member that finds its base gone leaves its commit, on which others may have built', async () => {
+  const { hosts, first, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const member = hosts.at('/a');
+  await first.volume.writeFile('/large', new Random(1).bytes(3 * 2 ** 20));
+  await first.volume.commit();
+  const lone = await open('/a');
+  await lone.volume.mkdir('/late');
+  const put = member.put.bind(member);
+  const uploaded: string[] = [];
+  member.put = async (...upload) => {
+    for (const role of ['commit', 'data', 'parity']) await hide(member, first.volume, role);
+    const image = await put(...upload);
+    uploaded.push(image.name);
+    return image;
+  };
+  await expect(lone.volume.commit()).rejects.toMatchObject({ code: 'rolled-back' });
+  expect(uploaded.filter((name) => !member.files.has(name))).toEqual([]);
 });
 
 describe('a rekey of a pool', () => {

@@ -141,6 +141,19 @@ describe('a device whose clock is a year off', () => {
     expect((await right.collect())?.versionsDropped).toBe(0);
   });
 
+  it('that is behind loses no version when its changes are merged with those of a right clock', async () => {
+    const { device, store } = await aroundAFolder();
+    await device().put('/other', text('other'));
+    const before = new Set(store.files.keys());
+    for (const content of ['a', 'b', 'c']) await device(-YEAR).put('/file', text(content));
+    const unsynced = [...store.files].filter(([name]) => !before.has(name));
+    for (const [name] of unsynced) store.files.delete(name);
+    const right = device();
+    await right.put('/late', text('late'));
+    for (const [name, file] of unsynced) store.files.set(name, file);
+    expect((await right.collect())?.versionsDropped).toBe(0);
+  });
+
   it('that is ahead has the last version of its day kept like any other', async () => {
     const { device, time } = await aroundAFolder();
     const right = device();
@@ -219,6 +232,33 @@ describe('a state that no version holds', () => {
     const { history } = await open();
     const [newest] = await history.log();
     expect([newest.files, newest.time < Date.now() + DAY]).toEqual([1, true]);
+  });
+
+  it('is kept under its own date if a much later commit has not seen it', async () => {
+    const { volume, store, open } = await newVolume();
+    const other = await open();
+    const withheld: typeof store.files = new Map();
+    for (const [writer, path] of [
+      [volume, '/first'],
+      [other, '/second'],
+    ] as const) {
+      const before = new Set(store.files.keys());
+      await writer.writeFile(path, text(path));
+      await writer.commit();
+      for (const [name, file] of store.files) if (!before.has(name)) withheld.set(name, file);
+      for (const name of withheld.keys()) store.files.delete(name);
+    }
+    store.skewMs = 400 * DAY;
+    const partial = await open();
+    await partial.mkdir('/much later');
+    await partial.commit();
+    for (const [name, file] of withheld) store.files.set(name, file);
+    const later = await open();
+    await later.remove('/first');
+    await later.commit();
+    store.skewMs += 20 * DAY;
+    await later.upkeep.collect();
+    expect(await textOf(await later.history.at(new Date(Date.now() + DAY)), '/first')).toBe('/first');
   });
 
   it('is kept if it is the merge of an edit and a removal', async () => {

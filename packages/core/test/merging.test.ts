@@ -112,6 +112,37 @@ describe('concurrent changes', () => {
     expect(await filesOf(volume)).toEqual(['/log (conflict)=our', '/log=theirs']);
   });
 
+  it.each([0, 1])('are merged although the folder that one of them replaces is lost (%i)', async (order) => {
+    const { volume, store, open } = await newVolume();
+    await volume.mkdir('/folder');
+    await write('/folder/old', 'old')(volume);
+    await volume.commit();
+    const holder = [...store.files.values()].at(-1)?.name ?? '';
+    await write('/top', 'top')(volume);
+    await volume.commit();
+    const writers = [await open(), await open()];
+    await write('/folder/new', 'new')(writers[0]);
+    await write('/beside', 'beside')(writers[1]);
+    // The later clock decides which side a merge starts from.
+    for (let i = 0; i < 5; i++) {
+      await write('/top', 'top')(writers[order]);
+      await writers[order].status();
+    }
+    const before = new Set(store.files.keys());
+    await writers[0].commit();
+    const withheld = [...store.files].filter(([name]) => !before.has(name));
+    for (const [name] of withheld) store.files.delete(name);
+    await writers[1].commit();
+    for (const [name, file] of withheld) store.files.set(name, file);
+    store.files.get(holder)?.bytes.fill(0, 200);
+    const merged = await open();
+    expect([merged.behind, await textOf(merged, '/folder/new'), await textOf(merged, '/beside')]).toEqual([
+      undefined,
+      'new',
+      'beside',
+    ]);
+  });
+
   it('do not bring back a file after hundreds of writers', async () => {
     const { volume, open } = await newVolume();
     await write('/doomed', 'x')(volume);

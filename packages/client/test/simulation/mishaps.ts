@@ -40,7 +40,7 @@ export async function damageAnImage(world: World): Promise<void> {
   const volume = await openAnew(world, { password: world.owner.recoveryKey });
   const holders = new Map<string, number[]>();
   const images = (await volume.images()).filter(({ role }) => role === 'data');
-  for (const [path, size] of await treeOf(volume)) {
+  for (const [path, size] of await treeOf(volume, () => {})) {
     if (size === 'folder') continue;
     for (const label of await volume.imagesOf(path))
       holders.set(label, [...(holders.get(label) ?? []), size]);

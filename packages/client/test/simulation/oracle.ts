@@ -129,10 +129,11 @@ export class Audit {
     for (const { name } of await history.log()) {
       if (owed.size === 0) break;
       const past = await history.at(name);
-      const sizes = sizesIn(await treeOf(past, () => {}));
-      if (!sizes.some((size) => owed.has(size))) continue;
+      let hasLostFolder = false;
+      const sizes = sizesIn(await treeOf(past, () => (hasLostFolder = true)));
+      if (!hasLostFolder && !sizes.some((size) => owed.has(size))) continue;
       await this.read(past, name);
-      for (const size of sizes) owed.delete(size);
+      for (const size of [...sizes, ...(hasLostFolder ? ledger.endangered : [])]) owed.delete(size);
     }
     assert(owed.size === 0, `A removed file is in no version, though retention still holds it: ${[...owed]}`);
   }
@@ -208,6 +209,8 @@ export async function requireRevocations(world: World): Promise<void> {
       () => true,
       () => false,
     );
-    assert(!isOpen || world.counts['images returned'], `A revoked secret still opens: ${what}`);
+    // A process that was stopped may upload a share's image again, and after a rekey no key recognises that.
+    const mayBeLeft = world.counts['stopped past the grace period'] && world.counts['rekey finished'];
+    assert(!isOpen || mayBeLeft || world.counts['images returned'], `A revoked secret still opens: ${what}`);
   }
 }

@@ -10,7 +10,8 @@ export const GRACE_MS = 7 * DAY;
 
 export async function collect(machine: Machine, { volume }: Process): Promise<void> {
   const report = await afterAnyUpgrade(machine, volume, () => partsOf(volume).upkeep.collect()).catch(
-    (error) => (error.next === 'finish-rekey' ? undefined : Promise.reject(error)),
+    (error) =>
+      hasCode(error, 'EBUSY') && /not upgraded/.test(error.message) ? undefined : Promise.reject(error),
   );
   machine.log(`  has collected: ${JSON.stringify({ ...report, droppedVersions: undefined })}`);
   if (report?.freedBytes) machine.world.count('space freed');
@@ -35,7 +36,7 @@ export async function changePool(machine: Machine, { session, secret }: Process)
   const { kind, member } = owner.poolChange;
   machine.log(`  ${kind} ${member}`);
   owner.members = owner.members.filter((other) => other !== member);
-  await world.keepOwnerBusy(async () => {
+  const change = async () => {
     if (kind === 'add') {
       await addMembers(session, { members: [{ address: member }], name: 'home', openStore: line.open });
       owner.members.push(member);
@@ -49,7 +50,8 @@ export async function changePool(machine: Machine, { session, secret }: Process)
           throw error;
       });
     }
-  });
+  };
+  await world.keepOwnerBusy(() => afterAnyUpgrade(machine, session.volume, change));
   machine.log(`  has changed the pool to ${owner.members}`);
   owner.poolChange = undefined;
   world.count(`member ${kind === 'add' ? 'added' : 'removed'}`);

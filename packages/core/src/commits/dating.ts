@@ -62,10 +62,13 @@ export function datedAfter(state: Dated, now: number, clock: string): Dated {
   return { time, dating: date !== time || clock || gap ? { time, date, clock, gap } : undefined };
 }
 
-/** That of the later state. A gap that only the other has met stays in dispute. */
+/** That of the later state. A gap that only the other has met stays in dispute, as does one between the two. */
 export function mergedDating(a: Dated, b: Dated): Dating | undefined {
-  const [{ dating }, { dating: earlier }] = a.time >= b.time ? [a, b] : [b, a];
-  return dating && !dating.gap && earlier?.gap ? { ...dating, gap: earlier.gap } : dating;
+  const [later, earlier] = a.time >= b.time ? [a, b] : [b, a];
+  const [{ dating }, from, to] = [later, dateOf(earlier), dateOf(later)];
+  const isBehind = Math.min(earlier.time, to) - from > GRACE_MS && dating?.clock !== earlier.dating?.clock;
+  const gap = earlier.dating?.gap ?? (isBehind ? { from, to } : undefined);
+  return dating && !dating.gap && gap ? { ...dating, gap } : dating;
 }
 
 /** `now`, less a gap that only this clock vouches for. That counts once a week has gone by without dispute. */

@@ -5,7 +5,7 @@ import type { Ref } from '../blocks/ref.ts';
 import { toHex } from '../bytes.ts';
 import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
-import { ignoring } from '../errors.ts';
+import { hasCode, ignoring } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import { Table } from '../tree/table.ts';
@@ -48,9 +48,18 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
   const roots = new Table(trees, namedRootsCodec, a.roots);
   await roots.merge(b.roots, seenA, seenB, isCollected);
 
+  const mappedBy = (state: State) => async (ref: Ref) => (await reader.places(ref, [state.map])).length > 0;
+  const tree = await mergeTrees({ trees, a: seenA, b: seenB, isCollected, isKnown: mappedBy(a) }, a, b).catch(
+    (error) => {
+      if (!hasCode(error, 'damaged') || !sameCollection) throw error;
+      // A damaged folder that only the other side has changed must not keep the two apart.
+      return mergeTrees({ trees, a: seenB, b: seenA, isKnown: mappedBy(b) }, b, a);
+    },
+  );
+
   const merged: State = {
     ...a,
-    ...(await mergeTrees({ trees, a: seenA, b: seenB, isCollected }, a, b)),
+    ...tree,
     unknown: a.unknown ?? b.unknown,
     chunkKey: a.chunkKey ?? b.chunkKey,
     time: Math.max(a.time, b.time),

@@ -252,7 +252,10 @@ export class Publisher {
     const { commit, body } = await pending.upload();
     const outcome = await this.watch.confirm(commit, batch.entries);
     if (outcome !== 'stored') {
-      await pending.withdraw();
+      // In the rest of the pool, others may have built on the commit.
+      const mayBeInUse =
+        hasCode(outcome, 'rolled-back') && replica.catalog.store.traits.partOfPool !== undefined;
+      if (!mayBeInUse) await pending.withdraw();
       if (outcome !== 'images-gone') throw outcome;
       this.abandon();
       return undefined;

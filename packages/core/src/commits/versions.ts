@@ -1,10 +1,14 @@
 import type { CommitOptions } from '../api/volume.ts';
 import { sameRoot } from '../blocks/btree.ts';
+import { sameDot } from '../dot.ts';
 import { FfsError, ignoring, needsFormat2 } from '../errors.ts';
+import { DAY } from '../time.ts';
 import type { Tree } from '../tree/working-tree.ts';
 import { CLOCK_SLACK_MS, datedAfter, dateOf, type Stamp } from './dating.ts';
+import { mergeHeads } from './heads.ts';
 import { isByMinute, type NamedRoot, ROOT_PREFIXES, versionKey } from './named-roots.ts';
 import type { Replica } from './replica.ts';
+import type { State } from './state.ts';
 
 const LONGEST_MESSAGE = 200;
 
@@ -49,6 +53,21 @@ export async function addVersion(replica: Replica, stamp: Stamp, options: Commit
 }
 
 /**
+ * A writer that saw a part of a pool may leave heads of earlier days unmerged. They stood as the volume until its
+ * commit, so their merge is the last version of its day.
+ */
+async function keepEarlierHeads(replica: Replica, base: State, kept: NamedRoot[]): Promise<void> {
+  const earlier = replica.view.heads.filter(({ state }) => state.time < base.time - (base.time % DAY));
+  // A collection that they do not know of may have dropped their blocks.
+  if (!earlier.some(({ state }) => sameDot(state.collection?.dot, base.collection?.dot))) return;
+  const state = await mergeHeads(replica.trees, earlier).catch(ignoring('damaged'));
+  if (!state?.root[0].tree) return;
+  const last = kept.find(({ time }) => time <= state.time + 1);
+  if (!last || holdsSameFiles(last, state)) return;
+  keep(replica, state, { time: state.time + 1, date: dateOf(state) + 1 }, {});
+}
+
+/**
  * With the lock held: keeps the stored state that is about to be replaced, if no version has it, as after a
  * merge or a killed mount. `files` is kept in its place, if paths have been forgotten since. With `lasting`, a
  * version by the minute does not count.
@@ -62,10 +81,11 @@ export async function keepBaseAsVersion(
   if (heads.length === 1 && heads[0].dot.writer === replica.outbox.batch.dot.writer) return;
   const versions = await replica.roots.withPrefix(ROOT_PREFIXES.version).catch(ignoring('damaged'));
   // An older version with the same files does not count: retention takes it as replaced long ago.
-  const newest = [...(versions ?? [])]
+  const kept = [...(versions ?? [])]
     .flatMap(([key, all]) => all.map((named) => ({ ...named, key })))
-    .sort((a, b) => b.time - a.time)
-    .at(0);
+    .sort((a, b) => b.time - a.time);
+  const newest = kept.at(0);
+  if (versions && !files) await keepEarlierHeads(replica, base, kept);
   // A merge has the time of its later side, whose own version it must follow.
   const step = Number(newest?.time === base.time);
   const isKept = newest && !(lasting && isByMinute(newest.key)) && holdsSameFiles(newest, files ?? base);

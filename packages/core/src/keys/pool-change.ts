@@ -1,10 +1,12 @@
 // A rekey and a change of the pool each move only the images that they know of, so they must not overlap. Each
 // commits a record of itself, waits until that is listed, and then looks for the other's. So one sees the other.
 import { ignore } from '../async.ts';
+import { formatOf } from '../commits/format.ts';
 import { POOL_CHANGE_KEY } from '../commits/named-roots.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { FfsError, ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
+import { fencesOf } from './fence.ts';
 
 export async function isPoolChanging({ roots }: StateReader): Promise<boolean> {
   return (await roots.get(POOL_CHANGE_KEY)).length > 0;
@@ -31,6 +33,14 @@ function requireNoRekey({ state }: StateReader): void {
   });
 }
 
+/** An upgrade would not copy a new note into the index, and a member without one there passes for the whole volume. */
+function requireNoUpgrade({ environment }: StateReader): void {
+  if (fencesOf(environment).length === 0) return;
+  throw new FfsError('EBUSY', 'An upgrade of this volume is unfinished, so its pool stays as it is.', {
+    next: 'upgrade-volume',
+  });
+}
+
 function record(engine: Engine): Promise<void> {
   return engine.change('change the pool', async ({ roots, dot, catalog, environment }) => {
     // The first release expects a folder in every named root that is not a share.
@@ -50,6 +60,8 @@ export async function beginPoolChange(engine: Engine): Promise<boolean> {
     await catchUp(engine);
     requireNoRekey(engine);
     requireNoHiddenRekey(engine);
+    if (isNew && formatOf(engine.state) === 1)
+      await engine.catalog.withAllListed(async () => requireNoUpgrade(engine));
   } catch (error) {
     if (isNew) await endPoolChange(engine).catch(ignore);
     throw error;

@@ -1,5 +1,6 @@
 import type { BTrees, Root } from '../blocks/btree.ts';
 import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
+import type { Ref } from '../blocks/ref.ts';
 import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { fitted } from './conflicts.ts';
@@ -14,6 +15,8 @@ interface Merge {
   b: Witness;
   /** Given if side `b` may be so old that blocks which it shares with a past state have been collected. */
   isCollected?: IsCollected;
+  /** Whether side `a` has seen a node of `b` stored. If that cannot be read, it has nothing to add to its folder. */
+  isKnown?: IsCollected;
 }
 
 /** Below a folder that was placed at `floor`, nothing counts as added earlier. */
@@ -61,11 +64,13 @@ async function mergeFolders(merge: Merge, a: Entry, b: Entry, floor: Floor): Pro
   const [floorA, floorB] = [laterDot(a.placed, floor), laterDot(b.placed, floor)];
   const children = new Map<string, Entry[]>();
   const versions = (key: string, value: Uint8Array | undefined) => (value ? versionsIn({ key, value }) : []);
-  const differences = (roots: { a?: Entry; b?: Entry }) =>
-    diffTrees(merge.trees, { a: roots.a?.tree, b: roots.b?.tree, isCollected: merge.isCollected });
+  const differences = (roots: { a?: Entry; b?: Entry }, isCollected = merge.isCollected) =>
+    diffTrees(merge.trees, { a: roots.a?.tree, b: roots.b?.tree, isCollected });
 
   if (sameDot(floorA, floorB)) {
-    for await (const { key, a: ours, b: theirs } of differences({ a, b })) {
+    const addsNothing = async (ref: Ref) =>
+      !!((await merge.isKnown?.(ref)) || (await merge.isCollected?.(ref)));
+    for await (const { key, a: ours, b: theirs } of differences({ a, b }, addsNothing)) {
       const kept = await mergeVersions(merge, versions(key, ours), versions(key, theirs), floorA);
       if (ours || kept.length > 0) children.set(key, kept);
     }

@@ -4,6 +4,7 @@ import { FfsError, hasCode } from '../errors.ts';
 import { INDEX_FOLDER } from '../images/names.ts';
 import { fenceOff, fencesOf, markAsUpgraded } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
+import { isPoolChanging } from '../keys/pool-change.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { updateShareImages } from '../shares/publish.ts';
 
@@ -25,6 +26,12 @@ async function requireSteadyVolume(engine: Engine): Promise<void> {
   const { predecessor, rekeyNonce } = engine.state.settings;
   if (predecessor || rekeyNonce)
     throw new FfsError('EBUSY', `A rekey has not finished, so ${UNCHANGED}.`, { next: 'finish-rekey' });
+  if (await isPoolChanging(engine)) {
+    throw new FfsError(
+      'EBUSY',
+      `A change of this volume's pool is unfinished, so ${UNCHANGED}. Wait for it, or make it again if it was interrupted.`,
+    );
+  }
   if (engine.view.behind)
     throw new FfsError('damaged', `The newest state cannot be read, so ${UNCHANGED}.`, { next: 'check' });
 }
@@ -33,13 +40,15 @@ async function removeFences({ catalog, environment }: Engine): Promise<void> {
   for (const { image } of fencesOf(environment)) await catalog.delete(image);
 }
 
-/** Keeps format 1 programs out. A rekey by one that got in first must be able to finish. */
+/** Keeps format 1 programs out. A rekey or a change of the pool that got in first must be able to finish. */
 async function shutOutFormat1(engine: Engine): Promise<void> {
   const { catalog, environment } = engine;
   await fenceOff(environment);
   await catalog.untilListed();
   await requireSteadyVolume(engine).catch(async (error) => {
-    if (error.next === 'finish-rekey' && formatOf(engine.state) === 1) await removeFences(engine);
+    const givesWay =
+      error.next === 'finish-rekey' || (hasCode(error, 'EBUSY') && formatOfKeys(environment) === 1);
+    if (givesWay && formatOf(engine.state) === 1) await removeFences(engine);
     throw error;
   });
 }
