@@ -57,6 +57,8 @@ export async function openFolderStore(
     (prefix) => new FolderListing(folder, prefix, FOLDER_TRAITS.maxImageBytes, leftovers),
   );
   let isIndexDurable = false;
+  /** Which folder the path led to when it last held images. */
+  let filled: string | undefined;
 
   const fail = (error: unknown): never => {
     throw translate(folder, error);
@@ -66,6 +68,15 @@ export async function openFolderStore(
   async function requireOnlyFileGone(error: unknown): Promise<void> {
     if (!NO_SUCH_FILE.includes(codeOf(error) ?? '')) fail(error);
     await requireFolder();
+  }
+
+  const identify = () => stat(folder, { bigint: true }).then(({ dev, ino }) => `${dev}:${ino}`, fail);
+
+  /** An unmounted disk leaves an empty folder. What is written there is out of sight once the disk is back. */
+  async function requireItsDisk(signal: AbortSignal | undefined): Promise<void> {
+    if (filled === undefined || filled === (await identify())) return;
+    for (const listing of [index, top]) if ((await listing.read(signal).catch(fail)).length > 0) return;
+    throw new FfsError('unreachable', `${folder} has no images any more. Check that its disk is mounted.`);
   }
 
   /** Whoever made the index folder may not have synced its name yet. */
@@ -92,6 +103,7 @@ export async function openFolderStore(
     async put(label, png, { name: chosenName, signal } = {}) {
       throwIfCancelled(signal);
       const name = pathFor(label, chosenName);
+      await requireItsDisk(signal);
       await leftovers.sweep();
       if (name.startsWith(INDEX_PREFIX)) await makeIndexFolder().catch(fail);
       const { time } = await writeAtomically(join(folder, name), options.pace?.(png, signal) ?? [png]).catch(
@@ -113,11 +125,12 @@ export async function openFolderStore(
 
     async *list({ indexOnly, signal } = {}) {
       throwIfCancelled(signal);
-      const time = Date.now();
+      const [time, identity] = [Date.now(), await identify()];
       // `since` is ignored: tools that sync folders deliver files late and keep their times.
       // The index folder comes first, so that the data of each listed commit is listed too.
       let images = await index.read(signal).catch(fail);
       if (!indexOnly) images = images.concat(await top.read(signal).catch(fail));
+      if (images.length > 0) filled = identity;
       yield { images: images.sort((a, b) => b.time - a.time), time, ...(indexOnly && INDEX_ONLY) };
     },
 
