@@ -432,6 +432,27 @@ test('a second sync of one folder is refused, and what waits is told with no sto
   expect(Object.values(filesIn(join(root, 'state'))).join()).not.toMatch(/private-name|01234567/);
 });
 
+test('the record of a failure names no file that only the volume has', async () => {
+  const { a, b, root } = await inStep(SIX);
+  b.write({ 'private-name/file': 'x' });
+  await b.sync();
+  before(
+    'openSync',
+    (path) => path.endsWith('.part'),
+    () => {
+      const path = a.at('private-name/file');
+      const error = new Error(`ENOSPC: no space left on device, open '${path}'`);
+      throw Object.assign(error, { code: 'ENOSPC', errno: -28, syscall: 'open', path });
+    },
+  );
+  const error = await a.sync().catch((error) => error);
+  expect(error.message).toContain('private-name');
+  const sync = await FolderSync.open(a.folder, TOP, { exclude: [], only: [] }, {});
+  await sync.noteFailure(error).finally(() => sync.close());
+  const records = Object.values(filesIn(join(root, 'state'))).join();
+  expect([records.includes('no space left'), records.includes('private-name')]).toEqual([true, false]);
+});
+
 test('a watch carries changes both ways, and waits out a store that is away', async () => {
   const { a, b, store } = await inStep(SIX);
   Object.assign(store.traits, { commitIntervalMs: 0, pollIntervalMs: 0 });

@@ -145,7 +145,12 @@ export class FolderSync {
   }
 
   /** It never fails, since the failure may be that of a full disk. */
-  async noteFailure({ message: failure }: Error): Promise<void> {
+  async noteFailure({ message, path, dest }: Error & { path?: string; dest?: string }): Promise<void> {
+    let failure = message;
+    // The record is not sealed.
+    for (const named of [dest, path])
+      if (named && !isWithin(this.folder, named) && !isWithin(this.path, named))
+        failure = failure.replaceAll(named, '...');
     const note = async () => {
       const last = (await listSyncedFolders()).find(({ folder }) => folder === this.folder);
       if (last) await saveSyncedFolder({ ...last, checkedAt: Date.now(), failure });
