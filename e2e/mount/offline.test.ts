@@ -34,7 +34,9 @@ test('with its disk unplugged a mount works, and then catches up by itself, acro
   const log = await open(join(path, 'log'), 'w');
   await log.write('offline');
   await log.sync();
-  expect(await laptop.json(['status', store], withKey)).toMatchObject({
+  const away = await laptop.run(['--json', 'status', store], withKey);
+  expect(away.status).toBe(4);
+  expect(JSON.parse(away.stdout)).toMatchObject({
     offline: true,
     lastContact: expect.any(String),
     waiting: ['/log'],

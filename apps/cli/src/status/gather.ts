@@ -4,7 +4,7 @@ import { FfsError, hasCode } from '@ffs/core';
 import { canonicalPath, isMounted } from '@ffs/daemon/mount';
 import { listMounts, listSyncedFolders, offlineStorageOf, savedNames } from '@ffs/machine';
 import type { CommonOptions } from '../frame/command.ts';
-import { describeError } from '../frame/exit.ts';
+import { describeError, EXIT, raiseExitStatus } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { type Access, withVolume } from '../frame/session.ts';
 import { mountsAt } from '../mount/remote.ts';
@@ -21,11 +21,11 @@ export interface StatusOptions extends CommonOptions {
 
 /** `target` is a store, a mount point or a synced folder. */
 export async function gather(target: string, options: StatusOptions): Promise<Report | FolderReport> {
-  if (target === '' || (await savedNames()).has(target)) return ofStore(target, options);
+  if (target === '' || (await savedNames()).has(target)) return ofGivenStore(target, options);
   const path = await canonicalPath(target);
   if (!(await isMounted(path))) {
     const synced = (await listSyncedFolders()).find(({ folder }) => folder === path);
-    if (!synced) return ofStore(target, options);
+    if (!synced) return ofGivenStore(target, options);
     const failure = 'The folder or its marker is not there. Check that its disk is mounted.';
     return folderReportOf((await scanned(synced)) ?? { ...synced, failure });
   }
@@ -40,6 +40,13 @@ export async function gather(target: string, options: StatusOptions): Promise<Re
   if ((await mount.standing())?.offline)
     return machineReportOf(mount.store, { ...mount, mounts: [mount] }, []);
   return ofStore(mount.store, options);
+}
+
+/** Scripts take the exit status of this form to say whether the store answers. */
+async function ofGivenStore(address: string, options: StatusOptions): Promise<Report> {
+  const report = await ofStore(address, options);
+  if (report.offline) raiseExitStatus(EXIT.store);
+  return report;
 }
 
 async function ofStore(address: string, options: StatusOptions): Promise<Report> {
