@@ -1,10 +1,12 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '@ffs/core/testing';
-import { listJournals } from '@ffs/machine';
-import { describe, expect, test } from 'vitest';
-import { openSession } from '../src/index.ts';
+import { listJournals, offlineStorageOf } from '@ffs/machine';
+import { openStore } from '@ffs/stores';
+import { overriding } from '@ffs/stores/portable';
+import { describe, expect, test, vi } from 'vitest';
+import { createSession, openSession } from '../src/index.ts';
 import { contentOf, Laptop } from './laptop.ts';
 import { namesIn, secret, volumeIn, write } from './pool-fixture.ts';
 import { MemoryHosts, memoryDevice } from './support.ts';
@@ -294,4 +296,112 @@ test('two heads open merged, with their conflict', async () => {
     expect.stringContaining('/seen/both (conflict'),
   ]);
   await crash();
+});
+
+test('what is written to a pinned folder just before the end is kept, however small the cache', async () => {
+  const { laptop } = await packed();
+  const online = await laptop.mount({ cacheBytes: 8 * KIB });
+  await online.volume.writeFile('/pinned/last', bytes('last', 300 * KIB));
+  await online.volume.commit();
+  await online.tender.finish();
+  await online.crash();
+  laptop.line = 'refused';
+  const { volume, crash } = await laptop.mount({ cacheBytes: 8 * KIB });
+  await expectContent(volume, '/pinned/last', bytes('last', 300 * KIB));
+  await crash();
+});
+
+test('a pin also waits for what arrives during its download', async () => {
+  const { laptop, desk } = await packed();
+  const { volume, copy, tender, crash } = await laptop.mount();
+  const fetchPinned = copy.fetchPinned.bind(copy);
+  vi.spyOn(copy, 'fetchPinned').mockImplementationOnce(async (path) => {
+    await fetchPinned(path);
+    await desk.writeFile('/other/late', bytes('/other/late'));
+    await desk.commit();
+    await volume.refresh();
+  });
+  expect(await tender.pin('/other')).toEqual({ path: '/other', bytes: 80 * KIB, complete: true });
+  await crash();
+});
+
+test('of the volumes that one address and password have led to, the last one mounted opens', async () => {
+  const { laptop, hosts } = await packed();
+  const { files } = hosts.at('/a');
+  const disks = [new Map(files)];
+  files.clear();
+  await write(await createSession(memoryDevice(hosts.open), hosts.at('/a'), secret.password, {}), '/anew');
+  disks.push(new Map(files));
+  for (const disk of [1, 0]) {
+    files.clear();
+    for (const [key, image] of disks[disk]) files.set(key, image);
+    laptop.line = 'up';
+    const online = await laptop.mount();
+    await online.unmount();
+    laptop.line = 'refused';
+    const { volume, crash } = await laptop.mount();
+    expect(volume.id).toBe(online.volume.id);
+    await crash();
+  }
+});
+
+test('nothing is written to the folder that an unmounted disk leaves, and all is stored once it is back', async () => {
+  const hosts = new MemoryHosts();
+  const laptop = new Laptop(hosts);
+  const [disk, away] = [join(laptop.home, 'disk'), join(laptop.home, 'away')];
+  const store = await openStore(disk, { create: true });
+  const small = overriding(store, { traits: { ...store.traits, imageBytes: 256 * KIB } });
+  vi.spyOn(hosts, 'at').mockReturnValue(small as never);
+  await createSession(laptop.device, small, secret.password, {});
+  const { volume, comeBack, crash } = await laptop.mount();
+  renameSync(disk, away);
+  mkdirSync(disk);
+  await volume.writeFile('/large', bytes('large', 1500 * KIB));
+  const failure = await volume.commit().catch((error) => error);
+  expect([failure.code, readdirSync(disk), volume.halt]).toEqual(['unreachable', [], undefined]);
+  await volume.sync();
+  rmSync(disk, { recursive: true });
+  renameSync(away, disk);
+  await comeBack();
+  const { volume: fresh } = await openSession(memoryDevice(hosts.open), store, secret);
+  await expectContent(fresh, '/large', bytes('large', 1500 * KIB));
+  await crash();
+});
+
+test.each(['mount', 'command'])(
+  'a %s that publishes a left journal stores again what was collected, from the pin',
+  async (who) => {
+    const { laptop, desk, open } = await packed();
+    laptop.line = 'refused';
+    const offline = await laptop.mount();
+    await (await offline.volume.open('/pinned/deep/a')).write(1500 * KIB, bytes('tail', 9));
+    await offline.unmount();
+    await desk.history?.forget('/pinned');
+    for (const _ of [1, 2]) await desk.upkeep?.collect({ graceMs: 0 });
+    laptop.line = 'up';
+    const borrow = async () => ({ offline: offlineStorageOf(laptop.address) });
+    if (who === 'mount') await (await laptop.mount()).unmount();
+    else await (await openSession(laptop.device, await laptop.open(), secret, { borrow })).close();
+    const edited = Buffer.concat([FILES['/pinned/deep/a'], bytes('tail', 9)]);
+    await expectContent((await open('/a')).volume, '/pinned/deep/a', edited);
+  },
+);
+
+test('edits outlast an upgrade that is made meanwhile, and the copy follows it', async () => {
+  const { laptop, desk, open } = await packed(1);
+  await writeOffline(laptop, '/pinned/mine');
+  await desk.upkeep?.upgrade();
+  await write({ volume: desk }, '/upgraded');
+  const mount = await laptop.mount();
+  await mount.comeBack();
+  await mount.unmount();
+  await writeOffline(laptop, '/second');
+  const again = await laptop.mount();
+  await expectContent(again.volume, '/pinned/mine');
+  await again.comeBack();
+  await again.unmount();
+  const { volume } = await open('/a');
+  for (const path of ['/pinned/mine', '/second']) await expectContent(volume, path);
+  expect([volume.formatVersion, await volume.check({ readData: true })]).toMatchObject([2, { ok: true }]);
+  expect(await namesIn({ volume })).toContain('upgraded');
 });

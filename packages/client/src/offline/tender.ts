@@ -55,17 +55,22 @@ export class CopyTender {
   }
 
   /** What the next start needs, with the exact time of the last contact. */
-  finish(): Promise<void> {
+  async finish(): Promise<void> {
     this.#notedContact = -Infinity;
-    return this.#saveFolders();
+    await this.#saveFolders();
+    await this.#copy.fetchPinned();
   }
 
   /** Resolves once all of it can be read without the store. It stays pinned if that fails. */
   async pin(path: string): Promise<PinnedPath | undefined> {
     await this.#copy.pin(path);
-    await this.#saveFolders();
-    await this.#copy.fetchPinned(path);
-    return (await this.#copy.pins()).find((pin) => pin.path === path);
+    for (;;) {
+      await this.#saveFolders();
+      await this.#copy.fetchPinned(path);
+      const pin = (await this.#copy.pins()).find((pin) => pin.path === path);
+      // More may have come to the path during the download.
+      if (!pin || pin.complete) return pin;
+    }
   }
 
   /** Merges what others did meanwhile, and publishes the journals that had to wait for the store. */

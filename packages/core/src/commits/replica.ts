@@ -60,6 +60,7 @@ export class Replica implements HeadSource {
   halt: FfsError | undefined;
   /** Set by whoever publishes for it. */
   checkpoint: () => Promise<void> = async () => {};
+  readonly #borrow: OpenOptions['borrow'];
   #refusal: string | undefined;
   #dot: Dot;
   #chunker: Chunker | undefined;
@@ -71,6 +72,7 @@ export class Replica implements HeadSource {
     const caches = cacheShares(catalog.store, options.cacheBytes);
     this.environment = environment;
     this.catalog = catalog;
+    this.#borrow = options.borrow;
     if (!catalog.store.traits.writable) this.#refusal = 'this store is read-only';
     else if (options.readOnly) this.#refusal = 'the volume was opened read-only';
     this.trustsMap = this.#refusal !== undefined && !catalog.store.traits.local;
@@ -176,6 +178,19 @@ export class Replica implements HeadSource {
   close(): Promise<void> {
     this.#refusal = 'the volume is closed';
     return this.outbox.queue.close();
+  }
+
+  /** A journal may use collected blocks that its mount still has. At other times those would hide damage. */
+  async withMountsShelf<T>(task: () => Promise<T>): Promise<T> {
+    const lent = !this.reader.shelf && (await this.#borrow?.());
+    if (!lent) return task();
+    const { platform, keyring } = this.environment;
+    const shelf = new Shelf(platform, keyring.key('shelf'), lent.blockCache);
+    await shelf.keepIn(lent.offline.blocksOf(keyring.volumeId));
+    this.reader.shelf = shelf;
+    return task().finally(() => {
+      this.reader.shelf = undefined;
+    });
   }
 
   /** The state with every change made so far. */

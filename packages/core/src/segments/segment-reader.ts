@@ -47,7 +47,7 @@ export class SegmentReader {
   readonly fetcher: ImageFetcher;
   readonly spans: SpanCache;
   readonly pages: Pages;
-  readonly shelf: Shelf | undefined;
+  shelf: Shelf | undefined;
   readonly #sources: Sources;
   readonly #healing = new Map<string, Promise<Uint8Array>>();
   readonly #failures = new LRUCache<string, { until: number; error: unknown }>({ max: 1024 });

@@ -122,9 +122,11 @@ export class NativeVolume extends FileEditor implements Volume {
   async recover(journal: Journal): Promise<void> {
     // The journal may build on a commit that only the old volume has.
     await oldVolumeDeleter(this.#engine)('if due').catch(ignore);
-    const losses = await this.#journal.recover(journal);
-    await this.#lostWrites.after('commit');
-    this.#lostWrites.add(losses);
+    await this.#engine.replica.withMountsShelf(async () => {
+      const losses = await this.#journal.recover(journal);
+      await this.#lostWrites.after('commit');
+      this.#lostWrites.add(losses);
+    });
   }
 
   localKey(purpose: string): Uint8Array {

@@ -27,19 +27,33 @@ function storeOf(slots: KeptSlot[]): Store {
   return store as unknown as Store;
 }
 
-/** Finds the offline copy that a password or recovery key opens. */
+type Options = Pick<UnlockOptions, 'platform' | 'onStep'>;
+
+async function openCopy(storage: OfflineStorage, images: KeptSlot[], password: string, options: Options) {
+  const slots = new Catalog(storeOf(images), options.platform, undefined);
+  const found = await findNative(slots, password, options).catch(ignoring('damaged'));
+  if (!found) return undefined;
+  const volume = { id: found.keyring.volumeId, journalKey: found.keyring.key('journal') };
+  const kept = await new Records(options.platform, storage.records, volume).view();
+  return kept && { ...found, slots, kept };
+}
+
+/**
+ * Finds the offline copy that a password or recovery key opens. If the address has led to several volumes with one
+ * password, it is that of the last.
+ */
 export async function findCopy(
   storage: OfflineStorage,
   password: string,
-  { platform, onStep }: Pick<UnlockOptions, 'platform' | 'onStep'>,
+  { platform, onStep }: Options,
 ): Promise<FoundCopy | undefined> {
-  const slots = new Catalog(storeOf(await allKeptSlots(storage.records)), platform, undefined);
-  const found = await findNative(slots, password, { platform, onStep }).catch(ignoring('damaged'));
-  if (!found) return undefined;
-  const { keyring, key } = found;
-  const volume = { id: keyring.volumeId, journalKey: keyring.key('journal') };
-  const kept = await new Records(platform, storage.records, volume).view();
-  if (!kept) return undefined;
+  let last: Awaited<ReturnType<typeof openCopy>>;
+  for (const images of await allKeptSlots(storage.records)) {
+    const copy = await openCopy(storage, images, password, { platform, onStep });
+    if (copy && (!last || copy.kept.savedAt > last.kept.savedAt)) last = copy;
+  }
+  if (!last) return undefined;
+  const { keyring, key, slots, kept } = last;
   return {
     facts: kept.facts,
     unlock(store, options) {
@@ -47,7 +61,7 @@ export async function findCopy(
       catalog.resume(slots.own(keyring).map(({ image }) => image));
       const environment = environmentOf(catalog, keyring, options);
       return unlocked(environment, key, options, async (opening) => {
-        if (await isMarkedRetired(options.local, volume.id)) {
+        if (await isMarkedRetired(options.local, keyring.volumeId)) {
           const message =
             'The volume has been rekeyed since its offline copy was made, so it needs its store.';
           throw new FfsError('unreachable', message);

@@ -58,7 +58,7 @@ export class Keeper implements OfflineCopy {
   }
 
   async #update(facts: Uint8Array): Promise<void> {
-    const { catalog, trees, view, isHalted } = this.#engine;
+    const { catalog, environment, trees, view, isHalted } = this.#engine;
     if (catalog.isResumed || isHalted) return;
     const { heads } = view;
     const states = heads.map(({ state }) => state);
@@ -68,7 +68,7 @@ export class Keeper implements OfflineCopy {
     if (!saved) await this.#inherit();
     const isSame = saved?.heads.length === heads.length && heads.every((head) => saved.heads.includes(head));
     if (!isSame || !equalBytes(saved.facts, facts)) {
-      const kept = { heads, facts, listsIndex: catalog.isPartial };
+      const kept = { heads, facts, listsIndex: catalog.isPartial, savedAt: environment.platform.now() };
       await this.#records.saveView(kept);
       this.#saved = kept;
     }

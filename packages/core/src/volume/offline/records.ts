@@ -12,6 +12,7 @@ import {
   decode,
   encode,
   flag,
+  float,
   list,
   text,
   tuple,
@@ -29,6 +30,7 @@ export interface KeptView {
   /** Whether listings of the index were enough. */
   listsIndex: boolean;
   facts: Uint8Array;
+  savedAt: number;
 }
 
 const SLOTS = 'slots-';
@@ -38,6 +40,7 @@ const viewCodec = tuple<KeptView>({
   heads: list(tuple<Commit>({ dot: dotCodec, state: stateCodec, entry: imageEntryCodec, hot: hotCodec })),
   listsIndex: flag,
   facts: bytes,
+  savedAt: float,
 });
 const pinsCodec = list(byteText);
 
@@ -49,10 +52,10 @@ function slotsIn(record: Uint8Array | undefined): KeptSlot[] {
   }
 }
 
-/** Those of every volume that has a copy here. */
-export async function allKeptSlots(files: LocalState): Promise<KeptSlot[]> {
+/** One list for each volume that has a copy here. */
+export async function allKeptSlots(files: LocalState): Promise<KeptSlot[][]> {
   const names = (await files.names()).filter((name) => name.startsWith(SLOTS));
-  return (await Promise.all(names.map((name) => files.get(name)))).flatMap(slotsIn);
+  return (await Promise.all(names.map((name) => files.get(name)))).map(slotsIn);
 }
 
 /** The records of one volume. One that is corrupt counts as absent. */
