@@ -98,6 +98,18 @@ describe('S3, from a browser', () => {
     }
   });
 
+  test('takes a dropped connection for no missing rule', async () => {
+    const { fetch } = globalThis;
+    onTestFinished(() => void vi.stubGlobal('fetch', fetch));
+    const dropped = new Set<string | undefined>(['HEAD']);
+    vi.stubGlobal('fetch', async (url: string, init: RequestInit) => {
+      if (dropped.has(init.method)) return fetch(url, init);
+      dropped.add(init.method);
+      throw new TypeError('Failed to fetch');
+    });
+    expect([await refusal(s3.newStore()), dropped.size]).toEqual(['none', 4]);
+  });
+
   test('knows an empty store and a public one', async () => {
     const { address, url } = s3.newPublicStore();
     const [shown, hidden] = await Promise.all(

@@ -63,10 +63,14 @@ export function openBucketInBrowser(where: BucketAddress, credentials: Credentia
     const signed = await new AwsV4Signer({ ...signing, ...request, method, url, signQuery }).sign();
     const init = { ...PRIVATELY, method, headers: signed.headers, body: request.body, signal };
     // Not every host reads a plus in a query as a space.
-    const response = await fetch(signed.url.href.replaceAll('+', '%20'), init).catch(async (error) => {
+    const attempt = () => fetch(signed.url.href.replaceAll('+', '%20'), init);
+    const response = await attempt().catch((error) => {
       if (allowed.has(method)) throw error;
-      await requireAnswer(root, signal);
-      throw corsRuleMissing(where, method, globalThis.origin ?? '');
+      // A dropped connection looks like a missing rule, but seldom comes twice from a host that answers.
+      return attempt().catch(async () => {
+        await requireAnswer(root, signal);
+        throw corsRuleMissing(where, method, globalThis.origin ?? '');
+      });
     });
     allowed.add(method);
     if (!response.ok) throw await refusalOf(response, where, action);
