@@ -62,6 +62,34 @@ test('a second tab makes no second volume, and an unsaved recovery key is shown 
   await expect(second.page.getByText('Add your first files')).toBeVisible();
 });
 
+test('a volume whose making is cut short is finished, and shows its recovery key @desktop', async ({
+  page,
+  context,
+  drive,
+  world,
+  expectedErrors,
+}) => {
+  expectedErrors.push(NETWORK_ERROR);
+  let uploadsLeft = 0;
+  await context.route('**/api/store/image*', (route) =>
+    route.request().method() === 'POST' && --uploadsLeft < 0 ? route.abort() : route.continue(),
+  );
+  await page.goto(await world.serve(world.box.machine(), world.folder()));
+  await page.getByLabel('New password').fill(PASSWORD);
+  await page.getByLabel('The same again').fill(PASSWORD);
+  // The first try stores only a commit, and the second also one of the password's two key images.
+  for (const count of [1, 2]) {
+    uploadsLeft = count;
+    await drive.button('Create the volume').click();
+    await expect.poll(() => uploadsLeft).toBeLessThan(0);
+    await expect(page.getByRole('alert')).toContainText('does not answer');
+  }
+  uploadsLeft = Infinity;
+  await page.reload();
+  await drive.submitPassword(PASSWORD);
+  await expect(page.locator('.recovery-key')).toBeVisible();
+});
+
 test('a share shows under its name, and closes when it is revoked', async ({ page, drive, world }) => {
   const { machine, site } = await world.flickr(writeTree(world.folder(), { 'Summer trip/a.txt': 'a' }));
   await machine.ok(['link', 'flickr:', site]);

@@ -1,4 +1,5 @@
-import { useEffect, useEffectEvent } from 'react';
+import { hasCode } from '@ffs/core';
+import { useEffect, useEffectEvent, useRef } from 'react';
 import type { Session, Vault } from '../session/session.ts';
 import type { Target } from '../session/target.ts';
 import { useAttempt } from '../ui/hooks.ts';
@@ -6,6 +7,7 @@ import { ErrorNote } from '../ui/states.tsx';
 import { GatePage } from './GatePage.tsx';
 import { NewPasswordFields, readNewPassword } from './NewPassword.tsx';
 import { StoreChip, Submit } from './parts.tsx';
+import { setKeyUnsaved } from './unsaved-key.ts';
 
 /** Each look lists the store, and hosts limit that. */
 const WATCH_MS = 15_000;
@@ -22,15 +24,21 @@ interface CreatePageProps {
 
 export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePageProps) {
   const { busy, error, attempt } = useAttempt();
+  /** The password of a try that was cut short. It may have left a whole volume, or images that nothing opens. */
+  const tried = useRef<string>(undefined);
   async function create(form: FormData) {
     const password = await readNewPassword(form, target.fresh?.public ?? true);
     await navigator.locks.request(CREATING, async () => {
-      if (await target.fresh?.isEmpty()) onCreated(await vault.create(password));
-      else onUnlock('taken');
+      if (tried.current !== password && !(await target.fresh?.isEmpty())) return onUnlock('taken');
+      tried.current = password;
+      setKeyUnsaved(target, true);
+      const openIfMade = (error: unknown) =>
+        hasCode(error, 'EEXIST') ? vault.open({ password }) : Promise.reject(error);
+      onCreated(await vault.create(password).catch(openIfMade));
     });
   }
 
-  const onTaken = useEffectEvent(() => busy || onUnlock('taken'));
+  const onTaken = useEffectEvent(() => busy || tried.current || onUnlock('taken'));
   useEffect(() => {
     // A store that does not answer is reported when the form is sent.
     const look = () =>

@@ -35,6 +35,10 @@ export function Entrance({ target: first, onLeave }: { target: Target; onLeave()
 
   function opened(session: Session) {
     const { byRecoveryKey, writable } = session.facts;
+    if (isKeyUnsaved(first) && session.facts.has.keys) {
+      setKeyUnsaved(session, true);
+      setKeyUnsaved(first, false);
+    }
     if (byRecoveryKey) setKeyUnsaved(session, false);
     if (isKeyUnsaved(session)) setStage({ name: 'reminder', session });
     else setStage({ name: byRecoveryKey && writable ? 'reset' : 'open', session });
@@ -42,6 +46,7 @@ export function Entrance({ target: first, onLeave }: { target: Target; onLeave()
 
   function created(session: Session) {
     setKeyUnsaved(session, true);
+    setKeyUnsaved(first, false);
     setStage({ name: 'recovery-key', session });
   }
 
