@@ -139,6 +139,21 @@ test('a phone paired with a lagging Flickr stores what a closed tab left @touch'
   await expect(next.button('Upload')).toBeHidden();
 });
 
+test('under "ffs serve --pair", Settings pairs a phone @desktop', async ({ page, world, expectedErrors }) => {
+  expectedErrors.push(NETWORK_ERROR);
+  const { machine, key, site } = await world.flickr(writeTree(world.folder(), { 'old.txt': 'old' }));
+  const editor = new Editor(page, world);
+  await editor.unlock(await world.serve(machine, 'flickr:', '--pair'), key);
+  await editor.view('Settings');
+  await editor.button('Pair another device').click();
+  await expect(editor.dialog.getByRole('img', { name: 'QR code of the link' })).toBeVisible();
+  const { hash } = new URL(await page.getByLabel('Pairing link').inputValue());
+  await editor.unlock(site + hash, key);
+  await editor.rename('old.txt', 'new.txt');
+  await editor.saved();
+  await expectStored(world, machine, 'flickr:', { 'new.txt': 'old' });
+});
+
 test('WebKit pairs, and uploads to a Flickr whose replies it may not read @desktop', async ({ world }) => {
   const [browser, { machine, key, url }] = await Promise.all([
     startWebKit(world),

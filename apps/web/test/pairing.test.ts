@@ -1,10 +1,18 @@
-import { accessTo, openSession, recordPool, sealAccess, stretchingOnce, unsealAccess } from '@ffs/client';
+import {
+  accessTo,
+  openSession,
+  recordPool,
+  type Session,
+  sealAccess,
+  stretchingOnce,
+  unsealAccess,
+} from '@ffs/client';
 import { createVolume, openVolume } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
 import { startSimulator } from '@ffs/flickr-sim';
 import { formatPool, isPooled, listImages, openStore } from '@ffs/stores';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { connectDirectly } from '../src/worker/direct.ts';
+import { connectDirectly, pairThrough } from '../src/worker/direct.ts';
 import { StoreWatch } from '../src/worker/store-watch.ts';
 import { contentsOf } from './support.ts';
 
@@ -76,6 +84,22 @@ test.each([{ isPrivate: false }, { isPrivate: true }, { accounts: 2 }])(
     }
   },
 );
+
+test('a phone that has the keys to one member of a pool writes, frees nothing, and pairs no other', async () => {
+  const { store, volume, unlock } = await paired({ accounts: 2 });
+  const [[address, keys]] = Object.entries((await accessTo(store)).credentials);
+  const access = { address, credentials: { [address]: keys } };
+  const phone = await unlock('first', await sealAccess(testPlatform, volume, 'first', access));
+  await phone.volume.writeFile('/a', Buffer.from('from the phone'));
+  await phone.volume.commit();
+  await expect(phone.volume.upkeep?.collect({ graceMs: 0 })).rejects.toMatchObject(refusal(/only a part/));
+  await expect(pairThrough(phone as unknown as Session, 'first', access)).rejects.toMatchObject(
+    refusal(/only a part/),
+  );
+  expect(await contentsOf(await openVolume(store, { password: 'first' }, options))).toEqual({
+    '/a': 'from the phone',
+  });
+});
 
 test('only its password and the recovery key open a pairing, and a cut one says so', async () => {
   const { keys, pairing, unlock } = await paired({ isPrivate: true });

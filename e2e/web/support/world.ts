@@ -48,8 +48,10 @@ export class World {
   }
 
   /** Starts `ffs serve`, and gives its link. */
-  async serve(machine: Machine, store: string): Promise<string> {
-    const daemon = machine.start(['serve', store, '--port', '0'], { env: { FFS_PASSWORD: undefined } });
+  async serve(machine: Machine, store: string, ...flags: string[]): Promise<string> {
+    const daemon = machine.start(['serve', store, '--port', '0', ...flags], {
+      env: { FFS_PASSWORD: undefined },
+    });
     const failure = daemon.done.then(({ stderr }) => Promise.reject(new Error(`ffs serve ended: ${stderr}`)));
     return Promise.race([failure, waitFor('ffs serve', () => /http:\S+(?=\n)/.exec(daemon.output())?.[0])]);
   }

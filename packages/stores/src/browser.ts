@@ -11,6 +11,7 @@ export { filesStore } from './picked-files/store.ts';
 export {
   type MountSummary,
   type RelayInfo,
+  relayAccess,
   relayInfo,
   relayMachine,
   relayMembers,

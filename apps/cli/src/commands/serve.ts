@@ -1,8 +1,8 @@
 import { knownMembersOf, refuseLoneMember } from '@ffs/client/node';
-import { hasCode } from '@ffs/core';
+import { FfsError, hasCode } from '@ffs/core';
 import type { Daemon, ServeOptions } from '@ffs/daemon/serve';
 import { listMounts, readSettings, serveSecret } from '@ffs/machine';
-import type { HostStore } from '@ffs/stores';
+import { type HostStore, requireOpenToBrowsers } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, wholeNumber } from '../frame/command.ts';
 import { nextSignal } from '../frame/exit.ts';
@@ -11,7 +11,7 @@ import { storeOpener, withStore } from '../frame/store.ts';
 import { USUAL_PORT, webAppDirectory } from '../frame/web-app.ts';
 import { standingsIn } from '../status/for-app.ts';
 
-type Options = CommonOptions & { port?: number };
+type Options = CommonOptions & { port?: number; pair?: boolean };
 
 export function register(program: Command): void {
   defineCommand(program, 'serve', {
@@ -27,6 +27,10 @@ export function register(program: Command): void {
       `listen here, or with 0 on any free port (default: ${USUAL_PORT} if free)`,
       wholeNumber('--port', 0, 65535),
     )
+    .option(
+      '--pair',
+      "let the app's Settings pair a phone; whoever has the link can then take the store's keys",
+    )
     .action((address: string | undefined, options: Options) =>
       address === undefined
         ? serveUntilStopped(undefined, options)
@@ -39,6 +43,11 @@ export function register(program: Command): void {
 
 async function serveUntilStopped(store: HostStore | undefined, options: Options): Promise<void> {
   const out = new Output(options);
+  if (options.pair) {
+    if (!store) throw new FfsError('usage', 'Name the store: ffs serve STORE --pair');
+    (store.traits.members ?? [store.address]).forEach(requireOpenToBrowsers);
+    out.warn("While this runs, whoever has its link can take the store's keys, without the password.");
+  }
   const daemon = await listen(options.port, {
     store,
     pools: store && { members: () => knownMembersOf(store), open: storeOpener(options) },
@@ -51,6 +60,7 @@ async function serveUntilStopped(store: HostStore | undefined, options: Options)
     appDirectory: await webAppDirectory(),
     appUrl: async () => (await readSettings()).appUrl,
     mounts: listMounts,
+    pairs: options.pair,
     standingOf: store && standingsIn(store),
   });
   // Being stopped is how a server ends, so it is no failure.

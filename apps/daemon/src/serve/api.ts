@@ -1,3 +1,4 @@
+import { accessTo } from '@ffs/client';
 import { FfsError } from '@ffs/core';
 import { type HostStore, isPool } from '@ffs/stores';
 import {
@@ -22,16 +23,21 @@ export interface ApiOptions {
   appUrl?: () => Promise<string | undefined>;
   mounts?: () => Promise<MountSummary[]>;
   standingOf?: (volumeId: string) => Promise<MachineStanding>;
+  /**
+   * Gives the store's credentials to whoever has the token. No proof of a password could stand in for this consent,
+   * since the token is enough to make a volume with any password.
+   */
+  pairs?: boolean;
 }
 
 export function apiRoutes(
-  { store: host, pools: access, appUrl, mounts, standingOf }: ApiOptions,
+  { store: host, pools: access, appUrl, mounts, standingOf, pairs = false }: ApiOptions,
   ticket: string,
   closed: AbortSignal,
 ): Router {
   const store = host && new GuardedStore(host);
-  const own = store && storeRoutes(host, store);
-  const pools = new RelayedPools(access, (pool) => storeRoutes(pool, new GuardedStore(pool)), closed);
+  const own = store && storeRoutes(host, store, pairs);
+  const pools = new RelayedPools(access, (pool) => storeRoutes(pool, new GuardedStore(pool), pairs), closed);
   const noStore = () => {
     throw new FfsError('usage', '"ffs serve" was started without a store. Start it as "ffs serve STORE".');
   };
@@ -72,7 +78,7 @@ export function apiRoutes(
     });
 }
 
-function storeRoutes(host: HostStore, store: GuardedStore): Router {
+function storeRoutes(host: HostStore, store: GuardedStore, pairs: boolean): Router {
   const pool = isPool(host) ? host : undefined;
   const { address, traits } = store;
   const listings = new Listings(store);
@@ -88,6 +94,14 @@ function storeRoutes(host: HostStore, store: GuardedStore): Router {
     })
     .get('/sources', async (_request, response) => {
       response.json([...((await pool?.memberSources()) ?? [])]);
+    })
+    .get('/access', async (_request, response) => {
+      if (!pairs) {
+        const message =
+          '"ffs serve" keeps the keys to the store to itself. Start it again with --pair, on the same port.';
+        throw new FfsError('EPERM', message);
+      }
+      response.json(await accessTo(host));
     })
     .get('/space', async (_request, response) => {
       response.json(await store.space());

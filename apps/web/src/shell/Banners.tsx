@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { describeError } from '../errors.ts';
 import { WaitingElsewhere } from '../steps/WaitingElsewhere.tsx';
+import { WaitingForAnother } from '../steps/WaitingForAnother.tsx';
 import { useHeldUp } from '../transfers/rows.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { NextStepOffer } from '../ui/NextStepOffer.tsx';
@@ -33,6 +34,7 @@ export function Banners() {
     <div className="banners">
       {!preview && <StoreTrouble />}
       {session.target.source.kind === 'relay' && <WaitingElsewhere />}
+      {session.facts.writable && <WaitingForAnother />}
       {behind && (
         <Note tone="warning">
           {BEHIND[behind]}

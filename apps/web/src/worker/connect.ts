@@ -1,7 +1,7 @@
 import type { Device, FindOptions, Session } from '@ffs/client';
 import type { Platform, Store } from '@ffs/core';
-import { filesStore, openPublicStore, relayMembers, relayStore } from '@ffs/stores/browser';
-import { formatPool, isPooled, publicPoolSource } from '@ffs/stores/portable';
+import { filesStore, openPublicStore, relayAccess, relayMembers, relayStore } from '@ffs/stores/browser';
+import { formatPool, isPooled, publicPoolSource, type StoreAccess } from '@ffs/stores/portable';
 import type { StoreWatch } from './store-watch.ts';
 import type { DirectSource, Pairing, Source } from './types.ts';
 
@@ -22,6 +22,8 @@ export interface Connection {
   explain?(error: unknown): unknown;
   /** Seals the store's keys for the open volume, and for the password that opened it or has replaced that one. */
   pair?(session: Session, newPassword?: string): Promise<Pairing>;
+  /** The daemon's keys to the store, if it has been told to give them. */
+  borrowAccess?(): Promise<StoreAccess>;
 }
 
 export const isAt = (store: Store, pool: string) => isPooled(store) && formatPool(store.definition) === pool;
@@ -47,11 +49,20 @@ export async function connect(
     return { store: filesStore(source.files), device: { platform, openPool: async () => undefined } };
   }
   if (source.kind === 'relay') {
+    let followed: string | undefined;
     // The daemon's machine decides which members are contacted, since a page must not name a folder or a program.
-    const openPool: Device['openPool'] = async (pool, { current }) =>
-      isAt(current, formatPool(pool)) ? undefined : openRelay(source, formatPool(pool));
+    const openPool: Device['openPool'] = async (pool, { current }) => {
+      if (isAt(current, formatPool(pool))) return undefined;
+      const store = await openRelay(source, formatPool(pool));
+      followed = formatPool(pool);
+      return store;
+    };
     const trustedMembers = () => relayMembers(source.origin, source);
-    return { store: await openRelay(source), device: { platform, openPool, wrapStore, trustedMembers } };
+    return {
+      store: await openRelay(source),
+      device: { platform, openPool, wrapStore, trustedMembers },
+      borrowAccess: () => relayAccess(source.origin, source, followed),
+    };
   }
   const openPool: Device['openPool'] = async (pool, { current }) => {
     const next = publicPoolSource(pool);

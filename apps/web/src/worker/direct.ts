@@ -4,7 +4,7 @@ import { checkBuckets, openDirectStore, pickedFolderStore } from '@ffs/stores/di
 import { formatPool, type PublicSource, type StoreAccess } from '@ffs/stores/portable';
 import { type Connection, connect, isAt, type Visitor } from './connect.ts';
 import type { StoreWatch } from './store-watch.ts';
-import type { DirectSource } from './types.ts';
+import type { DirectSource, Pairing } from './types.ts';
 
 type Paired = DirectSource & { kind: 'paired' };
 
@@ -24,6 +24,22 @@ const opened = new Map<string, StoreAccess>();
 async function throughVolume(reader: Connection, secret: Secret, pairing: string) {
   const session = await openSession(reader.device, reader.store, secret, { readOnly: true, salvage: true });
   return unsealAccess(reader.device.platform, session.volume, pairing).finally(() => session.close());
+}
+
+/** Seals the keys that `ffs serve` has lent, for another device. The page never sees them. */
+export async function pairThrough(
+  { volume, store, found }: Session,
+  password: string,
+  access: StoreAccess,
+): Promise<Pairing> {
+  if (store.traits.partOfPool !== undefined) {
+    const message = `${store.address} is only a part of the pool ${store.traits.partOfPool}.`;
+    throw new FfsError('usage', message, { next: 'open-pool' });
+  }
+  return {
+    pairing: await sealAccess(found.device.platform, volume, password, access),
+    address: access.address,
+  };
 }
 
 /** Connects to a store that the tab writes to by itself. */

@@ -1,11 +1,13 @@
-import { joinPath, type Volume } from '@ffs/core';
+import type { Session } from '@ffs/client';
+import { joinPath } from '@ffs/core';
 import type { StepsState } from '../steps/types.ts';
 import type { Collection } from './manage.ts';
 import { throttled } from './rpc.ts';
+import { Destination } from './steps/destination.ts';
 import type { Journals } from './steps/journal.ts';
 import { Steps } from './steps/steps.ts';
 import type { StoreWatch } from './store-watch.ts';
-import type { Progress } from './types.ts';
+import type { Progress, Source } from './types.ts';
 
 export { openJournals } from './steps/journal.ts';
 
@@ -16,8 +18,17 @@ const RECOVERY_MS = 5000;
 const ignore = () => {};
 
 /** The calls by which the page changes the volume. */
-export function editing(volume: Volume, watch: StoreWatch, journals: Journals | undefined) {
-  const steps = new Steps(volume, journals);
+export function editing(
+  { volume, store, found }: Session,
+  source: Source,
+  watch: StoreWatch,
+  journals: Journals | undefined,
+) {
+  const members = () => store.traits.members ?? [store.address];
+  // A browser tells only a folder's name, which a backup on another disk may share.
+  const addresses = () => (source.kind === 'writable-folder' ? [] : [...members(), ...found.addresses]);
+  const destination = new Destination(members, addresses);
+  const steps = new Steps(volume, journals && { ...journals, destination });
   const { ledger } = steps;
 
   function startBackgroundWork(): void {
@@ -47,6 +58,11 @@ export function editing(volume: Volume, watch: StoreWatch, journals: Journals | 
     undo: steps.undo.bind(steps),
     cancel: steps.cancel.bind(steps),
     repeat: steps.repeat.bind(steps),
+    followOtherStores: (listener: (stores: string[]) => void) => destination.follow(listener),
+    takeChangesOf(other: string): Promise<void> {
+      destination.agreeTo(other);
+      return ledger.recover();
+    },
     discardPending: () => ledger.discard(),
 
     /** Tries whatever waits for the store again, now. */

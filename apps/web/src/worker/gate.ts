@@ -40,7 +40,11 @@ function platformOf(host: Remote<Host>): Platform {
   return stretchingOnce({ ...webPlatform, stretch });
 }
 
-function expose(session: Session, secret: Secret, { watch, edit, journals, pair }: Prepared) {
+function expose(
+  session: Session,
+  secret: Secret,
+  { source, watch, edit, journals, pair, pairAnother }: Prepared,
+) {
   const { volume, store } = session;
   const managed = managing(volume, store);
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
@@ -57,6 +61,7 @@ function expose(session: Session, secret: Secret, { watch, edit, journals, pair 
     byRecoveryKey: !!volume.keys && bare(secret.password) === bare(volume.keys.recoveryKey()),
     pollMs: store.traits.pollIntervalMs,
   };
+  let { password = '' } = secret;
   return proxy({
     facts: () => facts,
     halt: (): Halt | undefined => volume.halt && (volume.halt.next === 'reopen' ? 'rekeyed' : 'rolled-back'),
@@ -64,13 +69,15 @@ function expose(session: Session, secret: Secret, { watch, edit, journals, pair 
     ...sending(volume),
     ...sealing(volume),
     // The page offers no change where the store takes none.
-    ...(edit?.editing(volume, watch, journals) ??
+    ...(edit?.editing(session, source, watch, journals) ??
       ({ followSteps() {}, retry: () => watch.retry() } as unknown as Editing)),
     ...managed,
-    async changePassword(password: string, signal?: AbortSignal): Promise<void> {
-      await managed.changePassword(password, signal);
-      await pair(session, password);
+    async changePassword(next: string, signal?: AbortSignal): Promise<void> {
+      await managed.changePassword(next, signal);
+      password = next;
+      await pair(session, next);
     },
+    pairAnother: () => pairAnother(session, password),
   });
 }
 
@@ -96,6 +103,10 @@ async function prepare(source: Source, secret: Secret, host: Remote<Host>) {
     if (connection.pair) await host.onPaired(await connection.pair(session, newPassword));
     return session;
   }
+  async function pairAnother(session: Session, password: string) {
+    const { pairThrough } = await import('./direct.ts').catch(partMissing);
+    return connection.borrowAccess && pairThrough(session, password, await connection.borrowAccess());
+  }
   const edit = store.traits.writable ? await import('./edit.ts').catch(partMissing) : undefined;
   const journals = await edit?.openJournals();
   const options: SessionOptions = {
@@ -109,7 +120,7 @@ async function prepare(source: Source, secret: Secret, host: Remote<Host>) {
     onStep: (step) => void host.onStep(step),
     onWarning: (message, next) => void host.onWarning(message, next),
   };
-  return { store, device, options, watch, edit, journals, pair, explain };
+  return { source, store, device, options, watch, edit, journals, pair, pairAnother, explain };
 }
 
 type Prepared = Awaited<ReturnType<typeof prepare>>;

@@ -1,5 +1,6 @@
 import type { ListOptions, ListPage, Store, StoredImage } from '@ffs/core';
 import type { PublicSource } from '../contract/host-store.ts';
+import type { StoreAccess } from '../open/access.ts';
 import {
   type ListingStep,
   type MachineStanding,
@@ -28,6 +29,11 @@ export function relayMachine(baseUrl: string, pass: RelayPass, volume: string): 
 /** The stores that the daemon would open as members of a pool. */
 export function relayMembers(baseUrl: string, pass: RelayPass): Promise<string[]> {
   return new RelayConnection(baseUrl, pass).json('members');
+}
+
+/** The credentials of the store that `relayStore` gives. A daemon refuses unless it was started for pairing. */
+export function relayAccess(baseUrl: string, pass: RelayPass, pool?: string): Promise<StoreAccess> {
+  return new RelayConnection(baseUrl, pass, pool).json('store/access');
 }
 
 /** The store that the daemon relays, or a `pool:` of those that `relayMembers` gives. The daemon does the retrying. */

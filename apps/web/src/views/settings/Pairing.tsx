@@ -7,7 +7,8 @@ import { useWorkspace } from '../../shell/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { CopyButton, Field } from '../../ui/fields.tsx';
-import { Note } from '../../ui/states.tsx';
+import { useAttempt } from '../../ui/hooks.ts';
+import { ErrorNote, Note } from '../../ui/states.tsx';
 import { Card } from '../layout.tsx';
 
 /** No phone reads a larger code off a screen. */
@@ -52,17 +53,43 @@ function PairDialog({ link, onClose }: { link: string; onClose(): void }) {
   );
 }
 
+function PairThroughDaemon() {
+  const workspace = useWorkspace();
+  const { api, session } = workspace;
+  const { appUrl = location.href, publicSource } = session.target;
+  const { busy, error, attempt } = useAttempt();
+  async function pair() {
+    const { pairing, address } = (await api.pairAnother()) ?? {};
+    const { address: store = address, apiKey, flickrUrl } = publicSource ?? {};
+    workspace.show((close) => (
+      <PairDialog link={buildLink({ appUrl, store, apiKey, flickrUrl, pairing })} onClose={close} />
+    ));
+  }
+  return (
+    <Card
+      title="Pairing"
+      lead={
+        <>
+          A phone can write with this computer’s keys to the store. Only <code>ffs serve STORE --pair</code>{' '}
+          gives them out.
+        </>
+      }
+    >
+      <ErrorNote error={error} />
+      <div className="buttons">
+        <Button icon={QrCode} busy={busy} onClick={() => attempt(pair)}>
+          Pair another device
+        </Button>
+      </div>
+    </Card>
+  );
+}
+
 function HowToPair() {
   const { facts, target } = useWorkspace().session;
   const command = <code>ffs link STORE --write</code>;
-  if (target.source.kind === 'relay') {
-    return /^(s3|flickr):/.test(facts.address) ? (
-      <Card
-        title="Pairing"
-        lead={<>“ffs serve” never gives a browser the store’s keys. To let a phone write, run {command}.</>}
-      />
-    ) : null;
-  }
+  if (target.source.kind === 'relay')
+    return /^(s3|flickr):/.test(facts.address) ? <PairThroughDaemon /> : null;
   if (target.source.kind !== 'public' || facts.format === 'share') return null;
   return (
     <Card

@@ -1,5 +1,6 @@
 import { FfsError, type Journal } from '@ffs/core';
 import { type IDBPDatabase, openDB } from 'idb';
+import type { Destination } from './destination.ts';
 
 const DATABASE = 'ffs-pending';
 const TABLE = 'journals';
@@ -15,6 +16,8 @@ const below = (...prefix: string[]) => IDBKeyRange.bound(prefix, [...prefix, []]
 /** Says whose journal it is, and what the changes in it are. */
 export interface Cover {
   volumeId: string;
+  /** The store, or the members of its pool. A cover without it suits any store. */
+  stores?: string[];
   sealed: string;
 }
 
@@ -29,6 +32,7 @@ export interface StepJournal extends Journal {
 /** This tab's journal, and the way to those of tabs that have gone. */
 export interface Journals {
   own: StepJournal;
+  destination?: Destination;
   covers(): Promise<Cover[]>;
   /** Offers each journal that no tab holds. One for which `wants` resolves with true stays this tab's. */
   adopt(wants: (journal: StepJournal) => Promise<boolean>): Promise<void>;

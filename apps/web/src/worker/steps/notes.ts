@@ -21,11 +21,12 @@ export class Notes {
 
   /** `current` is asked when it is this write's turn. Undefined means that nothing waits for the store. */
   write(current: () => Note[] | undefined): Promise<void> {
-    const { own } = this.#journals;
+    const { own, destination } = this.#journals;
     return this.#turns.run(async () => {
       const notes = current();
       if (!notes) return own.clear();
-      await own.setCover({ volumeId: this.#volume.id, sealed: await sealing(this.#volume).seal(notes) });
+      const sealed = await sealing(this.#volume).seal(notes);
+      await own.setCover({ volumeId: this.#volume.id, stores: destination?.members(), sealed });
     });
   }
 
@@ -44,7 +45,7 @@ export class Notes {
       const cover = await journal.cover();
       // The cover is written before the first record, so nothing in this one waits for the store.
       if (!cover) await journal.remove();
-      if (!cover || !this.#isOwn(cover)) return false;
+      if (!cover || !this.#isOwn(cover) || this.#journals.destination?.takes(cover) === false) return false;
       const notes = (await sealing(this.#volume).unseal(cover.sealed)) as Note[] | undefined;
       // A rekeyed volume can read its former journals, but not their notes.
       const label = 'Keep the changes from before the rekey';
