@@ -112,8 +112,10 @@ test('put leaves out caches, large files and what a list does not name', async (
   expect(await pathsIn(ffs)).toEqual(stored);
 
   fs.rmSync(box.path('in/fake/data'));
-  const input = `./fake/\0${box.path('in/cache/data')}\0gone\0`;
-  const listed = await ffs.run(['put', 'store', 'in', '/', '--files-from', '-', '--delete'], { input });
+  const input = `./fake/\0gone\0`;
+  writeTree(box.root, { list: box.path('in/cache/data') });
+  const lists = ['--files-from', 'list', '--files-from', '-'];
+  const listed = await ffs.run(['put', 'store', 'in', '/', ...lists, '--delete'], { input });
   expect([listed.status, listed.stderr]).toEqual([
     1,
     expect.stringMatching(/^ffs: .*in\/gone: in the list.*\n$/),

@@ -171,6 +171,43 @@ test.each([[['disk/sub']], [['.', 'disk']]])(
   },
 );
 
+test.each([
+  [
+    ['.', 'link/a', 'disk/films'],
+    ['disk/films', 'link'],
+    ['/disk', '/link', '/real', '/real/a'],
+  ],
+  [['link/', 'real/'], ['link'], ['/link', '/real', '/real/a']],
+  [
+    ['link/a', 'real', 'real/b'],
+    ['link', 'real/b'],
+    ['/real', '/real/a'],
+  ],
+])('of the list %j, what is not stored is a failure: %j', async (only, missing, stored) => {
+  const { volume, at } = await volumeAndFolder();
+  for (const folder of ['disk', 'real']) fs.mkdirSync(at(folder));
+  fs.writeFileSync(at('real/a'), 'a');
+  fs.symlinkSync('real', at('link'));
+  const [failed, paths]: string[][] = [[], []];
+  const tally = new Tally({ onFailure: (_, path) => failed.push(path) });
+  await put(volume, await inspectSource(nodeFiles, at(), { only }), '/', tally);
+  for await (const { path } of walk(volume, '/', (error) => expect.unreachable(error.message)))
+    paths.push(path);
+  expect([failed.sort(), paths]).toEqual([missing.map((path) => at(path)), stored]);
+});
+
+test('a listed path that is missing is not deleted, though its folder is listed too', async () => {
+  const { volume, at } = await volumeAndFolder();
+  fs.mkdirSync(at('disk'));
+  for (const path of ['/disk/films', '/disk/old']) await volume.mkdir(path, { parents: true });
+  const source = await inspectSource(nodeFiles, at(), { only: ['.', 'disk/films'] });
+  await put(volume, source, '/', new Tally({ onFailure() {} }), { delete: true });
+  expect([(await volume.stat('/disk/films'))?.kind, await volume.stat('/disk/old')]).toEqual([
+    'directory',
+    undefined,
+  ]);
+});
+
 test('a source that is the store itself is refused, not passed over', async () => {
   const { volume, at } = await volumeAndFolder();
   const source = await inspectSource(nodeFiles, at());

@@ -50,7 +50,11 @@ export function register(program: Command): void {
     .option('--exclude-caches', 'leave out the contents of folders that hold a CACHEDIR.TAG')
     .option('--exclude-larger-than <size>', 'leave out larger files', parseSize)
     .option('-x, --one-file-system', 'do not enter folders on which another filesystem is mounted')
-    .option('--files-from <file>', 'store only the paths below <local> that this file lists')
+    .option(
+      '--files-from <file>',
+      'store only the paths below <local> that this file lists (repeatable)',
+      repeatable,
+    )
     .option('--from-command <command>', 'with -, store what this shell command prints, if it exits with 0')
     .option('--tar', 'unpack the input into the folder <path>')
     .option('--delete', 'also remove what the local folder no longer has')

@@ -11,7 +11,7 @@ export interface SourceOptions {
   excludeCaches?: boolean;
   excludeLargerThan?: number;
   oneFileSystem?: boolean;
-  filesFrom?: string;
+  filesFrom?: string[];
   fromCommand?: string;
   tar?: boolean;
   delete?: boolean;
@@ -31,7 +31,7 @@ export async function inputFrom(local: string, options: SourceOptions): Promise<
   if (fromCommand?.trim() === '') throw usage('--from-command needs a command.');
   const exclude = await readPatterns(options.exclude, options.excludeFrom);
   if (local !== '-' && !tar) {
-    const only = filesFrom === undefined ? undefined : await readPaths(filesFrom);
+    const only = filesFrom && (await Promise.all([...new Set(filesFrom)].map(readPaths))).flat();
     const source = await inspectSource(nodeFiles, local, { ...options, exclude, only });
     if (options.delete && source.stat.kind !== 'directory')
       throw usage('--delete needs a folder as the source.');

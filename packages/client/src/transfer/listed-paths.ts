@@ -1,29 +1,31 @@
 import { FfsError, joinPath } from '@ffs/core';
 
-/** The names to take from each folder that is not taken whole. The key is empty, or has a final slash. */
-export type ListedPaths = Map<string, Set<string>>;
+/**
+ * For each folder that a listed path leads through: the names that must be in it, and whether the others are taken too.
+ * The key is empty, or has a final slash.
+ */
+export type ListedPaths = Map<string, { names: Set<string>; isWhole: boolean }>;
 
 /** `tops` are the absolute paths of the source. */
 export function listedPathsOf(paths: string[], tops: string[]): ListedPaths {
   if (paths.length === 0) throw new FfsError('usage', 'The list of paths is empty.');
   const listed: ListedPaths = new Map();
   const whole = new Set<string>();
-  // The shortest first, since a folder that is taken whole makes all longer paths in it needless.
-  for (const names of paths.map((path) => namesBelow(path, tops)).sort((a, b) => a.length - b.length)) {
-    let folder = '';
+  const all = paths.map((path) => ({ names: namesBelow(path, tops), isFolder: /\/\.?$/.test(path) }));
+  // The shortest first, so that it is known which folders on the way are taken whole.
+  for (const { names, isFolder } of all.sort((a, b) => a.names.length - b.names.length)) {
+    let [folder, isWhole] = ['', false];
     for (const name of names) {
-      if (whole.has(folder)) break;
-      listed.set(folder, (listed.get(folder) ?? new Set<string>()).add(name));
+      isWhole ||= whole.has(folder);
+      const entry = listed.get(folder) ?? { names: new Set<string>(), isWhole };
+      entry.names.add(name);
+      listed.set(folder, entry);
       folder += `${name}/`;
     }
     whole.add(folder);
+    if (isFolder) listed.set(folder, { names: new Set(), isWhole: true });
   }
   return listed;
-}
-
-/** Whether one of the paths is this folder or lies in it. `folder` is relative, with a final slash. */
-export function leadsInto(folder: string, paths: string[], tops: string[]): boolean {
-  return paths.some((path) => `${namesBelow(path, tops).join('/')}/`.startsWith(folder));
 }
 
 function namesBelow(path: string, tops: string[]): string[] {

@@ -1,7 +1,7 @@
 import { FfsError, joinPath, refusal } from '@ffs/core';
 import { type Excludes, excludesOf } from './exclude.ts';
 import { describeSpecial } from './file-types.ts';
-import { type ListedPaths, leadsInto, listedPathsOf } from './listed-paths.ts';
+import { type ListedPaths, listedPathsOf } from './listed-paths.ts';
 import { type LocalEntry, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
 import { nameOf } from './stored-tree.ts';
 import { nextTurn } from './tally.ts';
@@ -34,8 +34,6 @@ export interface Source {
   excludes: Excludes;
   largestFile: number;
   listed?: ListedPaths;
-  /** Whether a listed path is this folder or lies in it. */
-  isAskedFor(relative: string): boolean;
   options: SourceOptions;
 }
 
@@ -73,7 +71,6 @@ export async function inspectSource(
     excludes: await excludesOf(options.exclude ?? [], disk, { absolute, real }),
     largestFile: options.excludeLargerThan ?? Infinity,
     listed: options.only && listedPathsOf(options.only, [absolute, real]),
-    isAskedFor: (relative) => leadsInto(relative, options.only ?? [], [absolute, real]),
     options,
   };
 }
@@ -117,16 +114,19 @@ export async function readSourceFolder(
   const isWanted = (name: string, isFolder: boolean) =>
     (!isCache || name === CACHE_TAG) && !excludes(relative + name + (isFolder ? '/' : ''));
   const listed = source.listed?.get(relative);
-  const absent = new Set(listed);
+  const isWhole = listed?.isWhole ?? true;
+  const absent = new Set(listed?.names);
   for (const { name, isFolder } of entries) {
-    if (listed && !listed.has(name)) continue;
+    if (!isWhole && !absent.has(name)) continue;
     // A listed path cannot lead through a file or a symbolic link.
-    if (!isFolder && source.listed?.has(`${relative}${name}/`)) continue;
-    absent.delete(name);
+    const blocked = isFolder ? undefined : source.listed?.get(`${relative}${name}/`);
+    if (!blocked) absent.delete(name);
+    else if (!blocked.isWhole) continue;
     if (isWanted(name, isFolder)) (isFolder ? folder.folders : folder.others).push(name);
   }
   for (const name of absent) {
-    const what = source.listed?.has(`${relative}${name}/`) ? 'folder' : 'file or folder';
+    const isFolder = source.listed?.has(`${relative}${name}/`);
+    const what = isFolder ? 'folder. A symbolic link is not followed' : 'file or folder';
     const hint = name === name.trim() ? '' : '. Spaces around a path count as part of it';
     folder.missing.push(
       refusal('ENOENT', joinPath(local, name), `in the list, but there is no such ${what}${hint}`),
@@ -134,14 +134,15 @@ export async function readSourceFolder(
   }
   folder.folders.sort();
   folder.others.sort();
-  return listed ? folder : { ...folder, covers: isWanted };
+  return { ...folder, covers: (name, isFolder) => isWhole && !absent.has(name) && isWanted(name, isFolder) };
 }
 
 /** Whether another filesystem starts at this folder, and no listed path asks for it. */
 async function isForeignMount(source: Source, relative: string, { filesystem }: LocalStat): Promise<boolean> {
   if (filesystem === source.stat.filesystem) return false;
-  const parent = await source.disk.stat(joinPath(source.path, relative.replace(/[^/]+\/$/, '')));
-  return filesystem !== parent?.filesystem && !source.isAskedFor(relative);
+  const above = relative.replace(/[^/]+\/$/, '');
+  if (source.listed?.get(above)?.names.has(nameOf(relative))) return false;
+  return filesystem !== (await source.disk.stat(joinPath(source.path, above)))?.filesystem;
 }
 
 async function isTaggedAsCache(disk: LocalFiles, folder: string, entries: LocalEntry[]): Promise<boolean> {
