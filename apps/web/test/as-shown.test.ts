@@ -1,6 +1,6 @@
-import { createVolume, openVolume, type Volume } from '@ffs/core';
+import { createVolume, FfsError, openVolume, type Volume } from '@ffs/core';
 import { MemoryStore, Random, testPlatform } from '@ffs/core/testing';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Edit } from '../src/steps/types.ts';
 import { managing } from '../src/worker/manage.ts';
 import { partOf } from '../src/worker/parts.ts';
@@ -26,6 +26,7 @@ test.each(['/d', '/renamed'])(
     await save(volume, `${path}/listed`);
     async function ask(): Promise<Edit> {
       const plan = await managing(volume, store).restorePlan('then', [{ path, from: '/d' }], signal);
+      if (!plan) return expect.unreachable();
       expect(plan.goes).toContain(`${path}/listed`);
       const shown = [...plan.goes, ...plan.reverts];
       return { kind: 'restore', moment: 'then', items: [{ path: '/d', target: path }], shown };
@@ -139,21 +140,93 @@ test('giving up a lost file spares a commit that has not fully arrived', async (
   expect(await (await open()).stat('/theirs')).toMatchObject({ size: 6 });
 });
 
-test('an upload that builds on what an accepted rollback gives up says that it is lost', async () => {
-  const { store, volume, steps, settled, stored } = await prepare();
-  const backup = new Map(store.files);
-  const content = Buffer.from(new Random('twice').bytes(50_000)).toString('hex');
-  await save(volume, '/first', content);
+test('giving up a lost file spares a commit that begins to arrive during the repair', async () => {
+  const { store, volume, open } = await prepare();
+  await volume.writeFile('/big', new Random('big').bytes(1 << 20));
+  await volume.commit();
+  const [data] = [...store.files.values()].toSorted((a, b) => b.bytes.length - a.bytes.length);
+  data.bytes[1 << 19] ^= 1;
+  const tab = await open();
+  const { repair } = managing(tab, store);
+  const shown = await repair(undefined, () => {}, signal);
+  await volume.refresh();
+  const before = new Map(store.files);
+  await save(volume, '/theirs');
+  const late = [...store.files].filter(([name]) => !before.has(name));
+  const [[, commit]] = late.slice(-1);
+  const whole = commit.bytes;
+  commit.bytes = whole.slice(0, 200);
   store.files.clear();
-  for (const file of backup) store.files.set(...file);
-  const uploads = [fileAt('again', content)];
-  await steps.upload('id', 'Upload again', { folder: '/', uploads, taken: [], onClash: 'keep-both' });
-  await until(() => steps.ledger.retries.problem !== undefined);
-  const giveUp = (lostChanges: boolean) =>
-    managing(volume, store).repair({ lostFiles: [], lostChanges }, () => {}, signal);
-  await expect(giveUp(false)).rejects.toMatchObject({ code: 'rolled-back' });
-  await giveUp(true);
-  steps.ledger.retries.wake();
-  expect((await settled()).error).toContain('/again');
-  expect(await stored()).toEqual({});
+  for (const file of before) store.files.set(...file);
+  const get = store.get.bind(store);
+  vi.spyOn(store, 'get').mockImplementation(async (locator, range) => {
+    if (locator === data.locator && late.length > 0) {
+      for (const file of late.splice(0)) store.files.set(...file);
+      // The tab's look for changes.
+      await tab.refresh();
+    }
+    return get(locator, range);
+  });
+  await repair(shown, () => {}, signal);
+  expect(late).toEqual([]);
+  commit.bytes = whole;
+  expect(await (await open()).stat('/theirs')).toMatchObject({ size: 6 });
+});
+
+test('giving up a lost file spares a password that was not listed, until it is', async () => {
+  const { store, volume, open } = await prepare();
+  await volume.writeFile('/big', new Random('big').bytes(1 << 20));
+  await volume.commit();
+  const [data] = [...store.files.values()].toSorted((a, b) => b.bytes.length - a.bytes.length);
+  data.bytes[1 << 19] ^= 1;
+  const { repair } = managing(await open(), store);
+  const shown = await repair(undefined, () => {}, signal);
+  const before = new Set(store.files.keys());
+  await partOf(volume, 'keys').addPassword('second');
+  const slots = [...store.files.values()].filter(({ locator }) => !before.has(locator));
+  for (const slot of slots) slot.bytes = slot.bytes.slice(0, 200);
+  const left = () => slots.filter(({ locator }) => store.files.has(locator)).length;
+  const more = await repair(shown, () => {}, signal);
+  expect(left()).toBe(2);
+  expect(more).toMatchObject({ problems: [expect.stringContaining('password')], next: 'accept-loss' });
+  expect(await (await open()).stat('/big')).toBeDefined();
+  expect(await repair(more, () => {}, signal)).toMatchObject({ ok: true });
+  expect(left()).toBe(0);
+});
+
+test.each(['slow', 'failed'])('a final deletion does not go ahead of a %s look for changes', async (look) => {
+  const store = new MemoryStore();
+  Object.assign(store.traits, { local: true });
+  const volume = await createVolume(store, 'password', { ...options, format: 'classic' });
+  await volume.mkdir('/d');
+  await volume.commit();
+  const shown = await managing(volume, store).stamps(['/d']);
+  await save(await openVolume(store, { password: 'password' }, options), '/d/new');
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const get = store.get.bind(store);
+  vi.spyOn(store, 'get').mockImplementationOnce(async (locator, range) => {
+    if (look === 'failed') throw new FfsError('unreachable', 'No answer.');
+    await vi.advanceTimersByTimeAsync(5000);
+    return get(locator, range);
+  });
+  await expect(
+    new Steps(volume).edit('id', 'Delete d', { kind: 'remove', paths: ['/d'], shown }),
+  ).rejects.toThrow(look === 'slow' ? 'have changed' : 'No answer');
+  await volume.refresh();
+  expect(await contentsOf(volume)).toEqual({ '/d/new': 'theirs' });
+});
+
+test('only damage lets a restore go without a plan', async () => {
+  const { store, volume } = await prepare({ '/a': 'old' });
+  const history = partOf(volume, 'history');
+  await history.createSnapshot('then');
+  const planWith = (code: 'damaged' | 'unreachable') => {
+    vi.spyOn(history, 'diff').mockImplementation(() => {
+      throw new FfsError(code, 'It cannot be read.');
+    });
+    return managing(volume, store).restorePlan('then', [{ path: '/' }], signal);
+  };
+  await expect(planWith('unreachable')).rejects.toMatchObject({ code: 'unreachable' });
+  expect(await planWith('damaged')).toBeUndefined();
 });

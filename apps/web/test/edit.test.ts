@@ -353,5 +353,8 @@ test('a step whose data was freed before its commit says so', async () => {
     vi.spyOn(volume, 'activity').mockReturnValue({ ...volume.activity(), lostFiles: ['/a'] });
     throw lost;
   });
-  expect((await upload({ uploads: [fileAt('a', '1')] })).error).toMatch(/1 file cannot be read.*: \/a/);
+  expect(await upload({ uploads: [fileAt('a', '1')] })).toMatchObject({
+    state: 'failed',
+    error: expect.stringMatching(/1 file cannot be read.*: \/a/),
+  });
 });

@@ -151,12 +151,14 @@ test('going on without what is lost gives up no file that was not listed', async
   for (const newest of images.slice(-1)) newest.bytes = newest.bytes.slice(0, 200);
   const { check, repair } = managing(await open(), store);
   const task = [() => {}, new AbortController().signal] as const;
-  expect(await check(false, ...task)).toMatchObject({ lostFiles: [], next: 'accept-loss' });
-  expect(
-    await repair({ lostFiles: [{ path: '/big', at: 'a version' }], lostChanges: true }, ...task),
-  ).toMatchObject({ lostFiles: [{ path: '/big' }], next: 'accept-loss' });
+  const shown = await check(false, ...task);
+  expect(shown).toMatchObject({ lostFiles: [], next: 'accept-loss' });
+  expect(await repair({ ...shown, lostFiles: [{ path: '/big', at: 'a version' }] }, ...task)).toMatchObject({
+    lostFiles: [{ path: '/big' }],
+    next: 'accept-loss',
+  });
   expect(await (await open()).stat('/big')).toMatchObject({ size: 3 << 20 });
-  expect(await repair({ lostFiles: [{ path: '/big' }], lostChanges: true }, ...task)).toMatchObject({
+  expect(await repair({ ...shown, lostFiles: [{ path: '/big' }] }, ...task)).toMatchObject({
     ok: true,
   });
   expect(await (await open()).stat('/big')).toBeUndefined();

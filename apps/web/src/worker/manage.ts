@@ -22,7 +22,7 @@ export interface FileImages {
 
 export type SettingsChange = Parameters<Upkeep['configure']>[0];
 
-export type Losses = Pick<RepairReport, 'lostFiles' | 'lostChanges'>;
+export type Losses = Pick<RepairReport, 'lostFiles' | 'lostChanges' | 'problems'>;
 
 export interface Collection {
   /** The versions that the user has agreed to drop. More may have expired since. */
@@ -33,6 +33,9 @@ export interface Collection {
 }
 
 type OnProgress = (progress: Progress) => void;
+
+const unlessDamaged = <Value>(reading: Promise<Value>) =>
+  reading.catch((error) => (hasCode(error, 'damaged') ? undefined : Promise.reject(error)));
 
 /** History, shares, keys and health: calls that mostly pass straight to the core. */
 export function managing(volume: Volume, store: Store) {
@@ -57,8 +60,9 @@ export function managing(volume: Volume, store: Store) {
       }));
     },
     changesSince: (moment: string, signal: AbortSignal) => changesSince(part('history'), moment, signal),
+    /** Damage can keep the two from being compared, and must not keep the past from being restored. */
     restorePlan: (moment: string, items: { path: string; from?: string }[], signal: AbortSignal) =>
-      restorePlan(volume, moment, items, signal),
+      unlessDamaged(restorePlan(volume, moment, items, signal)),
     async deleted(signal: AbortSignal): Promise<DeletedEntry[]> {
       const all = await part('history').deleted({ signal });
       const newestKept = volume.upkeep?.settings().retention.last ?? 0;
@@ -73,10 +77,7 @@ export function managing(volume: Volume, store: Store) {
       await part('history').deleteSnapshot(name);
     },
     /** What is damaged cannot be looked through, and may still be deleted or replaced. */
-    stamps: (paths: string[]) =>
-      stampsOf(volume, paths).catch((error) =>
-        hasCode(error, 'damaged') ? undefined : Promise.reject(error),
-      ),
+    stamps: (paths: string[]) => unlessDamaged(stampsOf(volume, paths)),
 
     shares: () => part('shares').list(),
     revokeShare: (id: string) => part('shares').revoke(id),

@@ -392,7 +392,7 @@ export interface Upkeep {
     options?: LongTask & {
       acceptLoss?: boolean;
       /** With `acceptLoss`: the losses that were agreed to. If there are others too, none is given up. */
-      only?: Pick<RepairReport, 'lostFiles' | 'lostChanges'>;
+      only?: Pick<RepairReport, 'lostFiles' | 'lostChanges' | 'problems'>;
     },
   ): Promise<RepairReport>;
   /**

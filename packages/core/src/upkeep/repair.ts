@@ -1,5 +1,6 @@
 import type { RepairReport, Upkeep } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
+import type { ListedCommit } from '../commits/commit-loader.ts';
 import { formatOf, hasLateHead } from '../commits/format.ts';
 import { isSeenBy } from '../commits/heads.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
@@ -21,22 +22,26 @@ import { mayLag, Survey } from './survey.ts';
 
 type Options = NonNullable<Parameters<Upkeep['repair']>[0]>;
 
+/** Corrupt images that nothing can replace. `warning` is for when they have been given up. */
+interface BeyondRepair {
+  images: OwnImage[];
+  problem: string;
+  warning?: string;
+}
+
 /** Slots, the note and shares are not in the map. Corrupt uploads go once a good one stands in their place. */
-async function restoreUnmapped(engine: JobEngine, survey: Survey, acceptLoss: boolean) {
+async function restoreUnmapped(engine: JobEngine, survey: Survey) {
   const { catalog, environment, state, view } = engine;
-  const problems: [string, NextStep][] = [];
+  const beyondRepair: BeyondRepair[] = [];
   let count = 0;
   for (const [id, slots] of slotsByPassword(environment)) {
     const good = slots.filter(({ image }) => survey.isSound(image));
     if (good.length === 0) {
-      // Another member may hold a good one.
-      if (acceptLoss && catalog.absentMembers.length === 0) {
-        for (const { image } of slots) await catalog.delete(image);
-        environment.warn(
-          `Password ${id} no longer opens the volume: its key images were corrupt.`,
-          'set-password',
-        );
-      } else problems.push([`Every key image of password ${id} is corrupt.`, 'accept-loss']);
+      beyondRepair.push({
+        images: slots,
+        problem: `Every key image of password ${id} is corrupt.`,
+        warning: `Password ${id} no longer opens the volume: its key images were corrupt.`,
+      });
       continue;
     }
     // Deleted first, since in a folder the new image takes the same name.
@@ -49,27 +54,30 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey, acceptLoss: bo
   if (hasFormat1 && formatOf(state) === 2) await fenceOff(environment, ({ image }) => survey.isSound(image));
   const corrupt = catalog.own(environment.keyring).filter(({ image }) => !survey.isSound(image));
   const isReplaceable = ({ id, kind }: OwnImage) =>
-    kind === 'fence' ||
-    (kind === 'share' && !view.behind) ||
-    survey.isGood(id) ||
-    (kind === 'note' && acceptLoss);
+    kind === 'fence' || (kind === 'share' && !view.behind) || survey.isGood(id);
   const replaceable = corrupt.filter(isReplaceable);
   await inParallel(replaceable, 4, ({ image }) => catalog.delete(image));
-  if (corrupt.some((own) => own.kind === 'note' && !isReplaceable(own)))
-    problems.push(["The volume's record of its pool is corrupt.", 'accept-loss']);
+  const notes = corrupt.filter((own) => own.kind === 'note' && !isReplaceable(own));
+  if (notes.length > 0)
+    beyondRepair.push({ images: notes, problem: "The volume's record of its pool is corrupt." });
   // An older state may have shares that have been revoked since.
   if (!view.behind) await updateShareImages(engine, state);
   return {
     count: count + replaceable.filter(({ kind }) => kind === 'share' || kind === 'fence').length,
-    problems,
+    beyondRepair,
   };
 }
 
+async function giveUp({ catalog, environment }: JobEngine, { images, warning }: BeyondRepair): Promise<void> {
+  for (const { image } of images) await catalog.delete(image);
+  if (warning) environment.warn(warning, 'set-password');
+}
+
 /** Gives up on commits that are listed and cannot be read. What they uploaded is collected as orphans. */
-async function abandonUnreadableCommits(engine: JobEngine): Promise<void> {
-  for (const listed of engine.commits.listed()) {
+async function abandonUnreadableCommits(engine: JobEngine, commits: ListedCommit[]): Promise<void> {
+  for (const listed of commits) {
     if (await isSeenBy(engine.trees, engine.view.heads, listed.dot)) continue;
-    // One that loads is another device's, made while the repair ran.
+    // One that loads has arrived whole while the repair ran.
     await engine.commits.load(listed).catch(async (error) => {
       if (!hasCode(error, 'damaged', 'image-missing')) throw error;
       await inParallel(listed.copies, 4, ({ image }) => engine.catalog.delete(image));
@@ -82,6 +90,7 @@ async function commitRepairs(
   engine: JobEngine,
   survey: Survey,
   losses: Losses | undefined,
+  commits: ListedCommit[],
   options: Options,
 ) {
   const { catalog, index } = engine;
@@ -93,7 +102,7 @@ async function commitRepairs(
   const isLate = (entry: ImageEntry) => !entry.ids.some((id) => catalog.has(id)) && mayLag(engine);
   const givesUp = hasLoss && (options.acceptLoss || !(isHarmed || unreadable.some(isLate)));
   const { salvaged, rescued } = await engine.prepare(async (draft) => {
-    if (givesUp && isHarmed) await abandonUnreadableCommits(engine);
+    if (givesUp && isHarmed) await abandonUnreadableCommits(engine, commits);
     if (givesUp && isHarmed) await pruneLosses(draft, losses);
     const salvaged = hasLoss ? await salvageFromHistory(draft, losses) : [];
     await draft.flush();
@@ -135,25 +144,32 @@ async function commitRepairs(
 }
 
 /** To give up a file in the history is not to give up the present one. */
-function isAgreed({ only }: Options, lostChanges: boolean, lostFiles: RepairReport['lostFiles']): boolean {
+function isAgreed(
+  { only }: Options,
+  { lostChanges, lostFiles, problems }: NonNullable<Options['only']>,
+): boolean {
   if (!only) return true;
   const anywhere = new Set(only.lostFiles.map(({ path }) => path));
   const present = new Set(only.lostFiles.flatMap(({ path, at }) => (at === undefined ? path : [])));
   return (
     (only.lostChanges || !lostChanges) &&
+    problems.every((problem) => only.problems.includes(problem)) &&
     lostFiles.every(({ path, at }) => (at === undefined ? present : anywhere).has(path))
   );
 }
 
-async function repairOnce(engine: JobEngine, options: Options): Promise<RepairReport> {
+async function repairOnce(
+  engine: JobEngine,
+  commits: ListedCommit[],
+  options: Options,
+): Promise<RepairReport> {
   const { catalog, environment } = engine;
   if (!options.acceptLoss) requireUpgradeCommit(environment, engine.state, 'nothing is repaired');
   const lostChanges = engine.view.behind !== undefined;
   if (lostChanges) catalog.requireWhole('the newest state is out of reach');
   const survey = await Survey.of(engine, { ...options, readData: true });
   let rebuiltImages = await placeImages(engine, survey, options);
-  const unmapped = await restoreUnmapped(engine, survey, options.acceptLoss ?? false);
-  const remaining = unmapped.problems;
+  const unmapped = await restoreUnmapped(engine, survey);
 
   // An image on a member that is away is not lost.
   const isWhole = catalog.absentMembers.length === 0;
@@ -163,17 +179,23 @@ async function repairOnce(engine: JobEngine, options: Options): Promise<RepairRe
     environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
   const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
   const lostFiles = losses?.finder.lostFiles ?? [];
-  const acceptLoss = options.acceptLoss && isAgreed(options, lostChanges, lostFiles);
+  const problems = [...unmapped.beyondRepair.map(({ problem }) => problem), ...(losses?.problems ?? [])];
+  // A member that is away may hold good images.
+  const acceptLoss = options.acceptLoss && isWhole && isAgreed(options, { lostChanges, lostFiles, problems });
+  if (acceptLoss) for (const lost of unmapped.beyondRepair) await giveUp(engine, lost);
   // Nothing is built on an older state while the newer one may yet come back.
   const done =
     lostChanges && !acceptLoss
       ? undefined
-      : await commitRepairs(engine, survey, losses, { ...options, acceptLoss });
+      : await commitRepairs(engine, survey, losses, commits, { ...options, acceptLoss });
   if (catalog.members.length > 1)
     rebuiltImages += await placeImages(engine, await Survey.of(engine, {}), options);
   await catalog.handOver();
 
-  for (const problem of acceptLoss ? [] : (losses?.problems ?? [])) remaining.push([problem, 'accept-loss']);
+  const remaining = (acceptLoss ? [] : problems).map((problem): [string, NextStep] => [
+    problem,
+    'accept-loss',
+  ]);
   if (done?.leftOver) remaining.push(['Some images are not listed yet, though no file needs them.', 'check']);
   const next = lostFiles.length > 0 && !acceptLoss ? 'accept-loss' : remaining[0]?.[1];
   return {
@@ -192,12 +214,15 @@ export async function repair(opened: Engine, options: Options): Promise<RepairRe
   const { catalog } = opened;
   await catalog.refreshUntilStable();
   catalog.requireAllMembers('nothing is repaired');
+  // A commit that is listed only later may be on its way, and nobody has agreed to lose it.
+  const commits = opened.commits.listed();
   const run = (acceptRollback: boolean) =>
-    opened.runJob({ salvage: true, acceptRollback }, (engine) => repairOnce(engine, options));
+    opened.runJob({ salvage: true, acceptRollback }, (engine) => repairOnce(engine, commits, options));
   try {
     return await run(false);
   } catch (error) {
-    if (!options.acceptLoss || !isAgreed(options, true, []) || !hasCode(error, 'rolled-back')) throw error;
+    if (!options.acceptLoss || options.only?.lostChanges === false || !hasCode(error, 'rolled-back'))
+      throw error;
     return { ...(await run(true)), lostChanges: true };
   }
 }

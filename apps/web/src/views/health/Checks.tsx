@@ -13,6 +13,7 @@ function confirmLoss(workspace: Workspace, isRollback: boolean): void {
   const { details, losses } = (subject === 'damage' && outcome) || {};
   const shown = {
     lostFiles: losses?.lostFiles ?? [],
+    problems: losses?.problems ?? [],
     lostChanges: isRollback || losses?.lostChanges === true,
   };
   workspace.show((close) => (

@@ -54,10 +54,7 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
     protectedImages > 0 && `Added redundancy to ${formatCount(protectedImages, 'image')}.`,
     acceptedLoss && ok && lostChanges && 'The latest changes were given up.',
     acceptedLoss && ok && lostFiles.length > 0 && 'What could not be read was given up.',
-    acceptedLoss &&
-      next === 'accept-loss' &&
-      (lostFiles.length > 0 || lostChanges) &&
-      'More is lost than was listed, so no file was given up.',
+    acceptedLoss && next === 'accept-loss' && 'More is lost than was listed, so no file was given up.',
     ok ? 'The volume is whole.' : losses(report) || 'Problems remain.',
   );
   const details = [

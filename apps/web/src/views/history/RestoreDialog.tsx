@@ -4,7 +4,7 @@ import { formatCount, formatMoment, formatState } from '../../format.ts';
 import { useVolume, useWorkspace } from '../../shell/workspace.ts';
 import { FormDialog } from '../../ui/Dialog.tsx';
 import { Name } from '../../ui/Name.tsx';
-import { Await } from '../../ui/states.tsx';
+import { Await, Note } from '../../ui/states.tsx';
 import { List } from '../layout.tsx';
 
 export interface Restoration {
@@ -38,42 +38,49 @@ export default function RestoreDialog({ moment, entries, onClose }: Restoration 
     useCallback(
       async (signal) => {
         const [states, plan] = await Promise.all([api.log(), api.restorePlan(moment, entries, signal)]);
-        return { ...plan, state: states.find(({ name }) => name === moment) };
+        return { plan, state: states.find(({ name }) => name === moment) };
       },
       [api, moment, entries],
     ),
   );
   const what = entries[0].path === '/' ? 'the whole volume' : describe(entries);
   const items = entries.map(({ path, from = path }) => ({ path: from, target: path }));
-  const plan = loaded.value;
-  const shown = plan && { time: plan.state?.time, shown: [...plan.goes, ...plan.reverts] };
+  const { plan, state } = loaded.value ?? {};
+  const shown = plan && [...plan.goes, ...plan.reverts];
   return (
     <FormDialog
       title={<Name>{`Restore ${what}?`}</Name>}
       verb="Restore"
-      danger={Boolean(loaded.value?.goes.length)}
-      // Damage in the present can keep the two from being compared, and must not keep the past from being restored.
-      disabled={!loaded.value && !loaded.error}
+      danger={loaded.value && plan?.goes.length !== 0}
+      disabled={!loaded.value}
       onSubmit={(_, signal) =>
         steps.edit(
           `Restore ${what}`,
-          { kind: 'restore', moment, items, onClash: 'replace', ...shown },
+          { kind: 'restore', moment, items, onClash: 'replace', time: state?.time, shown },
           signal,
         )
       }
       onClose={onClose}
     >
       <Await loaded={loaded}>
-        {({ state, goes, reverts, returns }) => (
+        {() => (
           <>
             <p>
               Everything in it will be as in <Name>{formatState(moment)}</Name>
               {state?.kind === 'snapshot' && `, of ${formatMoment(state.time)}`}. What is there now stays in
               the history.
             </p>
-            <Affected title="Newer, and will be removed" paths={goes} open />
-            <Affected title="Will be set back" paths={reverts} />
-            <Affected title="Will come back" paths={returns} />
+            {plan ? (
+              <>
+                <Affected title="Newer, and will be removed" paths={plan.goes} open />
+                <Affected title="Will be set back" paths={plan.reverts} />
+                <Affected title="Will come back" paths={plan.returns} />
+              </>
+            ) : (
+              <Note tone="warning">
+                Part of it is damaged, so the newer files that will be removed cannot be listed.
+              </Note>
+            )}
           </>
         )}
       </Await>

@@ -71,8 +71,17 @@ export class Changes {
 
   /** Whether these changes are to something that `earlier` had changed, or within it. */
   buildOn(earlier: Changes): boolean {
-    return [...this.#paths].some((path) =>
-      [path, ...foldersAbove(path)].some((at) => earlier.#paths.has(at)),
+    return [...this.#paths].some((path) => earlier.touches(path));
+  }
+
+  touches(path: string): boolean {
+    return [path, ...foldersAbove(path)].some((at) => this.#paths.has(at));
+  }
+
+  /** The paths at which these changes have put contents. */
+  get filled(): string[] {
+    return this.#made.flatMap((change) =>
+      change.kind === 'added' && (change.source || change.stat.kind !== 'directory') ? change.path : [],
     );
   }
 
@@ -122,8 +131,7 @@ export class Changes {
 
   /** One version serves for the whole step, unless it lacks this file or this folder's contents. */
   async #versionWith(history: History, path: string): Promise<string> {
-    const isStale =
-      this.#touched.has(path) || [path, ...foldersAbove(path)].some((at) => this.#paths.has(at));
+    const isStale = this.#touched.has(path) || this.touches(path);
     if (this.#version !== undefined && !isStale) {
       const then = await (await this.#past(this.#version)).stat(path);
       if (isSame(await this.require(path), then)) return this.#version;

@@ -1,9 +1,9 @@
 import { hasCode, type Volume } from '@ffs/core';
 import { describeError } from '../../errors.ts';
-import { formatCount } from '../../format.ts';
 import type { Label } from '../../steps/labels.ts';
 import type { Step, StepsState } from '../../steps/types.ts';
 import type { Journals, StepJournal } from './journal.ts';
+import { Losses } from './losses.ts';
 import { type Note, Notes } from './notes.ts';
 import { type Product, removerOf } from './products.ts';
 import { Retries } from './retries.ts';
@@ -19,6 +19,7 @@ const ignore = () => {};
 /** The list of steps, and their way from the open volume to the browser's storage and on to the store. */
 export class Ledger {
   readonly retries = new Retries(() => this.publish());
+  readonly losses = new Losses();
   steps: Step[] = [];
   listener: (state: StepsState) => void = ignore;
   onStored: () => void = ignore;
@@ -79,6 +80,9 @@ export class Ledger {
 
   async end(step: Step, outcome: Partial<Step> & Pick<Step, 'state'>): Promise<void> {
     Object.assign(step, { progress: undefined, can: NOTHING_TO_DO }, outcome);
+    if (step.state === 'stored') step.error = this.losses.errorOf(step);
+    if (step.state === 'stored' && this.losses.isTotal(step))
+      Object.assign(step, { state: 'failed', remark: undefined, can: NOTHING_TO_DO });
     await this.#note().catch(ignore);
     this.publish(true);
   }
@@ -88,7 +92,8 @@ export class Ledger {
       const pending = this.steps.filter(({ state, recovered }) => state === 'pending' && !recovered);
       if (this.#isDiscarded || (pending.length === 0 && !this.#volume.activity().dirty)) return undefined;
       return pending.map((step) => {
-        const { id, label, phase, kept, remark, error } = step;
+        const { id, label, phase, kept, remark } = step;
+        const error = this.losses.errorOf(step);
         return { id, label, phase, kept, remark, error, product: this.#products.get(step) };
       });
     });
@@ -139,7 +144,7 @@ export class Ledger {
     return this.#nextCommit;
   }
 
-  /** Runs a call that commits. If that finds files whose data is gone, the pending steps say so. */
+  /** Runs a call that commits. If that finds files whose data is gone, the steps that they belong to say so. */
   async #notingLosses(commit: () => Promise<void>): Promise<void> {
     const lostFiles = () => this.#volume.activity().lostFiles ?? [];
     // What an accepted rollback has taken is named only until the next commit.
@@ -150,8 +155,8 @@ export class Ledger {
     const lost = [...new Set([...before, ...lostFiles()])].filter((path) => !this.#toldLosses.includes(path));
     this.#toldLosses = lostFiles();
     if (lost.length === 0) return;
-    const error = `${formatCount(lost.length, 'file')} cannot be read, since the data was freed or rolled back meanwhile: ${lost[0]}`;
-    for (const step of this.steps) if (step.state === 'pending') step.error ??= error;
+    const pending = this.steps.filter(({ state }) => state === 'pending');
+    await this.losses.add(pending, lost);
   }
 
   /** Stores what closed tabs have left. */
@@ -178,9 +183,7 @@ export class Ledger {
         const state = phase === 'cancelling' ? 'cancelled' : 'stored';
         await this.end(
           steps[index],
-          kept
-            ? { state, remark, error: error ?? steps[index].error }
-            : { state: 'failed', error: INTERRUPTED },
+          kept ? { state, remark, error } : { state: 'failed', error: INTERRUPTED },
         );
       }
       await journal.remove();

@@ -65,8 +65,9 @@ export class Steps {
   /** Resolves once listings show the change. If it throws, nothing has changed. */
   edit(id: string, label: Label, edit: Edit): Promise<void> {
     return this.#turns.run(async () => {
+      if (edit.kind === 'restore') await this.#catchUp();
       // A classic volume catches up within a change, which would be after the look at what was shown.
-      if (edit.kind === 'restore' || (edit.shown && !this.#volume.history)) await this.#catchUp();
+      else if (edit.shown && !this.#volume.history) await this.#volume.refresh();
       await this.#apply(id, label, (changes) => applyEdit(changes, edit));
     });
   }
@@ -120,6 +121,7 @@ export class Steps {
   ) {
     const step = this.ledger.begin(id, label);
     const changes = new Changes(this.#volume, this.#places);
+    this.ledger.losses.follow(step, changes);
     try {
       step.remark = await make(changes);
     } catch (error) {
@@ -216,6 +218,7 @@ export class Steps {
       if (signal.aborted) return;
       const changes = new Changes(this.#volume, this.#places);
       this.#reading = { step, changes };
+      ledger.losses.follow(step, changes);
       const outwait = async (error: Error) => {
         ledger.store();
         await ledger.retries.pause(error, signal);
