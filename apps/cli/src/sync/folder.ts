@@ -12,6 +12,9 @@ import { readPatterns } from '../transfer/patterns.ts';
 import { SyncPrinter } from './printer.ts';
 import { askAbout } from './questions.ts';
 
+/** Half the usual, since a sync reads most things once and needs the memory for its trees. */
+const CACHE_BYTES = 64 * 1024 * 1024;
+
 export interface FolderFlags extends CommonOptions {
   watch?: boolean;
   dryRun?: boolean;
@@ -49,7 +52,11 @@ export async function syncFolder(
   };
   const sync = await FolderSync.open(folder, path, rules, flags);
   try {
-    const access = { readOnly: flags.dryRun, secret: await readSecret(undefined, flags) };
+    const access = {
+      readOnly: flags.dryRun,
+      cacheBytes: CACHE_BYTES,
+      secret: await readSecret(undefined, flags),
+    };
     const open = async () => (await openSession(address, { ...flags, ...consent }, access)).whole;
     if (!flags.watch) return await syncOnce(sync, await open(), options, printer, out);
 

@@ -54,7 +54,10 @@ export class VolumeScan {
       else if (before && sameVersion(stat, before.volume)) {
         found = before.volume;
         matches++;
-      } else found = Object.assign(versionOf(stat), { position: stat.position });
+      } else {
+        const { kind, id, size, mtime, ctime, mode, position } = stat;
+        found = { kind, id, size, mtime, ctime, mode, position };
+      }
       children.set(name, found);
     }
     if (agreed?.children) {

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { FfsError, type Volume } from '@ffs/core';
 import { type MemoryStore, Random } from '@ffs/core/testing';
 import { syncStateOf } from '@ffs/machine';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFailed, test, vi } from 'vitest';
 import { walk } from '../../src/index.ts';
 import { filesIn, type Laptop, laptops, TOP } from './laptops.ts';
 
@@ -38,6 +38,8 @@ class Story {
   readonly owed = new Set<string>();
   /** What a sync has deleted or replaced. */
   readonly destroyed = new Set<string>();
+  /** Shown with a failure, since syncs side by side take other turns in each run. */
+  readonly log: string[] = [];
   readonly #mishaps = new Map<Laptop, Mishap>();
   #isUser = false;
   #writes = 0;
@@ -90,7 +92,8 @@ class Story {
       mishap.calls = this.random.below(10);
       // Nobody opens a passing name in the moment for which it exists.
       const isPassing = !path || /\.part$|conflict/.test(path);
-      this.edit(laptop, isPassing ? undefined : relative(laptop.folder, path));
+      const name = relative(laptop.folder, path ?? '');
+      this.edit(laptop, isPassing ? { avoided: name } : { given: name });
       return;
     }
     if (mishap.kind === 'kill') mishap.state ??= syncStateOf(laptop.folder).read();
@@ -112,10 +115,12 @@ class Story {
     return stat ? [stat.isFile() ? fs.readFileSync(path, 'latin1') : `-> ${fs.readlinkSync(path)}`] : [];
   }
 
-  edit(laptop: Laptop, given?: string): void {
+  edit(laptop: Laptop, { given, avoided }: { given?: string; avoided?: string } = {}): void {
     const { random, owed } = this;
     this.#asUser(() => {
-      const existing = Object.keys(laptop.files()).filter((path) => !path.endsWith('.part'));
+      const existing = Object.keys(laptop.files()).filter(
+        (path) => !path.endsWith('.part') && path !== avoided,
+      );
       const fresh = () => Array.from({ length: 1 + random.below(3) }, () => random.pick(NAMES)).join('/');
       const name = given ?? (existing.length > 0 && random.chance(0.5) ? random.pick(existing) : fresh());
       const clear = (path: string) => {
@@ -135,6 +140,7 @@ class Story {
       const found = fs.lstatSync(path, { throwIfNoEntry: false });
       const content = `${laptop.name} ${++this.#writes};`;
       const choice = random.below(12);
+      const before = laptop.files();
       if (choice < 2) clear(path);
       else if (choice < 5 && found) {
         const from = choice === 2 && name.includes('/') ? dirname(path) : path;
@@ -155,6 +161,10 @@ class Story {
         fs.writeFileSync(path, text);
         owed.add(text);
       }
+      const after = laptop.files();
+      for (const path of Object.keys({ ...before, ...after }))
+        if (before[path] !== after[path])
+          this.log.push(`${laptop.name}'s user: ${path} = ${after[path]?.split(';')[0]}`);
     });
   }
 
@@ -162,9 +172,14 @@ class Story {
     const kind = this.random.pick(['kill', 'outage', 'edit', 'edit', undefined] as const);
     const mishap: Mishap | undefined = kind && { kind, calls: this.random.below(kind === 'edit' ? 6 : 25) };
     if (mishap) this.#mishaps.set(laptop, mishap);
-    await laptop.sync({ confirm: async () => {} }).catch((error) => {
+    const say = (text: string) => this.log.push(`${laptop.name}: ${text}`);
+    const onChange = (change: object) => say(Object.values(change).join(' '));
+    say('starts');
+    await laptop.sync({ confirm: async () => {}, onChange }).catch((error) => {
+      say(error.message);
       if (!mishap || mishap.calls >= 0 || kind === 'edit') throw error;
     });
+    say('ends');
     this.#mishaps.delete(laptop);
     const saved = await mishap?.state;
     if (saved) await syncStateOf(laptop.folder).write(saved);
@@ -190,6 +205,7 @@ test.each(Array.from({ length: TO - FROM + 1 }, (_, index) => FROM + index))(
     const { a, b, c, store } = await laptops(seed % 3 === 0 ? 1 : 2);
     const all = [a, b, c];
     const story = new Story(random, all, store);
+    onTestFailed(() => console.log(story.log.join('\n')));
     for (let round = 0; round < ROUNDS; round++) {
       for (const laptop of all) for (let count = random.below(5); count > 0; count--) story.edit(laptop);
       const syncing = all.filter(() => random.chance(0.7));

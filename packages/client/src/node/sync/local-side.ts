@@ -30,6 +30,8 @@ import { makeNew, placeNew, renameToNew, sameButForName, takeName } from './loca
 import { overtaken, type Run } from './run.ts';
 import { versionAt } from './scan-local.ts';
 
+/** Each file that waits for the disk takes memory, beside the three trees. */
+const FILES_PER_BATCH = 2048;
 /** If a smaller file does not fit, the sync stops. */
 const LARGE_BYTES = 1024 * 1024;
 
@@ -86,7 +88,8 @@ export class LocalSide {
       .sort((a, b) => (positionOf(a) < positionOf(b) ? -1 : Number(positionOf(a) > positionOf(b))));
     const files = new SideBySide();
     try {
-      for (const step of downloads) {
+      for (const [index, step] of downloads.entries()) {
+        if (index % FILES_PER_BATCH === 0) await files.finish();
         await files.start(step.volume?.size ?? 0, (makeWay) =>
           run.attempt(step.path, () =>
             this.#bring(step, downloads.length >= MANY_FILES ? makeWay : undefined),
@@ -184,7 +187,7 @@ export class LocalSide {
       applyAttributes(partial, attributes);
       place(partial);
     }
-    if (local) agreeOn(this.agreed, path, { local, volume: versionOf(stored) });
+    if (local) agreeOn(this.agreed, path, { local, volume: step.volume as Seen });
     if (!sameVersion(local, step.local)) run.tell(changeOf(step));
   }
 

@@ -71,12 +71,12 @@ export class Pass {
     await this.#move(moves, { local, volume });
     try {
       for (const path of gitConflicts) await run.attempt(path, () => volume.renameForGit(path));
-      await volume.apply(on('volume'));
+      await volume.apply(on('volume'), () => this.#commit('none'));
     } catch (error) {
       // What an interrupted sync has read is stored, so that the next need not send it again.
       if (!run.tally.signal.aborted) throw error;
     }
-    await this.#commit();
+    await this.#commit('always');
 
     const hasWorked = contents.hasFoundChanges || moves.length + gitConflicts.length > 0;
     try {
@@ -183,10 +183,10 @@ export class Pass {
     }
   }
 
-  async #commit(): Promise<void> {
+  async #commit(version: 'always' | 'none'): Promise<void> {
     const { run, agreement } = this;
     const top = run.tops.volume;
-    await run.volume.commit({ message: `sync ${top}` }).catch((error) => {
+    await run.volume.commit({ message: `sync ${top}`, version }).catch((error) => {
       if (!(error instanceof FfsError) || error.reason !== 'writes-lost') throw error;
       // Blocks that it reused were collected before it committed. The next pass stores those files again.
       for (const path of run.volume.activity().lostFiles ?? [])

@@ -22,6 +22,8 @@ import { overtaken, type Run } from './run.ts';
 
 /** A larger file keeps the threads busy by itself. */
 const SMALL_BYTES = 256 * 1024;
+/** The volume holds uncommitted entries in memory, where the three trees are too. */
+const FILES_PER_CHECKPOINT = 10_000;
 
 /** Makes a plan's changes to the volume. What it notes as agreed holds only once they are committed. */
 export class VolumeSide {
@@ -49,13 +51,14 @@ export class VolumeSide {
   }
 
   /** Contents come last: once they are being written, a checkpoint may merge other devices' changes at any moment. */
-  async apply(steps: Step[]): Promise<void> {
+  async apply(steps: Step[], checkpoint: () => Promise<void>): Promise<void> {
     const isUpload = ({ action, local }: Step) => action === 'copy' && local?.kind === 'file';
     for (const step of steps)
       if (!isUpload(step)) await this.run.attempt(step.path, () => this.#change(step));
     const uploads = new SideBySide();
     try {
-      for (const step of steps.filter(isUpload)) {
+      for (const [index, step] of steps.filter(isUpload).entries()) {
+        if (index > 0 && index % FILES_PER_CHECKPOINT === 0) await uploads.finish().then(checkpoint);
         const local = step.local as Seen;
         const upload = () => this.run.attempt(step.path, () => this.#upload(step, local));
         await (local.size > SMALL_BYTES ? upload() : uploads.start(local.size, upload));
