@@ -25,6 +25,7 @@ export class SyncPrinter {
   /** A watch meets the same trouble again and again, so what the last sync has said is not repeated. */
   #said = new Set<string>();
   #saidBefore = new Set<string>();
+  #conflicts = new Set<string>();
   #isFirst = true;
 
   constructor(
@@ -85,14 +86,12 @@ export class SyncPrinter {
     ];
     if (report.failed > 0) lines[0] += ` ${formatCount(report.failed, 'path')} could not be synced.`;
     const { conflicts } = report;
-    if (
-      conflicts.length > 0 &&
-      (this.#isFirst || !flags.watch || report.local.added + report.volume.added > 0)
-    ) {
+    if (conflicts.some((path) => !this.#conflicts.has(path))) {
       lines.push(`${formatCount(conflicts.length, 'conflict copy', 'conflict copies')} to keep or remove:`);
       lines.push(...conflicts.slice(0, MOST_NAMED).map((path) => `  ${quote(path)}`));
       if (conflicts.length > MOST_NAMED) lines.push('  and more, which "ffs status" lists.');
     }
+    this.#conflicts = new Set(conflicts);
     out.endProgress();
     if (this.#isFirst || isNews || sides.length > 0) {
       if (flags.watch && out.json) out.line(JSON.stringify(value));
