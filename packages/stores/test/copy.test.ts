@@ -151,6 +151,29 @@ describe('copying', () => {
     expect(namesIn(to)).toContain(kept);
   });
 
+  test.each([
+    ['is empty', [1], ''],
+    ['has lost its index', [2, 3], 'ffs-index'],
+  ])('a pool with a member that %s strips no copy or site', async (_name, forms, lost) => {
+    const [a, b, copy, site] = [await storeWith(0), await storeWith(0), await storeWith(0), newFolder()];
+    const salt = randomLabel().slice(2, 34);
+    const add = (store: Store, form: number) =>
+      store.put(`0${form}${salt}${randomLabel().slice(34)}`, randomPng(500));
+    for (const store of [a, b]) for (const form of forms) await add(store, form);
+    const members = [{ address: a.address }, { address: b.address }];
+    const pool = await openStore(formatPool({ name: 'p', members }));
+    const update = async () => [
+      await copyStore(pool, copy, { prune: true }),
+      (await publishSite(pool, site, { appDirectory })).images,
+    ];
+    for (const report of await update()) expect(report).toMatchObject({ absentMembers: [] });
+    rmSync(join(b.address, lost), { recursive: true });
+    mkdirSync(b.address, { recursive: true });
+    await add(a, forms[0]);
+    for (const report of await update())
+      expect(report).toMatchObject({ copied: 1, pruned: 0, absentMembers: [b.address] });
+  });
+
   test('an image that a writer replaces meanwhile is followed to its successor', async () => {
     const [from, to] = [await storeWith(1), await storeWith(0)];
     const [folded] = namesIn(from);

@@ -14,7 +14,10 @@ export function warnOfGaps({ unreadable, absentMembers }: CopyReport, out: Outpu
     raiseExitStatus(EXIT.damage);
   }
   for (const member of absentMembers) {
-    out.warn(`The images in ${quote(member)} were not copied, since it does not answer.`);
+    out.warn(
+      `The images in ${quote(member)} were not copied, since it does not answer or has lost them. Bring it back, ` +
+        'or run "ffs repair" on the source.',
+    );
     raiseExitStatus(EXIT.store);
   }
 }

@@ -29,7 +29,7 @@ export interface CopyReport {
   pruned: number;
   /** The names of images that the source lists but cannot give whole. */
   unreadable: string[];
-  /** Members of a pool that did not answer. */
+  /** Members of a pool that did not answer, or have lost their images. */
   absentMembers: string[];
   /** The copied images are from before the target's upgrade, so only a job that lists everything takes them in. */
   predatesUpgrade?: true;
@@ -40,11 +40,20 @@ export function isComplete(report: CopyReport): boolean {
   return report.unreadable.length === 0 && report.absentMembers.length === 0;
 }
 
+/** Every member has key images. One without them is the mount point of a disk that is away, or has lost its index. */
+function bareMembers({ traits }: Store, images: StoredImage[]): string[] {
+  return (traits.members ?? []).filter((address) => {
+    const labels = [...labelsOf(images.filter(({ member }) => member === address))];
+    return labels.length === 0 || (labels.some(isFormat2Label) && !labels.some(isIndexLabel));
+  });
+}
+
 async function sourceImages(from: Store, { only, signal }: CopyOptions) {
   if (only) return { wanted: only, absentMembers: [] };
   const { images, absentMembers } = await listImages(from, signal);
   const wanted = await ownImages(from, images);
-  if (wanted.length > 0) return { wanted, absentMembers };
+  if (wanted.length > 0)
+    return { wanted, absentMembers: [...new Set([...absentMembers, ...bareMembers(from, wanted)])] };
   const message = `${from.address} holds no FFS images. Check the address.`;
   if (from.traits.choosesNames) throw new FfsError('usage', message);
   throw new FfsError('usage', `${message} A classic volume there cannot be told from photos.`, {
