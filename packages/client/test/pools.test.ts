@@ -19,6 +19,16 @@ describe('one member of a pool', () => {
     expect(await namesIn(session)).toEqual(['first']);
   });
 
+  test('that looks empty holds up an upgrade until it is repaired', async () => {
+    const { hosts, open } = await volumeIn(POOL, { data: 1, parity: 1 }, 1);
+    hosts.at('/b').files.clear();
+    const { upkeep } = (await open(POOL)).volume;
+    await expect(upkeep?.upgrade()).rejects.toThrow('/b shows no image of the volume');
+    expect(hosts.at('/b').files.size).toBe(0);
+    await upkeep?.repair();
+    expect(await upkeep?.upgrade()).toBe(true);
+  });
+
   test('that is added after an upgrade has no key image for the first release', async () => {
     const { hosts, first, add, open } = await volumeIn('/a', undefined, 1);
     await first.volume.upkeep?.upgrade();

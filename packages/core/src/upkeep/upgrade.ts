@@ -18,11 +18,21 @@ export function isHalfUpgraded({ state, environment }: Engine): boolean {
   return formatOf(state) === 1 && fencesOf(environment).length > 0;
 }
 
+/** It may be the mount point of a disk that is away, whose commits no later opening would list. */
+function requireNoEmptyMember({ catalog, environment }: Engine): void {
+  const holders = new Set(catalog.own(environment.keyring).map(({ image }) => image.member));
+  const empty = catalog.store.traits.members?.find((member) => !holders.has(member));
+  if (empty === undefined) return;
+  const message = `${empty} shows no image of the volume, so ${UNCHANGED}. Bring its images back if you can.`;
+  throw new FfsError('damaged', message, { next: 'repair' });
+}
+
 async function requireSteadyVolume(engine: Engine): Promise<void> {
   await engine.catalog.refreshUntilStable();
   await engine.refresh();
   engine.requireWritable();
   engine.catalog.requireWhole(UNCHANGED);
+  requireNoEmptyMember(engine);
   const { predecessor, rekeyNonce } = engine.state.settings;
   if (predecessor || rekeyNonce)
     throw new FfsError('EBUSY', `A rekey has not finished, so ${UNCHANGED}.`, { next: 'finish-rekey' });
