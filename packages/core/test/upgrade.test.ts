@@ -189,6 +189,22 @@ describe('an upgrade', () => {
     expect(await volume.check()).toMatchObject({ ok: true, weaknesses: [] });
   });
 
+  it('lets no writer count a format 1 commit as stored whose upload took days', async () => {
+    const test = await format1Volume(new HookedStore());
+    const sleeper = await test.open();
+    await sleeper.writeFile('/late', text('from format 1'));
+    test.store.before = async () => {
+      test.store.unhook();
+      await test.volume.upkeep.upgrade();
+      await changeADayLater(test);
+    };
+    await expect(sleeper.commit()).rejects.toThrow('took over a day');
+    await sleeper.commit();
+    const volume = await test.open();
+    expect(await textOf(volume, '/late')).toBe('from format 1');
+    expect(await volume.check()).toMatchObject({ ok: true, weaknesses: [] });
+  });
+
   it('lets a check tell of a format 1 commit that came too late to be seen', async () => {
     const test = await format1Volume(new MemoryStore());
     const delayed = await delayedCommit(test);

@@ -9,6 +9,7 @@ import { isSettled, shouldSpill, writePages } from '../segments/segment-map.ts';
 import { LEASE_MS } from '../time.ts';
 import { buildCommit, type Commit } from './commit-image.ts';
 import { chooseFolds, fold } from './folding.ts';
+import { formatOf, formatOfKeys } from './format.ts';
 import { hotBlocks } from './hot-blocks.ts';
 import { type Shipment, SMALL_IMAGE_BYTES } from './outbox.ts';
 import type { Replica } from './replica.ts';
@@ -30,6 +31,9 @@ type Built = { commit: Commit; body: Uint8Array[] };
 export function isPastLease({ catalog }: Replica, time: number | undefined): boolean {
   return time !== undefined && catalog.now() - time > LEASE_MS;
 }
+
+const tookTooLong = () =>
+  new FfsError('unreachable', 'Storing a commit took over a day, so it must be made again. Try again.');
 
 /** A commit that has been decided on. Until it is stored or given up, no other is made and nothing is merged. */
 export class PendingCommit {
@@ -128,10 +132,7 @@ export class PendingCommit {
       const { ids } = commit.entry;
       const unexpiredBody = async () => {
         if (!this.isExpired) return body;
-        throw new FfsError(
-          'unreachable',
-          'Storing a commit took over a day, so it must be made again. Try again.',
-        );
+        throw tookTooLong();
       };
       batch.upload(commit.entry, unexpiredBody, { group: ids.length > 1 ? ids[0] : undefined, urgent: true });
       this.#isSent = true;
@@ -140,7 +141,18 @@ export class PendingCommit {
       this.isRefused = (this.isRefused ?? true) && hasCode(error, 'full');
       throw error;
     });
+    if (formatOf(commit.state) === 1) await this.#requireOnTime();
     return this.#built;
+  }
+
+  /** A device may sleep in mid-upload. A day after an upgrade, nobody looks for a commit of format 1 any more. */
+  async #requireOnTime(): Promise<void> {
+    const { catalog, environment } = this.#replica;
+    const uploads = this.ids.flatMap((id) => catalog.uploadsOf(id));
+    // This device's clock may have stood still meanwhile, until a listing puts it right.
+    if (!this.isExpired && uploads.every(({ time }) => time - this.#listedAt <= LEASE_MS)) return;
+    await catalog.refresh('recent');
+    if (this.isExpired && formatOfKeys(environment) === 2) throw tookTooLong();
   }
 
   /** Deletes the commit's own image. One that cannot be read whole would leave every other device behind. */
