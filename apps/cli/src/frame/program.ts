@@ -5,6 +5,7 @@ import { addCommonOptions, usageError } from './command.ts';
 import { EXIT, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
 import { takePasswordsFromEnvironment, withLikelyCause } from './password.ts';
+import { watchRepeatedOptions } from './repeated-options.ts';
 import { standardError, standardOutput } from './streams.ts';
 
 const CLOSING_HELP = `
@@ -43,6 +44,7 @@ export async function loadProgram(wanted = ''): Promise<Command> {
       if (!known || name === wanted) (await load()).register(program, loadProgram);
     }
   }
+  watchRepeatedOptions(program);
   return program.helpCommand('help [command]', 'show the help of a command');
 }
 
