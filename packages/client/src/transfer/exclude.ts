@@ -2,7 +2,12 @@ import ignore from 'ignore';
 import type { LocalFiles } from './local-files.ts';
 
 /** Takes a path relative to the source, with a final slash for a folder. */
-export type Excludes = (relativePath: string) => boolean;
+export type Matcher = (relativePath: string) => boolean;
+
+export interface Excludes extends Matcher {
+  /** The excluded folders in which a line with `!` names a path. As in git, it cannot take that back. */
+  overruling(): string[];
+}
 
 /** The matcher remembers every path that it has seen, so it is replaced now and then. */
 const PATHS_PER_MATCHER = 10_000;
@@ -43,7 +48,36 @@ export function patternsBelow(top: string, lines: string[]): Excludes {
   );
 }
 
+/** The last line that matches a path or a folder above it decides, so `!` also works within a matched folder. */
+export function includesBelow(top: string, lines: string[]): Matcher {
+  const runs: { isWanted: boolean; patterns: string[] }[] = [];
+  for (const line of lines) {
+    const isWanted = !line.startsWith('!');
+    if (runs.at(-1)?.isWanted !== isWanted) runs.push({ isWanted, patterns: [] });
+    runs.at(-1)?.patterns.push(isWanted ? line : line.slice(1).replace(/^[!#]/, '\\$&'));
+  }
+  const rules = runs.map(({ isWanted, patterns }) => ({ isWanted, matches: patternsBelow(top, patterns) }));
+  return (relativePath) => rules.findLast(({ matches }) => matches(relativePath))?.isWanted ?? false;
+}
+
 function matcherOf(lines: string[]): Excludes {
+  const matches = compile(lines);
+  const overruling = () => {
+    const folders = new Set<string>();
+    for (const line of lines) {
+      // The folders that it names before any wildcard.
+      const names = /^!\/?([^*?[\\]+)\/./.exec(line)?.[1].split('/') ?? [];
+      const excluded = names
+        .map((_, i) => names.slice(0, i + 1).join('/'))
+        .find((path) => matches(`${path}/`));
+      if (excluded) folders.add(excluded);
+    }
+    return [...folders];
+  };
+  return Object.assign(matches, { overruling });
+}
+
+function compile(lines: string[]): Matcher {
   if (lines.length === 0) return () => false;
   const rules = ignore(MATCHING).add(lines.map((line) => line.normalize()));
   let matcher = rules;

@@ -21,8 +21,9 @@ export async function get(
   options: GetOptions = {},
 ): Promise<void> {
   const stored = await statOrFail(files, path);
-  const selection = await select(files, path, stored, {
+  const selection = await select(files, path, stored, tally, {
     ...options,
+    include: await withLocalForms(options.include ?? [], disk, target, '!'),
     exclude: await withLocalForms(options.exclude ?? [], disk, target),
   });
   const item = { path, stored, local: await destinationOf(disk, path, stored, target) };
@@ -31,20 +32,27 @@ export async function get(
   await (stored.kind === 'directory' ? download.folder(item) : download.file(item));
 }
 
-/** Whoever excludes a file in the target by its local path wants it left alone. */
-async function withLocalForms(lines: string[], disk: LocalFiles, target: string): Promise<string[]> {
+/** Whoever excludes a file in the target by its local path wants it left alone. Only lines with `prefix` do that. */
+async function withLocalForms(
+  lines: string[],
+  disk: LocalFiles,
+  target: string,
+  prefix = '',
+): Promise<string[]> {
   if (lines.length === 0 || !(await disk.stat(target, { follow: true }))) return lines;
   const folder = await disk.resolve(target);
   const forms: string[] = [];
-  for (const line of lines) forms.push(line, ...(await anchoredAt(folder, [line], disk)));
+  for (const line of lines)
+    forms.push(line, ...(line.startsWith(prefix) ? await anchoredAt(folder, [line], disk) : []));
   return forms;
 }
 
-/** Throws where the options can only be a mistake. */
+/** Throws where the options can only be a mistake. A pattern that selects nothing is a failure. */
 export async function select(
   files: Files,
   path: string,
   stored: Stat,
+  tally: Tally,
   options: GetOptions,
 ): Promise<Selection> {
   const selection = new Selection(files, path, options);
@@ -55,10 +63,22 @@ export async function select(
       path,
     });
   }
-  if (!isChoosy || (await selection.takesAnyOf(path))) return selection;
-  const isFiltered = options.include?.length || options.exclude?.length;
-  const reason = isFiltered ? 'the patterns select nothing in it' : 'it is empty';
-  throw refusal('ENOENT', path, options.delete ? `${reason}, so nothing is deleted` : reason);
+  for (const folder of selection.overrulingFolders())
+    if (await files.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
+  if (!isChoosy) return selection;
+  const failure = (reason: string) =>
+    refusal('ENOENT', path, options.delete ? `${reason}, so nothing is deleted` : reason);
+  if (!(await selection.takesAnyOf(path))) {
+    const isFiltered = options.include?.length || options.exclude?.length;
+    throw failure(isFiltered ? 'the patterns select nothing in it' : 'it is empty');
+  }
+  for (const pattern of await selection.idleIncludes()) {
+    const error = failure(`the pattern ${JSON.stringify(pattern)} selects nothing in it`);
+    // The local files that it matches may be the only copies.
+    if (options.delete) throw error;
+    tally.fail(path, error);
+  }
+  return selection;
 }
 
 async function destinationOf(disk: LocalFiles, path: string, stored: Stat, target: string): Promise<string> {

@@ -26,6 +26,8 @@ export async function put(
   const path = place.isFolder && !isFolder ? joinPath(place.path, source.name) : place.path;
   if (volume.format === 'native' && !source.disk.seesExtendedAttributes())
     tally.notice('attributes-unseen', source.path);
+  for (const folder of source.excludes.overruling().map((folder) => joinPath(source.path, folder)))
+    if (await source.disk.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
   const store = async (tally: Tally) => {
     const pair = { local: source.path, path, stored: await volume.stat(path) };
     if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));

@@ -26,6 +26,8 @@ export type Notice =
   /** The volume's format, a tar or the disk has no sockets. One holds no data, so that is no failure. */
   | 'socket-left-out'
   | 'too-large'
+  /** An excluded folder, in which a pattern with `!` names a path in vain. */
+  | 'not-taken-back'
   /** Not deleted, because another filesystem is mounted there. */
   | 'mount-point'
   /** Part of the volume could not be read, so the local files that it lacks may be the only copies. */

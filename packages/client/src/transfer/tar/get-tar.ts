@@ -32,7 +32,7 @@ export async function* getTar(
   options: Pick<GetOptions, 'include' | 'exclude' | 'trusted'> = {},
 ): AsyncGenerator<Uint8Array> {
   const topStat = await statOrFail(files, top);
-  const selection = await select(files, top, topStat, options);
+  const selection = await select(files, top, topStat, tally, options);
   const firstNames = new Map<string, string>();
   let isInFile = false;
 

@@ -63,6 +63,7 @@ class Unpacking {
   ) {
     this.#changes = new VolumeChanges(volume, tally, options.dryRun);
     this.#excludes = patternsBelow('/', options.exclude ?? []);
+    for (const folder of this.#excludes.overruling()) tally.notice('not-taken-back', folder);
   }
 
   async add(member: IncomingMember): Promise<void> {

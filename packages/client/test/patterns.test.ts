@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { get, getTar, putTar, Tally } from '../src/index.ts';
+import { nodeFiles } from '../src/node/index.ts';
+import { volumeAndFolder } from './local-disk.ts';
+
+async function withDocs() {
+  const all = await volumeAndFolder();
+  await all.volume.mkdir('/docs');
+  for (const path of ['/docs/a.jpg', '/docs/b.txt', '/c.txt'])
+    await all.volume.writeFile(path, Buffer.from(path));
+  const told: string[] = [];
+  const tally = new Tally({
+    onFailure: ({ message }) => told.push(message),
+    onNotice: (notice, path) => told.push(`${notice} ${path}`),
+  });
+  return { ...all, told, tally, local: () => fs.readdirSync(all.at(), { recursive: true }).sort() };
+}
+
+test('each included pattern that selects nothing is a failure, and the rest is fetched', async () => {
+  const { volume, at, told, tally, local } = await withDocs();
+  const options = { include: ['docs', '*.jpg', '*.raw', '', 'c.txt', '!mine'], exclude: ['c.txt'] };
+  const idle = ['*.raw', '', 'c.txt'].map((line) => `/: the pattern "${line}" selects nothing in it`);
+  await get(volume, '/', nodeFiles, at(), tally, options);
+  expect([told.splice(0), local()]).toEqual([idle, ['docs', 'docs/a.jpg', 'docs/b.txt']]);
+  await buffer(getTar(volume, '/', tally, options));
+  expect(told).toEqual(idle);
+
+  fs.writeFileSync(at('only.raw'), '');
+  await expect(get(volume, '/', nodeFiles, at(), tally, { ...options, delete: true })).rejects.toThrow(
+    /"\*.raw" selects nothing in it, so nothing is deleted/,
+  );
+  expect(local()).toContain('only.raw');
+});
+
+test.each([
+  [
+    ['docs', '!docs/mine'],
+    ['docs/a.jpg', 'docs/b.txt', 'docs/mine', 'docs/mine/x.jpg'],
+  ],
+  [
+    ['*.jpg', '!mine/'],
+    ['docs/a.jpg', 'docs/mine', 'docs/mine/x.jpg'],
+  ],
+  [
+    ['*', '!x.jpg', '!*.txt', 'b.txt'],
+    ['docs/a.jpg', 'docs/b.txt', 'docs/mine', 'docs/mine/x.jpg'],
+  ],
+])('what ! takes back from %j is neither fetched nor deleted', async (include, left) => {
+  const { volume, at, local } = await withDocs();
+  fs.mkdirSync(at('docs/mine'), { recursive: true });
+  for (const path of ['docs/mine/x.jpg', 'docs/old.jpg']) fs.writeFileSync(at(path), '');
+  await get(volume, '/', nodeFiles, at(), new Tally(), { include, delete: true });
+  expect(local()).toEqual(['docs', ...left]);
+});
+
+test('what ! takes back by its local path is not deleted', async () => {
+  const { volume, at, local } = await withDocs();
+  fs.writeFileSync(at('mine.txt'), '');
+  await get(volume, '/', nodeFiles, at(), new Tally(), {
+    include: ['/*.txt', `!${at('mine.txt')}`],
+    delete: true,
+  });
+  expect(local()).toEqual(['c.txt', 'mine.txt']);
+});
+
+test('a ! within an excluded folder is told to be in vain', async () => {
+  const { volume, at, told, tally, putLocal } = await withDocs();
+  const [futile, working] = ['docs', 'docs/*'].map((line) => [line, '!docs/a.jpg']);
+  const tar = await buffer(getTar(volume, '/', new Tally()));
+  for (const exclude of [futile, working]) {
+    await get(volume, '/', nodeFiles, at(), tally, { exclude });
+    await putTar(volume, Readable.from([tar]), '/unpacked', tally, { exclude });
+  }
+  expect(told).toEqual(['not-taken-back /docs', 'not-taken-back docs']);
+  expect((await putLocal('', ['docs', `!${at('docs/*.jpg')}`])).notices).toEqual(['not-taken-back']);
+  expect((await putLocal('', working)).notices).toEqual([]);
+  expect((await putLocal('', ['*', '!docs/', '!docs/a.jpg', '!/elsewhere/b'])).notices).toEqual([]);
+});
