@@ -20,9 +20,9 @@ export async function contentsOf(files: Files, folder = ''): Promise<Record<stri
 }
 
 /** A volume with these files, and ways to take a step that resolve once it has ended. */
-export async function prepare(files: Record<string, string> = {}) {
+export async function prepare(files: Record<string, string> = {}, format?: 'classic') {
   const [store, options] = [new MemoryStore(), { platform: testPlatform }];
-  const volume = await createVolume(store, 'password', options);
+  const volume = await createVolume(store, 'password', { ...options, format });
   onTestFinished(() => volume.close());
   const open = () => openVolume(store, { password: 'password' }, options);
   async function write(more: Record<string, string>) {

@@ -41,19 +41,31 @@ export class ClassicFiles implements Files {
   }
 
   async open(path: string): Promise<FileHandle> {
+    return new ClassicHandle(this.session, await this.#file(path), path);
+  }
+
+  async #file(path: string): Promise<Node> {
     const node = await this.#node(path);
     if (node.isDirectory) throw refusal('EISDIR', path);
-    return new ClassicHandle(this.session, node, path);
+    return node;
   }
 
   async *read(
     path: string,
     { start = 0, end = Infinity }: Partial<ByteRange> = {},
   ): AsyncIterable<Uint8Array> {
-    const handle = await this.open(path);
+    const node = await this.#file(path);
+    const handle = new ClassicHandle(this.session, node, path);
     try {
-      for (let at = start; at < end; at += PIECE_BYTES) {
+      for (let at = start, { content } = node; at < end; ) {
         const piece = await handle.read(at, Math.min(PIECE_BYTES, end - at));
+        // A handle follows another writer's commit, but a stream must not join two versions.
+        const isReplaced = node.content !== content && node.content.ids.join() !== content.ids.join();
+        if (isReplaced && at > start)
+          throw refusal('EBUSY', path, 'it changed while it was being read. Try again');
+        content = node.content;
+        if (isReplaced) continue;
+        at += PIECE_BYTES;
         if (piece.length > 0) yield piece;
         if (piece.length < PIECE_BYTES) return;
       }

@@ -4,7 +4,7 @@ import type { ListOptions } from '../../src/api/store.ts';
 import type { Volume } from '../../src/api/volume.ts';
 import { FfsError } from '../../src/errors.ts';
 import { webPlatform } from '../../src/platform/web.ts';
-import type { MemoryStore } from '../support/memory-store.ts';
+import { MemoryStore } from '../support/memory-store.ts';
 import { decodeImage, readTable } from './reference.ts';
 import {
   contentsOf,
@@ -253,4 +253,23 @@ test('nothing is deleted until listings show the new table', async () => {
   await volume.commit();
   expect(deletesAtListing).toEqual([0, 0, 0]);
   expect(host.counts.deletes).toBe(5);
+});
+
+test("a stream goes on past another's commit, but never joins two versions of its file", async () => {
+  const store = new MemoryStore();
+  const writer = await create(store);
+  async function save(path: string, size: number) {
+    await writer.writeFile(path, randomBytes(size));
+    await writer.commit();
+  }
+  await save('/long', 3 << 20);
+  const reader = await open(store);
+  const pieces = reader.read('/long')[Symbol.asyncIterator]();
+  await pieces.next();
+  await save('/other', 1);
+  await reader.refresh();
+  expect((await pieces.next()).value).toHaveLength(1 << 20);
+  await save('/long', 3 << 20);
+  await reader.refresh();
+  await expect(pieces.next()).rejects.toMatchObject({ code: 'EBUSY' });
 });

@@ -25,14 +25,14 @@ const foldersAbove = (path: string): string[] =>
 export class Changes {
   readonly volume: Volume;
   readonly places: Places;
-  /** False once something has gone from a volume without history. */
-  isReversible = true;
   /** The version that holds the step's result, once it is whole. */
   result: string | undefined;
   /** What `reverse` has removed. */
   readonly takenAway: Stat[] = [];
   readonly #made: Change[] = [];
   readonly #paths = new Set<string>();
+  /** Where something has gone for good. What has taken its place is all that is left, so it is never reversed. */
+  readonly #final = new Set<string>();
   readonly #pasts = new Map<string, PastFiles>();
   #version: string | undefined;
   /** The folders within which this step has changed something since `#version`. */
@@ -41,6 +41,11 @@ export class Changes {
   constructor(volume: Volume, places: Places) {
     this.volume = volume;
     this.places = places;
+  }
+
+  /** False once something has gone from a volume without history. */
+  get isReversible(): boolean {
+    return this.#final.size === 0;
   }
 
   get isEmpty(): boolean {
@@ -117,11 +122,7 @@ export class Changes {
   /** Sees that the history has what is at `path`. Call the result once that has gone. */
   async willLose(path: string): Promise<() => void> {
     const { history } = this.volume;
-    if (!history) {
-      return () => {
-        this.isReversible = false;
-      };
-    }
+    if (!history) return () => void this.#final.add(path);
     const [version, spot] = [await this.#versionWith(history, path), await this.places.spot(path)];
     return () => {
       this.#touch(path);
@@ -192,6 +193,8 @@ export class Changes {
       } else if (change.kind === 'moved') {
         if (!(await this.#moveBack(await pathOf(change.to), change.id, await freePathOf(change.from))))
           stayed++;
+      } else if (other.#final.has(change.path)) {
+        stayed++;
       } else if (change.spot.name === '') {
         // The top folder cannot stay beside its former self.
         if (change.source && !(await this.#equals('/', change.source))) return stayed + 1;

@@ -34,8 +34,11 @@ interface Handles {
 
 const isUpload = ({ label }: Step) => verbOf(label) === 'Upload';
 
-const builtOnBy = ({ label }: Step) =>
-  new FfsError('EBUSY', `A later change builds on this one. Cancel that first: ${label}.`);
+const builtOnBy = ({ label, can }: Step) =>
+  new FfsError(
+    'EBUSY',
+    `A later change builds on this one${can.cancel ? '. Cancel that first' : ''}: ${label}.`,
+  );
 
 const stayedRemark = (stayed: number) =>
   stayed > 0
@@ -138,23 +141,22 @@ export class Steps {
     // Failing that, the commit makes a version under a general message.
     changes.result = await this.#volume.history?.keepPresent(asDone(step.label)).catch(() => undefined);
     const reversible = mayReverse && changes.isReversible;
+    // Without a history, to undo an upload would be to delete its files for good, unasked.
+    const undo = reversible && (this.#volume.history !== undefined || !isUpload(step));
+    const stands = (other: Step) => other.can.undo || (isUpload(other) && other.phase === 'storing');
     const cancel = () =>
       this.#turns.run(async () => {
         if (!step.can.cancel) return;
         const later = ledger.steps.slice(ledger.steps.indexOf(step) + 1);
         const next = later.find(
-          (other) => other.can.undo && this.#handles.get(other)?.changes?.buildOn(changes),
+          (other) => stands(other) && this.#handles.get(other)?.changes?.buildOn(changes),
         );
         if (next) throw builtOnBy(next);
         this.#requireNotRewritten(changes);
         await this.#takeBack(step, changes, { state: 'cancelled', error: undefined });
       });
     this.#handles.set(step, { changes, cancel });
-    ledger.update(
-      step,
-      { phase: 'storing', can: { cancel: reversible, undo: reversible, retry: false } },
-      true,
-    );
+    ledger.update(step, { phase: 'storing', can: { cancel: reversible, undo, retry: false } }, true);
     ledger.keep(step);
     ledger.retries.wake();
     ledger.store().then(() =>
@@ -181,7 +183,9 @@ export class Steps {
       (stayed) =>
         changes.isReversible
           ? stayedRemark(stayed)
-          : 'What it had replaced or deleted is gone, as there is no history.',
+          : isUpload(step)
+            ? 'The files that it had replaced stay replaced, as there is no history.'
+            : 'What it had replaced or deleted is gone, as there is no history.',
       (error) => `A part of it could not be taken back. ${error.message}`,
     );
     ledger.update(step, { remark, error: outcome.error }, true);

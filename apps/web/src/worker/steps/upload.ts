@@ -227,10 +227,10 @@ export class Uploader {
     // While the store is away, the browser's storage takes as much as it can.
     const isAhead = ({ pendingBytes, failure } = changes.volume.activity()) =>
       pendingBytes > MOST_BYTES_AHEAD && !failure && changes.volume.format === 'native';
-    for (let at = 0; at < file.size; at += READ_BYTES) {
+    for (let at = 0; at === 0 || at < file.size; at += READ_BYTES) {
       while (isAhead() && !signal.aborted) await pause();
-      const piece = await file
-        .slice(at, at + READ_BYTES)
+      // A file that seems empty may have been filled or removed since. No slice of it would tell.
+      const piece = await (file.size === 0 ? file : file.slice(at, at + READ_BYTES))
         .arrayBuffer()
         .catch((cause) => {
           throw new FfsError('EBUSY', `${path}: the file cannot be read, or changed meanwhile`, {
