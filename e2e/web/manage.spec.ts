@@ -189,7 +189,9 @@ test('upgrades a format 1 volume from Settings', async ({ page, drive, world }) 
   const key = await machine.init(store, ['--format-version', '1']);
   await machine.ok(['put', store, '-', '/kept.txt'], { input: 'kept' });
   await drive.unlock(await world.serve(machine, store), key);
-  await drive.view('Settings');
+  await drive.view('Photos');
+  await expect(page.getByRole('main')).toContainText('needs an upgrade');
+  await drive.button('Open Settings').click();
   await drive.button('Upgrade to format 2').click();
   await expect(drive.dialog).toContainText('Every published site');
   await expectAccessible(page);

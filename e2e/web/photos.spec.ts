@@ -61,7 +61,7 @@ test('photos are added, shown by date, viewed, and skipped the next time @touch'
   await expect(drive.transfers).toContainText('Uploaded 2 files, and skipped 2');
   await drive.finishTransfers();
   await expect(headings(page)).toHaveText(['June 2024', 'July 2022', 'March 2021']);
-  await expect(page.locator('.photo img')).toHaveCount(4);
+  await expect(page.locator('.photo canvas:visible')).toHaveCount(4);
   await expectAccessible(page);
   const thumbnail = await owned.look((volume) => volume.thumbnail('/Photos/2024-06/a.jpg'));
   expect(await sharp(thumbnail).metadata()).not.toHaveProperty('exif');
@@ -124,7 +124,7 @@ test('another app sends photos, and a selection opens as an album @touch', async
   await drive.button('Create link').tap();
   await page.goto(site + new URL(await page.getByLabel('Link', { exact: true }).inputValue()).hash);
   await expect(page.getByRole('heading', { name: 'Lake trip' })).toBeVisible();
-  await expect(page.locator('.photo img')).toHaveCount(2);
+  await expect(page.locator('.photo canvas:visible')).toHaveCount(2);
   await expect(headings(page)).toHaveText(['June 2024']);
   await drive.button('Slideshow').tap();
   await expect(drive.dialog.getByRole('img', { name: 'a.jpg' })).toBeVisible();
@@ -183,7 +183,7 @@ for (const name of ['Firefox', 'WebKit']) {
     );
     await visitor.click('button', 'Clear finished transfers');
     await visitor.sees('text', 'July 2022');
-    await visitor.until(`innerWidth < 720 && document.querySelector('.photo img')?.naturalWidth === 256`);
+    await visitor.until(`innerWidth < 720 && document.querySelector('.photo canvas')?.width === 256`);
     await browser.click(`document.querySelector('.photo')`);
     await visitor.until(`document.querySelector('img[alt="c.heic"]')?.naturalWidth === 640`);
     expect(await visitor.uncaughtErrors()).toEqual([]);

@@ -41,10 +41,10 @@ function bundle(entryPoints: string[], options: BuildOptions) {
 
 rmSync(outdir, { recursive: true, force: true });
 await bundle([errorsSource], { plugins: [] });
-await bundle([source('index'), source('web')], { platform: 'browser', chunkNames: 'web-[hash]' });
+await bundle([source('index'), source('web')], { platform: 'browser', chunkNames: 'web-[name]-[hash]' });
 await bundle([source('node')], {
   platform: 'node',
-  chunkNames: 'node-[hash]',
+  chunkNames: 'node-[name]-[hash]',
   // Imported lazily, a package's CommonJS build would have no named exports.
   mainFields: ['module', 'main'],
   external: Object.keys(manifest.dependencies),

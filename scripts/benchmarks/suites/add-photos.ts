@@ -18,7 +18,7 @@ export const addPhotos = defineSuite({
   sizes: { photos: 500 },
   quick: { photos: 20 },
   method: ({ photos }) =>
-    `${figure(photos)} JPEGs of 12 megapixels go through \`ffs serve\` to ${SLOW_LINE_TEXT}, from the choice of the files until the app says that they are stored. They are one smooth picture, filled up to 2 MB with random bytes. Only the photos' own bytes count towards the line.`,
+    `${figure(photos)} JPEGs of 12 megapixels go through \`ffs serve\` to ${SLOW_LINE_TEXT}, from the choice of the files until the app says that they are stored. They are one smooth picture, each with 2 MB of random bytes after it. Only those count towards the line.`,
   targets: [atLeast("Browser, adding 500 photos, share of the line's rate", 80, '%', cell(SHARE, BROWSER))],
   async run({ world, sizes, record, turns }) {
     const raw = { width: 8, height: 6, channels: 3 } as const;
@@ -33,7 +33,7 @@ export const addPhotos = defineSuite({
       const time = new Date(Date.UTC(2024, 5, 1, index)).toISOString().slice(0, 19).replace('T', ' ');
       const dated = Buffer.from(jpeg);
       dated.write(time.replaceAll('-', ':'), jpeg.indexOf('2024:06:01'));
-      writeFileSync(path, Buffer.concat([dated, next(PHOTO_BYTES - jpeg.length)]));
+      writeFileSync(path, Buffer.concat([dated, next(PHOTO_BYTES)]));
     }
     for (const column of turns([BROWSER])) {
       const { simulator, machine } = await flickrVolume(world);

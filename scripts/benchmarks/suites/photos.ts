@@ -1,5 +1,5 @@
 import { MIB } from '../../../e2e/support/index.ts';
-import { watchMemory } from '../../../e2e/web/support/memory.ts';
+import { allocated, watchMemory } from '../../../e2e/web/support/memory.ts';
 import { Puppet } from '../../../e2e/web/support/puppet.ts';
 import { figure } from '../harness/numbers.ts';
 import { cell, defineSuite, under } from '../harness/suite.ts';
@@ -21,7 +21,7 @@ const IS_FULL = `(() => {
     const box = tile.getBoundingClientRect();
     return box.bottom > top && box.top < bottom;
   });
-  return tiles.length > 0 && tiles.every((tile) => tile.querySelector('img')?.naturalWidth);
+  return tiles.length > 0 && tiles.every((tile) => tile.querySelector('canvas')?.width);
 })()`;
 
 /** Runs in the page. Scrolls a screen at a time, each once it is full, and gives how many photos it has shown. */
@@ -33,7 +33,7 @@ const SCROLL = `(async () => {
     top = grid.scrollTop;
     await frame();
     do await frame(); while (!${IS_FULL});
-    for (const image of grid.querySelectorAll('.photo img')) seen.add(Number(image.parentElement.id.slice(6)));
+    for (const image of grid.querySelectorAll('.photo canvas:not([hidden])')) seen.add(Number(image.parentElement.id.slice(6)));
   }
   window.shown = seen.size;
 })(), undefined`;
@@ -45,7 +45,7 @@ export const photos = defineSuite({
   sizes: { photos: 50_000, jumps: 8 },
   quick: { photos: 2000, jumps: 2 },
   method: ({ photos, jumps }) =>
-    `${figure(photos)} photos of six years, in a folder for each month, stored in the order in which they were taken and committed ${PHOTOS_PER_COMMIT} at a time. Each has a thumbnail of 6 KiB, and 1,000 random bytes stand for its chunks. \`Range\` is ignored, and the window is ${WINDOW.width} by ${WINDOW.height}. The first screen counts all that is fetched from the password on. Each of ${jumps} jumps, to months spread over the years, follows the first screen of a new browser. For the memory, every screen is scrolled to and filled in turn.`,
+    `${figure(photos)} photos of six years, in a folder for each month, stored in the order in which they were taken and committed ${PHOTOS_PER_COMMIT} at a time. Each has a thumbnail of 6 KiB, and 1,000 random bytes stand for its chunks. \`Range\` is ignored, and the window is ${WINDOW.width} by ${WINDOW.height}. The first screen counts all that is fetched from the password on. Each of ${jumps} jumps, to months spread over the years, follows the first screen of a new browser. For the memory, every screen is scrolled to and filled in turn. It is what the tab's process has allocated, workers included; the last row adds the mapped files that all tabs share.`,
   targets: [
     under('Browser, first screen of 50,000 photos', 8, 'MiB', cell(SCREEN, BROWSER)),
     under('Browser, a jump to a month of 50,000 photos', 8, 'MiB', cell(JUMP, BROWSER)),
@@ -90,7 +90,9 @@ export const photos = defineSuite({
       await puppet.unlock(key);
       await page.locator('nav ::-p-text(Photos)').click();
       await page.waitForFunction(IS_FULL);
-      const peak = await watchMemory(await page.browser().target().createCDPSession(), 'renderer');
+      const devtools = await page.browser().target().createCDPSession();
+      const peak = await watchMemory(devtools, 'renderer', allocated);
+      const peakResident = await watchMemory(devtools, 'renderer');
       await page.evaluate(SCROLL);
       for (
         let shown: unknown;
@@ -102,6 +104,7 @@ export const photos = defineSuite({
           throw new Error(`Only ${shown} photos were shown.`);
       }
       record(MEMORY, column, peak() / MIB);
+      record("The same with Chromium's own code, MiB", column, peakResident() / MIB);
       await page.browser().close();
     }
   },

@@ -14,7 +14,7 @@ import {
 import { useEffect, useState } from 'react';
 import { useWorkspace } from '../shell/workspace.ts';
 import { blobAddress } from '../streams/read.ts';
-import type { Entry, Place } from '../worker/types.ts';
+import type { Entry } from '../worker/types.ts';
 import { type Kind, kindOf } from './kinds.ts';
 
 /** A row that is only scrolled past fetches nothing. */
@@ -36,7 +36,7 @@ export const ICONS: Record<Kind, LucideIcon> = {
   other: File,
 };
 
-export function Thumbnail({ path, at }: Place) {
+function Thumbnail({ path, at }: Entry) {
   const { api } = useWorkspace();
   const [url, setUrl] = useState<string>();
   useEffect(() => {

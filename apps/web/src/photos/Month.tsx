@@ -4,7 +4,6 @@
 import type { MediaItem } from '@ffs/core';
 import { Check, Image, Play } from 'lucide-react';
 import { type MouseEvent, useEffect, useState } from 'react';
-import { Thumbnail } from '../files/FileIcon.tsx';
 import { kindOf } from '../files/kinds.ts';
 import { useLongPress } from '../files/long-press.ts';
 import { formatCount } from '../format.ts';
@@ -16,6 +15,7 @@ import { ErrorNote } from '../ui/states.tsx';
 import { HEADING_HEIGHT, type Layout, type Section } from './layout.ts';
 import { formatMonth, type Library } from './library.ts';
 import type { PhotoSelection } from './selection.ts';
+import { Thumbnail } from './Thumbnail.tsx';
 
 /** A month that is only scrolled past fetches nothing. */
 const SETTLE_MS = 80;

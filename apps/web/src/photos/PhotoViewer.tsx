@@ -1,6 +1,5 @@
 import { Info, Pause, Play } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState } from 'react';
-import { Thumbnail } from '../files/FileIcon.tsx';
 import { PreviewFrame } from '../preview/Preview.tsx';
 import { useWorkspace } from '../shell/workspace.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -8,6 +7,7 @@ import { isTyping, useLoad, useWindowEvent } from '../ui/hooks.ts';
 import { stayAwake } from './awake.ts';
 import { Details } from './Details.tsx';
 import type { Library } from './library.ts';
+import { Thumbnail } from './Thumbnail.tsx';
 
 const SLIDE_MS = 4000;
 const TICK_MS = 250;

@@ -18,9 +18,11 @@ const METADATA_GRID = 128 * KIB;
 /** A read that starts this close to the end of the last request continues it. */
 const NEAR = 64 * KIB;
 const SPAN_OVERHEAD = 2 * KIB;
+/** Thumbnails count this many times their size, so that scrolling through them fills only a part of the cache. */
+const THUMBNAIL_WEIGHT = 4;
 
 interface Span {
-  id: string;
+  image: ImageEntry;
   start: number;
   end: number;
   bytes: Promise<Uint8Array>;
@@ -56,6 +58,9 @@ function requestFor(image: ImageEntry, start: number, end: number): Request {
   };
 }
 
+const weightOf = ({ image, start, end }: Span) =>
+  (end - start) * (image.stream === 'thumbnails' ? THUMBNAIL_WEIGHT : 1) + SPAN_OVERHEAD;
+
 /** Ranges of image bodies, downloaded or on their way. Their bytes are not authenticated. */
 export class SpanCache {
   readonly #fetcher: ImageFetcher;
@@ -69,11 +74,12 @@ export class SpanCache {
     this.#recency = new LRUCache({
       maxSize: maxBytes,
       // An image larger than the cache still has to stay while it is read.
-      sizeCalculation: (_, span) => Math.min(span.end - span.start + SPAN_OVERHEAD, Math.floor(maxBytes / 2)),
+      sizeCalculation: (_, span) => Math.min(weightOf(span), Math.floor(maxBytes / 2)),
       dispose: (_, span) => {
-        const spans = this.#images.get(span.id)?.spans;
+        const id = idOf(span.image);
+        const spans = this.#images.get(id)?.spans;
         spans?.delete(span);
-        if (spans?.size === 0) this.#images.delete(span.id);
+        if (spans?.size === 0) this.#images.delete(id);
       },
     });
   }
@@ -108,7 +114,7 @@ export class SpanCache {
   /** Puts a whole body in place of whatever is held of the image. */
   keep(image: ImageEntry, body: Uint8Array): void {
     this.forget(image);
-    this.#add({ id: idOf(image), start: 0, end: image.size, bytes: Promise.resolve(body) });
+    this.#add({ image, start: 0, end: image.size, bytes: Promise.resolve(body) });
   }
 
   forget(image: ImageEntry): void {
@@ -124,8 +130,9 @@ export class SpanCache {
 
   #add(span: Span): Fetches {
     this.#recency.set(span, true);
-    const fetches = this.#images.get(span.id) ?? { spans: new Set(), lastEnd: 0, window: 0 };
-    this.#images.set(span.id, fetches);
+    const id = idOf(span.image);
+    const fetches = this.#images.get(id) ?? { spans: new Set(), lastEnd: 0, window: 0 };
+    this.#images.set(id, fetches);
     fetches.spans.add(span);
     span.bytes.catch(() => this.#recency.delete(span));
     return fetches;
@@ -152,7 +159,7 @@ export class SpanCache {
     }
     const request = honours === false ? requestFor(image, 0, image.size) : requestFor(image, ...choose());
     const bytes = this.#download(image, upload, request, honours === false);
-    const span = { id: idOf(image), start: request.start, end: request.end, bytes };
+    const span = { image, start: request.start, end: request.end, bytes };
     this.#add(span).lastEnd = request.end;
     if (honours === undefined && request.isPart) {
       const found = bytes.catch(ignore).then(() => {
