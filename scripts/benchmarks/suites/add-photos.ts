@@ -40,6 +40,8 @@ export const addPhotos = defineSuite({
       const url = await world.serve(machine, FLICKR);
       await visit(async (drive) => {
         const { page } = drive;
+        // With no graphics card, drawing a spinner would take most of a core.
+        await page.emulateMedia({ reducedMotion: 'reduce' });
         await drive.unlock(url, machine.env.FFS_PASSWORD ?? '');
         await drive.view('Photos');
         simulator.configure(SLOW_LINE);

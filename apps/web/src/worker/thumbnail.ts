@@ -15,7 +15,7 @@ async function shrink(picture: ImageBitmap | OffscreenCanvas): Promise<Uint8Arra
   const scale = Math.min(1, THUMBNAIL_EDGE / Math.max(picture.width, picture.height));
   const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
   const canvas = new OffscreenCanvas(width, height);
-  const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  const context = canvas.getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
   context.imageSmoothingQuality = 'high';
   context.drawImage(picture, 0, 0, width, height);
   let blob = new Blob();
