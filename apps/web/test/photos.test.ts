@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Layout } from '../src/photos/layout.ts';
 import { prepare } from './support.ts';
 
@@ -40,6 +40,18 @@ describe('adding photos', () => {
     const again = await upload(asPhotos(photo('x.heic', 2), shot('y.png', 1e12)));
     expect(again.remark).toBe('Skipped 2 files that were there already.');
     expect(Object.keys(await stored())).toEqual(paths);
+  });
+
+  it('does not compare a photo with others of its size that were taken at another time', async () => {
+    const { volume, upload } = await prepare();
+    const compare = vi.spyOn(volume, 'hasContent');
+    const at = (hour: string) =>
+      new File([Buffer.from(HEIC.toString('latin1').replace(' 09:', ` ${hour}:`), 'latin1')], 'a.heic');
+    await upload(asPhotos(at('01'), at('02')));
+    expect((await upload(asPhotos(at('03'), at('02')))).remark).toContain('skipped 1 file');
+    expect(new Set(compare.mock.calls.map(([path]) => path))).toEqual(
+      new Set(['/Photos/2022-07/a (2).heic']),
+    );
   });
 
   it('stores a photo again whose stored copy is lost', async () => {

@@ -19,7 +19,7 @@ interface Placement {
 export class CameraRoll {
   readonly #volume: Volume;
   readonly #months = new Map<string, MediaItem[]>();
-  readonly #folders = new Map<string, { path: string; size: number }[]>();
+  readonly #folders = new Map<string, { path: string; size: number; taken?: number }[]>();
 
   constructor(volume: Volume) {
     this.#volume = volume;
@@ -31,13 +31,16 @@ export class CameraRoll {
     const month = monthOf({ ...media, taken });
     const folders = [PHOTOS_FOLDER, media?.taken === undefined ? UNDATED : month];
     const beside = await this.#filesIn(`/${folders.join('/')}`);
+    // A camera's uncompressed files all have one size, and each comparison reads the file.
+    const isAlike = (other: (typeof beside)[number]) =>
+      other.size === file.size && (media?.taken === undefined || (other.taken ?? taken) === taken);
     const candidates = [
-      ...beside.filter(({ size }) => size === file.size),
+      ...beside.filter(isAlike),
       ...(await this.#photosOf(month)).filter((item) => Math.abs(item.taken - taken) <= TIME_STEP_MS),
     ];
     let isStored = false;
     for (const { path } of candidates) isStored ||= await this.#holds(path, file);
-    return { folders, isStored, added: (path) => beside.push({ path, size: file.size }) };
+    return { folders, isStored, added: (path) => beside.push({ path, size: file.size, taken }) };
   }
 
   /** It goes by hashes, so no photo is downloaded. One that is lost or cannot be compared is stored again. */
@@ -65,8 +68,8 @@ export class CameraRoll {
     if (files) return files;
     files = [];
     if ((await this.#volume.stat(folder))?.kind === 'directory')
-      for await (const { name, size } of this.#volume.list(folder))
-        files.push({ path: joinPath(folder, name), size });
+      for await (const { name, size, media } of this.#volume.list(folder))
+        files.push({ path: joinPath(folder, name), size, taken: media?.taken });
     this.#folders.set(folder, files);
     return files;
   }
