@@ -85,6 +85,21 @@ test.each([{ isPrivate: false }, { isPrivate: true }, { accounts: 2 }])(
   },
 );
 
+test('a private volume stays private on a phone, although the account has a public one too', async () => {
+  const { sim, store, unlock } = await paired({ isPrivate: true });
+  const other = await openStore('flickr:', { env: { ...sim.env, XDG_CONFIG_HOME: '/nonexistent' } });
+  onTestFinished(() => other.close?.());
+  const [{ locator }] = (await listImages(store)).images;
+  await other.put('1'.repeat(19), (await store.get(locator)).bytes);
+  const shown = () => sim.photos().filter(({ isPublic }) => isPublic).length;
+  const before = shown();
+  const phone = await unlock('first');
+  await phone.volume.writeFile('/a', Buffer.from('from the phone'));
+  await phone.volume.commit();
+  expect(before).toBeGreaterThan(0);
+  expect(shown()).toBe(before);
+});
+
 test('a phone that has the keys to one member of a pool writes, frees nothing, and pairs no other', async () => {
   const { store, volume, unlock } = await paired({ accounts: 2 });
   const [[address, keys]] = Object.entries((await accessTo(store)).credentials);

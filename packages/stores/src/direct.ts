@@ -26,7 +26,7 @@ async function openSingle(
   requireOpenToBrowsers(address);
   const where = parseAddress(address);
   if (where.kind === 's3') return openBucketInBrowser(where, credentials);
-  return openOwnerStore(signInOf(credentials), browserLine(onWait), false);
+  return openOwnerStore(signInOf(credentials), browserLine(onWait), credentials.FFS_FLICKR_PRIVATE === '1');
 }
 
 /** Opens a bucket, a Flickr account or a pool of these for writing, with retries. */

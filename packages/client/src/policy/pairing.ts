@@ -19,7 +19,9 @@ export const ABOUT_PAIRING = [
 function variablesOf(address: string): string[] {
   return address.startsWith('s3:')
     ? ['ACCESS_KEY_ID', 'SECRET_ACCESS_KEY', 'SESSION_TOKEN', 'REGION'].map((name) => `AWS_${name}`)
-    : ['API_KEY', 'API_SECRET', 'TOKEN', 'TOKEN_SECRET', 'USER', 'URL'].map((name) => `FFS_FLICKR_${name}`);
+    : ['API_KEY', 'API_SECRET', 'TOKEN', 'TOKEN_SECRET', 'USER', 'URL', 'PRIVATE'].map(
+        (name) => `FFS_FLICKR_${name}`,
+      );
 }
 
 /** This machine's way into a store, for a browser. Throws if no browser could take it. */

@@ -1,7 +1,7 @@
 import type { Credentials } from '../contract/host-store.ts';
 import type { FlickrSignIn } from './signer.ts';
 
-export function credentialsOf(signIn: FlickrSignIn): Credentials {
+export function credentialsOf(signIn: FlickrSignIn, isPrivate: boolean): Credentials {
   return {
     FFS_FLICKR_API_KEY: signIn.apiKey,
     FFS_FLICKR_API_SECRET: signIn.apiSecret,
@@ -9,6 +9,7 @@ export function credentialsOf(signIn: FlickrSignIn): Credentials {
     FFS_FLICKR_TOKEN_SECRET: signIn.tokenSecret,
     FFS_FLICKR_USER: signIn.userId ?? '',
     FFS_FLICKR_URL: signIn.flickrUrl ?? '',
+    FFS_FLICKR_PRIVATE: isPrivate ? '1' : '',
   };
 }
 

@@ -89,7 +89,7 @@ export async function openOwnerStore(
 
     // FFS works only with Pro accounts, and those have no limit.
     space: async () => ({}),
-    credentials: async () => credentialsOf(signIn),
+    credentials: async () => credentialsOf(signIn, isPrivate()),
 
     async prove({ locator }, png) {
       // A free account may still serve a small original, which would prove nothing about large ones.
