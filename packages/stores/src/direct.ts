@@ -5,6 +5,7 @@ import type { HostStore } from './contract/host-store.ts';
 import { browserLine } from './flickr/browser-line.ts';
 import { signInOf } from './flickr/credentials.ts';
 import { openOwnerStore } from './flickr/owner-store.ts';
+import { INDEX_PREFIX } from './names/image-names.ts';
 import { requireOpenToBrowsers, type StoreAccess } from './open/access.ts';
 import { parsePool } from './pool/definition.ts';
 import { openBucketInBrowser, tryEveryRequest } from './s3/browser.ts';
@@ -47,11 +48,14 @@ export async function checkBuckets(access: StoreAccess): Promise<void> {
     if (parseAddress(address).kind === 's3') await tryEveryRequest(await openSingle(address, access, {}));
 }
 
-/** Whether a bucket or folder shows no sign of any volume. */
+/** Whether a bucket or folder shows no sign of any volume. A making that was cut short may leave one index image. */
 export async function holdsNoVolume(store: Store): Promise<boolean> {
+  const signs = new Set<string>();
   for (const indexOnly of [true, false]) {
-    for await (const { images } of store.list({ indexOnly }))
-      if (images.some(({ label, name }) => isLabel(label) || name === CLASSIC_TABLE)) return false;
+    for await (const { images } of store.list({ indexOnly })) {
+      for (const { label, name } of images) if (isLabel(label) || name === CLASSIC_TABLE) signs.add(name);
+      if (signs.size > 1 || [...signs].some((name) => !name.startsWith(INDEX_PREFIX))) return false;
+    }
   }
   return true;
 }

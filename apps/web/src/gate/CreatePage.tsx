@@ -17,19 +17,21 @@ const CREATING = 'ffs-creating';
 interface CreatePageProps {
   vault: Vault;
   target: Target;
+  /** The store holds what an earlier try of this browser left, and so looks taken. */
+  again?: boolean;
   onCreated(session: Session): void;
   /** `taken` if a volume has been made elsewhere meanwhile. */
   onUnlock(why?: 'taken'): void;
 }
 
-export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePageProps) {
+export function CreatePage({ vault, target, again, onCreated, onUnlock }: CreatePageProps) {
   const { busy, error, attempt } = useAttempt();
   /** The password of a try that was cut short. It may have left a whole volume, or images that nothing opens. */
   const tried = useRef<string>(undefined);
   async function create(form: FormData) {
     const password = await readNewPassword(form, target.fresh?.public ?? true);
     await navigator.locks.request(CREATING, async () => {
-      if (tried.current !== password && !(await target.fresh?.isEmpty())) return onUnlock('taken');
+      if (!again && tried.current !== password && !(await target.fresh?.isEmpty())) return onUnlock('taken');
       tried.current = password;
       setKeyUnsaved(target, true);
       const openIfMade = (error: unknown) =>
@@ -38,7 +40,7 @@ export function CreatePage({ vault, target, onCreated, onUnlock }: CreatePagePro
     });
   }
 
-  const onTaken = useEffectEvent(() => busy || tried.current || onUnlock('taken'));
+  const onTaken = useEffectEvent(() => busy || again || tried.current || onUnlock('taken'));
   useEffect(() => {
     // A store that does not answer is reported when the form is sent.
     const look = () =>

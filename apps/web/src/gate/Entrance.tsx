@@ -11,7 +11,7 @@ import { type Occasion, UnlockPage } from './UnlockPage.tsx';
 import { isKeyUnsaved, setKeyUnsaved } from './unsaved-key.ts';
 
 type Stage =
-  | { name: 'create' }
+  | { name: 'create'; again?: boolean }
   | { name: 'unlock'; occasion?: Occasion }
   | { name: 'recovery-key' | 'reminder' | 'reset' | 'open'; session: Session };
 
@@ -63,6 +63,7 @@ export function Entrance({ target: first, onLeave }: { target: Target; onLeave()
           target={target}
           onUnlock={(occasion) => setStage({ name: 'unlock', occasion })}
           onCreated={created}
+          again={stage.again}
         />
       );
     case 'unlock':
@@ -73,6 +74,7 @@ export function Entrance({ target: first, onLeave }: { target: Target; onLeave()
           occasion={stage.occasion}
           onOpened={opened}
           onLeave={onLeave}
+          onMakeAgain={isKeyUnsaved(first) ? () => setStage({ name: 'create', again: true }) : undefined}
         />
       );
     case 'recovery-key':

@@ -102,9 +102,11 @@ interface UnlockPageProps {
   occasion?: Occasion;
   onOpened(session: Session): void;
   onLeave(): void;
+  /** Set if this browser began to make a volume here, and has not opened it. */
+  onMakeAgain?(): void;
 }
 
-export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: UnlockPageProps) {
+export function UnlockPage({ vault, target, occasion, onOpened, onLeave, onMakeAgain }: UnlockPageProps) {
   const { share, label, foreign, source, pairingLink } = target;
   const isPairing = source.kind === 'paired' && source.isNew;
   const asks = !share || share.needsPassword;
@@ -152,6 +154,11 @@ export function UnlockPage({ vault, target, occasion, onOpened, onLeave }: Unloc
         />
       )}
       <Refusal error={error} target={target} />
+      {onMakeAgain && hasCode(error, 'no-volume') && (
+        <Note action={<Button onClick={onMakeAgain}>Make it again</Button>}>
+          This browser began to make a volume here, and was cut short.
+        </Note>
+      )}
       <Submit vault={vault} busy={busy}>
         {asks ? 'Unlock' : 'Try again'}
       </Submit>
