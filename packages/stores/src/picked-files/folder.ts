@@ -51,6 +51,13 @@ export function pickedFolderStore(top: FileSystemDirectoryHandle): Store {
     await top.keys().next();
   }
 
+  /** An unmounted disk leaves an empty folder. What is written there is out of sight once the disk is back. */
+  async function requireItsDisk(): Promise<void> {
+    if (labelled.size === 0) return;
+    for await (const name of top.keys()) if (name === INDEX_FOLDER || labelled.has(name)) return;
+    throw new FfsError('unreachable', `No images are left in ${address}. Check that its disk is there.`);
+  }
+
   async function remove(path: string): Promise<void> {
     const [folder, name] = await placeOf(path);
     await folder.removeEntry(name);
@@ -115,6 +122,7 @@ export function pickedFolderStore(top: FileSystemDirectoryHandle): Store {
     async put(label, png, { name: chosenName, signal } = {}) {
       throwIfCancelled(signal);
       const name = pathFor(label, chosenName);
+      await requireItsDisk().catch(fail);
       await leftovers.sweep();
       await write(name, png).catch(fail);
       return { label, locator: name, name, time: Date.now(), size: png.length };
