@@ -27,6 +27,10 @@ test('with its disk unplugged a mount works, and then catches up by itself, acro
   await laptop.ok(['unmount', path]);
 
   await rename(store, `${store}-away`);
+  await laptop.ok(['mount', store, path, '--background', ...flags], withKey);
+  expect((await laptop.run(['pin', join(path, 'other')])).status).toBe(4);
+  expect((await laptop.ok(['unmount', path])).stderr).toContain('The offline copy is not up to date');
+
   await laptop.ok(['mount', 'disk', path, '--background', ...flags]);
   expect(await readdir(join(path, 'other'))).toEqual(['b']);
   expect((await readFile(join(path, 'pinned/a'))).equals(FILES['pinned/a'])).toBe(true);
@@ -40,7 +44,10 @@ test('with its disk unplugged a mount works, and then catches up by itself, acro
     offline: true,
     lastContact: expect.any(String),
     waiting: ['/log'],
-    pins: [{ path: '/pinned', complete: true }],
+    pins: [
+      { path: '/other', complete: false },
+      { path: '/pinned', complete: true },
+    ],
   });
 
   const rekeyed = await desk.json<{ recoveryKey: string }>(['rekey', `${store}-away`, '--yes'], {
@@ -50,7 +57,7 @@ test('with its disk unplugged a mount works, and then catches up by itself, acro
   await desk.ok(['mkdir', `${store}-away`, '/rekeyed']);
   await rename(`${store}-away`, store);
   await waitFor('the mount to follow', async () => (await readdir(path)).includes('rekeyed'));
-  expect(await laptop.json(['unpin', path])).toEqual({ unpinned: ['/pinned'] });
+  expect(await laptop.json(['unpin', path])).toEqual({ unpinned: ['/other', '/pinned'] });
   await log.write(' and online');
   await log.close();
   await laptop.ok(['unmount', path]);

@@ -41,6 +41,7 @@ export async function follow(
       `The mount's process died. Run "ffs sync ${quote(mount.store)}" to publish what it left.`,
     );
   }
+  if (outcome.warning) out.warn(outcome.warning);
   resultOf(outcome);
 }
 

@@ -19,6 +19,7 @@ import { startUpkeep, type Upkeep } from './upkeep.ts';
 const BINDING_SOURCE = fileURLToPath(new URL('fuse', import.meta.url));
 const REPEAT_WARNING_MS = 60_000;
 const LAST_COPY_PATIENCE_MS = 30_000;
+const COPY_IS_BEHIND = 'The offline copy is not up to date. The next mount with --cache goes on with it.';
 
 /** The life of a mount: open, serve until it is unmounted or signalled, publish the rest, and clean up. */
 export async function runMount(given: string, mountPoint: string, flags: MountFlags): Promise<void> {
@@ -37,6 +38,7 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
   /** Set while the mount follows a rekey, and for good once its password has proved useless. */
   let following: Promise<void> | undefined;
   let isAllStored = false;
+  let warning: string | undefined;
   const writable = !isReadOnly(flags) && !opened.volume.readOnly;
   const hasJournal = writable && flags.trace && opened.volume.format === 'native';
 
@@ -110,7 +112,9 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
       if (writable) await finishUploads(opened, { hasJournal, giveUp });
       isAllStored = true;
     } finally {
-      await Promise.race([finishCopy(opened), nextSignal()]);
+      const isCurrent = await Promise.race([finishCopy(opened), nextSignal()]);
+      if (!isCurrent && opened.tender) warning = COPY_IS_BEHIND;
+      if (warning) out.warn(warning);
     }
     if (writable) await Promise.race([requireStillStored(opened.volume), nextSignal()]);
   }
@@ -118,18 +122,17 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
   const life = serve()
     .finally(() => opened.close())
     .finally(() => (isAllStored ? opened.owned?.remove() : letGo(opened.owned)));
-  const ended: Promise<Outcome> = outcomeOf(life);
+  const ended: Promise<Outcome> = outcomeOf(life).then((outcome) => ({ ...outcome, warning }));
   // A request to a store that is away may still be waiting for its next try.
   await life.finally(() => setTimeout(() => process.exit(), 1000).unref());
 }
 
-async function finishCopy({ tender, out }: Opened): Promise<void> {
-  if (!tender) return;
-  const isDone = await within(
-    LAST_COPY_PATIENCE_MS,
-    tender.finish().then(() => true),
-  ).catch(() => false);
-  if (!isDone) out.warn('The offline copy is not up to date. The next mount with --cache goes on with it.');
+async function finishCopy({ tender }: Opened): Promise<boolean | undefined> {
+  const finishing = tender?.finish().then(
+    () => true,
+    () => false,
+  );
+  return finishing && within(LAST_COPY_PATIENCE_MS, finishing);
 }
 
 /** A store that is away fails every poll and every read in the same way. */

@@ -29,6 +29,8 @@ export interface MountStanding extends Standing {
 /** How a request to a mount ended, in a form that crosses a socket. */
 export interface Outcome {
   value?: unknown;
+  /** For the asker to show, since nobody sees what a background mount prints. */
+  warning?: string;
   error?: { code?: string; message: string };
 }
 
