@@ -2,18 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FfsError, type Files, type OfflineCopy, type Store } from '@ffs/core';
-import {
-  type OwnedJournal,
-  offlineStorageOf,
-  openDiskCache,
-  pendingWork,
-  publishDeadJournals,
-  registerMount,
-  takeOverDeadJournals,
-} from '@ffs/machine';
+import { type OwnedJournal, offlineStorageOf, openDiskCache, registerMount } from '@ffs/machine';
 import { overriding } from '@ffs/stores/portable';
 import { onTestFinished, vi } from 'vitest';
 import { Contact, CopyTender, openAnywhere } from '../src/index.ts';
+import { thisMachine } from '../src/node/machine.ts';
 import { secret } from './pool-fixture.ts';
 import { type MemoryHosts, memoryDevice, openAmong } from './support.ts';
 
@@ -31,7 +24,7 @@ export class Laptop {
   readonly home = mkdtempSync(join(tmpdir(), 'ffs-laptop-'));
   readonly warnings: string[] = [];
   readonly device = memoryDevice((address) => this.open(address), {
-    journals: { pending: pendingWork, publish: publishDeadJournals, takeOver: takeOverDeadJournals },
+    journals: thisMachine({ trace: true }).journals,
   });
 
   constructor(
@@ -70,10 +63,15 @@ export class Laptop {
   }
 
   /** Opens the volume as a mount with a cache does. */
-  async mount({ password = secret.password, readOnly = false, cacheBytes = 2 ** 26 } = {}) {
+  async mount({
+    password = secret.password,
+    readOnly = false,
+    cacheBytes = 2 ** 26,
+    address = this.address,
+  } = {}) {
     const contact = new Contact(PATIENCE_MS);
     let owned: OwnedJournal | undefined;
-    const reach = { contact, openStore: (address?: string) => this.open(address) };
+    const reach = { contact, openStore: (whole = address) => this.open(whole) };
     const session = await openAnywhere(
       this.device,
       reach,
@@ -82,8 +80,8 @@ export class Laptop {
         readOnly,
         joinPool: () => true,
         onWarning: (message) => this.warnings.push(message),
-        offline: offlineStorageOf(this.address),
-        blockCache: await openDiskCache(this.address, cacheBytes),
+        offline: offlineStorageOf(address),
+        blockCache: await openDiskCache(address, cacheBytes),
         async prepare({ id }, store) {
           if (!readOnly) owned = await registerMount(id, store.address, () => undefined);
           return { journal: owned?.journal };

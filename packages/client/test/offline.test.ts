@@ -1,14 +1,17 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FfsError } from '@ffs/core';
 import { Random } from '@ffs/core/testing';
-import { listJournals, offlineStorageOf } from '@ffs/machine';
+import { listJournals } from '@ffs/machine';
 import { openStore } from '@ffs/stores';
 import { overriding } from '@ffs/stores/portable';
 import { describe, expect, test, vi } from 'vitest';
+import { LostWrites } from '../../core/src/volume/lost-writes.ts';
+import { NativeVolume } from '../../core/src/volume/native-volume.ts';
 import { createSession, openSession } from '../src/index.ts';
 import { contentOf, Laptop } from './laptop.ts';
-import { namesIn, secret, volumeIn, write } from './pool-fixture.ts';
+import { joining, namesIn, secret, volumeIn, write } from './pool-fixture.ts';
 import { MemoryHosts, memoryDevice } from './support.ts';
 
 const KIB = 1024;
@@ -368,24 +371,137 @@ test('nothing is written to the folder that an unmounted disk leaves, and all is
   await crash();
 });
 
-test.each(['mount', 'command'])(
-  'a %s that publishes a left journal stores again what was collected, from the pin',
-  async (who) => {
-    const { laptop, desk, open } = await packed();
+describe('an offline edit to a pinned file whose old blocks have left the store', () => {
+  const PATH = '/pinned/deep/a';
+  const TAIL = bytes('tail', 9);
+  const EDITED = Buffer.concat([FILES[PATH], TAIL]);
+
+  async function edited(movedTo?: string) {
+    const fixture = await packed();
+    const { laptop, desk } = fixture;
     laptop.line = 'refused';
-    const offline = await laptop.mount();
-    await (await offline.volume.open('/pinned/deep/a')).write(1500 * KIB, bytes('tail', 9));
-    await offline.unmount();
+    const offline = await laptop.mount({ cacheBytes: 8 * KIB });
+    await (await offline.volume.open(PATH)).write(1500 * KIB, TAIL);
+    if (movedTo) await offline.volume.rename(PATH, movedTo);
+    await offline.volume.sync();
     await desk.history?.forget('/pinned');
     for (const _ of [1, 2]) await desk.upkeep?.collect({ graceMs: 0 });
+    return { ...fixture, offline };
+  }
+
+  const command = async (laptop: Laptop, address?: string, password = secret.password) => {
+    const options = { ...joining, onWarning: (message: string) => laptop.warnings.push(message) };
+    await (await openSession(laptop.device, await laptop.open(address), { password }, options)).close();
+  };
+
+  /** Cuts the line at the first image that is too large for the edit alone. */
+  function cutDuringRescue(laptop: Laptop) {
+    const host = laptop.hosts.at('/a');
+    const put = host.put.bind(host);
+    return vi.spyOn(host, 'put').mockImplementation(async (label, png, options) => {
+      if (png.length > 700 * KIB) throw new FfsError('unreachable', 'Cut.');
+      return put(label, png, options);
+    });
+  }
+
+  test.each(['mount', 'command'])('is stored whole by a %s', async (who) => {
+    const { laptop, offline, open } = await edited();
+    await offline.unmount();
     laptop.line = 'up';
-    const borrow = async () => ({ offline: offlineStorageOf(laptop.address) });
-    if (who === 'mount') await (await laptop.mount()).unmount();
-    else await (await openSession(laptop.device, await laptop.open(), secret, { borrow })).close();
-    const edited = Buffer.concat([FILES['/pinned/deep/a'], bytes('tail', 9)]);
-    await expectContent((await open('/a')).volume, '/pinned/deep/a', edited);
-  },
-);
+    await (who === 'mount' ? (await laptop.mount()).unmount() : command(laptop));
+    await expectContent((await open('/a')).volume, PATH, EDITED);
+  });
+
+  test.each(['mount', 'command'])('is stored whole by a %s under another name of the store', async (who) => {
+    const { laptop, offline, open, add, first } = await edited();
+    await offline.unmount();
+    await add(first, '/b');
+    laptop.line = 'up';
+    await (who === 'mount' ? (await laptop.mount({ address: '/b' })).unmount() : command(laptop, '/b'));
+    expect(laptop.warnings).toEqual([]);
+    await expectContent((await open('/a', joining)).volume, PATH, EDITED);
+  });
+
+  test('waits in its journal if the line breaks before all of it is stored', async () => {
+    const { laptop, offline, open } = await edited();
+    await offline.unmount();
+    laptop.line = 'up';
+    const cut = cutDuringRescue(laptop);
+    await command(laptop);
+    expect(laptop.warnings).toEqual([expect.stringContaining('still waiting')]);
+    cut.mockRestore();
+    await command(laptop);
+    await expectContent((await open('/a')).volume, PATH, EDITED);
+  });
+
+  test('fails the commit of a mount if the line breaks then, and the next goes on with it', async () => {
+    const { laptop, offline, open } = await edited();
+    const cut = cutDuringRescue(laptop);
+    await expect(offline.comeBack()).rejects.toMatchObject(UNREACHABLE);
+    await offline.tender.tend();
+    await offline.crash();
+    cut.mockRestore();
+    laptop.line = 'refused';
+    const next = await laptop.mount();
+    await next.tender.tend();
+    await next.comeBack();
+    await next.unmount();
+    await expectContent((await open('/a')).volume, PATH, EDITED);
+  });
+
+  test('is not pruned between its commit and the search for what that lacks', async () => {
+    const { offline, open } = await edited('/moved');
+    const { after } = LostWrites.prototype;
+    vi.spyOn(LostWrites.prototype, 'after').mockImplementationOnce(async function (this: LostWrites, call) {
+      await offline.tender.tend();
+      return after.call(this, call);
+    });
+    await offline.comeBack();
+    await expectContent((await open('/a')).volume, '/moved', EDITED);
+    await offline.crash();
+  });
+
+  test('outlasts a rekey, and a mount that could not publish it', async () => {
+    const { laptop, desk, offline, hosts } = await edited();
+    const password = 'the new password';
+    await offline.unmount();
+    await desk.keys?.rekey(password);
+    laptop.line = 'up';
+    vi.spyOn(NativeVolume.prototype, 'recover').mockRejectedValueOnce(new FfsError('unreachable', 'Cut.'));
+    await (await laptop.mount({ password })).unmount();
+    await command(laptop, '/a', password);
+    const { volume } = await openSession(memoryDevice(hosts.open), hosts.at('/a'), { password });
+    await expectContent(volume, PATH, EDITED);
+    expect(await volume.check({ readData: true })).toMatchObject({ ok: true });
+  });
+});
+
+test('two edits of a large pinned file both stay across a rekey', async () => {
+  const { laptop, desk, hosts } = await packed();
+  const [path, password] = ['/pinned/deep/a', 'the new password'];
+  // Scattered writes give it as many chunks as a far larger file has.
+  const file = await desk.open(path);
+  for (let at = 0; at < 300; at++) await file.write((2000 + at * 8) * KIB, bytes(`${at}`, 9));
+  await desk.commit();
+  await (await laptop.mount()).unmount();
+  laptop.line = 'refused';
+  const offline = await laptop.mount();
+  await (await offline.volume.open(path)).write(0, bytes('mine', 9));
+  await offline.unmount();
+  await file.write(0, bytes('theirs', 9));
+  await file.close();
+  await desk.keys?.rekey(password);
+  laptop.line = 'up';
+  await (await laptop.mount({ password })).unmount();
+  const { volume } = await openSession(memoryDevice(hosts.open), hosts.at('/a'), { password });
+  expect(laptop.warnings).toEqual([]);
+  const copies = [path, ...(await volume.status()).conflicts];
+  const contents = await Promise.all(copies.map((copy) => contentOf(volume, copy)));
+  expect(contents.map((content) => content.subarray(0, 9))).toEqual(
+    expect.arrayContaining([bytes('mine', 9), bytes('theirs', 9)]),
+  );
+  expect(contents[0].subarray(9).equals(contents[1].subarray(9))).toBe(true);
+});
 
 test('edits outlast an upgrade that is made meanwhile, and the copy follows it', async () => {
   const { laptop, desk, open } = await packed(1);

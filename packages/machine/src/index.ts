@@ -3,7 +3,7 @@ export * from './disk-cache.ts';
 export * from './journal/index.ts';
 export { localStateOf } from './local-state.ts';
 export { mountTable } from './mount-table.ts';
-export { offlineStorageOf } from './offline-storage.ts';
+export { blocksKeptOf, offlineStorageOf } from './offline-storage.ts';
 export { findOwnFiles } from './own-files.ts';
 export { hasErrno, makePrivateDirectory, writePrivateFile } from './private-files.ts';
 export { serveSecret } from './serve-secret.ts';

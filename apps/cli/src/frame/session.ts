@@ -18,7 +18,7 @@ import {
   type UnlockOptions,
   type Volume,
 } from '@ffs/core';
-import { listMounts, offlineStorageOf, openDiskCache, type PendingWork, pendingWork } from '@ffs/machine';
+import { listMounts, type PendingWork, pendingWork } from '@ffs/machine';
 import type { HostStore, StoreOptions } from '@ffs/stores';
 import { momentOf } from '../history/moment.ts';
 import type { CommonOptions } from './command.ts';
@@ -129,7 +129,6 @@ export async function openSession(address: string, options: CommonOptions, acces
       ...journalNotices(out),
       ...openOptions,
       offline,
-      borrow: () => keptByMounts(name),
     };
     const openStore = async (whole = address) => (await resolveStore(whole, options, stores)).store;
     whole = mayBeAway
@@ -152,12 +151,6 @@ export async function openSession(address: string, options: CommonOptions, acces
     if (hasCode(error, 'no-volume')) await refuseMountPoint(name);
     throw error;
   }
-}
-
-async function keptByMounts(name: string) {
-  const offline = offlineStorageOf(name);
-  if ((await offline.records.names()).length === 0) return undefined;
-  return { offline, blockCache: await openDiskCache(name, Number.MAX_SAFE_INTEGER) };
 }
 
 /** A mount point passes for a folder store with no volume in it, and the password would get the blame. */

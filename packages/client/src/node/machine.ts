@@ -1,6 +1,12 @@
 import type { Platform } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
-import { hasWorkElsewhere, pendingWork, publishDeadJournals, takeOverDeadJournals } from '@ffs/machine';
+import {
+  blocksKeptOf,
+  hasWorkElsewhere,
+  pendingWork,
+  publishDeadJournals,
+  takeOverDeadJournals,
+} from '@ffs/machine';
 import {
   formatPool,
   isPool,
@@ -78,6 +84,7 @@ export function thisMachine(options: MachineOptions): Device {
         pending: pendingWork,
         publish: publishDeadJournals,
         takeOver: takeOverDeadJournals,
+        borrow: blocksKeptOf,
         hasWorkElsewhere,
       },
     }),

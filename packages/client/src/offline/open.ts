@@ -73,8 +73,7 @@ async function fromCopy(device: Device, reach: Reach, password: string, options:
   const found = await FoundVolume.inCopy(device, absentStore(facts), copy, { password }, options);
   found.follower.resume(facts.note, facts.traits.partOfPool);
   contact.lastContact ??= facts.lastContact;
-  const opening = { ...options, ...(await options.prepare?.(found.unlocked, found.store)) };
-  const volume = await found.unlocked.open(opening);
+  const volume = await found.unlocked.open(await found.openingFor(options));
   contact.reopen = async () => {
     const store = await reach.openStore(facts.pool);
     // Its journal belongs to the store that the copy was made from.

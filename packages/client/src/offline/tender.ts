@@ -84,7 +84,11 @@ export class CopyTender {
   /** Another mount or a left journal may build on blocks that this session no longer needs. */
   async #isAlone(): Promise<boolean> {
     const { found, volume } = this.#session;
-    const others = await found.device.journals?.pending(volume.id, found.addresses);
-    return !others || (others.abandonedJournals === 0 && others.mounts.length <= 1);
+    for (const id of [volume.id, ...(volume.formerIds ?? [])]) {
+      const others = await found.device.journals?.pending(id, found.addresses);
+      if (others && (others.abandonedJournals > 0 || others.mounts.length > (id === volume.id ? 1 : 0)))
+        return false;
+    }
+    return true;
   }
 }

@@ -1,4 +1,4 @@
-import type { LocalState, Platform, Store, Volume } from '@ffs/core';
+import type { LocalState, OpenOptions, Platform, Store, Volume } from '@ffs/core';
 import type { HostStore, PoolDefinition, PoolNote } from '@ffs/stores/portable';
 
 /** What a session takes from where it runs: a machine, a browser tab or a test. What is left out is not kept. */
@@ -43,6 +43,8 @@ export interface Journals {
   publish(volume: Volume, addresses: string[], onPublishing?: (bytes: number) => void): Promise<void>;
   /** Hands each abandoned journal to `volume.offline.takeOver`. */
   takeOver?(volume: Volume, addresses: string[]): Promise<void>;
+  /** The pinned and cached blocks, which a journal may need once the store has lost them. */
+  borrow?: OpenOptions['borrow'];
   /** Whether one was abandoned under any other address. */
   hasWorkElsewhere?(volumeId: string, addresses: string[]): Promise<boolean>;
 }

@@ -12,7 +12,7 @@ import { PoolFollower, placeOf } from '../pool/follower.ts';
 import { everyMemberOf } from '../pool/membership.ts';
 import type { Device } from './device.ts';
 import { withOpened } from './opened.ts';
-import type { FindOptions } from './options.ts';
+import type { FindOptions, SessionOptions } from './options.ts';
 import { stretchingOnce } from './stretch-once.ts';
 
 /** What the core needs to unlock or create a volume in `store` on this device. */
@@ -129,6 +129,12 @@ export class FoundVolume {
       'usage',
       `This password opens another volume in a member of ${store.address}. Use the recovery key.`,
     );
+  }
+
+  /** How a session opens the volume, on whichever front end it runs. */
+  async openingFor(options: SessionOptions): Promise<SessionOptions> {
+    const prepared = await options.prepare?.(this.unlocked, this.store);
+    return { borrow: this.device.journals?.borrow, ...options, ...prepared };
   }
 
   /** Finds the same volume in another store. It does not follow the note from there. */

@@ -69,7 +69,7 @@ export async function openSession(
   const found = await FoundVolume.in(device, store, secret, options);
   let volume: Volume | undefined;
   try {
-    const opening = { ...options, ...(await options.prepare?.(found.unlocked, found.store)) };
+    const opening = await found.openingFor(options);
     volume = await found.unlocked.open(opening);
     const mustRecover = await hasLeftJournals(found, [volume.id, ...(volume.formerIds ?? [])]);
     if (mustRecover && opening.readOnly) {

@@ -41,8 +41,8 @@ export interface OpenOptions {
   blockCache?: BlockCache;
   /** Gives the volume its `offline`. */
   offline?: OfflineStorage;
-  /** For a volume with neither: those of this device's mounts, which only `recover` then reads. */
-  borrow?: () => Promise<{ offline: OfflineStorage; blockCache?: BlockCache } | undefined>;
+  /** The blocks that this device's mounts hold of a volume, if any. Only `recover` reads them. */
+  borrow?: (volumeId: string) => Promise<BlockCache | undefined>;
   /** Go on from an older state than this machine has seen, in place of throwing `rolled-back`. */
   acceptRollback?: boolean;
   /** Open the newest state even if images that it needs are absent, as `check` and `repair` must. */

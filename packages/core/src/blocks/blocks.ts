@@ -4,7 +4,7 @@ import type { FormatVersion } from '../api/volume.ts';
 import { Mutex } from '../async.ts';
 import { concat, copyOf, equalBytes } from '../bytes.ts';
 import { openIfHashIs } from '../crypto/sealing.ts';
-import { FfsError, hasCode } from '../errors.ts';
+import { FfsError, hasCode, ignoring } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader, Shelving } from '../segments/segment-reader.ts';
@@ -71,6 +71,11 @@ export class Blocks {
         if (hasCode(error, 'damaged')) this.#damaged.add(ref.segment);
         throw error;
       });
+  }
+
+  /** Undefined unless this device has a copy of its own. */
+  async readShelved(ref: Ref): Promise<Uint8Array | undefined> {
+    return this.reader.isShelved(ref) ? this.read(ref).catch(ignoring('damaged')) : undefined;
   }
 
   /** Whether new data may refer to a stored block. It is read back with `verify`, and next to known damage. */

@@ -38,7 +38,7 @@ async function withStranded(
   const [a, b] = [new Seen(trees, state.seen), new Seen(trees, { ...stranded.seen, tree })];
   const base = (await hasBaseOf({ trees, state }, stranded)) ? b : undefined;
   const restore = async (ref: Ref) => {
-    const plain = await spareOf?.(ref);
+    const plain = (await spareOf?.(ref)) ?? (await trees.blocks.readShelved(ref));
     if (!plain) return undefined;
     await replica.outbox.drain();
     return index.store(plain, ref.hash);

@@ -59,14 +59,19 @@ export class Mender {
     return this.#with.trees.blocks.reader.isStored(ref);
   }
 
-  async #remains(root: Root, gap: Gap = {}, found = { items: [] as Item[], gaps: [] as Gap[] }) {
-    if (root && !(await this.#isThere(root))) found.gaps.push(gap);
+  async #remains(
+    root: Root,
+    canRead = (ref: Ref) => this.#isThere(ref),
+    gap: Gap = {},
+    found = { items: [] as Item[], gaps: [] as Gap[] },
+  ) {
+    if (root && !(await canRead(root))) found.gaps.push(gap);
     else if (root) {
       const { height, items } = await this.#with.trees.node(root);
       for (const [i, item] of items.entries()) {
         const below = { first: item.key, end: items[i + 1]?.key ?? gap.end, height: height - 1 };
         if (height === 0) found.items.push(item);
-        else await this.#remains(childOf(item), below, found);
+        else await this.#remains(childOf(item), canRead, below, found);
       }
     }
     return found;
@@ -172,12 +177,17 @@ export class Mender {
   async #file(entry: Entry, samePath: Entry[]): Promise<{ file: Entry; isWhole: boolean }> {
     const { trees, index, base, restore } = this.#with;
     const thumbnail = entry.thumbnail && (await this.#isThere(entry.thumbnail)) ? entry.thumbnail : undefined;
-    const { items, gaps } = await this.#remains(entry.tree);
+    let isTreeThere = true;
+    const { items, gaps } = await this.#remains(entry.tree, async (node) => {
+      if (await this.#isThere(node)) return true;
+      isTreeThere = false;
+      return (await trees.blocks.readShelved(node)) !== undefined;
+    });
     const chunks = new Map<number, Ref | undefined>(entry.chunks?.map(({ offset, ref }) => [offset, ref]));
     for (const item of items) chunks.set(Number.parseInt(item.key, 16), childOf(item));
     const gone: [number, Ref][] = [];
     for (const [offset, ref] of chunks) if (ref && !(await this.#isThere(ref))) gone.push([offset, ref]);
-    if (gone.length + gaps.length === 0) return { file: { ...entry, thumbnail }, isWhole: true };
+    if (gone.length === 0 && isTreeThere) return { file: { ...entry, thumbnail }, isWhole: true };
 
     const stored = await this.#counterpart(entry, samePath);
     if (stored && sameDot(stored.dot, entry.dot))

@@ -15,7 +15,7 @@ import type { Catalog } from '../images/catalog.ts';
 import { ImageFetcher } from '../images/image-fetcher.ts';
 import { cacheShares } from '../segments/cache-shares.ts';
 import { SegmentReader } from '../segments/segment-reader.ts';
-import { Shelf } from '../segments/shelf.ts';
+import { Shelf, shelfKeyOf } from '../segments/shelf.ts';
 import { LEASE_MS } from '../time.ts';
 import { secretsIn } from '../tree/entry-secrets.ts';
 import { Table } from '../tree/table.ts';
@@ -97,7 +97,7 @@ export class Replica implements HeadSource {
       },
       caches.images,
       options.blockCache || options.offline
-        ? new Shelf(platform, keyring.key('shelf'), options.blockCache)
+        ? new Shelf(platform, shelfKeyOf(keyring.key('journal')), options.blockCache)
         : undefined,
     );
     const sink = {
@@ -180,16 +180,19 @@ export class Replica implements HeadSource {
     return this.outbox.queue.close();
   }
 
-  /** A journal may use collected blocks that its mount still has. At other times those would hide damage. */
-  async withMountsShelf<T>(task: () => Promise<T>): Promise<T> {
-    const lent = !this.reader.shelf && (await this.#borrow?.());
-    if (!lent) return task();
-    const { platform, keyring } = this.environment;
-    const shelf = new Shelf(platform, keyring.key('shelf'), lent.blockCache);
-    await shelf.keepIn(lent.offline.blocksOf(keyring.volumeId));
-    this.reader.shelf = shelf;
+  /** A journal may use blocks that only its mount still has. At other times those would hide damage. */
+  async withMountsShelves<T>(task: () => Promise<T>): Promise<T> {
+    const { reader, environment } = this;
+    const { platform, keyring } = environment;
+    const own = { id: keyring.volumeId, journalKey: keyring.key('journal') };
+    const lent: Shelf[] = [];
+    for (const { id, journalKey } of [own, ...(this.state.settings.formerVolumes ?? [])]) {
+      const blocks = await this.#borrow?.(id);
+      if (blocks) lent.push(new Shelf(platform, shelfKeyOf(journalKey), blocks));
+    }
+    reader.shelves = [...reader.shelves, ...lent];
     return task().finally(() => {
-      this.reader.shelf = undefined;
+      reader.shelves = reader.shelves.filter((shelf) => !lent.includes(shelf));
     });
   }
 

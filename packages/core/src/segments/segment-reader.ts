@@ -47,7 +47,9 @@ export class SegmentReader {
   readonly fetcher: ImageFetcher;
   readonly spans: SpanCache;
   readonly pages: Pages;
-  shelf: Shelf | undefined;
+  readonly shelf: Shelf | undefined;
+  /** Where it looks before the store: its own shelf, and any that it has borrowed. */
+  shelves: Shelf[];
   readonly #sources: Sources;
   readonly #healing = new Map<string, Promise<Uint8Array>>();
   readonly #failures = new LRUCache<string, { until: number; error: unknown }>({ max: 1024 });
@@ -56,6 +58,7 @@ export class SegmentReader {
 
   constructor(fetcher: ImageFetcher, sources: Sources, cacheBytes: number, shelf?: Shelf) {
     this.shelf = shelf;
+    this.shelves = shelf ? [shelf] : [];
     this.fetcher = fetcher;
     this.#sources = sources;
     this.spans = new SpanCache(fetcher, cacheBytes);
@@ -71,9 +74,12 @@ export class SegmentReader {
       if (this.#sources.isPending(range.segment) && (await this.places(range)).length === 0) throw error;
     }
     const { shelf } = this;
-    if (!shelf || shelving === 'stored') return this.#download(range, open);
-    const shelved = await shelf.read(range, open);
-    if (shelved) return shelved[0];
+    if (shelving === 'stored') return this.#download(range, open);
+    for (const one of this.shelves) {
+      const shelved = await one.read(range, open);
+      if (shelved) return shelved[0];
+    }
+    if (!shelf) return this.#download(range, open);
     return this.#download(range, async (sealed) => {
       const opened = await open(sealed);
       if (shelving === 'cached') await shelf.cache(range, [sealed]);
@@ -103,7 +109,7 @@ export class SegmentReader {
     if (this.fetcher.catalog.isResumed) return;
     const runs: { image: ImageEntry; start: number; end: number }[] = [];
     for (const range of ranges) {
-      const [place] = this.shelf?.has(range) ? [] : await this.places(range);
+      const [place] = this.isShelved(range) ? [] : await this.places(range);
       if (!place) continue;
       const run = runs.at(-1);
       if (run?.image === place.image && run.end === place.at && run.end - run.start < LONGEST_REQUEST) {
@@ -132,6 +138,10 @@ export class SegmentReader {
     }
     if (places.length === 0 && failure) throw failure;
     return places;
+  }
+
+  isShelved(range: SegmentRange): boolean {
+    return this.shelves.some((shelf) => shelf.has(range));
   }
 
   /** Whether this process holds the range, and no commit maps it yet. */

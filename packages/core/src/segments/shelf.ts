@@ -3,13 +3,16 @@ import type { BlockCache } from '../api/offline.ts';
 import type { Platform } from '../api/platform.ts';
 import { ignore } from '../async.ts';
 import { concat, toHex, totalLength, utf8 } from '../bytes.ts';
-import { mac } from '../crypto/sealing.ts';
+import { deriveKey, mac } from '../crypto/sealing.ts';
 import { hasCode } from '../errors.ts';
 import type { SegmentRange } from './ranges.ts';
 
 /** Files are filled up to this, since a block's exact length would identify it. */
 const DISK_BLOCK = 4096;
 const WRITES_AT_ONCE = 16;
+
+/** A rekeyed volume remembers its former journal keys, so it finds the blocks that such a journal uses. */
+export const shelfKeyOf = (journalKey: Uint8Array) => deriveKey(journalKey, 'shelf');
 
 /**
  * The sealed blocks on this device: those in the cache, and those that are kept for good. They go by their logical

@@ -27,6 +27,8 @@ export class LostWrites {
   /** What has been found, and was still lost at the last look. */
   paths: string[] | undefined;
   #knownPins: string[];
+  /** An earlier process may have ended before its rescue, so none counts from the start. */
+  #rescuedPins: string[] = [];
   #knownLosses = 0;
   /** The lost blocks that the shelf has, as of the last look. */
   readonly #shelved = new Map<string, { ref: Ref; stream: Stream }>();
@@ -43,10 +45,24 @@ export class LostWrites {
     return this.engine.outbox.lossCount !== this.#knownLosses;
   }
 
-  /** The call itself has done its work, so a failure to look counts only if a loss is certain. */
+  #hasPinBeyond(known: string[]): boolean {
+    return pinsOf(this.engine.state).some((pin) => !known.includes(pin));
+  }
+
+  /** Whether this device may hold the only copy of blocks that stored files use. */
+  get isRescueDue(): boolean {
+    const { reader, replica } = this.engine;
+    return reader.shelves.length > 0 && !replica.neverWrites && this.#hasPinBeyond(this.#rescuedPins);
+  }
+
+  /** The call itself has done its work, so a failure to look counts only if a loss is certain or can be undone. */
   async after(call: 'commit' | 'sync'): Promise<void> {
-    if (call === 'commit' || this.#isLossCertain)
-      await this.#look().catch((error) => (this.#isLossCertain ? Promise.reject(error) : undefined));
+    if (call === 'commit' || this.#isLossCertain) {
+      await this.#look().catch((error) => {
+        const mayRescue = this.#shelved.size > 0 || this.#hasPinBeyond(this.#knownPins);
+        if (this.#isLossCertain || (this.isRescueDue && mayRescue)) throw error;
+      });
+    }
     const error = this.#untold[call];
     this.#untold[call] = undefined;
     if (error && this.paths) throw error;
@@ -62,11 +78,14 @@ export class LostWrites {
     if (await this.#missedCollection()) await engine.refresh();
     const { state } = engine;
     const [pins, { lossCount }] = [pinsOf(state), engine.outbox];
-    const mayHaveMore = this.#isLossCertain || pins.some((pin) => !this.#knownPins.includes(pin));
+    const mayHaveMore = this.#isLossCertain || this.#hasPinBeyond(this.#knownPins);
     // Files that were lost may have been renamed, removed or stored again.
-    if (!mayHaveMore && !this.paths) return;
+    const isNews = mayHaveMore || this.paths !== undefined;
+    if (!isNews && !this.isRescueDue) return;
     let lost = await this.#find(state);
     if (await this.#rescue()) lost = await this.#find(engine.state);
+    if (engine.reader.shelves.length > 0) this.#rescuedPins = pins;
+    if (!isNews) return;
     const fresh = mayHaveMore ? lost.filter((path) => !this.paths?.includes(path)) : [];
     [this.#knownPins, this.#knownLosses] = [pins, lossCount];
     this.paths = lost.length > 0 ? lost : undefined;
@@ -128,7 +147,7 @@ export class LostWrites {
     const isMapped = async (ref: Ref) => reader.isPending(ref) || (await reader.places(ref)).length > 0;
     await new Walker(trees, {
       block: async (ref, role, path) => {
-        const isShelved = reader.shelf?.has(ref);
+        const isShelved = reader.isShelved(ref);
         if ((role !== 'data' && !isShelved) || (await isMapped(ref))) return;
         if (role !== 'thumbnail') add(path);
         if (isShelved) this.#shelved.set(addressOf(ref), { ref, stream: STREAMS[role] });

@@ -48,7 +48,7 @@ export class NativeVolume extends FileEditor implements Volume {
   constructor(
     engine: Writer,
     labelKey: Uint8Array | undefined,
-    copyOf?: (journal: JournalKeeper) => OfflineCopy,
+    copyOf?: (journal: JournalKeeper, lostWrites: LostWrites) => OfflineCopy,
   ) {
     const { replica, publisher } = engine;
     super(replica.workspace);
@@ -60,7 +60,7 @@ export class NativeVolume extends FileEditor implements Volume {
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
     this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine), (paths) => this.#lostWrites.add(paths));
-    this.offline = copyOf?.(this.#journal);
+    this.offline = copyOf?.(this.#journal, this.#lostWrites);
   }
 
   get formatVersion(): FormatVersion {
@@ -122,7 +122,7 @@ export class NativeVolume extends FileEditor implements Volume {
   async recover(journal: Journal): Promise<void> {
     // The journal may build on a commit that only the old volume has.
     await oldVolumeDeleter(this.#engine)('if due').catch(ignore);
-    await this.#engine.replica.withMountsShelf(async () => {
+    await this.#engine.replica.withMountsShelves(async () => {
       const losses = await this.#journal.recover(journal);
       await this.#lostWrites.after('commit');
       this.#lostWrites.add(losses);

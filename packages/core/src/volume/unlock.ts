@@ -256,7 +256,7 @@ export function unlocked(
       return new NativeVolume(
         writer,
         key?.labelKey,
-        (journal) => new Keeper(writer, journal, offline, shelf),
+        (journal, lostWrites) => new Keeper(writer, journal, lostWrites, offline, shelf),
       );
     },
   };

@@ -13,6 +13,7 @@ import { pathOf, splitPath } from '../../paths.ts';
 import type { Shelf } from '../../segments/shelf.ts';
 import { HOUR } from '../../time.ts';
 import { WorkingTree } from '../../tree/working-tree.ts';
+import type { LostWrites } from '../lost-writes.ts';
 import { type KeptSlot, type KeptView, Records } from './records.ts';
 import { contentsAt, foldersOf, type Walk } from './walks.ts';
 
@@ -27,6 +28,7 @@ const isWithin = (path: string, folder: string) => folder === '/' || `${path}/`.
 export class Keeper implements OfflineCopy {
   readonly #engine: Writer;
   readonly #journal: JournalKeeper;
+  readonly #lostWrites: LostWrites;
   readonly #storage: OfflineStorage;
   readonly #shelf: Shelf;
   readonly #records: Records;
@@ -39,10 +41,17 @@ export class Keeper implements OfflineCopy {
   #unpinned: string[] = [];
   #pruned = { count: 0, time: -Infinity };
 
-  constructor(engine: Writer, journal: JournalKeeper, storage: OfflineStorage, shelf: Shelf) {
+  constructor(
+    engine: Writer,
+    journal: JournalKeeper,
+    lostWrites: LostWrites,
+    storage: OfflineStorage,
+    shelf: Shelf,
+  ) {
     const { platform, keyring } = engine.environment;
     this.#engine = engine;
     this.#journal = journal;
+    this.#lostWrites = lostWrites;
     this.#storage = storage;
     this.#shelf = shelf;
     const volume = { id: keyring.volumeId, journalKey: keyring.key('journal') };
@@ -103,8 +112,6 @@ export class Keeper implements OfflineCopy {
       const pins = await records.pins();
       if (pins.length > 0) await this.#changePins((own) => [...own, ...pins]);
       await records.remove();
-      const blocks = this.#storage.blocksOf(former.id);
-      for (const name of await blocks.names()) await blocks.delete(name);
     }
   }
 
@@ -236,7 +243,11 @@ export class Keeper implements OfflineCopy {
     const shelf = this.#shelf;
     // Another process may have saved the record last.
     const kept = await this.#records.view();
-    if (!kept || publisher.isDirty || isHalted) return;
+    if (!kept || publisher.isDirty || isHalted || this.#lostWrites.isRescueDue) return;
+    for (const { id } of state.settings.formerVolumes ?? []) {
+      const blocks = this.#storage.blocksOf(id);
+      for (const name of await blocks.names()) await blocks.delete(name);
+    }
     const states = [state, ...kept.heads.map((head) => head.state)];
     const pinned = (await this.#records.pins()).map((path) => contentsAt(trees, state, path));
     const needed = new Set<string>();
