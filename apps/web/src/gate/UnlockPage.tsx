@@ -86,10 +86,12 @@ function Refusal({ error, target: { share, source, label } }: { error: unknown; 
 }
 
 /** Why the page shows, other than for a first visit. */
-export type Occasion = 'asked' | 'idle' | 'taken' | Ending;
+export type Occasion = 'asked' | 'idle' | 'idle-after-failure' | 'taken' | Ending;
 
 const EXPLANATIONS: Partial<Record<Occasion, string>> = {
   idle: 'FFS locked itself, because nothing happened for a while.',
+  'idle-after-failure':
+    'FFS locked itself. Before that, a transfer failed or left files out, so check its result and repeat it.',
   revoked: 'This share has been closed, because its owner revoked the link or took its images away.',
   rekeyed: 'After a rekey, only the new password or the new recovery key opens this volume.',
   'rolled-back': 'Unlocking opens the older state that the store holds now.',
@@ -110,7 +112,7 @@ export function UnlockPage({ vault, target, occasion, onOpened, onLeave, onMakeA
   const { share, label, foreign, source, pairingLink } = target;
   const isPairing = source.kind === 'paired' && source.isNew;
   const asks = !share || share.needsPassword;
-  const locked = occasion === 'asked' || occasion === 'idle';
+  const locked = occasion === 'asked' || occasion === 'idle' || occasion === 'idle-after-failure';
   const explanation = occasion && EXPLANATIONS[occasion];
   const [recovering, setRecovering] = useState(false);
   const field = useRef<HTMLInputElement>(null);

@@ -4,7 +4,7 @@ import { SharedItems } from '../files/shared-items.tsx';
 import { received } from '../photos/received.ts';
 import type { Session } from '../session/session.ts';
 import { LockDialog, WaitNotice } from '../steps/notices.tsx';
-import { TransferPanel } from '../transfers/TransferPanel.tsx';
+import { hasFailed, TransferPanel } from '../transfers/TransferPanel.tsx';
 import { DialogNotice } from '../ui/Dialog.tsx';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { lazily } from '../ui/lazily.tsx';
@@ -38,7 +38,7 @@ function Overlay() {
 
 interface ShellProps {
   session: Session;
-  onLock(reason: 'asked' | 'idle'): void;
+  onLock(reason: 'asked' | 'idle' | 'idle-after-failure'): void;
 }
 
 /** The frame around an unlocked volume. */
@@ -46,7 +46,11 @@ export function Shell({ session, onLock }: ShellProps) {
   const [workspace] = useState(() => new Workspace(session));
   const route = useObservable(workspace.router);
   const sent = useObservable(received);
-  const lockWhenIdle = useCallback(() => onLock('idle'), [onLock]);
+  const lockWhenIdle = useCallback(() => {
+    // A long transfer ends while nobody is looking, and the lock drops its row.
+    const transfers = [...workspace.steps.listed, ...workspace.transfers.get()];
+    onLock(transfers.some(hasFailed) ? 'idle-after-failure' : 'idle');
+  }, [workspace, onLock]);
   useIdleLock(workspace, session.hasPassword ? lockWhenIdle : undefined);
 
   function lock() {

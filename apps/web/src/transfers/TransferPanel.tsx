@@ -10,6 +10,10 @@ import { DownloadRow, StepRow, useHeldUp } from './rows.tsx';
 
 const SMALL_SCREEN = '(width < 720px) and (height < 700px), (height < 500px)';
 
+/** In whole or in part. */
+export const hasFailed = ({ state, error }: { state: string; error?: unknown }) =>
+  error !== undefined && state !== 'cancelled';
+
 export function TransferPanel() {
   const workspace = useWorkspace();
   const downloads = useObservable(workspace.transfers);
@@ -22,7 +26,7 @@ export function TransferPanel() {
   if (all.length === 0) return null;
   const pending = steps.filter(isPending).length;
   const active = pending + downloads.filter(isActive).length;
-  const failed = all.filter(({ state, error }) => error !== undefined && state !== 'cancelled').length;
+  const failed = all.filter(hasFailed).length;
 
   function heading(): string {
     if (isHeldUp && pending > 0) return `${formatCount(pending, 'change')} waiting`;
