@@ -67,7 +67,14 @@ async function changePassword(machine: Machine, process: Process): Promise<void>
   // If it fails, either may open the volume.
   owner.passwords.delete(old);
   line.refusesDeletes = world.fault(0.25);
-  await keys.changePassword(password).finally(() => (line.refusesDeletes = false));
+  try {
+    await keys.changePassword(password);
+  } catch (error) {
+    if (String(error).includes('The new password is set')) process.secret = password;
+    throw error;
+  } finally {
+    line.refusesDeletes = false;
+  }
   process.secret = password;
   const earlier = ledger.revoked.find(({ what }) => what === `The changed ${old}`);
   assert(
