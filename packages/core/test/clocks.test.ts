@@ -234,7 +234,10 @@ describe('a state that no version holds', () => {
     expect([newest.files, newest.time < Date.now() + DAY]).toEqual([1, true]);
   });
 
-  it('is kept under its own date if a much later commit has not seen it', async () => {
+  it.each<[string, (volume: Native) => Promise<unknown>, boolean]>([
+    ['commit that has not seen it', (volume) => volume.mkdir('/later').then(() => volume.commit()), false],
+    ['change of settings', (volume) => volume.upkeep.configure({ compression: false }), true],
+  ])('is kept under its own date by a much later %s', async (_, change, seesAll) => {
     const { volume, store, open } = await newVolume();
     const other = await open();
     const withheld: typeof store.files = new Map();
@@ -249,10 +252,12 @@ describe('a state that no version holds', () => {
       for (const name of withheld.keys()) store.files.delete(name);
     }
     store.skewMs = 400 * DAY;
-    const partial = await open();
-    await partial.mkdir('/much later');
-    await partial.commit();
-    for (const [name, file] of withheld) store.files.set(name, file);
+    const bringBack = () => {
+      for (const [name, file] of withheld) store.files.set(name, file);
+    };
+    if (seesAll) bringBack();
+    await change(await open());
+    bringBack();
     const later = await open();
     await later.remove('/first');
     await later.commit();

@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { addChaff, createVolume, type FfsError, openVolume, sealWithPassword, unlock } from '../src/index.ts';
 import { addSlots, PasswordKey } from '../src/keys/slots.ts';
 import { backUp, HookedStore, hostDown } from './support/hooked-store.ts';
-import { MemoryStore, testPlatform as platform } from './support/index.ts';
+import { MemoryLocalState, MemoryStore, testPlatform as platform } from './support/index.ts';
 import { engineOf, filesOfKind } from './support/internals.ts';
 import { type Native, newVolume, PASSWORD as P1, type TestVolume, volumeIn } from './support/volumes.ts';
 
@@ -253,4 +253,21 @@ it('the master key tells chaff from a volume that was never written to', async (
   const keys = [await addChaff(store, 0, { platform }), volume.keys.recoveryKey()];
   const opened: Native[] = await Promise.all(keys.map((password) => open({ password })));
   expect(opened.map(({ keys }) => keys.isMarkedAsChaff())).toEqual([true, false]);
+});
+
+it('a change of password that could not be recorded is recorded by the next process on its machine', async () => {
+  const test = await volumeIn(new HookedStore());
+  const local = new MemoryLocalState();
+  const bringBack = backUp(test.store);
+  let hasDeleted = false;
+  test.store.before = (call) => {
+    hasDeleted ||= call === 'delete';
+    if (hasDeleted && call === 'put') throw hostDown();
+  };
+  await (await test.open({ local })).keys.changePassword(P2);
+  test.store.unhook();
+  await test.open({ local, password: P2 });
+  bringBack();
+  await test.open({ password: P2 });
+  expect(await opening(test)).toEqual([P2]);
 });

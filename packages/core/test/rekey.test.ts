@@ -189,6 +189,25 @@ describe('rekey', () => {
     expect([await treeOf(renewed), await strangersOf(renewed)]).toEqual([expected, []]);
   });
 
+  it('finishes although a writer finds the old keys gone after another has built on its commit', async () => {
+    const { store, open, copy, volume } = await copiedUnder('one');
+    const slow = await open();
+    await slow.mkdir('/slow/within', { parents: true });
+    const put = store.put.bind(store);
+    store.put = async (...upload) => {
+      store.put = put;
+      const image = await put(...upload);
+      const quick = await open();
+      await quick.mkdir('/quick');
+      await quick.commit();
+      for (const { locator } of filesOfKind({ store, volume }, 'slot')) store.files.delete(locator);
+      return image;
+    };
+    await expect(slow.commit()).rejects.toMatchObject({ code: 'no-volume' });
+    await copy.keys.rekey('one');
+    expect(await namesIn(await open({ password: 'one' }))).toEqual(['first', 'quick', 'second', 'slow']);
+  });
+
   it('is refused while an upgraded store lacks its index, which holds the later changes', async () => {
     const { store, volume, open } = await volumeIn(new DyingStore(), undefined, 1);
     await volume.upkeep.upgrade();

@@ -14,7 +14,7 @@ import type { Replica } from './replica.ts';
 import { spillClocks, withDots } from './seen.ts';
 import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
-import { addVersion, checkOwnDate, keepBaseAsVersion } from './versions.ts';
+import { addVersion, checkOwnDate, keepBaseAsVersion, mergesEarlierDay } from './versions.ts';
 import { Watch } from './watch.ts';
 
 /** Takes a replica's changes to the store, and other writers' commits to the replica. */
@@ -163,7 +163,8 @@ export class Publisher {
     replica.workspace.context.requireWritable('/');
     const pending = await this.#cut(async () => {
       const lasting = this.#asked.some(({ version = 'always' }) => version === 'always');
-      if (this.mayKeepBase && replica.isUnversioned) await keepBaseAsVersion(replica, { lasting });
+      if (this.mayKeepBase && (replica.isUnversioned || mergesEarlierDay(replica)))
+        await keepBaseAsVersion(replica, { lasting });
       this.mayKeepBase = true;
       return wantsVersion() || undefined;
     });
@@ -252,10 +253,7 @@ export class Publisher {
     const { commit, body } = await pending.upload();
     const outcome = await this.watch.confirm(commit, batch.entries);
     if (outcome !== 'stored') {
-      // In the rest of the pool, others may have built on the commit.
-      const mayBeInUse =
-        hasCode(outcome, 'rolled-back') && replica.catalog.store.traits.partOfPool !== undefined;
-      if (!mayBeInUse) await pending.withdraw();
+      if (!(await this.watch.mayBeBuiltOn(commit, outcome))) await pending.withdraw();
       if (outcome !== 'images-gone') throw outcome;
       this.abandon();
       return undefined;

@@ -52,12 +52,19 @@ export async function addVersion(replica: Replica, stamp: Stamp, options: Commit
   replica.isUnversioned = false;
 }
 
+const startOfDay = (time: number) => time - (time % DAY);
+
+/** Whether the view is a merge with a commit of an earlier day, whose last version may then lack the other's files. */
+export function mergesEarlierDay({ view, catalog }: Pick<Replica, 'view' | 'catalog'>): boolean {
+  return view.heads.length > 1 && view.heads.some(({ state }) => state.time < startOfDay(catalog.now()));
+}
+
 /**
  * A writer that saw a part of a pool may leave heads of earlier days unmerged. They stood as the volume until its
  * commit, so their merge is the last version of its day.
  */
 async function keepEarlierHeads(replica: Replica, base: State, kept: NamedRoot[]): Promise<void> {
-  const earlier = replica.view.heads.filter(({ state }) => state.time < base.time - (base.time % DAY));
+  const earlier = replica.view.heads.filter(({ state }) => state.time < startOfDay(base.time));
   // A collection that they do not know of may have dropped their blocks.
   if (!earlier.some(({ state }) => sameDot(state.collection?.dot, base.collection?.dot))) return;
   const state = await mergeHeads(replica.trees, earlier).catch(ignoring('damaged'));

@@ -207,6 +207,14 @@ export class Watch {
     return outcome;
   }
 
+  /** Whether a commit that has failed must stay in the store, because another writer's may need its blocks. */
+  async mayBeBuiltOn(commit: Commit, outcome: Outcome): Promise<boolean> {
+    const replica = this.#replica;
+    if (hasCode(outcome, 'rolled-back')) return replica.catalog.store.traits.partOfPool !== undefined;
+    // A rekey that is still copying takes both.
+    return hasCode(outcome, 'no-volume') && !(await loadHeads(replica, [commit])).heads.includes(commit);
+  }
+
   /** Bad news counts only if the store has not changed meanwhile, since other writers fold and delete commits. */
   async #judgeInFull(commit: Commit, added: ImageEntry[]): Promise<Verdict> {
     const { catalog, environment } = this.#replica;

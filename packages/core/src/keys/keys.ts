@@ -8,6 +8,7 @@ import { FfsError, throwIfCancelled } from '../errors.ts';
 import { isForGuest } from '../images/label.ts';
 import { deliversAny } from '../images/lag.ts';
 import { deleteSlots, recordRemoval, removedPasswords } from './removed.ts';
+import { rememberRevocations } from './revocation-mark.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, slotsByPassword } from './slots.ts';
 
 const changedElsewhere = () =>
@@ -130,9 +131,11 @@ export class Passwords {
       .filter(({ id, removed }) => ids.includes(id) || (removed && hasAnother))
       .map(({ id }) => id);
     const refusal: Error | undefined = await deleteSlots(this.#environment, due).catch((error) => error);
-    await recordRemoval(this.engine, ids, successor).catch((error) =>
-      warn(`The volume could not yet record that a password is removed: ${error.message}`),
-    );
+    await recordRemoval(this.engine, ids, successor).catch(async (error) => {
+      warn(`The volume could not yet record that a password is removed: ${error.message}`);
+      // This machine's next process then stores the record.
+      await rememberRevocations(this.engine).catch(ignore);
+    });
     await this.#handOver();
     const remaining = due.filter((id) => slotsByPassword(this.#environment).has(id));
     if (remaining.length === 0) return;

@@ -2,6 +2,7 @@ import type { PastState, Retention } from '../api/volume.ts';
 import { clockIdOf } from '../commits/clock-id.ts';
 import { undisputedNow } from '../commits/dating.ts';
 import { retentionOf } from '../commits/state.ts';
+import { mergesEarlierDay } from '../commits/versions.ts';
 import type { JobEngine } from '../engine/engine.ts';
 import { pastStates } from '../history/past-states.ts';
 import { expiries, type Lifetime, lifetimes } from '../history/retention.ts';
@@ -25,7 +26,8 @@ export async function thinVersions(engine: JobEngine, only?: string[]): Promise<
     ({ state }) => allowed?.has(state.name) ?? true,
   );
   // A merge is in no version. Its files may be only in those that go, and a stale writer may remove them.
-  if (doomed.length > 0 && !doomed.includes(versions[0])) await engine.keepStoredState();
+  const isMergeAtRisk = doomed.length > 0 || (versions.length > 0 && mergesEarlierDay(engine));
+  if (isMergeAtRisk && !doomed.includes(versions[0])) await engine.keepStoredState();
   await engine.prepare(async ({ roots }) => {
     for (const { key } of doomed) roots.set(key, []);
   });
