@@ -27,10 +27,12 @@ export async function openAnew(world: World, secret: Secret, sight: Sight = 'pre
 }
 
 /** Reads all that a state holds, and gives the paths that are damaged. */
-async function readAll({ ledger }: World, files: Files) {
+async function readAll(world: World, files: Files) {
+  const { ledger } = world;
   const unreadable: string[] = [];
   const note = (path: string, error: unknown) => {
     if (!hasCode(error, 'damaged')) throw error;
+    world.log(`--- ${error}`);
     unreadable.push(path);
   };
   const tree = await treeOf(files, note);
@@ -72,8 +74,10 @@ export class Audit {
       const isNamed = this.report.lostFiles.some(
         (lost) => where !== 'the present' || (!lost.at && isWithin(prefix + path, lost.path)),
       );
+      // A link leads to one copy of a block, so it may fail on a corrupt image that the volume can do without.
+      const isImageNamed = ledger.shares.has(where) && this.report.badImages.length > 0;
       assert(
-        isNamed,
+        isNamed || isImageNamed,
         `Something cannot be read, and the check does not name it: ${path} (${held}) in ${where}`,
       );
     }

@@ -1,4 +1,4 @@
-import { hasCode } from '@ffs/core';
+import { FfsError, hasCode } from '@ffs/core';
 import { addMembers, FoundVolume, removeMember } from '../../src/index.ts';
 import type { Actions } from './actions.ts';
 import type { Machine, Process } from './machine.ts';
@@ -46,8 +46,10 @@ export async function changePool(machine: Machine, { session, secret }: Process)
       // If an earlier attempt has emptied the member, it is refused as no member.
       const force = world.ledger.endangered.size > 0;
       await removeMember(found, member, { openStore: line.open, force }).catch((error) => {
-        if (!hasCode(error, 'usage') || found.note?.members.some(({ address }) => address === member))
-          throw error;
+        const { members = [], formerMembers = [] } = found.note ?? {};
+        if (!hasCode(error, 'usage') || members.some(({ address }) => address === member)) throw error;
+        if (!formerMembers.includes(member))
+          throw new FfsError('unreachable', 'A listing has skipped the note.');
       });
     }
   };
