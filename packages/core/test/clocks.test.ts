@@ -237,8 +237,12 @@ describe('a state that no version holds', () => {
   it.each<[string, (volume: Native) => Promise<unknown>, boolean]>([
     ['commit that has not seen it', (volume) => volume.mkdir('/later').then(() => volume.commit()), false],
     ['change of settings', (volume) => volume.upkeep.configure({ compression: false }), true],
+    ['repair', (volume) => volume.upkeep.repair(), true],
   ])('is kept under its own date by a much later %s', async (_, change, seesAll) => {
-    const { volume, store, open } = await newVolume();
+    const { volume, store, open } = await newVolume({}, { imageBytes: 4096 });
+    await volume.writeFile('/lacks parity', new Random(1).bytes(9000));
+    await volume.commit();
+    await volume.upkeep.configure({ redundancy: { data: 1, parity: 1 } });
     const other = await open();
     const withheld: typeof store.files = new Map();
     for (const [writer, path] of [

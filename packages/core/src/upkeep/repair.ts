@@ -3,6 +3,7 @@ import { inParallel } from '../async.ts';
 import type { ListedCommit } from '../commits/commit-loader.ts';
 import { formatOf, hasLateHead } from '../commits/format.ts';
 import { isSeenBy } from '../commits/heads.ts';
+import { mergesEarlierDay } from '../commits/versions.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
 import { hasCode } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
@@ -115,6 +116,7 @@ async function commitRepairs(
   if (!hasLoss && isProtected && !hasLateHead(engine.view.heads)) {
     return { salvaged, protectedImages: 0, replaced, leftOver };
   }
+  if (mergesEarlierDay(engine)) await engine.keepStoredState();
   // The index must not offer a lost block to whoever writes that file again.
   const doubtful = new RangeSet(unreadable.flatMap(({ extents }) => extents));
   const beforeCommit = async (draft: Draft) => {
