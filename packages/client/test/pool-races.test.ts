@@ -114,6 +114,37 @@ test.each([1, 2])('a member takes no commit once its emptying has stopped after 
   await expect(write(lone, '/late')).rejects.toMatchObject({ code: 'no-volume' });
 });
 
+test.each([
+  { address: 'the folder a', isOpenBefore: true },
+  { address: 'the folder a', isOpenBefore: false },
+  { address: '/a', isOpenBefore: false },
+])('what a leaving member takes while the rest is verified reaches the pool: %o', async (tab) => {
+  const { hosts, open, remove } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const member = hosts.at('/a');
+  const erase = member.delete.bind(member);
+  const store = new Proxy(member, {
+    get(_, key: keyof MemoryStore) {
+      const value = key === 'address' ? tab.address : member[key];
+      return typeof value === 'function' ? value.bind(member) : value;
+    },
+  });
+  const openTab = () => openSession(memoryDevice(hosts.open), store, secret);
+  const early = tab.isOpenBefore ? await openTab() : undefined;
+  const content = Buffer.from(new Random(1).bytes(1 << 20)).toString('hex');
+  const onProgress = ({ step, done }: { step: string; done: number }) => {
+    if (step !== 'Emptying the member' || done > 0) return;
+    member.delete = async (locator) => {
+      member.delete = erase;
+      await write(early ?? (await openTab()), '/late', content);
+      await erase(locator);
+    };
+  };
+  await remove('/a', { onProgress });
+  const rest = await open('/b');
+  expect([await namesIn(rest), (await rest.volume.check()).ok]).toEqual([['first', 'late'], true]);
+  expect(member.files.size).toBe(0);
+});
+
 test('a removal that is taken up again commits nothing to the member that has left', async () => {
   const { hosts, open, remove } = await volumeIn(POOL);
   const member = hosts.at('/b');

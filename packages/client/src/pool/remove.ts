@@ -211,6 +211,22 @@ function moveOut(
     const moved = new Set<string>();
     const moveOff = async () => (options.lost ? [] : drain(found, member, { pool, rest, moved }, options));
     let leaving = await moveOff();
+    let done = 0;
+    async function erase(images: typeof leaving): Promise<void> {
+      const total = done + leaving.length;
+      for (const image of inEmptyingOrder(images)) {
+        options.onProgress?.({ step: 'Emptying the member', done: done++, total });
+        await pool.delete(image.locator);
+      }
+    }
+    /** A session that cannot tell that it is in this member, such as a browser's, commits until the keys are gone. */
+    async function moveLateCommits(): Promise<boolean> {
+      await erase(leaving.filter(({ role }) => role === 'key'));
+      const handled = new Set(leaving.map(({ label }) => label));
+      const count = handled.size;
+      leaving = await drain(found, member, { pool, rest, moved: handled }, options);
+      return handled.size > count;
+    }
     const acceptRollback = options.acceptRollback || options.force;
     const outcome = await withOpened(await found.unlockIn(rest), { acceptRollback }, async (volume) => {
       if (!options.force) await refuseToLoseData(volume, member, options);
@@ -225,18 +241,17 @@ function moveOut(
       await volume.refresh();
       const upkeep = upkeepOf(volume);
       const { signal, onProgress } = options;
-      const repair = await upkeep.repair({ signal, onProgress });
+      let repair = await upkeep.repair({ signal, onProgress });
       await upkeep.endPoolChange().catch((error) => {
         if (repair.ok || !hasCode(error, 'damaged')) throw error;
       });
+      if (!options.lost && repair.lostFiles.length === 0 && (await moveLateCommits())) {
+        await volume.refresh();
+        repair = await upkeep.repair({ signal, onProgress });
+      }
       return { repair, redundancy: upkeep.settings().redundancy };
     });
-    if (outcome.repair.lostFiles.length === 0) {
-      for (const [done, { locator }] of inEmptyingOrder(leaving).entries()) {
-        options.onProgress?.({ step: 'Emptying the member', done, total: leaving.length });
-        await pool.delete(locator);
-      }
-    }
+    if (outcome.repair.lostFiles.length === 0) await erase(leaving);
     return { pool: after, movedImages: moved.size, ...outcome };
   });
 }
