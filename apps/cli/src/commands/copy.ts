@@ -8,7 +8,7 @@ import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
-import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
+import { checkingMembers, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface CopyOptions extends CommonOptions {
   prune?: boolean;
@@ -33,9 +33,14 @@ export function register(program: Command): void {
 async function copy(from: string, to: string, options: CopyOptions): Promise<void> {
   const { prune, dryRun } = options;
   const out = new Output(options);
-  const task = { prune, dryRun, ...out.task(interruptSignal()) };
   const report = await withStore(from, options, {}, async (source) => {
     await refuseLoneMember(source.address);
+    const task = {
+      prune,
+      dryRun,
+      ...(await checkingMembers(source, prune, out)),
+      ...out.task(interruptSignal()),
+    };
     return dryRun && (await isNewFolder(to))
       ? planFirstCopy(source, task)
       : withStore(to, options, { create: !dryRun }, (target) => copyStore(source, target, task));

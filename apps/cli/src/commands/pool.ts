@@ -113,6 +113,12 @@ function add(address: string, given: string[], options: MemberOptions & { name: 
         ? [`Spread what is already stored with: ffs repair ${pool.name}`]
         : []),
     ]);
+    if (grown) {
+      out.note(
+        'Another machine that runs "ffs copy" or "ffs publish" on this volume needs the new members first, or its ' +
+          `copy may lose files. There, run "ffs ls MEMBER --join-pool", and give those commands pool:${pool.name}.`,
+      );
+    }
     if (grown && whole.note?.sealedCredentials) {
       out.note(`Run "ffs pool credentials ${pool.name}" again to keep the new credentials too.`);
     }

@@ -8,7 +8,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
-import { describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
+import { checkingMembers, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface PublishOptions extends CommonOptions {
   withImages?: boolean;
@@ -49,7 +49,14 @@ function publish(address: string, directory: string, options: PublishOptions): P
     const source = options.withImages ? undefined : await store.publicSource?.();
     if (!source) await refuseLoneMember(store.address);
     const appDirectory = await webAppDirectory();
-    const settings = { appDirectory, source, replace: options.replace, ...out.task(interruptSignal()) };
+    const check = await checkingMembers(store, !source, out);
+    const settings = {
+      appDirectory,
+      source,
+      replace: options.replace,
+      ...check,
+      ...out.task(interruptSignal()),
+    };
     const { images, directory: site } = await publishSite(store, directory, settings);
     out.endProgress();
     out.summary({ directory: site, store: source?.address ?? './', images }, [

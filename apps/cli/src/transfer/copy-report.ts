@@ -1,4 +1,5 @@
-import type { CopyReport } from '@ffs/stores';
+import { memberCheckOf } from '@ffs/client/node';
+import type { CopyReport, HostStore } from '@ffs/stores';
 import { EXIT, raiseExitStatus } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
@@ -8,7 +9,27 @@ export function describeCopy({ copied, bytes, unchanged, pruned }: CopyReport): 
   return `${formatCount(copied, 'image')} copied (${formatSize(bytes)}), ${unchanged} already there, ${pruned} deleted.`;
 }
 
-export function warnOfGaps({ unreadable, absentMembers }: CopyReport, out: Output): void {
+/** How a copy tells that its source has gained a member. Where it cannot, one that `prunes` says so first. */
+export async function checkingMembers(source: HostStore, prunes: boolean | undefined, out: Output) {
+  const mayLackMembers = await memberCheckOf(source);
+  const { members } = source.traits;
+  if (prunes && members && !mayLackMembers) {
+    out.warn(
+      `This takes ${members.map((member) => quote(member)).join(', ')} for the whole pool, and deletes from the ` +
+        'target what any further member holds. To have that checked from now on, run "ffs ls" on the pool here once.',
+    );
+  }
+  return { mayLackMembers };
+}
+
+export function warnOfGaps({ unreadable, absentMembers, poolChanged }: CopyReport, out: Output): void {
+  if (poolChanged) {
+    out.warn(
+      'The pool may have gained a member, whose images were not copied, so nothing was deleted. Run "ffs ls ' +
+        '--join-pool" on the pool here, and try again. If its volumes differ in their members, make those the same.',
+    );
+    raiseExitStatus(EXIT.store);
+  }
   for (const name of unreadable) {
     out.warn(`${quote(name)} is missing or cut short, and was not copied. Run "ffs repair" on the source.`);
     raiseExitStatus(EXIT.damage);

@@ -2,7 +2,13 @@ export { isLink, localNameOf, resolveStore, withMachineSettings } from './addres
 export { sealCredentials } from './credentials.ts';
 export { deviceName } from './device-name.ts';
 export { nodeFiles } from './files/node-files.ts';
-export { forgetCredentials, knownMembersOf, refuseLoneMember, savePool } from './known-pools.ts';
+export {
+  forgetCredentials,
+  knownMembersOf,
+  memberCheckOf,
+  refuseLoneMember,
+  savePool,
+} from './known-pools.ts';
 export { withLibrarySums } from './library-sums.ts';
 export { type MachineOptions, thisMachine } from './machine.ts';
 export { ownFoldersOf } from './own-folders.ts';

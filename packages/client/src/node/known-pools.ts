@@ -1,6 +1,13 @@
-import { FfsError, type Store } from '@ffs/core';
+import { FfsError, type Store, type StoredImage } from '@ffs/core';
 import { readConfig, savedNames, updateSettings, writeConfig } from '@ffs/machine';
-import { type Credentials, formatPool, type PoolDefinition, parsePool } from '@ffs/stores';
+import {
+  type Credentials,
+  formatPool,
+  type HostStore,
+  isPool,
+  type PoolDefinition,
+  parsePool,
+} from '@ffs/stores';
 import { membersOf } from '../pool/live-store.ts';
 import { canonicalAddress } from './spelling.ts';
 
@@ -8,6 +15,8 @@ import { canonicalAddress } from './spelling.ts';
 export interface KnownPools {
   /** Whole `pool:` addresses. */
   pools: string[];
+  /** By whole address, the ids of the images of the note that last named those members. */
+  notes?: Record<string, string[]>;
   /** Members that the user has named or agreed to. */
   confirmed: string[];
   /** By canonical address, the name of the pool that a store has left. It may still be served. */
@@ -86,12 +95,44 @@ export async function refuseLoneMember(address: string): Promise<void> {
   throw new FfsError('usage', message);
 }
 
+export function rememberNote(pool: PoolDefinition, ids: string[]): Promise<void> {
+  const address = formatPool(pool);
+  return updateKnownPools(({ pools, notes }) =>
+    pools.includes(address) ? { notes: { ...notes, [address]: ids } } : {},
+  );
+}
+
+/**
+ * A test of a pool's images, for commands that cannot read its note: whether the note that this machine read has
+ * been replaced, or another volume's names further members. Undefined if it has read none that names these.
+ */
+export async function memberCheckOf(store: HostStore) {
+  if (!isPool(store)) return undefined;
+  const pool = store.definition;
+  const { notes = {} } = await knownPools();
+  const own = notes[formatPool(pool)];
+  if (!own) return undefined;
+  const wider = Object.entries(notes).flatMap(([address, ids]) =>
+    parsePool(address).members.every((member) => isIn(pool, member.address)) ? [] : ids,
+  );
+  return (images: StoredImage[]) => {
+    const isListed = (id: string) => images.some(({ label }) => label.includes(id));
+    return !own.every(isListed) || wider.some(isListed);
+  };
+}
+
 /** Makes `pool:NAME` stand for these members, and NAME too if that is free. */
 export async function savePool(pool: PoolDefinition): Promise<void> {
   const before = findPool(await knownPools(), pool.name);
   const leaving = (before ? parsePool(before).members : []).filter(({ address }) => !isIn(pool, address));
   const places = await Promise.all(leaving.map(({ address }) => canonicalAddress(address)));
-  await updateKnownPools(({ pools, left }) => ({
+  await updateKnownPools(({ pools, left, notes }) => ({
+    // What was read when the pool last had these members is out of date.
+    notes:
+      notes &&
+      Object.fromEntries(
+        Object.entries(notes).filter(([address]) => address === before || address !== formatPool(pool)),
+      ),
     left:
       places.length > 0
         ? { ...left, ...Object.fromEntries(places.map((place) => [place, pool.name])) }

@@ -20,7 +20,7 @@ import type { Device, PoolOpening } from '../session/device.ts';
 import { withMachineSettings } from './addresses.ts';
 import { unsealCredentials } from './credentials.ts';
 import { deviceName } from './device-name.ts';
-import { confirmMembers, knownPools, rememberPool, updateKnownPools } from './known-pools.ts';
+import { confirmMembers, knownPools, rememberNote, rememberPool, updateKnownPools } from './known-pools.ts';
 import { marksOf } from './marks.ts';
 import { canonicalAddress } from './spelling.ts';
 
@@ -79,6 +79,7 @@ export function thisMachine(options: MachineOptions): Device {
     ...(trace && {
       name: deviceName,
       rememberPool,
+      rememberNote,
       localState: marksOf,
       journals: {
         pending: pendingWork,

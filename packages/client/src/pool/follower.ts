@@ -24,6 +24,7 @@ export class PoolFollower {
   readonly #agreed = new Set<string>();
   /** The ids of the note's images when it was last read. */
   #readIds = '';
+  #rememberedIds = '';
   #askedAt: PoolNote | undefined;
   /** The pool that the store was last moved to. */
   #followed = '';
@@ -53,6 +54,7 @@ export class PoolFollower {
     await this.#readNote(unlocked, isOpen);
     const hasMoved = this.note !== undefined && (await this.#moveTo(this.note, isOpen));
     if (isOpen || !hasMoved) this.#warnIfPartial();
+    if (!hasMoved) await this.#rememberNote();
     return hasMoved;
   }
 
@@ -90,6 +92,13 @@ export class PoolFollower {
       else if (!isCopyOfPool(store, note, ids.length)) store.partOfPool = note.name;
     }
     this.#readIds = ids.join();
+  }
+
+  /** It is a safeguard, so a disk that does not take it fails nothing. */
+  async #rememberNote(): Promise<void> {
+    if (!this.note || this.store.partOfPool !== undefined || this.#readIds === this.#rememberedIds) return;
+    this.#rememberedIds = this.#readIds;
+    await this.#device.rememberNote?.(this.note, this.#readIds.split(',')).catch(() => {});
   }
 
   async #moveTo(note: PoolNote, isOpen: boolean): Promise<boolean> {

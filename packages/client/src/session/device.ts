@@ -12,6 +12,8 @@ export interface Device {
   trustedMembers?(): Promise<string[]>;
   /** Told of a pool whose members the user has just changed. */
   rememberPool?(pool: PoolDefinition): Promise<void>;
+  /** Told which images hold the note of a pool that is open whole. */
+  rememberNote?(pool: PoolDefinition, ids: string[]): Promise<void>;
   /** One spelling for all the addresses of one place. */
   canonicalAddress?(address: string): Promise<string>;
   /** Where the marks of a store's volumes are kept. */

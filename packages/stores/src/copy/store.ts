@@ -18,6 +18,8 @@ export interface CopyOptions extends LongTask {
   /** Copy only these images. */
   only?: StoredImage[];
   dryRun?: boolean;
+  /** Tells from a pool's images that it may have members which are not open. */
+  mayLackMembers?: (images: StoredImage[]) => boolean;
 }
 
 type PruningOptions = CopyOptions & { prune?: boolean };
@@ -31,13 +33,19 @@ export interface CopyReport {
   unreadable: string[];
   /** Members of a pool that did not answer, or have lost their images. */
   absentMembers: string[];
+  /** The pool may have further members, which only the password finds. */
+  poolChanged?: true;
   /** The copied images are from before the target's upgrade, so only a job that lists everything takes them in. */
   predatesUpgrade?: true;
 }
 
+type Gaps = Pick<CopyReport, 'absentMembers' | 'poolChanged'>;
+
+const isWhole = ({ absentMembers, poolChanged }: Gaps) => absentMembers.length === 0 && !poolChanged;
+
 /** Pruning needs a complete listing of the source. */
 export function isComplete(report: CopyReport): boolean {
-  return report.unreadable.length === 0 && report.absentMembers.length === 0;
+  return report.unreadable.length === 0 && isWhole(report);
 }
 
 /** Every member has key images. One without them is the mount point of a disk that is away, or has lost its index. */
@@ -48,12 +56,18 @@ function bareMembers({ traits }: Store, images: StoredImage[]): string[] {
   });
 }
 
-async function sourceImages(from: Store, { only, signal }: CopyOptions) {
-  if (only) return { wanted: only, absentMembers: [] };
+async function sourceImages(
+  from: Store,
+  { only, signal, mayLackMembers }: CopyOptions,
+): Promise<{ wanted: StoredImage[]; gaps: Gaps }> {
+  if (only) return { wanted: only, gaps: { absentMembers: [] } };
   const { images, absentMembers } = await listImages(from, signal);
   const wanted = await ownImages(from, images);
-  if (wanted.length > 0)
-    return { wanted, absentMembers: [...new Set([...absentMembers, ...bareMembers(from, wanted)])] };
+  if (wanted.length > 0) {
+    const gaps: Gaps = { absentMembers: [...new Set([...absentMembers, ...bareMembers(from, wanted)])] };
+    if (isWhole(gaps) && mayLackMembers?.(wanted)) gaps.poolChanged = true;
+    return { wanted, gaps };
+  }
   const message = `${from.address} holds no FFS images. Check the address.`;
   if (from.traits.choosesNames) throw new FfsError('usage', message);
   throw new FfsError('usage', `${message} A classic volume there cannot be told from photos.`, {
@@ -94,9 +108,9 @@ function amountOf(images: StoredImage[]): Pick<CopyReport, 'copied' | 'bytes'> {
 }
 
 /** What a copy would do to a store that does not exist yet. */
-export async function planFirstCopy(from: Store, options: LongTask): Promise<CopyReport> {
-  const { wanted, absentMembers } = await sourceImages(from, options);
-  return { ...amountOf(wanted), unchanged: 0, pruned: 0, unreadable: [], absentMembers };
+export async function planFirstCopy(from: Store, options: CopyOptions): Promise<CopyReport> {
+  const { wanted, gaps } = await sourceImages(from, options);
+  return { ...amountOf(wanted), unchanged: 0, pruned: 0, unreadable: [], ...gaps };
 }
 
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
@@ -107,13 +121,13 @@ export async function updateStore(
   refusesOlderTable = false,
 ) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
-  let { wanted, absentMembers } = await sourceImages(from, options);
+  let { wanted, gaps } = await sourceImages(from, options);
   if (options.prune) requireIndexFolder(from, [...labelsOf(wanted)], present);
-  if (options.prune && absentMembers.length === 0) requireLatestIndex(from, labelsOf(wanted), present);
+  if (options.prune && isWhole(gaps)) requireLatestIndex(from, labelsOf(wanted), present);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
-  const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], absentMembers };
+  const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
   if (options.dryRun) return { wanted, present, report: { ...report, ...amountOf(lacking()) } };
   for (let round = 1; ; round++) {
     const { copied, bytes, unreadable } = await copyImages(from, to, lacking(), options);
@@ -122,11 +136,11 @@ export async function updateStore(
     report.bytes += bytes;
     report.unreadable = unreadable.map(({ name }) => name);
     if (unreadable.length === 0 || round === MAX_ROUNDS) break;
-    ({ wanted, absentMembers } = await sourceImages(from, options));
+    ({ wanted, gaps } = await sourceImages(from, options));
     const stillListed = labelsOf(wanted);
     if (unreadable.every(({ label }) => stillListed.has(label))) break;
   }
-  return { wanted, present, report: { ...report, absentMembers } };
+  return { wanted, present, report: { ...report, ...gaps } };
 }
 
 /**

@@ -1,0 +1,99 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { testPlatform as platform } from '@ffs/core/testing';
+import { copyStore, formatPool, openStore, publishSite } from '@ffs/stores';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { addMembers, createSession, FoundVolume, openSession, removeMember } from '../src/index.ts';
+import { memberCheckOf, resolveStore, savePool, thisMachine } from '../src/node/index.ts';
+import { joining, namesIn, secret, write } from './pool-fixture.ts';
+
+let root: string;
+const at = (name: string) => join(root, name);
+
+beforeEach(() => {
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'ffs-test-')));
+  for (const name of ['a', 'b', 'c', 'copy', 'app']) mkdirSync(at(name));
+  writeFileSync(at('app/index.html'), '');
+});
+afterEach(() => {
+  vi.unstubAllEnvs();
+  rmSync(root, { recursive: true });
+});
+
+function on(machine: string) {
+  vi.stubEnv('XDG_STATE_HOME', at(`${machine}/state`));
+  vi.stubEnv('XDG_CONFIG_HOME', at(`${machine}/config`));
+  return thisMachine({ trace: true, platform });
+}
+
+const open = async (machine: string, store = 'a', key = secret) =>
+  openSession(on(machine), await openStore(at(store)), key, joining);
+
+async function create(password = secret.password, formatVersion: 1 | 2 = 2) {
+  const pool = { name: 'home', members: [{ address: at('a') }, { address: at('b') }] };
+  const device = on('desk');
+  await savePool(pool);
+  const settings = { redundancy: { data: 1, parity: 0 } };
+  return createSession(device, await openStore(formatPool(pool)), password, { settings, formatVersion });
+}
+
+const addMember = async () =>
+  addMembers(await open('desk'), { members: [{ address: at('c') }], name: 'home', openStore });
+
+async function copyAndPublish(machine: string) {
+  on(machine);
+  const { store } = await resolveStore('pool:home', {});
+  const mayLackMembers = await memberCheckOf(store);
+  const copied = await copyStore(store, await openStore(at('copy')), { prune: true, mayLackMembers });
+  const { images } = await publishSite(store, at('site'), { appDirectory: at('app'), mayLackMembers });
+  expect(images).toEqual(copied);
+  return copied;
+}
+
+test.each([1, 2] as const)('a member added elsewhere costs a format %i copy nothing', async (format) => {
+  await write(await create(secret.password, format), '/kept');
+  await open('cron');
+  expect(await copyAndPublish('cron')).not.toHaveProperty('poolChanged');
+  await addMember();
+  const { volume } = await open('desk');
+  const { store } = await resolveStore('pool:home', {});
+  // Any commit may go to the new member, and replace those before it.
+  for (const { role, label, locator, member } of await volume.images()) {
+    if (role !== 'commit' || member === at('c')) continue;
+    await store.put(label, (await store.get(locator)).bytes, { member: at('c') });
+    await store.delete(locator);
+  }
+  const report = await copyAndPublish('cron');
+  expect(await namesIn(await open('reader', 'copy'))).toEqual(['kept']);
+  expect(report).toMatchObject({ poolChanged: true, pruned: 0 });
+  await open('cron');
+  expect((await copyAndPublish('cron')).pruned).toBeGreaterThan(0);
+});
+
+test('nor does a member that only another volume of the pool has', async () => {
+  const other = { password: 'another password for tests' };
+  await create(other.password);
+  await create();
+  await addMember();
+  expect(await copyAndPublish('desk')).not.toHaveProperty('poolChanged');
+  await open('desk', 'a', other);
+  expect(await copyAndPublish('desk')).toMatchObject({ poolChanged: true, pruned: 0 });
+});
+
+test("a new, empty pool is upgraded and copied, and this machine's own changes hold up no copy", async () => {
+  const expectWhole = async () => {
+    const { absentMembers, poolChanged } = await copyAndPublish('desk');
+    expect([absentMembers, poolChanged]).toEqual([[], undefined]);
+  };
+  await create(secret.password, 1);
+  await expectWhole();
+  await addMember();
+  await expectWhole();
+  expect(await (await open('desk')).volume.upkeep?.upgrade()).toBe(true);
+  await expectWhole();
+  await removeMember(await FoundVolume.in(on('desk'), await openStore(at('a')), secret, {}), at('c'), {
+    openStore,
+  });
+  await expectWhole();
+});
