@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -81,6 +82,22 @@ describe('copying', () => {
       unchanged: whole.length,
       pruned: 0,
     });
+  });
+
+  test('a store that is left with its index folder alone strips no copy or site', async () => {
+    const [store, copy, site] = [await storeWith(0), await storeWith(0), newFolder()];
+    const volume = await createVolume(store, 'a password', { platform: testPlatform });
+    await volume.writeFile('/file', randomBytes(3_000_000));
+    await volume.commit();
+    await volume.close();
+    await copyStore(store, copy);
+    await publishSite(store, site, { appDirectory });
+    const whole = namesIn(store);
+    expect(whole.filter((name) => statSync(join(store.address, name)).size > 1e6)).not.toEqual([]);
+    for (const name of whole) if (name.endsWith('.png')) rmSync(join(store.address, name));
+    await expect(copyStore(store, copy, { prune: true })).rejects.toThrow('no image outside');
+    await expect(publishSite(store, site, { appDirectory })).rejects.toThrow('no image outside');
+    expect([namesIn(copy), namesIn({ address: join(site, 'images') })]).toEqual([whole, whole]);
   });
 
   test('a commit is pruned though its successor came with an earlier copy', async () => {
@@ -172,6 +189,16 @@ describe('copying', () => {
     await add(a, forms[0]);
     for (const report of await update())
       expect(report).toMatchObject({ copied: 1, pruned: 0, absentMembers: [b.address] });
+  });
+
+  test.each([[[1]], [[3, 2]]])('a pool that a small copy has filled is whole: forms %j', async (forms) => {
+    const [from, a, b, back] = await Promise.all([0, 0, 0, 0].map(storeWith));
+    const salt = randomLabel().slice(2, 34);
+    for (const form of forms) await from.put(`0${form}${salt}${randomLabel().slice(34)}`, randomPng(500));
+    const members = [{ address: a.address }, { address: b.address }];
+    const pool = await openStore(formatPool({ name: 'p', members }));
+    await copyStore(from, pool);
+    expect(await copyStore(pool, back)).toMatchObject({ copied: forms.length, absentMembers: [] });
   });
 
   test('an image that a writer replaces meanwhile is followed to its successor', async () => {

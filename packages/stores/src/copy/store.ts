@@ -1,5 +1,6 @@
 import {
   FfsError,
+  hasCode,
   INDEX_FOLDER,
   isLabel,
   type LongTask,
@@ -123,7 +124,10 @@ export async function updateStore(
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
   let { wanted, gaps } = await sourceImages(from, options);
   if (options.prune) requireIndexFolder(from, [...labelsOf(wanted)], present);
-  if (options.prune && isWhole(gaps)) requireLatestIndex(from, labelsOf(wanted), present);
+  if (options.prune && isWhole(gaps)) {
+    requireData(from, labelsOf(wanted), present);
+    requireLatestIndex(from, labelsOf(wanted), present);
+  }
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
@@ -158,6 +162,18 @@ function requireIndexFolder(from: Store, labels: string[], outdated: StoredImage
   );
 }
 
+/** A source whose images were deleted or left behind does not look empty while it has its subfolder. */
+function requireData(from: Store, labels: Set<string>, present: StoredImage[]): void {
+  const bare = new Set([...labels].filter(isIndexLabel).map(saltOf));
+  for (const label of labels) if (!isIndexLabel(label)) bare.delete(saltOf(label));
+  if (!present.some(({ label }) => !isIndexLabel(label) && bare.has(saltOf(label)))) return;
+  throw new FfsError(
+    'damaged',
+    `${from.address} has no image outside its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to ` +
+      'restore them. If a collection has left none, use a new target.',
+  );
+}
+
 /**
  * Without the password a commit looks like a key image. But a commit is deleted only once a later one is stored. So
  * a source that lacks the index image which reached the target last, and brings no other, has lost commits.
@@ -188,12 +204,33 @@ function predatesUpgrade(wanted: StoredImage[], present: StoredImage[]): boolean
   );
 }
 
+/** Gives an image to each member that would pass for a lost one, when the pool is copied in its turn. */
+async function leaveNoMemberBare(pool: Store, signal?: AbortSignal): Promise<void> {
+  const { images, absentMembers } = await listImages(pool, signal);
+  const own = await ownImages(pool, images);
+  const bare = bareMembers(pool, own).filter((member) => !absentMembers.includes(member));
+  const image = own.find(({ label }) => isIndexLabel(label)) ?? own[0];
+  if (!image || bare.length === 0) return;
+  const { bytes } = await pool.get(image.locator, undefined, signal);
+  for (const member of bare) await pool.put(image.label, bytes, { member, signal });
+}
+
 /** Copies or updates a store without the password. With `prune`, FFS's images that the source lacks go. */
 export async function copyStore(from: Store, to: Store, options: PruningOptions = {}): Promise<CopyReport> {
   if (from.address === to.address)
     throw new FfsError('usage', `${from.address} cannot be copied onto itself.`);
   if (!to.traits.writable)
     throw new FfsError('EROFS', `${to.address} can only be read. Copy to another store.`);
+  const report = await copyAndPrune(from, to, options);
+  if (to.traits.members && !options.dryRun && report.copied + report.pruned > 0) {
+    await leaveNoMemberBare(to, options.signal).catch((error) => {
+      if (!hasCode(error, 'full', 'EROFS', 'image-missing')) throw error;
+    });
+  }
+  return report;
+}
+
+async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Promise<CopyReport> {
   const { wanted, present, report } = await updateStore(from, to, options, !options.prune);
   if (!options.prune && predatesUpgrade(wanted, present)) report.predatesUpgrade = true;
   const kept = labelsOf(wanted);
