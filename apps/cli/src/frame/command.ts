@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { FfsError, splitPath } from '@ffs/core';
 import { type Command, Option } from 'commander';
 import { printable, quote, unquote } from './quote.ts';
@@ -56,6 +57,19 @@ export function addCommonOptions(program: Command): void {
     });
 }
 
+/** Each command reads the program's options itself, since only it knows which words are values of its own. */
+export function passOptionsUp(program: Command, parent = program): void {
+  // Commander's types have `on`, but lack `emit`.
+  const emitter = program as Command & EventEmitter;
+  for (const command of parent.commands) {
+    for (const option of program.options) {
+      const event = `option:${option.name()}`;
+      command.addOption(new Option(option.flags).hideHelp()).on(event, (text) => emitter.emit(event, text));
+    }
+    passOptionsUp(program, command);
+  }
+}
+
 /** Adds a command, or a group of subcommands, to `parent`. */
 export function defineCommand(parent: Command, name: string, help: Help): Command {
   const { summary, details, examples, isDefault } = help;
@@ -64,8 +78,6 @@ export function defineCommand(parent: Command, name: string, help: Help): Comman
     .command(name, { isDefault })
     .summary(isDefault ? `${summary} (the default)` : summary)
     .description(details ? `${sentence} ${details}` : sentence);
-  // The program takes a lone -q, but only the command can take apart a group such as -rq.
-  command.addOption(new Option('-q, --quiet').hideHelp());
   if (examples)
     command.addHelpText('after', `\nExamples:\n${examples.map((line) => `  ${line}`).join('\n')}`);
   if (isDefault) refuseMistypedSiblings(command, parent);

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { COMMANDS } from '../commands/index.ts';
-import { addCommonOptions, usageError } from './command.ts';
+import { addCommonOptions, passOptionsUp, usageError } from './command.ts';
 import { EXIT, raiseExitStatus } from './exit.ts';
 import { Output } from './output.ts';
 import { takePasswordsFromEnvironment, withLikelyCause } from './password.ts';
@@ -24,6 +24,7 @@ function emptyProgram(): Command {
   const program = new Command('ffs')
     .description('An encrypted filesystem whose only storage is PNG images.')
     .exitOverride()
+    .enablePositionalOptions()
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: (text, write) => write(usageError(text)) })
     .showHelpAfterError('Add --help to see the options and examples.')
@@ -45,6 +46,7 @@ export async function loadProgram(wanted = ''): Promise<Command> {
     }
   }
   watchRepeatedOptions(program);
+  passOptionsUp(program);
   return program.helpCommand('help [command]', 'show the help of a command');
 }
 
@@ -54,7 +56,7 @@ export async function run(args: string[]): Promise<void> {
   standardError.watch();
   takePasswordsFromEnvironment();
   try {
-    const program = await loadProgram(emptyProgram().parseOptions(args).operands[0]);
+    const program = await loadProgram(emptyProgram().passThroughOptions().parseOptions(args).operands[0]);
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) raiseExitStatus(error.exitCode === 0 ? 0 : EXIT.usage);
