@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { get, getTar, putTar, Tally } from '../src/index.ts';
+import { get, getTar, putTar, Tally, walk } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 
@@ -78,4 +78,31 @@ test('a ! within an excluded folder is told to be in vain', async () => {
   expect((await putLocal('', ['docs', `!${at('docs/*.jpg')}`])).notices).toEqual(['not-taken-back']);
   expect((await putLocal('', working)).notices).toEqual([]);
   expect((await putLocal('', ['*', '!docs/', '!docs/a.jpg', '!/elsewhere/b'])).notices).toEqual([]);
+});
+
+test.each([
+  'OUT//docs/mine [1]',
+  'OUT/./docs//mine [1]',
+  'OUT/docs/mine [1]',
+  'OUT/docs/mine \\[1\\]',
+  'OUT/docs/../docs/mine [1]',
+  'docs//mine*',
+  './/docs/./mine*',
+])('a path that is excluded as %s is neither deleted nor stored', async (spelling) => {
+  const { volume, at, local, putLocal } = await withDocs();
+  fs.mkdirSync(at('docs'));
+  for (const path of ['docs/mine [1]', 'docs/old']) fs.writeFileSync(at(path), '');
+  const exclude = [spelling.replace('OUT', at().replace(/\/$/, ''))];
+  await get(volume, '/', nodeFiles, at(), new Tally(), { exclude, delete: true });
+  expect(local()).toEqual(['c.txt', 'docs', 'docs/a.jpg', 'docs/b.txt', 'docs/mine [1]']);
+  await putLocal('', exclude);
+  const stored = [];
+  for await (const { path } of walk(volume, '/', () => {})) stored.push(path);
+  expect(stored.join()).not.toContain('mine');
+});
+
+test('a stored path may be spelled with spare slashes', async () => {
+  const { volume, at, local } = await withDocs();
+  await get(volume, '/docs', nodeFiles, at(), new Tally(), { exclude: ['/docs//./a.jpg'] });
+  expect(local()).toEqual(['b.txt']);
 });

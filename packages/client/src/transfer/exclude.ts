@@ -18,6 +18,9 @@ interface SourcePaths {
   real: string;
 }
 
+/** `$DIR/name` has two slashes where `$DIR` ends with one, and as a pattern would then match nothing. */
+const tidied = (pattern: string) => pattern.replace(/\/(?:\.?\/)+/g, '/');
+
 /** Lines are those of `.gitignore`, relative to the source. One may also start with any local path that leads there. */
 export async function excludesOf(lines: string[], disk: LocalFiles, source: SourcePaths): Promise<Excludes> {
   return matcherOf(await anchoredAt(source, lines, disk));
@@ -28,7 +31,7 @@ export async function anchoredAt(source: SourcePaths, lines: string[], disk: Loc
   const anchored: string[] = [];
   for (const line of lines) {
     const negation = line.startsWith('!') ? '!' : '';
-    const pattern = line.slice(negation.length).replace(/^~(?=\/)/, () => disk.home());
+    const pattern = tidied(line.slice(negation.length).replace(/^~(?=\/)/, () => disk.home()));
     for (const form of await relativeForms(pattern, disk, source)) anchored.push(negation + form);
   }
   return anchored;
@@ -39,7 +42,7 @@ export function patternsBelow(top: string, lines: string[]): Excludes {
   return matcherOf(
     lines.flatMap((line) => {
       const negation = line.startsWith('!') ? '!' : '';
-      const pattern = line.slice(negation.length).replace(/^\.\//, '/');
+      const pattern = tidied(line.slice(negation.length)).replace(/^\.\//, '/');
       const forms = `${pattern}/`.startsWith(`${top}/`)
         ? [pattern, pattern.slice(top.length).replace(/^\/?$/, '/*')]
         : [pattern];
@@ -92,15 +95,25 @@ function compile(lines: string[]): Matcher {
 async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePaths): Promise<string[]> {
   if (!pattern.startsWith('/')) return [pattern.replace(/^\.\//, '/')];
   const composed = pattern.normalize();
-  for (const path of [source.absolute.normalize(), source.real.normalize()])
-    if (composed.startsWith(`${path}/`)) return [composed.slice(path.length)];
-  // It may reach the source through a symbolic link, as the shell's $PWD does.
-  for (let end = pattern.indexOf('/', 1); end > 0; end = pattern.indexOf('/', end + 1)) {
+  const lastUp = pattern.lastIndexOf('/../');
+  for (const path of lastUp < 0 ? [source.absolute.normalize(), source.real.normalize()] : [])
+    if (composed.startsWith(`${path}/`)) return withPlainBrackets(composed.slice(path.length));
+  // It may reach the source through `..`, or through a symbolic link, as the shell's $PWD does.
+  for (
+    let end = pattern.indexOf('/', Math.max(1, lastUp + 1));
+    end > 0;
+    end = pattern.indexOf('/', end + 1)
+  ) {
     const folder = await disk.resolve(pattern.slice(0, end)).catch(() => undefined);
     if (!folder) break;
     if (!`${folder.real}/`.startsWith(`${source.real}/`)) continue;
     const below = folder.real.slice(source.real.length).replace(/[\\*?[]/g, '\\$&');
-    return [pattern, below + pattern.slice(end)];
+    return [pattern, ...withPlainBrackets(below + pattern.slice(end))];
   }
   return [pattern];
+}
+
+/** A full path must match the file that it names, even `photo [1].jpg`. */
+function withPlainBrackets(pattern: string): string[] {
+  return [...new Set([pattern, pattern.replace(/(?<!\\)\[/g, '\\[')])];
 }
