@@ -2,6 +2,7 @@ import type { Stat } from '@ffs/core';
 
 const UNITS = ['KB', 'MB', 'GB', 'TB', 'PB'];
 const DAY_MS = 86_400_000;
+const LAST_DATE = 8.64e15;
 const VERSION_NAME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
 
 const counts = new Intl.NumberFormat();
@@ -25,6 +26,8 @@ export function formatCount(count: number, noun?: string): string {
 
 /** A stored time may lie outside what `Date` can hold. */
 const isDate = (time: number) => !Number.isNaN(new Date(time).getTime());
+
+export const nearestDate = (time: number) => Math.min(Math.max(time, -LAST_DATE), LAST_DATE);
 
 export function formatDate(time: number): string {
   if (!isDate(time)) return '';

@@ -68,3 +68,14 @@ test('an upload in a classic volume is not cancelled from under one that has rep
   expect(await stored()).toEqual({ '/a': 'mine' });
   expect(refusal).toMatchObject({ code: 'EBUSY' });
 });
+
+test('a file whose time no date can hold goes into a classic volume with the nearest', async () => {
+  const { volume, upload } = await prepare({}, 'classic');
+  const uploads = [-9e15, 9e18].map((lastModified, index) => ({
+    path: `${index}`,
+    file: new File([], 'a', { lastModified }),
+  }));
+  expect(await upload({ uploads })).toMatchObject({ state: 'stored', error: undefined });
+  expect((await volume.stat('/0'))?.mtime).toBe(-8.64e15);
+  expect((await volume.stat('/1'))?.mtime).toBe(8.64e15);
+});

@@ -24,7 +24,7 @@ test('an archive is as long as was said beforehand', async () => {
   await volume.symlink('/Été/🦊', '../größer');
   for (const name of ['/\udcfe', '/\udcff']) await volume.symlink(name, name);
   await volume.makeSpecial?.('/pipe', { type: 'pipe', major: 0, minor: 0 });
-  for (const [index, mtime] of [-1e12, 0, 1.7e12, 5e12].entries())
+  for (const [index, mtime] of [-1e12, 0, 1.7e12, 5e12, -9e15, 9e18].entries())
     await volume.writeFile(`/file ${index}`, new Uint8Array(index * 200_000), { mtime });
   const size = await zipSize(volume, ALL);
   await write({ ...ALL, size });

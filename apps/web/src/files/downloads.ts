@@ -29,9 +29,15 @@ export function downloadEntries(workspace: Workspace, entries: Entry[]): void {
     targetOf(workspace, entries[0]).then((target) => downloadEntries(workspace, [target]), workspace.report);
     return;
   }
+  const { api, transfers } = workspace;
   const wanted = downloadOf(entries, topName(workspace));
-  workspace.transfers.add({
+  transfers.add({
     name: wanted.name,
-    run: (signal, onProgress) => download(workspace.api, wanted, { signal, onProgress }),
+    async run(signal, onProgress) {
+      // The file may have changed since it was listed, or since the last try.
+      const now = wanted.content.kind === 'file' ? await api.stat(entries[0]) : undefined;
+      const current = now?.kind === 'file' && { content: fileContent(now), size: now.size };
+      await download(api, { ...wanted, ...current }, { signal, onProgress });
+    },
   });
 }

@@ -3,6 +3,7 @@ import { FfsError, type Files, joinPath, nameToBytes, type Stat } from '@ffs/cor
 import { configure, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 // The library's public way to this function takes quadratic time in a large folder.
 import { getEntriesSize } from '../../node_modules/@zip.js/zip.js/lib/core/zip-writer.js';
+import { nearestDate } from '../format.ts';
 import { nameOf, withBytesSpelled } from '../paths.ts';
 import { listAll } from './browse.ts';
 import { giveWay } from './foreground.ts';
@@ -72,7 +73,11 @@ function contentOf(files: Files, { path, stat }: Member, count?: (bytes: number)
 
 function optionsOf({ stat }: Member) {
   const { kind, mode, mtime } = stat;
-  return { lastModDate: new Date(mtime), unixMode: typeBitsOf(stat) | mode, directory: kind === 'directory' };
+  return {
+    lastModDate: new Date(nearestDate(mtime)),
+    unixMode: typeBitsOf(stat) | mode,
+    directory: kind === 'directory',
+  };
 }
 
 const sizeOf = ({ stat }: Member) => (stat.kind === 'directory' ? 0 : stat.size);

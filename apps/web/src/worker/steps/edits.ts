@@ -6,6 +6,9 @@ import type { Changes } from './changes.ts';
 import { outermost } from './places.ts';
 import { requireAsShown } from './shown.ts';
 
+const nameTaken = (path: string) =>
+  new FfsError('EEXIST', `There is already something named “${nameOf(path)}” there.`, { path });
+
 async function move(
   changes: Changes,
   { moves, onClash, taken }: Edit & { kind: 'move' },
@@ -14,20 +17,31 @@ async function move(
   const filled = new Set<string>();
   let skipped = 0;
   const moving = outermost(moves, ({ from }) => from).filter(({ from, to }) => from !== to);
+  const isChosen = (to: string) => taken?.includes(nameOf(to)) ?? true;
+  // Every refusal comes first: without a history, a move that fails half way cannot bring back what it replaced.
   for (const [index, { from, to }] of moving.entries()) {
     await changes.require(from);
+    if (isWithin(to, from))
+      throw new FfsError('EINVAL', `“${nameOf(from)}” cannot be moved into itself.`, { path: to });
+    if (
+      onClash === 'replace' &&
+      isChosen(to) &&
+      moving.slice(index).some((other) => isWithin(other.from, to))
+    )
+      throw nameTaken(to);
+  }
+  for (const { from, to } of moving) {
     if (!(await volume.stat(to))) await changes.move(from, to);
     // Search results of one name never replace each other.
-    else if (onClash === 'keep-both' || filled.has(to) || taken?.includes(nameOf(to)) === false)
+    else if (onClash === 'keep-both' || filled.has(to) || !isChosen(to))
       await changes.move(from, await places.free(to));
     else if (onClash === 'skip') {
       skipped++;
       continue;
-    } else if (onClash === 'replace' && !moving.slice(index).some((other) => isWithin(other.from, to))) {
+    } else if (onClash === 'replace') {
       await changes.remove(to);
       await changes.move(from, to);
-    } else
-      throw new FfsError('EEXIST', `There is already something named “${nameOf(to)}” there.`, { path: to });
+    } else throw nameTaken(to);
     filled.add(to);
   }
   return skipped > 0 ? `Skipped ${formatCount(skipped, 'item')} whose name is taken.` : undefined;
@@ -56,12 +70,12 @@ export async function applyEdit(changes: Changes, edit: Edit): Promise<string | 
     case 'mkdir':
       await changes.mkdir(edit.path);
       return;
-    case 'remove':
-      for (const path of outermost(edit.paths, (path) => path)) {
-        await changes.require(path);
-        await changes.remove(path);
-      }
+    case 'remove': {
+      const paths = outermost(edit.paths, (path) => path);
+      for (const path of paths) await changes.require(path);
+      for (const path of paths) await changes.remove(path);
       return;
+    }
     case 'restore':
       return restore(changes, edit);
   }

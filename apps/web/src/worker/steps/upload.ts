@@ -1,5 +1,5 @@
 import { FfsError, hasCode, joinPath, throwIfCancelled } from '@ffs/core';
-import { formatCount } from '../../format.ts';
+import { formatCount, nearestDate } from '../../format.ts';
 import { nameOf } from '../../paths.ts';
 import type { OnClash, UploadRequest } from '../../steps/types.ts';
 import { CameraRoll } from '../camera-roll.ts';
@@ -206,7 +206,7 @@ export class Uploader {
     try {
       const picture = await readPicture(file);
       await volume.writeFile(path, content(), {
-        mtime: file.lastModified,
+        mtime: nearestDate(file.lastModified),
         sizeHint: file.size,
         ...picture,
         signal,
