@@ -11,7 +11,7 @@ const START_OVER = {
 
 function wordsFor(asked: SyncQuestion, folder: string, path: string) {
   if (asked.about === 'other-folder') {
-    const finding = `${folder} is missing, or is not the folder that was synced there: its .ffs-sync is gone or is a copy. Is its disk mounted?`;
+    const finding = `${folder} is missing, or is not the folder that was synced there: its .ffs-sync is gone, or is a copy or a backup. Is its disk mounted?`;
     return { finding, ...START_OVER };
   }
   if (asked.about === 'other-volume') {

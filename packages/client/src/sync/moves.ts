@@ -1,3 +1,4 @@
+import { isConflictCopy } from './names.ts';
 import {
   type Agreed,
   agreeOn,
@@ -16,13 +17,15 @@ import {
   type Version,
 } from './trees.ts';
 
-/** A rename that `side` has yet to make. Missing folders that lead to `to` are made first. */
+/** A rename that `side` has yet to make. */
 export interface Move {
   side: Side;
   from: string;
   to: string;
   /** What that side has at `from`. */
   moved: Seen;
+  /** Those that lead to `to` and must be made first, outermost first. */
+  newFolders: { path: string; mode: number }[];
 }
 
 /** Each round finds what was moved out of, or within, a folder that an earlier round has moved. */
@@ -58,6 +61,8 @@ function followMovesOf(mover: Side, trees: Trees, moves: Move[]): void {
   const findArrived = (folder: Seen, before: Agreed | undefined, path: string, wantsFolders: boolean) => {
     for (const [name, now] of folder.children ?? []) {
       if (typeof now === 'string') continue;
+      // A kill leaves a file that was being replaced under such a name. Its successor must not follow it there.
+      if (mover === 'local' && !isFolder(now) && isConflictCopy(path, name)) continue;
       const agreed = before?.children?.get(name);
       const source = !agreed && isFolder(now) === wantsFolders && gone.get(identityOf(now));
       const isFree = source && nodeAt(trees.agreed, source.from) === source.agreed;
@@ -83,6 +88,9 @@ function moveInTrees(trees: Trees, side: Side, from: string, to: string): Move |
   if (parents.some((path) => isInTheWay(nodeAt(trees[side], path)) || isInTheWay(nodeAt(trees.agreed, path))))
     return;
 
+  const newFolders = parents
+    .filter((path) => !nodeAt(trees[side], path))
+    .map((path) => ({ path, mode: (nodeAt(trees[otherSide(side)], path) as Seen).mode }));
   const unknown = folderVersion('', 0);
   for (const path of parents) {
     if (!nodeAt(trees[side], path)) setFound(trees[side], path, { ...unknown, children: new Map() });
@@ -92,7 +100,7 @@ function moveInTrees(trees: Trees, side: Side, from: string, to: string): Move |
   setFound(trees[side], to, moved);
   setAgreed(trees.agreed, from, undefined);
   setAgreed(trees.agreed, to, agreed);
-  return { side, from, to, moved };
+  return { side, from, to, moved, newFolders };
 }
 
 /** Where `side` has a path of the plan until its moves are made. */

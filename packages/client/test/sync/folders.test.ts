@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -484,4 +485,70 @@ test('a watch carries changes both ways, and waits out a store that is away', as
   );
   stop.abort();
   await watching.finally(sync.close);
+});
+
+test('every local file that history lacks is kept, however often its path is used', async () => {
+  const { a, b } = await inStep(SIX);
+  for (const text of ['first', 'second']) {
+    b.write({ scan: text });
+    await b.sync();
+    await a.inVolume(async ({ history }) => history?.forget(`${TOP}/scan`));
+    await b.sync();
+  }
+  expect(Object.values(filesIn(b.at('.ffs-sync/replaced'))).sort()).toEqual(['first', 'second']);
+});
+
+test('a backup that is restored over the folder, marker and all, undoes no work of another device', async () => {
+  const { a, b, root } = await inStep({ report: 'old', ...SIX });
+  execFileSync('cp', ['-a', b.folder, join(root, 'backup')]);
+  a.write({ report: 'a week of work' });
+  await a.sync();
+  await b.sync();
+  execFileSync('cp', ['-a', `${root}/backup/.`, b.folder]);
+  await expect(b.sync()).rejects.toEqual({ about: 'other-folder' });
+  await b.sync({ startOver: true });
+  await expectBoth(a, b, { report: 'a week of work', ...SIX });
+});
+
+test.each(['replaced', 'deleted'])('a file is not %s while a program has it open to write', async (how) => {
+  const { a, b } = await inStep({ log: 'old', read: 'old' });
+  const [writer, reader] = [fs.openSync(b.at('log'), 'a'), fs.openSync(b.at('read'), 'r')];
+  a.write({ log: 'from a', read: 'new' });
+  if (how === 'deleted') a.remove('log');
+  await a.sync();
+  const { failures } = await b.sync();
+  fs.writeSync(writer, ', and more');
+  for (const descriptor of [writer, reader]) fs.closeSync(descriptor);
+  expect(b.files()).toEqual({ log: 'old, and more', read: 'new' });
+  expect(failures).toEqual([expect.stringMatching(/^log: is open/)]);
+  await b.sync();
+  await a.sync();
+  expect(Object.values(a.files())).toContain('old, and more');
+});
+
+test('a kill while a file is being replaced leaves the new contents their name', async () => {
+  const { a, b } = await inStep({ file: 'old' });
+  a.write({ file: 'new' });
+  await a.sync();
+  const aside = 'file (conflict birch 2026-01-31 1a2b3c4d)';
+  b.rename('file', aside);
+  await expectBoth(a, b, { file: 'new', [aside]: 'old' });
+});
+
+test('a file whose name the volume gives to something that is left out is reported', async () => {
+  const { b } = await inStep({ 'build/out': 'o', ...SIX });
+  b.remove('build');
+  b.write({ build: 'a script' });
+  expect((await b.sync({ exclude: ['build/'] })).failures).toEqual([
+    expect.stringMatching(/^build: is not stored/),
+  ]);
+});
+
+test('a private folder that is made for a moved file is private on the other device', async () => {
+  const { a, b } = await inStep(SIX);
+  fs.mkdirSync(a.at('private'), 0o700);
+  a.rename('d/1', 'private/1');
+  await a.sync();
+  expect((await b.sync()).changes).toEqual(['local moved private/1']);
+  expect(fs.statSync(b.at('private')).mode & 0o777).toBe(0o700);
 });

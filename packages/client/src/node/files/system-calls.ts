@@ -12,6 +12,7 @@ const isMac = process.platform === 'darwin';
 const SEEK_DATA = isMac ? 4 : 3;
 /** `LOCK_EX | LOCK_NB` */
 const LOCK_ALONE_AT_ONCE = 6;
+const [F_SETSIG, F_SETLEASE, F_RDLCK, SIGURG] = [10, 1024, 0, 23];
 const MAC_NO_FOLLOW = 1;
 /** The most that Linux allows for a value, and for the list of names. */
 const BUFFER_BYTES = 64 * 1024;
@@ -111,6 +112,13 @@ class SystemCalls {
   /** Holds until the file is closed or the process ends. It throws `EAGAIN` if another has the lock. */
   lock(descriptor: number): void {
     this.#call('int', 'flock', 'int, int', descriptor, LOCK_ALONE_AT_ONCE);
+  }
+
+  /** Linux only. Holds until the file is closed. It throws `EAGAIN` if any program has the file open to write. */
+  leaseToRead(descriptor: number): void {
+    // A writer that comes meanwhile is announced by a signal, and the usual one would end this process.
+    this.#call('int', 'fcntl', 'int, int, int', descriptor, F_SETSIG, SIGURG);
+    this.#call('int', 'fcntl', 'int, int, int', descriptor, F_SETLEASE, F_RDLCK);
   }
 
   /** A sandbox may forbid the call. */

@@ -15,6 +15,7 @@ import type { SyncRules } from './options.ts';
 
 const LAYOUT = 1;
 const KEY_BYTES = 32;
+const GENERATION = `${MARKER}/generation`;
 
 export interface Agreement {
   volumeId: string;
@@ -31,13 +32,33 @@ export interface Marker {
   key: Buffer;
   inode: string;
   ctime: number;
+  /** Goes up with each agreement, so a backup has a lower one, even if it is restored into the same inodes. */
+  generation: number;
+}
+
+function readGeneration(folder: string): number {
+  const path = joinPath(folder, GENERATION);
+  return (fs.existsSync(path) && Number(fs.readFileSync(path, 'utf8'))) || 0;
+}
+
+/** In place and at one length, so that neither a kill nor a full disk leaves a lower one. */
+function writeGeneration(folder: string, generation: number): void {
+  const flag = fs.constants.O_WRONLY | fs.constants.O_CREAT;
+  const descriptor = fs.openSync(joinPath(folder, GENERATION), flag, 0o600);
+  try {
+    fs.writeFileSync(descriptor, String(generation).padStart(16, '0'));
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 export function readMarker(folder: string): Marker | undefined {
   const path = joinPath(folder, `${MARKER}/key`);
   try {
     const [key, { ino, birthtimeMs, ctimeMs }] = [fs.readFileSync(path), fs.statSync(path)];
-    return key.length === KEY_BYTES ? { key, inode: `${ino}:${birthtimeMs}`, ctime: ctimeMs } : undefined;
+    if (key.length !== KEY_BYTES) return undefined;
+    return { key, inode: `${ino}:${birthtimeMs}`, ctime: ctimeMs, generation: readGeneration(folder) };
   } catch (error) {
     if (hasErrno(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;
@@ -45,8 +66,9 @@ export function readMarker(folder: string): Marker | undefined {
 }
 
 /** False for a copy, as from a backup, whose old files would pass for edits. Some disks change inodes, and `chown` a ctime. */
-export function isSameMarker(a: Omit<Marker, 'key'>, b: Omit<Marker, 'key'> | undefined): boolean {
-  return a.inode === b?.inode || a.ctime === b?.ctime;
+export function isSameMarker(known: Omit<Marker, 'key'>, found: Marker | undefined): boolean {
+  if (!found || found.generation < known.generation) return false;
+  return known.inode === found.inode || known.ctime === found.ctime;
 }
 
 /** Makes the folder too. */
@@ -55,15 +77,21 @@ export async function makeMarker(folder: string): Promise<Marker> {
   await makeFolder(marker);
   fs.writeFileSync(joinPath(marker, '.gitignore'), '*\n');
   fs.writeFileSync(joinPath(marker, 'key'), randomBytes(KEY_BYTES), { mode: 0o600, flush: true });
+  writeGeneration(folder, 0);
   await syncFolder(marker);
   return readMarker(folder) as Marker;
 }
 
 export async function saveAgreement(
   state: SyncState,
-  { key, ...marker }: Marker,
+  folder: string,
+  current: Marker,
   agreement: Agreement,
 ): Promise<void> {
+  // A folder that has gone or been restored meanwhile keeps its number, and is asked about by the next sync.
+  if (isSameMarker(current, readMarker(folder))) writeGeneration(folder, current.generation + 1);
+  current.generation++;
+  const { key, ...marker } = current;
   const plain = serialize({ layout: LAYOUT, marker, ...agreement, tree: packTree(agreement.tree) });
   await state.write(await seal(nodePlatform, key, plain));
 }

@@ -167,7 +167,7 @@ export class FolderSync {
           path: folder,
         });
     };
-    const save = async () => marker && saveAgreement(state, marker, agreement);
+    const save = async () => marker && saveAgreement(state, folder, marker, agreement);
     const hasFolder = !!marker || versionAt(folder) !== undefined;
     return new Pass(run, agreement, { ignores, followsMoves, hasFolder, requireMarker, save }).make();
   }
@@ -220,7 +220,7 @@ export class FolderSync {
     }
     if (hasOtherRules && !options.dryRun) {
       this.#marker ??= await makeMarker(this.folder);
-      await saveAgreement(this.state, this.#marker, agreement);
+      await saveAgreement(this.state, this.folder, this.#marker, agreement);
       this.#startsOver = false;
     }
     return agreement;

@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import fs from 'node:fs';
-import { FfsError, joinPath, nameToBytes } from '@ffs/core';
+import { FfsError, joinPath } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import type { Move } from '../../sync/moves.ts';
@@ -27,6 +26,7 @@ import { isResumable, makeAfresh, PartialFile, partialPathOf } from '../files/pa
 import { exact } from '../files/paths.ts';
 import { changeOf } from './changes.ts';
 import { makeNew, placeNew, renameToNew, sameButForName, takeName } from './local-names.ts';
+import { requireNoWriter } from './open-files.ts';
 import { overtaken, type Run } from './run.ts';
 import { versionAt } from './scan-local.ts';
 
@@ -40,6 +40,10 @@ function localAttributes({ kind, mode, mtime }: Version): LocalAttributes {
   return { mode: kind === 'file' ? mode & 0o777 : undefined, mtime, atime: Date.now(), onNotKept() {} };
 }
 
+function makeFolder(whole: string, mode: number): void {
+  makeNew(whole, () => fs.mkdirSync(exact(whole), (mode & 0o777) | 0o700));
+}
+
 /** Makes a plan's changes to the local folder, and looks at each file again just before it touches it. */
 export class LocalSide {
   /** The folders whose names have changed. */
@@ -51,8 +55,9 @@ export class LocalSide {
     private readonly backedByHistory: Set<Step>,
   ) {}
 
-  move({ from, to, moved }: Move): void {
-    const [source, target] = [this.#enter(from), this.#enter(to, true)];
+  move({ from, to, moved, newFolders }: Move): void {
+    for (const { path, mode } of newFolders) makeFolder(this.#enter(path), mode);
+    const [source, target] = [this.#enter(from), this.#enter(to)];
     const isAsSeen = sameVersion(versionAt(source), moved);
     renameToNew(source, target);
     const now = versionAt(target);
@@ -112,13 +117,11 @@ export class LocalSide {
   }
 
   /** The whole path of a name that is about to change. No link may have taken the place of a folder above it. */
-  #enter(path: string, makesParents = false): string {
+  #enter(path: string): string {
     const folder = parentOf(path);
     if (!this.#touched.has(folder)) {
-      const whole = folder ? this.#enter(folder, makesParents) : this.run.tops.local;
-      const found = versionAt(whole);
-      if (!found && makesParents && folder) fs.mkdirSync(exact(whole));
-      else if (!isFolder(found)) throw overtaken();
+      const whole = folder ? this.#enter(folder) : this.run.tops.local;
+      if (!isFolder(versionAt(whole))) throw overtaken();
       this.#touched.add(folder);
     }
     return this.run.at('local', path);
@@ -139,16 +142,18 @@ export class LocalSide {
     const aside = run.at('local', to);
     const discard = () =>
       this.backedByHistory.has(step) ? fs.unlinkSync(exact(aside)) : this.#keepInMarker(aside, path);
+    requireNoWriter(run.at('local', path));
     if (takeName(run.at('local', path), local, aside, fill, discard)) return;
     run.wantsAnotherPass = true;
     run.tell({ side: 'local', change: 'conflict', path: to, from: path });
   }
 
-  /** History lacks what was forgotten, thinned or lost, and what a mount replaced within a minute. The last of each path is kept. */
+  /** History lacks what was forgotten, thinned or lost, and what a mount replaced within a minute. */
   #keepInMarker(whole: string, path: string): void {
-    const kept = `${MARKER}/replaced/${hash('sha256', nameToBytes(path)).slice(0, 8)}`;
-    fs.mkdirSync(exact(this.run.at('local', kept)), { recursive: true });
-    fs.renameSync(exact(whole), exact(this.run.at('local', joinPath(kept, lastName(path)))));
+    const replaced = this.run.at('local', `${MARKER}/replaced`);
+    fs.mkdirSync(replaced, { recursive: true });
+    const kept = fs.mkdtempSync(joinPath(replaced, `${new Date().toISOString().slice(0, 10)}-`));
+    fs.renameSync(exact(whole), exact(joinPath(kept, lastName(path))));
     this.run.notice('kept-locally', path);
   }
 
@@ -171,6 +176,8 @@ export class LocalSide {
     };
     if (action === 'update') local = this.#update(whole, step.local as Seen, stored);
     else if (stored.kind === 'file') {
+      // Or it would be fetched in vain for as long as the program runs.
+      if (step.local) requireNoWriter(whole);
       const file = {
         ...incomingFile(run.volume, source, stored, run.tally),
         attributes,
@@ -179,7 +186,7 @@ export class LocalSide {
       };
       await this.#ifItFits(path, stored.size, () => new PartialFile(whole, file).complete(place));
     } else if (stored.kind === 'directory') {
-      makeNew(whole, () => fs.mkdirSync(exact(whole), (stored.mode & 0o777) | 0o700));
+      makeFolder(whole, stored.mode);
       local = versionAt(whole);
     } else {
       const partial = partialPathOf(whole);

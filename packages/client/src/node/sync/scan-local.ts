@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { joinPath } from '@ffs/core';
+import { FfsError, joinPath } from '@ffs/core';
 import { hasErrno } from '@ffs/machine';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import {
@@ -20,6 +20,12 @@ import type { SyncOptions } from './options.ts';
 
 const IF_THERE = { throwIfNoEntry: false };
 const NOT_ASCII = /[^ -~]/;
+
+const nameIsTaken = () =>
+  new FfsError(
+    'EEXIST',
+    'is not stored: in the volume, something that is left out has this name. Rename one of them.',
+  );
 
 function versionFrom(stat: fs.Stats): Version {
   const mode = stat.mode & 0o777;
@@ -87,6 +93,8 @@ export class LocalScan {
       }
       const stat = fs.lstatSync(exact(path), IF_THERE);
       if (!stat) continue;
+      if (stored?.get(name) === 'ignored' && (stat.isFile() || stat.isDirectory()))
+        tally.fail(childPath(folder, name), nameIsTaken());
       const [now, before] = [versionFrom(stat), agreed?.children?.get(name)];
       if (stat.isFile() || stat.isSymbolicLink()) {
         const isAsAgreed = before && sameVersion(now, before.local);

@@ -14,7 +14,6 @@ import {
 import { attributesOf } from '../../transfer/compare.ts';
 import { withLocalFile } from '../../transfer/local-files.ts';
 import { SideBySide } from '../../transfer/side-by-side.ts';
-import { makeParents } from '../../transfer/stored-tree.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import { changeOf } from './changes.ts';
 import { hasName } from './local-names.ts';
@@ -36,9 +35,10 @@ export class VolumeSide {
     await this.run.volume.mkdir(this.run.tops.volume, { ...nodeFiles.ownAttributes(0o777), parents: true });
   }
 
-  async move({ from, to }: Move): Promise<void> {
+  async move({ from, to, newFolders }: Move): Promise<void> {
     const { run } = this;
-    await makeParents(run.volume, run.at('volume', to), nodeFiles.ownAttributes(0o777));
+    for (const { path, mode } of newFolders)
+      await run.volume.mkdir(run.at('volume', path), { ...nodeFiles.ownAttributes(0), mode });
     await this.#rename(from, to);
   }
 
