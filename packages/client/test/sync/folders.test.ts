@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { FfsError, type Volume } from '@ffs/core';
 import { Random } from '@ffs/core/testing';
+import { syncStateOf } from '@ffs/machine';
 import { describe, expect, test, vi } from 'vitest';
 import { addMembers } from '../../src/index.ts';
 import { FolderSync, scanSyncedFolder, watchFolder } from '../../src/node/index.ts';
@@ -551,4 +552,25 @@ test('a private folder that is made for a moved file is private on the other dev
   await a.sync();
   expect((await b.sync()).changes).toEqual(['local moved private/1']);
   expect(fs.statSync(b.at('private')).mode & 0o777).toBe(0o700);
+});
+
+test('an edit that is undone after a kill among the downloads stays undone', async () => {
+  const { a, b } = await inStep({ file: 'old' });
+  a.write({ large: 'takes an hour' });
+  await a.sync();
+  b.write({ file: 'a mistake' });
+  const state = syncStateOf(b.folder);
+  let atKill: Buffer | undefined;
+  const session = await b.open();
+  const stat = session.volume.stat.bind(session.volume);
+  vi.spyOn(session.volume, 'stat').mockImplementation(async (path) => {
+    if (path === `${TOP}/large`) atKill ??= await state.read();
+    return stat(path);
+  });
+  const sync = await FolderSync.open(b.folder, TOP, { exclude: [], only: [] });
+  await sync.run(session, { confirm: yes }).finally(sync.close);
+  await session.close();
+  await state.write(atKill as Buffer);
+  b.write({ file: 'old' });
+  await expectBoth(a, b, { file: 'old', large: 'takes an hour' });
 });

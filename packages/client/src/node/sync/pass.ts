@@ -77,6 +77,8 @@ export class Pass {
       if (!run.tally.signal.aborted) throw error;
     }
     await this.#commit('always');
+    // Downloads may take hours. After a kill, what was just stored would pass for another device's edit.
+    if (on('volume').length > 0 && on('local').length > 0) await local.makeDurable().then(options.save);
 
     const hasWorked = contents.hasFoundChanges || moves.length + gitConflicts.length > 0;
     try {
