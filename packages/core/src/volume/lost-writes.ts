@@ -68,6 +68,12 @@ export class LostWrites {
     if (error && this.paths) throw error;
   }
 
+  /** An earlier try at a journal may have ended before its rescue, so this look must not fail in silence. */
+  afterRecovery(): Promise<void> {
+    if (this.isRescueDue) this.#knownPins = this.#rescuedPins;
+    return this.after('commit');
+  }
+
   /** For paths whose changes never reached the tree. They are named until the next look. */
   add(paths: string[]): void {
     if (paths.length > 0) this.paths = [...new Set([...paths, ...(this.paths ?? [])])].slice(0, MOST_PATHS);

@@ -124,7 +124,7 @@ export class NativeVolume extends FileEditor implements Volume {
     await oldVolumeDeleter(this.#engine)('if due').catch(ignore);
     await this.#engine.replica.withMountsShelves(async () => {
       const losses = await this.#journal.recover(journal);
-      await this.#lostWrites.after('commit');
+      await this.#lostWrites.afterRecovery();
       this.#lostWrites.add(losses);
     });
   }
