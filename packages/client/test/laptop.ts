@@ -2,7 +2,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FfsError, type Files, type OfflineCopy, type Store } from '@ffs/core';
-import { type OwnedJournal, offlineStorageOf, openDiskCache, registerMount } from '@ffs/machine';
+import {
+  type MountControl,
+  type OwnedJournal,
+  offlineStorageOf,
+  openDiskCache,
+  registerMount,
+} from '@ffs/machine';
 import { overriding } from '@ffs/stores/portable';
 import { onTestFinished, vi } from 'vitest';
 import { Contact, CopyTender, openAnywhere } from '../src/index.ts';
@@ -71,6 +77,7 @@ export class Laptop {
   } = {}) {
     const contact = new Contact(PATIENCE_MS);
     let owned: OwnedJournal | undefined;
+    let control: MountControl | undefined;
     const reach = { contact, openStore: (whole = address) => this.open(whole) };
     const session = await openAnywhere(
       this.device,
@@ -83,7 +90,7 @@ export class Laptop {
         offline: offlineStorageOf(address),
         blockCache: await openDiskCache(address, cacheBytes),
         async prepare({ id }, store) {
-          if (!readOnly) owned = await registerMount(id, store.address, () => undefined);
+          if (!readOnly) owned = await registerMount(id, store.address, () => control);
           return { journal: owned?.journal };
         },
       },
@@ -92,6 +99,17 @@ export class Laptop {
     const copy = volume.offline as OfflineCopy;
     const tender = new CopyTender(session, copy, contact);
     contact.failsFast = true;
+    control = {
+      status: () => ({
+        ...volume.activity(),
+        failure: undefined,
+        mountPoint: '/vault',
+        store: address,
+        pid: 0,
+      }),
+      publish: () => volume.commit().then(() => ({})),
+      ended: async () => ({}),
+    };
     /** Leaves the journal as it is. */
     const crash = async () => {
       contact.close();

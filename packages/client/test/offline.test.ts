@@ -7,6 +7,7 @@ import { listJournals } from '@ffs/machine';
 import { openStore } from '@ffs/stores';
 import { overriding } from '@ffs/stores/portable';
 import { describe, expect, test, vi } from 'vitest';
+import { Walker } from '../../core/src/tree/walker.ts';
 import { LostWrites } from '../../core/src/volume/lost-writes.ts';
 import { NativeVolume } from '../../core/src/volume/native-volume.ts';
 import { createSession, openSession } from '../src/index.ts';
@@ -459,6 +460,33 @@ describe('an offline edit to a pinned file whose old blocks have left the store'
     await offline.comeBack();
     await expectContent((await open('/a')).volume, '/moved', EDITED);
     await offline.crash();
+  });
+
+  test('waits again if the line breaks during the next search for what it lacks', async () => {
+    const { laptop, offline, open } = await edited();
+    await offline.unmount();
+    laptop.line = 'up';
+    const cut = cutDuringRescue(laptop);
+    await command(laptop);
+    cut.mockRestore();
+    vi.spyOn(Walker.prototype, 'tree').mockRejectedValueOnce(new FfsError('unreachable', 'Cut.'));
+    await command(laptop);
+    await command(laptop);
+    await expectContent((await open('/a')).volume, PATH, EDITED);
+  });
+
+  test('is not pruned by a mount while its journal is being published', async () => {
+    const { laptop, offline, open } = await edited();
+    const other = await laptop.mount({ cacheBytes: 8 * KIB });
+    await offline.unmount();
+    const { recover } = other.volume;
+    vi.spyOn(other.volume, 'recover').mockImplementationOnce(async (journal) => {
+      await other.tender.tend();
+      return recover.call(other.volume, journal);
+    });
+    await other.comeBack();
+    await other.crash();
+    await expectContent((await open('/a')).volume, PATH, EDITED);
   });
 
   test('outlasts a rekey, and a mount that could not publish it', async () => {

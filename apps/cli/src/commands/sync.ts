@@ -1,6 +1,6 @@
 import { FfsError } from '@ffs/core';
 import { canonicalPath, isMounted, isStale } from '@ffs/daemon/mount';
-import { hasWorkElsewhere, type LiveMount, listJournals, listMounts } from '@ffs/machine';
+import { hasBusyJournals, hasWorkElsewhere, type LiveMount, listJournals, listMounts } from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption, repeatable } from '../frame/command.ts';
 import { yesOption } from '../frame/consent.ts';
@@ -8,7 +8,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
-import { requireNoLostWrites } from '../mount/finish.ts';
+import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
 import { type FolderFlags, syncFolder } from '../sync/folder.ts';
 
@@ -83,6 +83,7 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
     );
   }
   if (process.exitCode) return;
+  if (target === undefined && (await hasBusyJournals())) throw journalIsBusy();
   const hasOtherWork = await hasAbandonedWork();
   if (hasOtherWork) {
     out.warn(
@@ -117,10 +118,11 @@ async function mountsOf(target: string, options: CommonOptions): Promise<LiveMou
   if (ofStore.length > 0 && !(await hasAbandonedWork())) return ofStore;
   // Opening a volume publishes its abandoned journals.
   return withVolume(target, options, { readOnly: true }, async ({ pending, volume, whole }) => {
-    const { mounts, abandonedJournals } = await pending();
+    const { mounts, abandonedJournals, busyJournals } = await pending();
     if (abandonedJournals > 0 && !options.trace) {
       throw new FfsError('usage', 'Publishing a journal changes this machine. Run this without --no-trace.');
     }
+    if (busyJournals > 0) throw journalIsBusy();
     requireNoLostWrites(volume);
     for (const id of [volume.id, ...(volume.formerIds ?? [])]) {
       if (await hasWorkElsewhere(id, whole.found.addresses))

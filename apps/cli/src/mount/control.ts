@@ -5,7 +5,7 @@ import type { MountControl, MountStanding, MountStatus, Outcome } from '@ffs/mac
 import { withAdvice } from '../frame/advice.ts';
 import { quote } from '../frame/quote.ts';
 import { reportOf } from '../status/report.ts';
-import { requireStillStored } from './finish.ts';
+import { finishLeftJournals, requireNoOtherJournals, requireStillStored } from './finish.ts';
 import type { MountFlags, Opened } from './open.ts';
 import { outcomeOf } from './remote.ts';
 
@@ -24,11 +24,11 @@ interface Controlled {
 
 /** What a mount answers to other commands. */
 export function controlOf(mount: Controlled): MountControl {
-  const { opened, flags, writable } = mount;
+  const { opened, flags } = mount;
   const showsAll = flags.subdir === '/' && flags.at === undefined;
   return {
     status: () => statusOf(mount),
-    publish: () => outcomeOf(writable ? publishAll(opened).then(mount.tend) : Promise.resolve()),
+    publish: () => outcomeOf(publishAll(mount)),
     ended: mount.ended,
     // A mount of one folder or of the past gives away nothing about the rest.
     report: async (options) => (showsAll ? reportOf(opened, options).catch(() => undefined) : undefined),
@@ -37,10 +37,16 @@ export function controlOf(mount: Controlled): MountControl {
   };
 }
 
-async function publishAll({ volume, contact, tender }: Opened): Promise<void> {
-  if (tender && contact.away && (await contact.isThere())) await tender.catchUp();
-  await publish(volume);
-  await requireStillStored(volume);
+async function publishAll({ opened, writable, tend }: Controlled): Promise<void> {
+  const { volume, contact, tender, whole } = opened;
+  if (writable) {
+    if (tender && contact.away && (await contact.isThere())) await volume.refresh();
+    await publish(volume);
+  }
+  await finishLeftJournals(opened);
+  if (writable) await requireStillStored(volume);
+  tend();
+  await requireNoOtherJournals(whole);
 }
 
 function statusOf({ opened: { volume, store, contact }, mountPoint, writable }: Controlled): MountStatus {

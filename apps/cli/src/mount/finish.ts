@@ -1,5 +1,6 @@
 import { FfsError, hasCode, type Volume } from '@ffs/core';
 import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
+import { pendingWork } from '@ffs/machine';
 import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
@@ -13,6 +14,40 @@ export async function requireStillStored(volume: Volume): Promise<void> {
   });
   if (volume.halt) throw volume.halt;
   requireNoLostWrites(volume);
+}
+
+/** What an earlier mount wrote counts as written before, so it too must be stored. */
+export async function finishLeftJournals({ whole, contact, tender }: Opened): Promise<void> {
+  try {
+    if (tender && contact.away && (await hasJournals(whole, 'abandonedJournals'))) {
+      if (!(await contact.isThere())) throw contact.away;
+    }
+    await whole.publishLeftJournals();
+  } catch (cause) {
+    const message = `${describeError(cause)}\nWhat an earlier mount wrote is still waiting on this machine.`;
+    throw new FfsError(cause instanceof FfsError ? cause.code : 'unreachable', message, { cause });
+  }
+}
+
+export const journalIsBusy = () =>
+  new FfsError(
+    'EBUSY',
+    'Changes wait in a journal that another ffs process is publishing, or whose mount does not answer. Try again later.',
+  );
+
+/** Throws if changes to the volume wait in a journal that no running mount answers for. */
+export async function requireNoOtherJournals(whole: Opened['whole']): Promise<void> {
+  if (await hasJournals(whole, 'busyJournals')) throw journalIsBusy();
+  if (await hasJournals(whole, 'abandonedJournals')) {
+    const advice = `Publish them with "ffs sync ${quote(whole.store.address)}".`;
+    throw new FfsError('EBUSY', `An interrupted mount left changes here. ${advice}`);
+  }
+}
+
+async function hasJournals({ volume, found }: Opened['whole'], kind: 'abandonedJournals' | 'busyJournals') {
+  for (const id of [volume.id, ...(volume.formerIds ?? [])])
+    if ((await pendingWork(id, found.addresses))[kind] > 0) return true;
+  return false;
 }
 
 export function requireNoLostWrites(volume: Volume): void {

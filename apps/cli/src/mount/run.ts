@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { within } from '@ffs/client';
 import { localNameOf, readPicture } from '@ffs/client/node';
-import { hasCode, type Secret } from '@ffs/core';
+import { FfsError, hasCode, type Secret } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { loadAddon, type Mount, mountVolume, withPrimitives } from '@ffs/daemon/mount';
 import type { MountControl, Outcome } from '@ffs/machine';
@@ -10,7 +10,7 @@ import { Output } from '../frame/output.ts';
 import { withThreads } from '../threads/pool.ts';
 import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
 import { controlOf } from './control.ts';
-import { finishUploads, requireStillStored } from './finish.ts';
+import { finishLeftJournals, finishUploads, requireStillStored } from './finish.ts';
 import { isReadOnly, letGo, type MountFlags, type Opened, openForMount } from './open.ts';
 import { outcomeOf } from './remote.ts';
 import { startUpkeep, type Upkeep } from './upkeep.ts';
@@ -111,6 +111,8 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
     try {
       if (writable) await finishUploads(opened, { hasJournal, giveUp });
       isAllStored = true;
+      const givenUp = () => Promise.reject(new FfsError('cancelled', 'The upload was interrupted.'));
+      if (writable) await Promise.race([finishLeftJournals(opened), giveUp.then(givenUp)]);
     } finally {
       const isCurrent = await Promise.race([finishCopy(opened), nextSignal()]);
       if (!isCurrent && opened.tender) warning = COPY_IS_BEHIND;

@@ -1,26 +1,12 @@
 import type { OfflineCopy, PinnedPath } from '@ffs/core';
-import { hasLeftJournals, publishLeftJournals } from '../session/journals.ts';
 import type { SessionOptions } from '../session/options.ts';
 import type { Session } from '../session/session.ts';
+import { shared } from '../session/shared.ts';
 import type { Contact } from './contact.ts';
 import { factsOf } from './facts.ts';
 
 /** An idle session does not write its copy's record at every poll. */
 const CONTACT_STEP_MS = 10 * 60_000;
-
-/** Calls that come while one is waiting for its turn share that turn. */
-function shared(task: () => Promise<void>): () => Promise<void> {
-  let last: Promise<unknown> = Promise.resolve();
-  let next: Promise<void> | undefined;
-  return () => {
-    next ??= last.then(() => {
-      next = undefined;
-      return task();
-    });
-    last = next.catch(() => {});
-    return next;
-  };
-}
 
 /** Keeps a session's offline copy current, and brings the session up to a store that has come back. */
 export class CopyTender {
@@ -74,11 +60,9 @@ export class CopyTender {
   }
 
   /** Merges what others did meanwhile, and publishes the journals that had to wait for the store. */
-  async catchUp(options: SessionOptions = {}): Promise<void> {
-    const { found, volume } = this.#session;
-    await volume.refresh();
-    if (!volume.readOnly && (await hasLeftJournals(found, [volume.id, ...(volume.formerIds ?? [])])))
-      await publishLeftJournals(found, volume, options);
+  async catchUp({ onRecoveryFailure }: SessionOptions = {}): Promise<void> {
+    await this.#session.volume.refresh();
+    await this.#session.publishLeftJournals().catch(onRecoveryFailure);
   }
 
   /** Another mount or a left journal may build on blocks that this session no longer needs. */
@@ -86,8 +70,9 @@ export class CopyTender {
     const { found, volume } = this.#session;
     for (const id of [volume.id, ...(volume.formerIds ?? [])]) {
       const others = await found.device.journals?.pending(id, found.addresses);
-      if (others && (others.abandonedJournals > 0 || others.mounts.length > (id === volume.id ? 1 : 0)))
-        return false;
+      if (!others) continue;
+      if (others.abandonedJournals || others.busyJournals) return false;
+      if (others.mounts.length > (id === volume.id ? 1 : 0)) return false;
     }
     return true;
   }

@@ -36,11 +36,11 @@ export interface PoolOpening {
 
 /** The device's journals. Each belongs to a volume, and to the address by which that was opened. */
 export interface Journals {
-  /** `mounts` are the processes that write to one now. */
+  /** `mounts` are the processes that write to one now. A busy journal is held by any other, as while it is published. */
   pending(
     volumeId: string,
     addresses: string[],
-  ): Promise<{ abandonedJournals: number; mounts: { mountPoint: string }[] }>;
+  ): Promise<{ abandonedJournals: number; busyJournals?: number; mounts: { mountPoint: string }[] }>;
   /** Hands each abandoned journal of the volume or its `formerIds` to `volume.recover`, and then removes it. */
   publish(volume: Volume, addresses: string[], onPublishing?: (bytes: number) => void): Promise<void>;
   /** Hands each abandoned journal to `volume.offline.takeOver`. */

@@ -5,6 +5,7 @@ import type { Device } from './device.ts';
 import { FoundVolume } from './find.ts';
 import { hasLeftJournals, publishLeftJournals, warnOfOtherJournals } from './journals.ts';
 import type { SessionOptions } from './options.ts';
+import { shared } from './shared.ts';
 
 /**
  * A whole volume, open. It has no timers: whenever the volume lists its store, as `refresh` and `commit` do, it
@@ -48,6 +49,13 @@ export class Session {
       throw new FfsError('EBUSY', message, { next: 'check' });
     }
   }
+
+  /** Publishes the journals that had to wait or have been left since, if it can write. It also awaits an earlier call. */
+  readonly publishLeftJournals = shared(async () => {
+    const { found, volume } = this;
+    if (!volume.readOnly && (await hasLeftJournals(found, [volume.id, ...(volume.formerIds ?? [])])))
+      await found.device.journals?.publish(volume, found.addresses);
+  });
 
   /** Closes the volume and its stores. It does not commit. */
   async close(): Promise<void> {

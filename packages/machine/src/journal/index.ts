@@ -9,6 +9,7 @@ export {
   registerMount,
 } from './mounts.ts';
 export {
+  hasBusyJournals,
   hasWorkElsewhere,
   listJournals,
   type PendingWork,

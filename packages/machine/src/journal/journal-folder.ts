@@ -20,6 +20,8 @@ export interface FoundJournal {
   directory: string;
   socket: string;
   live: boolean;
+  /** Whether its owner runs on this host. */
+  isHeldHere: boolean;
 }
 
 /** A journal that belongs to this process until it is removed or released. */
@@ -51,8 +53,9 @@ export async function findJournals(keys?: string[]): Promise<FoundJournal[]> {
     const match = JOURNAL_NAME.exec(name);
     if (!match || (keys && !keys.some((key) => match[1].startsWith(key)))) continue;
     const socket = join(folder, `${match[2]}.sock`);
-    const live = (await isListening(socket)) || (await isOfAnotherHost(match[2]));
-    found.push({ key: match[1], directory: join(folder, name), socket, live });
+    const isHeldHere = await isListening(socket);
+    const live = isHeldHere || (await isOfAnotherHost(match[2]));
+    found.push({ key: match[1], directory: join(folder, name), socket, live, isHeldHere });
   }
   return found;
 }

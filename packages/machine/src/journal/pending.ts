@@ -11,9 +11,11 @@ import {
 import { type LiveMount, mountsOf } from './mounts.ts';
 
 export interface PendingWork {
-  /** What waits in this machine's mounts and abandoned journals. */
+  /** What waits in this machine's mounts and other journals. */
   pendingBytes: number;
   abandonedJournals: number;
+  /** Held by a process that does not answer as a mount, such as one that is publishing them. */
+  busyJournals: number;
   mounts: LiveMount[];
 }
 
@@ -23,17 +25,28 @@ function journalsOf(volumeId: string, storeAddresses: string[]): Promise<FoundJo
 
 /** What this machine holds of a volume that its store, known by any of these addresses, does not have yet. */
 export async function pendingWork(volumeId: string, storeAddresses: string[]): Promise<PendingWork> {
-  const journals = await journalsOf(volumeId, storeAddresses);
-  const abandoned = (await Promise.all(journals.filter(isAbandoned).map(journalBytes))).filter(
-    (bytes) => bytes > 0,
-  );
-  const mounts = await mountsOf(journals);
-  const sizes = [...abandoned, ...mounts.map((mount) => mount.pendingBytes)];
+  return workIn(await journalsOf(volumeId, storeAddresses));
+}
+
+async function workIn(journals: FoundJournal[]): Promise<PendingWork> {
+  const sizesOf = async (some: FoundJournal[]) =>
+    (await Promise.all(some.map(journalBytes))).filter((bytes) => bytes > 0);
+  const abandoned = await sizesOf(journals.filter(isAbandoned));
+  const answers = await Promise.all(journals.map((found) => mountsOf([found])));
+  const busy = await sizesOf(journals.filter(({ isHeldHere }, i) => isHeldHere && answers[i].length === 0));
+  const mounts = answers.flat();
+  const sizes = [...abandoned, ...busy, ...mounts.map((mount) => mount.pendingBytes)];
   return {
     pendingBytes: sizes.reduce((sum, size) => sum + size, 0),
     abandonedJournals: abandoned.length,
+    busyJournals: busy.length,
     mounts,
   };
+}
+
+/** Of any volume. */
+export async function hasBusyJournals(): Promise<boolean> {
+  return (await workIn(await findJournals())).busyJournals > 0;
 }
 
 /** Whether a mount that died left work on this volume under an address other than these. */
