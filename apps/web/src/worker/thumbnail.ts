@@ -38,7 +38,7 @@ const thumbnailer = (file: File): Thumbnailer => ({
       return {};
     }
   },
-  ofPixels: (pixels) => shrink(canvasOf(pixels)),
+  ofPixels: async (pixels) => shrink(canvasOf(pixels)),
   async ofVideo(track) {
     const frame = await (await import('./video-frame.ts')).firstFrame(track);
     return frame && shrink(frame);

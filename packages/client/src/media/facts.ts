@@ -35,7 +35,8 @@ async function decode(picture: Uint8Array, thumbnailer: Thumbnailer) {
   if (decoded.thumbnail || !isHeic(picture)) return decoded;
   // A browser may be unable to fetch the decoder. The date is read all the same.
   const heic = await decodeHeic(picture, THUMBNAIL_EDGE).catch(() => undefined);
-  return { size: heic?.size, thumbnail: heic?.pixels && (await thumbnailer.ofPixels(heic.pixels)) };
+  const thumbnail = heic?.pixels && (await thumbnailer.ofPixels(heic.pixels).catch(() => undefined));
+  return { size: heic?.size, thumbnail };
 }
 
 /** The thumbnail, capture time and size, as far as each can be read. Without a thumbnailer nothing is decoded. */
