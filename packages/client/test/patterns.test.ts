@@ -106,3 +106,48 @@ test('a stored path may be spelled with spare slashes', async () => {
   await get(volume, '/docs', nodeFiles, at(), new Tally(), { exclude: ['/docs//./a.jpg'] });
   expect(local()).toEqual(['b.txt']);
 });
+
+/** A project that holds a folder of its own name, and a local copy with work that is not stored. */
+async function withNamesake() {
+  const all = await volumeAndFolder();
+  await all.volume.mkdir('/app/app', { parents: true });
+  for (const path of ['/app/app/a', '/app/a']) await all.volume.writeFile(path, Buffer.from('stored'));
+  fs.writeFileSync(all.at('new'), 'only here');
+  return { ...all, local: () => fs.readdirSync(all.at(), { recursive: true }).sort() };
+}
+
+test.each([
+  ['include', './app', true, ['app', 'app/a', 'new']],
+  ['exclude', './app', false, ['a', 'new']],
+  ['exclude', './app/a', false, ['a', 'app', 'new']],
+  ['exclude', 'OUT/app', false, ['a', 'new']],
+])('to %s %s is not to name the stored folder /app itself', async (option, line, isMirror, left) => {
+  const { volume, at, local } = await withNamesake();
+  const options = { [option]: [line.replace('OUT', at())], delete: isMirror };
+  await get(volume, '/app', nodeFiles, at(), new Tally(), options);
+  expect(local()).toEqual(left);
+});
+
+test.each([{ include: ['/app/'], delete: true }, { exclude: ['/app/a'] }, { include: ['*', '!/app'] }])(
+  'a pattern that may name a folder or its namesake is refused: %j',
+  async (options) => {
+    const { volume, at, local } = await withNamesake();
+    await expect(get(volume, '/app', nodeFiles, at(), new Tally(), options)).rejects.toThrow(
+      'may start at /app or at /app/app',
+    );
+    expect(local()).toEqual(['new']);
+  },
+);
+
+test('a stored path with brackets matches the file that it names', async () => {
+  const { volume, at, local } = await withDocs();
+  fs.writeFileSync(at('mine [1]'), '');
+  await get(volume, '/docs', nodeFiles, at(), new Tally(), { exclude: ['/docs/mine [1]'], delete: true });
+  expect(local()).toEqual(['a.jpg', 'b.txt', 'mine [1]']);
+});
+
+test('the root is not its own namesake', async () => {
+  const { volume, at, local } = await withDocs();
+  await get(volume, '/', nodeFiles, at(), new Tally(), { include: ['/'] });
+  expect(local()).toEqual(['c.txt', 'docs', 'docs/a.jpg', 'docs/b.txt']);
+});

@@ -26,7 +26,7 @@ export async function excludesOf(lines: string[], disk: LocalFiles, source: Sour
   return matcherOf(await anchoredAt(source, lines, disk));
 }
 
-/** The lines, with each local path that leads into the folder turned into a pattern below it. */
+/** The lines, with each local path that leads into the folder turned into a pattern that starts with `./`. */
 export async function anchoredAt(source: SourcePaths, lines: string[], disk: LocalFiles): Promise<string[]> {
   const anchored: string[] = [];
   for (const line of lines) {
@@ -37,16 +37,23 @@ export async function anchoredAt(source: SourcePaths, lines: string[], disk: Loc
   return anchored;
 }
 
+/** Whether the line starts with the path `top`. One that starts with `./` never does. */
+export function startsAt(top: string, line: string): boolean {
+  return `${tidied(line.replace(/^!/, ''))}/`.startsWith(`${top}/`);
+}
+
 /** Patterns for a folder of a volume. A line may start with that folder's own path. */
 export function patternsBelow(top: string, lines: string[]): Excludes {
   return matcherOf(
     lines.flatMap((line) => {
       const negation = line.startsWith('!') ? '!' : '';
-      const pattern = tidied(line.slice(negation.length)).replace(/^\.\//, '/');
-      const forms = `${pattern}/`.startsWith(`${top}/`)
+      const pattern = tidied(line.slice(negation.length));
+      const forms = startsAt(top, line)
         ? [pattern, pattern.slice(top.length).replace(/^\/?$/, '/*')]
         : [pattern];
-      return forms.map((form) => negation + form);
+      return (pattern.startsWith('/') ? forms.flatMap(withPlainBrackets) : forms).map(
+        (form) => negation + form,
+      );
     }),
   );
 }
@@ -63,7 +70,8 @@ export function includesBelow(top: string, lines: string[]): Matcher {
   return (relativePath) => rules.findLast(({ matches }) => matches(relativePath))?.isWanted ?? false;
 }
 
-function matcherOf(lines: string[]): Excludes {
+function matcherOf(given: string[]): Excludes {
+  const lines = given.map((line) => line.replace(/^(!?)\.\//, '$1/'));
   const matches = compile(lines);
   const overruling = () => {
     const folders = new Set<string>();
@@ -93,11 +101,11 @@ function compile(lines: string[]): Matcher {
 
 /** What a pattern means below the source. */
 async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePaths): Promise<string[]> {
-  if (!pattern.startsWith('/')) return [pattern.replace(/^\.\//, '/')];
+  if (!pattern.startsWith('/')) return [pattern];
   const composed = pattern.normalize();
   const lastUp = pattern.lastIndexOf('/../');
   for (const path of lastUp < 0 ? [source.absolute.normalize(), source.real.normalize()] : [])
-    if (composed.startsWith(`${path}/`)) return withPlainBrackets(composed.slice(path.length));
+    if (composed.startsWith(`${path}/`)) return withPlainBrackets(`.${composed.slice(path.length)}`);
   // It may reach the source through `..`, or through a symbolic link, as the shell's $PWD does.
   for (
     let end = pattern.indexOf('/', Math.max(1, lastUp + 1));
@@ -108,7 +116,7 @@ async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePa
     if (!folder) break;
     if (!`${folder.real}/`.startsWith(`${source.real}/`)) continue;
     const below = folder.real.slice(source.real.length).replace(/[\\*?[]/g, '\\$&');
-    return [pattern, ...withPlainBrackets(below + pattern.slice(end))];
+    return [pattern, ...withPlainBrackets(`.${below}${pattern.slice(end)}`)];
   }
   return [pattern];
 }

@@ -1,7 +1,7 @@
 import { FfsError, type Files, joinPath, refusal, type Stat } from '@ffs/core';
 import { Download } from './download.ts';
 import type { GetOptions } from './download-file.ts';
-import { anchoredAt } from './exclude.ts';
+import { anchoredAt, startsAt } from './exclude.ts';
 import { describeSpecial } from './file-types.ts';
 import type { LocalFiles } from './local-files.ts';
 import { Selection } from './selection.ts';
@@ -63,6 +63,7 @@ export async function select(
       path,
     });
   }
+  await refuseAmbiguous(files, path, options);
   for (const folder of selection.overrulingFolders())
     if (await files.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
   if (!isChoosy) return selection;
@@ -79,6 +80,14 @@ export async function select(
     tally.fail(path, error);
   }
   return selection;
+}
+
+/** In `/app`, the pattern `/app` may mean all of it or only `/app/app`, and a wrong guess would delete or leave out files. */
+async function refuseAmbiguous(files: Files, top: string, { include = [], exclude = [] }: GetOptions) {
+  const line = [...include, ...exclude].find((line) => startsAt(top, line));
+  if (line === undefined || top === '/' || !(await files.stat(top + top).catch(() => undefined))) return;
+  const message = `The pattern ${JSON.stringify(line)} may start at ${top} or at ${top}${top}. Start it with ./, which stands for ${top}.`;
+  throw new FfsError('usage', message, { path: top });
 }
 
 async function destinationOf(disk: LocalFiles, path: string, stored: Stat, target: string): Promise<string> {
