@@ -266,6 +266,20 @@ describe('a note that a session has missed', () => {
     expect((await open('/a', joining)).store.traits.members).toEqual(['/a', '/b']);
   });
 
+  test('is not replaced by one that brings a removed member back', async () => {
+    const { hosts, open, add, remove } = await volumeIn(POOL, { data: 1, parity: 1 });
+    const stale = await open(POOL);
+    await remove('/a');
+    const bringBack = await hide(hosts.at('/b'), (await open('/b')).volume, 'note');
+    const put = hosts.at('/c').put.bind(hosts.at('/c'));
+    vi.spyOn(hosts.at('/c'), 'put').mockImplementation((...upload) => {
+      bringBack();
+      return put(...upload);
+    });
+    await expect(add(stale, '/c')).rejects.toThrow('have changed meanwhile');
+    expect((await open('/b', joining)).store.traits.members).toEqual(['/b']);
+  });
+
   test('does not hold up the addition that left it on the new member alone', async () => {
     const { hosts, open, add } = await volumeIn('/a');
     const [store, newcomer] = [hosts.at('/a'), hosts.at('/b')];

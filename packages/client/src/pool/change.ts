@@ -38,7 +38,7 @@ export function requireAllMembers({ address, traits }: HostStore): void {
   throw new FfsError('unreachable', message, { next: 'open-pool' });
 }
 
-/** A listing can skip a note, and a change that was planned without the newest would drop the members that it adds. */
+/** A listing can skip a note, and a change that was planned without the newest would undo what that one did. */
 export async function requireNoNewerNote(
   unlocked: Unlocked,
   revision: number,
@@ -52,7 +52,8 @@ export async function requireNoNewerNote(
   if (!note || note.revision <= revision) return;
   const members = note.members.map(({ address }) => address);
   // An interrupted run of the same change may have left its note on some members.
-  if (members.every((member) => after.members.some(({ address }) => address === member))) return;
+  const isPlanned = (member: string) => after.members.some(({ address }) => address === member);
+  if (members.every(isPlanned) && !note.formerMembers?.some(isPlanned)) return;
   const message = `The pool's members have changed meanwhile, to ${members.join(', ')}. Nothing was changed, so try again.`;
   throw new FfsError('EBUSY', message);
 }
