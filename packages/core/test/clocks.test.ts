@@ -5,7 +5,7 @@ import { DAY, HOUR, MINUTE } from '../src/time.ts';
 import { testPlatform } from './support/index.ts';
 import { MemoryLocalState } from './support/memory-local.ts';
 import { Random } from './support/random.ts';
-import { bytesOf, type Native, newVolume, PASSWORD, text, textOf } from './support/volumes.ts';
+import { bytesOf, type Native, namesIn, newVolume, PASSWORD, text, textOf } from './support/volumes.ts';
 
 const YEAR = 365 * DAY;
 
@@ -255,6 +255,11 @@ describe('a state that no version holds', () => {
       for (const [name, file] of store.files) if (!before.has(name)) withheld.set(name, file);
       for (const name of withheld.keys()) store.files.delete(name);
     }
+    if (!seesAll) {
+      const partial = await open();
+      await partial.mkdir('/the same day');
+      await partial.commit();
+    }
     store.skewMs = 400 * DAY;
     const bringBack = () => {
       for (const [name, file] of withheld) store.files.set(name, file);
@@ -267,7 +272,9 @@ describe('a state that no version holds', () => {
     await later.commit();
     store.skewMs += 20 * DAY;
     await later.upkeep.collect();
-    expect(await textOf(await later.history.at(new Date(Date.now() + DAY)), '/first')).toBe('/first');
+    const old = (await later.history.log()).filter(({ time }) => time < Date.now() + DAY);
+    const names = await Promise.all(old.map(async ({ name }) => namesIn(await later.history.at(name))));
+    expect(names.flat()).toContain('first');
   });
 
   it('is kept if it is the merge of an edit and a removal', async () => {

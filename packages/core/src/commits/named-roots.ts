@@ -33,6 +33,8 @@ export interface NamedRoot extends Tree, Extensible {
   date?: number;
   /** The date that the user gave a version. It takes no part in telling which clocks are wrong. */
   ownDate?: number;
+  /** For a version that stood beside later ones: when a merge replaced it. */
+  mergedAt?: number;
   device?: string;
   message: string;
   share?: ShareRecord;
@@ -58,6 +60,7 @@ export const namedRootsCodec = list(
     date: [7, float, 'optional'],
     device: [8, deviceCodec, 'optional'],
     ownDate: [9, float, 'optional'],
+    mergedAt: [10, float, 'optional'],
   }),
 );
 

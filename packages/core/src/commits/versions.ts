@@ -21,7 +21,7 @@ function keep(
   { root, links }: Tree,
   stamp: Stamp,
   options: CommitOptions,
-  origin?: Pick<NamedRoot, 'device' | 'ownDate'>,
+  origin?: Pick<NamedRoot, 'device' | 'ownDate' | 'mergedAt'>,
 ): void {
   const { dot } = replica;
   const { time, date = time } = stamp;
@@ -61,7 +61,7 @@ export function mergesEarlierDay({ view, catalog }: Pick<Replica, 'view' | 'cata
 
 /**
  * A writer that saw a part of a pool may leave heads of earlier days unmerged. They stood as the volume until its
- * commit, so their merge is the last version of its day.
+ * commit, so their merge becomes a version beside those that it made meanwhile.
  */
 async function keepEarlierHeads(replica: Replica, base: State, kept: NamedRoot[]): Promise<void> {
   const earlier = replica.view.heads.filter(({ state }) => state.time < startOfDay(base.time));
@@ -69,9 +69,9 @@ async function keepEarlierHeads(replica: Replica, base: State, kept: NamedRoot[]
   if (!earlier.some(({ state }) => sameDot(state.collection?.dot, base.collection?.dot))) return;
   const state = await mergeHeads(replica.trees, earlier).catch(ignoring('damaged'));
   if (!state?.root[0].tree) return;
-  const last = kept.find(({ time }) => time <= state.time + 1);
+  const last = kept.find(({ time }) => time < startOfDay(base.time));
   if (!last || holdsSameFiles(last, state)) return;
-  keep(replica, state, { time: state.time + 1, date: dateOf(state) + 1 }, {});
+  keep(replica, state, { time: state.time + 1, date: dateOf(state) + 1 }, {}, { mergedAt: base.time });
 }
 
 /**
@@ -92,7 +92,8 @@ export async function keepBaseAsVersion(
     .flatMap(([key, all]) => all.map((named) => ({ ...named, key })))
     .sort((a, b) => b.time - a.time);
   const newest = kept.at(0);
-  if (versions && !files) await keepEarlierHeads(replica, base, kept);
+  const hasForgotten = files && !(holdsSameFiles(files, base) && sameRoot(replica.state.roots, base.roots));
+  if (versions && !hasForgotten) await keepEarlierHeads(replica, base, kept);
   // A merge has the time of its later side, whose own version it must follow.
   const step = Number(newest?.time === base.time);
   const isKept = newest && !(lasting && isByMinute(newest.key)) && holdsSameFiles(newest, files ?? base);

@@ -21,6 +21,8 @@ export interface Lifetime {
   isBackdated?: boolean;
   /** What its writer's clock showed. Where that ran ahead, `time` is a guess that may lie in a later day. */
   date?: number;
+  /** Whether it stood beside later versions, which lack its changes and so cannot stand for it. */
+  isBranch?: boolean;
 }
 
 /**
@@ -51,7 +53,7 @@ export function expiries<T extends Lifetime>(versions: T[], retention: Retention
     const { time, until = time, date = time } = version;
     let keptFor = retention.hours * HOUR;
     for (const { unit, length, of } of PERIODS) {
-      const period = `${unit} ${of(date)} ${runs.get(version)}`;
+      const period = `${unit} ${of(date)} ${runs.get(version)} ${!!version.isBranch}`;
       if (!filled.has(period)) keptFor = Math.max(keptFor, (retention[unit] ?? 0) * length);
       filled.add(period);
     }
@@ -72,11 +74,19 @@ export function lifetimes(states: Past[], now: number): (Past & Required<Lifetim
   for (const past of states.filter(({ state }) => state.kind === 'version')) {
     const time = past.madeAt;
     // A successor that is dated before it, or in the future, comes from a wrong clock and tells nothing.
-    const until = laterTimes.findLast((later) => later >= time) ?? Math.max(now, time);
+    const { mergedAt } = past.tree;
+    const until = mergedAt ?? laterTimes.findLast((later) => later >= time) ?? Math.max(now, time);
     const isBackdated = hasOwnDate(past);
     const date = isBackdated ? past.state.time : (past.tree.date ?? past.tree.time);
-    versions.push({ ...past, time: past.state.time, until, isBackdated, date });
-    if (time <= now) laterTimes.push(time);
+    versions.push({
+      ...past,
+      time: past.state.time,
+      until,
+      isBackdated,
+      date,
+      isBranch: mergedAt !== undefined,
+    });
+    if (time <= now && mergedAt === undefined) laterTimes.push(time);
   }
   return versions;
 }
