@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import { FfsError } from '@ffs/core';
+import { expect, test, vi } from 'vitest';
 import type { Edit } from '../src/steps/types.ts';
-import { prepare } from './support.ts';
+import { Steps } from '../src/worker/steps/steps.ts';
+import { contentsOf, prepare } from './support.ts';
 
 const replacing = (...pairs: string[][]): Edit => ({
   kind: 'move',
@@ -21,5 +23,20 @@ test('an edit that is refused in a classic volume has deleted nothing', async ()
     await expect(steps.edit(crypto.randomUUID(), 'Change files', edit)).rejects.toMatchObject({ code });
     await settled();
     expect.soft(await stored()).toEqual(files);
+  }
+});
+
+test('an edit that cannot read a folder of a classic volume has deleted nothing', async () => {
+  const files = { '/a/x': 'new', '/b/a/x': 'old', '/c': 'other' };
+  const { store, open } = await prepare(files, 'classic');
+  const edits: Edit[] = [replacing(['/a', '/b/a']), { kind: 'remove', paths: ['/c', '/a'] }];
+  for (const edit of edits) {
+    const volume = await open();
+    await volume.stat('/b/a/x');
+    const away = vi.spyOn(store, 'get').mockRejectedValue(new FfsError('restricted', 'No answer.'));
+    await expect(new Steps(volume).edit('id', 'Change files', edit)).rejects.toThrow('No answer.');
+    away.mockRestore();
+    await volume.commit();
+    expect.soft(await contentsOf(await open())).toEqual(files);
   }
 });

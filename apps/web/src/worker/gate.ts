@@ -46,6 +46,7 @@ function expose(
   { source, watch, edit, journals, pair, pairAnother }: Prepared,
 ) {
   const { volume, store } = session;
+  watch.repeatsUploads = volume.format !== 'classic';
   const managed = managing(volume, store);
   const bare = (text = '') => text.replace(/[^a-z0-9]/gi, '').toUpperCase();
   const facts = {

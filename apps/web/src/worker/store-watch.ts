@@ -1,4 +1,4 @@
-import type { ListOptions, Store } from '@ffs/core';
+import { FfsError, type ListOptions, type Store } from '@ffs/core';
 
 const PATIENCE_MS = 10_000;
 const FIRST_RESTART_MS = 15_000;
@@ -19,6 +19,11 @@ interface Call {
  * browser cannot tell a slow transfer from a stuck one.
  */
 export class StoreWatch {
+  /**
+   * If false, an upload fails instead of starting afresh. A classic volume must look for another writer first, since
+   * its table would replace one that has been stored during the wait.
+   */
+  repeatsUploads = true;
   readonly #show: (message?: string) => void;
   /** What restarts each call, and each that is overdue. */
   readonly #calls = new Set<() => void>();
@@ -46,7 +51,12 @@ export class StoreWatch {
   watch<Watched extends Store>(store: Watched): Watched {
     const calls: Pick<Store, 'put' | 'get' | 'list' | 'delete' | 'space'> = {
       put: (label, png, options) =>
-        this.#call((signal) => store.put(label, png, { ...options, signal }), options?.signal, png.length),
+        this.#call(
+          (signal) => store.put(label, png, { ...options, signal }),
+          options?.signal,
+          png.length,
+          this.repeatsUploads,
+        ),
       get: (locator, range, outer) =>
         this.#call(
           (signal) => store.get(locator, range, signal),
@@ -60,13 +70,23 @@ export class StoreWatch {
     return Object.assign(Object.create(store), calls);
   }
 
-  async #call<Result>(start: (signal: AbortSignal) => Promise<Result>, outer?: AbortSignal, bytes = 0) {
+  async #call<Result>(
+    start: (signal: AbortSignal) => Promise<Result>,
+    outer?: AbortSignal,
+    bytes = 0,
+    mayRepeat = true,
+  ) {
     const call = { bytes, restartMs: this.#restartMs };
     for (;;) {
       const { controller, unlink } = linkedTo(outer);
       const result = await this.#unlessRestarted(start(controller.signal), call).finally(unlink);
       if (result !== AGAIN) return result;
       controller.abort();
+      if (mayRepeat) continue;
+      // The next try is a new call, which a slow line must still be able to finish.
+      this.#restartMs = Math.max(this.#restartMs, call.restartMs);
+      this.#update();
+      throw new FfsError('unreachable', STALLED, { retryable: true });
     }
   }
 

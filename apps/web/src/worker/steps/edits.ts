@@ -4,10 +4,15 @@ import { isWithin, nameOf, parentOf } from '../../paths.ts';
 import type { Edit } from '../../steps/types.ts';
 import type { Changes } from './changes.ts';
 import { outermost } from './places.ts';
-import { requireAsShown } from './shown.ts';
+import { requireAsShown, stampsOf } from './shown.ts';
 
 const nameTaken = (path: string) =>
   new FfsError('EEXIST', `There is already something named “${nameOf(path)}” there.`, { path });
+
+/** A classic volume reads a folder throughout to move or delete it, and that must not fail half way. */
+async function requireReadable({ volume }: Changes, paths: string[]): Promise<void> {
+  if (!volume.history) await stampsOf(volume, paths);
+}
 
 async function move(
   changes: Changes,
@@ -29,6 +34,7 @@ async function move(
       moving.slice(index).some((other) => isWithin(other.from, to))
     )
       throw nameTaken(to);
+    if (onClash === 'replace') await requireReadable(changes, isChosen(to) ? [from, to] : [from]);
   }
   for (const { from, to } of moving) {
     if (!(await volume.stat(to))) await changes.move(from, to);
@@ -73,6 +79,7 @@ export async function applyEdit(changes: Changes, edit: Edit): Promise<string | 
     case 'remove': {
       const paths = outermost(edit.paths, (path) => path);
       for (const path of paths) await changes.require(path);
+      await requireReadable(changes, paths);
       for (const path of paths) await changes.remove(path);
       return;
     }
