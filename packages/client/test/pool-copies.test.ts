@@ -1,10 +1,19 @@
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyStore, formatPool, openStore, publishSite } from '@ffs/stores';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { addMembers, createSession, FoundVolume, openSession, removeMember } from '../src/index.ts';
+import {
+  addMembers,
+  createSession,
+  FoundVolume,
+  openSession,
+  recordPool,
+  removeMember,
+  wholePoolOf,
+} from '../src/index.ts';
 import { memberCheckOf, resolveStore, savePool, thisMachine } from '../src/node/index.ts';
 import { joining, namesIn, secret, write } from './pool-fixture.ts';
 
@@ -92,8 +101,26 @@ test("a new, empty pool is upgraded and copied, and this machine's own changes h
   await expectWhole();
   expect(await (await open('desk')).volume.upkeep?.upgrade()).toBe(true);
   await expectWhole();
+  const { volume, found } = await open('desk');
+  await recordPool(wholePoolOf(found), volume, found.note);
+  await volume.refresh();
+  await expectWhole();
   await removeMember(await FoundVolume.in(on('desk'), await openStore(at('a')), secret, {}), at('c'), {
     openStore,
   });
   await expectWhole();
+});
+
+test('a collection that frees the last data image holds up no copy', async () => {
+  const session = await create();
+  const { volume } = session;
+  await write(session, '/kept');
+  await volume.writeFile('/large', randomBytes(3_000_000));
+  await volume.commit();
+  await copyAndPublish('desk');
+  await volume.remove('/large');
+  await volume.upkeep?.collect({ graceMs: 0, forget: ['/large'] });
+  expect((await volume.images()).map(({ role }) => role)).not.toContain('data');
+  expect((await copyAndPublish('desk')).pruned).toBeGreaterThan(0);
+  expect(await namesIn(await open('reader', 'copy'))).toEqual(['kept']);
 });

@@ -100,6 +100,33 @@ describe('copying', () => {
     expect([namesIn(copy), namesIn({ address: join(site, 'images') })]).toEqual([whole, whole]);
   });
 
+  test.each([
+    ['data', '03', 'no image outside'],
+    ['index', '02', 'lacks the images of its folder'],
+  ])('a store that loses its %s while it is read strips no copy or site', async (_name, form, message) => {
+    for (const update of [
+      (from: Store, to: string) => openStore(to).then((copy) => copyStore(from, copy, { prune: true })),
+      (from: Store, to: string) => publishSite(from, join(to, '..'), { appDirectory }),
+    ]) {
+      const [store, target] = [await storeWith(0), join(newFolder(), 'images')];
+      mkdirSync(target);
+      const salt = randomLabel().slice(2, 34);
+      const add = (first: string) => store.put(`${first}${salt}${randomLabel().slice(34)}`, randomPng(500));
+      const images = [await add('02'), await add('03')];
+      await update(store, target);
+      images.push(await add(form));
+      const failing = overriding(store, {
+        async get(locator) {
+          for (const image of images) if (image.label.startsWith(form)) await store.delete(image.locator);
+          return store.get(locator);
+        },
+      });
+      const refusal = await update(failing, target).catch((error) => error);
+      expect(await listAll(await openStore(target))).toHaveLength(2);
+      expect(refusal.message).toContain(message);
+    }
+  });
+
   test('a commit is pruned though its successor came with an earlier copy', async () => {
     const [from, to] = [await storeWith(0), await storeWith(0)];
     const salt = randomLabel().slice(2, 34);

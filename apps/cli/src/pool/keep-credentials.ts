@@ -17,8 +17,13 @@ export async function keepCredentials(
     const { volume, secret, out } = session;
     const { note } = session.whole;
     const pool = wholePoolOf(session.whole.found);
+    async function record(sealedCredentials?: string) {
+      await recordPool(pool, volume, { ...note, sealedCredentials });
+      // This machine must read the new note, or its next copy would suspect a new member.
+      await volume.refresh();
+    }
     if (options.forget) {
-      await recordPool(pool, volume, { ...note, sealedCredentials: undefined });
+      await record();
       if (options.trace) await forgetCredentials(pool.definition);
       return out.summary({ members: [] }, [
         'The volume holds no credentials now. Revoke them too, if someone may have read them.',
@@ -46,8 +51,7 @@ export async function keepCredentials(
         "The owner password must differ from the volume's, which is typed into browsers.",
       );
     }
-    const sealedCredentials = await sealCredentials(password, Object.fromEntries(signedIn));
-    await recordPool(pool, volume, { ...note, sealedCredentials });
+    await record(await sealCredentials(password, Object.fromEntries(signedIn)));
     out.summary({ members: signedIn.map(([member]) => member) }, [
       `The volume now holds the credentials of ${formatCount(signedIn.length, 'member')}, sealed under the owner password.`,
     ]);

@@ -4,7 +4,7 @@ import type { Environment } from '../commits/environment.ts';
 import { formatOf } from '../commits/format.ts';
 import type { State } from '../commits/state.ts';
 import { MAPPED_KINDS } from '../commits/sweep.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, ignoring } from '../errors.ts';
 import { newIds, uploadImage } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { FENCE_DOT } from '../images/keyring.ts';
@@ -88,4 +88,11 @@ export async function markAsUpgraded(environment: Environment): Promise<void> {
 export async function markAsFormat2(environment: Environment): Promise<void> {
   const { traits } = environment.catalog.store;
   if (traits.local && !traits.members) await store(environment, 2, undefined);
+}
+
+/** For a job that has removed images. With none left outside the index, a copy would take them for lost. */
+export async function markIfEmptied(environment: Environment, state: State): Promise<void> {
+  const isEmptied = formatOf(state) === 2 && state.map.every(({ kind }) => kind === 'commit');
+  if (isEmptied && fencesOf(environment).length === 0)
+    await store(environment, 2, undefined).catch(ignoring('full'));
 }

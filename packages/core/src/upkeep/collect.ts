@@ -7,7 +7,7 @@ import { FfsError, hasCode } from '../errors.ts';
 import { deleteForGood } from '../history/deletion.ts';
 import { forgetPaths, forgettable } from '../history/forget.ts';
 import type { OwnImage } from '../images/catalog.ts';
-import { requireIndex } from '../keys/fence.ts';
+import { markIfEmptied, requireIndex } from '../keys/fence.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { holdsContents, planCollection } from './collection-plan.ts';
@@ -136,6 +136,8 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
     [...(made ? [] : ripeOrphans), ...(await findDuplicates(engine))].map(({ image }) => image),
   );
   await inParallel(strays, 4, (image) => catalog.delete(image));
+  if (ripeOrphans.length > 0 || entries.some(({ kind }) => kind !== 'commit'))
+    await markIfEmptied(engine.environment, engine.state);
   // New stripes over images that were already stored may have several of them on one member.
   if (catalog.members.length > 1) await placeImages(engine, await Survey.of(engine, { signal }), pass);
   await catalog.handOver();

@@ -114,6 +114,18 @@ export async function planFirstCopy(from: Store, options: CopyOptions): Promise<
   return { ...amountOf(wanted), unchanged: 0, pruned: 0, unreadable: [], ...gaps };
 }
 
+/** Any listing may be the one to prune by, and the source may lose images between two. */
+async function checkedSource(from: Store, present: StoredImage[], options: PruningOptions) {
+  const source = await sourceImages(from, options);
+  const labels = labelsOf(source.wanted);
+  if (options.prune) requireIndexFolder(from, [...labels], present);
+  if (options.prune && isWhole(source.gaps)) {
+    requireData(from, labels, present);
+    requireLatestIndex(from, labels, present);
+  }
+  return source;
+}
+
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
 export async function updateStore(
   from: Store,
@@ -122,12 +134,7 @@ export async function updateStore(
   refusesOlderTable = false,
 ) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
-  let { wanted, gaps } = await sourceImages(from, options);
-  if (options.prune) requireIndexFolder(from, [...labelsOf(wanted)], present);
-  if (options.prune && isWhole(gaps)) {
-    requireData(from, labelsOf(wanted), present);
-    requireLatestIndex(from, labelsOf(wanted), present);
-  }
+  let { wanted, gaps } = await checkedSource(from, present, options);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
@@ -140,7 +147,7 @@ export async function updateStore(
     report.bytes += bytes;
     report.unreadable = unreadable.map(({ name }) => name);
     if (unreadable.length === 0 || round === MAX_ROUNDS) break;
-    ({ wanted, gaps } = await sourceImages(from, options));
+    ({ wanted, gaps } = await checkedSource(from, present, options));
     const stillListed = labelsOf(wanted);
     if (unreadable.every(({ label }) => stillListed.has(label))) break;
   }
@@ -170,7 +177,7 @@ function requireData(from: Store, labels: Set<string>, present: StoredImage[]): 
   throw new FfsError(
     'damaged',
     `${from.address} has no image outside its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to ` +
-      'restore them. If a collection has left none, use a new target.',
+      'restore them. If they went on purpose, use a new target.',
   );
 }
 
