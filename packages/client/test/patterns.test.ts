@@ -151,3 +151,29 @@ test('the root is not its own namesake', async () => {
   await get(volume, '/', nodeFiles, at(), new Tally(), { include: ['/'] });
   expect(local()).toEqual(['c.txt', 'docs', 'docs/a.jpg', 'docs/b.txt']);
 });
+
+test.each(['/docs', '/docs/a.jpg'])(
+  '%s deletes nothing where only the target has the namesake',
+  async (line) => {
+    const { volume, at, local } = await withDocs();
+    fs.mkdirSync(at('docs'));
+    for (const path of ['docs/a.jpg', 'new']) fs.writeFileSync(at(path), 'only here');
+    await expect(
+      get(volume, '/docs', nodeFiles, at(), new Tally(), { include: [line], delete: true }),
+    ).rejects.toThrow('may start at /docs or at /docs/docs');
+    expect(local()).toEqual(['docs', 'docs/a.jpg', 'new']);
+  },
+);
+
+test.each(['./', '/', '/docs/', 'OUT/'])(
+  'a path after %s spares the very file that it names',
+  async (start) => {
+    const { volume, at, local } = await withDocs();
+    const names = ['mine [1]', 'by\\x2duuid', 'end\\', 'notes ', 'two  ', 'why? [2] '];
+    for (const name of [...names, 'extra']) fs.writeFileSync(at(name), 'only here');
+    fs.mkdirSync(at('folder'));
+    const exclude = [...names, 'folder/.'].map((name) => start.replace('OUT', at()) + name);
+    await get(volume, '/docs', nodeFiles, at(), new Tally(), { exclude, delete: true });
+    expect(local()).toEqual([...names, 'a.jpg', 'b.txt', 'folder'].sort());
+  },
+);

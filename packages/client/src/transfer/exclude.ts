@@ -19,7 +19,7 @@ interface SourcePaths {
 }
 
 /** `$DIR/name` has two slashes where `$DIR` ends with one, and as a pattern would then match nothing. */
-const tidied = (pattern: string) => pattern.replace(/\/(?:\.?\/)+/g, '/');
+const tidied = (pattern: string) => pattern.replace(/\/(?:\.?\/|\.$)+/g, '/');
 
 /** Lines are those of `.gitignore`, relative to the source. One may also start with any local path that leads there. */
 export async function excludesOf(lines: string[], disk: LocalFiles, source: SourcePaths): Promise<Excludes> {
@@ -51,9 +51,7 @@ export function patternsBelow(top: string, lines: string[]): Excludes {
       const forms = startsAt(top, line)
         ? [pattern, pattern.slice(top.length).replace(/^\/?$/, '/*')]
         : [pattern];
-      return (pattern.startsWith('/') ? forms.flatMap(withPlainBrackets) : forms).map(
-        (form) => negation + form,
-      );
+      return forms.map((form) => negation + form);
     }),
   );
 }
@@ -71,7 +69,7 @@ export function includesBelow(top: string, lines: string[]): Matcher {
 }
 
 function matcherOf(given: string[]): Excludes {
-  const lines = given.map((line) => line.replace(/^(!?)\.\//, '$1/'));
+  const lines = given.map((line) => line.replace(/^(!?)\.\//, '$1/')).flatMap(withPlainForms);
   const matches = compile(lines);
   const overruling = () => {
     const folders = new Set<string>();
@@ -105,7 +103,7 @@ async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePa
   const composed = pattern.normalize();
   const lastUp = pattern.lastIndexOf('/../');
   for (const path of lastUp < 0 ? [source.absolute.normalize(), source.real.normalize()] : [])
-    if (composed.startsWith(`${path}/`)) return withPlainBrackets(`.${composed.slice(path.length)}`);
+    if (composed.startsWith(`${path}/`)) return [`.${composed.slice(path.length)}`];
   // It may reach the source through `..`, or through a symbolic link, as the shell's $PWD does.
   for (
     let end = pattern.indexOf('/', Math.max(1, lastUp + 1));
@@ -115,13 +113,18 @@ async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePa
     const folder = await disk.resolve(pattern.slice(0, end)).catch(() => undefined);
     if (!folder) break;
     if (!`${folder.real}/`.startsWith(`${source.real}/`)) continue;
-    const below = folder.real.slice(source.real.length).replace(/[\\*?[]/g, '\\$&');
-    return [pattern, ...withPlainBrackets(`.${below}${pattern.slice(end)}`)];
+    const below = escaped(folder.real.slice(source.real.length));
+    return [pattern, `.${below}${pattern.slice(end)}`];
   }
   return [pattern];
 }
 
-/** A full path must match the file that it names, even `photo [1].jpg`. */
-function withPlainBrackets(pattern: string): string[] {
-  return [...new Set([pattern, pattern.replace(/(?<!\\)\[/g, '\\[')])];
+/** A path from the top must match the file that it names, even `photo [1].jpg`, `a\b` or one that ends in a space. */
+function withPlainForms(line: string): string[] {
+  if (!/^!?\//.test(line)) return [line];
+  return [...new Set([line, line.replace(/(?<!\\)\[/g, '\\['), escaped(line)])];
+}
+
+function escaped(path: string): string {
+  return path.replace(/[\\*?[]| (?= *$)/g, '\\$&');
 }

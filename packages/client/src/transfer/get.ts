@@ -21,6 +21,8 @@ export async function get(
   options: GetOptions = {},
 ): Promise<void> {
   const stored = await statOrFail(files, path);
+  // The volume may lack a namesake that the target has, as in an earlier version.
+  if (options.delete) await refuseAmbiguous(path, options, () => disk.stat(target + path));
   const selection = await select(files, path, stored, tally, {
     ...options,
     include: await withLocalForms(options.include ?? [], disk, target, '!'),
@@ -63,7 +65,7 @@ export async function select(
       path,
     });
   }
-  await refuseAmbiguous(files, path, options);
+  await refuseAmbiguous(path, options, () => files.stat(path + path));
   for (const folder of selection.overrulingFolders())
     if (await files.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
   if (!isChoosy) return selection;
@@ -83,9 +85,13 @@ export async function select(
 }
 
 /** In `/app`, the pattern `/app` may mean all of it or only `/app/app`, and a wrong guess would delete or leave out files. */
-async function refuseAmbiguous(files: Files, top: string, { include = [], exclude = [] }: GetOptions) {
+async function refuseAmbiguous(
+  top: string,
+  { include = [], exclude = [] }: GetOptions,
+  findNamesake: () => Promise<unknown>,
+) {
   const line = [...include, ...exclude].find((line) => startsAt(top, line));
-  if (line === undefined || top === '/' || !(await files.stat(top + top).catch(() => undefined))) return;
+  if (line === undefined || top === '/' || !(await findNamesake().catch(() => undefined))) return;
   const message = `The pattern ${JSON.stringify(line)} may start at ${top} or at ${top}${top}. Start it with ./, which stands for ${top}.`;
   throw new FfsError('usage', message, { path: top });
 }
