@@ -81,6 +81,17 @@ export class JournalKeeper {
     await this.#replica.outbox.spool.release(unused).catch(ignore);
   }
 
+  /** Journals an empty change, so that a commit stays due, for this writer or for whoever finds its journal. */
+  async markUnfinished(): Promise<void> {
+    const replica = this.#replica;
+    if (!replica.outbox.spool.journal) return;
+    await replica.workspace.locked(async () => {
+      await replica.flush();
+      replica.amend({});
+    });
+    if (!(await this.#syncs.run(() => this.#save()))) throw needsStore();
+  }
+
   /** False if some blocks went straight to the store, so that only a commit can make them count. */
   async #save(): Promise<boolean> {
     const replica = this.#replica;
@@ -141,13 +152,13 @@ export class JournalKeeper {
     return losses ?? [];
   }
 
-  /** Merges a dead process's changes without the store. They go into this writer's journal, if it has one. */
-  async takeOver(journal: Journal): Promise<void> {
+  /** Merges a dead process's changes without the store, and into this writer's journal. False if there are none. */
+  async takeOver(journal: Journal): Promise<boolean> {
     const replica = this.#replica;
     const { outbox, trees } = replica;
     const own = outbox.spool.journal;
     const { record: sealed, segments: present } = await journal.load();
-    if (!sealed) return;
+    if (!sealed) return false;
     const { record, key } = await this.#unseal(sealed);
     const { readFeatures, writeFeatures, seen, map } = record.state;
     requireKnownFeatures({ readFeatures: [...readFeatures, ...writeFeatures] }, 'A journal on this machine');
@@ -179,6 +190,7 @@ export class JournalKeeper {
       await outbox.spares.inherit(journal, present);
     });
     if (own && !(await this.#syncs.run(() => this.#save()))) throw needsStore();
+    return true;
   }
 
   async #unseal(sealed: Uint8Array): Promise<{ record: JournalRecord; key: Uint8Array }> {

@@ -2,6 +2,7 @@ import { ignore } from '../async.ts';
 import { addressOf, type Ref } from '../blocks/ref.ts';
 import { copyOf } from '../bytes.ts';
 import { loadHeads } from '../commits/heads.ts';
+import type { JournalKeeper } from '../commits/journal-keeper.ts';
 import type { State } from '../commits/state.ts';
 import { dotKey, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
@@ -29,6 +30,8 @@ export class LostWrites {
   #knownPins: string[];
   /** An earlier process may have ended before its rescue, so none counts from the start. */
   #rescuedPins: string[] = [];
+  /** Set until a look has got to its end, since the next collection takes the pins away. */
+  #owesLook = false;
   #knownLosses = 0;
   /** The lost blocks that the shelf has, as of the last look. */
   readonly #shelved = new Map<string, { ref: Ref; stream: Stream }>();
@@ -36,7 +39,10 @@ export class LostWrites {
   /** A loss of this writer's own fails one call of each kind, as a disk's failed write fails one fsync. */
   #untold: { commit?: FfsError; sync?: FfsError } = {};
 
-  constructor(private readonly engine: Writer) {
+  constructor(
+    private readonly engine: Writer,
+    private readonly journal: JournalKeeper,
+  ) {
     this.#knownPins = pinsOf(engine.state);
     this.#viewed = engine.view.state;
   }
@@ -49,18 +55,23 @@ export class LostWrites {
     return pinsOf(this.engine.state).some((pin) => !known.includes(pin));
   }
 
+  get #canRescue(): boolean {
+    return this.engine.reader.shelves.length > 0 && !this.engine.replica.neverWrites;
+  }
+
   /** Whether this device may hold the only copy of blocks that stored files use. */
   get isRescueDue(): boolean {
-    const { reader, replica } = this.engine;
-    return reader.shelves.length > 0 && !replica.neverWrites && this.#hasPinBeyond(this.#rescuedPins);
+    return this.#canRescue && (this.#owesLook || this.#hasPinBeyond(this.#rescuedPins));
   }
 
   /** The call itself has done its work, so a failure to look counts only if a loss is certain or can be undone. */
   async after(call: 'commit' | 'sync'): Promise<void> {
     if (call === 'commit' || this.#isLossCertain) {
-      await this.#look().catch((error) => {
+      await this.#look().catch(async (error) => {
         const mayRescue = this.#shelved.size > 0 || this.#hasPinBeyond(this.#knownPins);
-        if (this.#isLossCertain || (this.isRescueDue && mayRescue)) throw error;
+        this.#owesLook = this.isRescueDue && (this.#owesLook || mayRescue);
+        if (this.#owesLook) await this.journal.markUnfinished().catch(ignore);
+        if (this.#isLossCertain || this.#owesLook) throw error;
       });
     }
     const error = this.#untold[call];
@@ -68,10 +79,21 @@ export class LostWrites {
     if (error && this.paths) throw error;
   }
 
-  /** An earlier try at a journal may have ended before its rescue, so this look must not fail in silence. */
-  afterRecovery(): Promise<void> {
+  /** An earlier try at a journal may have ended before its rescue, so the next look must not fail in silence. */
+  #inherit(): void {
     if (this.isRescueDue) this.#knownPins = this.#rescuedPins;
+    this.#owesLook ||= this.#canRescue && this.engine.state.collection !== undefined;
+  }
+
+  afterRecovery(): Promise<void> {
+    this.#inherit();
     return this.after('commit');
+  }
+
+  /** The look needs the store, so this writer's journal must wait for it in place of the one taken over. */
+  async afterTakeOver(): Promise<void> {
+    this.#inherit();
+    if (this.isRescueDue) await this.journal.markUnfinished();
   }
 
   /** For paths whose changes never reached the tree. They are named until the next look. */
@@ -90,7 +112,7 @@ export class LostWrites {
     if (!isNews && !this.isRescueDue) return;
     let lost = await this.#find(state);
     if (await this.#rescue()) lost = await this.#find(engine.state);
-    if (engine.reader.shelves.length > 0) this.#rescuedPins = pins;
+    if (engine.reader.shelves.length > 0) [this.#rescuedPins, this.#owesLook] = [pins, false];
     if (!isNews) return;
     const fresh = mayHaveMore ? lost.filter((path) => !this.paths?.includes(path)) : [];
     [this.#knownPins, this.#knownLosses] = [pins, lossCount];
@@ -129,6 +151,7 @@ export class LostWrites {
     const { engine } = this;
     const { outbox, trees } = engine;
     if (this.#shelved.size === 0 || engine.replica.readOnly) return false;
+    await this.journal.markUnfinished().catch(ignore);
     await engine.inTurn(async () => {
       const parcel = new Parcel();
       for (const { ref, stream } of this.#shelved.values()) {

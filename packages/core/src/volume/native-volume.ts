@@ -54,7 +54,7 @@ export class NativeVolume extends FileEditor implements Volume {
     super(replica.workspace);
     this.#engine = engine;
     this.#journal = new JournalKeeper(replica, publisher);
-    this.#lostWrites = new LostWrites(engine);
+    this.#lostWrites = new LostWrites(engine, this.#journal);
     this.id = replica.environment.keyring.volumeId;
     this.history = new NativeHistory(engine);
     this.shares = new NativeShares(engine);

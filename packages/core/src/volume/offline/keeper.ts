@@ -58,8 +58,8 @@ export class Keeper implements OfflineCopy {
     this.#records = new Records(platform, storage.records, volume);
   }
 
-  takeOver(journal: Journal): Promise<void> {
-    return this.#journal.takeOver(journal);
+  async takeOver(journal: Journal): Promise<void> {
+    if (await this.#journal.takeOver(journal)) await this.#lostWrites.afterTakeOver();
   }
 
   update(facts: Uint8Array): Promise<void> {
