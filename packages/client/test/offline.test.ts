@@ -234,6 +234,19 @@ test('a journal that is ahead of the copy still shows', async () => {
   await crash();
 });
 
+test('a halted mount does not claim that its copy is current', async () => {
+  const { laptop, desk } = await packed();
+  const mount = await laptop.mount();
+  await write(mount, '/newer');
+  await contentOf(mount.volume, '/newer');
+  await desk.keys?.rekey('the new password');
+  await mount.volume.refresh().catch(() => {});
+  expect(mount.volume.halt).toBeDefined();
+  const outcomes = await Promise.allSettled([mount.tender.pin('/newer'), mount.tender.finish()]);
+  await mount.crash();
+  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'rejected']);
+});
+
 test('after a change of password it catches up, and then only the new one opens the copy', async () => {
   const { laptop, desk } = await packed();
   await writeOffline(laptop, '/mine');
@@ -377,14 +390,14 @@ describe('an offline edit to a pinned file whose old blocks have left the store'
   const TAIL = bytes('tail', 9);
   const EDITED = Buffer.concat([FILES[PATH], TAIL]);
 
-  async function edited(movedTo?: string) {
+  async function edited(movedTo?: string, isSynced = true) {
     const fixture = await packed();
     const { laptop, desk } = fixture;
     laptop.line = 'refused';
     const offline = await laptop.mount({ cacheBytes: 8 * KIB });
     await (await offline.volume.open(PATH)).write(1500 * KIB, TAIL);
     if (movedTo) await offline.volume.rename(PATH, movedTo);
-    await offline.volume.sync();
+    if (isSynced) await offline.volume.sync();
     await desk.history?.forget('/pinned');
     for (const _ of [1, 2]) await desk.upkeep?.collect({ graceMs: 0 });
     return { ...fixture, offline };
@@ -473,6 +486,60 @@ describe('an offline edit to a pinned file whose old blocks have left the store'
     await command(laptop);
     await command(laptop);
     await expectContent((await open('/a')).volume, PATH, EDITED);
+  });
+
+  const cutNextSearch = () =>
+    vi.spyOn(LostWrites.prototype, 'after').mockImplementationOnce(function (this: LostWrites, call) {
+      vi.mocked(this.after).mockRestore();
+      vi.spyOn(Walker.prototype, 'tree').mockRejectedValueOnce(new FfsError('unreachable', 'Cut.'));
+      return this.after(call);
+    });
+
+  test('still waits after a mount that starts offline from the commit which lacks them', async () => {
+    const { laptop, offline, open } = await edited();
+    const cut = cutDuringRescue(laptop);
+    await expect(offline.comeBack()).rejects.toMatchObject(UNREACHABLE);
+    await offline.unmount();
+    cut.mockRestore();
+    laptop.line = 'refused';
+    const next = await laptop.mount();
+    await expect(next.volume.commit()).rejects.toMatchObject(UNREACHABLE);
+    cutNextSearch();
+    await expect(next.comeBack()).rejects.toThrow('Cut.');
+    await next.unmount();
+    await command(laptop);
+    await expectContent((await open('/a')).volume, PATH, EDITED);
+  });
+
+  test.each(['search', 'upload'])(
+    'still waits without an fsync, if the line breaks in the %s',
+    async (step) => {
+      const { laptop, offline, open } = await edited(undefined, false);
+      const cut = step === 'search' ? cutNextSearch() : cutDuringRescue(laptop);
+      await expect(offline.comeBack()).rejects.toMatchObject(UNREACHABLE);
+      const { dirty } = offline.volume.activity();
+      await offline.crash();
+      cut.mockRestore();
+      await command(laptop);
+      await expectContent((await open('/a')).volume, PATH, EDITED);
+      expect(dirty).toBe(true);
+    },
+  );
+
+  test.each(['mount', 'command'])('still waits for a %s after a further collection', async (who) => {
+    const { laptop, desk, offline, open } = await edited('/moved');
+    cutNextSearch();
+    await expect(offline.comeBack()).rejects.toThrow('Cut.');
+    await desk.refresh();
+    await desk.writeFile('/waste', bytes('waste'));
+    await desk.commit();
+    await desk.history?.forget('/waste');
+    await desk.upkeep?.collect({ graceMs: 0 });
+    if (who === 'mount') {
+      await offline.comeBack();
+      await offline.unmount();
+    } else await offline.crash().then(() => command(laptop));
+    await expectContent((await open('/a')).volume, '/moved', EDITED);
   });
 
   test('is not pruned by a mount while its journal is being published', async () => {

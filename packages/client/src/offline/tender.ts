@@ -45,6 +45,13 @@ export class CopyTender {
     this.#notedContact = -Infinity;
     await this.#saveFolders();
     await this.#copy.fetchPinned();
+    this.#requireUnhalted();
+  }
+
+  /** The copy does not follow a halted volume. */
+  #requireUnhalted(): void {
+    const { halt } = this.#session.volume;
+    if (halt) throw halt;
   }
 
   /** Resolves once all of it can be read without the store. It stays pinned if that fails. */
@@ -53,6 +60,7 @@ export class CopyTender {
     for (;;) {
       await this.#saveFolders();
       await this.#copy.fetchPinned(path);
+      this.#requireUnhalted();
       const pin = (await this.#copy.pins()).find((pin) => pin.path === path);
       // More may have come to the path during the download.
       if (!pin || pin.complete) return pin;
