@@ -1,12 +1,16 @@
 import { FfsError } from '@ffs/core';
-import { listJournals } from '@ffs/machine';
+import { listJournals, pendingWork } from '@ffs/machine';
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Laptop } from '../../../packages/client/test/laptop.ts';
 import { volumeIn } from '../../../packages/client/test/pool-fixture.ts';
 import { JournalKeeper } from '../../../packages/core/src/commits/journal-keeper.ts';
+import * as rekey from '../src/commands/rekey.ts';
 import { register } from '../src/commands/sync.ts';
+import { Output } from '../src/frame/output.ts';
+import * as sessions from '../src/frame/session.ts';
 import { controlOf } from '../src/mount/control.ts';
+import { finishLeftJournals } from '../src/mount/finish.ts';
 import type { Opened } from '../src/mount/open.ts';
 
 /** A mount that starts offline beside a journal which it does not take over. */
@@ -95,4 +99,30 @@ test('no sync succeeds while a mount that is starting publishes a journal', asyn
   await (await starting).crash();
   await mount.crash();
   expect([ofAll.code, ofMount.error?.code]).toEqual(['EBUSY', 'EBUSY']);
+});
+
+test('nor does an unmount, and a rekey does not begin', async () => {
+  const { laptop, mount } = await besideLeftJournal(true);
+  laptop.line = 'up';
+  await mount.contact.isThere();
+  await mount.volume.refresh();
+  const recovery = slowRecovery();
+  const starting = laptop.mount();
+  await recovery.begun;
+  const { volume, session: whole } = mount;
+  const opened = { ...mount, whole, store: whole.store } as unknown as Opened;
+  vi.spyOn(sessions, 'openSession').mockResolvedValue({
+    ...opened,
+    volume: { keys: volume.keys } as Opened['volume'],
+    ...{ secret: { password: 'any' }, out: new Output({}), close: async () => {} },
+    pending: () => pendingWork(volume.id, whole.found.addresses),
+  });
+  const program = new Command();
+  rekey.register(program);
+  const ofRekey = await program.parseAsync(['rekey', '/a'], { from: 'user' }).catch((error) => error);
+  const ofUnmount = await finishLeftJournals(opened).catch((error) => error);
+  recovery.goOn();
+  await (await starting).crash();
+  await mount.crash();
+  expect([ofRekey.code, ofUnmount?.code]).toEqual(['EBUSY', 'EBUSY']);
 });

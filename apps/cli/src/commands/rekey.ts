@@ -15,6 +15,7 @@ import {
   type NewPasswordOptions,
   newPasswordSource,
 } from '../keys/new-password-options.ts';
+import { journalIsBusy } from '../mount/finish.ts';
 
 interface RekeyOptions extends NewPasswordOptions {
   dryRun?: boolean;
@@ -138,10 +139,11 @@ async function openOldOrCopy(address: string, options: RekeyOptions) {
 
 /** A mount would turn read-only, and its journal is best published while the images it builds on are there. */
 async function requireNothingPending({ pending }: Session): Promise<void> {
-  const { mounts, abandonedJournals } = await pending();
+  const { mounts, abandonedJournals, busyJournals } = await pending();
   const [mount] = mounts;
   if (mount)
     throw new FfsError('EBUSY', `The volume is mounted on ${quote(mount.mountPoint)}. Unmount it first.`);
+  if (busyJournals > 0) throw journalIsBusy();
   if (abandonedJournals > 0) {
     throw new FfsError(
       'EBUSY',

@@ -27,6 +27,7 @@ export async function finishLeftJournals({ whole, contact, tender }: Opened): Pr
     const message = `${describeError(cause)}\nWhat an earlier mount wrote is still waiting on this machine.`;
     throw new FfsError(cause instanceof FfsError ? cause.code : 'unreachable', message, { cause });
   }
+  if (await hasJournals(whole, 'busyJournals')) throw journalIsBusy();
 }
 
 export const journalIsBusy = () =>
