@@ -3,15 +3,26 @@ import { inParallel } from '../async.ts';
 import { hasCode, throwIfCancelled } from '../errors.ts';
 import { joinPath, MAX_DEPTH } from '../paths.ts';
 import { type Album, BadImage } from './album.ts';
-import type { Inode } from './records.ts';
+import { readNamedTable, type Site, type Table } from './search.ts';
 import { type Node, Tree } from './tree.ts';
+
+/** An open volume goes by its copy in memory, so nothing else would notice that the table is damaged. */
+async function problemOf(site: Site, { image }: Table): Promise<BadImage['problem'] | undefined> {
+  try {
+    return typeof (await readNamedTable(site, image)) === 'string' ? 'corrupt' : undefined;
+  } catch (error) {
+    if (hasCode(error, 'image-missing')) return 'missing';
+    throw error;
+  }
+}
 
 /** Checks the stored tree afresh, trusting no cache. */
 export async function checkTable(
   album: Album,
-  inodes: readonly Inode[],
+  table: Table,
   { readData, signal, onProgress }: LongTask & { readData?: boolean },
 ): Promise<CheckReport> {
+  const { inodes } = table;
   const images = 1 + new Set(inodes.flatMap((inode) => inode.images)).size;
   const report: CheckReport = {
     ok: true,
@@ -24,6 +35,14 @@ export async function checkTable(
     lostChanges: false,
     weaknesses: [],
   };
+  const problem = await problemOf(album.site, table);
+  if (problem) {
+    report.badImages.push({ id: table.image.name, problem, recoverable: false });
+    report.lostFiles.push({ path: '/' });
+    report.problems.push(
+      `The inode table is ${problem}, so the volume will not open again as it is. Save its files elsewhere while it is still open, or restore the image from a copy.`,
+    );
+  }
   const tree = new Tree(album, inodes);
   let done = 0;
 

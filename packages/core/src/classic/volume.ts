@@ -87,7 +87,7 @@ export class ClassicVolume extends ClassicWritableFiles implements Volume {
     const { album, keeper } = this.session;
     const uncached = new Album(album.site, [], 0);
     await uncached.list();
-    const report = await checkTable(uncached, keeper.table.inodes, options);
+    const report = await checkTable(uncached, keeper.table, options);
     if (this.behind) report.problems.push(`This may not be the newest state: ${this.readOnly}.`);
     return { ...report, ok: report.ok && !this.behind };
   }
