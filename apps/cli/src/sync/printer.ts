@@ -8,7 +8,7 @@ import { formatCount, formatSize } from '../frame/units.ts';
 const NOTICES: Record<SyncNotice, (path: string) => string> = {
   special: (path) => `${path} is a pipe, socket or device, and is left out.`,
   'own-folder': (path) => `${path} is the store or a folder of FFS's own, and is left out.`,
-  'mount-point': (path) => `${path} is another filesystem, and is left out. Sync it by itself.`,
+  'mount-point': (path) => `${path} is a mount point, and is left out. Sync it by itself.`,
   'not-found': (path) => `${path} is neither in the folder nor in the volume.`,
   'kept-locally': (path) =>
     `History lacks the last local copy of ${path}, so that is kept in .ffs-sync/replaced.`,

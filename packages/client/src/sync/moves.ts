@@ -1,4 +1,5 @@
 import { isConflictCopy } from './names.ts';
+import type { Ignores } from './scan-volume.ts';
 import {
   type Agreed,
   agreeOn,
@@ -38,16 +39,16 @@ const identityOf = ({ kind, id, size, mtime }: Version) => `${kind} ${id} ${size
  * Finds what one side has renamed, and renames it in the other two trees, so that a plan by path copies nothing
  * for it and the other side's edits follow it. Gives the renames in the order in which to make them.
  */
-export function followMoves(trees: Trees): Move[] {
+export function followMoves(trees: Trees, ignores: Ignores = () => false): Move[] {
   const moves: Move[] = [];
   for (let round = 0, found = -1; round < MOST_ROUNDS && moves.length > found; round++) {
     found = moves.length;
-    for (const side of SIDES) followMovesOf(side, trees, moves);
+    for (const side of SIDES) followMovesOf(side, trees, moves, ignores);
   }
   return moves;
 }
 
-function followMovesOf(mover: Side, trees: Trees, moves: Move[]): void {
+function followMovesOf(mover: Side, trees: Trees, moves: Move[], ignores: Ignores): void {
   const gone = new Map<string, { from: string; agreed: Agreed }>();
   const findGone = (folder: Agreed, seen: Seen | undefined, path: string) => {
     for (const [name, agreed] of folder.children ?? []) {
@@ -66,7 +67,8 @@ function followMovesOf(mover: Side, trees: Trees, moves: Move[]): void {
       const agreed = before?.children?.get(name);
       const source = !agreed && isFolder(now) === wantsFolders && gone.get(identityOf(now));
       const isFree = source && nodeAt(trees.agreed, source.from) === source.agreed;
-      const move = isFree && moveInTrees(trees, otherSide(mover), source.from, childPath(path, name));
+      const move =
+        isFree && moveInTrees(trees, otherSide(mover), source.from, childPath(path, name), ignores);
       if (move) moves.push(move);
       else if (now.children) findArrived(now, agreed, childPath(path, name), wantsFolders);
     }
@@ -76,11 +78,24 @@ function followMovesOf(mover: Side, trees: Trees, moves: Move[]): void {
   if (gone.size > 0 && moves.length === found) findArrived(trees[mover], trees.agreed, '', false);
 }
 
-/** Undefined if `side` no longer has it, or has something in the way. */
-function moveInTrees(trees: Trees, side: Side, from: string, to: string): Move | undefined {
+/** Whether a folder holds something that is left out where it is, but would be synced at `to`. */
+function wouldExpose(folder: Seen, from: string, to: string, ignores: Ignores): boolean {
+  for (const [name, found] of folder.children ?? []) {
+    const isExposed =
+      typeof found === 'object'
+        ? found.children && wouldExpose(found, childPath(from, name), childPath(to, name), ignores)
+        : [false, true].some((asFolder) => ignores(from, name, asFolder) && !ignores(to, name, asFolder));
+    if (isExposed) return true;
+  }
+  return false;
+}
+
+/** Undefined if `side` no longer has it, has something in the way, or must leave a part of it behind. */
+function moveInTrees(trees: Trees, side: Side, from: string, to: string, ignores: Ignores): Move | undefined {
   const [agreed, moved] = [nodeAt(trees.agreed, from), nodeAt(trees[side], from)];
   if (!agreed || typeof moved !== 'object' || moved.kind !== agreed[side].kind || nodeAt(trees[side], to))
     return;
+  if (wouldExpose(moved, from, to, ignores)) return;
   const parents: string[] = [];
   for (let path = parentOf(to); path; path = parentOf(path)) parents.unshift(path);
   const isInTheWay = (node: Agreed | ReturnType<typeof nodeAt>) =>

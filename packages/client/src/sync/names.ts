@@ -8,7 +8,11 @@ export const MARKER = '.ffs-sync';
 
 /** A bare repository may have any name, or be the synced folder itself. */
 const IN_GIT = /\.git\/|(^|\/)refs\/(heads|tags|remotes)\//;
+/** A folder such as `site.git` may also be a working tree, with a `yarn.lock`. */
+const GIT_LOCK =
+  /(^|\/)(\.git|refs|objects)\/|\/(gc\.pid|([A-Z_]*HEAD|index|config|packed-refs|shallow|gc\.(pid|log))\.lock)$/;
 const GIT_OBJECT = /\.git\/(.*\/)?objects\/([0-9a-f]{2}|pack)\/[^/]*$/;
+const GIT_NOTE = /-conflict-(.*-)?[0-9a-f]{8}\b/;
 const NOTE = / \((conflict [^()]*[0-9a-f]{8})\)/g;
 
 function asGitName(name: string): string {
@@ -23,10 +27,12 @@ export function conflictPath(path: string, { id, ctime }: Version, device: strin
 
 export function isConflictCopy(folder: string, name: string): boolean {
   if (!name.includes('conflict')) return false;
-  return (
-    conflictStem(name) !== undefined ||
-    (IN_GIT.test(`${folder}/`) && /-conflict-(.*-)?[0-9a-f]{8}\b/.test(name))
-  );
+  return conflictStem(name) !== undefined || (IN_GIT.test(`${folder}/`) && GIT_NOTE.test(name));
+}
+
+/** The name that a conflict copy has lost, unless that was too long to take the note. */
+export function originalName(copy: string): string {
+  return copy.replace(conflictStem(copy) === undefined ? GIT_NOTE : NOTE, '');
 }
 
 /** Whether the volume shows a conflict copy here that git would stumble over. */
@@ -41,5 +47,6 @@ export function pathForGit(path: string): string | undefined {
 
 /** It says that git is at work on this machine, and would stop it on another. */
 export function isGitLock(folder: string, name: string): boolean {
-  return (name.endsWith('.lock') || name === 'gc.pid') && IN_GIT.test(`${folder}/`);
+  if (!name.endsWith('.lock') && name !== 'gc.pid') return false;
+  return IN_GIT.test(`${folder}/`) && GIT_LOCK.test(`${folder}/${name}`);
 }

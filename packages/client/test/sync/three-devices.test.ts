@@ -56,7 +56,7 @@ class Story {
         const path = String(values[call === 'linkSync' || call === 'symlinkSync' ? 1 : 0]);
         const laptop = all.find(({ folder }) => path.startsWith(`${folder}/`));
         if (laptop && !this.#isUser && !path.includes('.ffs-sync')) this.#before(laptop, path);
-        if (laptop && !this.#isUser && call === 'unlinkSync' && !path.endsWith('.part'))
+        if (laptop && !this.#isUser && call === 'unlinkSync' && !/\.(part|path)$/.test(path))
           this.#asUser(() => this.#contentsAt(path).map((content) => this.destroyed.add(content)));
         return real(...values);
       });

@@ -25,8 +25,9 @@ import { nodeFiles } from '../files/node-files.ts';
 import { isResumable, makeAfresh, PartialFile, partialPathOf } from '../files/partial-file.ts';
 import { exact } from '../files/paths.ts';
 import { changeOf } from './changes.ts';
+import { makePlaceToHold } from './held-files.ts';
 import { makeNew, placeNew, renameToNew, sameButForName, takeName } from './local-names.ts';
-import { requireNoWriter } from './open-files.ts';
+import { requireNoWriter, writersOf } from './open-files.ts';
 import { overtaken, type Run } from './run.ts';
 import { versionAt } from './scan-local.ts';
 
@@ -140,9 +141,16 @@ export class LocalSide {
     const { path } = step;
     const to = conflictPath(path, local, run.device);
     const aside = run.at('local', to);
-    const discard = () =>
-      this.backedByHistory.has(step) ? fs.unlinkSync(exact(aside)) : this.#keepInMarker(aside, path);
-    requireNoWriter(run.at('local', path));
+    const isClosed = local.kind !== 'file' || requireNoWriter(run.at('local', path));
+    const isInHistory = this.backedByHistory.has(step);
+    // A full disk must refuse this while the file still has its name.
+    const place = isInHistory && !isClosed ? makePlaceToHold(run, path, local) : undefined;
+    const discard = () => {
+      if (!isInHistory) this.#keepInMarker(aside, path);
+      else if (place || (local.kind === 'file' && writersOf(aside) !== 'none'))
+        fs.renameSync(exact(aside), place ?? makePlaceToHold(run, path, local));
+      else fs.unlinkSync(exact(aside));
+    };
     if (takeName(run.at('local', path), local, aside, fill, discard)) return;
     run.wantsAnotherPass = true;
     run.tell({ side: 'local', change: 'conflict', path: to, from: path });

@@ -20,7 +20,9 @@ import {
 import type { Agreement } from './agreement.ts';
 import { changeOf, changeOfMove } from './changes.ts';
 import { Contents } from './contents.ts';
+import { reviewHeldFiles } from './held-files.ts';
 import { LocalSide } from './local-side.ts';
+import { exposeMappedWrites } from './open-files.ts';
 import type { Run } from './run.ts';
 import { LocalScan } from './scan-local.ts';
 import { VolumeSide } from './volume-side.ts';
@@ -57,7 +59,7 @@ export class Pass {
   async make(): Promise<void> {
     const { run, agreement, options } = this;
     const { trees, gitConflicts, leftovers } = await this.#scan();
-    const moves = options.followsMoves ? followMoves(trees) : [];
+    const moves = options.followsMoves ? followMoves(trees, options.ignores) : [];
     const contents = new Contents(run, trees, moves);
     const steps = await contents.plan();
     if (run.options.dryRun) return this.#describe(moves, steps);
@@ -112,8 +114,10 @@ export class Pass {
       tally,
       onNotice: notice,
       onFolder,
+      onChanged: run.options.dryRun ? undefined : exposeMappedWrites,
     });
     options.requireMarker();
+    if (!run.options.dryRun) await reviewHeldFiles(run);
     const local = options.hasFolder
       ? await localScan.run(agreed, volume)
       : { ...volume, children: new Map() };

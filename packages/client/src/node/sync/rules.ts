@@ -1,5 +1,5 @@
 import { FfsError } from '@ffs/core';
-import { isGitLock, MARKER } from '../../sync/names.ts';
+import { isConflictCopy, isGitLock, MARKER, originalName } from '../../sync/names.ts';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import { childPath } from '../../sync/trees.ts';
 import { excludesOf } from '../../transfer/exclude.ts';
@@ -26,13 +26,18 @@ export async function ignoresOf(
   const chosen = only.map((path) => `${path.normalize()}/`);
   const isChosen = (path: string, isFolder: boolean) =>
     chosen.some((one) => path.startsWith(one) || (isFolder && one.startsWith(path)));
-  return (parent, name, isFolder) => {
-    if (name === MARKER || isPartialName(name) || isGitLock(parent, name)) return true;
-    if (chosen.length + exclude.length === 0) return false;
+  const isLeftOut: Ignores = (parent, name, isFolder) => {
     const path = childPath(parent, name);
     return (
       (chosen.length > 0 && !isChosen(`${path.normalize()}/`, isFolder)) ||
       excludes(isFolder ? `${path}/` : path)
     );
+  };
+  return (parent, name, isFolder) => {
+    if (name === MARKER || isPartialName(name) || isGitLock(parent, name)) return true;
+    if (chosen.length + exclude.length === 0 || !isLeftOut(parent, name, isFolder)) return false;
+    // A conflict copy holds an edit of a file, so it is synced if that is.
+    if (isFolder || !isConflictCopy(parent, name)) return true;
+    return isLeftOut(parent, originalName(name), false);
   };
 }

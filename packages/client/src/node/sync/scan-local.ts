@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { FfsError, joinPath } from '@ffs/core';
-import { hasErrno } from '@ffs/machine';
+import { hasErrno, mountTable } from '@ffs/machine';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import {
   type Agreed,
@@ -45,6 +45,8 @@ interface ScanOptions extends Pick<SyncOptions, 'onNotice' | 'onFolder'> {
   /** Whole paths. */
   ownFolders: string[];
   tally: Tally;
+  /** Told of each file that is not as agreed, by its whole path, after its times have been taken. */
+  onChanged?(path: string): void;
 }
 
 /** Reads a local folder. It follows no link, and stays on one filesystem. */
@@ -56,6 +58,8 @@ export class LocalScan {
   /** Whether a folder went between being listed and being read. */
   hasMissed = false;
   #device = 0;
+  /** A folder that is bound from elsewhere on the same disk has the same device. */
+  #mountPoints = new Set<string>();
 
   constructor(
     private readonly top: string,
@@ -65,6 +69,7 @@ export class LocalScan {
   async run(agreed: Agreed, volume?: Seen): Promise<Seen> {
     const stat = fs.lstatSync(exact(this.top));
     this.#device = stat.dev;
+    this.#mountPoints = new Set((await mountTable().catch(() => [])).map(({ path }) => path));
     return this.#folder('', versionFrom(stat), agreed, volume);
   }
 
@@ -99,10 +104,11 @@ export class LocalScan {
       if (stat.isFile() || stat.isSymbolicLink()) {
         const isAsAgreed = before && sameVersion(now, before.local);
         children.set(name, isAsAgreed ? before.local : now);
+        if (!isAsAgreed && stat.isFile()) this.options.onChanged?.(path);
         if (!isAsAgreed) this.unsettledMs = Math.max(this.unsettledMs, untilNextStep(now.ctime));
       } else if (!stat.isDirectory()) leaveOut(name, 'special');
       else if (ownFolders.includes(path)) leaveOut(name, 'own-folder');
-      else if (stat.dev !== this.#device) leaveOut(name, 'mount-point');
+      else if (stat.dev !== this.#device || this.#mountPoints.has(path)) leaveOut(name, 'mount-point');
       else {
         children.set(name, 'unknown');
         await tally.attempt(childPath(folder, name), async () => {
