@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { createVolume, openVolume } from '@ffs/core';
+import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import sharp from 'sharp';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import {
@@ -11,6 +13,7 @@ import {
   readCamera,
   statOrFail,
   Tally,
+  walk,
 } from '../src/index.ts';
 import { readMedia } from '../src/media/exif.ts';
 import * as node from '../src/node/index.ts';
@@ -175,4 +178,47 @@ it('gives no file the facts of what it held before', async () => {
     media: false,
   });
   expect(await volume.thumbnail('/a.heic')).toBeUndefined();
+});
+
+const FACTS = { thumbnail: Uint8Array.of(1), media: { width: 1, height: 1 } };
+
+it('gives no facts to a file that takes the name while they are being stored', async () => {
+  const { volume } = await volumeAndFolder();
+  for (const path of ['/a.jpg', '/blacked out.jpg']) await volume.writeFile(path, Buffer.from(path));
+  const read = await statOrFail(volume, '/a.jpg');
+  await Promise.all([
+    addFacts(volume, '/a.jpg', read, FACTS),
+    Promise.resolve().then(() => volume.rename('/blacked out.jpg', '/a.jpg')),
+  ]);
+  expect(await volume.stat('/a.jpg')).toMatchObject({ hasThumbnail: false, media: undefined });
+});
+
+it.each([true, false])("adds facts without undoing another device's changes (first: %s)", async (isFirst) => {
+  const [store, options] = [new MemoryStore(), { platform: testPlatform }];
+  const volume = await createVolume(store, 'password', options);
+  const paths = ['/deleted', '/edited', '/moved', '/folder/below', '/left'];
+  await volume.mkdir('/folder');
+  for (const path of paths) await volume.writeFile(path, Buffer.from('old'));
+  await volume.commit();
+  const other = await openVolume(store, { password: 'password' }, options);
+  await other.remove('/deleted');
+  await other.writeFile('/edited', Buffer.from('newer'));
+  await other.rename('/moved', '/there');
+  await other.rename('/folder', '/private');
+  for (const path of paths) await addFacts(volume, path, await statOrFail(volume, path), FACTS);
+  for (const each of isFirst ? [volume, other] : [other, volume]) await each.commit();
+  for (const each of [volume, other]) {
+    await each.refresh();
+    const files: Record<string, unknown> = {};
+    for await (const { path, stat } of walk(each, '/'))
+      if (stat.kind === 'file') files[path] = [stat.size, stat.hasThumbnail];
+    expect(files).toEqual({
+      '/edited': [5, false],
+      '/left': [3, true],
+      '/private/below': [3, false],
+      '/there': [3, false],
+    });
+    expect(await each.mediaMonths?.('/')).toMatchObject([{ count: 1 }]);
+    await each.close();
+  }
 });

@@ -27,12 +27,9 @@ export async function addFacts(
   facts: PictureFacts,
   { replace = false } = {},
 ): Promise<{ thumbnail: boolean; media: boolean }> {
-  const now = await volume.stat(path);
-  if (now?.id !== read.id || now.ctime !== read.ctime || now.size !== read.size)
-    return { thumbnail: false, media: false };
-  const missing = missingFacts(volume, replace ? {} : now);
-  const [thumbnail, media] = [missing.thumbnail && facts.thumbnail, missing.media && facts.media];
-  if (thumbnail) await volume.setThumbnail(path, thumbnail);
-  if (media) await volume.setMedia?.(path, media);
-  return { thumbnail: Boolean(thumbnail), media: Boolean(media) };
+  const missing = missingFacts(volume, replace ? {} : read);
+  const thumbnail = missing.thumbnail ? facts.thumbnail : undefined;
+  const media = missing.media ? facts.media : undefined;
+  const isSet = (thumbnail || media) && (await volume.setDerived?.(path, { thumbnail, media }, read));
+  return { thumbnail: Boolean(isSet && thumbnail), media: Boolean(isSet && media) };
 }

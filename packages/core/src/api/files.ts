@@ -180,6 +180,11 @@ export interface WritableFiles extends Files {
   setThumbnail(path: string, thumbnail: Uint8Array): Promise<void>;
   /** As `WriteOptions.media`, but it needs format 2. */
   setMedia?(path: string, media: Media): Promise<void>;
+  /**
+   * Sets what was made from a file's contents, unless it is no longer the file that was `read`: then it gives false.
+   * Another writer's edit, move or deletion wins over this with no conflict.
+   */
+  setDerived?(path: string, derived: Pick<WriteOptions, 'thumbnail' | 'media'>, read: Stat): Promise<boolean>;
   /** False if a part of a file is missing from the store for good. It downloads no data, so it sees no corruption. */
   isIntact?(path: string): Promise<boolean>;
 }

@@ -5,6 +5,7 @@ import type {
   Media,
   SparseContent,
   Special,
+  Stat,
   WritableFiles,
   WriteOptions,
 } from '../api/files.ts';
@@ -14,6 +15,7 @@ import { KIB } from '../bytes.ts';
 import { FfsError, ignoring, needsFormat2, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath, utf8Length } from '../paths.ts';
 import { LEASE_MS } from '../time.ts';
+import type { Shown } from '../tree/conflicts.ts';
 import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry.ts';
 import {
   checkedAttributes,
@@ -112,18 +114,12 @@ export class FileEditor extends FileReader implements WritableFiles {
   }
 
   async setOrigin(path: string, origin: string, ctime: number): Promise<void> {
-    const { workspace } = this;
     const names = this.#namesToChange(path);
     checkOrigin(path, origin);
     await this.#locked(path, async () => {
       const { file, entry, shown } = await this.require(path);
       if (file || entry.kind !== 'file' || entry.ctime !== ctime) return;
-      const folder = await workspace.tree.folder(names, names.length - 1);
-      const versions = await (shown.link ? workspace.tree.links.get(entry.id) : folder.versions(shown.name));
-      if (versions.length !== 1) return;
-      // The dot stays, so that another writer's edit or delete wins with no conflict.
-      if (shown.link) workspace.tree.links.set(entry.id, [withOrigin(entry, origin)]);
-      else folder.set(shown.name, [withOrigin(entry, origin)]);
+      await this.#annotate(names, shown, withOrigin(entry, origin));
     });
   }
 
@@ -265,25 +261,61 @@ export class FileEditor extends FileReader implements WritableFiles {
     });
   }
 
-  async #update(path: string, patchFor: (entry: Entry) => Partial<Entry>): Promise<void> {
-    const { workspace } = this;
+  async setDerived(
+    path: string,
+    { thumbnail, media }: Pick<WriteOptions, 'thumbnail' | 'media'>,
+    read: Stat,
+  ): Promise<boolean> {
     const names = this.#namesToChange(path);
-    await this.#locked(path, async () => {
+    const patch: Partial<Entry> = {};
+    if (media && this.workspace.context.format() > 1) patch.media = checkedMedia(path, media);
+    await this.workspace.context.room(0);
+    if (thumbnail) patch.thumbnail = await this.#storeThumbnail(path, thumbnail);
+    return this.#locked(path, async () => {
+      const now = await this.stat(path);
+      if (now?.kind !== 'file' || now.id !== read.id || now.ctime !== read.ctime || now.size !== read.size)
+        return false;
       const { file, entry, shown } = await this.require(path);
-      if (file) return file.update(patchFor(entry));
-      const changed = withOrigin(
-        { ...entry, ...patchFor(entry), ctime: this.#platform.now() },
-        originOf(entry),
-      );
-      if (isDirectory(entry)) {
-        const folder = await workspace.tree.folder(names);
-        folder.entry = changed;
-        return folder.markChanged();
-      }
-      const { folder, name } = await slotAt(workspace, names, 'EISDIR');
-      const stamped = restamped({ ...changed, device: workspace.context.device() }, workspace.context.dot());
-      if (shown.link) await workspace.tree.updateLinked(stamped);
-      else folder.set(name, [stamped]);
+      // Of two entries with one dot, a merge takes that with the later ctime.
+      const ctime = Math.max(this.#platform.now(), entry.ctime + 1);
+      const changed = withOrigin({ ...entry, ...patch, ctime }, originOf(entry));
+      if (file || !(await this.#annotate(names, shown, changed))) await this.#patch(path, names, () => patch);
+      return true;
     });
+  }
+
+  /** The dot stays, so that another writer's edit or delete wins with no conflict. False if there is one already. */
+  async #annotate(names: string[], shown: Shown, entry: Entry): Promise<boolean> {
+    const { tree } = this.workspace;
+    const folder = await tree.folder(names, names.length - 1);
+    const versions = await (shown.link ? tree.links.get(entry.id) : folder.versions(shown.name));
+    if (versions.length !== 1) return false;
+    if (shown.link) tree.links.set(entry.id, [entry]);
+    else folder.set(shown.name, [entry]);
+    return true;
+  }
+
+  async #update(path: string, patchFor: (entry: Entry) => Partial<Entry>): Promise<void> {
+    const names = this.#namesToChange(path);
+    await this.#locked(path, () => this.#patch(path, names, patchFor));
+  }
+
+  async #patch(path: string, names: string[], patchFor: (entry: Entry) => Partial<Entry>): Promise<void> {
+    const { workspace } = this;
+    const { file, entry, shown } = await this.require(path);
+    if (file) return file.update(patchFor(entry));
+    const changed = withOrigin(
+      { ...entry, ...patchFor(entry), ctime: this.#platform.now() },
+      originOf(entry),
+    );
+    if (isDirectory(entry)) {
+      const folder = await workspace.tree.folder(names);
+      folder.entry = changed;
+      return folder.markChanged();
+    }
+    const { folder, name } = await slotAt(workspace, names, 'EISDIR');
+    const stamped = restamped({ ...changed, device: workspace.context.device() }, workspace.context.dot());
+    if (shown.link) await workspace.tree.updateLinked(stamped);
+    else folder.set(name, [stamped]);
   }
 }

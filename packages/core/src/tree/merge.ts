@@ -5,7 +5,7 @@ import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '..
 import { decode } from '../encoding/codec.ts';
 import { fitted } from './conflicts.ts';
 import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from './directory.ts';
-import { type Entry, isDirectory, versionsCodec } from './entry.ts';
+import { type Entry, isDirectory, sameContent, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
 import type { Tree } from './working-tree.ts';
 
@@ -27,9 +27,18 @@ const addedAt = (entry: Entry, floor: Floor): Dot => laterDot(laterDot(entry.dot
 async function mergeVersions(merge: Merge, a: Entry[], b: Entry[], floor: Floor): Promise<Entry[]> {
   const keyOf = (entry: Entry) =>
     (isDirectory(entry) ? '' : dotKey(entry.dot)) + dotKey(addedAt(entry, floor));
+  // A thumbnail or date is added under the same dot.
+  const latest = (entry: Entry) =>
+    b.find(
+      (other) =>
+        other.kind === 'file' &&
+        other.ctime > entry.ctime &&
+        keyOf(other) === keyOf(entry) &&
+        sameContent(other, entry),
+    ) ?? entry;
   const kept = await survivors(
     [
-      { items: a, seen: merge.a },
+      { items: a.map(latest), seen: merge.a },
       { items: b, seen: merge.b },
     ],
     keyOf,
