@@ -1,4 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { describe, expect, it, vi } from 'vitest';
 import { Layout } from '../src/photos/layout.ts';
 import { prepare } from './support.ts';
@@ -54,12 +56,51 @@ describe('adding photos', () => {
     );
   });
 
-  it('stores a photo again whose stored copy is lost', async () => {
-    const { volume, upload } = await prepare();
+  it('stores a photo again that another device has just deleted', async () => {
+    const { upload, open, stored } = await prepare();
     await upload(asPhotos(photo('a.heic', 1)));
-    volume.isIntact = async () => false;
-    expect(await upload(asPhotos(photo('a.heic', 1)))).toMatchObject({ state: 'stored', remark: undefined });
-    expect(await volume.stat('/Photos/2022-07/a (2).heic')).toBeDefined();
+    const other = await open();
+    await other.remove('/Photos', { recursive: true });
+    await other.commit();
+    const step = await upload(asPhotos(photo('a.heic', 1), photo('b.heic', 2)));
+    expect(step).toMatchObject({ state: 'stored', remark: undefined, error: undefined });
+    expect(Object.keys(await stored())).toEqual(['/Photos/2022-07/a.heic', '/Photos/2022-07/b.heic']);
+  });
+
+  it('skips no photo for a copy that is only on its way, and is then cancelled', async () => {
+    const { volume, steps, settled, stored } = await prepare();
+    let connect = () => {};
+    const line = new Promise<void>((resolve) => {
+      connect = resolve;
+    });
+    const commit = volume.commit.bind(volume);
+    volume.commit = (options) => line.then(() => commit(options));
+    const compare = vi.spyOn(volume, 'isIntact');
+    const request = {
+      folder: '/',
+      taken: [],
+      onClash: 'keep-both' as const,
+      ...asPhotos(photo('a.heic', 1)),
+    };
+    for (const id of ['first', 'second']) await steps.upload(id, 'Upload files', request);
+    await expect
+      .poll(() => compare.mock.settledResults.at(-1)?.value, { interval: 2, timeout: 20_000 })
+      .toBe(true);
+    await steps.cancel('first');
+    connect();
+    expect(await settled('second')).toMatchObject({ state: 'stored', remark: undefined });
+    expect(Object.keys(await stored())).toEqual(['/Photos/2022-07/a.heic']);
+  });
+
+  it('stores a photo again whose image has left the store while the volume was open', async () => {
+    const { store, upload, open } = await prepare();
+    const bytes = randomBytes(2_200_000);
+    const batch = asPhotos(new File([bytes], 'a.png'));
+    await upload(batch);
+    for await (const { images } of store.list())
+      for (const { size = 0, locator } of images) if (size > bytes.length) await store.delete(locator);
+    expect(await upload(batch)).toMatchObject({ state: 'stored', remark: undefined });
+    expect(bytes.equals(await buffer((await open()).read('/Photos/Undated/a (2).png')))).toBe(true);
   });
 });
 

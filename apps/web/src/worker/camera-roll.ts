@@ -1,4 +1,4 @@
-import { hasCode, joinPath, type MediaItem, type Volume } from '@ffs/core';
+import { hasCode, joinPath, type MediaItem, type Stat, type Volume } from '@ffs/core';
 import { monthOf, PHOTOS_FOLDER } from '../photos/dates.ts';
 import { readerOf, readPicture } from './thumbnail.ts';
 
@@ -7,10 +7,16 @@ const UNDATED = 'Undated';
 /** Disks round modification times, FAT the most. */
 const TIME_STEP_MS = 2000;
 
+export interface Copy {
+  path: string;
+  stat: Stat;
+}
+
 interface Placement {
   /** The names that lead to its folder. */
   folders: string[];
-  isStored: boolean;
+  /** The file that has its contents, if there is one. */
+  copy?: Copy;
   /** To be called once it has been written. */
   added(path: string): void;
 }
@@ -38,20 +44,29 @@ export class CameraRoll {
       ...beside.filter(isAlike),
       ...(await this.#photosOf(month)).filter((item) => Math.abs(item.taken - taken) <= TIME_STEP_MS),
     ];
-    let isStored = false;
-    for (const { path } of candidates) isStored ||= await this.#holds(path, file);
-    return { folders, isStored, added: (path) => beside.push({ path, size: file.size, taken }) };
+    let copy: Copy | undefined;
+    for (const { path } of candidates) copy ??= await this.#copyAt(path, file);
+    return { folders, copy, added: (path) => beside.push({ path, size: file.size, taken }) };
+  }
+
+  async stillHas({ path, stat }: Copy): Promise<boolean> {
+    const now = await this.#volume.stat(path);
+    return now?.id === stat.id && now.ctime === stat.ctime && (await this.#volume.isIntact?.(path)) !== false;
   }
 
   /** It goes by hashes, so no photo is downloaded. One that is lost or cannot be compared is stored again. */
-  async #holds(path: string, file: File): Promise<boolean> {
+  async #copyAt(path: string, file: File): Promise<Copy | undefined> {
     const volume = this.#volume;
-    const compare = async () =>
-      (await volume.stat(path))?.size === file.size &&
-      (await volume.hasContent?.(path, readerOf(file))) === true &&
-      (await volume.isIntact?.(path)) !== false;
+    const compare = async () => {
+      const stat = await volume.stat(path);
+      const holds =
+        stat?.size === file.size &&
+        (await volume.hasContent?.(path, readerOf(file))) === true &&
+        (await volume.isIntact?.(path)) !== false;
+      return holds ? { path, stat } : undefined;
+    };
     return compare().catch((error) =>
-      hasCode(error, 'unreachable', 'restricted') ? Promise.reject(error) : false,
+      hasCode(error, 'unreachable', 'restricted') ? Promise.reject(error) : undefined,
     );
   }
 

@@ -467,8 +467,11 @@ export interface Volume extends WritableFiles {
    * may be repeated. It does nothing while a file is open, and must not run beside `setThumbnail`.
    */
   withdraw?(files: Stat[]): Promise<void>;
-  /** Merges other writers' commits, with a short listing. True if there were any. */
-  refresh(): Promise<boolean>;
+  /**
+   * Merges other writers' commits. True if there were any. The listing is short, unless `listAll` is to show
+   * `isIntact` what has gone from the store since the volume was opened.
+   */
+  refresh(options?: { listAll?: boolean }): Promise<boolean>;
   /** Names the stored state that is shown, for `includes`. */
   heads?(): string[];
   /** Whether the state shown is that one or builds on it, as it does not after a rollback. A rekey changes nothing. */

@@ -101,7 +101,8 @@ export class NativeVolume extends FileEditor implements Volume {
     return withdraw(this.#engine, this.#journal, files);
   }
 
-  async refresh(): Promise<boolean> {
+  async refresh({ listAll = false } = {}): Promise<boolean> {
+    if (listAll) await this.#engine.catalog.refresh('full');
     const hasMoved = await this.#engine.refresh();
     // This writer may have published a share again before it learnt of the revocation.
     if (hasMoved) await deleteReturnedImages(this.#engine);

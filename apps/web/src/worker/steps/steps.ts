@@ -228,7 +228,8 @@ export class Steps {
         await ledger.retries.pause(error, signal);
         ledger.store();
       };
-      const uploader = new Uploader(request, { changes, turns: this.#turns, signal, outwait });
+      const store = () => ledger.store();
+      const uploader = new Uploader(request, { changes, turns: this.#turns, signal, outwait, store });
       const stopFollowing = this.#follow(step, uploader);
       const failure = await uploader.run(destination).then(
         () => undefined,

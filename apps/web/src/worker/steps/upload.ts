@@ -2,7 +2,7 @@ import { FfsError, hasCode, joinPath, throwIfCancelled } from '@ffs/core';
 import { formatCount, nearestDate } from '../../format.ts';
 import { nameOf } from '../../paths.ts';
 import type { OnClash, UploadRequest } from '../../steps/types.ts';
-import { CameraRoll } from '../camera-roll.ts';
+import { CameraRoll, type Copy } from '../camera-roll.ts';
 import { readPicture } from '../thumbnail.ts';
 import type { Upload } from '../types.ts';
 import type { Changes } from './changes.ts';
@@ -38,6 +38,8 @@ export interface UploadSetting {
   signal: AbortSignal;
   /** Resolves when it is worth trying again after this failure of the store. */
   outwait(error: Error): Promise<void>;
+  /** Resolves once the store has every change made so far. */
+  store(): Promise<void>;
 }
 
 /** For each upload, the number of the first that came of the same dropped file or folder. Two may share a name. */
@@ -109,22 +111,46 @@ export class Uploader {
     }
   }
 
+  /** People clear their camera roll afterwards, so a photo counts as skipped only once the store has its copy. */
   async #addPhotos(top: Folder): Promise<void> {
-    const roll = new CameraRoll(this.#setting.changes.volume);
+    const { changes, signal, store } = this.#setting;
+    const earlier = store();
+    let roll = new CameraRoll(changes.volume);
+    const copies: [File, Copy][] = [];
     for (const { file } of this.#request.uploads) {
       if (!file) continue;
       await this.#persist(file, async () => {
-        const { folders, isStored, added } = await roll.place(file);
-        if (isStored) return void this.#skipped++;
-        let folder = top;
-        for (const [depth, name] of folders.entries()) {
-          const key = folders.slice(0, depth + 1).join('/');
-          folder = this.#folders.get(key) ?? (await this.#enter(folder, name, false));
-          this.#folders.set(key, folder);
-        }
-        await this.#write(folder, file.name, file, 'keep-both', added);
+        const copy = await this.#addPhoto(top, roll, file);
+        if (copy) copies.push([file, copy]);
       });
     }
+    if (copies.length === 0) return;
+    // An earlier batch may yet be cancelled, and a copy or its images may have been deleted from elsewhere.
+    throwIfCancelled(signal);
+    await Promise.race([earlier, new Promise((resolve) => signal.addEventListener('abort', resolve))]);
+    await this.#persist(undefined, async () => void (await changes.volume.refresh({ listAll: true })));
+    roll = new CameraRoll(changes.volume);
+    this.#folders.clear();
+    for (const [file, copy] of copies) {
+      this.bytesRead -= file.size;
+      await this.#persist(file, async () => {
+        if ((await roll.stillHas(copy)) || (await this.#addPhoto(top, roll, file))) this.#skipped++;
+      });
+    }
+  }
+
+  /** Writes nothing if the volume has a copy, which it gives. */
+  async #addPhoto(top: Folder, roll: CameraRoll, file: File): Promise<Copy | undefined> {
+    const { folders, copy, added } = await roll.place(file);
+    if (copy) return copy;
+    let folder = top;
+    for (const [depth, name] of folders.entries()) {
+      const key = folders.slice(0, depth + 1).join('/');
+      folder = this.#folders.get(key) ?? (await this.#enter(folder, name, false));
+      this.#folders.set(key, folder);
+    }
+    await this.#write(folder, file.name, file, 'keep-both', added);
+    return undefined;
   }
 
   /** Blocks that an earlier try has stored are not sent again. */
