@@ -210,7 +210,7 @@ it.each([true, false])("adds facts without undoing another device's changes (fir
   for (const each of [volume, other]) {
     await each.refresh();
     const files: Record<string, unknown> = {};
-    for await (const { path, stat } of walk(each, '/'))
+    for await (const { path, stat } of walk(each, '/', (error) => expect.fail(error.message)))
       if (stat.kind === 'file') files[path] = [stat.size, stat.hasThumbnail];
     expect(files).toEqual({
       '/edited': [5, false],
