@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { get, getTar, putTar, Tally, walk } from '../src/index.ts';
+import { get, getTar, inspectSource, put, putTar, Tally, walk } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 
@@ -177,3 +177,44 @@ test.each(['./', '/', '/docs/', 'OUT/'])(
     expect(local()).toEqual([...names, 'a.jpg', 'b.txt', 'folder'].sort());
   },
 );
+
+test.each(['new/out', 'link/new/out'])(
+  '%s/b.txt is left out of a target that is yet to be made',
+  async (way) => {
+    const { volume, at } = await withDocs();
+    fs.symlinkSync('.', at('link'));
+    await get(volume, '/docs', nodeFiles, at('new/out/'), new Tally(), { exclude: [at(`${way}/b.txt`)] });
+    expect(fs.readdirSync(at('new/out'))).toEqual(['a.jpg']);
+  },
+);
+
+test.each(['../out/mine', './x/../mine', '/docs/../docs/mine', 'OUT/gone/../mine', 'mine/..'])(
+  '%s can match nothing, so nothing is deleted',
+  async (given) => {
+    const { volume, at, local } = await withDocs();
+    fs.writeFileSync(at('mine'), 'only here');
+    const line = given.replace('OUT', at());
+    for (const patterns of [{ exclude: [line] }, { include: ['*', `!${line}`] }])
+      await expect(
+        get(volume, '/docs', nodeFiles, at(), new Tally(), { ...patterns, delete: true }),
+      ).rejects.toThrow('has .. in it');
+    expect(local()).toEqual(['mine']);
+  },
+);
+
+test('a local path spares its file through a link within the target', async () => {
+  const { volume, at } = await withDocs();
+  fs.mkdirSync(at('v2'));
+  fs.symlinkSync('v2', at('current'));
+  for (const name of ['mine', 'extra']) fs.writeFileSync(at(`v2/${name}`), 'only here');
+  await get(volume, '/docs', nodeFiles, at(), new Tally(), { exclude: [at('current/mine')], delete: true });
+  expect(fs.readdirSync(at('v2'))).toEqual(['mine']);
+});
+
+test('put tells of a pattern that can match nothing', async () => {
+  const { volume, at, told, tally } = await withDocs();
+  fs.mkdirSync(at('x'));
+  const source = await inspectSource(nodeFiles, at(), { exclude: ['../a', `${at()}/x/../b`, 'c..'] });
+  await put(volume, source, '/new', tally);
+  expect(told).toEqual(['pattern-goes-up ../a']);
+});

@@ -1,3 +1,4 @@
+import { joinPath } from '@ffs/core';
 import ignore from 'ignore';
 import type { LocalFiles } from './local-files.ts';
 
@@ -35,6 +36,21 @@ export async function anchoredAt(source: SourcePaths, lines: string[], disk: Loc
     for (const form of await relativeForms(pattern, disk, source)) anchored.push(negation + form);
   }
   return anchored;
+}
+
+/** Resolves a path of which the end may not exist yet. */
+export async function resolveAhead(disk: LocalFiles, path: string): Promise<SourcePaths> {
+  return disk.resolve(path).catch(async (error) => {
+    const [, above, name] = /^(.*\/)?([^/]+)\/*$/s.exec(tidied(path)) ?? [];
+    if (!name || name === '.' || name === '..') throw error;
+    const { absolute, real } = await resolveAhead(disk, above ?? '.');
+    return { absolute: joinPath(absolute, name), real: joinPath(real, name) };
+  });
+}
+
+/** Whether the line has `..` for a name. No path below a folder has, so as a pattern it matches nothing. */
+export function goesUp(line: string): boolean {
+  return !line.startsWith('#') && /(?:^!?|\/)\.\.(?:\/|$)/.test(line);
 }
 
 /** Whether the line starts with the path `top`. One that starts with `./` never does. */
@@ -110,7 +126,7 @@ async function relativeForms(pattern: string, disk: LocalFiles, source: SourcePa
     end > 0;
     end = pattern.indexOf('/', end + 1)
   ) {
-    const folder = await disk.resolve(pattern.slice(0, end)).catch(() => undefined);
+    const folder = await resolveAhead(disk, pattern.slice(0, end)).catch(() => undefined);
     if (!folder) break;
     if (!`${folder.real}/`.startsWith(`${source.real}/`)) continue;
     const below = escaped(folder.real.slice(source.real.length));

@@ -1,7 +1,7 @@
 import { FfsError, type Files, joinPath, refusal, type Stat } from '@ffs/core';
 import { Download } from './download.ts';
 import type { GetOptions } from './download-file.ts';
-import { anchoredAt, startsAt } from './exclude.ts';
+import { anchoredAt, goesUp, resolveAhead, startsAt } from './exclude.ts';
 import { describeSpecial } from './file-types.ts';
 import type { LocalFiles } from './local-files.ts';
 import { Selection } from './selection.ts';
@@ -41,12 +41,25 @@ async function withLocalForms(
   target: string,
   prefix = '',
 ): Promise<string[]> {
-  if (lines.length === 0 || !(await disk.stat(target, { follow: true }))) return lines;
-  const folder = await disk.resolve(target);
+  if (lines.length === 0) return lines;
+  const folder = await resolveAhead(disk, target);
   const forms: string[] = [];
-  for (const line of lines)
-    forms.push(line, ...(line.startsWith(prefix) ? await anchoredAt(folder, [line], disk) : []));
+  for (const line of lines) {
+    const all = [line];
+    for (const form of line.startsWith(prefix) ? await anchoredAt(folder, [line], disk) : [])
+      all.push(form, ...(/^!?[/~]/.test(line) ? await behindLinks(form, disk, folder.real) : []));
+    const usable = all.filter((form) => !goesUp(form));
+    forms.push(...(usable.length > 0 ? usable : [line]));
+  }
   return forms;
+}
+
+/** Where a pattern leads if it passes through a link within the target, whose real path is `top`. */
+async function behindLinks(pattern: string, disk: LocalFiles, top: string): Promise<string[]> {
+  const [, start, folder, name] = /^(!?\.)(\/.+)(\/[^/]+\/?)$/s.exec(pattern) ?? [];
+  const found = folder && (await resolveAhead(disk, top + folder).catch(() => undefined));
+  if (!found || found.real === top + folder || !`${found.real}/`.startsWith(`${top}/`)) return [];
+  return [start + found.real.slice(top.length) + name];
 }
 
 /** Throws where the options can only be a mistake. A pattern that selects nothing is a failure. */
@@ -64,6 +77,11 @@ export async function select(
     throw new FfsError('usage', `${path} is not a folder, so nothing in it can be chosen or deleted.`, {
       path,
     });
+  }
+  const upward = [...(options.include ?? []), ...(options.exclude ?? [])].find(goesUp);
+  if (upward !== undefined) {
+    const message = `The pattern ${JSON.stringify(upward)} can match nothing, since it has .. in it. Start it with ./, which stands for ${path}.`;
+    throw new FfsError('usage', message, { path });
   }
   await refuseAmbiguous(path, options, () => files.stat(path + path));
   for (const folder of selection.overrulingFolders())

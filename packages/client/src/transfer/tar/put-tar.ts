@@ -9,7 +9,7 @@ import {
 } from '@ffs/core';
 import { MAX_PICTURE_BYTES, mayHaveThumbnail } from '../../media/kinds.ts';
 import { addFacts, storedPicture } from '../../media/stored.ts';
-import { type Excludes, patternsBelow } from '../exclude.ts';
+import { type Excludes, goesUp, patternsBelow } from '../exclude.ts';
 import { changesBetween, storedExtendedAttributes } from '../extended-attributes.ts';
 import { commit, locate } from '../put.ts';
 import type { SourceOptions } from '../source-tree.ts';
@@ -64,6 +64,7 @@ class Unpacking {
     this.#changes = new VolumeChanges(volume, tally, options.dryRun);
     this.#excludes = patternsBelow('/', options.exclude ?? []);
     for (const folder of this.#excludes.overruling()) tally.notice('not-taken-back', folder);
+    for (const line of options.exclude?.filter(goesUp) ?? []) tally.notice('pattern-goes-up', line);
   }
 
   async add(member: IncomingMember): Promise<void> {
