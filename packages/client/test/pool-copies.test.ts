@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { testPlatform as platform } from '@ffs/core/testing';
@@ -123,4 +123,32 @@ test('a collection that frees the last data image holds up no copy', async () =>
   expect((await volume.images()).map(({ role }) => role)).not.toContain('data');
   expect((await copyAndPublish('desk')).pruned).toBeGreaterThan(0);
   expect(await namesIn(await open('reader', 'copy'))).toEqual(['kept']);
+});
+
+test('a member that has only its index left strips no copy, and one that never had more holds none up', async () => {
+  const { volume } = await create();
+  for (const path of ['/kept', '/gone']) {
+    await volume.writeFile(path, randomBytes(3_000_000));
+    await volume.commit();
+  }
+  const { store } = await resolveStore('pool:home', {});
+  const data = (await volume.images()).filter(({ role }) => role === 'data');
+  for (const [index, { label, locator }] of data.entries()) {
+    const { bytes } = await store.get(locator);
+    await store.delete(locator);
+    await store.put(label, bytes, { member: at(index === 0 ? 'a' : 'b') });
+  }
+  await copyAndPublish('desk');
+  for (const name of readdirSync(at('b'))) if (name.endsWith('.png')) rmSync(at(`b/${name}`));
+  await volume.upkeep?.collect({});
+  const refusal = await copyAndPublish('desk').catch((error) => error);
+  expect((await (await open('reader', 'copy')).volume.check({})).lostFiles).toEqual([]);
+  expect(refusal.message).toContain(`${at('b')} has no image outside`);
+
+  await copyStore(await openStore(at('copy')), store);
+  await addMember();
+  const desk = (await open('desk')).volume;
+  await desk.remove('/gone');
+  await desk.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
+  expect((await copyAndPublish('desk')).pruned).toBeGreaterThan(0);
 });

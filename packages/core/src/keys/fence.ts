@@ -7,6 +7,7 @@ import { MAPPED_KINDS } from '../commits/sweep.ts';
 import { FfsError, ignoring } from '../errors.ts';
 import { newIds, uploadImage } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
 import { FENCE_DOT } from '../images/keyring.ts';
 import { INDEX_FOLDER } from '../images/names.ts';
 
@@ -90,9 +91,18 @@ export async function markAsFormat2(environment: Environment): Promise<void> {
   if (traits.local && !traits.members) await store(environment, 2, undefined);
 }
 
-/** For a job that has removed images. With none left outside the index, a copy would take them for lost. */
-export async function markIfEmptied(environment: Environment, state: State): Promise<void> {
-  const isEmptied = formatOf(state) === 2 && state.map.every(({ kind }) => kind === 'commit');
-  if (isEmptied && fencesOf(environment).length === 0)
-    await store(environment, 2, undefined).catch(ignoring('full'));
+/** For a collection. A copy would take a member with no image outside the index for one that has lost them. */
+export async function markIfEmptied(
+  environment: Environment,
+  state: State,
+  map: ImageEntry[],
+): Promise<void> {
+  const { catalog, keyring } = environment;
+  const outside = new Set(map.flatMap(({ kind, ids }) => (kind === 'commit' ? [] : ids)));
+  if (formatOf(state) === 1 || [...outside].some((id) => !catalog.has(id))) return;
+  const staying = catalog.own(keyring).filter(({ id, kind }) => kind === 'fence' || outside.has(id));
+  await catalog.onEveryMember(async (member) => {
+    if (!staying.some(({ image }) => image.member === member))
+      await store(environment, 2, member).catch(ignoring('full'));
+  });
 }

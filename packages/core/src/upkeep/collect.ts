@@ -136,10 +136,10 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
     [...(made ? [] : ripeOrphans), ...(await findDuplicates(engine))].map(({ image }) => image),
   );
   await inParallel(strays, 4, (image) => catalog.delete(image));
-  if (ripeOrphans.length > 0 || entries.some(({ kind }) => kind !== 'commit'))
-    await markIfEmptied(engine.environment, engine.state);
   // New stripes over images that were already stored may have several of them on one member.
   if (catalog.members.length > 1) await placeImages(engine, await Survey.of(engine, { signal }), pass);
+  if (ripeOrphans.length > 0 || entries.some(({ kind }) => kind !== 'commit'))
+    await markIfEmptied(engine.environment, engine.state, await engine.reader.pages.expand(engine.state.map));
   await catalog.handOver();
   const imagesDeleted = outcome.deleted + strays.size + (made?.deleted ?? 0);
   const isPartial = plan.nextBytes !== undefined;

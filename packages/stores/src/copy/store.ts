@@ -121,6 +121,7 @@ async function checkedSource(from: Store, present: StoredImage[], options: Pruni
   if (options.prune) requireIndexFolder(from, [...labels], present);
   if (options.prune && isWhole(source.gaps)) {
     requireData(from, labels, present);
+    requireDataOnMembers(from, source.wanted, present);
     requireLatestIndex(from, labels, present);
   }
   return source;
@@ -179,6 +180,22 @@ function requireData(from: Store, labels: Set<string>, present: StoredImage[]): 
     `${from.address} has no image outside its folder ${INDEX_FOLDER}, so nothing was pruned. Copy the other way to ` +
       'restore them. If they went on purpose, use a new target.',
   );
+}
+
+/** So may one member of a pool. One that only lacks data gets another image from each collection. */
+function requireDataOnMembers({ traits }: Store, wanted: StoredImage[], present: StoredImage[]): void {
+  const labels = labelsOf(wanted);
+  const gone = [...labelsOf(present)].filter((label) => !isIndexLabel(label) && !labels.has(label));
+  const shrunk = new Set(gone.map(saltOf));
+  for (const address of traits.members ?? []) {
+    const held = wanted.filter(({ member, label }) => member === address && shrunk.has(saltOf(label)));
+    if (held.length === 0 || !held.every(({ label }) => isIndexLabel(label))) continue;
+    throw new FfsError(
+      'damaged',
+      `${address} has no image outside its folder ${INDEX_FOLDER}, and its pool lacks some that the target has, so ` +
+        'nothing was pruned. Copy the other way to restore them. If they went on purpose, run a collection first.',
+    );
+  }
 }
 
 /**
