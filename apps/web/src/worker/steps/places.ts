@@ -1,9 +1,10 @@
-import { type Files, joinPath } from '@ffs/core';
+import { type Files, joinPath, type Volume } from '@ffs/core';
 import { isWithin, nameOf, parentOf, splitExtension } from '../../paths.ts';
 
 /** How far to look for a folder that another device has moved. */
 const MOST_FOLDERS_SEARCHED = 2000;
 const MOST_NAME_BYTES = 255;
+const MOST_CLASSIC_NAME_BYTES = 128;
 
 /** A folder, wherever it goes. `path` is where it was last seen. */
 export interface Folder {
@@ -25,21 +26,27 @@ export function outermost<Item>(items: Item[], pathOf: (item: Item) => string): 
   return items.filter((item) => !isBelowAnother(pathOf(item)));
 }
 
-function numbered(name: string, copy: number): string {
-  const [stem, extension] = splitExtension(name);
+const bytesOf = (name: string) => new TextEncoder().encode(name).length;
+
+function numbered(name: string, copy: number, mostBytes: number): string {
+  const parts = splitExtension(name);
+  // What follows the dot in “Dr. …” may leave no room for the number.
+  const [stem, extension] = bytesOf(parts[1]) > mostBytes / 2 ? [name, ''] : parts;
   const letters = [...stem];
   const whole = () => `${letters.join('')} (${copy})${extension}`;
-  while (letters.length > 0 && new TextEncoder().encode(whole()).length > MOST_NAME_BYTES) letters.pop();
+  while (bytesOf(whole()) > mostBytes) letters.pop();
   return whole();
 }
 
 /** Follows the folders that steps refer to through renames, this tab's and other devices'. */
 export class Places {
   readonly #files: Files;
+  readonly #mostNameBytes: number;
   readonly #folders: Folder[] = [];
 
-  constructor(files: Files) {
-    this.#files = files;
+  constructor(volume: Volume) {
+    this.#files = volume;
+    this.#mostNameBytes = volume.format === 'classic' ? MOST_CLASSIC_NAME_BYTES : MOST_NAME_BYTES;
   }
 
   async folder(path: string): Promise<Folder> {
@@ -97,7 +104,7 @@ export class Places {
   async free(path: string): Promise<string> {
     let free = path;
     for (let copy = 2; await this.#files.stat(free); copy++) {
-      free = joinPath(parentOf(path), numbered(nameOf(path), copy));
+      free = joinPath(parentOf(path), numbered(nameOf(path), copy, this.#mostNameBytes));
     }
     return free;
   }
