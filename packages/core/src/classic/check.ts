@@ -3,13 +3,15 @@ import { inParallel } from '../async.ts';
 import { hasCode, throwIfCancelled } from '../errors.ts';
 import { joinPath, MAX_DEPTH } from '../paths.ts';
 import { type Album, BadImage } from './album.ts';
-import { readNamedTable, type Site, type Table } from './search.ts';
+import { readNamedTable, type Table } from './search.ts';
 import { type Node, Tree } from './tree.ts';
 
 /** An open volume goes by its copy in memory, so nothing else would notice that the table is damaged. */
-async function problemOf(site: Site, { image }: Table): Promise<BadImage['problem'] | undefined> {
+async function problemOf(album: Album, { image }: Table): Promise<BadImage['problem'] | undefined> {
+  // A host may go on serving a deleted image, but opening finds only what is listed.
+  if (!album.find(image.name)) return 'missing';
   try {
-    return typeof (await readNamedTable(site, image)) === 'string' ? 'corrupt' : undefined;
+    return typeof (await readNamedTable(album.site, image)) === 'string' ? 'corrupt' : undefined;
   } catch (error) {
     if (hasCode(error, 'image-missing')) return 'missing';
     throw error;
@@ -35,7 +37,7 @@ export async function checkTable(
     lostChanges: false,
     weaknesses: [],
   };
-  const problem = await problemOf(album.site, table);
+  const problem = await problemOf(album, table);
   if (problem) {
     report.badImages.push({ id: table.image.name, problem, recoverable: false });
     report.lostFiles.push({ path: '/' });

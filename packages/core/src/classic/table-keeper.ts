@@ -5,7 +5,7 @@ import { sealImage } from './image.ts';
 import { encodeTable, type Inode, MAX_RECORD_BYTES } from './records.ts';
 import { HEAD, markOf, readNamedTable, searchNewest, TABLE_NAME, type Table } from './search.ts';
 
-function imagesOf(table: Table): string[] {
+export function imagesOf(table: Table): string[] {
   return [table.image.name, ...table.inodes.flatMap((inode) => inode.images)];
 }
 

@@ -7,6 +7,7 @@ import { checkTable } from './check.ts';
 import { listedBytes } from './image.ts';
 import { MAX_TIME } from './records.ts';
 import type { Session } from './session.ts';
+import { imagesOf } from './table-keeper.ts';
 import { ClassicWritableFiles } from './writable-files.ts';
 
 const WEAK_FORMAT =
@@ -85,9 +86,13 @@ export class ClassicVolume extends ClassicWritableFiles implements Volume {
   async check(options: LongTask & { readData?: boolean } = {}): Promise<CheckReport> {
     await this.refresh();
     const { album, keeper } = this.session;
+    const { table } = keeper;
     const uncached = new Album(album.site, [], 0);
     await uncached.list();
-    const report = await checkTable(uncached, keeper.table, options);
+    const report = await checkTable(uncached, table, options);
+    // A commit during the check deletes the images that it has replaced, which is no damage.
+    const needed = new Set(imagesOf(keeper.table));
+    if (report.badImages.some(({ id }) => !needed.has(id))) return this.check(options);
     if (this.behind) report.problems.push(`This may not be the newest state: ${this.readOnly}.`);
     return { ...report, ok: report.ok && !this.behind };
   }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { MemoryStore } from '../support/memory-store.ts';
 import { create, PhotoHost } from './support.ts';
 
@@ -21,4 +21,32 @@ test.each([
     badImages: [{ id, problem }],
     lostFiles: [{ path: '/' }],
   });
+});
+
+test('a check finds that the table is deleted although the host still serves it', async () => {
+  const store = new PhotoHost();
+  const volume = await create(store);
+  const [id, { bytes }] = [...store.files].at(-1) ?? expect.unreachable();
+  const get = store.get.bind(store);
+  vi.spyOn(store, 'get').mockImplementation(async (at) => (at === id ? { bytes, whole: true } : get(at)));
+  store.files.delete(id);
+  expect(await volume.check()).toMatchObject({ ok: false, badImages: [{ id, problem: 'missing' }] });
+});
+
+test.each(['list', 'get'] as const)('a commit during a check’s %s is not taken for damage', async (call) => {
+  const store = new PhotoHost();
+  const volume = await create(store);
+  await volume.mkdir('/a');
+  await volume.commit();
+  await volume.mkdir('/b');
+  const [list, get] = [store.list.bind(store), store.get.bind(store)];
+  if (call === 'get')
+    vi.spyOn(store, call).mockImplementationOnce((at) => volume.commit().then(() => get(at)));
+  else
+    vi.spyOn(store, call).mockImplementationOnce(async function* () {
+      yield* list();
+      await volume.commit();
+    });
+  expect(await volume.check()).toMatchObject({ ok: true, badImages: [] });
+  expect(volume.activity().dirty).toBe(false);
 });
