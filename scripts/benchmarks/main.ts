@@ -5,8 +5,7 @@ import { parseArgs } from 'node:util';
 import build from '../../e2e/web/support/build.ts';
 import { type Plan, runSuite } from './harness/run.ts';
 import type { Suite } from './harness/suite.ts';
-import { writeReport } from './report/page.ts';
-import { figuresTable, targetsTable } from './report/tables.ts';
+import { figuresTable, targetsTable } from './harness/tables.ts';
 import { SUITES } from './suites/index.ts';
 
 const describe = ({ name, title, sizes }: Suite) =>
@@ -15,14 +14,11 @@ const describe = ({ name, title, sizes }: Suite) =>
     .join(' ')}`.trimEnd();
 
 const HELP = `Usage: scripts/bench [--quick] [--runs N] [--set SIZE=N]... [SUITE...]
-       scripts/bench --report
 
   --quick        small sizes and one run
   --runs N       how often to measure (default: 5)
   --set SIZE=N   change one of the sizes listed below
-  --note TEXT    a sentence about the conditions, for the report
   --results DIR  where the raw results go (default: ~/.cache/ffs-bench)
-  --report       measure nothing, and write the results into docs/performance.md
 
 Suites (all by default):
 ${SUITES.map(describe).join('\n')}`;
@@ -36,7 +32,7 @@ function readArguments() {
   const [flag, text] = [{ type: 'boolean', default: false }, { type: 'string' }] as const;
   const set = { type: 'string', multiple: true } as const;
   try {
-    const options = { quick: flag, report: flag, help: flag, runs: text, note: text, results: text, set };
+    const options = { quick: flag, help: flag, runs: text, results: text, set };
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
     refuse(`${(error as Error).message.split('. ')[0]}.`);
@@ -61,7 +57,7 @@ async function measure(suites: Suite[], plan: Plan): Promise<void> {
     console.error(`${suite.name}...`);
     try {
       const result = await runSuite(suite, plan);
-      const tables = [figuresTable(result), targetsTable([{ suite, result }])];
+      const tables = [suite.method(result.sizes), figuresTable(result), targetsTable(suite, result)];
       console.log(`\n## ${suite.title}\n\n${tables.filter(Boolean).join('\n\n')}\n`);
     } catch (error) {
       console.error(`${suite.name} failed:`, error);
@@ -73,9 +69,7 @@ async function measure(suites: Suite[], plan: Plan): Promise<void> {
 const { values, positionals } = readArguments();
 const results = values.results ?? join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'ffs-bench');
 if (values.help) console.log(HELP);
-else if (values.report) {
-  if (!writeReport(SUITES, results)) refuse(`${results} holds no results yet.`);
-} else {
+else {
   const named = positionals.map(
     (name) =>
       SUITES.find((suite) => suite.name === name) ?? refuse(`There is no suite ${JSON.stringify(name)}.`),
@@ -85,5 +79,5 @@ else if (values.report) {
   if (!Number.isInteger(runs) || runs < 1 || runs > 1000)
     refuse('--runs takes a whole number from 1 to 1000.');
   const overrides = Object.fromEntries((values.set ?? []).map((setting) => readSize(setting, suites)));
-  await measure(suites, { quick: values.quick, runs, overrides, results, note: values.note });
+  await measure(suites, { quick: values.quick, runs, overrides, results });
 }

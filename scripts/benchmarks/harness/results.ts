@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { arch, cpus, tmpdir, totalmem, type } from 'node:os';
 import { join } from 'node:path';
 import { REPOSITORY } from '../../../e2e/support/index.ts';
@@ -9,7 +9,6 @@ export interface Result {
   suite: string;
   /** The command that repeats it. */
   command: string;
-  note?: string;
   commit: string;
   hardware: string;
   versions: string[];
@@ -60,9 +59,4 @@ export function conditions(programs: string[]): Pick<Result, 'commit' | 'hardwar
 export function saveResult(folder: string, result: Result): void {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, `${result.suite}.json`), `${JSON.stringify(result, null, 2)}\n`);
-}
-
-export function loadResult(folder: string, suite: string): Result | undefined {
-  const path = join(folder, `${suite}.json`);
-  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined;
 }

@@ -9,14 +9,10 @@ export interface Plan {
   /** Sizes that take the place of a suite's own. */
   overrides: Sizes;
   results: string;
-  note?: string;
 }
 
 /** Saves after each sample, so that a suite that is interrupted keeps what it has. */
-export async function runSuite(
-  suite: Suite,
-  { quick, runs, overrides, results, note }: Plan,
-): Promise<Result> {
+export async function runSuite(suite: Suite, { quick, runs, overrides, results }: Plan): Promise<Result> {
   const own = Object.entries(overrides).filter(([name]) => name in suite.sizes);
   const sizes = Object.assign({}, suite.sizes, quick ? suite.quick : {}, Object.fromEntries(own));
   const flags = [
@@ -28,7 +24,6 @@ export async function runSuite(
   const result: Result = {
     suite: suite.name,
     command,
-    note,
     ...conditions(suite.needs),
     sizes,
     runs,

@@ -35,8 +35,6 @@ export interface Suite<S extends Sizes = Sizes> {
   method(sizes: S): string;
   run(bench: Bench<S>): Promise<void>;
   targets: Target[];
-  /** The rows to draw. */
-  chart?: RegExp;
 }
 
 export const defineSuite = <S extends Sizes>(suite: Suite<S>): Suite => suite;

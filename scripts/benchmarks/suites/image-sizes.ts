@@ -44,7 +44,6 @@ export const imageSizes = defineSuite({
   quick: { mib: 64 },
   method: ({ mib }) =>
     `A file of ${figure(mib)} MiB goes through the library into stores whose data images aim at different sizes; every store's own is 16 MiB. The simulator is not throttled, adds ${UPLOAD_DELAY_MS} ms to each upload and ignores \`Range\`. Its thread is also the library's.`,
-  chart: /MiB/,
   targets: [],
   async run({ world, sizes: { mib }, record, turns }) {
     for (const imageMib of turns(IMAGE_MIB)) {

@@ -20,7 +20,6 @@ export const pools = defineSuite({
   quick: { mib: 96 },
   method: ({ mib, mbit }) =>
     `\`put\` and \`get\` of a file of ${figure(mib)} MiB, with no redundancy. Each member is an S3 store behind a line of its own, with ${figure(mbit)} Mbit/s each way and a round trip of ${ROUND_TRIP_MS} ms. The slow member has a tenth of that rate.`,
-  chart: /./,
   targets: ['put', 'get'].flatMap((command) => [
     atLeast(`Pool of three against one store, \`${command}\``, 2.5, '×', ratio(rowOf(command), THREE, ONE)),
     atLeast(

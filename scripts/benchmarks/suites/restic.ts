@@ -31,7 +31,6 @@ export const restic = defineSuite({
   quick: { mib: 128 },
   method: ({ mib }) =>
     `\`put\` and \`get\` against \`restic backup\` and \`restic restore\`, each with a password and its defaults, on a folder store. The file has ${figure(mib)} MiB that do not compress, and the tree is the Go distribution.`,
-  chart: /^(put|get) [^,]*, s$/,
   targets: [
     ...Object.entries(SPEEDS).flatMap(([work, least]) => [
       atLeast(`Speed against restic, ${work}`, least, '×', ratio(`${work}, s`, 'restic', 'FFS')),

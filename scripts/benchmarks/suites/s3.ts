@@ -25,7 +25,6 @@ export const s3 = defineSuite({
   quick: { files: 200, mib: 32 },
   method: ({ files, mib }) =>
     `\`ffs put\` and \`get\` beside \`rclone copy\`, for ${figure(files)} files of 4 KiB and for one of ${figure(mib)} MiB. The line to the S3 server has ${LINE.mbit} Mbit/s each way and a round trip of ${LINE.roundTripMs} ms. rclone runs with its default of 4 transfers at once, and again with 32.`,
-  chart: /./,
   targets: [...SMALL.map(target(10)), ...LARGE.map(target(0.9))],
   async run({ world, sizes, record, turns }) {
     const server = world.own(await startS3());

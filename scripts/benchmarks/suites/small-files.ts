@@ -21,7 +21,6 @@ export const smallFiles = defineSuite({
   quick: { operations: 5000, cap: 1 },
   method: ({ operations, cap }) =>
     `${figure(operations)} of each operation, one after another, ${figure(FILES_PER_FOLDER)} to a folder, each kind on a fresh mount. Files are opened and closed each time, with no \`fsync\`.${capSentence(cap, `A step on ${SLOW.join(' or ')}`)}`,
-  chart: /./,
   targets: [
     ...againstPeers('empty create', CREATE, 1),
     ...againstPeers('4 KiB create', WRITE, 1),

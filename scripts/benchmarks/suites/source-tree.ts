@@ -34,7 +34,6 @@ export const sourceTree = defineSuite({
   quick: { headers: 500 },
   method: ({ headers }) =>
     `\`tar\` unpacks a Git repository of the first ${figure(headers)} files of \`/usr/include\`. Then \`git status\` runs on a fresh mount.`,
-  chart: /./,
   targets: [],
   async run(bench) {
     const { world, sizes, record } = bench;

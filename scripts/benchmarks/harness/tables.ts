@@ -1,11 +1,6 @@
-import { figure, median } from '../harness/numbers.ts';
-import type { Result } from '../harness/results.ts';
-import type { Suite, Target } from '../harness/suite.ts';
-
-export interface Measured {
-  suite: Suite;
-  result: Result | undefined;
-}
+import { figure, median } from './numbers.ts';
+import type { Result } from './results.ts';
+import type { Suite, Target } from './suite.ts';
 
 function table(head: string[], align: string[], rows: string[][]): string {
   return [head, align, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
@@ -33,12 +28,12 @@ export function figuresTable(result: Result): string {
 function verdict({ bound, limit }: Target, value: number): string {
   if (Number.isNaN(value)) return 'not measured';
   const met = { 'at least': value >= limit, 'at most': value <= limit, under: value < limit }[bound];
-  return met ? 'met' : '**missed**';
+  return met ? 'met' : 'MISSED';
 }
 
-function targetRows({ suite, result }: Measured): string[][] {
-  const lookUp = (row: string, column: string) => median(result?.samples[row]?.[column] ?? []);
-  const isReduced = result && Object.entries(suite.sizes).some(([name, size]) => result.sizes[name] !== size);
+function targetRows(suite: Suite, result: Result): string[][] {
+  const lookUp = (row: string, column: string) => median(result.samples[row]?.[column] ?? []);
+  const isReduced = Object.entries(suite.sizes).some(([name, size]) => result.sizes[name] !== size);
   return suite.targets.map((target) => {
     const value = target.value(lookUp);
     const withUnit = (number: number) =>
@@ -48,17 +43,13 @@ function targetRows({ suite, result }: Measured): string[][] {
       `${target.bound} ${withUnit(target.limit)}`,
       Number.isNaN(value) ? '' : withUnit(value),
       verdict(target, value) + (isReduced ? ', at other sizes' : ''),
-      `[${suite.name}](#${suite.title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-')})`,
     ];
   });
 }
 
-/** Empty if the suites have no targets. */
-export function targetsTable(measured: Measured[]): string {
-  const rows = measured.flatMap(targetRows);
+/** Empty if the suite has no targets. */
+export function targetsTable(suite: Suite, result: Result): string {
+  const rows = targetRows(suite, result);
   if (rows.length === 0) return '';
-  return table(['', 'Target', 'Measured', 'Result', 'Suite'], ['---', '---', '--:', '---', '---'], rows);
+  return table(['', 'Target', 'Measured', 'Result'], ['---', '---', '--:', '---'], rows);
 }
