@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
@@ -80,11 +79,9 @@ test('a seek in a video fetches only what it needs, playing goes on from it, and
 }) => {
   const folder = world.folder();
   const path = join(folder, 'film.mp4');
-  // Noise does not compress, so a second of it, repeated, makes a large file quickly.
-  const second = join(world.folder(), 'second.mp4');
-  const encoding = '-c:v libx264 -preset ultrafast -qp 10 -pix_fmt yuv420p'.split(' ');
-  ffmpeg('color=gray:size=320x240:rate=10:duration=1,noise=alls=100:allf=t', ...encoding, second);
-  execFileSync('ffmpeg', ['-loglevel', 'error', '-stream_loop', '79', '-i', second, '-c', 'copy', path]);
+  // Noise neither compresses nor deduplicates.
+  const encoding = '-c:v libx264 -preset ultrafast -g 10 -qp 14 -pix_fmt yuv420p'.split(' ');
+  ffmpeg('color=gray:size=320x240:rate=10:duration=80,noise=alls=100:allf=t', ...encoding, path);
   const film = readFileSync(path);
   expect(film.length).toBeGreaterThan(60 * MIB);
   const { site, key, simulator } = await world.flickr(folder, { range: true });

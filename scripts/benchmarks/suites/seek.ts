@@ -4,7 +4,6 @@ import { ffmpeg } from '../../../e2e/web/support/sample.ts';
 import { figure } from '../harness/numbers.ts';
 import { defineSuite, type Lookup, under } from '../harness/suite.ts';
 import { BROWSER, downloadsEnd, publishedVolume, visit } from '../rigs/browser.ts';
-import { execute } from '../rigs/commands.ts';
 
 const MBIT = 8;
 const PLACES = [0.7, 0.3, 0.52];
@@ -15,23 +14,12 @@ const columnOf = (place: number) => `to ${Math.round(place * 100)}%`;
 const worst = (row: string) => (median: Lookup) =>
   Math.max(...PLACES.map((place) => median(row, columnOf(place))));
 
-/** Encodes two seconds, and repeats them. */
-async function writeVideo(folder: string, mib: number): Promise<string> {
+/** Every frame is new, since repeated ones would be deduplicated. */
+function writeVideo(folder: string, mib: number): string {
+  const encoding = '-c:v libx264 -preset ultrafast -g 20 -pix_fmt yuv420p'.split(' ');
   const rate = ['-b:v', `${MBIT}M`, '-maxrate', `${MBIT}M`, '-bufsize', `${MBIT}M`];
-  const source = 'testsrc2=duration=2:size=640x360:rate=25,noise=alls=40:allf=t';
-  ffmpeg(
-    source,
-    '-c:v',
-    'libx264',
-    '-preset',
-    'ultrafast',
-    '-pix_fmt',
-    'yuv420p',
-    ...rate,
-    `${folder}/clip.mp4`,
-  );
-  const loop = ['-stream_loop', '-1', '-i', 'clip.mp4', '-c', 'copy', '-fs', String(mib * MIB)];
-  await execute(['ffmpeg', '-loglevel', 'error', ...loop, 'film.mp4'], folder);
+  const source = 'testsrc2=size=640x360:rate=10,noise=alls=40:allf=t';
+  ffmpeg(source, ...encoding, ...rate, '-fs', String(mib * MIB), `${folder}/film.mp4`);
   return `${folder}/film.mp4`;
 }
 
@@ -48,7 +36,7 @@ export const seek = defineSuite({
     under('The same, with what the player then buffers', 8, 'MiB', worst(SETTLED)),
   ],
   async run({ world, sizes, record, turns }) {
-    const video = await writeVideo(world.folder(), sizes.mib);
+    const video = writeVideo(world.folder(), sizes.mib);
     const { simulator, site, key } = await publishedVolume(world, { range: true }, (volume) =>
       volume.writeFile('/film.mp4', createReadStream(video, { highWaterMark: MIB })),
     );
