@@ -28,7 +28,6 @@ import { sync } from './sync.ts';
 import { timeline } from './timeline.ts';
 import { wideFolder } from './wide-folder.ts';
 
-/** In the order of the report. */
 export const SUITES = [
   putGet,
   restic,

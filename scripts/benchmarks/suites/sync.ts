@@ -70,7 +70,6 @@ export const sync = defineSuite({
   quick: { files: 5000 },
   method: ({ files }) =>
     `\`ffs sync\` with a password on a folder store, against \`rclone bisync\` with its defaults to a plain folder, which neither encrypts nor keeps history. There are ${figure(files)} files of 1 KiB, ${FILES_PER_FOLDER} to a folder, and the renamed folder holds a tenth of them.`,
-  chart: /^(No|One) change, s$/,
   targets: [
     ...[NONE, ONE].map((work) =>
       atLeast(`Sync against rclone bisync, ${work.toLowerCase()}`, 2, '×', ratio(`${work}, s`, BISYNC, FFS)),
