@@ -6,6 +6,7 @@ import { fio } from './fio.ts';
 import { firstListing } from './first-listing.ts';
 import { firstLoad } from './first-load.ts';
 import { gallery } from './gallery.ts';
+import { hugeTree } from './huge-tree.ts';
 import { imageSizes } from './image-sizes.ts';
 import { largeFile } from './large-file.ts';
 import { largeIndex } from './large-index.ts';
@@ -31,6 +32,7 @@ import { wideFolder } from './wide-folder.ts';
 export const SUITES = [
   putGet,
   restic,
+  hugeTree,
   sync,
   largeFile,
   smallFiles,
