@@ -94,7 +94,7 @@ export const manyImages = defineSuite<Sizes>({
   sizes: { images: 1_000_000, objects: 5000, photos: 20_000 },
   quick: { images: 5000, objects: 200, photos: 2000 },
   method: ({ images, objects, photos }) =>
-    `A volume is opened and a folder of 100 files listed, among 100 images and among many: ${figure(images)} in a folder store, ${figure(objects)} on S3 and a published site, and ${figure(photos)} on the Flickr simulator. The others are tiny pictures that are named like another volume's data. The time is that of \`ffs ls\`, with its key derivation. Requests are counted with the recovery key; a password fetches one image more. On Flickr the volume is new, and an older one takes up to two calls more.`,
+    `A volume is opened and a folder of 100 files listed, among 100 images and among many: ${figure(images)} in a folder store, ${figure(objects)} on S3 and a published site, and ${figure(photos)} on the Flickr simulator. The others are tiny pictures that are named like another volume's data. The time is that of \`ffs ls\`. All use the recovery key; a password fetches one image more. On Flickr the volume is new, and an older one takes up to two calls more.`,
   targets: [
     atMost('Opening among a million images, time against 100', 1.5, '×', ratio(TIME, MANY, FEW)),
     atMost('Opening among a million images, memory against 100', 1.5, '×', ratio(MEMORY, MANY, FEW)),
