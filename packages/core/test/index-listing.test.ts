@@ -110,6 +110,26 @@ describe('a format 2 volume in a store that lists its index apart', () => {
     await expect(test.open()).rejects.toThrow('ffs-index');
   });
 
+  it('lets a check tell of a later export that was put beside an older index', async () => {
+    const { store, volume, open } = await volumeWithData();
+    const older = new Map(store.files);
+    await volume.writeFile('/new', text('new'));
+    await volume.commit();
+    const exported = [...store.files.values()];
+    store.files.clear();
+    for (const file of older) store.files.set(...file);
+    for (const [number, file] of exported.entries()) {
+      const name = `photo-${number}.png`;
+      store.files.set(name, { ...file, name, locator: name });
+    }
+    const mixed = await open();
+    expect(await mixed.stat('/new')).toBeUndefined();
+    expect(await mixed.check({ readData: true })).toMatchObject({ next: 'repair' });
+    await mixed.upkeep.repair();
+    expect(await textOf(await open(), '/new')).toBe('new');
+    expect(await mixed.check()).toMatchObject({ ok: true, weaknesses: [] });
+  });
+
   it('opens after its index has been moved among the data', async () => {
     const test = await volumeWithData();
     for (const file of filesOfKind(test, 'slot', 'commit')) {

@@ -2,6 +2,7 @@ import type { CheckOptions, CheckReport } from '../api/volume.ts';
 import { hasLateHead } from '../commits/format.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
+import { INDEX_FOLDER } from '../images/names.ts';
 import { requireUpgradeCommit } from '../keys/fence.ts';
 import { slotsByPassword, slotsWanted } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
@@ -9,6 +10,7 @@ import { findLosses } from './losses.ts';
 import { misplacedImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { findRetired } from './retired.ts';
+import { hasHeadOutsideIndex } from './strays.ts';
 import { chooserOf } from './subset.ts';
 import { mayLag, Survey, type SurveyOptions, UNMAPPED_KINDS } from './survey.ts';
 
@@ -25,6 +27,8 @@ function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]):
       'Changes from a copy that was never upgraded are not merged yet, and may not show.',
       'repair',
     ]);
+  if (hasHeadOutsideIndex(engine))
+    found.push([`The newest changes lie outside the folder ${INDEX_FOLDER}, and may not show.`, 'repair']);
   const slots = [...slotsByPassword(environment).values()];
   if (slots.length === 0)
     found.push(['No password opens this volume, only its recovery key.', 'set-password']);

@@ -19,6 +19,7 @@ import { placeImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { rearrange } from './rearrange.ts';
 import { pruneLosses, rescueBlocks, salvageFromHistory } from './salvage.ts';
+import { hasHeadOutsideIndex } from './strays.ts';
 import { mayLag, Survey } from './survey.ts';
 
 type Options = NonNullable<Parameters<Upkeep['repair']>[0]>;
@@ -113,7 +114,8 @@ async function commitRepairs(
   const leftOver = givesUp || isHarmed ? 0 : unreadable.length;
   const plan = planProtection(engine, survey.entries, new Set());
   const isProtected = plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0;
-  if (!hasLoss && isProtected && !hasLateHead(engine.view.heads)) {
+  const mayHideHead = hasLateHead(engine.view.heads) || hasHeadOutsideIndex(engine);
+  if (!hasLoss && isProtected && !mayHideHead) {
     return { salvaged, protectedImages: 0, replaced, leftOver };
   }
   if (mergesEarlierDay(engine)) await engine.keepStoredState();

@@ -5,7 +5,7 @@ import type { StateReader } from '../engine/engine.ts';
 import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
-import { pathOfLabel } from '../images/names.ts';
+import { INDEX_FOLDER, pathOfLabel } from '../images/names.ts';
 
 /** Images that were uploaded for a commit which has not come. */
 export async function findOrphans(engine: StateReader, entries: ImageEntry[]): Promise<OwnImage[]> {
@@ -20,6 +20,20 @@ export async function findOrphans(engine: StateReader, entries: ImageEntry[]): P
 }
 
 const isMisnamed = ({ format, image }: OwnImage) => format === 2 && image.name !== pathOfLabel(image.label);
+
+/** Whether a head lies outside an index that opens by itself, as when an export is put into an older copy. */
+export function hasHeadOutsideIndex({ catalog, environment, view }: StateReader): boolean {
+  const own = catalog.own(environment.keyring);
+  const index = own.filter(({ image }) => image.name.startsWith(`${INDEX_FOLDER}/`));
+  if (!['slot', 'commit'].every((kind) => index.some((image) => image.kind === kind))) return false;
+  const indexed = new Set(index.map(({ image }) => image.member));
+  const isOutside = (upload: OwnImage) =>
+    upload.format === 2 && indexed.has(upload.image.member) && !index.includes(upload);
+  return view.heads.some(({ entry }) => {
+    const uploads = own.filter(({ id }) => entry.ids.includes(id));
+    return uploads.length > 0 && uploads.every(isOutside);
+  });
+}
 
 /** Second uploads of an image. Every collector keeps the same one, once it has proved good. */
 export async function findDuplicates(engine: StateReader): Promise<OwnImage[]> {
