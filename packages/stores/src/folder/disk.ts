@@ -1,6 +1,6 @@
 import { chmod, type FileHandle, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { ByteRange } from '@ffs/core';
+import { type ByteRange, throwIfCancelled } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
 import { codeOf } from '../contract/failures.ts';
 import { temporaryName } from '../names/temporary.ts';
@@ -12,6 +12,7 @@ const SMALL_READ_BYTES = 1 << 20;
 export async function writeAtomically(
   path: string,
   pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  signal?: AbortSignal,
 ): Promise<{ time: number }> {
   const folder = dirname(path);
   const temporary = join(folder, temporaryName());
@@ -23,6 +24,8 @@ export async function writeAtomically(
       await file.sync();
       return Math.floor((await file.stat()).mtimeMs);
     });
+    // Whoever gave up on a slow disk may have written something newer under this name since.
+    throwIfCancelled(signal);
     await rename(temporary, path);
     await syncFolder(folder);
     return { time };

@@ -106,9 +106,8 @@ export async function openFolderStore(
       await requireItsDisk(signal);
       await leftovers.sweep();
       if (name.startsWith(INDEX_PREFIX)) await makeIndexFolder().catch(fail);
-      const { time } = await writeAtomically(join(folder, name), options.pace?.(png, signal) ?? [png]).catch(
-        fail,
-      );
+      const pieces = options.pace?.(png, signal) ?? [png];
+      const { time } = await writeAtomically(join(folder, name), pieces, signal).catch(fail);
       return { label, locator: name, name, time, size: png.length };
     },
 

@@ -63,13 +63,15 @@ export function pickedFolderStore(top: FileSystemDirectoryHandle): Store {
     await folder.removeEntry(name);
   }
 
-  async function write(path: string, png: Uint8Array): Promise<void> {
+  async function write(path: string, png: Uint8Array, signal: AbortSignal | undefined): Promise<void> {
     const [folder, name] = await placeOf(path, true);
     // A new file shows at once, and is empty until it is closed.
     const temporary = temporaryName();
     const handle = (await folder.getFileHandle(temporary, { create: true })) as Movable;
     try {
       await new Blob([png as Uint8Array<ArrayBuffer>]).stream().pipeTo(await handle.createWritable());
+      // Whoever gave up on a slow disk may have written something newer under this name since.
+      throwIfCancelled(signal);
       await handle.move(name);
     } catch (error) {
       await folder.removeEntry(temporary).catch(() => {});
@@ -124,7 +126,7 @@ export function pickedFolderStore(top: FileSystemDirectoryHandle): Store {
       const name = pathFor(label, chosenName);
       await requireItsDisk().catch(fail);
       await leftovers.sweep();
-      await write(name, png).catch(fail);
+      await write(name, png, signal).catch(fail);
       return { label, locator: name, name, time: Date.now(), size: png.length };
     },
 
