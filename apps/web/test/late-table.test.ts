@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createVolume, openVolume, type Store } from '@ffs/core';
-import { testPlatform } from '@ffs/core/testing';
+import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { openStore } from '@ffs/stores';
 import { pickedFolderStore } from '@ffs/stores/direct';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -61,4 +61,36 @@ test.each([
   const reopened = await openVolume(await openStore(path), secret, options);
   expect(await contentsOf(reopened)).toEqual({ '/a/': '', '/b/': '' });
   expect(readdirSync(path).filter((name) => name.endsWith('.tmp'))).toEqual([]);
+});
+
+test.each([
+  { kind: 'a bucket', choosesNames: true },
+  { kind: 'Flickr', choosesNames: false },
+])('no classic table follows one that the host may yet finish: $kind', async ({ choosesNames }) => {
+  const store = new MemoryStore({ choosesNames });
+  await createVolume(store, secret.password, { ...options, format: 'classic' });
+  const show = vi.fn();
+  const watch = Object.assign(new StoreWatch(show), { repeatsUploads: false });
+  const volume = await openVolume(watch.watch(store), secret, options);
+  const put = store.put.bind(store);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  // The top folder goes first, and then the table, which no signal stops.
+  const puts = vi
+    .spyOn(store, 'put')
+    .mockImplementationOnce(put)
+    .mockImplementationOnce((...request) => released.then(() => put(...request)));
+  await volume.mkdir('/a');
+  const first = volume.commit().catch(() => {});
+  await until(() => puts.mock.calls.length === 2);
+  watch.onWait('Waiting.');
+  watch.retry();
+  const second = first.then(() => volume.mkdir('/b')).then(() => volume.commit());
+  await Promise.race([second, new Promise((resolve) => setTimeout(resolve, 200))]);
+
+  store.skewMs = 1000;
+  release();
+  await Promise.all([second, puts.mock.results[1].value]);
+  expect(await contentsOf(await openVolume(store, secret, options))).toEqual({ '/a/': '', '/b/': '' });
+  expect(show).toHaveBeenLastCalledWith(undefined);
 });

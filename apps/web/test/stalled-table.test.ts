@@ -9,8 +9,9 @@ import { prepare } from './support.ts';
 test.each([
   { meanwhile: {}, state: 'stored', files: { '/d/x': 'x', '/new/': '' } },
   { meanwhile: { '/d/y': 'y' }, state: 'pending', files: { '/d/x': 'x', '/d/y': 'y' } },
-])('a classic table that hung is sent again only if nobody has written since: $state', async (given) => {
+])('a table that hung in a folder is sent again only if nobody has written since: $state', async (given) => {
   const { store, volume: other, write, stored } = await prepare({ '/d/x': 'x' }, 'classic');
+  Object.assign(store.traits, { local: true });
   const watch = Object.assign(new StoreWatch(() => {}), { repeatsUploads: false });
   const volume = await openVolume(watch.watch(store), { password: 'password' }, { platform: testPlatform });
   const put = store.put.bind(store);

@@ -20,8 +20,9 @@ interface Call {
  */
 export class StoreWatch {
   /**
-   * If false, an upload fails instead of starting afresh. A classic volume must look for another writer first, since
-   * its table would replace one that has been stored during the wait.
+   * False for a classic volume, whose table replaces any that has been stored during the wait. An upload to a folder
+   * then fails instead, so that the volume looks for another writer first. One to a host is waited for: the host may
+   * finish it although it was broken off, and so after a later table.
    */
   repeatsUploads = true;
   readonly #show: (message?: string) => void;
@@ -50,13 +51,16 @@ export class StoreWatch {
 
   watch<Watched extends Store>(store: Watched): Watched {
     const calls: Pick<Store, 'put' | 'get' | 'list' | 'delete' | 'space'> = {
-      put: (label, png, options) =>
-        this.#call(
-          (signal) => store.put(label, png, { ...options, signal }),
+      put: (label, png, options) => {
+        const onlyTry =
+          this.repeatsUploads || store.traits.local ? undefined : store.put(label, png, options);
+        return this.#call(
+          (signal) => onlyTry ?? store.put(label, png, { ...options, signal }),
           options?.signal,
           png.length,
-          this.repeatsUploads,
-        ),
+          this.repeatsUploads || !store.traits.local,
+        );
+      },
       get: (locator, range, outer) =>
         this.#call(
           (signal) => store.get(locator, range, signal),
