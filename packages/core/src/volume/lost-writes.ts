@@ -6,7 +6,7 @@ import type { JournalKeeper } from '../commits/journal-keeper.ts';
 import type { State } from '../commits/state.ts';
 import { dotKey, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
-import { FfsError, ignoring } from '../errors.ts';
+import { FfsError, hasCode, ignoring } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import { splitPath } from '../paths.ts';
 import { Parcel } from '../segments/parcel.ts';
@@ -32,6 +32,8 @@ export class LostWrites {
   #rescuedPins: string[] = [];
   /** Set until a look has got to its end, since the next collection takes the pins away. */
   #owesLook = false;
+  /** Set from seeing a collection that a commit has missed until that is merged. */
+  #isBehindCollection = false;
   #knownLosses = 0;
   /** The lost blocks that the shelf has, as of the last look. */
   readonly #shelved = new Map<string, { ref: Ref; stream: Stream }>();
@@ -64,14 +66,19 @@ export class LostWrites {
     return this.#canRescue && (this.#owesLook || this.#hasPinBeyond(this.#rescuedPins));
   }
 
-  /** The call itself has done its work, so a failure to look counts only if a loss is certain or can be undone. */
+  /**
+   * The call itself has done its work, so a failure to look counts only if a loss is certain or can be undone, or if
+   * the store went away while there was a reason to look.
+   */
   async after(call: 'commit' | 'sync'): Promise<void> {
     if (call === 'commit' || this.#isLossCertain) {
       await this.#look().catch(async (error) => {
         const mayRescue = this.#shelved.size > 0 || this.#hasPinBeyond(this.#knownPins);
         this.#owesLook = this.isRescueDue && (this.#owesLook || mayRescue);
         if (this.#owesLook) await this.journal.markUnfinished().catch(ignore);
-        if (this.#isLossCertain || this.#owesLook) throw error;
+        const isInDoubt = this.#isBehindCollection || this.#hasPinBeyond(this.#knownPins);
+        if (this.#isLossCertain || this.#owesLook || (isInDoubt && hasCode(error, 'unreachable')))
+          throw error;
       });
     }
     const error = this.#untold[call];
@@ -103,7 +110,9 @@ export class LostWrites {
 
   async #look(): Promise<void> {
     const { engine } = this;
-    if (await this.#missedCollection()) await engine.refresh();
+    if (await this.#missedCollection()) this.#isBehindCollection = true;
+    if (this.#isBehindCollection) await engine.refresh();
+    this.#isBehindCollection = false;
     const { state } = engine;
     const [pins, { lossCount }] = [pinsOf(state), engine.outbox];
     const mayHaveMore = this.#isLossCertain || this.#hasPinBeyond(this.#knownPins);

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FfsError, isWithin } from '@ffs/core';
+import { FfsError, hasCode, isWithin } from '@ffs/core';
 import { followMoves, type Move } from '../../sync/moves.ts';
 import { conflictPath } from '../../sync/names.ts';
 import type { Step } from '../../sync/plan.ts';
 import { type Ignores, VolumeScan } from '../../sync/scan-volume.ts';
 import {
   changesOn,
+  childPath,
   eachAgreed,
   isFile,
   keepOnlyWhatStands,
@@ -192,15 +193,30 @@ export class Pass {
   async #commit(version: 'always' | 'none'): Promise<void> {
     const { run, agreement } = this;
     const top = run.tops.volume;
-    await run.volume.commit({ message: `sync ${top}`, version }).catch((error) => {
+    await run.volume.commit({ message: `sync ${top}`, version }).catch(async (error) => {
       if (!(error instanceof FfsError) || error.reason !== 'writes-lost') throw error;
       // Blocks that it reused were collected before it committed. The next pass stores those files again.
-      for (const path of run.volume.activity().lostFiles ?? [])
-        if (isWithin(path, top))
-          setAgreed(agreement.tree, path.slice(top.length).replace(/^\//, ''), undefined);
+      await this.#forgetLostFiles();
       run.wantsAnotherPass = true;
     });
     agreement.heads = run.volume.heads?.() ?? [];
+  }
+
+  async #forgetLostFiles(): Promise<void> {
+    const { run } = this;
+    const { tree } = this.agreement;
+    const top = run.tops.volume;
+    for (const path of run.volume.activity().lostFiles ?? [])
+      if (isWithin(path, top)) setAgreed(tree, path.slice(top.length).replace(/^\//, ''), undefined);
+    // The volume names only so many.
+    const files: string[] = [];
+    eachAgreed(tree, ({ children }, name, parent) => children || files.push(childPath(parent, name)));
+    for (const path of files) {
+      const isIntact = await run.volume.isIntact?.(run.at('volume', path)).catch((error) => {
+        if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'damaged')) throw error;
+      });
+      if (isIntact === false) setAgreed(tree, path, undefined);
+    }
   }
 
   /** The commit may have merged other devices' changes. This also takes the fingerprints that spare the next scan its work. */

@@ -1,0 +1,71 @@
+import { FfsError } from '@ffs/core';
+import { Random } from '@ffs/core/testing';
+import { expect, test, vi } from 'vitest';
+import { FolderSync } from '../../src/node/index.ts';
+import { inStep, type Laptop, TOP } from './laptops.ts';
+
+const FILE = Buffer.from(new Random(1).bytes(20_000)).toString('latin1');
+
+/** The first laptop sleeps in the middle of a sync, while the second removes `old` and frees its data. */
+async function asleep() {
+  const all = await inStep({ 'old/file': FILE });
+  const session = await all.a.open();
+  await all.b.inVolume(async ({ history, upkeep }) => {
+    await history?.forget(`${TOP}/old`);
+    for (const _ of [1, 2]) await upkeep?.collect({ graceMs: 0 });
+  });
+  const wake = async () => {
+    const sync = await FolderSync.open(all.a.folder, TOP, { exclude: [], only: [] });
+    try {
+      return await sync.run(session, { confirm: async () => {} });
+    } finally {
+      await sync.close();
+      await session.close();
+    }
+  };
+  return { ...all, session, wake };
+}
+
+const lostIn = (laptop: Laptop) =>
+  laptop.inVolume(async (volume) => (await volume.check()).lostFiles.filter(({ at }) => !at));
+
+test('every file whose data was freed meanwhile is stored again, however few the volume names', async () => {
+  const { a, session, wake } = await asleep();
+  a.write({ one: FILE, two: FILE });
+  a.rename('old/file', 'three');
+  const activity = session.volume.activity.bind(session.volume);
+  vi.spyOn(session.volume, 'activity').mockImplementation(() => ({
+    ...activity(),
+    lostFiles: activity().lostFiles?.slice(0, 1),
+  }));
+  expect((await wake()).failed).toBe(0);
+  expect(await lostIn(a)).toEqual([]);
+  expect(a.files()).toMatchObject({ one: FILE, two: FILE, three: FILE });
+});
+
+test('a renamed folder whose listing was freed is reported, and stored again once the loss is accepted', async () => {
+  const { a, wake } = await asleep();
+  a.rename('old', 'new');
+  expect((await wake()).failed).toBe(1);
+  await a.inVolume(async ({ upkeep }) => upkeep?.repair({ acceptLoss: true }));
+  expect((await a.sync()).failures).toEqual([]);
+  expect(await lostIn(a)).toEqual([]);
+  expect(a.files()).toEqual({ 'new/file': FILE });
+});
+
+test('a sync fails if the line breaks between its commit and the search for what that lacks', async () => {
+  const { a, store, wake } = await asleep();
+  a.write({ copy: FILE });
+  const list = store.list.bind(store);
+  // The first listing is the commit's own.
+  vi.spyOn(store, 'list')
+    .mockImplementationOnce(list)
+    .mockImplementation(() => {
+      throw new FfsError('unreachable', 'Cut.');
+    });
+  await expect(wake()).rejects.toThrow('Cut.');
+  vi.restoreAllMocks();
+  await a.sync();
+  expect(await lostIn(a)).toEqual([]);
+  expect(a.files()).toEqual({ copy: FILE });
+});
