@@ -53,6 +53,14 @@ export function goesUp(line: string): boolean {
   return !line.startsWith('#') && /(?:^!?|\/)\.\.(?:\/|$)/.test(line);
 }
 
+/** The lines that go up, and are no local path into the source either. */
+export async function upwardLines(source: SourcePaths, lines: string[], disk: LocalFiles): Promise<string[]> {
+  const upward: string[] = [];
+  for (const line of lines.filter(goesUp))
+    if ((await anchoredAt(source, [line], disk)).every(goesUp)) upward.push(line);
+  return upward;
+}
+
 /** Whether the line starts with the path `top`. One that starts with `./` never does. */
 export function startsAt(top: string, line: string): boolean {
   return `${tidied(line.replace(/^!/, ''))}/`.startsWith(`${top}/`);

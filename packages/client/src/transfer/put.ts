@@ -1,5 +1,5 @@
 import { type Attributes, FfsError, joinPath, refusal, splitPath, type Volume } from '@ffs/core';
-import { anchoredAt, goesUp } from './exclude.ts';
+import { upwardLines } from './exclude.ts';
 import { refuseEmptySource, type Source } from './source-tree.ts';
 import { makeParents } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
@@ -29,10 +29,9 @@ export async function put(
     tally.notice('attributes-unseen', source.path);
   for (const folder of source.excludes.overruling().map((folder) => joinPath(source.path, folder)))
     if (await source.disk.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
-  for (const line of source.options.exclude?.filter(goesUp) ?? []) {
-    const forms = await anchoredAt({ absolute: source.path, real: source.path }, [line], source.disk);
-    if (forms.every(goesUp)) tally.notice('pattern-goes-up', line);
-  }
+  const top = { absolute: source.path, real: source.path };
+  for (const line of await upwardLines(top, source.options.exclude ?? [], source.disk))
+    tally.notice('pattern-goes-up', line);
   const store = async (tally: Tally) => {
     const pair = { local: source.path, path, stored: await volume.stat(path) };
     if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));

@@ -125,3 +125,10 @@ test("only git's own lock files are left out of a folder whose name ends in .git
       .sort(),
   ).toEqual(Object.keys(kept).sort());
 });
+
+test('a pattern with .. is warned of, unless it is a local path into the folder', async () => {
+  const { a } = await inStep({ file: 'file' });
+  a.write({ secret: 'secret' });
+  const { notices, changes } = await a.sync({ exclude: ['../ash/other', `${a.folder}/../ash/secret`] });
+  expect([notices, changes]).toEqual([['pattern-goes-up ../ash/other'], []]);
+});

@@ -15,6 +15,7 @@ import type { Session } from '../../session/session.ts';
 import { isConflictCopy } from '../../sync/names.ts';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import { childPath, eachAgreed, nothingAgreed } from '../../sync/trees.ts';
+import { upwardLines } from '../../transfer/exclude.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import {
   type Agreement,
@@ -100,6 +101,9 @@ export class FolderSync {
       this.#tooLarge,
       options,
     );
+    const top = { absolute: this.folder, real: this.folder };
+    for (const line of await upwardLines(top, this.rules.exclude, nodeFiles))
+      run.notice('pattern-goes-up', line);
     const conflicts: string[] = [];
     let followsMoves = true;
     for (let passes = 1; ; passes++) {
