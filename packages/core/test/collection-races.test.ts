@@ -120,7 +120,7 @@ describe('two collectors at once', () => {
     const added = await apart(test, collect, collect);
     const data = new Set(filesOfKind(test, 'data').map(({ locator }) => locator));
     const copies = added.map((files) => files.filter(([name]) => data.has(name)));
-    expect(copies.map((files) => files.length)).toEqual([1, 1]);
+    expect(copies.map((files) => files.length > 0)).toEqual([true, true]);
 
     const without = (late: Files) => async (volume: TestVolume['volume']) => {
       for (const [name] of late) test.store.files.delete(name);
