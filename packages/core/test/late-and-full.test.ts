@@ -4,7 +4,7 @@ import { DAY } from '../src/time.ts';
 import { MemoryStore } from './support/index.ts';
 import { MemoryJournal } from './support/memory-local.ts';
 import { Random } from './support/random.ts';
-import { bytesOf, namesIn, newVolume, text, volumeIn } from './support/volumes.ts';
+import { bytesOf, type Native, namesIn, newVolume, text, volumeIn } from './support/volumes.ts';
 
 describe('changes that come after the grace period', () => {
   it.each(['commit', 'journal'])('have their lost files named, from a %s', async (source) => {
@@ -32,6 +32,37 @@ describe('changes that come after the grace period', () => {
     expect(publisher.activity().lostFiles).toEqual(['/late/copy']);
     expect(warnings).toEqual([expect.stringMatching(/cannot be read.*: \/late\/copy\.$/)]);
     expect((await publisher.check()).lostFiles).toEqual([{ path: '/late/copy' }]);
+  });
+});
+
+describe.each([1, 2] as const)('copies of a format %i volume that were written apart', (format) => {
+  const next = {
+    commit: (volume: Native) => volume.mkdir('/next').then(() => volume.commit()),
+    collection: (volume: Native) => volume.upkeep.collect({ graceMs: 0 }),
+    repair: async (volume: Native) => expect(await volume.upkeep.repair()).toMatchObject({ ok: true }),
+  };
+
+  it.each(Object.entries(next))('keep through a %s what only one has collected', async (_, merge) => {
+    const store = Object.assign(new MemoryStore(), { listsIndex: true });
+    const { volume, open } = await volumeIn(store, { redundancy: { data: 4, parity: format - 1 } }, format);
+    const content = new Random('apart').bytes(1_500_000);
+    await volume.writeFile('/old', content);
+    await volume.commit();
+    const older = new Map(store.files);
+    await volume.upkeep.collect({ graceMs: 0, forget: ['/old'] });
+    const collected = new Map(store.files);
+
+    store.files.clear();
+    for (const file of older) store.files.set(...file);
+    const apart = await open();
+    await apart.rename('/old', '/kept');
+    await apart.commit();
+    for (const file of collected) store.files.set(...file);
+
+    await merge(await open());
+    const merged = await open();
+    expect((await bytesOf(merged, '/kept')).equals(content)).toBe(true);
+    expect(await merged.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });
   });
 });
 

@@ -11,6 +11,7 @@ import { findView, hasItsMetadata } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
 import type { Replica } from './replica.ts';
+import { rescueCollected } from './rescue.ts';
 import { spillClocks, withDots } from './seen.ts';
 import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
@@ -161,6 +162,7 @@ export class Publisher {
     if (isStale || replica.halt || this.watch.isOnAlert) await this.#catchUp();
     if (replica.halt) throw replica.halt;
     replica.workspace.context.requireWritable('/');
+    await rescueCollected(replica);
     const pending = await this.#cut(async () => {
       const lasting = this.#asked.some(({ version = 'always' }) => version === 'always');
       if (this.mayKeepBase && (replica.isUnversioned || mergesEarlierDay(replica)))

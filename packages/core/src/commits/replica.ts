@@ -215,6 +215,15 @@ export class Replica implements HeadSource {
     if (!this.#otherStates.includes(commit)) this.#otherStates = [commit, ...this.#otherStates];
   }
 
+  /** Runs a task that also finds blocks through these commits' maps. */
+  withMapsOf<T>(commits: Commit[], task: () => Promise<T>): Promise<T> {
+    const added = commits.map(({ state, hot }) => ({ state, hot }));
+    for (const commit of added) this.addMapOf(commit);
+    return task().finally(() => {
+      this.#otherStates = this.#otherStates.filter((other) => !added.includes(other));
+    });
+  }
+
   /** Takes no lock and merges nothing, since the read that asks may hold the lock. */
   async #loadNewMaps(): Promise<void> {
     await this.catalog.refresh('full');

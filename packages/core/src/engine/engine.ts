@@ -94,6 +94,8 @@ export interface JobEngine extends Engine {
   prepare<T>(apply: (draft: Draft) => Promise<T>): Promise<T>;
   /** Makes the present a version under the date of the last commit, unless the newest version has it. */
   keepStoredState(): Promise<void>;
+  /** Stores the blocks again that one head has collected and another still uses. True if a commit must map any. */
+  rescueCollected(): Promise<boolean>;
   /** Commits a change of the map on the state that it was planned for. It deletes no image. */
   rearrange(rearrangement: Rearrangement): Promise<void>;
   /** Treats the view as the newest, once the commits that it was behind have been given up. */

@@ -13,6 +13,7 @@ import { type MarkedState, markRetired } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
+import { rescueCollected } from '../commits/rescue.ts';
 import { changedSettings, retirementOf, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
 import { ignoring, needsFormat2, refusal } from '../errors.ts';
@@ -279,6 +280,14 @@ export class Writer implements JobEngine {
 
   inTurn<T>(task: () => Promise<T>): Promise<T> {
     return this.publisher.inTurn(task);
+  }
+
+  async rescueCollected(): Promise<boolean> {
+    const { outbox } = this;
+    if (!(await rescueCollected(this.replica))) return false;
+    await outbox.queue.finish(outbox.batch.jobs);
+    outbox.staged = [...new Set([...outbox.staged, ...outbox.batch.entries])];
+    return true;
   }
 
   rearrange(rearrangement: Rearrangement): Promise<void> {

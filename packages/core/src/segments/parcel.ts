@@ -55,10 +55,14 @@ export class Repacker {
   /** Copies an image's extent of this number, or a part of it, out of the authenticated body. */
   copy(image: ImageEntry, body: Uint8Array, index: number, part: SegmentRange = image.extents[index]): void {
     const [extent, stream] = [image.extents[index], image.streams?.[index] ?? image.stream];
-    const parcel = this.#parcels.get(stream) ?? new Parcel();
-    if (parcel.size > 0 && parcel.size + part.length > this.#limitOf(stream)) parcel.moveTo(this.#batch());
     const at = extent.at + part.offset - extent.offset;
-    parcel.add(part, [copyOf(body.subarray(at, at + part.length))], stream);
+    this.add(part, copyOf(body.subarray(at, at + part.length)), stream);
+  }
+
+  add(range: SegmentRange, sealed: Uint8Array, stream: Stream): void {
+    const parcel = this.#parcels.get(stream) ?? new Parcel();
+    if (parcel.size > 0 && parcel.size + range.length > this.#limitOf(stream)) parcel.moveTo(this.#batch());
+    parcel.add(range, [sealed], stream);
     this.#parcels.set(stream, parcel);
   }
 

@@ -86,6 +86,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   const { catalog, trees } = engine;
   const { graceMs, signal, forget = [], deleteForGood: rows } = pass;
   requireNewest(engine);
+  if (!pass.dryRun && (await engine.rescueCollected())) await engine.commit({ version: 'none' });
   const statesForgotten =
     forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget))) : 0;
   if (statesForgotten === 0 && forget.length > 0) return undefined;

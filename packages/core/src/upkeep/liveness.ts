@@ -1,23 +1,11 @@
 import { ignore } from '../async.ts';
-import { namedRootsCodec } from '../commits/named-roots.ts';
-import type { Clocks } from '../commits/seen.ts';
-import type { Pin } from '../commits/state.ts';
-import { decode } from '../encoding/codec.ts';
+import { walkRoots } from '../commits/walk-roots.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { FfsError, throwIfCancelled } from '../errors.ts';
 import { isWithin } from '../paths.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
 import { Walker } from '../tree/walker.ts';
-
-/** Visits every block that a state's or a pin's roots reach. */
-export async function walkRoots(walker: Walker, roots: Pin & { seen?: Clocks }): Promise<void> {
-  await walker.btree(roots.seen?.tree, 'The record of past writers');
-  await walker.tree(roots);
-  await walker.btree(roots.roots, 'The history', async ({ value }) => {
-    for (const named of decode(namedRootsCodec, value)) await walker.tree(named);
-  });
-}
 
 /** The blocks that a writer's present reaches, less those that only the `forgotten` paths do. */
 export async function presentBlocks(engine: Engine, forgotten: string[]): Promise<RangeSet> {

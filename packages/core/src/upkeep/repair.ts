@@ -115,7 +115,7 @@ async function commitRepairs(
   const plan = planProtection(engine, survey.entries, new Set());
   const isProtected = plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0;
   const mayHideHead = hasLateHead(engine.view.heads) || hasHeadOutsideIndex(engine);
-  if (!hasLoss && isProtected && !mayHideHead) {
+  if (!hasLoss && isProtected && !mayHideHead && !engine.outbox.hasImages) {
     return { salvaged, protectedImages: 0, replaced, leftOver };
   }
   if (mergesEarlierDay(engine)) await engine.keepStoredState();
@@ -171,6 +171,7 @@ async function repairOnce(
   if (!options.acceptLoss) requireUpgradeCommit(environment, engine.state, 'nothing is repaired');
   const lostChanges = engine.view.behind !== undefined;
   if (lostChanges) catalog.requireWhole('the newest state is out of reach');
+  await engine.rescueCollected();
   const survey = await Survey.of(engine, { ...options, readData: true });
   let rebuiltImages = await placeImages(engine, survey, options);
   const unmapped = await restoreUnmapped(engine, survey);

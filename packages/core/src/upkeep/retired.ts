@@ -1,11 +1,11 @@
 import type { Ref } from '../blocks/ref.ts';
+import { walkRoots } from '../commits/walk-roots.ts';
 import type { StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { stripesOf } from '../images/stripes.ts';
 import { RangeSet } from '../segments/ranges.ts';
 import { placesIn } from '../segments/segment-map.ts';
 import { Walker } from '../tree/walker.ts';
-import { walkRoots } from './liveness.ts';
 import type { Survey } from './survey.ts';
 
 /**

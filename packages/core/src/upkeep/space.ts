@@ -3,6 +3,7 @@ import { blocksOfIndex } from '../blocks/dedup-index.ts';
 import { groupBy, sumOf } from '../collections.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
 import { retentionOf } from '../commits/state.ts';
+import { walkRoots } from '../commits/walk-roots.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
 import { throwIfCancelled } from '../errors.ts';
@@ -13,7 +14,6 @@ import { GRACE_MS } from '../time.ts';
 import { Walker } from '../tree/walker.ts';
 import type { Tree } from '../tree/working-tree.ts';
 import { Grace } from './grace.ts';
-import { walkRoots } from './liveness.ts';
 import { Marks } from './marks.ts';
 import { findOrphans } from './strays.ts';
 

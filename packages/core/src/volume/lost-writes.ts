@@ -3,6 +3,7 @@ import { addressOf, type Ref } from '../blocks/ref.ts';
 import { copyOf } from '../bytes.ts';
 import { loadHeads } from '../commits/heads.ts';
 import type { JournalKeeper } from '../commits/journal-keeper.ts';
+import { STREAM_OF_ROLE } from '../commits/rescue.ts';
 import type { State } from '../commits/state.ts';
 import { dotKey, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
@@ -16,7 +17,6 @@ import { WorkingTree } from '../tree/working-tree.ts';
 
 const MOST_PATHS = 1000;
 const MOST_NAMED = 10;
-const STREAMS = { node: 'metadata', data: 'data', thumbnail: 'thumbnails' } as const;
 
 const pinsOf = (state: State) => state.pins.map(({ root }) => root.map(({ dot }) => dotKey(dot)).join());
 
@@ -188,7 +188,7 @@ export class LostWrites {
         const isShelved = reader.isShelved(ref);
         if ((role !== 'data' && !isShelved) || (await isMapped(ref))) return;
         if (role !== 'thumbnail') add(path);
-        if (isShelved) this.#shelved.set(addressOf(ref), { ref, stream: STREAMS[role] });
+        if (isShelved) this.#shelved.set(addressOf(ref), { ref, stream: STREAM_OF_ROLE[role] });
       },
       unreadable(error, path) {
         if (error instanceof Unmapped) add(path);
