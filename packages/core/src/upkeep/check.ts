@@ -60,10 +60,12 @@ function nextStepAfter({
   return lostChanges && !badImages.some(({ recoverable }) => recoverable) ? 'accept-loss' : 'repair';
 }
 
-async function checkOnce(engine: StateReader, options: SurveyOptions) {
+async function checkOnce(opened: Engine, engine: StateReader, options: SurveyOptions) {
   const { catalog, environment, view } = engine;
   requireUpgradeCommit(environment, engine.state, 'the volume cannot be checked');
   const survey = await Survey.of(engine, options);
+  // A cached copy would pass for the stored one when a lost file is written again.
+  for (const entry of survey.entries) if (!survey.canRead(entry)) opened.reader.spans.forget(entry);
   const { finder, problems } = await findLosses(engine, survey, options.signal);
   const { lostFiles } = finder;
   const retired = lostFiles.length === 0 ? await findRetired(engine, survey) : new Set();
@@ -107,7 +109,7 @@ export async function check(opened: Engine, options: CheckOptions): Promise<Chec
     await catalog.refreshUntilStable();
     catalog.requireWhole('the volume cannot be checked');
     const report = await opened.runJob({ salvage: true, readOnly: true }, async (engine) => {
-      const report = await checkOnce(engine, { ...options, choose });
+      const report = await checkOnce(opened, engine, { ...options, choose });
       if (!report.ok && round < MOST_ROUNDS && (await engine.refresh())) return undefined;
       catalog.requireWhole('the volume cannot be checked');
       if (!report.ok && mayLag(engine)) {

@@ -235,6 +235,8 @@ export class Uploader {
         mtime: nearestDate(file.lastModified),
         sizeHint: file.size,
         ...picture,
+        // People upload a file again because its stored copy is damaged.
+        verify: true,
         signal,
       });
       lost?.();
