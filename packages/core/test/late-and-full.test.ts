@@ -42,7 +42,12 @@ describe.each([1, 2] as const)('copies of a format %i volume that were written a
     repair: async (volume: Native) => expect(await volume.upkeep.repair()).toMatchObject({ ok: true }),
   };
 
-  it.each(Object.entries(next))('keep through a %s what only one has collected', async (_, merge) => {
+  const cases = [
+    ...Object.entries(next).map(([name, merge]) => ({ name, merge, bothCollect: false })),
+    { name: 'commit', merge: next.commit, bothCollect: true },
+  ];
+
+  it.each(cases)('keep through a $name what one has freed (both collect: $bothCollect)', async (given) => {
     const store = Object.assign(new MemoryStore(), { listsIndex: true });
     const { volume, open } = await volumeIn(store, { redundancy: { data: 4, parity: format - 1 } }, format);
     const content = new Random('apart').bytes(1_500_000);
@@ -57,9 +62,10 @@ describe.each([1, 2] as const)('copies of a format %i volume that were written a
     const apart = await open();
     await apart.rename('/old', '/kept');
     await apart.commit();
+    if (given.bothCollect) await apart.upkeep.collect();
     for (const file of collected) store.files.set(...file);
 
-    await merge(await open());
+    await given.merge(await open());
     const merged = await open();
     expect((await bytesOf(merged, '/kept')).equals(content)).toBe(true);
     expect(await merged.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });

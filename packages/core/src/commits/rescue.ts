@@ -15,8 +15,7 @@ export const STREAM_OF_ROLE = { node: 'metadata', data: 'data', thumbnail: 'thum
  */
 export async function rescueCollected(replica: Replica): Promise<boolean> {
   const { view, state, reader, trees, outbox } = replica;
-  const unaware = view.heads.filter((head) => !sameDot(head.state.collection?.dot, state.collection?.dot));
-  if (unaware.length === 0) return false;
+  if (view.heads.every((head) => sameDot(head.state.collection?.dot, state.collection?.dot))) return false;
   const kept = [[...outbox.batch.entries], state.map];
   const repacker = new Repacker(
     () => outbox.batch,
@@ -31,7 +30,8 @@ export async function rescueCollected(replica: Replica): Promise<boolean> {
     await outbox.drain();
   };
   const block = (ref: Ref, role: keyof typeof STREAM_OF_ROLE) => rescue(ref, role).catch(ignoring('damaged'));
-  await replica.withMapsOf(unaware, () => walkRoots(new Walker(trees, { block, unreadable() {} }), state));
+  // If both have collected, the head with the later collection may be the one that holds them.
+  await replica.withMapsOf(view.heads, () => walkRoots(new Walker(trees, { block, unreadable() {} }), state));
   repacker.finish(1);
   return copied.size > 0;
 }
