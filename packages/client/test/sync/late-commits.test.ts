@@ -53,7 +53,11 @@ test('a renamed folder whose listing was freed is reported, and stored again onc
   expect(a.files()).toEqual({ 'new/file': FILE });
 });
 
-test('a sync fails if the line breaks between its commit and the search for what that lacks', async () => {
+test.each([
+  ['the line breaks', new FfsError('unreachable', 'Cut.')],
+  ['a sign-in expires', new FfsError('restricted', 'Cut.')],
+  ['a disk fails', Object.assign(new Error('Cut.'), { code: 'EIO', syscall: 'scandir' })],
+])('a sync fails if %s between its commit and the search for what that lacks', async (_, failure) => {
   const { a, store, wake } = await asleep();
   a.write({ copy: FILE });
   const list = store.list.bind(store);
@@ -61,7 +65,7 @@ test('a sync fails if the line breaks between its commit and the search for what
   vi.spyOn(store, 'list')
     .mockImplementationOnce(list)
     .mockImplementation(() => {
-      throw new FfsError('unreachable', 'Cut.');
+      throw failure;
     });
   await expect(wake()).rejects.toThrow('Cut.');
   vi.restoreAllMocks();

@@ -68,7 +68,7 @@ export class LostWrites {
 
   /**
    * The call itself has done its work, so a failure to look counts only if a loss is certain or can be undone, or if
-   * the store went away while there was a reason to look.
+   * the store failed while there was a reason to look. Damage lasts, and must not fail every later commit.
    */
   async after(call: 'commit' | 'sync'): Promise<void> {
     if (call === 'commit' || this.#isLossCertain) {
@@ -77,8 +77,8 @@ export class LostWrites {
         this.#owesLook = this.isRescueDue && (this.#owesLook || mayRescue);
         if (this.#owesLook) await this.journal.markUnfinished().catch(ignore);
         const isInDoubt = this.#isBehindCollection || this.#hasPinBeyond(this.#knownPins);
-        if (this.#isLossCertain || this.#owesLook || (isInDoubt && hasCode(error, 'unreachable')))
-          throw error;
+        const isDamage = hasCode(error, 'damaged', 'image-missing');
+        if (this.#isLossCertain || this.#owesLook || (isInDoubt && !isDamage)) throw error;
       });
     }
     const error = this.#untold[call];
