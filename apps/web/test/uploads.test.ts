@@ -82,18 +82,21 @@ test('a file whose time no date can hold goes into a classic volume with the nea
   expect((await volume.stat('/1'))?.mtime).toBe(8.64e15);
 });
 
-test.each(['reload', 'check', 'repair'])('an upload brings back a corrupt file after a %s', async (event) => {
-  const content = Buffer.from(new Random('corrupt').bytes(20_000)).toString('hex');
-  const { store, volume, open, stored } = await prepare({ '/a': content });
-  // What the tab has read before the damage is no proof of what the store holds.
-  await contentsOf(volume);
-  for (const { bytes } of store.files.values()) if (bytes.length > 15_000) bytes.fill(7, 3000, 12_000);
-  await expect(stored()).rejects.toMatchObject({ code: 'damaged' });
-  if (event === 'check') expect(await volume.check({ readData: true })).toMatchObject({ ok: false });
-  if (event === 'repair') expect(await volume.upkeep?.repair()).toMatchObject({ ok: false });
-  const steps = new Steps(event === 'reload' ? await open() : volume);
-  const uploads = [fileAt('a', content)];
-  await steps.upload('again', 'Upload files', { folder: '/', uploads, taken: ['a'], onClash: 'replace' });
-  await until(() => steps.ledger.steps[0].state === 'stored');
-  expect(await stored()).toEqual({ '/a': content });
-});
+test.each(['read', 'reload', 'check', 'repair'])(
+  'an upload brings back a corrupt file after a %s',
+  async (event) => {
+    const content = Buffer.from(new Random('corrupt').bytes(20_000)).toString('hex');
+    const { store, volume, open, stored } = await prepare({ '/a': content });
+    // What the tab has read before the damage is no proof of what the store holds.
+    await contentsOf(volume);
+    for (const { bytes } of store.files.values()) if (bytes.length > 15_000) bytes.fill(7, 3000, 12_000);
+    await expect(stored()).rejects.toMatchObject({ code: 'damaged' });
+    if (event === 'check') expect(await volume.check({ readData: true })).toMatchObject({ ok: false });
+    if (event === 'repair') expect(await volume.upkeep?.repair()).toMatchObject({ ok: false });
+    const steps = new Steps(event === 'reload' ? await open() : volume);
+    const uploads = [fileAt('a', content)];
+    await steps.upload('again', 'Upload files', { folder: '/', uploads, taken: ['a'], onClash: 'replace' });
+    await until(() => steps.ledger.steps[0].state === 'stored');
+    expect(await stored()).toEqual({ '/a': content });
+  },
+);

@@ -12,6 +12,8 @@ import type { Shelf } from './shelf.ts';
 
 /** After a failure, the other blocks of the same image do not each list the store and download it again. */
 const FAILURE_MEMORY_MS = 10 * SECOND;
+/** Blocks of one image that are read back no further apart than this share their downloads. */
+const READ_BACK_MS = 2 * SECOND;
 
 /** No image holds this block: a collector has dropped it. */
 export class Unmapped extends FfsError {
@@ -33,7 +35,7 @@ export interface Sources {
 /** Authenticates a sealed block, and throws `damaged` if it cannot. */
 export type Opener<T> = (sealed: Uint8Array) => Promise<T>;
 
-/** How a read uses the shelf. `uncached` adds nothing to it, and `stored` passes it by. */
+/** How a read uses the shelf. `uncached` adds nothing to it, and `stored` passes it and old downloads by. */
 export type Shelving = 'cached' | 'uncached' | 'stored';
 
 /** One way to get an image's whole body. */
@@ -54,6 +56,7 @@ export class SegmentReader {
   readonly #healing = new Map<string, Promise<Uint8Array>>();
   readonly #failures = new LRUCache<string, { until: number; error: unknown }>({ max: 1024 });
   readonly #rebuildable = new LRUCache<string, true>({ max: 1024, ttl: FAILURE_MEMORY_MS });
+  readonly #readBackAt = new LRUCache<string, number>({ max: 1024 });
   #reloading: Promise<void> | undefined;
 
   constructor(fetcher: ImageFetcher, sources: Sources, cacheBytes: number, shelf?: Shelf) {
@@ -74,7 +77,7 @@ export class SegmentReader {
       if (this.#sources.isPending(range.segment) && (await this.places(range)).length === 0) throw error;
     }
     const { shelf } = this;
-    if (shelving === 'stored') return this.#download(range, open);
+    if (shelving === 'stored') return this.#readBack(range, open);
     for (const one of this.shelves) {
       const shelved = await one.read(range, open);
       if (shelved) return shelved[0];
@@ -85,6 +88,21 @@ export class SegmentReader {
       if (shelving === 'cached') await shelf.cache(range, [sealed]);
       return opened;
     });
+  }
+
+  /** An image may have gone bad since it was downloaded. */
+  async #readBack<T>(range: SegmentRange, open: Opener<T>): Promise<T> {
+    const { platform } = this.fetcher;
+    const images = (await this.places(range)).map(({ image }) => image);
+    const note = () => {
+      for (const image of images) this.#readBackAt.set(idOf(image), platform.now());
+    };
+    for (const image of images) {
+      const last = this.#readBackAt.get(idOf(image)) ?? -Infinity;
+      if (platform.now() - last > READ_BACK_MS) this.spans.forget(image);
+    }
+    note();
+    return this.#download(range, open).finally(note);
   }
 
   async #download<T>(range: SegmentRange, open: Opener<T>): Promise<T> {
