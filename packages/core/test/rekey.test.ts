@@ -213,7 +213,7 @@ describe('rekey', () => {
     await volume.upkeep.upgrade();
     for (const [name, { label }] of store.files) if (label.startsWith('02')) store.files.delete(name);
     const before = [...store.files.keys()];
-    await expect((await open()).keys.rekey('one')).rejects.toMatchObject({ next: 'upgrade-volume' });
+    await expect((await open()).keys.rekey('one')).rejects.toThrow(/from after an upgrade.*ffs-index/);
     expect([...store.files.keys()]).toEqual(before);
   });
 
