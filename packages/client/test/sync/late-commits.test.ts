@@ -7,9 +7,11 @@ import { inStep, type Laptop, TOP } from './laptops.ts';
 const FILE = Buffer.from(new Random(1).bytes(20_000)).toString('latin1');
 
 /** The first laptop sleeps in the middle of a sync, while the second removes `old` and frees its data. */
-async function asleep() {
+async function asleep({ hasListed = false } = {}) {
   const all = await inStep({ 'old/file': FILE });
   const session = await all.a.open();
+  // As a watch has, which keeps listings in memory.
+  if (hasListed) await session.volume.stat(`${TOP}/old/file`);
   await all.b.inVolume(async ({ history, upkeep }) => {
     await history?.forget(`${TOP}/old`);
     for (const _ of [1, 2]) await upkeep?.collect({ graceMs: 0 });
@@ -43,14 +45,26 @@ test('every file whose data was freed meanwhile is stored again, however few the
   expect(a.files()).toMatchObject({ one: FILE, two: FILE, three: FILE });
 });
 
-test('a renamed folder whose listing was freed is reported, and stored again once the loss is accepted', async () => {
-  const { a, wake } = await asleep();
+test.each([false, true])(
+  'a renamed folder whose listing was freed is reported, and stored again once the loss is accepted (listed: %s)',
+  async (hasListed) => {
+    const { a, wake } = await asleep({ hasListed });
+    a.rename('old', 'new');
+    expect((await wake()).failed).toBe(1);
+    await a.inVolume(async ({ upkeep }) => upkeep?.repair({ acceptLoss: true }));
+    expect((await a.sync()).failures).toEqual([]);
+    expect(await lostIn(a)).toEqual([]);
+    expect(a.files()).toEqual({ 'new/file': FILE });
+  },
+);
+
+test('a freed file is stored again if only its folder was renamed and added to', async () => {
+  const { a, wake } = await asleep({ hasListed: true });
   a.rename('old', 'new');
-  expect((await wake()).failed).toBe(1);
-  await a.inVolume(async ({ upkeep }) => upkeep?.repair({ acceptLoss: true }));
-  expect((await a.sync()).failures).toEqual([]);
+  a.write({ 'new/other': 'other' });
+  expect((await wake()).failed).toBe(0);
   expect(await lostIn(a)).toEqual([]);
-  expect(a.files()).toEqual({ 'new/file': FILE });
+  expect(a.files()).toEqual({ 'new/file': FILE, 'new/other': 'other' });
 });
 
 test.each([

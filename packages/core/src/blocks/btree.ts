@@ -85,6 +85,12 @@ export class BTrees {
     return node;
   }
 
+  /** The next read of this node goes to the store. */
+  forget(ref: Ref): void {
+    this.#nodes.delete(addressOf(ref));
+    this.#lastLeaf = undefined;
+  }
+
   #remember(ref: Ref, node: Promise<Node>): void {
     this.#nodes.set(addressOf(ref), { hash: new Uint8Array(ref.hash), size: ref.size, node });
   }

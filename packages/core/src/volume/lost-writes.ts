@@ -5,7 +5,7 @@ import { loadHeads } from '../commits/heads.ts';
 import type { JournalKeeper } from '../commits/journal-keeper.ts';
 import { STREAM_OF_ROLE } from '../commits/rescue.ts';
 import type { State } from '../commits/state.ts';
-import { dotKey, sameDot } from '../dot.ts';
+import { dotKey, laterDot, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
 import { FfsError, hasCode, ignoring } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
@@ -19,6 +19,17 @@ const MOST_PATHS = 1000;
 const MOST_NAMED = 10;
 
 const pinsOf = (state: State) => state.pins.map(({ root }) => root.map(({ dot }) => dotKey(dot)).join());
+
+/** Whether a writer has made the last change to a file, or has since moved a folder above it. */
+async function isDueTo(writer: string, tree: WorkingTree, path: string): Promise<boolean> {
+  const names = splitPath(path);
+  const changed = (await tree.find(names))?.entry.dot;
+  if (!changed || changed.writer === writer) return !!changed;
+  let arrived = changed;
+  for (let depth = 1; depth < names.length; depth++)
+    arrived = laterDot(arrived, (await tree.find(names.slice(0, depth)))?.entry.placed);
+  return arrived.writer === writer;
+}
 
 /**
  * Changes made without knowing of a collection may use blocks that it has deleted. Merging such changes
@@ -136,7 +147,7 @@ export class LostWrites {
     environment.warn(message, 'check');
     const tree = new WorkingTree(trees, state);
     for (const path of lost) {
-      if ((await tree.find(splitPath(path)).catch(ignore))?.entry.dot.writer !== dot.writer) continue;
+      if (!(await isDueTo(dot.writer, tree, path).catch(ignore))) continue;
       const error = new FfsError('damaged', `${message} The rest is stored.`, {
         path,
         reason: 'writes-lost',
@@ -186,6 +197,9 @@ export class LostWrites {
     await new Walker(trees, {
       block: async (ref, role, path) => {
         const isShelved = reader.isShelved(ref);
+        // A copy in memory would hide a lost node from the walk.
+        if (role === 'node' && !isShelved && !(await isMapped(ref).catch(ignoring('damaged'))))
+          trees.forget(ref);
         if ((role !== 'data' && !isShelved) || (await isMapped(ref))) return;
         if (role !== 'thumbnail') add(path);
         if (isShelved) this.#shelved.set(addressOf(ref), { ref, stream: STREAM_OF_ROLE[role] });
