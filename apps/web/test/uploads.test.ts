@@ -100,3 +100,47 @@ test.each(['read', 'reload', 'check', 'repair'])(
     expect(await stored()).toEqual({ '/a': content });
   },
 );
+
+/** `/a` has gone bad, and is about to be uploaded again from the same disk, so with the same time. */
+async function withCorruptFile() {
+  const content = Buffer.from(new Random('corrupt').bytes(20_000)).toString('hex');
+  const prepared = await prepare({ '/b': 'old' });
+  const uploads = [{ path: 'a', file: new File([content], 'a', { lastModified: 1e12 }) }];
+  await prepared.upload({ uploads });
+  const moment = (await prepared.volume.history?.log())?.[0].name ?? '';
+  for (const { bytes } of prepared.store.files.values())
+    if (bytes.length > 15_000) bytes.fill(7, 3000, 12_000);
+  await expect(prepared.stored()).rejects.toMatchObject({ code: 'damaged' });
+  const again = { folder: '/', uploads, taken: ['a'], onClash: 'replace' as const };
+  return { ...prepared, content, moment, again };
+}
+
+test.each([
+  ['/', 'app', 'old'],
+  ['/a', 'app', 'new'],
+  ['/', 'core', 'old'],
+])('a restore of %s by the %s keeps a sound file in place of its corrupt equal', async (path, way, b) => {
+  const { volume, upload, edit, write, stored, content, moment, again } = await withCorruptFile();
+  await upload(again);
+  await write({ '/b': 'new' });
+  for (let round = 0; round < 2; round++) {
+    if (way === 'core') await volume.history?.restore(moment, path);
+    else await edit({ kind: 'restore', moment, items: [{ path }], onClash: 'replace' });
+    expect(await stored()).toEqual({ '/a': content, '/b': b });
+  }
+});
+
+test('the undo of a deletion brings back the file that was uploaded again while the store was away', async () => {
+  const { store, steps, settled, undo, stored, content, again } = await withCorruptFile();
+  const put = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('restricted', 'No answer.'));
+  await steps.edit('folder', 'Change files', { kind: 'mkdir', path: '/c' });
+  await until(() => steps.ledger.retries.problem !== undefined);
+  await steps.upload('again', 'Upload files', again);
+  await until(() => steps.ledger.steps.at(-1)?.phase === 'storing');
+  await steps.edit('delete', 'Change files', { kind: 'remove', paths: ['/a'] });
+  put.mockRestore();
+  steps.ledger.retries.wake();
+  await settled('delete');
+  expect(await undo()).toMatchObject({ state: 'stored' });
+  expect(await stored()).toMatchObject({ '/a': content });
+});

@@ -19,7 +19,7 @@ function attributesOf(entry: Entry): string {
 }
 
 /** Equal bytes may have been stored twice, under different keys, or cut into different chunks. */
-async function sameBytes(trees: BTrees, a: Entry, b: Entry): Promise<boolean> {
+export async function sameBytes(trees: BTrees, a: Entry, b: Entry): Promise<boolean> {
   if (sameContent(a, b)) return true;
   if (a.kind !== 'file' || a.size === 0 || a.size !== b.size) return false;
   return (await haveSameBytes(trees, a, b).catch(ignoring('damaged'))) ?? false;

@@ -25,6 +25,7 @@ import { forgetPaths, forgettable } from './forget.ts';
 import { logOf } from './log.ts';
 import { findPast, pastStates } from './past-states.ts';
 import { restoreAll } from './restore.ts';
+import { soundCopies } from './sound-copies.ts';
 import { findSuperseded } from './superseded.ts';
 
 /** Versions are named by their time. */
@@ -56,10 +57,15 @@ export class NativeHistory implements History {
       engine.requireWritable();
       const shown = await workspace.tree.find(splitPath(path));
       if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');
+      const names = splitPath(target);
+      const copies =
+        overwrite && path === target
+          ? await soundCopies(engine.trees, tree, await engine.snapshot(), names)
+          : [];
       await engine.editFiles(async (present) => {
-        const names = splitPath(target);
         if (!overwrite && (await present.tree.find(names))) throw refusal('EEXIST', target);
         await graft(present, names, workspace.tree, shown.entry);
+        for (const copy of copies) await graft(present, copy.target, workspace.tree, copy.entry);
       });
     }
     return Object.assign(new FileReader(workspace), { copyToPresent });
@@ -71,7 +77,8 @@ export class NativeHistory implements History {
     const present = await engine.snapshot();
     const newest = (await pastStates(engine)).find(({ state }) => state.kind === 'version');
     const lasts = newest && !isByMinute(newest.key);
-    if (lasts && (await differences(engine.trees, newest.tree, present, []).next()).done)
+    // A file that looks the same may have been stored again because that version's is damaged.
+    if (lasts && (await differences(engine.trees, newest.tree, present, [], 'exact').next()).done)
       return newest.state.name;
     const time = await engine.noteVersion(message);
     const [noted] = (await pastStates(engine)).filter(

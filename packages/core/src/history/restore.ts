@@ -8,6 +8,7 @@ import type { Entry } from '../tree/entry.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
 import { differences } from './differences.ts';
 import { findPast, pastStates } from './past-states.ts';
+import { soundCopies } from './sound-copies.ts';
 
 interface Restoration {
   state: PastState;
@@ -34,12 +35,16 @@ export async function restoreAll(
 ): Promise<PastState[]> {
   const states = await pastStates(engine);
   const all: Restoration[] = [];
+  const copies: Restoration[] = [];
   for (const { moment, path, target = path } of items) {
     const { tree, state } = findPast(states, moment, engine.catalog.now());
     const source = new WorkingTree(engine.trees, tree);
     const shown = await source.find(splitPath(path));
     if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');
     all.push({ state, source, entry: shown.entry, target: splitPath(target) });
+    if (!overwrite || path !== target) continue;
+    for (const copy of await soundCopies(engine.trees, tree, await engine.snapshot(), splitPath(path)))
+      copies.push({ state, source, ...copy });
   }
   if (all.length === 0) return [];
   engine.requireWritable();
@@ -50,7 +55,7 @@ export async function restoreAll(
     );
 
   // A folder comes before what goes into it, which it would otherwise replace.
-  const outermostFirst = all.toSorted((a, b) => a.target.length - b.target.length);
+  const outermostFirst = [...all, ...copies].toSorted((a, b) => a.target.length - b.target.length);
   const place = async (workspace: Workspace) => {
     for (const { source, entry, target } of outermostFirst) {
       if (!overwrite && (await workspace.tree.find(target))) throw refusal('EEXIST', pathOf(target));
