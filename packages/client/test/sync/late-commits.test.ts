@@ -7,11 +7,13 @@ import { inStep, type Laptop, TOP } from './laptops.ts';
 const FILE = Buffer.from(new Random(1).bytes(20_000)).toString('latin1');
 
 /** The first laptop sleeps in the middle of a sync, while the second removes `old` and frees its data. */
-async function asleep({ hasListed = false } = {}) {
+async function asleep({ hasListed = false, meanwhile = {} } = {}) {
   const all = await inStep({ 'old/file': FILE });
   const session = await all.a.open();
   // As a watch has, which keeps listings in memory.
   if (hasListed) await session.volume.stat(`${TOP}/old/file`);
+  all.b.write(meanwhile);
+  await all.b.sync();
   await all.b.inVolume(async ({ history, upkeep }) => {
     await history?.forget(`${TOP}/old`);
     for (const _ of [1, 2]) await upkeep?.collect({ graceMs: 0 });
@@ -65,6 +67,26 @@ test('a freed file is stored again if only its folder was renamed and added to',
   expect((await wake()).failed).toBe(0);
   expect(await lostIn(a)).toEqual([]);
   expect(a.files()).toEqual({ 'new/file': FILE, 'new/other': 'other' });
+});
+
+test('a freed file is stored again if its folder was renamed to a name that the other device has used too', async () => {
+  const { a, wake } = await asleep({ hasListed: true, meanwhile: { 'new/theirs': 'theirs' } });
+  a.rename('old', 'new');
+  a.write({ 'new/other': 'other' });
+  expect((await wake()).failed).toBe(0);
+  expect(await lostIn(a)).toEqual([]);
+  expect(a.files()).toEqual({ 'new/file': FILE, 'new/other': 'other', 'new/theirs': 'theirs' });
+});
+
+test('an edit that uses freed data and loses its name stays in the folder, and is stored again', async () => {
+  const { a, b, wake } = await asleep({ hasListed: true, meanwhile: { notes: 'theirs' } });
+  a.write({ notes: FILE }, new Date('2020-01-01'));
+  await wake();
+  await b.sync();
+  for (const laptop of [a, b]) {
+    const texts = Object.values(laptop.files()).map((text) => (text === FILE ? 'ours' : text));
+    expect(texts.sort()).toEqual(['ours', 'theirs']);
+  }
 });
 
 test.each([

@@ -26,7 +26,8 @@ async function isDueTo(writer: string, tree: WorkingTree, path: string): Promise
   const changed = (await tree.find(names))?.entry.dot;
   if (!changed || changed.writer === writer) return !!changed;
   let arrived = changed;
-  for (let depth = 1; depth < names.length; depth++)
+  // Where two folders have met at one path, their children carry the move.
+  for (let depth = 1; depth <= names.length; depth++)
     arrived = laterDot(arrived, (await tree.find(names.slice(0, depth)))?.entry.placed);
   return arrived.writer === writer;
 }

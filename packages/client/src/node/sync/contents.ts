@@ -60,7 +60,7 @@ export class Contents {
         !(await this.#holds(step, files, past.path, past.stat))
       )
         return false;
-      return past.stat.kind !== 'file' || (await files.availabilityOf?.(past.path)) !== 'lost';
+      return isReadable(files, past);
     });
     return new Set(found.keys());
   }
@@ -106,7 +106,8 @@ export class Contents {
       const { agreed, local } = step;
       if (agreed && past.stat.ctime < agreed.volume.ctime) return 'never';
       if (!agreed && Math.abs(past.stat.mtime - (local?.mtime ?? 0)) >= 1) return false;
-      return this.#holds(step, await this.#filesOf(past), past.path, past.stat);
+      const files = await this.#filesOf(past);
+      return (await this.#holds(step, files, past.path, past.stat)) && isReadable(files, past);
     });
     for (const [{ path, local }, { stat }] of stale)
       if (local) agreeOn(trees.agreed, path, { local, volume: versionOf(stat) });
@@ -197,6 +198,10 @@ export class Contents {
 function isDoubtful({ action, agreed, local, volume }: Step): boolean {
   if (action === 'set-aside') return isFile(local) && isFile(volume);
   return action === 'copy' && isFile(agreed?.local) && !(local && volume) && isFile(local ?? volume);
+}
+
+async function isReadable(files: Files, { path, stat }: Superseded): Promise<boolean> {
+  return stat.kind !== 'file' || (await files.availabilityOf?.(path)) !== 'lost';
 }
 
 function isOfOneFile(error: unknown): boolean {

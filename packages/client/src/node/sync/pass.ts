@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FfsError, hasCode, isWithin } from '@ffs/core';
 import { followMoves, type Move } from '../../sync/moves.ts';
-import { conflictPath } from '../../sync/names.ts';
+import { conflictPath, originalName } from '../../sync/names.ts';
 import type { Step } from '../../sync/plan.ts';
 import { type Ignores, VolumeScan } from '../../sync/scan-volume.ts';
 import {
@@ -10,8 +10,10 @@ import {
   eachAgreed,
   isFile,
   keepOnlyWhatStands,
+  lastName,
   nodeAt,
   otherSide,
+  parentOf,
   SIDES,
   type Side,
   setAgreed,
@@ -206,8 +208,13 @@ export class Pass {
     const { run } = this;
     const { tree } = this.agreement;
     const top = run.tops.volume;
-    for (const path of run.volume.activity().lostFiles ?? [])
-      if (isWithin(path, top)) setAgreed(tree, path.slice(top.length).replace(/^\//, ''), undefined);
+    for (const whole of run.volume.activity().lostFiles ?? []) {
+      if (!isWithin(whole, top)) continue;
+      const path = whole.slice(top.length).replace(/^\//, '');
+      setAgreed(tree, path, undefined);
+      // What was just stored may have lost its name in the merge, and is then whole only in the folder.
+      setAgreed(tree, childPath(parentOf(path), originalName(lastName(path))), undefined);
+    }
     // The volume names only so many.
     const files: string[] = [];
     eachAgreed(tree, ({ children }, name, parent) => children || files.push(childPath(parent, name)));
