@@ -1,10 +1,22 @@
 import { FfsError } from '@ffs/core';
 import { Random } from '@ffs/core/testing';
 import { expect, test, vi } from 'vitest';
+import type { Session } from '../../src/index.ts';
 import { FolderSync } from '../../src/node/index.ts';
 import { inStep, type Laptop, TOP } from './laptops.ts';
 
 const FILE = Buffer.from(new Random(1).bytes(20_000)).toString('latin1');
+
+/** Syncs from the state that a session last saw, and closes it. */
+async function syncIn(session: Session, { folder }: Laptop) {
+  const sync = await FolderSync.open(folder, TOP, { exclude: [], only: [] });
+  try {
+    return await sync.run(session, { confirm: async () => {} });
+  } finally {
+    await sync.close();
+    await session.close();
+  }
+}
 
 /** The first laptop sleeps in the middle of a sync, while the second removes `old` and frees its data. */
 async function asleep({ hasListed = false, meanwhile = {} } = {}) {
@@ -18,16 +30,7 @@ async function asleep({ hasListed = false, meanwhile = {} } = {}) {
     await history?.forget(`${TOP}/old`);
     for (const _ of [1, 2]) await upkeep?.collect({ graceMs: 0 });
   });
-  const wake = async () => {
-    const sync = await FolderSync.open(all.a.folder, TOP, { exclude: [], only: [] });
-    try {
-      return await sync.run(session, { confirm: async () => {} });
-    } finally {
-      await sync.close();
-      await session.close();
-    }
-  };
-  return { ...all, session, wake };
+  return { ...all, session, wake: () => syncIn(session, all.a) };
 }
 
 const lostIn = (laptop: Laptop) =>
@@ -76,6 +79,24 @@ test('a freed file is stored again if its folder was renamed to a name that the 
   expect((await wake()).failed).toBe(0);
   expect(await lostIn(a)).toEqual([]);
   expect(a.files()).toEqual({ 'new/file': FILE, 'new/other': 'other', 'new/theirs': 'theirs' });
+});
+
+test('a renamed folder keeps its files if its listing was freed and the other device has used its name', async () => {
+  const { a, b } = await inStep({ 'old/file': FILE });
+  const session = await a.open();
+  await session.volume.stat(`${TOP}/old/file`);
+  b.write({ 'old/added': 'added', 'new/theirs': 'theirs' });
+  await b.sync();
+  await b.inVolume(async ({ upkeep }) => {
+    await upkeep?.configure({ retention: { hours: 0, days: 0, months: 0, weeks: 0, years: 0, last: 0 } });
+    for (const _ of [1, 2]) await upkeep?.collect({ graceMs: 0 });
+  });
+  a.rename('old', 'new');
+  expect((await syncIn(session, a)).failed).toBe(0);
+  await b.sync();
+  for (const laptop of [a, b])
+    expect(Object.keys(laptop.files()).sort()).toEqual(['new/file', 'new/theirs', 'old/added']);
+  expect(b.files()['new/file']).toBe(FILE);
 });
 
 test('an edit that uses freed data and loses its name stays in the folder, and is stored again', async () => {

@@ -123,7 +123,8 @@ export class LostWrites {
   async #look(): Promise<void> {
     const { engine } = this;
     if (await this.#missedCollection()) this.#isBehindCollection = true;
-    if (this.#isBehindCollection) await engine.refresh();
+    const wasBehind = this.#isBehindCollection;
+    if (wasBehind) await engine.refresh();
     this.#isBehindCollection = false;
     const { state } = engine;
     const [pins, { lossCount }] = [pinsOf(state), engine.outbox];
@@ -133,6 +134,8 @@ export class LostWrites {
     if (!isNews && !this.isRescueDue) return;
     let lost = await this.#find(state);
     if (await this.#rescue()) lost = await this.#find(engine.state);
+    // The merge may have used collected listings that only this writer has, in memory. Others would leave their files out.
+    else if (wasBehind && !engine.replica.readOnly) await engine.keepVersion('merge');
     if (engine.reader.shelves.length > 0) [this.#rescuedPins, this.#owesLook] = [pins, false];
     if (!isNews) return;
     const fresh = mayHaveMore ? lost.filter((path) => !this.paths?.includes(path)) : [];
