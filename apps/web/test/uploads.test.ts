@@ -144,3 +144,16 @@ test('the undo of a deletion brings back the file that was uploaded again while 
   expect(await undo()).toMatchObject({ state: 'stored' });
   expect(await stored()).toMatchObject({ '/a': content });
 });
+
+test('a sound copy does not displace what is restored into its folder from another time', async () => {
+  const { volume, upload, stored, moment, again } = await withCorruptFile();
+  await upload({ ...again, uploads: [fileAt('a', 'wanted')] });
+  const later = (await volume.history?.log())?.[0].name ?? '';
+  await upload(again);
+  const items = [
+    { moment, path: '/' },
+    { moment: later, path: '/a' },
+  ];
+  await volume.history?.restoreAll(items, { overwrite: true });
+  expect(await stored()).toEqual({ '/a': 'wanted', '/b': 'old' });
+});

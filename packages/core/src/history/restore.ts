@@ -15,6 +15,7 @@ interface Restoration {
   source: WorkingTree;
   entry: Entry;
   target: string[];
+  copies: Awaited<ReturnType<typeof soundCopies>>;
 }
 
 /** No version holds the present after a mount was killed, after a merge, or once the last has been thinned. */
@@ -35,16 +36,16 @@ export async function restoreAll(
 ): Promise<PastState[]> {
   const states = await pastStates(engine);
   const all: Restoration[] = [];
-  const copies: Restoration[] = [];
   for (const { moment, path, target = path } of items) {
     const { tree, state } = findPast(states, moment, engine.catalog.now());
     const source = new WorkingTree(engine.trees, tree);
     const shown = await source.find(splitPath(path));
     if (!shown) throw refusal('ENOENT', path, `it did not exist in ${state.name}.`, 'list-history');
-    all.push({ state, source, entry: shown.entry, target: splitPath(target) });
-    if (!overwrite || path !== target) continue;
-    for (const copy of await soundCopies(engine.trees, tree, await engine.snapshot(), splitPath(path)))
-      copies.push({ state, source, ...copy });
+    const copies =
+      overwrite && path === target
+        ? await soundCopies(engine.trees, tree, await engine.snapshot(), splitPath(path))
+        : [];
+    all.push({ state, source, entry: shown.entry, target: splitPath(target), copies });
   }
   if (all.length === 0) return [];
   engine.requireWritable();
@@ -55,11 +56,12 @@ export async function restoreAll(
     );
 
   // A folder comes before what goes into it, which it would otherwise replace.
-  const outermostFirst = [...all, ...copies].toSorted((a, b) => a.target.length - b.target.length);
+  const outermostFirst = all.toSorted((a, b) => a.target.length - b.target.length);
   const place = async (workspace: Workspace) => {
-    for (const { source, entry, target } of outermostFirst) {
+    for (const { source, entry, target, copies } of outermostFirst) {
       if (!overwrite && (await workspace.tree.find(target))) throw refusal('EEXIST', pathOf(target));
       await graft(workspace, target, source, entry);
+      for (const copy of copies) await graft(workspace, copy.target, source, copy.entry);
     }
   };
   const names = new Set(all.map(({ state }) => state.name));
