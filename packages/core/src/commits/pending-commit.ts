@@ -90,10 +90,7 @@ export class PendingCommit {
     const { batch, dot, parcel } = this.shipment;
     const state = this.#state;
     const chosen = view.behind ? [] : chooseFolds(catalog, state);
-    const repacker = new Repacker(
-      () => batch,
-      (stream) => outbox.limitOf(stream),
-    );
+    const repacker = new Repacker({ batch, limitOf: (stream) => outbox.limitOf(stream) });
     const folded = await fold(commits, chosen, repacker);
     const fitsInCommit =
       parcel.size + lengthOf(folded.flatMap(({ extents }) => extents)) <= SMALL_IMAGE_BYTES;

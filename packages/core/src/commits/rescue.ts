@@ -17,10 +17,7 @@ export async function rescueCollected(replica: Replica): Promise<boolean> {
   const { view, state, reader, trees, outbox } = replica;
   if (view.heads.every((head) => sameDot(head.state.collection?.dot, state.collection?.dot))) return false;
   const kept = [[...outbox.batch.entries], state.map];
-  const repacker = new Repacker(
-    () => outbox.batch,
-    (stream) => outbox.limitOf(stream),
-  );
+  const repacker = new Repacker(outbox);
   const copied = new Set<string>();
   const rescue = async (ref: Ref, role: keyof typeof STREAM_OF_ROLE) => {
     if (copied.has(addressOf(ref)) || reader.isPending(ref)) return;

@@ -41,15 +41,19 @@ export class Parcel {
   }
 }
 
+/** Where new images go, and how large they may be. `batch` may be another each time. */
+interface Destination {
+  readonly batch: Batch;
+  limitOf(stream: Stream): number;
+}
+
 /** Copies blocks into new images, each stream into its own: a host that ignores ranges sends a reader whole images. */
 export class Repacker {
   readonly #parcels = new Map<Stream, Parcel>();
-  readonly #batch: () => Batch;
-  readonly #limitOf: (stream: Stream) => number;
+  readonly #to: Destination;
 
-  constructor(batch: () => Batch, limitOf: (stream: Stream) => number) {
-    this.#batch = batch;
-    this.#limitOf = limitOf;
+  constructor(to: Destination) {
+    this.#to = to;
   }
 
   /** Copies an image's extent of this number, or a part of it, out of the authenticated body. */
@@ -61,7 +65,8 @@ export class Repacker {
 
   add(range: SegmentRange, sealed: Uint8Array, stream: Stream): void {
     const parcel = this.#parcels.get(stream) ?? new Parcel();
-    if (parcel.size > 0 && parcel.size + range.length > this.#limitOf(stream)) parcel.moveTo(this.#batch());
+    if (parcel.size > 0 && parcel.size + range.length > this.#to.limitOf(stream))
+      parcel.moveTo(this.#to.batch);
     parcel.add(range, [sealed], stream);
     this.#parcels.set(stream, parcel);
   }
@@ -71,7 +76,7 @@ export class Repacker {
     const leftover = new Parcel();
     for (const parcel of this.#parcels.values()) {
       if (parcel.size < least) leftover.append(parcel);
-      else parcel.moveTo(this.#batch());
+      else parcel.moveTo(this.#to.batch);
     }
     return leftover;
   }

@@ -33,10 +33,7 @@ async function repack(
   step: () => void,
 ): Promise<Parcel> {
   const { outbox, commits } = engine;
-  const repacker = new Repacker(
-    () => outbox.batch,
-    (stream) => outbox.limitOf(stream),
-  );
+  const repacker = new Repacker(outbox);
   const copied = new RangeSet();
   const firstSegment = (image: ImageEntry) => image.extents[0]?.segment ?? '';
   for (const image of images.toSorted((a, b) => compareText(firstSegment(a), firstSegment(b)))) {
