@@ -121,12 +121,18 @@ test('an upload in a classic volume replaces only the files that were there when
   expect(await contentsOf(volume)).toEqual({ '/d/a': 'mine', '/d/b': 'theirs', '/d/b (2)': 'mine' });
 });
 
-test('giving up a lost file spares a commit that has not fully arrived', async () => {
+/** `data` is the image of `/big`, with one bit flipped. */
+async function withCorruptFile() {
   const { store, volume, open } = await prepare();
   await volume.writeFile('/big', new Random('big').bytes(1 << 20));
   await volume.commit();
   const [data] = [...store.files.values()].toSorted((a, b) => b.bytes.length - a.bytes.length);
   data.bytes[1 << 19] ^= 1;
+  return { store, volume, open, data };
+}
+
+test('giving up a lost file spares a commit that has not fully arrived', async () => {
+  const { store, volume, open } = await withCorruptFile();
   const { repair } = managing(await open(), store);
   const shown = await repair(undefined, () => {}, signal);
   expect(shown).toMatchObject({ lostFiles: [{ path: '/big' }], lostChanges: false });
@@ -141,11 +147,7 @@ test('giving up a lost file spares a commit that has not fully arrived', async (
 });
 
 test('giving up a lost file spares a commit that begins to arrive during the repair', async () => {
-  const { store, volume, open } = await prepare();
-  await volume.writeFile('/big', new Random('big').bytes(1 << 20));
-  await volume.commit();
-  const [data] = [...store.files.values()].toSorted((a, b) => b.bytes.length - a.bytes.length);
-  data.bytes[1 << 19] ^= 1;
+  const { store, volume, open, data } = await withCorruptFile();
   const tab = await open();
   const { repair } = managing(tab, store);
   const shown = await repair(undefined, () => {}, signal);
@@ -174,11 +176,7 @@ test('giving up a lost file spares a commit that begins to arrive during the rep
 });
 
 test('giving up a lost file spares a password that was not listed, until it is', async () => {
-  const { store, volume, open } = await prepare();
-  await volume.writeFile('/big', new Random('big').bytes(1 << 20));
-  await volume.commit();
-  const [data] = [...store.files.values()].toSorted((a, b) => b.bytes.length - a.bytes.length);
-  data.bytes[1 << 19] ^= 1;
+  const { store, volume, open } = await withCorruptFile();
   const { repair } = managing(await open(), store);
   const shown = await repair(undefined, () => {}, signal);
   const before = new Set(store.files.keys());
