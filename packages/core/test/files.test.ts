@@ -82,7 +82,9 @@ describe('file content', () => {
         for (let done = 0; done < piece; done += 131_072)
           await handle.read(at * 2 ** 20 + done, Math.min(piece, 131_072));
       }
-      expect(store.counts.bytesDown - before).toBeLessThan(15 * Math.max(piece, BLOCK_BYTES) * 1.5);
+      // A stride begins and ends within a block, and a long one earns one more ahead of it.
+      const spare = (piece > BLOCK_BYTES ? 2.5 : 1.5) * BLOCK_BYTES;
+      expect(store.counts.bytesDown - before).toBeLessThan(15 * (piece + spare));
     }
   });
 });

@@ -4,6 +4,7 @@ import type {
   Files,
   FormatVersion,
   OpenOptions,
+  Platform,
   Settings,
   StoreTraits,
   UnlockOptions,
@@ -56,11 +57,19 @@ export interface TestVolume<S = MemoryStore> {
   openShare(shareToken: string, password?: string): Promise<Volume>;
 }
 
+/** Keys decide where chunks end, so with random ones a count of bytes would differ from run to run. */
+function seededPlatform(seed: string | number) {
+  const random = new Random(`keys ${seed}`);
+  return { ...testPlatform, randomBytes: (length: number) => random.bytes(length) };
+}
+
+let volumesMade = 0;
+
 export async function volumeIn<S extends MemoryStore>(
   store: S,
   settings?: Partial<Settings>,
   formatVersion?: FormatVersion,
-  platform = testPlatform,
+  platform: Platform = seededPlatform(`of volume ${volumesMade++}`),
 ): Promise<TestVolume<S>> {
   const warnings: string[] = [];
   const options = { platform: testPlatform, onWarning: (message: string) => warnings.push(message) };
@@ -83,11 +92,9 @@ export function newVolume(settings?: Partial<Settings>, traits?: Partial<StoreTr
   return volumeIn(new MemoryStore(traits), settings);
 }
 
-/** One whose keys, and so the boundaries of its chunks, follow from a seed. */
+/** One whose keys are the same whichever tests ran before. */
 export function seededVolume(seed: string | number, format?: FormatVersion, settings?: Partial<Settings>) {
-  const random = new Random(`keys ${seed}`);
-  const platform = { ...testPlatform, randomBytes: (length: number) => random.bytes(length) };
-  return volumeIn(new MemoryStore(), settings, format, platform);
+  return volumeIn(new MemoryStore(), settings, format, seededPlatform(seed));
 }
 
 /** Writes each content to one path from a device of its own, so that all but one become conflict copies. */
