@@ -36,6 +36,11 @@ const CHANGES: Record<string, (volume: Native) => Promise<unknown>> = {
   'a removal': (volume) => volume.remove('/wide/file 7'),
   'an edit in a large file': (volume) => writeAt(volume, '/large', 1.5 * MIB, text('edit')),
   'an edit of a file with two names': (volume) => writeAt(volume, '/linked', 10, text('edit')),
+  'thumbnails and dates': async (volume) => {
+    const derived = { thumbnail: text('small'), media: { taken: 1e12 } };
+    for (const path of ['/wide/file 7', '/linked', '/large'])
+      await volume.setDerived?.(path, derived, (await volume.stat(path)) ?? expect.fail(path));
+  },
   'a moved file': (volume) => volume.rename('/large', '/wide/large'),
   'a moved folder': (volume) => volume.rename('/wide', '/moved'),
   'a moved and changed folder': async (volume) => {

@@ -15,7 +15,6 @@ import { KIB } from '../bytes.ts';
 import { FfsError, ignoring, needsFormat2, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath, utf8Length } from '../paths.ts';
 import { LEASE_MS } from '../time.ts';
-import type { Shown } from '../tree/conflicts.ts';
 import { type Entry, type FileData, isDirectory, restamped } from '../tree/entry.ts';
 import {
   checkedAttributes,
@@ -117,9 +116,9 @@ export class FileEditor extends FileReader implements WritableFiles {
     const names = this.#namesToChange(path);
     checkOrigin(path, origin);
     await this.#locked(path, async () => {
-      const { file, entry, shown } = await this.require(path);
+      const { file, entry } = await this.require(path);
       if (file || entry.kind !== 'file' || entry.ctime !== ctime) return;
-      await this.#annotate(names, shown, withOrigin(entry, origin));
+      await this.workspace.tree.annotate(names, { origin: withOrigin(entry, origin).origin });
     });
   }
 
@@ -272,27 +271,22 @@ export class FileEditor extends FileReader implements WritableFiles {
     await this.workspace.context.room(0);
     if (thumbnail) patch.thumbnail = await this.#storeThumbnail(path, thumbnail);
     return this.#locked(path, async () => {
-      const now = await this.stat(path);
-      if (now?.kind !== 'file' || now.id !== read.id || now.ctime !== read.ctime || now.size !== read.size)
+      if ((await this.stat(path))?.kind !== 'file') return false;
+      const { file, entry } = await this.require(path);
+      if (entry.id !== read.id || entry.ctime !== read.ctime || (file?.stat() ?? entry).size !== read.size)
         return false;
-      const { file, entry, shown } = await this.require(path);
-      // Of two entries with one dot, a merge takes that with the later ctime.
-      const ctime = Math.max(this.#platform.now(), entry.ctime + 1);
-      const changed = withOrigin({ ...entry, ...patch, ctime }, originOf(entry));
-      if (file || !(await this.#annotate(names, shown, changed))) await this.#patch(path, names, () => patch);
+      if (file?.isChanged) {
+        file.update(patch);
+        return true;
+      }
+      // Of two entries with one dot, a merge takes the later one's. Any later, and a conflict copy's name would change.
+      const ctime = entry.ctime + 1;
+      const fields = { ...patch, ctime, origin: withOrigin({ ...entry, ctime }, originOf(entry)).origin };
+      await this.workspace.tree.annotate(names, fields);
+      // A write through a handle takes no lock.
+      if (file && !file.isChanged) Object.assign(file.entry, fields);
       return true;
     });
-  }
-
-  /** The dot stays, so that another writer's edit or delete wins with no conflict. False if there is one already. */
-  async #annotate(names: string[], shown: Shown, entry: Entry): Promise<boolean> {
-    const { tree } = this.workspace;
-    const folder = await tree.folder(names, names.length - 1);
-    const versions = await (shown.link ? tree.links.get(entry.id) : folder.versions(shown.name));
-    if (versions.length !== 1) return false;
-    if (shown.link) tree.links.set(entry.id, [entry]);
-    else folder.set(shown.name, [entry]);
-    return true;
   }
 
   async #update(path: string, patchFor: (entry: Entry) => Partial<Entry>): Promise<void> {

@@ -1,7 +1,7 @@
 import type { BTrees } from '../blocks/btree.ts';
 import type { Dot } from '../dot.ts';
 import { byPrecedence } from './conflicts.ts';
-import { totalsOf, versionsIn, withChildren } from './directory.ts';
+import { contentsOf, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory } from './entry.ts';
 
 /** What the folders of one tree share. */
@@ -22,6 +22,8 @@ export class Folder {
   /** The fields that follow from its contents are the stored ones. */
   entry: Entry;
   isChanged = false;
+  /** Whether it has a change other than an annotation, and so needs a new dot. */
+  #isEdited = false;
   #parent: Folder | undefined;
   readonly #forest: Forest;
   readonly #changes = new Map<string, Entry[]>();
@@ -40,7 +42,8 @@ export class Folder {
   #current(name: string, stored: () => Entry[]): Entry[] {
     const versions = this.#changes.get(name) ?? stored();
     const loaded = this.#loaded.get(name);
-    return loaded?.isChanged ? [loaded.entry, ...versions.filter((entry) => !isDirectory(entry))] : versions;
+    if (loaded === undefined || !loaded.#isEdited) return versions;
+    return [loaded.entry, ...versions.filter((entry) => !isDirectory(entry))];
   }
 
   async versions(name: string): Promise<Entry[]> {
@@ -126,9 +129,17 @@ export class Folder {
   }
 
   markChanged(): void {
-    for (let folder: Folder | undefined = this; folder && !folder.isChanged; folder = folder.#parent) {
+    for (let folder: Folder | undefined = this; folder && !folder.#isEdited; folder = folder.#parent) {
       folder.isChanged = true;
+      folder.#isEdited = true;
     }
+  }
+
+  /** Rewrites a name's versions as no edit: this folder and those above it keep their dots. */
+  async annotate(name: string, rewrite: (version: Entry) => Entry): Promise<void> {
+    this.#changes.set(name, (await this.versions(name)).map(rewrite));
+    this.#forest.weight++;
+    for (let folder: Folder | undefined = this; folder; folder = folder.#parent) folder.isChanged = true;
   }
 
   /** Sets a name's versions. If one is a folder that is loaded, pass it, or its changes are forgotten. */
@@ -156,8 +167,12 @@ export class Folder {
     const children = new Map(this.#changes);
     for (const [name, folder] of this.#loaded) {
       if (!folder.isChanged) continue;
-      const others = (await this.versions(name)).filter((entry) => !isDirectory(entry));
-      children.set(name, [await folder.write(dot), ...others]);
+      const written = await folder.write(dot);
+      const updated = (entry: Entry) => (folder.#isEdited ? written : { ...entry, ...contentsOf(written) });
+      children.set(
+        name,
+        (await this.versions(name)).map((entry) => (isDirectory(entry) ? updated(entry) : entry)),
+      );
     }
     return withChildren(this.#forest.trees, { ...this.entry, dot }, children);
   }

@@ -24,21 +24,30 @@ type Floor = Dot | undefined;
 
 const addedAt = (entry: Entry, floor: Floor): Dot => laterDot(laterDot(entry.dot, entry.placed), floor);
 
+/** A thumbnail or date is added under the same dot. Only that is taken: the other's blocks may be from before a rekey. */
+async function withDerived({ isCollected }: Merge, entry: Entry, other: Entry): Promise<Entry> {
+  const { thumbnail, media, ctime, origin } = other;
+  const isThere = thumbnail && !(await isCollected?.(thumbnail));
+  return { ...entry, thumbnail: isThere ? thumbnail : entry.thumbnail, media, ctime, origin };
+}
+
 async function mergeVersions(merge: Merge, a: Entry[], b: Entry[], floor: Floor): Promise<Entry[]> {
   const keyOf = (entry: Entry) =>
     (isDirectory(entry) ? '' : dotKey(entry.dot)) + dotKey(addedAt(entry, floor));
-  // A thumbnail or date is added under the same dot.
-  const latest = (entry: Entry) =>
-    b.find(
+  const ourVersions: Entry[] = [];
+  for (const entry of a) {
+    const annotated = b.find(
       (other) =>
         other.kind === 'file' &&
         other.ctime > entry.ctime &&
         keyOf(other) === keyOf(entry) &&
         sameContent(other, entry),
-    ) ?? entry;
+    );
+    ourVersions.push(annotated ? await withDerived(merge, entry, annotated) : entry);
+  }
   const kept = await survivors(
     [
-      { items: a.map(latest), seen: merge.a },
+      { items: ourVersions, seen: merge.a },
       { items: b, seen: merge.b },
     ],
     keyOf,

@@ -1,5 +1,5 @@
 import type { BTrees, Root } from '../blocks/btree.ts';
-import type { Dot } from '../dot.ts';
+import { type Dot, sameDot } from '../dot.ts';
 import { damage, refusal } from '../errors.ts';
 import { pathOf } from '../paths.ts';
 import {
@@ -35,6 +35,7 @@ export class WorkingTree {
   readonly #stored: Tree;
   readonly #forest: Forest;
   readonly #editedLinks = new Map<string, Entry>();
+  readonly #redatedLinks = new Map<string, Entry>();
 
   constructor(trees: BTrees, tree: Tree) {
     const [top] = tree.root.toSorted(byPrecedence);
@@ -149,6 +150,26 @@ export class WorkingTree {
       this.#editedLinks.set(entry.id, entry);
   }
 
+  /**
+   * Sets fields of the file that `names` shows, which may be a conflict copy. No dot changes but the top folder's, so
+   * that another writer's edit, move or deletion wins with no conflict.
+   */
+  async annotate(names: string[], fields: Partial<Entry>): Promise<void> {
+    const folder = await this.folder(names, names.length - 1);
+    const found = await this.#lookUp(folder, names[names.length - 1]);
+    if (!found) throw refusal('ENOENT', pathOf(names));
+    const { entry, link } = found.shown;
+    const isShown = ({ kind, id, dot }: Entry) =>
+      kind === 'file' && id === entry.id && sameDot(dot, entry.dot);
+    const rewrite = (version: Entry) => (isShown(version) ? { ...version, ...fields } : version);
+    if (!link && (await folder.versions(found.original)).some(isShown))
+      return folder.annotate(found.original, rewrite);
+    this.links.set(entry.id, (await this.links.get(entry.id)).map(rewrite));
+    if (!link) return;
+    if (this.#editedLinks.has(entry.id)) this.#editedLinks.set(entry.id, rewrite(entry));
+    else if (fields.media) this.#redatedLinks.set(entry.id, rewrite(entry));
+  }
+
   /** Gives the new number of names. The count is no edit, since every merge counts again. */
   async countName(id: string, change: 1 | -1): Promise<number> {
     const versions = await this.links.get(id);
@@ -182,9 +203,16 @@ export class WorkingTree {
   /** Writes the changes, and gives the new tree. Go on with a new `WorkingTree` of that. */
   async write(dot: Dot): Promise<Tree> {
     // An edit must beat a concurrent delete under any of the file's names, so it counts as adding them all.
-    for (const name of this.#editedLinks.size > 0 ? await this.root.linkNames() : []) {
-      const edited = this.#editedLinks.get(name.link.id);
+    const areStale = this.#editedLinks.size + this.#redatedLinks.size > 0;
+    for (const name of areStale ? await this.root.linkNames() : []) {
+      const { id } = name.link;
+      const [edited, redated] = [this.#editedLinks.get(id), this.#redatedLinks.get(id)];
       if (edited) await name.folder.replaceLink(name, [linkTo(edited, dot)]);
+      else if (redated) {
+        await name.folder.annotate(name.name, (version) =>
+          version.kind === 'link' && version.id === id ? { ...version, media: mediaOf(redated) } : version,
+        );
+      }
     }
     const root = this.root.isChanged ? [await this.root.write(dot)] : this.#stored.root;
     return { root, links: await this.links.write() };
