@@ -18,7 +18,7 @@ export {
   refusal,
   throwIfCancelled,
 } from './errors.ts';
-export { isLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
+export { isLabel, isPrivateLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
 export { INDEX_FOLDER, labelOfPath, pathOfLabel } from './images/names.ts';
 export type { NextStep } from './next-step.ts';
 export { isWithin, joinPath, splitPath } from './paths.ts';

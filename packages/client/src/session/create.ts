@@ -1,6 +1,6 @@
 import { type CreateOptions, createVolume, type Settings, type Volume } from '@ffs/core';
 import type { HostStore } from '@ffs/stores/portable';
-import { defaultRedundancy } from '../policy/redundancy.ts';
+import { defaultRedundancy, isFlickr } from '../policy/redundancy.ts';
 import { recordIfPooled } from '../pool/record.ts';
 import type { Device } from './device.ts';
 import { unlockOptionsFor } from './find.ts';
@@ -28,6 +28,7 @@ export async function makeVolume(
   const volume = await createVolume(store, password, {
     ...unlockOptionsFor(device, store, options),
     settings,
+    private: isFlickr(store) && !store.traits.public,
     journal: undefined,
     readOnly: false,
   });

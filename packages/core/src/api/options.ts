@@ -55,6 +55,8 @@ export interface CreateOptions extends UnlockOptions, OpenOptions {
   formatVersion?: FormatVersion;
   /** Choose a random salt, although the store's images have one. Unlocking then tries both. */
   newSalt?: boolean;
+  /** Choose a salt by which a photo host's store knows to keep the volume's images private. */
+  private?: boolean;
   /** Told when the new volume takes the salt of images that are in the store, and of how many. A warning by default. */
   onJoinSalt?: (salt: string, images: number) => void;
 }

@@ -18,6 +18,8 @@ export interface StoredImage {
   height?: number;
   /** In a pool: the member that holds it. */
   member?: string;
+  /** Set on a photo that only its owner can see. */
+  private?: true;
   /** Where a browser can show it, on hosts that have such an address. */
   url?: string;
 }

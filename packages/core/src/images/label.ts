@@ -43,6 +43,13 @@ export function isLabel(text: string): boolean {
   return LABEL.test(text);
 }
 
+/** How the salt of a private volume starts, so that a store can tell its images from their labels alone. */
+export const PRIVATE_SALT_START = 'ffffffff';
+
+export function isPrivateLabel(text: string): boolean {
+  return isLabel(text) && text.startsWith(PRIVATE_SALT_START, 2);
+}
+
 /** Undefined for a label of a later version. */
 export function formatOfLabel({ form }: Label): FormatVersion | undefined {
   return form === LABEL_FORMS.first ? 1 : form <= LABEL_FORMS.data ? 2 : undefined;

@@ -14,6 +14,7 @@ import { newIds } from '../images/batch.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { Keyring } from '../images/keyring.ts';
+import { PRIVATE_SALT_START } from '../images/label.ts';
 import { markAsFormat2 } from '../keys/fence.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { addSlots, PasswordKey } from '../keys/slots.ts';
@@ -30,17 +31,30 @@ async function listForWriting(store: Store, options: UnlockOptions): Promise<Cat
   return listStore(store, options, 'all');
 }
 
+const isPrivateSalt = (salt: string) => salt.startsWith(PRIVATE_SALT_START);
+
+/** A private volume shares no salt with public images, since its own would then be taken for public too. */
+function saltToJoin(catalog: Catalog, salts: string[], isPrivate = false): string | undefined {
+  if (!isPrivate) return salts.find((salt) => !isPrivateSalt(salt)) ?? salts[0];
+  const isAllPrivate = catalog.all().every(({ label, image }) => !label || image.private);
+  return salts.find(isPrivateSalt) ?? (isAllPrivate ? salts[0] : undefined);
+}
+
 /** A new volume takes the store's salt, so that unlocking costs one derivation however many volumes there are. */
 function newEnvironment(catalog: Catalog, options: CreateOptions): Environment {
   const salts = saltsIn(catalog);
-  if (options.newSalt && salts.length >= MOST_SALTS) {
+  const joined = options.newSalt
+    ? undefined
+    : saltToJoin(catalog, salts.slice(0, MOST_SALTS), options.private);
+  if (!joined && salts.length >= MOST_SALTS) {
     throw new FfsError(
       'usage',
       `${catalog.store.address} has ${salts.length} salts, and unlocking tries only ${MOST_SALTS}, so a volume ` +
         'with a new one might never open. Use an empty store.',
     );
   }
-  const salt = (!options.newSalt && salts[0]) || randomId(options.platform, SALT_BYTES);
+  const start = options.private ? PRIVATE_SALT_START : '';
+  const salt = joined ?? start + randomId(options.platform, SALT_BYTES).slice(start.length);
   return environmentOf(catalog, new Keyring(options.platform.randomBytes(KEY_BYTES), salt), options);
 }
 

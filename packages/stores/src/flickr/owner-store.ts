@@ -1,4 +1,4 @@
-import { FfsError, hasCode, isLabel } from '@ffs/core';
+import { FfsError, hasCode, isLabel, isPrivateLabel } from '@ffs/core';
 import type { HostStore } from '../contract/host-store.ts';
 import { requireProAccount } from './account.ts';
 import { codeError } from './api.ts';
@@ -38,22 +38,25 @@ export async function openOwnerStore(
   const session = new Session(signIn, line);
   const { get, endpoints, owner, visitor } = session;
   const { userId } = signIn;
-  const listed = { public: false, private: false };
+  const listed = { public: false, private: false, privateByLabel: false };
   const arrivals = line.hidesReplies ? new Arrivals((since) => photos.list({ since }), line) : undefined;
   const access = { userId, isOwner: true, api: owner, get, endpoints, guessTime: arrivals?.hostTime };
   const photos: Photostream = new Photostream(access, (photo) => {
     arrivals?.note(photo);
-    if (isLabel(photo.title) || CLASSIC_TITLE.test(photo.title))
+    if (isPrivateLabel(photo.title)) listed.privateByLabel = true;
+    else if (isLabel(photo.title) || CLASSIC_TITLE.test(photo.title))
       listed[photo.isPublic ? 'public' : 'private'] = true;
   });
   // An account whose images are all private stays so, even if a later command forgets to ask.
-  const isPrivate = () => askedPrivate || (listed.private && !listed.public);
+  const isPrivate = () => askedPrivate || ((listed.private || listed.privateByLabel) && !listed.public);
+  const keepsPrivate = (label: string) => isPrivateLabel(label) || isPrivate();
+  /** Images that are private by their labels say nothing about the account's others. */
+  const isKnown = () => askedPrivate || listed.public || listed.private;
   /** Whether there have been listings, but only of what is new. Those may show none of FFS's images. */
   let mayHaveMissedPhotos: boolean | undefined;
   let learning: Promise<void> | undefined;
 
   async function learnPrivacy(): Promise<void> {
-    const isKnown = () => askedPrivate || listed.public || listed.private;
     if (!mayHaveMissedPhotos || isKnown()) return;
     for await (const _ of photos.list()) if (isKnown()) break;
     mayHaveMissedPhotos = false;
@@ -71,11 +74,13 @@ export async function openOwnerStore(
     async put(label, png, options) {
       if (png.length > FLICKR_TRAITS.maxImageBytes)
         throw new FfsError('EFBIG', 'Flickr takes no image over 200 MB.');
-      learning ??= learnPrivacy().finally(() => {
-        learning = undefined;
-      });
-      await learning;
-      const send = () => session.upload(label, png, !isPrivate(), options?.signal);
+      if (!isPrivateLabel(label)) {
+        learning ??= learnPrivacy().finally(() => {
+          learning = undefined;
+        });
+        await learning;
+      }
+      const send = () => session.upload(label, png, !keepsPrivate(label), options?.signal);
       const { id, time } = await (arrivals?.upload(label, send, options?.signal) ?? send());
       return { label, locator: id, name: id, time };
     },
@@ -91,16 +96,15 @@ export async function openOwnerStore(
     space: async () => ({}),
     credentials: async () => credentialsOf(signIn, isPrivate()),
 
-    async prove({ locator }, png) {
+    async prove({ label, locator }, png) {
       // A free account may still serve a small original, which would prove nothing about large ones.
       await requireProAccount(visitor, userId);
       const outsider = new Photostream({ userId, isOwner: false, api: visitor, get, endpoints });
-      await proveRoundTrip(isPrivate() ? photos : outsider, locator, png);
+      await proveRoundTrip(keepsPrivate(label) ? photos : outsider, locator, png);
     },
 
     async publicSource() {
-      if (!askedPrivate && !listed.public && !listed.private)
-        await photos.list()[Symbol.asyncIterator]().next();
+      if (!isKnown()) for await (const _ of photos.list()) if (isKnown() || !listed.privateByLabel) break;
       const { apiKey, flickrUrl } = signIn;
       return isPrivate() ? undefined : { address: `flickr:${userId}`, apiKey, flickrUrl };
     },

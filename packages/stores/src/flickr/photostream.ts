@@ -30,8 +30,8 @@ function photoOf(access: Access, entry: JsonObject): Photo {
   };
 }
 
-function imageOf({ id, title, time, original }: Photo): StoredImage {
-  return { label: title, locator: id, name: id, time, ...original };
+function imageOf({ id, title, time, original, isPublic }: Photo): StoredImage {
+  return { label: title, locator: id, name: id, time, ...original, ...(!isPublic && { private: true }) };
 }
 
 /** Flickr's times are whole seconds, and its ids mostly rise. */
