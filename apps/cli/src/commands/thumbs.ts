@@ -50,7 +50,8 @@ async function addThumbnails(session: Session, top: string, options: ThumbsOptio
   for (const path of paths) {
     if (signal.aborted) break;
     const found = await factsOf(path)?.catch((error) => {
-      if (!hasCode(error, 'damaged')) throw error;
+      if (!hasCode(error, 'damaged', 'ENOENT', 'ENOTDIR', 'EISDIR')) throw error;
+      // Another device may have moved the file meanwhile. The others' thumbnails are still to be stored.
       out.fail(error);
     });
     const added = found && (await addFacts(volume, path, found.stat, found.facts, { replace: options.all }));
