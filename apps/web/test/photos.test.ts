@@ -92,6 +92,19 @@ describe('adding photos', () => {
     expect(Object.keys(await stored())).toEqual(['/Photos/2022-07/a.heic']);
   });
 
+  it('ends a batch that adds nothing only once the store has a copy that came while it ran', async () => {
+    const { volume, upload, stored } = await prepare();
+    const media = { taken: Date.parse('2022-07-08T09:10:11+02:00'), utcOffset: 120 };
+    const [commit, mediaIn] = [vi.spyOn(volume, 'commit'), volume.mediaIn?.bind(volume)];
+    vi.spyOn(volume, 'mediaIn').mockImplementationOnce(async (path, month) => {
+      await expect.poll(() => commit.mock.settledResults[0]?.type, { interval: 2 }).toBe('fulfilled');
+      await volume.writeFile('/recovered.heic', Buffer.concat([HEIC, Buffer.of(1)]), { media });
+      return (await mediaIn?.(path, month)) ?? [];
+    });
+    expect((await upload(asPhotos(photo('a.heic', 1)))).remark).toContain('Skipped 1 file');
+    expect(Object.keys(await stored())).toEqual(['/recovered.heic']);
+  });
+
   it('stores a photo again whose image has left the store while the volume was open', async () => {
     const { store, upload, open } = await prepare();
     const bytes = randomBytes(2_200_000);

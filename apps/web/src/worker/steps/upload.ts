@@ -127,7 +127,8 @@ export class Uploader {
     if (copies.length === 0) return;
     // An earlier batch may yet be cancelled, and a copy or its images may have been deleted from elsewhere.
     throwIfCancelled(signal);
-    await Promise.race([earlier, new Promise((resolve) => signal.addEventListener('abort', resolve))]);
+    const cancelled = new Promise((resolve) => signal.addEventListener('abort', resolve));
+    await Promise.race([earlier, cancelled]);
     await this.#persist(undefined, async () => void (await changes.volume.refresh({ listAll: true })));
     roll = new CameraRoll(changes.volume);
     this.#folders.clear();
@@ -137,6 +138,8 @@ export class Uploader {
         if ((await roll.stillHas(copy)) || (await this.#addPhoto(top, roll, file))) this.#skipped++;
       });
     }
+    // No commit follows a batch that adds nothing, and a copy may have come since, as from a closed tab's journal.
+    if (changes.isEmpty) await Promise.race([store(), cancelled]);
   }
 
   /** Writes nothing if the volume has a copy, which it gives. */
