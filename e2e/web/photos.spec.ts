@@ -110,12 +110,19 @@ test('another app sends photos, and a selection opens as an album @touch', async
     .locator('input')
     .setInputFiles({ name: 'sent.jpg', mimeType: 'image/jpeg', buffer: await photo('2020:01:01 10:00:00') });
   await drive.button('Send').tap();
+  await page.getByText('Not stored yet: 1 photo').waitFor();
+  await page.reload();
+  await page.getByText('Not stored yet: 1 photo').waitFor();
   await drive.submitPassword(key);
   await drive.enter();
   await expect(drive.dialog).toContainText('has sent sent.jpg');
+  const marks = () =>
+    page.evaluate(async () => (await (await caches.open(`ffs-received ${location.origin}/`)).keys()).length);
+  expect(await marks()).toBe(1);
   await drive.button('Add').tap();
   await drive.finishTransfers();
   await expect(headings(page)).toHaveText(['June 2024', 'July 2022', 'January 2020']);
+  await expect.poll(marks).toBe(0);
 
   await drive.button('Select').tap();
   for (const name of ['a.jpg', 'b.jpg']) await tile(page, name).tap();

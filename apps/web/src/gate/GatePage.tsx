@@ -1,5 +1,10 @@
 import type { FormEvent, ReactNode } from 'react';
+import { received } from '../photos/received.ts';
 import { Logo } from '../ui/Logo.tsx';
+import { lazily } from '../ui/lazily.tsx';
+import { useObservable } from '../ui/observable.ts';
+
+const ReceivedNote = lazily(() => import('../photos/ReceivedNote.tsx'));
 
 const COLUMNS = 30;
 const ROWS = 36;
@@ -38,6 +43,7 @@ interface GatePageProps {
 
 /** The frame of every screen that comes before the files. */
 export function GatePage({ title, onSubmit, children }: GatePageProps) {
+  const sent = useObservable(received);
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     onSubmit?.(new FormData(event.currentTarget));
@@ -49,6 +55,7 @@ export function GatePage({ title, onSubmit, children }: GatePageProps) {
         {/* POST, so that even a form sent by accident would put no password in an address. */}
         <form key={title} className="stack" method="post" onSubmit={submit}>
           <h1>{title}</h1>
+          {sent.length > 0 && <ReceivedNote batches={sent} />}
           {children}
         </form>
         <p className="hint">Files are decrypted in this browser. Your password is never sent anywhere.</p>

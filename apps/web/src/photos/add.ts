@@ -9,15 +9,19 @@ import { PHOTOS_FOLDER } from './dates.ts';
 
 const ACCEPTED = 'image/*,video/*,.heic,.heif';
 
-function stayAwakeUntilStored({ steps, session }: Workspace): void {
+function stayAwakeUntilStored({ steps, session }: Workspace, onEnded?: () => void): void {
   const stored = new AbortController();
   stayAwake(stored.signal);
-  stored.signal.onabort = steps.subscribe(() => steps.get().steps.some(isPending) || stored.abort());
+  stored.signal.onabort = steps.subscribe(() => {
+    if (steps.get().steps.some(isPending)) return;
+    stored.abort();
+    onEnded?.();
+  });
   session.closed.addEventListener('abort', () => stored.abort(), { signal: stored.signal });
 }
 
-/** Queues one step for all of them. */
-export async function addPhotos(workspace: Workspace, files: File[]): Promise<void> {
+/** Queues one step for all of them. `onEnded` is called once that has shown its outcome, and not after a lock. */
+export async function addPhotos(workspace: Workspace, files: File[], onEnded?: () => void): Promise<void> {
   if (files.length === 0) return;
   // Neighbours in time then have their thumbnails in one image.
   const uploads = files
@@ -26,7 +30,7 @@ export async function addPhotos(workspace: Workspace, files: File[]): Promise<vo
   const request = { folder: '/', uploads, taken: [], onClash: 'keep-both' as const, asPhotos: true };
   async function start() {
     await workspace.steps.upload(`Upload ${formatCount(files.length, 'photo')}`, request);
-    stayAwakeUntilStored(workspace);
+    stayAwakeUntilStored(workspace, onEnded);
   }
   const isNew = (await workspace.api.taken('/', [PHOTOS_FOLDER])).length === 0;
   const bytes = files.reduce((sum, { size }) => sum + size, 0);

@@ -12,7 +12,6 @@ import { LockContext } from '../ui/NextStepOffer.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { Banners } from './Banners.tsx';
 import { useIdleLock } from './idle-lock.ts';
-import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { ToastBar } from './ToastBar.tsx';
 import { TopBar } from './TopBar.tsx';
@@ -20,6 +19,7 @@ import { useWorkspace, Workspace, WorkspaceContext } from './workspace.ts';
 
 const OtherView = lazily(() => import('../views/OtherView.tsx'));
 const PhotosView = lazily(() => import('../photos/PhotosView.tsx'));
+const ShortcutsDialog = lazily(() => import('./ShortcutsDialog.tsx'));
 const ReceivedDialog = lazily(() => import('../photos/ReceivedDialog.tsx'));
 
 function Overlay() {
@@ -99,7 +99,7 @@ export function Shell({ session, onLock }: ShellProps) {
           <ToastBar />
           <TransferPanel />
         </div>
-        {sent.length > 0 && <ReceivedDialog files={sent} onClose={() => received.set([])} />}
+        {sent.length > 0 && <ReceivedDialog batches={sent} onClose={() => received.set([])} />}
         <Overlay />
       </LockContext>
     </WorkspaceContext>

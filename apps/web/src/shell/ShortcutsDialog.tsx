@@ -17,7 +17,7 @@ const SHORTCUTS: [keys: string[], effect: string][] = [
   [['Esc'], 'Close, or clear the selection'],
 ];
 
-export function ShortcutsDialog({ onClose }: { onClose(): void }) {
+export default function ShortcutsDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <dl className="facts">

@@ -1,5 +1,5 @@
 import { answerForApp } from '../offline/kept-files.ts';
-import { awaitPage, isForShareTarget, receive, takeReceived } from '../photos/share-target.ts';
+import { awaitPage, isForShareTarget, receive, waitingBatches } from '../photos/share-target.ts';
 import type { Head } from './head.ts';
 import { readPort } from './port-stream.ts';
 
@@ -50,7 +50,10 @@ async function answer(request: StreamRequest): Promise<Response> {
 self.oninstall = (event) => event.waitUntil(self.skipWaiting());
 self.onactivate = (event) => event.waitUntil(self.clients.claim());
 self.onmessage = (event) => {
-  if (event.data === 'received') event.ports[0].postMessage(takeReceived());
+  if (Array.isArray(event.data)) {
+    const waiting = waitingBatches(self.registration.scope, event.data);
+    event.waitUntil(waiting.then((batches) => event.ports[0]?.postMessage(batches)));
+  }
   // Any other message is there only to keep this worker alive.
   if (event.data === 'claim') event.waitUntil(self.clients.claim());
 };

@@ -1,6 +1,6 @@
 import { useCallback } from 'react';
 import { type Preferences, prefer, preferences } from '../preferences.ts';
-import { ShortcutsDialog } from '../shell/ShortcutsDialog.tsx';
+import ShortcutsDialog from '../shell/ShortcutsDialog.tsx';
 import { useVolume, useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { useObservable } from '../ui/observable.ts';
