@@ -20,6 +20,7 @@ missing_packages() {
     pkg-config --exists fuse 2>/dev/null || printf 'libc6-dev libfuse-dev '
     need fuse3 fusermount3 fusermount
     need attr setfattr
+    need davfs2 mount.davfs /sbin/mount.davfs
     need bsdutils script
     need util-linux setpriv
     need procps ps
@@ -27,7 +28,7 @@ missing_packages() {
     need xvfb xvfb-run
     need xauth xauth
   fi
-  for program in ffmpeg fio git rsync sqlite3 unzip; do need "$program" "$program"; done
+  for program in ffmpeg fio git litmus rsync sqlite3 unzip; do need "$program" "$program"; done
 }
 
 as_root() {

@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
   'Mount and browser': {
     serve: () => import('./serve.ts'),
     mount: () => import('./mount.ts'),
+    webdav: () => import('./webdav.ts'),
     unmount: () => import('./unmount.ts'),
     sync: () => import('./sync.ts'),
     pin: () => import('./pin.ts'),

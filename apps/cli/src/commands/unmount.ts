@@ -6,22 +6,27 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
 
+const isUrl = (place: string) => place.startsWith('http://');
+
 export function register(program: Command): void {
   defineCommand(program, 'unmount', {
     summary: 'end a mount, and wait for its last upload',
-    examples: ['ffs unmount ~/vault'],
+    examples: ['ffs unmount ~/vault', 'ffs unmount http://127.0.0.1:7338/'],
   })
-    .argument('<dir>', 'the mount point')
+    .argument('<dir>', 'the mount point, or the address that "ffs webdav" printed')
     .action(async (directory: string, options: CommonOptions) => {
       const out = new Output(options);
-      const mountPoint = await canonicalPath(directory);
+      const mountPoint = isUrl(directory) ? directory.replace(/\/?$/, '/') : await canonicalPath(directory);
       await unmount(mountPoint, out);
       out.summary({ mountPoint }, [`Unmounted ${quote(mountPoint)}.`]);
     });
 }
 
 async function unmount(mountPoint: string, out: Output): Promise<void> {
-  const [mounted, processes] = await Promise.all([isMounted(mountPoint), mountsAt(mountPoint)]);
+  const [mounted, processes] = await Promise.all([
+    !isUrl(mountPoint) && isMounted(mountPoint),
+    mountsAt(mountPoint),
+  ]);
   if (!mounted && processes.length === 0) {
     throw new FfsError(
       'ENOENT',
@@ -40,6 +45,7 @@ async function unmount(mountPoint: string, out: Output): Promise<void> {
     // Questions are taken in order, so after this answer no process can end without telling how.
     await Promise.all(processes.map((mount) => mount.refresh()));
     if (mounted) await detach(mountPoint, false);
+    if (isUrl(mountPoint)) await Promise.all(processes.map((mount) => mount.stop()));
     for (const [index, mount] of processes.entries()) await follow(mount, endings[index], out);
   } finally {
     abandon.abort();

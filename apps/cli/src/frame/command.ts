@@ -22,7 +22,7 @@ export interface CommonOptions {
   at?: string;
   /** Bytes a second. Only on commands that add {@link limitUploadOption}. */
   limitUpload?: number;
-  /** Bytes of ciphertext to keep on the disk. Only on `mount`. */
+  /** Bytes of ciphertext to keep on the disk. Only on `mount` and `webdav`. */
   cache?: number;
 }
 

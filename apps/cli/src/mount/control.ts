@@ -18,6 +18,7 @@ interface Controlled {
   mountPoint: string;
   writable: boolean;
   ended(): Promise<Outcome>;
+  stop(): void;
   /** Keeps the offline copy current, in the background. */
   tend(): void;
 }
@@ -30,6 +31,7 @@ export function controlOf(mount: Controlled): MountControl {
     status: () => statusOf(mount),
     publish: () => outcomeOf(publishAll(mount)),
     ended: mount.ended,
+    stop: mount.stop,
     // A mount of one folder or of the past gives away nothing about the rest.
     report: async (options) => (showsAll ? reportOf(opened, options).catch(() => undefined) : undefined),
     standing: () => standingOf(mount),

@@ -1,32 +1,37 @@
-import { fileURLToPath } from 'node:url';
+import { once } from 'node:events';
 import { within } from '@ffs/client';
 import { localNameOf, readPicture } from '@ffs/client/node';
-import { FfsError, hasCode, type Secret } from '@ffs/core';
-import { nodePlatform } from '@ffs/core/node';
-import { loadAddon, type Mount, mountVolume, withPrimitives } from '@ffs/daemon/mount';
+import { FfsError, hasCode, type Platform, type Secret } from '@ffs/core';
+import type { Mount, MountOptions } from '@ffs/daemon/mount';
 import type { MountControl, Outcome } from '@ffs/machine';
 import { describeError, nextSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
-import { withThreads } from '../threads/pool.ts';
-import { isBackgroundProcess, leaveParent, reportMounted, secretFromParent } from './background.ts';
+import { isBackgroundProcess, secretFromParent } from './background.ts';
 import { controlOf } from './control.ts';
 import { finishLeftJournals, finishUploads, requireStillStored } from './finish.ts';
 import { isReadOnly, letGo, type MountFlags, type Opened, openForMount } from './open.ts';
 import { outcomeOf } from './remote.ts';
 import { startUpkeep, type Upkeep } from './upkeep.ts';
 
-/** The build puts the binding's source beside the bundle. */
-const BINDING_SOURCE = fileURLToPath(new URL('fuse', import.meta.url));
 const REPEAT_WARNING_MS = 60_000;
 const LAST_COPY_PATIENCE_MS = 30_000;
 const COPY_IS_BEHIND = 'The offline copy is not up to date. The next mount with --cache goes on with it.';
 
+/** How programs reach a mounted volume: through FUSE, or WebDAV. */
+export interface Front {
+  /** A folder or a URL. */
+  mountPoint: string;
+  platform: Platform;
+  show(options: MountOptions): Promise<Mount>;
+  /** Called once it answers. */
+  announce(out: Output): void;
+}
+
 /** The life of a mount: open, serve until it is unmounted or signalled, publish the rest, and clean up. */
-export async function runMount(given: string, mountPoint: string, flags: MountFlags): Promise<void> {
+export async function runMount(given: string, flags: MountFlags, front: Front): Promise<void> {
   // The store may be opened again after a background mount has left its working directory.
   const address = await localNameOf(given);
-  const addon = await loadAddon(BINDING_SOURCE, flags.trace);
-  const platform = withPrimitives(withThreads(nodePlatform), addon.primitives);
+  const { mountPoint, platform } = front;
   const out = new Output(flags);
   const onError = warnWithoutRepeats(out);
   let control: MountControl | undefined;
@@ -37,6 +42,7 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
   let upkeep: Upkeep | undefined;
   /** Set while the mount follows a rekey, and for good once its password has proved useless. */
   let following: Promise<void> | undefined;
+  const stop = new AbortController();
   let isAllStored = false;
   let warning: string | undefined;
   const writable = !isReadOnly(flags) && !opened.volume.readOnly;
@@ -49,6 +55,7 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
       mountPoint,
       writable,
       ended: () => ended,
+      stop: () => stop.abort(),
       tend: () => upkeep?.tend(),
     });
   }
@@ -93,15 +100,14 @@ export async function runMount(given: string, mountPoint: string, flags: MountFl
     const { volume, store, files } = opened;
     if (!isReadOnly(flags) && volume.readOnly) out.note(`This mount is read-only: ${volume.readOnly}`);
     answerCommands();
-    const signalled = nextSignal();
-    const mount = await mountVolume(addon, {
+    const signalled = Promise.race([nextSignal(), once(stop.signal, 'abort')]);
+    const mount = await front.show({
       ...{ volume, store, files, mountPoint, writable, hasJournal, onError, subdir: flags.subdir },
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
       readPicture: flags.thumbnails && volume.format === 'native' ? readPicture : undefined,
     });
     keepUp(mount);
-    if (isBackgroundProcess()) leaveParent();
-    else reportMounted(out, mountPoint, process.pid);
+    front.announce(out);
 
     await Promise.race([mount.ended, signalled.then(() => mount.end()).catch(onError)]);
     const giveUp = nextSignal();

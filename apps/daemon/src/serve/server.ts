@@ -1,19 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { FfsError } from '@ffs/core';
 import { API_PATH } from '@ffs/stores/relay-protocol';
 import express from 'express';
-import { requireOwnOrigin, requireToken, securityHeaders } from './access.ts';
+import { listenOnLoopback, requireOwnOrigin } from '../http/loopback.ts';
+import { requireToken, securityHeaders } from './access.ts';
 import { type ApiOptions, apiRoutes } from './api.ts';
 import { replyWithFailure } from './failures.ts';
 import { makeTokens } from './tokens.ts';
-
-const LOOPBACK = '127.0.0.1';
-
-/** Longer than clients keep an idle connection, so that none is closed just as it is used again. */
-const KEEP_ALIVE_MS = 15 * 60_000;
 
 export interface ServeOptions extends ApiOptions {
   /** The built web app. */
@@ -36,22 +29,13 @@ export interface Daemon {
 
 /** Serves the web app and relays a store's images to it. Throws `EBUSY` if the port is taken. */
 export async function serve(options: ServeOptions): Promise<Daemon> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(options.port, LOOPBACK);
-  await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
-    const [code, problem] =
-      cause.code === 'EADDRINUSE' ? (['EBUSY', 'is in use'] as const) : (['EPERM', 'is refused'] as const);
-    throw new FfsError(code, `Port ${options.port} ${problem} (${cause.code}). Choose another with --port.`, {
-      cause,
-    });
-  });
-
-  const { port } = server.address() as AddressInfo;
+  const { server, port, origin, close } = await listenOnLoopback(options.port);
   const tokens = await makeTokens(options.secret ?? randomBytes(32), options.store?.address, port);
   const closed = new AbortController();
   const app = express()
     .disable('x-powered-by')
     .disable('etag')
-    .use(securityHeaders, requireOwnOrigin)
+    .use(securityHeaders, requireOwnOrigin('ffs serve'))
     .use(API_PATH, requireToken(tokens), apiRoutes(options, tokens.ticket, closed.signal))
     .use(express.static(options.appDirectory))
     .use(() => {
@@ -61,17 +45,15 @@ export async function serve(options: ServeOptions): Promise<Daemon> {
   server.on('request', app);
 
   const { token } = tokens;
-  const origin = `http://${LOOPBACK}:${port}`;
   return {
     url: options.store ? `${origin}/#token=${token}` : `${origin}/`,
     origin,
     port,
     token,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-        closed.abort();
-      }),
+    close() {
+      const closing = close();
+      closed.abort();
+      return closing;
+    },
   };
 }

@@ -11,6 +11,7 @@ import {
 const STATUS_TIMEOUT_MS = 10_000;
 
 export interface MountStatus {
+  /** A folder, or the URL of a WebDAV server. */
   mountPoint: string;
   store: string;
   pid: number;
@@ -41,6 +42,8 @@ export interface MountControl {
   publish(): Promise<Outcome>;
   /** Resolves once the mount is gone and its last upload is over. */
   ended(): Promise<Outcome>;
+  /** Has it end as a signal would. */
+  stop?(): void;
   /** The status of the whole volume, or undefined if the mount cannot tell. */
   report?(options: { quick?: boolean }): Promise<unknown>;
   /** It asks nothing of the store. */
@@ -54,6 +57,7 @@ export interface LiveMount extends MountStatus {
   refresh(): Promise<MountStatus | undefined>;
   publish(): Promise<Outcome | undefined>;
   ended(signal: AbortSignal): Promise<Outcome | undefined>;
+  stop(): Promise<void>;
   report<T>(options: { quick?: boolean }): Promise<T | undefined>;
   standing(): Promise<MountStanding | undefined>;
   setPin(change: 'pin' | 'unpin', path: string): Promise<Outcome | undefined>;
@@ -69,6 +73,7 @@ export function registerMount(
     if (question === 'report' || question === 'quick-report')
       return control()?.report?.({ quick: question !== 'report' });
     if (question === 'standing') return control()?.standing?.();
+    if (question === 'stop') return control()?.stop?.();
     const [change, path] = question.split(' ');
     if (change === 'pin' || change === 'unpin')
       return control()?.setPin?.(change, Buffer.from(path ?? '', 'base64').toString());
@@ -93,6 +98,7 @@ export async function mountsOf(journals: FoundJournal[]): Promise<LiveMount[]> {
           ...status,
           refresh,
           publish: () => ask(socket, 'publish'),
+          stop: () => ask(socket, 'stop'),
           report: ({ quick }) => ask(socket, quick ? 'quick-report' : 'report'),
           standing: () => ask(socket, 'standing', AbortSignal.timeout(STATUS_TIMEOUT_MS)),
           setPin: (change, path) => ask(socket, `${change} ${Buffer.from(path).toString('base64')}`),

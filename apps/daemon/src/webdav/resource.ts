@@ -1,0 +1,179 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { nodeFiles } from '@ffs/client/node';
+import { isWellFormed, joinPath, type Stat } from '@ffs/core';
+import type { Request, Response } from 'express';
+import { lookup } from 'mime-types';
+import { type Disk, isServed } from './disk.ts';
+import {
+  type Adapter,
+  BadRequestError,
+  ForbiddenError,
+  MethodNotSupportedError,
+  type Resource,
+  ServiceUnavailableError,
+} from './library.ts';
+import { urlPathOf } from './paths.ts';
+import { VolumeProperties } from './properties.ts';
+
+const ORIGIN = 'webdav ';
+
+interface Exchange extends Adapter {
+  disk: Disk;
+  request: Request;
+  response: Response;
+  baseUrl: URL;
+  statOf(path: string): Promise<Stat | undefined>;
+}
+
+/** An upload's own note outlasts a new thumbnail or property, which clients would take for someone else's edit. */
+function etagOf({ id, origin, ctime, mtime, size }: Stat): string {
+  const version = origin?.startsWith(ORIGIN) ? origin : `${ctime} ${mtime}`;
+  return createHash('sha256').update(`${id} ${size} ${version}`).digest('hex').slice(0, 32);
+}
+
+/** A file or folder, or a place for one. Every change is durable before it resolves. */
+export class VolumeResource implements Resource {
+  readonly baseUrl: URL;
+  readonly disk: Disk;
+
+  constructor(
+    readonly adapter: Exchange,
+    /** As the client knows them. */
+    readonly names: string[],
+    /** In the volume. */
+    readonly path: string,
+    readonly stat: Stat | undefined,
+    private readonly isNewFolder = false,
+  ) {
+    this.baseUrl = adapter.baseUrl;
+    this.disk = adapter.disk;
+  }
+
+  async isCollection() {
+    return this.stat ? this.stat.kind === 'directory' : this.isNewFolder;
+  }
+  async getCanonicalName() {
+    return this.names.at(-1) ?? '';
+  }
+  async getCanonicalPath() {
+    return this.path;
+  }
+  async getCanonicalUrl() {
+    return new URL(urlPathOf(this.names, await this.isCollection()), this.baseUrl);
+  }
+  async getLength() {
+    return this.stat?.kind === 'file' ? this.stat.size : 0;
+  }
+  async getEtag() {
+    return this.stat ? etagOf(this.stat) : '';
+  }
+  async getMediaType() {
+    return (await this.isCollection()) ? null : lookup(this.path) || 'application/octet-stream';
+  }
+  async getProperties(): Promise<VolumeProperties> {
+    return new VolumeProperties(this, this.disk, this.path, this.stat as Stat);
+  }
+  async getLocks() {
+    return this.disk.locks.on(this.path);
+  }
+  getLocksByUser() {
+    return this.getLocks();
+  }
+  async createLockForUser() {
+    return this.disk.locks.draft(this.path, this);
+  }
+
+  async getInternalMembers(): Promise<VolumeResource[]> {
+    const members: VolumeResource[] = [];
+    for await (const entry of this.disk.files.list(this.path)) {
+      const path = joinPath(this.path, entry.name);
+      if (isServed(entry) && isWellFormed(entry.name))
+        members.push(new VolumeResource(this.adapter, [...this.names, entry.name], path, entry));
+    }
+    return members;
+  }
+
+  async getStream(range?: { start: number; end: number }): Promise<Readable> {
+    const { start, end } = range ?? { start: 0, end: (await this.getLength()) - 1 };
+    const pieces = this.disk.files.read(this.path, { start, end: end + 1 })[Symbol.asyncIterator]();
+    // The first piece settles which contents are read, and fails while a status can still be sent.
+    const first = await pieces.next();
+    const now = await this.adapter.statOf(this.path);
+    if (!now || etagOf(now) !== (await this.getEtag())) {
+      await pieces.return?.();
+      throw new ServiceUnavailableError('The file has just changed. Ask again.');
+    }
+    // Finder needs it for a range too.
+    this.adapter.response.set('Content-Length', String(end + 1 - start));
+    const stream = Readable.from({ [Symbol.asyncIterator]: () => pieces }, { objectMode: false });
+    if (!first.done) stream.unshift(first.value);
+    this.adapter.response.on('close', () => stream.destroy());
+    return stream;
+  }
+
+  async setStream(body: Readable): Promise<void> {
+    const { request, response } = this.adapter;
+    const { path, stat, disk } = this;
+    this.requireServed();
+    if (stat?.kind === 'directory') throw new MethodNotSupportedError('A folder has that name.');
+    // Finder sends chunks, and tells the length in a header of its own.
+    const length = request.get('Content-Length') ?? request.get('X-Expected-Entity-Length');
+    const sizeHint = length === undefined ? undefined : Number(length);
+    // This is how rclone and Nextcloud's clients keep a file's time.
+    const seconds = request.get('X-OC-Mtime');
+    const cut = new AbortController();
+    response.on('close', () => cut.abort());
+
+    async function* whole(): AsyncIterable<Uint8Array> {
+      let size = 0;
+      // The connection must outlive a refusal, to carry it.
+      for await (const piece of body.iterator({ destroyOnReturn: false })) {
+        size += piece.length;
+        yield piece;
+      }
+      if (size !== (sizeHint ?? size))
+        throw new BadRequestError(`${size} of ${sizeHint} bytes arrived. Nothing was changed.`);
+    }
+
+    const { mode, uid, gid, birthtime } = {
+      birthtime: undefined,
+      ...(stat ?? nodeFiles.ownAttributes(0o666)),
+    };
+    const attributes = stat?.hasExtendedAttributes ? await disk.files.extendedAttributes(path) : [];
+    await disk.volume.writeFile(path, whole(), {
+      ...{ mode, uid, gid, birthtime, sizeHint, signal: cut.signal, origin: ORIGIN + randomUUID() },
+      mtime: seconds ? Number(seconds) * 1000 : undefined,
+    });
+    for (const [name, value] of attributes) await disk.volume.setExtendedAttribute(path, name, value);
+    const written = await disk.volume.stat(path);
+    await disk.volume.sync();
+    if (written) response.set('ETag', `"${etagOf(written)}"`);
+    if (seconds) response.set('X-OC-Mtime', 'accepted');
+    disk.onWritten(path);
+  }
+
+  async create(): Promise<void> {
+    const { volume } = this.disk;
+    if (this.isNewFolder) await volume.mkdir(this.path, nodeFiles.ownAttributes(0o777));
+    else await (await volume.create(this.path, nodeFiles.ownAttributes(0o666))).close();
+    await volume.sync();
+  }
+
+  /** What a client cannot see, it must not replace. */
+  requireServed(): void {
+    if (this.stat && !isServed(this.stat))
+      throw new ForbiddenError(
+        'A link, pipe or device has that name, which WebDAV cannot show. Choose another.',
+      );
+  }
+
+  // Nephele would call these name by name. The hooks of `whole-trees.ts` answer first.
+  delete = unused;
+  copy = unused;
+  move = unused;
+}
+
+function unused(): never {
+  throw new Error('A tree is changed as a whole.');
+}

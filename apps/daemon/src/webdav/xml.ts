@@ -1,0 +1,58 @@
+import { Readable } from 'node:stream';
+import type { Request } from 'express';
+import { BadRequestError, type Method } from './library.ts';
+
+/** As the parser gives it: `$ns` is its namespace, and each array the children with one tag. */
+type Element = { $ns: { uri: string } } & Record<string, unknown>;
+
+/** Nephele takes children with one tag for one name, though each may declare a namespace of its own. */
+function partByNamespace(element: Element): void {
+  for (const [tag, children] of Object.entries(element)) {
+    if (!Array.isArray(children)) continue;
+    const groups = new Map<string, Element[]>();
+    for (const child of children as Element[]) {
+      partByNamespace(child);
+      if (!groups.get(child.$ns.uri)?.push(child)) groups.set(child.$ns.uri, [child]);
+    }
+    for (const [index, group] of [...groups.values()].entries())
+      element[index ? `${tag} ${index}` : tag] = group;
+  }
+}
+
+/** With no prefix, one of two such children would be left out of a reply. Nephele writes a name as `URI%%LOCAL`. */
+function prefixesFor(tree: object, prefixes: Record<string, string>): Record<string, string> {
+  for (const [name, child] of Object.entries(tree)) {
+    const uri = name.slice(0, Math.max(0, name.lastIndexOf('%%')));
+    if (uri && !Object.values(prefixes).includes(uri)) prefixes[`ffs${Object.keys(prefixes).length}`] = uri;
+    if (child && typeof child === 'object') prefixesFor(child, prefixes);
+  }
+  return prefixes;
+}
+
+/** Has `method` take the body that was read as text, within a limit, and answer in XML that every client reads. */
+export function withXmlOf(request: Request, method: Method): Method {
+  const body: string = request.body ?? '';
+  const { xmlParser, renderXml } = method;
+  async function parseStringPromise(xml: string): Promise<Record<string, Element>> {
+    try {
+      const document: Record<string, Element> = await xmlParser.parseStringPromise(xml);
+      Object.values(document).forEach(partByNamespace);
+      return document;
+    } catch (error) {
+      throw new BadRequestError(`The body is not valid XML: ${(error as Error).message}`);
+    }
+  }
+  // Windows stumbles over white space between elements.
+  method.xmlBuilder.options.renderOpts = { pretty: false };
+  return Object.assign(method, {
+    xmlParser: { parseStringPromise },
+    getBodyStream: async () => (request.method === 'PUT' ? request : Readable.from([Buffer.from(body)])),
+    getBodyXML: async () => body.trim() || null,
+    // A lock's time must be whole seconds.
+    renderXml: async (tree: object, prefixes = {}) =>
+      (await renderXml.call(method, tree, prefixesFor(tree, prefixes))).replace(
+        /(<timeout>Second-\d+)\.\d+/g,
+        '$1',
+      ),
+  });
+}
