@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -29,9 +30,8 @@ test('each included pattern that selects nothing is a failure, and the rest is f
   expect(told).toEqual(idle);
 
   fs.writeFileSync(at('only.raw'), '');
-  await expect(get(volume, '/', nodeFiles, at(), tally, { ...options, delete: true })).rejects.toThrow(
-    /"\*.raw" selects nothing in it, so nothing is deleted/,
-  );
+  await get(volume, '/', nodeFiles, at(), tally, { ...options, delete: true });
+  expect(told).toContain('/: the pattern "*.raw" selects nothing in it, so nothing is deleted');
   expect(local()).toContain('only.raw');
 });
 
@@ -214,7 +214,46 @@ test('a local path spares its file through a link within the target', async () =
 test('put tells of a pattern that can match nothing', async () => {
   const { volume, at, told, tally } = await withDocs();
   fs.mkdirSync(at('x'));
-  const source = await inspectSource(nodeFiles, at(), { exclude: ['../a', `${at()}/x/../b`, 'c..'] });
+  fs.symlinkSync('x', at('link'));
+  const exclude = ['../a', `${at()}/x/../b`, 'c..', 'link/d', '/link'];
+  const source = await inspectSource(nodeFiles, at(), { exclude });
   await put(volume, source, '/new', tally);
-  expect(told).toEqual(['pattern-goes-up ../a']);
+  expect(told).toEqual(['pattern-matches-nothing ../a', 'pattern-matches-nothing link/d']);
+});
+
+test.each(['', '!', 'NEAR/mine', './NEAR/mine', 'WILD/mine', 'ABOVE'])(
+  'the pattern "%s" is refused by get, and told of by put',
+  async (given) => {
+    const { volume, at, local } = await withDocs();
+    fs.mkdirSync(at('out'));
+    fs.writeFileSync(at('out/mine'), 'only here');
+    const disk = { ...nodeFiles, resolve: (path: string) => nodeFiles.resolve(resolve(at(), path)) };
+    const exclude = [given.replace('NEAR', 'out').replace('WILD', at('o*')).replace('ABOVE', at())];
+    await expect(
+      get(volume, '/docs', disk, at('out'), new Tally(), { exclude, delete: true }),
+    ).rejects.toThrow('can match nothing');
+    expect(local()).toEqual(['out', 'out/mine']);
+    expect((await inspectSource(disk, at('out'), { exclude })).excludes.flawed).toEqual(exclude);
+  },
+);
+
+test('a pattern that may start at the stored folder or at the target is refused', async () => {
+  const { volume, at } = await withDocs();
+  await volume.mkdir(at('docs'), { parents: true });
+  const getting = get(volume, at('docs'), nodeFiles, at(), new Tally(), { exclude: [at('docs/a')] });
+  await expect(getting).rejects.toThrow(`may start at ${at('docs')} or at ${at()}.`);
+});
+
+test('a stored path with brackets selects no other file', async () => {
+  const { volume, at } = await withDocs();
+  for (const name of ['a [1]', 'a 1']) await volume.writeFile(`/${name}`, Buffer.from('stored'));
+  await get(volume, '/', nodeFiles, at(), new Tally(), { include: ['/a [1]'] });
+  expect(fs.readdirSync(at())).toEqual(['a [1]']);
+});
+
+test('a local link stays where the excluded folder of its name is stored', async () => {
+  const { volume, at, local } = await withDocs();
+  fs.symlinkSync('elsewhere', at('docs'));
+  await get(volume, '/', nodeFiles, at(), new Tally(), { exclude: ['docs/'], delete: true });
+  expect(local()).toEqual(['c.txt', 'docs']);
 });

@@ -80,6 +80,8 @@ async function putCommand(
   await withVolume(address, options, { readOnly: options.dryRun }, async (session) => {
     const { volume, out } = session;
     requireDatable(volume, options);
+    if (!options.tar && input.source?.stat.kind !== 'directory' && (options.exclude || options.excludeFrom))
+      out.warn('The patterns leave nothing out, since the source is not a folder or a tar.');
     const started = Date.now();
     const tally = new PrintedTally(out, options);
     tally.signal.addEventListener('abort', () =>

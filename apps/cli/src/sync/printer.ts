@@ -10,8 +10,8 @@ const NOTICES: Record<SyncNotice, (path: string) => string> = {
   'own-folder': (path) => `${path} is the store or a folder of FFS's own, and is left out.`,
   'mount-point': (path) => `${path} is a mount point, and is left out. Sync it by itself.`,
   'not-found': (path) => `${path} is neither in the folder nor in the volume.`,
-  'pattern-goes-up': (line) =>
-    `${line} matches nothing, since it has .. in it. Start it with ./, which stands for the folder.`,
+  'pattern-matches-nothing': (line) =>
+    `${line} matches nothing: it names no file, has .. or a link in it, or starts above the folder. Start it with ./, which stands for the folder.`,
   'kept-locally': (path) =>
     `History lacks the last local copy of ${path}, so that is kept in .ffs-sync/replaced.`,
   'rolled-back': () =>

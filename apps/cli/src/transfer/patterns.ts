@@ -15,7 +15,7 @@ export async function readPatterns(patterns: string[] = [], files: string[] = []
     lists.push(text.split(/\r\n?|\n/).map((line) => line.replace(/^\s+|(?<!\\)\s+$/g, '')));
   }
   // On the command line a # starts no comment.
-  return [...lists.flat(), ...patterns.map((pattern) => pattern.replace(/^#/, '\\#'))];
+  return [...lists.flat().filter(Boolean), ...patterns.map((pattern) => pattern.replace(/^#/, '\\#'))];
 }
 
 /** The paths of `--files-from`: one a line, or each ended by NUL. They are taken as they are, spaces and all. */

@@ -23,7 +23,8 @@ const WARNINGS: Record<Exclude<Notice, 'own-folder' | 'too-large'>, string> = {
     'is a socket, and is left out. A volume holds one only in format 2 ("ffs upgrade"), and a tar never.',
   'not-taken-back':
     'is left out whole, so no pattern with ! takes back a path in it. Exclude its contents instead, with /* after it.',
-  'pattern-goes-up': 'matches nothing, since it has .. in it. Start it with ./, which stands for the source.',
+  'pattern-matches-nothing':
+    'matches nothing: it names no file, has .. or a link in it, or starts above the source. Start it with ./, which stands for the source.',
   'mount-point': 'is a mount point, so nothing in it is deleted.',
   'nothing-deleted': 'keeps the files that the volume lacks, since part of the volume is damaged.',
 };

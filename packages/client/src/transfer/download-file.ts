@@ -16,8 +16,6 @@ import type { Tally } from './tally.ts';
 export interface GetOptions extends SelectionOptions {
   /** Replace local files that differ. */
   overwrite?: boolean;
-  /** Also remove what the stored folder lacks. With `overwrite`, a file may replace a folder. */
-  delete?: boolean;
   /** The ids of the store's folders and the volume's mounts, which are never deleted. */
   ownFolders?: string[];
   dryRun?: boolean;

@@ -31,7 +31,7 @@ export class Download {
     private readonly tally: Tally,
     private readonly options: GetOptions,
   ) {
-    this.#pruning = new LocalPruning(disk, selection, tally, options);
+    this.#pruning = new LocalPruning(files, disk, selection, tally, options);
     this.#single = new FileDownload(files, disk, tally, options);
   }
 
@@ -72,11 +72,13 @@ export class Download {
         readable.push(item);
       });
     }
-    if (!tally.hasMetDamage)
-      for (const { local, path } of this.#extras) await this.#pruning.prune(local, path);
-    else if (this.#extras.length + this.#blocked.length > 0) tally.notice('nothing-deleted', top);
+    // The local files that an idle include matches may be the only copies.
+    const mayDelete = this.selection.confirm(tally) && !tally.hasMetDamage;
+    if (mayDelete) for (const { local, path } of this.#extras) await this.#pruning.prune(local, path);
+    else if (tally.hasMetDamage && this.#extras.length + this.#blocked.length > 0)
+      tally.notice('nothing-deleted', top);
     for (const item of readable) {
-      const isFree = !tally.hasMetDamage && (await this.#pruning.prune(item.local, item.path));
+      const isFree = mayDelete && (await this.#pruning.prune(item.local, item.path, true));
       await this.file({ ...item, inNewFolder: isFree });
     }
   }
@@ -96,6 +98,8 @@ export class Download {
       }
       if (!dryRun && (found.mode & 0o700) !== 0o700) await this.disk.setMode(local, found.mode | 0o700);
     } else {
+      if (found && !this.selection.covers(item.path, false))
+        throw refusal('EEXIST', local, 'is not a folder, and the patterns spare it. Move it and try again');
       if (found && !overwrite) {
         throw refusal('EEXIST', local, 'is not a folder, so nothing is written there.', 'overwrite');
       }

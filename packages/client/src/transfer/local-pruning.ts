@@ -1,13 +1,17 @@
-import { joinPath, refusal } from '@ffs/core';
+import { type Files, joinPath, refusal } from '@ffs/core';
 import type { LocalFiles } from './local-files.ts';
 import type { Selection } from './selection.ts';
 import type { Tally } from './tally.ts';
 
-/** Removes local things that the volume lacks. It follows no link, and enters no other filesystem. */
+/**
+ * Removes a local thing only if the patterns cover it and the volume has nothing of its name, whatever it is handed.
+ * It follows no link, and enters no other filesystem.
+ */
 export class LocalPruning {
   #mountPoints: string[] | undefined;
 
   constructor(
+    private readonly files: Files,
     private readonly disk: LocalFiles,
     private readonly selection: Selection,
     private readonly tally: Tally,
@@ -41,26 +45,31 @@ export class LocalPruning {
     return this.#mountPoints.includes((await disk.resolve(folder)).real);
   }
 
-  /** `path` is where it would be in the volume. False if any of it stays. */
-  async prune(local: string, path: string): Promise<boolean> {
+  /** `path` is where it would be in the volume. `makesWay` for a file that is stored there. False if any of it stays. */
+  async prune(local: string, path: string, makesWay = false): Promise<boolean> {
     let outcome = { isGone: false, removed: [] as string[] };
     await this.tally.attempt(local, async () => {
-      outcome = await this.#remove(local, path);
+      outcome = await this.#remove(local, path, !makesWay);
     });
     for (const removed of outcome.removed) this.tally.record('deleted', removed);
     return outcome.isGone;
   }
 
   /** A folder that goes whole is all that `removed` names. */
-  async #remove(local: string, path: string): Promise<{ isGone: boolean; removed: string[] }> {
+  async #remove(
+    local: string,
+    path: string,
+    mayBeStored: boolean,
+  ): Promise<{ isGone: boolean; removed: string[] }> {
     const { disk, selection, tally } = this;
     const { dryRun, ownFolders } = this.options;
     await tally.pause();
     const found = await disk.stat(local);
     if (!found) return { isGone: true, removed: [] };
     const kept = { isGone: false, removed: [] };
+    const stored = mayBeStored ? await this.files.stat(path) : undefined;
     if (found.kind !== 'directory') {
-      if (!selection.covers(path, false)) return kept;
+      if (stored || !selection.covers(path, false)) return kept;
       if (!dryRun) await disk.remove(local);
       return { isGone: true, removed: [local] };
     }
@@ -72,9 +81,13 @@ export class LocalPruning {
     }
     const isShut = !dryRun && (found.mode & 0o700) !== 0o700;
     if (isShut) await disk.setMode(local, found.mode | 0o700);
-    let [isGone, removed] = [selection.covers(path, true), [] as string[]];
+    let [isGone, removed] = [!stored && selection.covers(path, true), [] as string[]];
     for (const { name } of await disk.list(local)) {
-      const inner = await this.#remove(joinPath(local, name), joinPath(path, name));
+      const inner = await this.#remove(
+        joinPath(local, name),
+        joinPath(path, name),
+        stored?.kind === 'directory',
+      );
       isGone &&= inner.isGone;
       for (const each of inner.removed) removed.push(each);
     }

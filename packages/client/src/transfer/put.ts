@@ -1,5 +1,4 @@
 import { type Attributes, FfsError, joinPath, refusal, splitPath, type Volume } from '@ffs/core';
-import { upwardLines } from './exclude.ts';
 import { refuseEmptySource, type Source } from './source-tree.ts';
 import { makeParents } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
@@ -27,11 +26,9 @@ export async function put(
   const path = place.isFolder && !isFolder ? joinPath(place.path, source.name) : place.path;
   if (volume.format === 'native' && !source.disk.seesExtendedAttributes())
     tally.notice('attributes-unseen', source.path);
-  for (const folder of source.excludes.overruling().map((folder) => joinPath(source.path, folder)))
+  for (const folder of source.excludes.overruling.map((folder) => joinPath(source.path, folder)))
     if (await source.disk.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
-  const top = { absolute: source.path, real: source.path };
-  for (const line of await upwardLines(top, source.options.exclude ?? [], source.disk))
-    tally.notice('pattern-goes-up', line);
+  for (const line of source.excludes.flawed) tally.notice('pattern-matches-nothing', line);
   const store = async (tally: Tally) => {
     const pair = { local: source.path, path, stored: await volume.stat(path) };
     if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));

@@ -1,27 +1,67 @@
-import { type DirectoryEntry, type Files, hasCode, joinPath } from '@ffs/core';
-import { type Excludes, includesBelow, type Matcher, patternsBelow } from './exclude.ts';
+import { type DirectoryEntry, FfsError, type Files, hasCode, joinPath, refusal, type Stat } from '@ffs/core';
+import { excludesOf, type Folder, matcherOf, type Pattern, resolvePatterns } from './patterns.ts';
+import type { Tally } from './tally.ts';
 
 export interface SelectionOptions {
   /** Lines as in `.gitignore`. With any, only what they match is taken, and the folders that lead to it. */
   include?: string[];
   exclude?: string[];
+  /** Also remove what the stored folder lacks. With `overwrite`, a file may replace a folder. */
+  delete?: boolean;
+}
+
+/** Throws where the options can only be a mistake. */
+export async function select(
+  files: Files,
+  path: string,
+  stored: Stat,
+  tally: Tally,
+  { include = [], exclude = [], delete: deletes = false }: SelectionOptions,
+  local?: Folder['local'],
+): Promise<Selection> {
+  const isFiltered = include.length + exclude.length > 0;
+  if (stored.kind !== 'directory' && (isFiltered || deletes))
+    throw new FfsError('usage', `${path} is not a folder, so nothing in it can be chosen or deleted.`, {
+      path,
+    });
+  const folder = { local, stored: { files, path } };
+  const [wanted, spared] = [
+    await resolvePatterns(include, folder, true),
+    await resolvePatterns(exclude, folder),
+  ];
+  for (const { line, flaw } of [...wanted.filter(({ line }) => line), ...spared]) {
+    const message = `The pattern ${JSON.stringify(line)} can match nothing, since it ${flaw}. Start it with ./, which stands for ${path}.`;
+    if (flaw) throw new FfsError('usage', message, { path });
+  }
+  const selection = new Selection(files, path, wanted, spared, deletes);
+  for (const name of selection.excluded.overruling)
+    if (await files.stat(joinPath(path, name)).catch(() => undefined))
+      tally.notice('not-taken-back', joinPath(path, name));
+  if ((deletes || include.length > 0) && !(await selection.takesAnyOf(path)))
+    throw selection.failure(isFiltered ? 'the patterns select nothing in it' : 'it is empty');
+  return selection;
 }
 
 /** The part of a stored folder that patterns select. */
 export class Selection {
-  readonly #includes: Matcher | undefined;
-  readonly #excludes: Excludes;
-  readonly #wanted: Set<string>;
+  readonly excluded;
+  readonly #includes;
+  /** The includes that have selected nothing so far. */
+  #idle;
+  /** Whether each folder that was searched leads to anything. */
+  readonly #searched = new Map<string, boolean>();
   readonly #start: number;
 
   constructor(
     private readonly files: Files,
     private readonly top: string,
-    { include = [], exclude = [] }: SelectionOptions,
+    include: Pattern[],
+    exclude: Pattern[],
+    private readonly deletes: boolean,
   ) {
-    this.#wanted = new Set(include.filter((line) => !line.startsWith('!')));
-    this.#includes = include.length > 0 ? includesBelow(top, include) : undefined;
-    this.#excludes = patternsBelow(top, exclude);
+    this.excluded = excludesOf(exclude);
+    this.#includes = include.map((pattern) => ({ ...pattern, matches: matcherOf(pattern.globs) }));
+    this.#idle = this.#includes.filter(({ isNegated }) => !isNegated);
     this.#start = joinPath(top, '').length;
   }
 
@@ -30,23 +70,26 @@ export class Selection {
   }
 
   excludes(path: string, isFolder: boolean): boolean {
-    return this.#excludes(this.#relative(path, isFolder));
+    return this.excluded(this.#relative(path, isFolder));
   }
 
-  /** See {@link Excludes.overruling}. */
-  overrulingFolders(): string[] {
-    return this.#excludes.overruling().map((folder) => joinPath(this.top, folder));
-  }
-
-  /** Whether the patterns ask for this path, whether or not it exists. */
+  /** Whether the patterns ask for this path. The last include that matches it or a folder above it decides. */
   covers(path: string, isFolder: boolean): boolean {
-    return !this.excludes(path, isFolder) && (this.#includes?.(this.#relative(path, isFolder)) ?? true);
+    const relative = this.#relative(path, isFolder);
+    if (this.excluded(relative)) return false;
+    if (this.#includes.length === 0) return true;
+    return this.#includes.findLast(({ matches }) => matches(relative))?.isNegated === false;
   }
 
   async takes(folder: string, { name, kind }: DirectoryEntry): Promise<boolean> {
     const [path, isFolder] = [joinPath(folder, name), kind === 'directory'];
-    if (this.covers(path, isFolder)) return true;
-    return isFolder && !this.excludes(path, true) && this.takesAnyOf(path);
+    if (this.covers(path, isFolder)) {
+      this.#idle = this.#idle.filter(({ matches }) => !matches(this.#relative(path, isFolder)));
+      return true;
+    }
+    if (!isFolder || this.excludes(path, true)) return false;
+    if (!this.#searched.has(path)) this.#searched.set(path, await this.takesAnyOf(path));
+    return this.#searched.get(path) === true;
   }
 
   async takesAnyOf(folder: string): Promise<boolean> {
@@ -60,26 +103,14 @@ export class Selection {
     }
   }
 
-  /** The patterns of `include` that select nothing, where another does. */
-  async idleIncludes(): Promise<string[]> {
-    if (this.#wanted.size < 2) return [];
-    const idle = new Map([...this.#wanted].map((line) => [line, patternsBelow(this.top, [line])]));
-    const search = async (folder: string): Promise<void> => {
-      for await (const { name, kind } of this.files.list(folder)) {
-        if (idle.size === 0) return;
-        const [path, isFolder] = [joinPath(folder, name), kind === 'directory'];
-        if (this.covers(path, isFolder))
-          for (const [line, matches] of idle) if (matches(this.#relative(path, isFolder))) idle.delete(line);
-        if (isFolder && !this.excludes(path, true)) await search(path);
-      }
-    };
-    try {
-      await search(this.top);
-    } catch (error) {
-      // As in `takesAnyOf`, the copy reports it.
-      if (hasCode(error, 'damaged')) return [];
-      throw error;
-    }
-    return [...idle.keys()];
+  /** Once the copy has seen everything, fails each include that selected nothing. False if there is one. */
+  confirm(tally: Tally): boolean {
+    for (const { line } of tally.hasMetDamage ? [] : this.#idle)
+      tally.fail(this.top, this.failure(`the pattern ${JSON.stringify(line)} selects nothing in it`));
+    return this.#idle.length === 0;
+  }
+
+  failure(reason: string): FfsError {
+    return refusal('ENOENT', this.top, this.deletes ? `${reason}, so nothing is deleted` : reason);
   }
 }

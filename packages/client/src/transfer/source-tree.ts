@@ -1,8 +1,8 @@
 import { FfsError, joinPath, refusal } from '@ffs/core';
-import { type Excludes, excludesOf } from './exclude.ts';
 import { describeSpecial } from './file-types.ts';
 import { type ListedPaths, listedPathsOf } from './listed-paths.ts';
 import { type LocalEntry, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
+import { type Excludes, excludesOf, resolvePatterns } from './patterns.ts';
 import { nameOf } from './stored-tree.ts';
 import { nextTurn } from './tally.ts';
 
@@ -68,7 +68,7 @@ export async function inspectSource(
     path: real,
     name: nameOf(absolute),
     stat: given,
-    excludes: await excludesOf(options.exclude ?? [], disk, { absolute, real }),
+    excludes: excludesOf(await resolvePatterns(options.exclude ?? [], { local: { disk, absolute, real } })),
     largestFile: options.excludeLargerThan ?? Infinity,
     listed: options.only && listedPathsOf(options.only, [absolute, real]),
     options,

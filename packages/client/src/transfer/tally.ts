@@ -28,8 +28,8 @@ export type Notice =
   | 'too-large'
   /** An excluded folder, in which a pattern with `!` names a path in vain. */
   | 'not-taken-back'
-  /** A pattern with `..`, which matches nothing. It stands in place of the path. */
-  | 'pattern-goes-up'
+  /** A pattern that can match nothing, as one with `..` in it. It stands in place of the path. */
+  | 'pattern-matches-nothing'
   /** Not deleted, because another filesystem is mounted there. */
   | 'mount-point'
   /** Part of the volume could not be read, so the local files that it lacks may be the only copies. */

@@ -130,5 +130,5 @@ test('a pattern with .. is warned of, unless it is a local path into the folder'
   const { a } = await inStep({ file: 'file' });
   a.write({ secret: 'secret' });
   const { notices, changes } = await a.sync({ exclude: ['../ash/other', `${a.folder}/../ash/secret`] });
-  expect([notices, changes]).toEqual([['pattern-goes-up ../ash/other'], []]);
+  expect([notices, changes]).toEqual([['pattern-matches-nothing ../ash/other'], []]);
 });

@@ -1,8 +1,7 @@
-import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import { FfsError, isWellFormed, isWithin, joinPath, refusal } from '@ffs/core';
+import { isAbsolute } from 'node:path';
+import { FfsError, isWellFormed, isWithin, refusal } from '@ffs/core';
 import {
   cacheDirectory,
-  hasErrno,
   listSyncedFolders,
   pendingWork,
   type SyncState,
@@ -15,7 +14,7 @@ import type { Session } from '../../session/session.ts';
 import { isConflictCopy } from '../../sync/names.ts';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import { childPath, eachAgreed, nothingAgreed } from '../../sync/trees.ts';
-import { upwardLines } from '../../transfer/exclude.ts';
+import { resolveAhead } from '../../transfer/patterns.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import {
   type Agreement,
@@ -35,17 +34,6 @@ import { versionAt } from './scan-local.ts';
 /** A pass follows another to carry its conflict copies over, or for what has changed meanwhile. */
 const MOST_PASSES = 8;
 
-/** With every link resolved, as far as it exists. */
-export async function realPathOf(path: string): Promise<string> {
-  try {
-    return (await nodeFiles.resolve(path)).real;
-  } catch (error) {
-    const absolute = resolve(path);
-    if (!hasErrno(error, 'ENOENT') || dirname(absolute) === absolute) throw error;
-    return joinPath(await realPathOf(dirname(absolute)), basename(absolute));
-  }
-}
-
 /** A local folder that is kept in step with a path in a volume. No other process syncs it until it is closed. */
 export class FolderSync {
   /** As it was last saved. */
@@ -58,7 +46,7 @@ export class FolderSync {
     /** Its real path. */
     readonly folder: string,
     readonly path: string,
-    readonly ignores: Ignores,
+    readonly ignores: Ignores & { flawedPatterns: string[] },
     private readonly rules: SyncRules,
     private readonly state: SyncState,
     readonly close: () => Promise<void>,
@@ -71,7 +59,7 @@ export class FolderSync {
     { exclude, only }: SyncRules,
     options: Pick<SyncOptions, 'dryRun'> & { startOver?: boolean } = {},
   ): Promise<FolderSync> {
-    const [absolute, real] = [resolve(given), await realPathOf(given)];
+    const { absolute, real } = await resolveAhead(nodeFiles, given || '.');
     const kind = (await nodeFiles.stat(real))?.kind ?? 'directory';
     if (given === '' || kind !== 'directory')
       throw new FfsError('usage', `${given} is not a folder. Only a folder can be synced.`, { path: given });
@@ -101,9 +89,7 @@ export class FolderSync {
       this.#tooLarge,
       options,
     );
-    const top = { absolute: this.folder, real: this.folder };
-    for (const line of await upwardLines(top, this.rules.exclude, nodeFiles))
-      run.notice('pattern-goes-up', line);
+    for (const line of this.ignores.flawedPatterns) run.notice('pattern-matches-nothing', line);
     const conflicts: string[] = [];
     let followsMoves = true;
     for (let passes = 1; ; passes++) {
@@ -234,7 +220,15 @@ export class FolderSync {
   async #ownFoldersOf({ store, volume, found }: Session): Promise<string[]> {
     const { mounts } = await pendingWork(volume.id, found.addresses);
     const places = [...membersOf(store).filter(isAbsolute), ...mounts.map(({ mountPoint }) => mountPoint)];
-    const real = (paths: string[]) => Promise.all(paths.map((path) => realPathOf(path).catch(() => path)));
+    const real = (paths: string[]) =>
+      Promise.all(
+        paths.map((path) =>
+          resolveAhead(nodeFiles, path).then(
+            ({ real }) => real,
+            () => path,
+          ),
+        ),
+      );
     if ((await real(places)).some((place) => isWithin(this.folder, place)))
       throw new FfsError(
         'usage',

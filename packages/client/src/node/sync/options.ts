@@ -36,8 +36,8 @@ export type SyncNotice =
   | 'mount-point'
   /** A chosen path that neither side has. */
   | 'not-found'
-  /** A pattern with `..`, which matches nothing. It stands in place of the path. */
-  | 'pattern-goes-up'
+  /** A pattern that can match nothing, as one with `..` in it. It stands in place of the path. */
+  | 'pattern-matches-nothing'
   /** Deleted or replaced, but history lacks it, so it is kept in the marker. */
   | 'kept-locally'
   /** The volume lacks changes that the folder has seen, so the folder's files are stored again. */

@@ -2,8 +2,8 @@ import { FfsError } from '@ffs/core';
 import { isConflictCopy, isGitLock, MARKER, originalName } from '../../sync/names.ts';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import { childPath } from '../../sync/trees.ts';
-import { excludesOf } from '../../transfer/exclude.ts';
 import { isPartialName } from '../../transfer/local-files.ts';
+import { excludesOf, resolvePatterns } from '../../transfer/patterns.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import type { SyncRules } from './options.ts';
 
@@ -18,11 +18,8 @@ export function chosenPath(given: string, tops: string[]): string {
   throw new FfsError('usage', `"${given}" is not a path inside the synced folder.`);
 }
 
-export async function ignoresOf(
-  { exclude, only }: SyncRules,
-  folder: { absolute: string; real: string },
-): Promise<Ignores> {
-  const excludes = await excludesOf(exclude, nodeFiles, folder);
+export async function ignoresOf({ exclude, only }: SyncRules, folder: { absolute: string; real: string }) {
+  const excludes = excludesOf(await resolvePatterns(exclude, { local: { disk: nodeFiles, ...folder } }));
   const chosen = only.map((path) => `${path.normalize()}/`);
   const isChosen = (path: string, isFolder: boolean) =>
     chosen.some((one) => path.startsWith(one) || (isFolder && one.startsWith(path)));
@@ -33,11 +30,12 @@ export async function ignoresOf(
       excludes(isFolder ? `${path}/` : path)
     );
   };
-  return (parent, name, isFolder) => {
+  const ignores: Ignores = (parent, name, isFolder) => {
     if (name === MARKER || isPartialName(name) || isGitLock(parent, name)) return true;
     if (chosen.length + exclude.length === 0 || !isLeftOut(parent, name, isFolder)) return false;
     // A conflict copy holds an edit of a file, so it is synced if that is.
     if (isFolder || !isConflictCopy(parent, name)) return true;
     return isLeftOut(parent, originalName(name), false);
   };
+  return Object.assign(ignores, { flawedPatterns: excludes.flawed });
 }

@@ -1,7 +1,7 @@
 import { type ByteRange, type Files, hasCode, joinPath, refusal, type Stat } from '@ffs/core';
 import type { GetOptions } from '../download-file.ts';
 import { isHarmless, storedExtendedAttributes } from '../extended-attributes.ts';
-import { select } from '../get.ts';
+import { select } from '../selection.ts';
 import { nameOf, statOrFail } from '../stored-tree.ts';
 import type { Tally } from '../tally.ts';
 import { BLOCK, type Member, paddingAfter } from './format.ts';
@@ -100,5 +100,6 @@ export async function* getTar(
     if (!isInFile) yield cutShort();
     throw error;
   }
+  selection.confirm(tally);
   yield tally.hasMetDamage ? cutShort() : END_OF_TAR;
 }

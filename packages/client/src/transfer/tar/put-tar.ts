@@ -9,8 +9,8 @@ import {
 } from '@ffs/core';
 import { MAX_PICTURE_BYTES, mayHaveThumbnail } from '../../media/kinds.ts';
 import { addFacts, storedPicture } from '../../media/stored.ts';
-import { type Excludes, goesUp, patternsBelow } from '../exclude.ts';
 import { changesBetween, storedExtendedAttributes } from '../extended-attributes.ts';
+import { type Excludes, excludesOf, resolvePatterns } from '../patterns.ts';
 import { commit, locate } from '../put.ts';
 import type { SourceOptions } from '../source-tree.ts';
 import { makeParents, statOrFail } from '../stored-tree.ts';
@@ -33,7 +33,10 @@ export async function putTar(
   options: TarOptions = {},
 ): Promise<void> {
   const { path } = await locate(volume, target, true);
-  const unpacking = new Unpacking(volume, path, tally, options);
+  const excludes = excludesOf(await resolvePatterns(options.exclude ?? [], {}));
+  for (const folder of excludes.overruling) tally.notice('not-taken-back', folder);
+  for (const line of excludes.flawed) tally.notice('pattern-matches-nothing', line);
+  const unpacking = new Unpacking(volume, path, excludes, tally, options);
   for await (const member of readTar(pieces)) await tally.attempt(member.path, () => unpacking.add(member));
   await unpacking.finish();
   if (!options.dryRun) await commit(volume, path, options);
@@ -47,7 +50,6 @@ function namesOf(path: string): string[] {
 
 class Unpacking {
   readonly #changes: VolumeChanges;
-  readonly #excludes: Excludes;
   /** Kept only when the rest is to be deleted. */
   readonly #seen = new Set<string>();
   /** Members that were too large or failed. What the volume has under such a name is older. */
@@ -58,13 +60,11 @@ class Unpacking {
   constructor(
     private readonly volume: Volume,
     private readonly top: string,
+    private readonly excludes: Excludes,
     private readonly tally: Tally,
     private readonly options: TarOptions,
   ) {
     this.#changes = new VolumeChanges(volume, tally, options.dryRun);
-    this.#excludes = patternsBelow('/', options.exclude ?? []);
-    for (const folder of this.#excludes.overruling()) tally.notice('not-taken-back', folder);
-    for (const line of options.exclude?.filter(goesUp) ?? []) tally.notice('pattern-goes-up', line);
   }
 
   async add(member: IncomingMember): Promise<void> {
@@ -74,7 +74,7 @@ class Unpacking {
     if (names.length === 0 && !isFolder)
       throw refusal('EINVAL', member.path, 'a member without a name is left out');
     if (names.length === 0 && this.top === '/') return;
-    if (names.length > 0 && this.#excludes(names.join('/') + (isFolder ? '/' : ''))) return;
+    if (names.length > 0 && this.excludes(names.join('/') + (isFolder ? '/' : ''))) return;
     let path = this.top;
     for (const name of names) {
       path = joinPath(path, name);
@@ -120,7 +120,7 @@ class Unpacking {
         const existing = namesOf(target).reduce(joinPath, this.top);
         changes.requireFormatFor('hard links', false);
         if (existing === path) return;
-        const isLeftOut = this.#unstored.has(existing) || this.#excludes(namesOf(target).join('/') || '.');
+        const isLeftOut = this.#unstored.has(existing) || this.excludes(namesOf(target).join('/') || '.');
         const kind = this.options.dryRun ? 'file' : (await volume.stat(existing))?.kind;
         if (isLeftOut || !kind || kind === 'directory')
           throw refusal('ENOENT', path, `a hard link to ${target}, which was not stored as a file`);
@@ -184,7 +184,7 @@ class Unpacking {
     for (const entry of entries) {
       const path = joinPath(folder, entry.name);
       const below = relative + entry.name + (entry.kind === 'directory' ? '/' : '');
-      if (this.#excludes(below) || this.#unstored.has(path)) continue;
+      if (this.excludes(below) || this.#unstored.has(path)) continue;
       if (!this.#seen.has(path)) await this.#changes.prune(path, entry);
       else if (entry.kind === 'directory') await this.#prune(path, below);
     }

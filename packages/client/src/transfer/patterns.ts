@@ -1,0 +1,182 @@
+import { FfsError, type Files, joinPath } from '@ffs/core';
+import ignore from 'ignore';
+import type { LocalFiles } from './local-files.ts';
+
+/** Takes a path relative to the folder that is copied, with a final slash for a folder. */
+export type Matcher = (relativePath: string) => boolean;
+
+/** What a given line means in the folder that is copied. Nothing later looks at how it was spelled. */
+export interface Pattern {
+  line: string;
+  isNegated: boolean;
+  /** As in `.gitignore`, without the `!`. */
+  globs: string[];
+  /** Why it can match nothing. */
+  flaw?: string;
+}
+
+/** The folder that is copied. Only a get has `stored`, and a tar has no `local`. */
+export interface Folder {
+  local?: { disk: LocalFiles; absolute: string; real: string };
+  stored?: { files: Files; path: string };
+}
+
+/** The matcher remembers every path that it has seen, so it is replaced now and then. */
+const PATHS_PER_MATCHER = 500;
+const MATCHING = { ignorecase: false, allowRelativePaths: true };
+
+/**
+ * A line is one of `.gitignore`, in which `[` and `\` also match themselves. If it starts with a full path that leads
+ * to the folder, it starts at the folder. `selects` is for lines that name what is wanted, not what is spared.
+ */
+export async function resolvePatterns(lines: string[], folder: Folder, selects = false): Promise<Pattern[]> {
+  const patterns: Pattern[] = [];
+  for (const line of lines) if (!line.startsWith('#')) patterns.push(await resolve(line, folder, selects));
+  return patterns;
+}
+
+async function resolve(line: string, folder: Folder, selects: boolean): Promise<Pattern> {
+  const { local, stored } = folder;
+  const isNegated = line.startsWith('!');
+  const text = line
+    .slice(Number(isNegated))
+    .replace(/^~(?=\/)/, () => local?.disk.home() ?? '~')
+    .replace(/\/(?:\.?\/|\.$)+/g, '/');
+  const ways = text.startsWith('/') ? await waysOf(text, folder) : [];
+  if (stored) await refuseAmbiguous(line, ways, folder, stored.path);
+  let path = ways[0]?.rest ?? text.replace(/^\.(\/|$)/, '/');
+  if (stored && path === '/') path = '/*';
+  const rooted = /\/./.test(path) ? path.replace(/^\/?/, '/') : undefined;
+  const real = rooted && local && (await localWay(local.real + rooted, folder, LAST_CUT))?.rest;
+  const linked = real === rooted ? undefined : real;
+  const isWanted = selects !== isNegated;
+
+  const paths = [path];
+  // What a get is to leave alone may be named through a link within the target.
+  if (stored && linked && !isWanted) paths.push(linked);
+  // A link outside the source must not take from a line what it means in `.gitignore`.
+  if (!stored && ways[0]?.isIndirect) paths.push(text);
+  const plain = paths.map((path) => path.replace(/[\\[]/g, '\\$&').replace(/\s$/, '[$&]'));
+  // Whoever asks for `/a [1]`, which is there, does not want `/a 1` replaced.
+  const isLiteral = isWanted && rooted && (await holds({ stored }, rooted));
+  const globs = [...new Set(isLiteral ? plain : [...paths, ...plain])];
+
+  let flaw: string | undefined;
+  if (/^\/?\s*$/.test(path)) flaw = 'names no file';
+  else if (goesUp(path)) flaw = 'has .. in it';
+  else if (linked && !stored) flaw = 'leads through a link';
+  else if (ways.length === 0 && (await startsAbove(text, folder))) flaw = 'starts above the folder';
+  return { line, isNegated, flaw, globs: globs.map((glob) => glob.replace(/^[!#]/, '\\$&')) };
+}
+
+/** A path, cut where it has reached the folder. `rest` leads on from the folder's top. */
+interface Way {
+  start: string;
+  rest: string;
+  /** Only the disk can tell that it leads there. */
+  isIndirect?: boolean;
+}
+
+const [ANY_CUT, LAST_CUT] = [/(?<!^)\//g, /\/[^/]*$/g];
+const goesUp = (path: string) => path.split('/').includes('..');
+const topsOf = ({ stored, local }: Folder) =>
+  [stored?.path, local?.absolute, local?.real].flatMap((top) => top ?? []);
+/** As many names of `path` as `top` has. */
+const leadOf = (path: string, top: string) => path.split('/', top.split('/').length).join('/');
+
+async function waysOf(path: string, folder: Folder): Promise<Way[]> {
+  const spelled = topsOf(folder).flatMap((top) => {
+    const start = leadOf(path, top);
+    const rest = path.slice(start.length) || (folder.stored ? '/' : '');
+    return top !== '/' && rest && !goesUp(rest) && start.normalize() === top.normalize()
+      ? { start, rest }
+      : [];
+  });
+  const indirect = await localWay(path, folder);
+  return indirect ? [...spelled, indirect] : spelled;
+}
+
+/** The first cut at which a local path has led into the folder. */
+async function localWay(path: string, { local }: Folder, cuts = ANY_CUT): Promise<Way | undefined> {
+  for (const { index } of path.matchAll(cuts)) {
+    const [start, rest] = [path.slice(0, index), path.slice(index)];
+    if (!local || goesUp(rest)) continue;
+    const { real } = await resolveAhead(local.disk, start).catch(() => ({ real: '' }));
+    if (`${real}/`.startsWith(`${local.real}/`))
+      return { start, rest: real.slice(local.real.length) + rest, isIndirect: true };
+  }
+}
+
+/** In `/app`, the pattern `/app` may mean all of it or only `/app/app`, and a wrong guess would delete or leave out files. */
+async function refuseAmbiguous(line: string, ways: Way[], folder: Folder, top: string): Promise<void> {
+  for (const { start, rest } of ways) {
+    const isOther = rest !== ways[0].rest;
+    if (!isOther && !(await holds(folder, start))) continue;
+    const other = isOther ? start : joinPath(top, start.slice(1));
+    const message = `The pattern ${JSON.stringify(line)} may start at ${ways[0].start} or at ${other}. Start it with ./, which stands for ${top}.`;
+    throw new FfsError('usage', message, { path: top });
+  }
+}
+
+/** As `out/a` does when it is typed next to `out`, and `/home/m?/a` for `/home/me`, unless there is such a name within. */
+async function startsAbove(text: string, folder: Folder): Promise<boolean> {
+  const [first] = text.replace(/^\.?\//, '').split('/');
+  const isTop = (top: string) =>
+    top.split('/')[1] === first && matcherOf([leadOf(text, top)])(`${top.slice(1)}/`);
+  const isWay = (way?: Way) => way && way.start !== '.' && way.rest !== '/' && way.start + way.rest === text;
+  const leadsThere = text.startsWith('/') ? topsOf(folder).some(isTop) : isWay(await localWay(text, folder));
+  return Boolean(leadsThere) && !(await holds(folder, first));
+}
+
+async function holds({ local, stored }: Folder, path: string): Promise<boolean> {
+  const name = path.replace(/^\/|\/$/g, '');
+  const stats = [
+    stored?.files.stat(joinPath(stored.path, name)),
+    local?.disk.stat(joinPath(local.real, name)),
+  ];
+  return (await Promise.all(stats.map((stat) => stat?.catch(() => undefined)))).some(Boolean);
+}
+
+/** Resolves a path of which the end may not exist yet. */
+export async function resolveAhead(disk: LocalFiles, path: string): ReturnType<LocalFiles['resolve']> {
+  return disk.resolve(path).catch(async (error) => {
+    const [, above, name] = /^(.*\/)?([^/]+)\/*$/s.exec(path) ?? [];
+    if (!name || name === '..' || path === '.') throw error;
+    const { absolute, real } = await resolveAhead(disk, above ?? '.');
+    return name === '.'
+      ? { absolute, real }
+      : { absolute: joinPath(absolute, name), real: joinPath(real, name) };
+  });
+}
+
+export function matcherOf(globs: string[]): Matcher {
+  if (globs.length === 0) return () => false;
+  const rules = ignore(MATCHING).add(globs.map((glob) => glob.normalize()));
+  let matcher = rules;
+  let asked = 0;
+  return (relativePath) => {
+    if (asked++ % PATHS_PER_MATCHER === 0) matcher = ignore(MATCHING).add(rules);
+    return matcher.ignores(relativePath.normalize());
+  };
+}
+
+export interface Excludes extends Matcher {
+  /** The lines that can match nothing. */
+  flawed: string[];
+  /** The excluded folders in which a line with `!` names a path. As in git, it cannot take that back. */
+  overruling: string[];
+}
+
+export function excludesOf(patterns: Pattern[]): Excludes {
+  const lines = patterns.flatMap(({ globs, isNegated }) =>
+    globs.map((glob) => (isNegated ? `!${glob}` : glob)),
+  );
+  const matches = matcherOf(lines);
+  const overruling = lines.flatMap((line) => {
+    // The folders that it names before any wildcard.
+    const names = /^!\/?([^*?[\\]+)\/./.exec(line)?.[1].split('/') ?? [];
+    return names.map((_, i) => names.slice(0, i + 1).join('/')).find((path) => matches(`${path}/`)) ?? [];
+  });
+  const flawed = patterns.filter(({ flaw }) => flaw).map(({ line }) => line);
+  return Object.assign(matches, { flawed, overruling: [...new Set(overruling)] });
+}
