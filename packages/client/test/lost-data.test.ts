@@ -115,16 +115,14 @@ describe('a writer whose uploads are collected while it sleeps', () => {
 });
 
 describe('a file deduplicated against blocks that are then collected', () => {
-  test('is named when its journal is published, and the next put stores it again', async () => {
+  test('is stored from its spares when its journal is published', async () => {
     const { open, putFile, reads, removeAndCollect, warnings } = await prepare();
     const journal = new MemoryJournal();
     const away = await open(journal);
     await putFile('/copy', { commit: () => away.sync() }, away);
     await removeAndCollect();
     await (await open()).recover(journal);
-    expect(warnings).toContainEqual(expect.stringMatching(/stored again: \/copy\.$/));
-    expect(await putFile('/copy')).toMatchObject({ replaced: 1 });
-    expect(await reads('/copy')).toBe(true);
+    expect([warnings, await reads('/copy')]).toEqual([[], true]);
   });
 
   function sleepingOnce(volume: Volume, meanwhile: () => Promise<void>) {

@@ -6,7 +6,8 @@ import { Random } from '@ffs/core/testing';
 import { listJournals } from '@ffs/machine';
 import { openStore } from '@ffs/stores';
 import { overriding } from '@ffs/stores/portable';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as rescue from '../../core/src/commits/rescue.ts';
 import { Walker } from '../../core/src/tree/walker.ts';
 import { LostWrites } from '../../core/src/volume/lost-writes.ts';
 import { NativeVolume } from '../../core/src/volume/native-volume.ts';
@@ -391,6 +392,9 @@ describe('an offline edit to a pinned file whose old blocks have left the store'
   const EDITED = Buffer.concat([FILES[PATH], TAIL]);
 
   async function edited(movedTo?: string, isSynced = true) {
+    // The commit goes up without the blocks, as one does that crosses the collection.
+    const early = vi.spyOn(rescue, 'rescueCollected').mockResolvedValue(false);
+    onTestFinished(() => early.mockRestore());
     const fixture = await packed();
     const { laptop, desk } = fixture;
     laptop.line = 'refused';

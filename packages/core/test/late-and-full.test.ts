@@ -7,32 +7,38 @@ import { Random } from './support/random.ts';
 import { bytesOf, type Native, namesIn, newVolume, text, volumeIn } from './support/volumes.ts';
 
 describe('changes that come after the grace period', () => {
-  it.each(['commit', 'journal'])('have their lost files named, from a %s', async (source) => {
-    const { volume, store, open, warnings } = await newVolume();
-    const content = new Random('late').bytes(300_000);
-    await volume.writeFile('/original', content);
-    await volume.commit();
-    const journal = new MemoryJournal();
-    const away = await open({ journal });
-    await away.mkdir('/late');
-    await away.writeFile('/late/copy', content);
-    await away.writeFile('/late/new', text('new'));
-    await away.sync();
+  it.each(['commit', 'journal'])(
+    'are stored from spares, or have their lost files named, from a %s',
+    async (source) => {
+      const { volume, store, open, warnings } = await newVolume();
+      const content = new Random('late').bytes(300_000);
+      await volume.writeFile('/original', content);
+      await volume.writeFile('/other', content.toReversed());
+      await volume.commit();
+      const journal = new MemoryJournal();
+      const away = await open({ journal });
+      await away.mkdir('/late');
+      await away.writeFile('/late/copy', content);
+      await away.rename('/other', '/late/moved');
+      await away.writeFile('/late/new', text('new'));
+      await away.sync();
 
-    await volume.history.forget('/original');
-    for (const days of [0, 8]) {
-      store.skewMs = days * DAY;
-      await volume.upkeep.collect();
-    }
-    const publisher = source === 'commit' ? away : await open();
-    if (source === 'commit') {
-      await away.refresh();
-      await expect(away.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
-    } else await publisher.recover(journal);
-    expect(publisher.activity().lostFiles).toEqual(['/late/copy']);
-    expect(warnings).toEqual([expect.stringMatching(/cannot be read.*: \/late\/copy\.$/)]);
-    expect((await publisher.check()).lostFiles).toEqual([{ path: '/late/copy' }]);
-  });
+      for (const path of ['/original', '/other']) await volume.history.forget(path);
+      for (const days of [0, 8]) {
+        store.skewMs = days * DAY;
+        await volume.upkeep.collect();
+      }
+      const publisher = source === 'commit' ? away : await open();
+      if (source === 'commit') {
+        await away.refresh();
+        await expect(away.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
+      } else await publisher.recover(journal);
+      expect(publisher.activity().lostFiles).toEqual(['/late/moved']);
+      expect(warnings).toEqual([expect.stringMatching(/cannot be read.*: \/late\/moved\.$/)]);
+      expect((await publisher.check()).lostFiles).toEqual([{ path: '/late/moved' }]);
+      expect((await bytesOf(await open(), '/late/copy')).equals(content)).toBe(true);
+    },
+  );
 });
 
 describe.each([1, 2] as const)('copies of a format %i volume that were written apart', (format) => {
@@ -70,6 +76,41 @@ describe.each([1, 2] as const)('copies of a format %i volume that were written a
     expect((await bytesOf(merged, '/kept')).equals(content)).toBe(true);
     expect(await merged.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });
   });
+
+  it.each(
+    ['refresh', 'commit', 'journal'].flatMap((way) =>
+      [false, true].map((bothCollect) => ({ way, bothCollect })),
+    ),
+  )(
+    'keep changes that were uncommitted when they met, by a $way (both collect: $bothCollect)',
+    async (given) => {
+      const store = Object.assign(new MemoryStore(), { listsIndex: true });
+      const { volume, open, warnings } = await volumeIn(store, undefined, format);
+      const content = new Random('apart').bytes(300_000);
+      await volume.mkdir('/old');
+      await volume.writeFile('/old/file', content);
+      await volume.commit();
+      const older = new Map(store.files);
+      await volume.upkeep.collect({ graceMs: 0, forget: ['/old'] });
+      const collected = new Map(store.files);
+
+      store.files.clear();
+      for (const file of older) store.files.set(...file);
+      const journal = new MemoryJournal();
+      const apart = await open({ journal });
+      if (given.bothCollect) await apart.upkeep.collect();
+      await apart.rename('/old', '/kept');
+      await apart.sync();
+      for (const file of collected) store.files.set(...file);
+
+      if (given.way === 'refresh') await apart.refresh();
+      await (given.way === 'journal' ? (await open()).recover(journal) : apart.commit());
+      await (await open()).upkeep.collect({ graceMs: 0 });
+      const merged = await open();
+      expect((await bytesOf(merged, '/kept/file')).equals(content)).toBe(true);
+      expect([(await merged.check({ readData: true })).ok, warnings]).toEqual([true, []]);
+    },
+  );
 });
 
 class SmallStore extends MemoryStore {

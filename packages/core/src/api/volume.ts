@@ -476,6 +476,11 @@ export interface Volume extends WritableFiles {
   heads?(): string[];
   /** Whether the state shown is that one or builds on it, as it does not after a rollback. A rekey changes nothing. */
   includes?(heads: string[]): Promise<boolean>;
+  /**
+   * Names, or leaves empty, the changes that may use freed data and the last repair that gave files up. Whoever keeps
+   * copies of files can tell by a new name that those may be the only good ones.
+   */
+  losses?(): { suspected: string; accepted: string };
   /** Publishes what a process that died left in its journal. The caller then removes the journal. */
   recover(journal: Journal): Promise<void>;
   /** 32 secret bytes for sealing what a device keeps. They stay the same until a rekey, and open nothing in the store. */

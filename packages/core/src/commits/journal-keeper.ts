@@ -131,6 +131,7 @@ export class JournalKeeper {
     await this.#publisher.commit();
     await this.#publisher.refresh();
     if (formatOf(record.state) > formatOf(replica.state)) throw needsFormat2('A journal on this machine');
+    const spares = await sparesIn(replica.environment.platform, journal, present, key);
     const losses = await this.#publisher.inTurn(async () => {
       if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
       // It would claim commits to the old volume that the rekey has yet to copy.
@@ -140,15 +141,18 @@ export class JournalKeeper {
       }
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
       await this.#adopt(record, journal, new Set(present), isStranded);
-      if (!isStranded) return this.#merge(record);
-      const spares = await sparesIn(replica.environment.platform, journal, present, key);
-      return carryOver(replica, record.state, record.edit, spares);
+      return isStranded ? carryOver(replica, record.state, record.edit, spares) : this.#merge(record);
     });
-    await this.#publisher.commit({ message: 'recovered from a journal' }).catch(async (error) => {
+    replica.outbox.spares.borrowed = spares;
+    try {
+      await this.#publisher.commit({ message: 'recovered from a journal' });
+    } catch (error) {
       // A mount goes on with these changes, while any other process may now take their journal away.
       if (replica.outbox.spool.journal) await this.#syncs.run(() => this.#save()).catch(ignore);
       throw error;
-    });
+    } finally {
+      replica.outbox.spares.borrowed = undefined;
+    }
     return losses ?? [];
   }
 

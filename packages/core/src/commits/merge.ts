@@ -3,7 +3,7 @@ import { indexOf, runKey } from '../blocks/dedup-index.ts';
 import { pagedRunKey } from '../blocks/paged-run.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { toHex } from '../bytes.ts';
-import { compareDots, type Dot, sameDot, survivors } from '../dot.ts';
+import { compareDots, type Dot, laterDot, sameDot, survivors } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
 import { hasCode, ignoring } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
@@ -17,8 +17,11 @@ import { type Pin, pinCodec, type State } from './state.ts';
 
 const union = <T>(a: T[], b: T[]) => [...new Set([...a, ...b])];
 
+export const pinOf = ({ root, links, roots }: State): Pin => ({ root, links, roots });
+export const pinKey = (pin: Pin) => toHex(encode(pinCodec, pin));
+
 function distinctPins(pins: Pin[]): Pin[] {
-  return [...new Map(pins.map((pin) => [toHex(encode(pinCodec, pin)), pin])).values()];
+  return [...new Map(pins.map((pin) => [pinKey(pin), pin])).values()];
 }
 
 /** The state that has everything that two concurrent states added, less what either has removed. */
@@ -72,6 +75,7 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
       { settings: b.settings, seen: seenB },
     ),
     map,
+    acceptedLoss: laterDot(a.acceptedLoss, b.acceptedLoss),
     upgradedAt: a.upgradedAt ?? b.upgradedAt,
     readFeatures: union(a.readFeatures, b.readFeatures),
     writeFeatures: union(a.writeFeatures, b.writeFeatures),
@@ -89,15 +93,11 @@ export async function mergeStates(trees: BTrees, a: State, b: State): Promise<St
     };
   }
   // The other side's index may offer marked blocks, and its files may use them.
-  if (aKnowsBoth) {
-    return {
-      ...merged,
-      pins: distinctPins([...a.pins, ...b.pins, { root: b.root, links: b.links, roots: b.roots }]),
-    };
-  }
+  merged.pins = distinctPins([...a.pins, ...b.pins, pinOf(b)]);
+  if (aKnowsBoth) return merged;
   // Two collectors ran at once. Neither one's marks hold, so the next collection marks afresh.
   const [later] = [a.collection, b.collection]
     .filter((c) => c !== undefined)
     .sort((x, y) => compareDots(y.dot, x.dot));
-  return { ...merged, collection: { ...later, marks: [] }, ...indexOf([], []), pins: [] };
+  return { ...merged, collection: { ...later, marks: [] }, ...indexOf([], []) };
 }

@@ -51,7 +51,7 @@ export class Outbox {
   batch: Batch;
   /** The images that are stored and that no commit maps yet. */
   staged: SegmentMap = [];
-  /** How often contents have been given up. */
+  /** How often contents have been given up, or found freed. */
   lossCount = 0;
   readonly #destination: Destination;
   readonly #options: OutboxOptions;

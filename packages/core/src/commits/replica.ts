@@ -24,7 +24,7 @@ import { CommitLoader } from './commit-loader.ts';
 import type { Environment } from './environment.ts';
 import { formatOf } from './format.ts';
 import type { HeadSource, View } from './heads.ts';
-import { mergeStates } from './merge.ts';
+import { mergeStates, pinOf } from './merge.ts';
 import { type NamedRoot, namedRootsCodec } from './named-roots.ts';
 import { Outbox } from './outbox.ts';
 import { NO_CLOCKS, Seen, withDots } from './seen.ts';
@@ -252,6 +252,8 @@ export class Replica implements HeadSource {
     const tree = await this.workspace.takeChanges();
     if (tree) this.isUnversioned = true;
     if (tree) this.amend({ root: tree.root, links: tree.links });
+    if (this.workspace.usesOlderBlocks) this.amend({ pins: [...this.state.pins, pinOf(this.state)] });
+    this.workspace.usesOlderBlocks = false;
     if (this.roots.isChanged) this.amend({ roots: await this.roots.write() });
   }
 

@@ -9,7 +9,7 @@ import type { Spool } from '../segments/spool.ts';
 import type { Environment } from './environment.ts';
 
 // A write that reuses a stored block has no bytes of its own in the journal. If another device removes the block's
-// last file and rekeys, the block is gone at once. So the journal holds a spare until the write is committed.
+// last file and rekeys or collects, the block is gone. So the journal holds a spare until the write is committed.
 
 /** No segment's name is this long. */
 const NAME_DIGITS = 40;
@@ -22,6 +22,8 @@ const tagOf = (key: Uint8Array) => deriveKey(key, 'spare tag').subarray(0, TAG_B
 
 /** Keeps the spares in one file of the journal for each commit. */
 export class Spares {
+  /** Those of a dead process's journal that is being published. */
+  borrowed: SpareSource | undefined;
   readonly #platform: Platform;
   readonly #journalKey: Uint8Array;
   readonly #spool: Spool;
@@ -74,6 +76,13 @@ export class Spares {
         await journal.link?.(from, name, nameOf(number));
       }
     });
+  }
+
+  async source(): Promise<SpareSource> {
+    const { journal } = this.#spool;
+    const names = [...this.#files.keys()].map(nameOf);
+    const own = journal && (await sparesIn(this.#platform, journal, names, this.#journalKey));
+    return async (ref) => (await own?.(ref)) ?? this.borrowed?.(ref);
   }
 
   /** Ends the file of a commit, and gives its number. */

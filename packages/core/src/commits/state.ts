@@ -101,6 +101,8 @@ export interface State extends Tree, StoredIndex, Extensible {
   writeFeatures: string[];
   /** When the volume was upgraded, for as long as a format 1 program may still deliver a commit. */
   upgradedAt?: number;
+  /** The last change that removed files because they could not be read. */
+  acceptedLoss?: Dot;
 }
 
 const settingsCodec = record<StoredSettings>({
@@ -162,6 +164,7 @@ export const stateCodec = record<State>({
   chunkKey: [16, fixed(KEY_BYTES), 'optional'],
   pagedIndex: [17, list(pagedRunCodec), 'optional'],
   upgradedAt: [15, float, 'optional'],
+  acceptedLoss: [18, dotCodec, 'optional'],
 });
 
 export function retirementOf({ predecessor, retirement }: StoredSettings): Retirement | undefined {

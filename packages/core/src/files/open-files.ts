@@ -23,10 +23,18 @@ export class OpenFiles {
   readonly #all = new Set<OpenFile>();
   /** Named files by path, and linked ones by id. */
   readonly #current = new Map<string, OpenFile>();
+  readonly #metCollection = new WeakSet<OpenFile>();
+  readonly #onRevived: () => void;
   #writes = 0;
 
-  constructor(context: WriteContext) {
+  /** `onRevived` is called when a file comes back into the tree that a collection may not have seen there. */
+  constructor(context: WriteContext, onRevived: () => void) {
     this.#context = context;
+    this.#onRevived = onRevived;
+  }
+
+  afterCollection(): void {
+    for (const file of this.#all) this.#metCollection.add(file);
   }
 
   get isChanged(): boolean {
@@ -151,6 +159,7 @@ export class OpenFiles {
       (await tree.folder(names, i)).set(names[i], [newEntry(platform, 'directory', this.#context.dot(), {})]);
     }
     this.#become(file, 'named', pathOf(names));
+    if (this.#metCollection.delete(file)) this.#onRevived();
   }
 
   /** Finds out which files another writer's changes have replaced. */

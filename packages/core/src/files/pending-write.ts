@@ -14,13 +14,18 @@ export class PendingWrite {
   /** Aborts if blocks that it has written may have been dropped. */
   readonly voided = new AbortController();
   #arrived: Entry | undefined;
+  /** Whether its place could not be read after a merge, so that anything may have arrived. */
+  #isUnsure = false;
 
   constructor(private readonly names: string[]) {}
 
   async afterMerge(before: WorkingTree, after: WorkingTree): Promise<void> {
     const entryIn = async (tree: WorkingTree, names: string[]) =>
       (await tree.find(names).catch(ignore))?.entry;
-    const entry = await entryIn(after, this.names);
+    const shown = await after.find(this.names).catch(() => {
+      this.#isUnsure = true;
+    });
+    const entry = shown?.entry;
     if (entry && !isAlike(entry, await entryIn(before, this.names))) this.#arrived = entry;
     const parent = this.names.slice(0, -1);
     if (!(await entryIn(after, parent)) && (await entryIn(before, parent))) this.lostFolder = true;
@@ -28,6 +33,6 @@ export class PendingWrite {
 
   /** Whether a merge brought this entry after the write began. */
   hasMissed(entry: Entry): boolean {
-    return isAlike(entry, this.#arrived);
+    return this.#isUnsure || isAlike(entry, this.#arrived);
   }
 }

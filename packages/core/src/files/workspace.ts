@@ -15,6 +15,8 @@ export class Workspace {
   tree: WorkingTree;
   /** Whether a collection that is not merged may have freed blocks which the map and the index still show. */
   mayShowFreed = false;
+  /** Whether the changes bring in blocks that were last known to be in use before a collection. */
+  usesOlderBlocks = false;
   readonly #lock = new Mutex();
   /** Whether `#stored` has changes that `takeChanges` has not given out. */
   #isAhead = false;
@@ -23,7 +25,9 @@ export class Workspace {
 
   constructor(context: WriteContext, tree: Tree) {
     this.context = context;
-    this.openFiles = new OpenFiles(context);
+    this.openFiles = new OpenFiles(context, () => {
+      this.usesOlderBlocks = true;
+    });
     this.#stored = tree;
     this.tree = new WorkingTree(context.trees, tree);
   }
@@ -90,5 +94,6 @@ export class Workspace {
 
   afterCollection(): void {
     for (const write of this.pendingWrites) write.metCollection = true;
+    this.openFiles.afterCollection();
   }
 }

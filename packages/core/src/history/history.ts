@@ -24,7 +24,7 @@ import { differences } from './differences.ts';
 import { forgetPaths, forgettable } from './forget.ts';
 import { logOf } from './log.ts';
 import { findPast, pastStates } from './past-states.ts';
-import { restoreAll } from './restore.ts';
+import { restoreAll, watchForCollection } from './restore.ts';
 import { soundCopies } from './sound-copies.ts';
 import { findSuperseded } from './superseded.ts';
 
@@ -33,9 +33,12 @@ const LIKE_A_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 export class NativeHistory implements History {
   readonly #engine: Engine;
+  readonly #requireWhole: () => Promise<void>;
 
-  constructor(engine: Engine) {
+  /** `requireWhole` throws if what has just been committed uses freed data. */
+  constructor(engine: Engine, requireWhole: () => Promise<void>) {
     this.#engine = engine;
+    this.#requireWhole = requireWhole;
   }
 
   async log(path?: string, { followRenames = false } = {}): ReturnType<History['log']> {
@@ -50,6 +53,7 @@ export class NativeHistory implements History {
 
   async at(moment: Moment): Promise<PastFiles> {
     const engine = this.#engine;
+    const notePlaced = watchForCollection(engine);
     const { tree, state } = findPast(await pastStates(engine), moment, engine.catalog.now());
     const context = readOnlyContext(engine.context, 'the past cannot be changed');
     const workspace = new Workspace(context, tree);
@@ -66,6 +70,7 @@ export class NativeHistory implements History {
         if (!overwrite && (await present.tree.find(names))) throw refusal('EEXIST', target);
         await graft(present, names, workspace.tree, shown.entry);
         for (const copy of copies) await graft(present, copy.target, workspace.tree, copy.entry);
+        notePlaced(present);
       });
     }
     return Object.assign(new FileReader(workspace), { copyToPresent });
@@ -148,8 +153,13 @@ export class NativeHistory implements History {
     await this.restoreAll([{ moment, path, target }], { overwrite: true });
   }
 
-  restoreAll(items: Parameters<History['restoreAll']>[0], { overwrite = false } = {}): Promise<PastState[]> {
-    return restoreAll(this.#engine, items, overwrite);
+  async restoreAll(
+    items: Parameters<History['restoreAll']>[0],
+    { overwrite = false } = {},
+  ): Promise<PastState[]> {
+    const states = await restoreAll(this.#engine, items, overwrite);
+    await this.#requireWhole();
+    return states;
   }
 
   async forget(path: string): Promise<number> {

@@ -1,4 +1,5 @@
 import type { History, PastState } from '../api/volume.ts';
+import { sameDot } from '../dot.ts';
 import type { Engine } from '../engine/engine.ts';
 import { refusal } from '../errors.ts';
 import { graft } from '../files/names.ts';
@@ -29,11 +30,20 @@ async function keepAsVersion(engine: Engine, targets: string[][]): Promise<void>
   }
 }
 
+/** Call before the past is read. The result is for after that is placed, since a collection may have freed it by then. */
+export function watchForCollection(engine: Engine): (present: Workspace) => void {
+  const known = engine.state.collection?.dot;
+  return (present) => {
+    present.usesOlderBlocks ||= !sameDot(known, engine.state.collection?.dot);
+  };
+}
+
 export async function restoreAll(
   engine: Engine,
   items: Parameters<History['restoreAll']>[0],
   overwrite: boolean,
 ): Promise<PastState[]> {
+  const notePlaced = watchForCollection(engine);
   const states = await pastStates(engine);
   const all: Restoration[] = [];
   for (const { moment, path, target = path } of items) {
@@ -70,6 +80,7 @@ export async function restoreAll(
     // Tried on a copy first, so that one which is refused leaves none of the others behind.
     if (all.length > 1) await place(new Workspace(draft.context, draft.state));
     await place(draft.workspace);
+    notePlaced(draft.workspace);
   });
   return all.map(({ state }) => state);
 }

@@ -75,6 +75,7 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
       ...(isBlank && !state.settings.predecessor ? copy : await merged(draft, copy)),
       seen: await mergeClocks(trees, state.seen, copy.seen),
       chunkKey: formatOf(source.state) === 2 ? source.context.chunker().key : state.chunkKey,
+      acceptedLoss: source.state.acceptedLoss,
       clock: Math.max(clock, state.clock),
       time: Math.max(time, state.time),
       dating: mergedDating(state, source.state),

@@ -1,3 +1,5 @@
+import { laterBlock } from '../blocks/index-records.ts';
+import { movedTo, type Ref } from '../blocks/ref.ts';
 import { KIB, toHex, utf8 } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { digest } from '../crypto/sealing.ts';
@@ -69,12 +71,32 @@ export function distinctVersions(versions: Entry[]): Entry[] {
   return sorted.filter((version, i) => !sorted.slice(0, i).some((earlier) => repeats(earlier, version)));
 }
 
-/** The versions, less the extended attributes that would not fit one block. History still has those. */
+/**
+ * A block is stored a second time when the first copy is found damaged, and a listing shows only one of several equal
+ * versions. So each takes the copy that was written last, which every device can tell without asking the store.
+ */
+function withLatestBlocks(version: Entry, versions: Entry[]): Entry {
+  const equals = versions.filter((other) => other.kind === 'file' && sameContent(other, version));
+  if (equals.length < 2) return version;
+  const latest = (refIn: (entry: Entry) => Ref | undefined) =>
+    equals.map(refIn).reduce(laterBlock, refIn(version));
+  return {
+    ...version,
+    chunks: version.chunks?.map(({ offset, ref }, i) => ({
+      offset,
+      ref: movedTo(latest(({ chunks }) => chunks?.[i].ref) ?? ref, ref),
+    })),
+    tree: latest(({ tree }) => tree),
+    thumbnail: version.thumbnail && latest(({ thumbnail }) => thumbnail),
+  };
+}
+
+/** The versions as they are stored: less the extended attributes that would not fit one block. History has those. */
 export function fitted(versions: Entry[]): Entry[] {
   if (versions.length < 2) return versions;
   let room = MOST_XATTR_BYTES_PER_NAME;
   return versions.toSorted(byPrecedence).map((version) => {
     room -= sumOf(version.xattrs ?? [], ({ name, value }) => utf8Length(name) + value.length + 4);
-    return room < 0 ? { ...version, xattrs: undefined } : version;
+    return withLatestBlocks(room < 0 ? { ...version, xattrs: undefined } : version, versions);
   });
 }

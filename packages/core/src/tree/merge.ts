@@ -1,9 +1,10 @@
+import { toArray } from '../async.ts';
 import type { BTrees, Root } from '../blocks/btree.ts';
 import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
-import { fitted } from './conflicts.ts';
+import { conflictName, conflictStem, fitted } from './conflicts.ts';
 import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory, sameContent, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
@@ -21,6 +22,12 @@ interface Merge {
 
 /** Below a folder that was placed at `floor`, nothing counts as added earlier. */
 type Floor = Dot | undefined;
+type Listing = Map<string, Entry[]>;
+
+/** What a moved folder is called inside the one that it met, if a part of its listing has been collected. */
+const UNREADABLE = 'unreadable';
+
+const versionsOf = (key: string, value: Uint8Array | undefined) => (value ? versionsIn({ key, value }) : []);
 
 const addedAt = (entry: Entry, floor: Floor): Dot => laterDot(laterDot(entry.dot, entry.placed), floor);
 
@@ -78,38 +85,81 @@ async function mergeVersions(merge: Merge, a: Entry[], b: Entry[], floor: Floor)
   );
 }
 
+/** For a pass over listings, which must know afterwards whether it has left any out. */
+function noteGaps(merge: Merge) {
+  const gaps = {
+    found: false,
+    async isCollected(ref: Ref) {
+      gaps.found = !!(await merge.isCollected?.(ref));
+      return gaps.found;
+    },
+  };
+  return gaps;
+}
+
+/** A side that could not read a moved folder lacks its children without having removed them. */
+function mindingUnreadable(merge: Merge, ours: Listing, theirs: Listing): Merge {
+  const witness = (seen: Witness, listing: Listing): Witness => {
+    const moved = [...listing].flatMap(([name, all]) => (conflictStem(name) === UNREADABLE ? all : []));
+    if (moved.length === 0) return seen;
+    return { has: async (dot) => !moved.some(({ placed }) => sameDot(placed, dot)) && seen.has(dot) };
+  };
+  return { ...merge, a: witness(merge.a, ours), b: witness(merge.b, theirs) };
+}
+
 async function mergeFolders(merge: Merge, a: Entry, b: Entry, floor: Floor): Promise<Entry> {
   const [floorA, floorB] = [laterDot(a.placed, floor), laterDot(b.placed, floor)];
-  const children = new Map<string, Entry[]>();
-  const versions = (key: string, value: Uint8Array | undefined) => (value ? versionsIn({ key, value }) : []);
-  const differences = (roots: { a?: Entry; b?: Entry }, isCollected = merge.isCollected) =>
-    diffTrees(merge.trees, { a: roots.a?.tree, b: roots.b?.tree, isCollected });
+  if (!sameDot(floorA, floorB)) return joinFolders(merge, a, b, floor);
+  const isCollected = async (ref: Ref) =>
+    !!((await merge.isKnown?.(ref)) || (await merge.isCollected?.(ref)));
+  const [ours, theirs]: Listing[] = [new Map(), new Map()];
+  for await (const { key, ...values } of diffTrees(merge.trees, { a: a.tree, b: b.tree, isCollected })) {
+    ours.set(key, versionsOf(key, values.a));
+    theirs.set(key, versionsOf(key, values.b));
+  }
+  const within = mindingUnreadable(merge, ours, theirs);
+  const children: Listing = new Map();
+  for (const [key, own] of ours) {
+    const kept = await mergeVersions(within, own, theirs.get(key) ?? [], floorA);
+    if (own.length + kept.length > 0) children.set(key, kept);
+  }
+  return withChildren(merge.trees, a, children);
+}
 
-  if (sameDot(floorA, floorB)) {
-    const addsNothing = async (ref: Ref) =>
-      !!((await merge.isKnown?.(ref)) || (await merge.isCollected?.(ref)));
-    for await (const { key, a: ours, b: theirs } of differences({ a, b }, addsNothing)) {
-      const kept = await mergeVersions(merge, versions(key, ours), versions(key, theirs), floorA);
-      if (ours || kept.length > 0) children.set(key, kept);
-    }
-    return withChildren(merge.trees, a, children);
+/** Two different folders met at this path, so each child takes its own side's floor along. */
+async function joinFolders(merge: Merge, a: Entry, b: Entry, floor: Floor): Promise<Entry> {
+  const { trees } = merge;
+  const gaps = noteGaps(merge);
+  const { isCollected } = gaps;
+  const lowered = async (folder: Entry, mayLack?: IsCollected) => {
+    const own = laterDot(folder.placed, floor);
+    const lower = (entry: Entry) => ({ ...entry, placed: laterDot(entry.placed, own) });
+    const listing: Listing = new Map();
+    for await (const { key, b } of diffTrees(trees, { a: undefined, b: folder.tree, isCollected: mayLack }))
+      listing.set(key, versionsOf(key, b).map(lower));
+    return listing;
+  };
+  const [ours, theirs] = [await lowered(a), await lowered(b, isCollected)];
+  const within = mindingUnreadable(merge, ours, theirs);
+
+  // A collected listing is not an empty one. If `a` has seen the folder arrive, it has seen what that held, and its
+  // own names there stand. If not, the folder stays as it is, to be reported or stored again.
+  const placed = laterDot(b.placed, floor);
+  let differing: Set<string> | undefined;
+  if (gaps.found && placed && !(await merge.a.has(placed)))
+    theirs.set(conflictName(UNREADABLE, { ...b, dot: placed }), [{ ...b, placed }]);
+  else if (gaps.found) {
+    const differences = await toArray(diffTrees(trees, { a: a.tree, b: b.tree, isCollected }));
+    differing = new Set(differences.map(({ key }) => key));
   }
 
-  // Two different folders met at this path, so each child takes its own side's floor along.
-  const lowered = (entries: Entry[], own: Floor) =>
-    entries.map((entry) => ({ ...entry, placed: laterDot(entry.placed, own) }));
-  const theirs = new Map<string, Entry[]>();
-  for await (const { key, b: value } of differences({ b }))
-    theirs.set(key, lowered(versions(key, value), floorB));
-  for await (const { key, a: value } of differences({ a })) {
-    children.set(
-      key,
-      await mergeVersions(merge, lowered(versions(key, value), floorA), theirs.get(key) ?? [], floor),
-    );
-    theirs.delete(key);
+  const children: Listing = new Map();
+  for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
+    const isInGap = differing && !differing.has(key) && !theirs.has(key);
+    const own = ours.get(key) ?? [];
+    children.set(key, isInGap ? own : await mergeVersions(within, own, theirs.get(key) ?? [], floor));
   }
-  for (const [key, entries] of theirs) children.set(key, await mergeVersions(merge, [], entries, floor));
-  return withChildren(merge.trees, { ...a, placed: undefined }, children);
+  return withChildren(trees, { ...a, placed: undefined }, children);
 }
 
 /** The items of a tree, but for those that have been collected. */
@@ -133,9 +183,14 @@ async function mergeLinks(merge: Merge, root: Entry[], a: Tree, b: Tree): Promis
   const merged = new Table(merge.trees, versionsCodec, a.links);
   await merged.merge(b.links, merge.a, merge.b, merge.isCollected);
   const counts = new Map<string, number>();
-  await countNames(merge, root, counts);
+  const gaps = noteGaps(merge);
+  await countNames({ ...merge, isCollected: gaps.isCollected }, root, counts);
   const files = await merged.withPrefix('');
-  for (const id of files.keys()) if (!counts.has(id)) merged.set(id, []);
+  for (const [id, [{ names = 0 }]] of files) {
+    // A collected listing may hold any file's other names, and may yet be stored again.
+    if (gaps.found) counts.set(id, Math.max(names, counts.get(id) ?? 0));
+    else if (!counts.has(id)) merged.set(id, []);
+  }
   // One side removed a file's last name while the other gave it a new one.
   const revived = new Set([...counts.keys()].filter((id) => !files.has(id)));
   for (const side of [a, b]) {

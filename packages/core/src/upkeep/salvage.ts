@@ -34,7 +34,8 @@ export async function pruneLosses(draft: Draft, { finder, named }: Losses): Prom
   const tree = clocks.isWhole
     ? state.seen.tree
     : await trees.apply(undefined, new Map(clocks.items.map(({ key, value }) => [key, value])));
-  draft.amend({ root, links, roots: await roots.write(), seen: { ...state.seen, tree }, pins: [] });
+  const seen = { ...state.seen, tree };
+  draft.amend({ root, links, roots: await roots.write(), seen, pins: [], acceptedLoss: draft.dot });
   await draft.become(draft.state);
 }
 

@@ -1,24 +1,19 @@
 import { ignore } from '../async.ts';
-import { addressOf, type Ref } from '../blocks/ref.ts';
-import { copyOf } from '../bytes.ts';
 import { loadHeads } from '../commits/heads.ts';
 import type { JournalKeeper } from '../commits/journal-keeper.ts';
-import { STREAM_OF_ROLE } from '../commits/rescue.ts';
+import { findFreed, storeAgain } from '../commits/rescue.ts';
 import type { State } from '../commits/state.ts';
 import { dotKey, laterDot, sameDot } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
-import { FfsError, hasCode, ignoring } from '../errors.ts';
-import type { Stream } from '../images/image-entry.ts';
+import { FfsError, hasCode } from '../errors.ts';
 import { splitPath } from '../paths.ts';
-import { Parcel } from '../segments/parcel.ts';
-import { Unmapped } from '../segments/segment-reader.ts';
-import { Walker } from '../tree/walker.ts';
 import { WorkingTree } from '../tree/working-tree.ts';
 
 const MOST_PATHS = 1000;
 const MOST_NAMED = 10;
 
-const pinsOf = (state: State) => state.pins.map(({ root }) => root.map(({ dot }) => dotKey(dot)).join());
+export const pinsOf = (state: State) =>
+  state.pins.map(({ root }) => root.map(({ dot }) => dotKey(dot)).join());
 
 /** Whether a writer has made the last change to a file, or has since moved a folder above it. */
 async function isDueTo(writer: string, tree: WorkingTree, path: string): Promise<boolean> {
@@ -32,10 +27,7 @@ async function isDueTo(writer: string, tree: WorkingTree, path: string): Promise
   return arrived.writer === writer;
 }
 
-/**
- * Changes made without knowing of a collection may use blocks that it has deleted. Merging such changes
- * leaves a pin in the state, so each new pin is a reason to look for files that have lost data.
- */
+/** After a commit: looks for freed blocks if the state has a new pin, and tells of the files that stay lost. */
 export class LostWrites {
   /** What has been found, and was still lost at the last look. */
   paths: string[] | undefined;
@@ -47,8 +39,6 @@ export class LostWrites {
   /** Set from seeing a collection that a commit has missed until that is merged. */
   #isBehindCollection = false;
   #knownLosses = 0;
-  /** The lost blocks that the shelf has, as of the last look. */
-  readonly #shelved = new Map<string, { ref: Ref; stream: Stream }>();
   #viewed: State | undefined;
   /** A loss of this writer's own fails one call of each kind, as a disk's failed write fails one fsync. */
   #untold: { commit?: FfsError; sync?: FfsError } = {};
@@ -85,8 +75,7 @@ export class LostWrites {
   async after(call: 'commit' | 'sync'): Promise<void> {
     if (call === 'commit' || this.#isLossCertain) {
       await this.#look().catch(async (error) => {
-        const mayRescue = this.#shelved.size > 0 || this.#hasPinBeyond(this.#knownPins);
-        this.#owesLook = this.isRescueDue && (this.#owesLook || mayRescue);
+        this.#owesLook = this.isRescueDue && (this.#owesLook || this.#hasPinBeyond(this.#knownPins));
         if (this.#owesLook) await this.journal.markUnfinished().catch(ignore);
         const isInDoubt = this.#isBehindCollection || this.#hasPinBeyond(this.#knownPins);
         const isDamage = hasCode(error, 'damaged', 'image-missing');
@@ -132,10 +121,7 @@ export class LostWrites {
     // Files that were lost may have been renamed, removed or stored again.
     const isNews = mayHaveMore || this.paths !== undefined;
     if (!isNews && !this.isRescueDue) return;
-    let lost = await this.#find(state);
-    if (await this.#rescue()) lost = await this.#find(engine.state);
-    // The merge may have used collected listings that only this writer has, in memory. Others would leave their files out.
-    else if (wasBehind && !engine.replica.readOnly) await engine.keepVersion('merge');
+    const lost = (await this.#rescue(wasBehind)).slice(0, MOST_PATHS);
     if (engine.reader.shelves.length > 0) [this.#rescuedPins, this.#owesLook] = [pins, false];
     if (!isNews) return;
     const fresh = mayHaveMore ? lost.filter((path) => !this.paths?.includes(path)) : [];
@@ -170,49 +156,19 @@ export class LostWrites {
     return heads.some((head) => !sameDot(head.state.collection?.dot, state.collection?.dot));
   }
 
-  /** Stores the collected blocks again that this device still has, under their old addresses. */
-  async #rescue(): Promise<boolean> {
+  /** Stores again what it can, and gives the paths that are still lost. */
+  async #rescue(wasBehind: boolean): Promise<string[]> {
     const { engine } = this;
-    const { outbox, trees } = engine;
-    if (this.#shelved.size === 0 || engine.replica.readOnly) return false;
-    await this.journal.markUnfinished().catch(ignore);
-    await engine.inTurn(async () => {
-      const parcel = new Parcel();
-      for (const { ref, stream } of this.#shelved.values()) {
-        if (parcel.size > 0 && parcel.size + ref.length > outbox.limitOf(stream)) {
-          parcel.moveTo(outbox.batch);
-          await outbox.drain();
-        }
-        const sealed = await trees.blocks.readSealed(ref).catch(ignoring('damaged'));
-        if (sealed) parcel.add(ref, [copyOf(sealed)], stream);
-      }
-      if (parcel.size > 0) parcel.moveTo(outbox.batch);
-    });
-    await engine.commit({ version: 'none' });
-    return true;
-  }
-
-  async #find(state: State): Promise<string[]> {
-    const { trees, reader } = this.engine;
-    this.#shelved.clear();
-    const lost = new Set<string>();
-    const add = (path: string) => void (lost.size < MOST_PATHS && lost.add(path));
-    const isMapped = async (ref: Ref) => reader.isPending(ref) || (await reader.places(ref)).length > 0;
-    await new Walker(trees, {
-      block: async (ref, role, path) => {
-        const isShelved = reader.isShelved(ref);
-        // A copy in memory would hide a lost node from the walk.
-        if (role === 'node' && !isShelved && !(await isMapped(ref).catch(ignoring('damaged'))))
-          trees.forget(ref);
-        if ((role !== 'data' && !isShelved) || (await isMapped(ref))) return;
-        if (role !== 'thumbnail') add(path);
-        if (isShelved) this.#shelved.set(addressOf(ref), { ref, stream: STREAM_OF_ROLE[role] });
-      },
-      unreadable(error, path) {
-        if (error instanceof Unmapped) add(path);
-      },
-      unreadableTimeline() {},
-    }).tree(state);
-    return [...lost];
+    const { replica } = engine;
+    const freed = await findFreed(replica, 'present');
+    if (replica.readOnly || (freed.atHand.size === 0 && !wasBehind)) return freed.paths;
+    if (freed.atHand.size > 0) {
+      this.#owesLook = this.#canRescue;
+      await this.journal.markUnfinished().catch(ignore);
+      await engine.inTurn(() => storeAgain(replica, freed));
+    }
+    // The merge is stored too: it may have used collected listings that only this writer has, in memory.
+    await (wasBehind ? engine.keepVersion('merge') : engine.commit({ version: 'none' }));
+    return freed.paths.length > 0 ? (await findFreed(replica, 'present')).paths : [];
   }
 }

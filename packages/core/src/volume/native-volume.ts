@@ -26,7 +26,7 @@ import { NativeHistory } from '../history/history.ts';
 import { NativeShares } from '../shares/shares.ts';
 import { NativeUpkeep, upkeepJobs } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
-import { LostWrites } from './lost-writes.ts';
+import { LostWrites, pinsOf } from './lost-writes.ts';
 import { NativeKeys } from './native-keys.ts';
 import { oldVolumeDeleter } from './replaced.ts';
 import { imagesOf, statusOf } from './status.ts';
@@ -56,7 +56,7 @@ export class NativeVolume extends FileEditor implements Volume {
     this.#journal = new JournalKeeper(replica, publisher);
     this.#lostWrites = new LostWrites(engine, this.#journal);
     this.id = replica.environment.keyring.volumeId;
-    this.history = new NativeHistory(engine);
+    this.history = new NativeHistory(engine, () => this.#lostWrites.after('commit'));
     this.shares = new NativeShares(engine);
     this.keys = new NativeKeys(engine, labelKey);
     this.upkeep = new NativeUpkeep(engine, oldVolumeDeleter(engine), (paths) => this.#lostWrites.add(paths));
@@ -118,6 +118,14 @@ export class NativeVolume extends FileEditor implements Volume {
     for (const [writer, clock] of heads.map((head) => head.split(':')))
       if (!(await isSeenBy(trees, view.heads, { writer, clock: Number(clock) }))) return false;
     return true;
+  }
+
+  losses() {
+    const { state } = this.#engine;
+    return {
+      suspected: pinsOf(state).join(),
+      accepted: state.acceptedLoss ? dotKey(state.acceptedLoss) : '',
+    };
   }
 
   async recover(journal: Journal): Promise<void> {
