@@ -20,6 +20,8 @@ export class VolumeScan {
   /** The conflict copies that must get other names before they are fetched. */
   readonly gitConflicts: string[] = [];
   hasNewFingerprints = false;
+  /** Whether a folder could not be read. Any file that seems gone may be in it. */
+  isPartial = false;
 
   constructor(
     private readonly volume: Volume,
@@ -50,6 +52,7 @@ export class VolumeScan {
           found = { ...versionOf(stat), children: await this.#children(childPath(folder, name), before) };
           if (before?.fingerprint && sameVersion(found, before.volume)) matches++;
         });
+        this.isPartial ||= found === 'unknown';
       } else if (wouldUpsetGit(folder, name)) this.gitConflicts.push(childPath(folder, name));
       else if (before && sameVersion(stat, before.volume)) {
         found = before.volume;

@@ -102,6 +102,12 @@ export function agreeOn(top: Agreed, path: string, { local, volume }: Record<Sid
   );
 }
 
+/** Makes a local file count as changed, so that it is stored again and gives way to nothing. A folder counts as new. */
+export function markUnstored(top: Agreed, path: string): void {
+  const agreed = nodeAt(top, path);
+  setAgreed(top, path, isFile(agreed?.local) ? { ...agreed, local: { ...agreed.local, id: '' } } : undefined);
+}
+
 /** One side as it was when it was agreed on. */
 export function asAgreed(agreed: Agreed, side: Side): Seen {
   if (!agreed.children) return agreed[side];

@@ -19,8 +19,8 @@ async function syncIn(session: Session, { folder }: Laptop) {
 }
 
 /** The first laptop sleeps in the middle of a sync, while the second removes `old` and frees its data. */
-async function asleep({ hasListed = false, meanwhile = {} } = {}) {
-  const all = await inStep({ 'old/file': FILE });
+async function asleep({ hasListed = false, meanwhile = {}, file = FILE } = {}) {
+  const all = await inStep({ 'old/file': file });
   const session = await all.a.open();
   // As a watch has, which keeps listings in memory.
   if (hasListed) await session.volume.stat(`${TOP}/old/file`);
@@ -97,6 +97,46 @@ test('a renamed folder keeps its files if its listing was freed and the other de
   for (const laptop of [a, b])
     expect(Object.keys(laptop.files()).sort()).toEqual(['new/file', 'new/theirs', 'old/added']);
   expect(b.files()['new/file']).toBe(FILE);
+});
+
+test('a large file whose list of chunks was freed is stored again', async () => {
+  const large = Buffer.from(new Random(2).bytes(1_600_000)).toString('latin1');
+  const { a, wake } = await asleep({ hasListed: true, file: large });
+  a.rename('old/file', 'moved');
+  expect((await wake()).failed).toBe(0);
+  expect([await lostIn(a), a.files().moved === large]).toEqual([[], true]);
+});
+
+test("a file that another program's late commit has left without data is stored again from the folder", async () => {
+  const { a, session } = await asleep({ hasListed: true });
+  await session.volume.rename(`${TOP}/old/file`, `${TOP}/moved`);
+  await expect(session.volume.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
+  await session.close();
+  expect((await a.sync()).failures).toEqual([]);
+  expect([await lostIn(a), a.files().moved]).toEqual([[], FILE]);
+});
+
+test('a file stays in the folder while the volume has a folder that cannot be read', async () => {
+  const { a, session } = await asleep();
+  await session.volume.rename(`${TOP}/old`, `${TOP}/new`);
+  await expect(session.volume.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
+  await session.close();
+  expect((await a.sync()).failed).toBe(1);
+  expect([await lostIn(a), a.files()]).toEqual([[{ path: `${TOP}/new` }], { 'old/file': FILE }]);
+});
+
+test('a file that a repair has given up is stored again, and one that was removed is not', async () => {
+  const { a, b, session } = await asleep({ hasListed: true, meanwhile: { removed: 'removed' } });
+  await session.volume.setAttributes(`${TOP}/old/file`, { mode: 0o600 });
+  await expect(session.volume.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
+  await session.close();
+  await b.inVolume((volume) => volume.remove(`${TOP}/removed`));
+  await b.inVolume(async ({ upkeep }) => upkeep?.repair({ acceptLoss: true }));
+  for (const laptop of [b, a]) {
+    expect(await laptop.sync()).toMatchObject({ failures: [], notices: [] });
+    expect(laptop.files()).toEqual({ 'old/file': FILE });
+  }
+  expect(await lostIn(a)).toEqual([]);
 });
 
 test('an edit that uses freed data and loses its name stays in the folder, and is stored again', async () => {

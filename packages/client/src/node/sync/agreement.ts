@@ -22,6 +22,8 @@ export interface Agreement {
   path: string;
   /** The state of the volume that `tree` builds on. */
   heads: string[];
+  /** The volume's `losses`, as far as the folder has made them good. */
+  losses?: { suspected: string; accepted: string };
   rules: SyncRules;
   /** The whole paths that were left out as FFS's own. */
   ownFolders: string[];

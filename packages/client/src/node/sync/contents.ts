@@ -5,7 +5,10 @@ import { beforeMoves, type Move } from '../../sync/moves.ts';
 import { plan, type Step } from '../../sync/plan.ts';
 import {
   agreeOn,
+  childPath,
+  eachAgreed,
   isFile,
+  markUnstored,
   parentOf,
   type Side,
   sameVersion,
@@ -31,8 +34,34 @@ export class Contents {
     private readonly moves: Move[],
   ) {}
 
+  /**
+   * With `mayHaveLost`, the volume may lack a file that nobody has removed or replaced. A local one then gives way only
+   * if history has it, and otherwise counts as changed.
+   */
+  async plan(mayHaveLost: boolean): Promise<Step[]> {
+    const steps = await this.#plan();
+    if (!mayHaveLost) return steps;
+    const backed = await this.backedByHistory(steps);
+    const lastCopies = steps.filter((step) => destroysLocalFile(step) && !backed.has(step));
+    for (const { path } of lastCopies) markUnstored(this.trees.agreed, path);
+    return lastCopies.length > 0 ? this.#plan() : steps;
+  }
+
+  /** Has each file stored again whose stored copy lacks data. */
+  async markDamaged(): Promise<void> {
+    const { agreed } = this.trees;
+    const files: string[] = [];
+    eachAgreed(agreed, ({ children }, name, parent) => children || files.push(childPath(parent, name)));
+    for (const path of files) {
+      const isIntact = await this.run.volume.isIntact?.(this.#pathOn('volume', path)).catch((error) => {
+        if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'damaged')) throw error;
+      });
+      if (isIntact === false) markUnstored(agreed, path);
+    }
+  }
+
   /** The plan, once the agreed tree has been told of changes that were none. */
-  async plan(): Promise<Step[]> {
+  async #plan(): Promise<Step[]> {
     let steps = this.#changes();
     const doubtful = steps.filter(isDoubtful);
     if (doubtful.length > 0) {
@@ -42,8 +71,13 @@ export class Contents {
     for (const step of steps) {
       if (step.action !== 'copy' || !step.local || !step.volume) continue;
       await this.run.attempt(step.path, async () => {
-        if ((await this.#isSame(step)) && (step.side === 'local' || (await this.#isIntact(step))))
-          step.action = 'update';
+        // Damage may keep a stored file from being compared, and must not keep it from being replaced.
+        const isSame = await this.#isSame(step).catch((error) =>
+          step.side === 'volume' && hasCode(error, 'damaged') ? false : Promise.reject(error),
+        );
+        if (!isSame) return;
+        if (await this.#isIntact(step)) step.action = 'update';
+        else step.side = 'volume';
       });
     }
     return steps;
@@ -51,9 +85,7 @@ export class Contents {
 
   /** Of the steps that would destroy a local file, those for which history has it. */
   async backedByHistory(steps: Step[]): Promise<Set<Step>> {
-    const destroys = ({ action, side, local }: Step) =>
-      side === 'local' && isFile(local) && (action === 'copy' || action === 'remove');
-    const found = await this.#search(steps.filter(destroys), async (step, past) => {
+    const found = await this.#search(steps.filter(destroysLocalFile), async (step, past) => {
       const files = await this.#filesOf(past);
       if (
         !sameVersion(past.stat, step.agreed?.volume) &&
@@ -192,6 +224,10 @@ export class Contents {
     }
     return found;
   }
+}
+
+function destroysLocalFile({ action, side, local }: Step): boolean {
+  return side === 'local' && isFile(local) && (action === 'copy' || action === 'remove');
 }
 
 /** Two files that have both changed, or one that would come back although the other side has removed it. */

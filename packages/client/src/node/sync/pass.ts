@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FfsError, hasCode, isWithin } from '@ffs/core';
+import { FfsError, isWithin } from '@ffs/core';
 import { followMoves, type Move } from '../../sync/moves.ts';
 import { conflictPath, originalName } from '../../sync/names.ts';
 import type { Step } from '../../sync/plan.ts';
@@ -11,12 +11,12 @@ import {
   isFile,
   keepOnlyWhatStands,
   lastName,
+  markUnstored,
   nodeAt,
   otherSide,
   parentOf,
   SIDES,
   type Side,
-  setAgreed,
   setFound,
   type Trees,
 } from '../../sync/trees.ts';
@@ -61,10 +61,10 @@ export class Pass {
 
   async make(): Promise<void> {
     const { run, agreement, options } = this;
-    const { trees, gitConflicts, leftovers } = await this.#scan();
+    const { trees, gitConflicts, leftovers, isPartial } = await this.#scan();
     const moves = options.followsMoves ? followMoves(trees, options.ignores) : [];
     const contents = new Contents(run, trees, moves);
-    const steps = await contents.plan();
+    const steps = await this.#plan(contents, isPartial);
     if (run.options.dryRun) return this.#describe(moves, steps);
     await this.#askBeforeDeletingMost(steps);
 
@@ -131,7 +131,22 @@ export class Pass {
       if (!nodeAt(local, path) && !nodeAt(volume, path) && !nodeAt(agreed, path)) notice('not-found', path);
     if (localScan.unsettledMs > 0) await sleep(localScan.unsettledMs);
     const trees: Trees = { agreed, local, volume };
-    return { trees, gitConflicts: volumeScan.gitConflicts, leftovers: localScan.leftovers };
+    const { gitConflicts, isPartial } = volumeScan;
+    return { trees, gitConflicts, leftovers: localScan.leftovers, isPartial };
+  }
+
+  /** Whoever caused a loss in the volume, and whenever, the folder may have the only good copy. */
+  async #plan(contents: Contents, isPartial: boolean): Promise<Step[]> {
+    const { run, agreement } = this;
+    const { suspected = '', accepted = '' } = run.volume.losses?.() ?? {};
+    const known = { suspected: '', accepted: '', ...agreement.losses };
+    const isSuspect = suspected !== '' && suspected !== known.suspected;
+    if (isSuspect) await contents.markDamaged();
+    const steps = await contents.plan(isPartial || accepted !== known.accepted);
+    // A path that has failed has not been planned for.
+    agreement.losses = { suspected, accepted: run.failed.size > 0 ? known.accepted : accepted };
+    this.#hasLearnt ||= isSuspect || agreement.losses.accepted !== known.accepted;
+    return steps;
   }
 
   #describe(moves: Move[], steps: Step[]): void {
@@ -198,31 +213,23 @@ export class Pass {
     await run.volume.commit({ message: `sync ${top}`, version }).catch(async (error) => {
       if (!(error instanceof FfsError) || error.reason !== 'writes-lost') throw error;
       // Blocks that it reused were collected before it committed. The next pass stores those files again.
-      await this.#forgetLostFiles();
+      this.#markLostFiles();
       run.wantsAnotherPass = true;
     });
     agreement.heads = run.volume.heads?.() ?? [];
   }
 
-  async #forgetLostFiles(): Promise<void> {
+  /** The volume names only so many, and the next pass finds the others. */
+  #markLostFiles(): void {
     const { run } = this;
     const { tree } = this.agreement;
     const top = run.tops.volume;
     for (const whole of run.volume.activity().lostFiles ?? []) {
       if (!isWithin(whole, top)) continue;
       const path = whole.slice(top.length).replace(/^\//, '');
-      setAgreed(tree, path, undefined);
+      markUnstored(tree, path);
       // What was just stored may have lost its name in the merge, and is then whole only in the folder.
-      setAgreed(tree, childPath(parentOf(path), originalName(lastName(path))), undefined);
-    }
-    // The volume names only so many.
-    const files: string[] = [];
-    eachAgreed(tree, ({ children }, name, parent) => children || files.push(childPath(parent, name)));
-    for (const path of files) {
-      const isIntact = await run.volume.isIntact?.(run.at('volume', path)).catch((error) => {
-        if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'damaged')) throw error;
-      });
-      if (isIntact === false) setAgreed(tree, path, undefined);
+      markUnstored(tree, childPath(parentOf(path), originalName(lastName(path))));
     }
   }
 
