@@ -221,7 +221,7 @@ test('put tells of a pattern that can match nothing', async () => {
   expect(told).toEqual(['pattern-matches-nothing ../a', 'pattern-matches-nothing link/d']);
 });
 
-test.each(['', '!', 'NEAR/mine', './NEAR/mine', 'WILD/mine', 'ABOVE'])(
+test.each(['', '!', 'NEAR/mine', './NEAR/mine', 'WILD/mine', 'ABOVE', '$HOME/mine'])(
   'the pattern "%s" is refused by get, and told of by put',
   async (given) => {
     const { volume, at, local } = await withDocs();

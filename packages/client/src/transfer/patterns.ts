@@ -125,7 +125,8 @@ async function startsAbove(text: string, folder: Folder): Promise<boolean> {
     top.split('/')[1] === first && matcherOf([leadOf(text, top)])(`${top.slice(1)}/`);
   const isWay = (way?: Way) => way && way.start !== '.' && way.rest !== '/' && way.start + way.rest === text;
   const leadsThere = text.startsWith('/') ? topsOf(folder).some(isTop) : isWay(await localWay(text, folder));
-  return Boolean(leadsThere) && !(await holds(folder, first));
+  // A list that was written for restic may start a line with `$HOME`.
+  return (leadsThere || /^\$\{?\w+\}?\/./.test(text)) && !(await holds(folder, first));
 }
 
 async function holds({ local, stored }: Folder, path: string): Promise<boolean> {
