@@ -1,4 +1,4 @@
-import { createVolume, openVolume } from '@ffs/client';
+import { createVolume, isHiddenFromVisitors, openVolume } from '@ffs/client';
 import { MemoryLocalState, testPlatform } from '@ffs/core/testing';
 import { startSimulator } from '@ffs/flickr-sim';
 import { openStore } from '@ffs/stores';
@@ -19,6 +19,7 @@ async function account(listingLagMs = 0) {
       : openVolume(store, { password }, options));
     await volume.writeFile(`/${before.size}`, Uint8Array.of(1));
     await volume.commit();
+    expect(isHiddenFromVisitors(store, volume)).toBe(password === 'private');
     await volume.close();
     await store.close?.();
     return [...new Set(sim.photos().flatMap(({ id, isPublic }) => (before.has(id) ? [] : [isPublic])))];

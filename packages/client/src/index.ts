@@ -18,7 +18,7 @@ export { addFacts, missingFacts, storedPicture } from './media/stored.ts';
 export { Contact, within } from './offline/contact.ts';
 export { openAnywhere } from './offline/open.ts';
 export { CopyTender } from './offline/tender.ts';
-export { shareLink } from './policy/links.ts';
+export { isHiddenFromVisitors, shareLink } from './policy/links.ts';
 export { ABOUT_PAIRING, accessTo, sealAccess, unsealAccess } from './policy/pairing.ts';
 export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
 export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';

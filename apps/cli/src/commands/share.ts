@@ -80,7 +80,7 @@ function list(address: string, below: string, options: CommonOptions & { links?:
     const shares = (await featureOf(volume, 'shares').list()).filter(
       ({ path }) => below === '/' || `${path}/`.startsWith(`${below}/`),
     );
-    const { linkTo } = await reachOf(store);
+    const { linkTo } = await reachOf(store, volume);
     const rows = table(
       shares.map((share) => [share.id, formatTime(share.time), describeKind(share), quote(share.path)]),
     );

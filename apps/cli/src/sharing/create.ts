@@ -26,7 +26,7 @@ export async function createShare(address: string, path: string, options: Create
   await withVolume(address, options, {}, async (session) => {
     const { volume, store, out } = session;
     const shares = featureOf(volume, 'shares');
-    const reach = await reachOf(store);
+    const reach = await reachOf(store, volume);
     if (!reach.linkTo && publish === undefined) {
       throw new FfsError(
         'usage',

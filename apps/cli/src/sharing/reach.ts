@@ -1,4 +1,5 @@
-import { shareLink } from '@ffs/client';
+import { isHiddenFromVisitors, shareLink } from '@ffs/client';
+import type { Volume } from '@ffs/core';
 import { readSettings } from '@ffs/machine';
 import { type HostStore, parseAddress } from '@ffs/stores';
 import { USUAL_PORT } from '../frame/web-app.ts';
@@ -15,7 +16,8 @@ interface Reach {
   caveat?: string;
 }
 
-export async function reachOf(store: HostStore): Promise<Reach> {
+export async function reachOf(store: HostStore, volume: Volume): Promise<Reach> {
+  if (isHiddenFromVisitors(store, volume)) return { isPublic: false };
   const source = await store.publicSource?.();
   if (source) {
     const { appUrl } = await readSettings();

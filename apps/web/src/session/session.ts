@@ -140,7 +140,7 @@ export class Vault {
         api,
         facts,
         get target() {
-          return currentTarget();
+          return facts.isHidden ? { ...currentTarget(), publicSource: undefined } : currentTarget();
         },
         places: await Places.load(api),
         isAlbum: await api.isAlbum().catch(() => false),

@@ -1,4 +1,11 @@
-import { createSession, openSession, type Session, type SessionOptions, stretchingOnce } from '@ffs/client';
+import {
+  createSession,
+  isHiddenFromVisitors,
+  openSession,
+  type Session,
+  type SessionOptions,
+  stretchingOnce,
+} from '@ffs/client';
 import type { NextStep, Platform, Secret } from '@ffs/core';
 import { webPlatform } from '@ffs/core/web';
 import { proxy, type Remote } from 'comlink';
@@ -57,6 +64,7 @@ function expose(
     shared: volume.shared,
     address: (store.traits.members ?? [store.address]).map(formatAddress).join(', '),
     public: store.traits.public,
+    isHidden: isHiddenFromVisitors(store, volume),
     writable: volume.readOnly === undefined && store.traits.writable,
     has: { history: !!volume.history, shares: !!volume.shares, keys: !!volume.keys, upkeep: !!volume.upkeep },
     byRecoveryKey: !!volume.keys && bare(secret.password) === bare(volume.keys.recoveryKey()),

@@ -15,5 +15,7 @@ test('a thumbnail in the volume stands against no change in the folder', async (
     expect((await laptop.sync()).conflicts).toEqual([]);
     expect(laptop.files()).toEqual({ edited: 'newer', left: 'four' });
   }
-  expect(await b.inVolume((volume) => statOrFail(volume, `${TOP}/left`))).toMatchObject({ hasThumbnail: true });
+  expect(await b.inVolume((volume) => statOrFail(volume, `${TOP}/left`))).toMatchObject({
+    hasThumbnail: true,
+  });
 });

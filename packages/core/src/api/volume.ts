@@ -446,6 +446,8 @@ export interface Volume extends WritableFiles {
   readonly halt?: FfsError | undefined;
   /** The ids that the volume had before it was rekeyed. `recover` takes their journals too. */
   readonly formerIds?: string[];
+  /** Whether a photo host shows its images to their owner alone, whatever it does with other volumes'. */
+  readonly isPrivate?: boolean;
   /** Undefined where the format has no such thing. */
   readonly history: History | undefined;
   readonly shares: Shares | undefined;

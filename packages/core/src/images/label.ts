@@ -46,8 +46,10 @@ export function isLabel(text: string): boolean {
 /** How the salt of a private volume starts, so that a store can tell its images from their labels alone. */
 export const PRIVATE_SALT_START = 'ffffffff';
 
+export const isPrivateSalt = (salt: string): boolean => salt.startsWith(PRIVATE_SALT_START);
+
 export function isPrivateLabel(text: string): boolean {
-  return isLabel(text) && text.startsWith(PRIVATE_SALT_START, 2);
+  return isLabel(text) && isPrivateSalt(text.slice(2));
 }
 
 /** Undefined for a label of a later version. */

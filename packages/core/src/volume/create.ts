@@ -14,7 +14,7 @@ import { newIds } from '../images/batch.ts';
 import type { Catalog } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { Keyring } from '../images/keyring.ts';
-import { PRIVATE_SALT_START } from '../images/label.ts';
+import { isPrivateSalt, PRIVATE_SALT_START } from '../images/label.ts';
 import { markAsFormat2 } from '../keys/fence.ts';
 import { MOST_SALTS, saltsIn } from '../keys/salts.ts';
 import { addSlots, PasswordKey } from '../keys/slots.ts';
@@ -30,8 +30,6 @@ async function listForWriting(store: Store, options: UnlockOptions): Promise<Cat
   if (!store.traits.writable) throw new FfsError('EROFS', `${store.address} is read-only.`);
   return listStore(store, options, 'all');
 }
-
-const isPrivateSalt = (salt: string) => salt.startsWith(PRIVATE_SALT_START);
 
 /** A private volume shares no salt with public images, since its own would then be taken for public too. */
 function saltToJoin(catalog: Catalog, salts: string[], isPrivate = false): string | undefined {

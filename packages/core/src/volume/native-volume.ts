@@ -23,6 +23,7 @@ import { dotKey } from '../dot.ts';
 import type { Writer } from '../engine/writer.ts';
 import { FileEditor } from '../files/file-editor.ts';
 import { NativeHistory } from '../history/history.ts';
+import { isPrivateSalt } from '../images/label.ts';
 import { NativeShares } from '../shares/shares.ts';
 import { NativeUpkeep, upkeepJobs } from '../upkeep/upkeep.ts';
 import { deleteReturnedImages } from './after-commit.ts';
@@ -73,6 +74,10 @@ export class NativeVolume extends FileEditor implements Volume {
 
   get readOnly(): string | undefined {
     return this.#engine.replica.readOnly;
+  }
+
+  get isPrivate(): boolean {
+    return isPrivateSalt(this.#engine.environment.keyring.salt);
   }
 
   get formerIds(): string[] {
