@@ -85,7 +85,7 @@ describe('the set-up', () => {
     return { write, launch, installs: () => readFileSync(join(root, 'installs')).length };
   }
 
-  test.each(['v8.17.0', 'v18.20.4', 'v20.9.0', 'v20.18.3'])(
+  test.each(['v8.17.0', 'v18.20.4', 'v20.9.0', 'v20.18.3', 'v22.1.0'])(
     'refuses Node %s and says which it needs',
     (version) => {
       const { status, stdout, stderr } = checkout(version, version).launch();

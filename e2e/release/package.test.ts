@@ -28,6 +28,7 @@ beforeAll(async () => {
     'npm',
     'install',
     '--global',
+    '--allow-scripts=ffs',
     '--prefix',
     prefix,
     `git+${pathToFileURL(clone)}`,

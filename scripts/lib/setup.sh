@@ -21,11 +21,11 @@ has() { command -v "$1" >/dev/null 2>&1; }
 run_ts() { exec node --import "$ROOT/node_modules/tsx/dist/loader.mjs" "$@"; }
 
 require_node() {
-  advice='FFS needs Node 20.19 or later, from https://nodejs.org or your package manager.'
+  advice='FFS needs Node 20.19 or later (not 21 to 22.1), from https://nodejs.org or your package manager.'
   has node || die "Node is not installed. $advice"
   version=$(node --version)
   case $version in
-    v?.* | v1?.* | v20.?.* | v20.1[0-8].*) die "This is Node $version. $advice" ;;
+    v?.* | v1?.* | v20.?.* | v20.1[0-8].* | v21.* | v22.[01].*) die "This is Node $version. $advice" ;;
   esac
 }
 
