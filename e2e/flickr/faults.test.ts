@@ -1,6 +1,6 @@
 import type { Fault } from '@ffs/flickr-sim';
 import { describe, expect, test } from 'vitest';
-import { describeTree, KIB, MIB, PASSWORD, seededBytes, writeTree } from '../support/index.ts';
+import { describeTree, KIB, MIB, PASSWORD, seededBytes, waitFor, writeTree } from '../support/index.ts';
 import { contentOf, namesIn, STORE, scene } from './support.ts';
 
 const KINDS = ['500', '504', '429', 'cut', 'garbage', 'hang'] as const;
@@ -91,7 +91,11 @@ test("with lagging listings, init, put and ls as separate processes see each oth
   const lagMs = 540_000;
   const { sim, box, machine } = await scene({ listingLagMs: lagMs });
   const writer = machine();
-  const recoveryKey = await writer.init(STORE);
+  const making = writer.init(STORE);
+  // It waits for its test image to be listed.
+  await waitFor('the test image', () => sim.stats().downloads > 0);
+  sim.configure({ clockOffsetMs: lagMs });
+  const recoveryKey = await making;
   for (const name of ['first', 'second'])
     await writer.ok(['put', STORE, writeTree(box.path(name), { [name]: name }), '/']);
   const listing = await writer.ok(['ls', STORE, '/'], { env: { FFS_PASSWORD: PASSWORD } });
@@ -99,8 +103,11 @@ test("with lagging listings, init, put and ls as separate processes see each oth
   await writer.ok(['check', STORE, '--read-data']);
 
   const reader = machine({ FFS_PASSWORD: recoveryKey });
-  expect((await reader.run(['ls', STORE, '/'])).status).toBe(3);
-  sim.configure({ clockOffsetMs: lagMs });
+  expect(await reader.run(['ls', STORE, '/'])).toMatchObject({
+    status: 4,
+    stderr: expect.stringMatching(/can lag/),
+  });
+  sim.configure({ clockOffsetMs: 2 * lagMs });
   expect((await reader.ok(['cat', STORE, '/second'])).stdout).toBe('second');
   await writer.ok(['check', STORE, '--read-data']);
 });

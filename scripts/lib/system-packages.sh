@@ -51,6 +51,15 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends $offered >&2 || :
 }
 
+# The distribution's rclone is years behind the newest. It is only unpacked, so that it stays off the PATH.
+ensure_debian_rclone() (
+  home="$TOOLS/../debian-rclone"
+  [ ! -x "$home/usr/bin/rclone" ] || return 0
+  has apt-get && mkdir -p "$TOOLS" "$home" && cd "$home" || return 1
+  apt-get download -qq rclone >&2 || { as_root apt-get update -qq >&2 && apt-get download -qq rclone >&2; } || return 1
+  dpkg-deb --extract rclone_*.deb . && rm rclone_*.deb
+)
+
 # Installs what it can, and sets MISSING to one line that names the rest.
 ensure_system_packages() {
   MISSING=$(missing_packages)
@@ -59,5 +68,6 @@ ensure_system_packages() {
     MISSING=$(missing_packages)
   fi
   ensure_tools || MISSING="$MISSING$(need seaweedfs weed)$(need rclone rclone)"
+  ensure_debian_rclone || MISSING="${MISSING}debian-rclone "
   [ -z "$MISSING" ] || MISSING="Tests will fail until these are installed: ${MISSING% }"
 }

@@ -33,6 +33,8 @@ export const DEFAULT_SETTINGS = {
   keepKnownUrls: false,
   /** What the URL of a deleted photo, or an outdated URL, gives. */
   gone: '404' as '404' | '403' | '410' | 'placeholder' | 'served',
+  /** When photostreams show uploads that are not typed as photographs: `asked` for, asked for by their `owner`, or `never`. */
+  listOthers: 'always' as 'always' | 'asked' | 'owner' | 'never',
   /** The order of photos that were uploaded in the same second. */
   ties: 'shuffled' as 'shuffled' | 'newest' | 'oldest',
   /** How counts and sizes are typed in JSON. */
@@ -43,6 +45,7 @@ export type Settings = typeof DEFAULT_SETTINGS;
 
 export const SETTING_CHOICES: Record<string, string[]> = {
   gone: ['404', '403', '410', 'placeholder', 'served'],
+  listOthers: ['always', 'asked', 'owner', 'never'],
   ties: ['shuffled', 'newest', 'oldest'],
   numbers: ['mixed', 'strings', 'numbers'],
 };

@@ -5,7 +5,7 @@ import { openBare } from './flickr-support.ts';
 import { storeContract } from './support/index.ts';
 
 describe.each([
-  { range: false, gone: '404', numbers: 'strings' },
+  { range: false, gone: '404', numbers: 'strings', listOthers: 'asked' },
   { range: true, gone: 'placeholder', numbers: 'numbers' },
 ] as const)('with %o', (settings) => {
   let sim: Simulator;

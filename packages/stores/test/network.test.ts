@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { openPublicStore } from '../src/browser.ts';
 import { checkBuckets, holdsNoVolume, openDirectStore } from '../src/direct.ts';
 import { type HostStore, openStore, publishSite, type StoreOptions } from '../src/index.ts';
+import { bucketHabits } from './bucket-habits.ts';
 import { fetchAsBrowser, ORIGIN } from './support/as-browser.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
 import {
@@ -17,6 +18,7 @@ import {
   startSocksProxy,
   startStaticHost,
 } from './support/hosts.ts';
+import { RCLONES } from './support/rclones.ts';
 import { bareEnvironment, scratchFolders } from './support/scratch.ts';
 
 const newFolder = scratchFolders();
@@ -36,14 +38,18 @@ async function open(address: string, options: StoreOptions = {}): Promise<HostSt
 }
 
 storeContract('S3', () => openStore(s3.newStore(), { env }));
-storeContract('rclone on a disk', () =>
-  openStore(`rclone::local:${newFolder()}/a [b] c`, { env, create: true }),
-);
-storeContract('rclone on S3', () => openStore('rclone:cloud:vault/by-rclone', { env, create: true }));
+for (const [name, path] of RCLONES) {
+  const address = () => s3.newStore().replace('s3://', 'rclone:cloud:');
+  storeContract(`S3 through ${name}`, () =>
+    openStore(address(), { env: { ...env, PATH: path() }, create: true }),
+  );
+}
 storeContract('a public bucket, as a browser reads it', () => openStore('s3://gallery/a b+c&d/é', { env }), {
   reader: () =>
     openPublicStore({ address: `${s3.endpoint}/gallery/?prefix=${encodeURIComponent('a b+c&d/é/')}` }),
 });
+
+bucketHabits(() => ({ s3, env }));
 
 describe('S3, from a browser', () => {
   beforeAll(() => {

@@ -7,6 +7,7 @@ import { quote } from '../frame/quote.ts';
 import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
 import { warnOfWriters } from '../history/grace.ts';
+import { tellOfKeptImages } from '../history/kept.ts';
 
 interface ForgetOptions extends CommonOptions {
   now?: boolean;
@@ -50,6 +51,7 @@ async function forget(address: string, path: string, options: ForgetOptions) {
         ? 'Its encrypted data stays in the store until "ffs gc" has freed it.'
         : `Freed ${formatSize(freedBytes)}.`,
     ]);
+    if (options.now) await tellOfKeptImages(session);
   });
 }
 

@@ -6,6 +6,7 @@ import { interruptSignal } from '../frame/exit.ts';
 import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatDuration, formatSize, parseDuration } from '../frame/units.ts';
 import { warnOfWriters } from '../history/grace.ts';
+import { tellOfKeptImages } from '../history/kept.ts';
 import { collectionToJson } from '../history/states.ts';
 
 interface GcOptions extends CommonOptions {
@@ -52,6 +53,7 @@ async function collect(session: Session, options: GcOptions): Promise<void> {
   const lines = describe(report, dryRun, graceMs);
   if (dryRun) out.report(collectionToJson(report), lines);
   else out.summary(collectionToJson(report), lines);
+  if (!dryRun && report.imagesDeleted > 0) await tellOfKeptImages(session, 'note');
 }
 
 function describe(report: CollectReport, dryRun: boolean, graceMs: number): string[] {

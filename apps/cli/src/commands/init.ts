@@ -1,10 +1,12 @@
 import { defaultRedundancy, isFlickr, makeVolume } from '@ffs/client';
 import { FfsError, type Redundancy } from '@ffs/core';
 import { isPool } from '@ffs/stores';
+import { requireWorkingStore } from '@ffs/stores/doctor';
 import { type Command, Option } from 'commander';
 import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { deviceOf, findOptionsOf } from '../frame/device.ts';
+import { interruptSignal } from '../frame/exit.ts';
 import { checkNewName, saveName } from '../frame/names.ts';
 import { generatePassphrase, readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
 import { Output } from '../frame/output.ts';
@@ -77,11 +79,15 @@ async function init(address: string, options: InitOptions): Promise<void> {
     const classic = options.format === 'classic';
     const redundancy = classic ? parseRedundancy('none') : (options.redundancy ?? defaultRedundancy(store));
     const settings = classic ? undefined : { redundancy, compression: options.compression };
+    const signal = interruptSignal();
+    out.progress('Trying the store');
+    for (const warning of await requireWorkingStore(store, signal)) out.warn(warning);
     out.progress('Making the volume');
     let joinedSalt: string | undefined;
     await makeVolume(deviceOf(options), store, password, {
       ...findOptionsOf(options),
       settings,
+      signal,
       newSalt: options.newSalt,
       formatVersion: options.formatVersion === '1' ? 1 : 2,
       onJoinSalt(salt, images) {

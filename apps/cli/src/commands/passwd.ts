@@ -8,6 +8,7 @@ import { table } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, type Session, withVolume } from '../frame/session.ts';
 import { formatCount, formatTime } from '../frame/units.ts';
+import { tellOfKeptImages } from '../history/kept.ts';
 import {
   addNewPasswordOptions,
   chooseNewPassword,
@@ -95,6 +96,7 @@ async function change(keys: Keys, session: Session, options: ChangeOptions): Pro
       : []),
     ONLY_REKEY_REVOKES,
   ]);
+  await tellOfKeptImages(session);
 }
 
 async function add(keys: Keys, session: Session, options: NewPasswordOptions): Promise<void> {
@@ -124,7 +126,7 @@ async function list(keys: Keys, { out }: Session): Promise<void> {
   );
 }
 
-async function remove(keys: Keys, { out }: Session, start: string): Promise<void> {
+async function remove(keys: Keys, session: Session, start: string): Promise<void> {
   const matches = (await keys.passwords()).filter(({ id }) => start.length >= 4 && id.startsWith(start));
   if (matches.length !== 1) {
     throw new FfsError(
@@ -134,5 +136,6 @@ async function remove(keys: Keys, { out }: Session, start: string): Promise<void
   }
   const [{ id }] = matches;
   await keys.removePassword(id);
-  out.summary({ removed: id }, [`Removed the password ${id}.`, ONLY_REKEY_REVOKES]);
+  session.out.summary({ removed: id }, [`Removed the password ${id}.`, ONLY_REKEY_REVOKES]);
+  await tellOfKeptImages(session);
 }

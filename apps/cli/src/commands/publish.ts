@@ -37,10 +37,10 @@ export function register(program: Command): void {
 
 async function publishApp(path: string, options: PublishOptions): Promise<void> {
   const settings = { appDirectory: await webAppDirectory(), replace: options.replace };
-  const { directory } = await publishSite(undefined, path, settings);
-  new Output(options).summary({ directory }, [
-    `Wrote the app to ${quote(directory)}. Put it on any https host.`,
-  ]);
+  const { directory, warnings } = await publishSite(undefined, path, settings);
+  const out = new Output(options);
+  for (const warning of warnings) out.warn(warning);
+  out.summary({ directory }, [`Wrote the app to ${quote(directory)}. Put it on any https host.`]);
 }
 
 function publish(address: string, directory: string, options: PublishOptions): Promise<void> {
@@ -57,13 +57,14 @@ function publish(address: string, directory: string, options: PublishOptions): P
       ...check,
       ...out.task(interruptSignal()),
     };
-    const { images, directory: site } = await publishSite(store, directory, settings);
+    const { images, directory: site, warnings } = await publishSite(store, directory, settings);
     out.endProgress();
     out.summary({ directory: site, store: source?.address ?? './', images }, [
       `Wrote the site to ${quote(site)}.`,
       images ? describeCopy(images) : `It reads the images from ${quote(source?.address ?? '')}.`,
       `Put it on any https host, then run: ffs link ${quote(address.replace(/#.*/s, ''))} https://ITS-ADDRESS/`,
     ]);
+    for (const warning of warnings) out.warn(warning);
     if (!images) return;
     warnOfGaps(images, out);
     out.note(

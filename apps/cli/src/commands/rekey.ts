@@ -9,6 +9,7 @@ import { canAsk } from '../frame/prompt.ts';
 import { quote } from '../frame/quote.ts';
 import { featureOf, openSession, requireWritable, type Session, withVolume } from '../frame/session.ts';
 import { formatSize, formatTime } from '../frame/units.ts';
+import { tellOfKeptImages } from '../history/kept.ts';
 import {
   addNewPasswordOptions,
   chooseNewPassword,
@@ -98,6 +99,7 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
         : 'The volume has fresh keys, and the old one is deleted. The old recovery key opens nothing in this store.',
       'Copies and published sites keep the old keys until you replace them.',
     ]);
+    await tellOfKeptImages(session);
   } finally {
     await session.close();
   }

@@ -6,6 +6,7 @@ import { quote } from '../frame/quote.ts';
 import { featureOf, withVolume } from '../frame/session.ts';
 import { withoutKey } from '../frame/store.ts';
 import { formatTime } from '../frame/units.ts';
+import { tellOfKeptImages } from '../history/kept.ts';
 import { createShare } from '../sharing/create.ts';
 import { describeKind, shareToJson } from '../sharing/describe.ts';
 import { reachOf } from '../sharing/reach.ts';
@@ -99,7 +100,8 @@ function list(address: string, below: string, options: CommonOptions & { links?:
 }
 
 function revoke(address: string, idOrPath: string, options: CommonOptions): Promise<void> {
-  return withVolume(address, options, {}, async ({ volume, out }) => {
+  return withVolume(address, options, {}, async (session) => {
+    const { volume, out } = session;
     const shares = featureOf(volume, 'shares');
     const ending = await findShares(shares, idOrPath);
     out.progress('Revoking');
@@ -108,6 +110,7 @@ function revoke(address: string, idOrPath: string, options: CommonOptions): Prom
       ...ending.map(({ id, path }) => `Revoked the share ${id} of ${quote(path)}.`),
       'What a receiver has fetched stays with them, and a published site works until you take it down.',
     ]);
+    await tellOfKeptImages(session);
   });
 }
 

@@ -39,8 +39,9 @@ export async function publishShare(
   const only = await featureOf(volume, 'shares').imagesOf(share.id);
   const appDirectory = await webAppDirectory();
   const options = { appDirectory, only, replace, ...out.task(interruptSignal()) };
-  const { directory: site, images } = await publishSite(store, directory, options);
+  const { directory: site, images, warnings } = await publishSite(store, directory, options);
   out.endProgress();
+  for (const warning of warnings) out.warn(warning);
   if (images) warnOfGaps(images, out);
   const linkAt = (appUrl: string, folder?: string) =>
     buildLink({ appUrl, store: folder, share: share.token });

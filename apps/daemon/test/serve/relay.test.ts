@@ -103,7 +103,8 @@ test("the relay's own changes show at once in a listing that lags, until the lag
 });
 
 test('a volume made through the relay opens again at once, though listings lag', async () => {
-  const relay = await bench.relay((await flickr({ listingLagMs: 3_600_000 })).store);
+  // The proof would wait for the listing.
+  const relay = await bench.relay({ ...(await flickr({ listingLagMs: 3_600_000 })).store, prove: undefined });
   const created = await createVolume(relay, 'a password', { platform });
   await created.writeFile('/note', Buffer.from('kept'));
   await created.commit();

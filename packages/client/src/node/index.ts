@@ -3,6 +3,7 @@ export { sealCredentials } from './credentials.ts';
 export { deviceName } from './device-name.ts';
 export { nodeFiles } from './files/node-files.ts';
 export {
+  expandPool,
   forgetCredentials,
   knownMembersOf,
   memberCheckOf,

@@ -61,8 +61,9 @@ async function giveSlots(
   }
   for (const address of newcomers) {
     await withStore(openStore(address), async (member) => {
-      await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);
+      // Listed first, since a listing that lags would show the copy that the proof has deleted.
       const present = labelsOf((await listImages(member)).images);
+      await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);
       const lacking = slots.filter(({ label }) => !present.has(label));
       await copyImages(store, member, lacking);
     });

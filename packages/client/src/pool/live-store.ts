@@ -64,6 +64,10 @@ export class LiveStore implements HostStore {
     return this.host.publicSource?.bind(this.host);
   }
 
+  get keepsDeleted() {
+    return this.host.keepsDeleted?.bind(this.host);
+  }
+
   async put(label: string, png: Uint8Array, options?: PutOptions): Promise<StoredImage> {
     const place = this.#place;
     const image = await place.wrapped.put(label, png, options);

@@ -10,7 +10,7 @@ import { stretchingOnce } from './stretch-once.ts';
 
 export interface CreationOptions
   extends SessionOptions,
-    Pick<CreateOptions, 'formatVersion' | 'newSalt' | 'onJoinSalt'> {
+    Pick<CreateOptions, 'formatVersion' | 'newSalt' | 'onJoinSalt' | 'signal'> {
   settings?: Partial<Settings>;
   /** Runs as soon as the volume exists, so that its recovery key can be shown before anything else fails. */
   onCreated?: (volume: Volume) => void | Promise<void>;

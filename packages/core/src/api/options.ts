@@ -59,6 +59,8 @@ export interface CreateOptions extends UnlockOptions, OpenOptions {
   private?: boolean;
   /** Told when the new volume takes the salt of images that are in the store, and of how many. A warning by default. */
   onJoinSalt?: (salt: string, images: number) => void;
+  /** Ends the wait for a host to list its test image. */
+  signal?: AbortSignal;
 }
 
 /** A volume that has been found and whose key is known, before anything else is read. */

@@ -129,8 +129,8 @@ export interface Store {
   /** Deleting what is already gone succeeds. */
   delete(locator: string): Promise<void>;
   space(): Promise<StoreSpace>;
-  /** Proves that `image` comes back as `png` to a reader who is signed out. Only hosts that alter images have it. */
-  prove?(image: StoredImage, png: Uint8Array): Promise<void>;
+  /** Proves that a reader who is signed out finds `image` listed, and gets `png`. Only hosts that alter or hide images have it. */
+  prove?(image: StoredImage, png: Uint8Array, signal?: AbortSignal): Promise<void>;
   /** In a pool: about how many milliseconds one more read of this image would take. The quickest copy is read. */
   readDelay?(locator: string): number;
   /** Ends child processes and connections. */

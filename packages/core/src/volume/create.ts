@@ -1,6 +1,6 @@
 import type { CreateOptions, UnlockOptions } from '../api/options.ts';
 import type { Store } from '../api/store.ts';
-import type { FormatVersion, LongTask, Volume } from '../api/volume.ts';
+import type { LongTask, Volume } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { MIB } from '../bytes.ts';
 import type { Environment } from '../commits/environment.ts';
@@ -56,7 +56,10 @@ function newEnvironment(catalog: Catalog, options: CreateOptions): Environment {
   return environmentOf(catalog, new Keyring(options.platform.randomBytes(KEY_BYTES), salt), options);
 }
 
-async function proveStore({ platform, catalog, keyring }: Environment, format: FormatVersion): Promise<void> {
+async function proveStore(
+  { platform, catalog, keyring }: Environment,
+  { formatVersion: format = 2, signal }: CreateOptions,
+): Promise<void> {
   const { store } = catalog;
   if (!store.prove) return;
   const [id] = newIds(platform, 1);
@@ -75,7 +78,7 @@ async function proveStore({ platform, catalog, keyring }: Environment, format: F
   });
   const image = await catalog.put(label, png);
   try {
-    await store.prove(image, png);
+    await store.prove(image, png, signal);
   } finally {
     await catalog.delete(image).catch(ignore);
   }
@@ -137,7 +140,7 @@ export async function createVolume(store: Store, password: string, options: Crea
       environment.warn('The new volume joins the salt of images that were already in this store.'),
   } = options;
   if (joined > 0) onJoinSalt(salt, joined);
-  await proveStore(environment, options.formatVersion ?? 2);
+  await proveStore(environment, options);
   return found(environment, keys.get(salt) ?? (await PasswordKey.derive(platform, password, salt)), options);
 }
 

@@ -75,6 +75,15 @@ function isInDates(call: Call, photo: Photo): boolean {
   return secondOf(photo) >= from && secondOf(photo) <= to;
 }
 
+/** `content_types` counts from 0, and an upload's `content_type` from 1. */
+function isOfListedType({ world, parameter, viewerId }: Call, photo: Photo): boolean {
+  const { listOthers } = world.settings;
+  const asked = parameter('content_types')?.split(',').map(Number);
+  const heeds = listOthers !== 'never' && (listOthers !== 'owner' || viewerId === photo.userId);
+  if (asked && heeds) return asked.includes(photo.contentType - 1);
+  return listOthers === 'always' || photo.contentType === 1;
+}
+
 function matchesWords(call: Call, photo: Photo): boolean {
   const has = (tag: string) => photo.tags.map(cleanTag).includes(cleanTag(tag));
   const tags = (call.parameter('tags') ?? call.parameter('machine_tags'))?.split(',');
@@ -87,13 +96,17 @@ function getPhotos(call: Call): object {
   if (!call.parameter('user_id')) throw new Refusal(1, 'Required arguments missing');
   const { id } = namedAccount(call, { unknown: 2, closed: 5 });
   const wanted = (photo: Photo) =>
-    photo.userId === id && isVisibleTo(photo, call.viewerId) && isInDates(call, photo);
+    photo.userId === id &&
+    isVisibleTo(photo, call.viewerId) &&
+    isInDates(call, photo) &&
+    isOfListedType(call, photo);
   return pageOf(call, listed(call.world, call.world.settings.listingLagMs, wanted));
 }
 
 function getPublicPhotos(call: Call): object {
   const { id } = namedAccount(call, { unknown: 1, closed: 1 });
-  const wanted = (photo: Photo) => photo.userId === id && isVisibleTo(photo, undefined);
+  const wanted = (photo: Photo) =>
+    photo.userId === id && isVisibleTo(photo, undefined) && isOfListedType(call, photo);
   return pageOf(call, listed(call.world, call.world.settings.listingLagMs, wanted));
 }
 

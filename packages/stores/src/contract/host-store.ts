@@ -14,6 +14,8 @@ export interface HostStore extends Store {
   publicSource?(): Promise<PublicSource | undefined>;
   /** The variables that would sign another machine in. */
   credentials?(): Promise<Credentials>;
+  /** Says so, in sentences, if deleted images may outlive their deletion at the host. */
+  keepsDeleted?(): Promise<string | undefined>;
 }
 
 /** The same store with some of its members replaced. Optional methods stay absent where it lacks them. */
@@ -31,6 +33,7 @@ export function overriding(store: HostStore, changes: Partial<HostStore>): HostS
     close: store.close?.bind(store),
     publicSource: store.publicSource?.bind(store),
     credentials: store.credentials?.bind(store),
+    keepsDeleted: store.keepsDeleted?.bind(store),
     ...changes,
   };
 }

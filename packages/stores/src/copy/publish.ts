@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, realpath, rm, rmdir } from 'node:fs/promises';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { FfsError, INDEX_FOLDER, type Store } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
 import type { PublicSource } from '../contract/host-store.ts';
 import { writeAtomically } from '../folder/disk.ts';
+import { keptByAnotherProgram } from '../folder/keepers.ts';
 import { openFolderStore } from '../folder/store.ts';
 import { decodeListing, encodeConfig, encodeListing, SITE } from '../http/site-files.ts';
 import { isIndexLabel } from '../names/image-names.ts';
@@ -12,6 +13,9 @@ import { labelsOf, listImages } from './inventory.ts';
 import { type CopyOptions, type CopyReport, isComplete, updateStore } from './store.ts';
 
 const PAGE = 'index.html';
+/** Without this file, Cloudflare Pages answers for every missing one with the front page. */
+const MISSING_PAGE = '404.html';
+const MOST_DROPPED_FILES = 1000;
 
 export interface PublishOptions extends Omit<CopyOptions, 'dryRun'> {
   /** The built web app. */
@@ -26,6 +30,8 @@ export interface PublishReport {
   directory: string;
   /** Absent where the site only holds the app. */
   images?: CopyReport;
+  /** What may go wrong at the site's host. */
+  warnings: string[];
 }
 
 /** A file that keeps its time is not sent again by the tools that upload sites. */
@@ -47,6 +53,21 @@ async function copyApp(from: string, to: string): Promise<void> {
   }
   // GitHub Pages would otherwise leave out files whose names start with an underscore.
   await writeIfChanged(join(to, '.nojekyll'), '');
+  if (!existsSync(join(to, MISSING_PAGE)))
+    await writeIfChanged(
+      join(to, MISSING_PAGE),
+      '<!doctype html>\n<title>Not found</title>\n<p>Not found.\n',
+    );
+}
+
+async function hostWarnings(directory: string, hasDeleted: boolean): Promise<string[]> {
+  const entries = await readdir(directory, { recursive: true, withFileTypes: true });
+  const isGits = (folder: string) => relative(directory, folder).split(sep).includes('.git');
+  const files = entries.filter((entry) => entry.isFile() && !isGits(entry.parentPath)).length;
+  const tooMany = `The site has ${files} files, and Cloudflare Pages takes only ${MOST_DROPPED_FILES} by drag and drop. Use the host's command-line tool.`;
+  return [files > MOST_DROPPED_FILES && tooMany, hasDeleted && keptByAnotherProgram(directory)].filter(
+    (warning) => typeof warning === 'string',
+  );
 }
 
 async function publishedImages(directory: string) {
@@ -123,6 +144,7 @@ export async function publishSite(
       throw new FfsError('usage', `${folder} is the store or the app itself. Publish into another folder.`);
   }
   const { source } = options;
+  const hadImages = (await publishedImages(directory)).length > 0;
   if (source || !store) await withdrawImages(directory, options.replace);
   const images = source || !store ? undefined : await publishImages(store, directory, options);
   await writeIfChanged(
@@ -130,5 +152,9 @@ export async function publishSite(
     store ? encodeConfig(source ?? { address: './' }) : '{}\n',
   );
   await copyApp(options.appDirectory, directory);
-  return { directory, images };
+  return {
+    directory,
+    images,
+    warnings: await hostWarnings(directory, images ? images.pruned > 0 : hadImages),
+  };
 }

@@ -8,6 +8,7 @@ import {
   type StoredImage,
   throwIfCancelled,
 } from '@ffs/core';
+import { overriding } from '../contract/host-store.ts';
 import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
 import { copyImages } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
@@ -127,6 +128,21 @@ async function checkedSource(from: Store, present: StoredImage[], options: Pruni
   return source;
 }
 
+/** A host that alters or hides images would take a whole copy without complaint. So one goes first, and is proved. */
+function copyFirstImage(from: Store, to: Store, wanted: StoredImage[], signal?: AbortSignal) {
+  async function put(label: string, png: Uint8Array): Promise<StoredImage> {
+    const image = await to.put(label, png, { signal });
+    await to.prove?.(image, png, signal).catch(async (error) => {
+      await to.delete(image.locator).catch(() => {});
+      throw error;
+    });
+    return image;
+  }
+  const oldestFirst = wanted.filter(({ label }) => isLabel(label)).sort((a, b) => a.time - b.time);
+  const first = oldestFirst.find(({ label }) => !isIndexLabel(label)) ?? oldestFirst[0];
+  return copyImages(from, overriding(to, { put }), first ? [first] : [], { signal });
+}
+
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
 export async function updateStore(
   from: Store,
@@ -141,11 +157,15 @@ export async function updateStore(
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
   if (options.dryRun) return { wanted, present, report: { ...report, ...amountOf(lacking()) } };
-  for (let round = 1; ; round++) {
-    const { copied, bytes, unreadable } = await copyImages(from, to, lacking(), options);
+  function count({ copied, bytes }: { copied: string[]; bytes: number }): void {
     for (const label of copied) have.add(label);
     report.copied += copied.length;
     report.bytes += bytes;
+  }
+  if (to.prove && present.length === 0) count(await copyFirstImage(from, to, wanted, options.signal));
+  for (let round = 1; ; round++) {
+    const { unreadable, ...done } = await copyImages(from, to, lacking(), options);
+    count(done);
     report.unreadable = unreadable.map(({ name }) => name);
     if (unreadable.length === 0 || round === MAX_ROUNDS) break;
     ({ wanted, gaps } = await checkedSource(from, present, options));

@@ -1,6 +1,6 @@
 import { throwIfCancelled } from '@ffs/core';
 import { connectionFailure } from '../contract/failures.ts';
-import { PRIVATELY, requireAnswer } from '../http/fetch-transport.ts';
+import { PRIVATELY, requireAnswer, UNREDIRECTED } from '../http/fetch-transport.ts';
 import { idleTimeout } from '../timing/idle-timeout.ts';
 import { type Reply, UNREADABLE } from './api.ts';
 import { getInBrowser } from './browser.ts';
@@ -25,7 +25,13 @@ async function post(request: Request): Promise<Reply> {
   // A browser does not tell when the last byte is out, and a turn that lasted until the reply would idle the line.
   photo?.onSent();
   try {
-    const init = { ...PRIVATELY, method: 'POST', body: bodyOf(request), signal: timeout.signal };
+    const init = {
+      ...PRIVATELY,
+      ...UNREDIRECTED,
+      method: 'POST',
+      body: bodyOf(request),
+      signal: timeout.signal,
+    };
     const response = await fetch(url, init).catch(() => requireAnswer(url, timeout.signal));
     const bytes = new Uint8Array((await response?.arrayBuffer()) ?? []);
     return { status: response?.status ?? UNREADABLE, bytes };

@@ -1,5 +1,6 @@
 import { FfsError, hasCode, isLabel, isPrivateLabel } from '@ffs/core';
 import type { HostStore } from '../contract/host-store.ts';
+import { whenListed } from '../contract/listed.ts';
 import { requireProAccount } from './account.ts';
 import { codeError } from './api.ts';
 import { Arrivals } from './arrivals.ts';
@@ -12,6 +13,13 @@ import type { FlickrSignIn } from './signer.ts';
 
 const NOT_FOUND = 1;
 const CLASSIC_TITLE = /^\d{19}$/;
+
+const AWAITING_LISTING = 'Waiting for Flickr to list a test image, for 10 minutes at most.';
+
+function notListed(reader: string, advice: string): FfsError {
+  const message = `Flickr took a test image but does not list it for ${reader}, so no other device would find the volume.`;
+  return new FfsError('restricted', `${message} ${advice}`);
+}
 
 async function proveRoundTrip(reader: Photostream, id: string, png: Uint8Array): Promise<void> {
   const { bytes } = await reader.get(id).catch((error) => {
@@ -96,12 +104,27 @@ export async function openOwnerStore(
     space: async () => ({}),
     credentials: async () => credentialsOf(signIn, isPrivate()),
 
-    async prove({ label, locator }, png) {
+    async prove(image, png, signal) {
       // A free account may still serve a small original, which would prove nothing about large ones.
       await requireProAccount(visitor, userId);
       const outsider = new Photostream({ userId, isOwner: false, api: visitor, get, endpoints });
-      await proveRoundTrip(keepsPrivate(label) ? photos : outsider, locator, png);
+      const isShown = !keepsPrivate(image.label);
+      await proveRoundTrip(isShown ? outsider : photos, image.locator, png);
+      const wait = {
+        lagMs: FLICKR_TRAITS.listingLagMs,
+        signal,
+        onWait: () => line.onWait?.(AWAITING_LISTING),
+      };
+      if (!(await whenListed(photos, image, wait))) throw notListed('its owner', 'Use another store.');
+      if (isShown && !(await whenListed(outsider, image, wait)))
+        throw notListed(
+          'visitors',
+          "Check that the account's safety level is Safe, or keep the photos private.",
+        );
     },
+
+    keepsDeleted: async () =>
+      "Flickr's image server may go on serving a deleted photo to whoever knows its address, and old passwords open it.",
 
     async publicSource() {
       if (!isKnown()) for await (const _ of photos.list()) if (isKnown() || !listed.privateByLabel) break;

@@ -90,6 +90,8 @@ export class Photostream implements Pick<Store, 'list' | 'get'> {
     const parameters = {
       user_id: userId,
       extras: 'url_o,date_upload',
+      // Uploads are of the type "other", and Flickr does not document which types it lists unasked.
+      content_types: '0,1,2,3',
       page: String(page),
       per_page: String(perPage),
       // The visitor's method has no such filter. With a clock that is ahead, it would hide all that is new.

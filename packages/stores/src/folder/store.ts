@@ -1,14 +1,16 @@
 import { stat, statfs, unlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { FfsError, INDEX_FOLDER, type Store, throwIfCancelled } from '@ffs/core';
+import { FfsError, INDEX_FOLDER, throwIfCancelled } from '@ffs/core';
 import { makeFolder, syncFolder } from '@ffs/core/disk';
 import { codeOf, missingImage, reasonOf } from '../contract/failures.ts';
+import type { HostStore } from '../contract/host-store.ts';
 import { FOLDER_TRAITS } from '../contract/traits.ts';
 import { INDEX_ONLY } from '../contract/two-folders.ts';
 import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
 import { Leftovers } from '../names/temporary.ts';
 import type { Pace } from '../timing/throttle.ts';
 import { makeSubfolder, readRange, writeAtomically } from './disk.ts';
+import { keptByAnotherProgram } from './keepers.ts';
 import { FolderListing } from './listing.ts';
 
 const NO_SUCH_FILE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
@@ -50,7 +52,7 @@ function translate(folder: string, error: unknown): FfsError {
 export async function openFolderStore(
   path: string,
   options: { create?: boolean; pace?: Pace } = {},
-): Promise<Store> {
+): Promise<HostStore> {
   const folder = resolve(path);
   const leftovers = new Leftovers((name) => unlink(join(folder, name)));
   const [top, index] = ['', INDEX_PREFIX].map(
@@ -142,5 +144,7 @@ export async function openFolderStore(
       const { bsize, blocks, bavail } = await statfs(folder).catch(fail);
       return blocks > 0 ? { totalBytes: blocks * bsize, freeBytes: bavail * bsize } : {};
     },
+
+    keepsDeleted: async () => keptByAnotherProgram(folder),
   };
 }

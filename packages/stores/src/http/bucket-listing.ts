@@ -6,7 +6,7 @@ export const MAX_PAGE_BYTES = 8 << 20;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** Workers have no XML parser, and S3's elements neither nest in themselves nor have attributes. */
-function elements(xml: string, name: string): string[] {
+export function elements(xml: string, name: string): string[] {
   return xml
     .split(`<${name}>`)
     .slice(1)

@@ -9,7 +9,7 @@ export type Transport = (
   headers: Record<string, string>,
   signal: AbortSignal,
   expectedBytes?: number,
-) => Promise<{ status: number; body: AsyncIterable<Uint8Array> }>;
+) => Promise<{ status: number; type?: string | null; body: AsyncIterable<Uint8Array> }>;
 
 export interface Download {
   /** Names the store in errors. */
@@ -19,6 +19,9 @@ export interface Download {
   signal?: AbortSignal;
   maxBytes?: number;
 }
+
+const PNG_START = 0x89;
+const PAGE_START = 0x3c;
 
 export const NO_BYTES: Fetched = { bytes: new Uint8Array(), whole: false };
 
@@ -61,8 +64,8 @@ export async function download(transport: Transport, request: Download) {
   try {
     const headers: Record<string, string> = range ? { Range: rangeHeader(range) } : {};
     const expectedBytes = range && Number.isFinite(range.end) ? range.end - range.start : undefined;
-    const { status, body } = await transport(url, headers, timeout.signal, expectedBytes);
-    return { status, bytes: await collect(address, body, timeout.touch, maxBytes) };
+    const { status, type, body } = await transport(url, headers, timeout.signal, expectedBytes);
+    return { status, type, bytes: await collect(address, body, timeout.touch, maxBytes) };
   } catch (error) {
     throwIfCancelled(signal);
     throw error instanceof FfsError ? error : connectionFailure(address, timeout.signal.reason ?? error);
@@ -77,7 +80,15 @@ export async function downloadImage(
   request: Download,
 ): Promise<Fetched> {
   if (request.range && request.range.end <= request.range.start) return NO_BYTES;
-  const { status, bytes } = await download(transport, request);
+  const { status, type, bytes } = await download(transport, request);
+  // Some hosts give their front page, or a part of it, for any missing file. Only a file's start tells for sure.
+  const isHtml = type?.startsWith('text/html');
+  if (status === 200 || (status === 206 && !request.range?.start)) {
+    if (bytes[0] === PAGE_START || (isHtml && bytes[0] !== PNG_START))
+      throw missingImage(request.address, locator);
+  } else if (request.range?.start && (status === 416 || (status === 206 && isHtml))) {
+    await downloadImage(transport, locator, { ...request, range: { start: 0, end: 1 } });
+  }
   if (status === 200 || status === 206) return { bytes, whole: status === 200, disposable: true };
   if (status === 416) return NO_BYTES;
   if (status === 404 || status === 410) throw missingImage(request.address, locator);

@@ -51,9 +51,16 @@ export async function* readBody({ body }: Response, expectedBytes = 0): AsyncIte
 /** With its cache on, Chromium runs requests for one URL one after another. */
 export const PRIVATELY = { cache: 'no-store', credentials: 'omit', referrerPolicy: 'no-referrer' } as const;
 
+/** For requests with credentials or data, which a redirect would carry to a host that the user did not name. */
+export const UNREDIRECTED = { redirect: 'manual' } as const;
+
 export const fetchTransport: Transport = async (url, headers, signal, expectedBytes) => {
   const response = await fetch(url, { ...PRIVATELY, headers, signal });
-  return { status: response.status, body: readBody(response, expectedBytes) };
+  return {
+    status: response.status,
+    type: response.headers.get('content-type'),
+    body: readBody(response, expectedBytes),
+  };
 };
 
 /**

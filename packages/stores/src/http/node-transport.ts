@@ -6,7 +6,11 @@ import type { Transport } from './download.ts';
 /** Node's own `fetch` takes no agent, and so no proxy. */
 export function nodeTransport(agents: Agents): Transport {
   return async (url, headers, signal) => {
-    const { status, data } = await axios.get<Readable>(url, {
+    const {
+      status,
+      data,
+      headers: replied,
+    } = await axios.get<Readable>(url, {
       ...agents,
       proxy: false,
       signal,
@@ -16,6 +20,6 @@ export function nodeTransport(agents: Agents): Transport {
       maxRedirects: 5,
       validateStatus: null,
     });
-    return { status, body: data };
+    return { status, type: String(replied['content-type']), body: data };
   };
 }

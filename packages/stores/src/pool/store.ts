@@ -56,11 +56,16 @@ function jointTraits(all: StoreTraits[], members: string[]): StoreTraits {
 }
 
 /** Checks that a store returns an image unchanged, by uploading a copy and deleting it again. */
-export async function proveWithCopy(store: Store, label: string, png: Uint8Array): Promise<void> {
+export async function proveWithCopy(
+  store: Store,
+  label: string,
+  png: Uint8Array,
+  signal?: AbortSignal,
+): Promise<void> {
   if (!store.prove || !store.traits.writable) return;
   const copy = await store.put(label, png);
   try {
-    await store.prove(copy, png);
+    await store.prove(copy, png, signal);
   } finally {
     await store.delete(copy.locator);
   }
@@ -134,8 +139,8 @@ export async function poolOf(
     },
 
     prove: opened.some((store) => store.prove)
-      ? async ({ label }, png) =>
-          void (await Promise.all(opened.map((store) => proveWithCopy(store, label, png))))
+      ? async ({ label }, png, signal) =>
+          void (await Promise.all(opened.map((store) => proveWithCopy(store, label, png, signal))))
       : undefined,
 
     async report() {
@@ -160,6 +165,9 @@ export async function poolOf(
 
     memberSources: () => byMember((store) => store.publicSource?.()),
     memberCredentials: () => byMember((store) => store.credentials?.()),
+    keepsDeleted: async () =>
+      [...(await byMember((store) => store.keepsDeleted?.())).values()].filter(Boolean).join('\n') ||
+      undefined,
 
     async publicSource() {
       const found = await pool.memberSources();

@@ -111,6 +111,11 @@ export class RcloneClient {
         uploadBody(body ?? [], paced ? this.connection.pace : undefined, timeout).pipe(outgoing);
       });
       const status = response.statusCode ?? 0;
+      if (status === 404 && !body) {
+        // rclone 1.60 gives this reply the length of the file, and then drops the connection.
+        response.destroy();
+        return { status, bytes: new Uint8Array() };
+      }
       const bytes = await collect(this.address, response, timeout.touch);
       if (![200, 206, 404, 416].includes(status)) throw this.#failure(bytes);
       return { status, bytes };

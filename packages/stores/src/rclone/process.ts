@@ -5,6 +5,7 @@ import type { Socket } from 'node:net';
 import { FfsError } from '@ffs/core';
 import { reasonOf } from '../contract/failures.ts';
 import type { Connection, Environment } from '../network/connection.ts';
+import { ERASING_VARIABLES } from './trash.ts';
 
 /** An alias for the user's remote, whose own text may not fit in a URL. */
 export const REMOTE = 'ffsstore:';
@@ -64,6 +65,7 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
     detached: true,
     stdio: ['ignore', 'ignore', 'pipe'],
     env: {
+      ...ERASING_VARIABLES,
       ...Object.fromEntries(Object.entries(env).filter(([name]) => !OVERRULED.test(name) && !OWN.test(name))),
       ...proxyVariables(proxy),
       RCLONE_RC_USER: 'ffs',

@@ -1,19 +1,23 @@
 import { FfsError, INDEX_FOLDER } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
-import type { Credentials, HostStore } from '../contract/host-store.ts';
+import type { HostStore } from '../contract/host-store.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { type FolderPage, twoFolderListing } from '../contract/two-folders.ts';
 import { NO_BYTES } from '../http/download.ts';
 import { INDEX_PREFIX, imageAt, isImagePath, pathFor } from '../names/image-names.ts';
 import { Leftovers, temporaryName } from '../names/temporary.ts';
-import type { Connection } from '../network/connection.ts';
+import type { Connection, Environment } from '../network/connection.ts';
 import { isObject } from '../network/json.ts';
 import { RcloneClient } from './client.ts';
 import { REMOTE as fs } from './process.ts';
+import { remoteSettings } from './settings.ts';
+import { erases } from './trash.ts';
 
 /** Cloud drives index new files a little late. */
 const TRAITS = { ...NETWORK_TRAITS, listingLagMs: 60_000, pollIntervalMs: 30_000 };
-const LONGEST_REMOTE_CHAIN = 8;
+const MOST_VERSIONS = 20;
+/** A folder in rclone's own memory. */
+const SCRATCH = ':memory:ffs';
 
 interface Entry {
   Name: string;
@@ -33,9 +37,7 @@ export async function openRcloneStore(
   try {
     if (create) await rclone.call('operations/mkdir', { fs, remote: '' });
     const { Features } = (await rclone.call('operations/fsinfo', { fs })) ?? {};
-    return rcloneStore(rclone, address, isObject(Features) ? Features : {}, () =>
-      remoteSettings(rclone, remote, connection),
-    );
+    return rcloneStore(rclone, remote, isObject(Features) ? Features : {}, connection.env);
   } catch (error) {
     await rclone.close();
     throw error;
@@ -44,12 +46,23 @@ export async function openRcloneStore(
 
 function rcloneStore(
   rclone: RcloneClient,
-  address: string,
+  remote: string,
   features: Record<string, unknown>,
-  credentials: () => Promise<Credentials>,
+  env: Environment,
 ): HostStore {
-  const remove = async (name: string) =>
-    void (await rclone.call('operations/deletefile', { fs, remote: name }));
+  const address = `rclone:${remote}`;
+  const settings = () => remoteSettings(rclone, remote, env);
+  // Before 1.63, rclone does not say whether a file shows while it is written. In a bucket it never does.
+  const showsPartialFiles = features.PartialUploads ?? !features.BucketBased;
+
+  async function remove(name: string): Promise<void> {
+    const deleteOne = () => rclone.call('operations/deletefile', { fs, remote: name });
+    if (!(await deleteOne())) return;
+    const { backend, variables } = await settings();
+    if (backend.type !== 'b2' || !erases(backend, variables, env)) return;
+    // B2 erases one version, which uncovers that of an earlier try.
+    for (let count = 0; count < MOST_VERSIONS && (await deleteOne()); count++);
+  }
   const leftovers = new Leftovers(remove);
   let folderSeen = false;
 
@@ -109,7 +122,7 @@ function rcloneStore(
       // rclone would make a missing folder, and hide that a disk is away.
       if (!folderSeen) await requireFolder(signal);
       await leftovers.sweep();
-      await (features.PartialUploads ? uploadAndRename(name, png, signal) : rclone.upload(name, png, signal));
+      await (showsPartialFiles ? uploadAndRename(name, png, signal) : rclone.upload(name, png, signal));
       return { label, locator: name, name, time: Date.now(), size: png.length };
     },
 
@@ -126,6 +139,10 @@ function rcloneStore(
         throw missingImage(address, locator);
       }
       if (range && range.start >= Number(item.Size)) return NO_BYTES;
+      // A copy fails with the host's own words, which may ask for a slower pace.
+      const copy = { srcFs: fs, srcRemote: locator, dstFs: SCRATCH, dstRemote: temporaryName() };
+      await rclone.call('operations/copyfile', copy, signal);
+      await rclone.call('operations/deletefile', { fs: SCRATCH, remote: copy.dstRemote });
       throw new FfsError('unreachable', `${address} cannot give an image that it has. Try again later.`, {
         retryable: true,
       });
@@ -149,29 +166,17 @@ function rcloneStore(
       };
     },
 
-    credentials,
+    async keepsDeleted() {
+      const { backend, variables } = await settings();
+      if (erases(backend, variables, env)) return undefined;
+      if (backend.type === 's3') {
+        const asked = rclone.call('backend/command', { command: 'versioning', fs: backend.remote });
+        if ((await asked.catch(() => undefined))?.result === 'Unversioned') return undefined;
+      }
+      return `${address} may keep deleted images in a trash or as hidden versions. They take space, and old passwords open them. Remove them at the host.`;
+    },
+
+    credentials: async () => (await settings()).variables,
     close: () => rclone.close(),
   };
-}
-
-/** The settings of a remote, and of those that it wraps, as the variables that rclone reads. */
-async function remoteSettings(
-  rclone: RcloneClient,
-  remote: string,
-  { env }: Connection,
-): Promise<Credentials> {
-  const variables: Credentials = {};
-  let next: string | undefined = remote;
-  for (let depth = 0; depth < LONGEST_REMOTE_CHAIN; depth++) {
-    const name: string | undefined = /^([^:,/]+)[:,]/.exec(next ?? '')?.[1];
-    if (!name) break;
-    const prefix: string = `RCLONE_CONFIG_${name.toUpperCase()}_`;
-    for (const [key, value] of Object.entries((await rclone.call('config/get', { name })) ?? {})) {
-      variables[prefix + key.toUpperCase()] = String(value);
-    }
-    for (const [key, value] of Object.entries(env))
-      if (value && key.startsWith(prefix)) variables[key] = value;
-    next = variables[`${prefix}REMOTE`];
-  }
-  return variables;
 }

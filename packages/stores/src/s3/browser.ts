@@ -3,11 +3,12 @@ import { AwsV4Signer } from 'aws4fetch';
 import { type BucketAddress, bucketRoot, formatBucket } from '../address/parse.ts';
 import type { Credentials, HostStore } from '../contract/host-store.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
-import { listingUrl, MAX_PAGE_BYTES, readListing, textOf } from '../http/bucket-listing.ts';
+import { elements, listingUrl, MAX_PAGE_BYTES, readListing, textOf } from '../http/bucket-listing.ts';
 import { collect, rangeHeader } from '../http/download.ts';
-import { fetchTransport, PRIVATELY, readBody, requireAnswer } from '../http/fetch-transport.ts';
+import { fetchTransport, PRIVATELY, readBody, requireAnswer, UNREDIRECTED } from '../http/fetch-transport.ts';
 import { urlPath } from '../names/image-names.ts';
 import type { IdleTimeout } from '../timing/idle-timeout.ts';
+import { SPENT_CAP } from './failures.ts';
 import { type Action, corsRuleMissing, type Method, permissionMissing } from './rules.ts';
 import { bucketStore } from './store.ts';
 
@@ -32,8 +33,10 @@ async function refusalOf(response: Response, where: BucketAddress, action: Actio
   const [code = `HTTP ${response.status}`, message = ''] = [textOf(xml, 'Code'), textOf(xml, 'Message')];
   const isLate = code === 'ExpiredRequest' || /^Request (has expired|is not valid yet)/.test(message);
   const name = isLate ? 'RequestTimeTooSkewed' : code;
-  if (name === 'AccessDenied') return permissionMissing(where, action);
-  return Object.assign(new Error(message), { name, $metadata: { httpStatusCode: response.status } });
+  if (name === 'AccessDenied' && !SPENT_CAP.test(message)) return permissionMissing(where, action);
+  // A redirect that was not followed has no status.
+  const $metadata = { httpStatusCode: response.status || 301 };
+  return Object.assign(new Error(message), { name, $metadata, Region: textOf(xml, 'Region') });
 }
 
 /** A bucket through `fetch`. The SDK is larger than the whole app, and needs a DOM that workers lack. */
@@ -61,7 +64,14 @@ export function openBucketInBrowser(where: BucketAddress, credentials: Credentia
       ? `${target}${target.includes('?') ? '&' : '?'}X-Amz-Expires=${SIGNATURE_SECONDS}`
       : target;
     const signed = await new AwsV4Signer({ ...signing, ...request, method, url, signQuery }).sign();
-    const init = { ...PRIVATELY, method, headers: signed.headers, body: request.body, signal };
+    const init = {
+      ...PRIVATELY,
+      method,
+      headers: signed.headers,
+      body: request.body,
+      signal,
+      ...UNREDIRECTED,
+    };
     // Not every host reads a plus in a query as a space.
     const attempt = () => fetch(signed.url.href.replaceAll('+', '%20'), init);
     const response = await attempt().catch((error) => {
@@ -105,7 +115,26 @@ export function openBucketInBrowser(where: BucketAddress, credentials: Credentia
       return { status: response.status, body: readBody(response, expectedBytes) };
     },
 
-    delete: async (name, timeout) => void (await send('DeleteObject', urlOf(name), timeout)),
+    async delete(name, timeout, versionId) {
+      const query = versionId ? `?versionId=${encodeURIComponent(versionId)}` : '';
+      await send('DeleteObject', urlOf(name) + query, timeout);
+      return undefined;
+    },
+
+    async versions(start, timeout) {
+      const url = `${root}?versions=&delimiter=%2F&prefix=${encodeURIComponent(where.prefix + start)}`;
+      const body = readBody(await send('ListBucket', url, timeout));
+      const xml = new TextDecoder().decode(await collect(address, body, timeout.touch, MAX_PAGE_BYTES));
+      const versions = ['Version', 'DeleteMarker'].flatMap((kind) =>
+        elements(xml, kind).map((entry) => ({
+          name: textOf(entry, 'Key')?.slice(where.prefix.length) ?? '',
+          id: textOf(entry, 'VersionId') ?? 'null',
+          isLatest: textOf(entry, 'IsLatest') === 'true',
+          isMarker: kind === 'DeleteMarker',
+        })),
+      );
+      return { versions, isTruncated: textOf(xml, 'IsTruncated') === 'true' };
+    },
 
     async publicSource() {
       const signedOut = publicBucket(fetchTransport, root, where.prefix);

@@ -2,6 +2,10 @@ import { FfsError } from '@ffs/core';
 import { connectionFailure, reasonOf, statusFailure } from '../contract/failures.ts';
 
 const BAD_KEYS = ['InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToken', 'InvalidToken'];
+const WRONG_REGION = /^(Authorization(HeaderMalformed|QueryParametersError)|IllegalLocationConstraint)/;
+const THROTTLED = /^(SlowDown|Throttl|TooManyRequests|RequestLimitExceeded)/;
+/** Backblaze B2 calls a spent cap AccessDenied. */
+export const SPENT_CAP = /cap exceeded/i;
 const SPOILED_UPLOAD = ['RequestTimeout', 'BadDigest', 'IncompleteBody', 'OperationAborted'];
 
 /** S3's own name for what went wrong, such as `NoSuchKey`. */
@@ -11,6 +15,16 @@ export function s3Code(error: unknown): string {
 
 export function s3Status(error: unknown): number | undefined {
   return (error as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode;
+}
+
+/** The region that a refusal names as the bucket's. */
+export function wantedRegion(error: unknown): string | undefined {
+  const { Region, $response } = error as {
+    Region?: string;
+    $response?: { headers?: Record<string, string> };
+  };
+  const isAboutRegion = [301, 307].includes(s3Status(error) ?? 0) || WRONG_REGION.test(s3Code(error));
+  return isAboutRegion ? ($response?.headers?.['x-amz-bucket-region'] ?? Region) : undefined;
 }
 
 export function s3Failure(address: string, cause: unknown): FfsError {
@@ -39,10 +53,21 @@ export function s3Failure(address: string, cause: unknown): FfsError {
     const message = `${address} refuses the request, because its clock and this device's differ.`;
     return new FfsError('restricted', message, { cause, next: 'set-clock' });
   }
-  if (code === 'SlowDown') return statusFailure(address, 429);
-  if (/Quota|StorageFull/.test(code)) return statusFailure(address, 507);
+  const [region, reason] = [wantedRegion(cause), reasonOf(cause)];
+  if (region || status < 400) {
+    const place = region ? `in the region ${JSON.stringify(region)}` : 'at another address';
+    const message = `The host of ${address} says that the bucket is ${place}. Give the endpoint and region that serve it.`;
+    return new FfsError('unreachable', message, { cause });
+  }
+  if (THROTTLED.test(code)) return statusFailure(address, 429);
+  if (/Quota|StorageFull/.test(code) || /storage cap exceeded/i.test(reason))
+    return statusFailure(address, 507);
+  if (SPENT_CAP.test(reason))
+    return new FfsError('restricted', `${address} says "${reason}". Raise that cap, or try tomorrow.`, {
+      cause,
+    });
   if (status >= 500 || [401, 403, 429].includes(status)) return statusFailure(address, status);
-  return new FfsError('unreachable', `${address} refuses the request (${code}: ${reasonOf(cause)}).`, {
+  return new FfsError('unreachable', `${address} refuses the request (${code}: ${reason}).`, {
     cause,
     retryable: SPOILED_UPLOAD.includes(code),
   });

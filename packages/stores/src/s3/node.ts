@@ -4,6 +4,7 @@ import {
   DeleteObjectCommand,
   GetObjectCommand,
   ListObjectsV2Command,
+  ListObjectVersionsCommand,
   PutObjectCommand,
 } from '@aws-sdk/client-s3';
 import { type BucketAddress, bucketRoot, formatBucket } from '../address/parse.ts';
@@ -14,7 +15,7 @@ import { INDEX_PREFIX, imageAt, isImagePath } from '../names/image-names.ts';
 import type { Connection } from '../network/connection.ts';
 import { uploadBody } from '../network/upload-body.ts';
 import { connectToS3 } from './client.ts';
-import { s3Code } from './failures.ts';
+import { s3Code, s3Status } from './failures.ts';
 import { type BucketClient, bucketStore, callBucket } from './store.ts';
 
 /** A bucket through Amazon's SDK, which knows every way in which a machine may be signed in. */
@@ -23,18 +24,42 @@ export async function openS3Store(
   connection: Connection,
   create = false,
 ): Promise<HostStore> {
-  const { client: sdk, endpoint, region, clock } = await connectToS3(where, connection);
+  const {
+    client: sdk,
+    endpoint,
+    region,
+    clock,
+    corrected,
+    hasAnswered,
+  } = await connectToS3(where, connection);
   const address = formatBucket({ ...where, endpoint });
   const { bucket: Bucket, prefix } = where;
+
+  const look = (abortSignal: AbortSignal) =>
+    corrected(() =>
+      sdk.send(new ListObjectsV2Command({ Bucket, Prefix: prefix, Delimiter: '/', MaxKeys: 1 }), {
+        abortSignal,
+      }),
+    );
+
+  /** Learns the region from a small request. Whether that is allowed does not matter. */
+  async function findRegion(abortSignal: AbortSignal): Promise<void> {
+    if (hasAnswered()) return;
+    await look(abortSignal).catch((error) => {
+      if (s3Status(error) !== 403) throw error;
+    });
+  }
 
   const client: BucketClient = {
     address,
     clock,
 
     async list(folder, ContinuationToken, { signal: abortSignal }) {
-      const answer = await sdk.send(
-        new ListObjectsV2Command({ Bucket, Prefix: prefix + folder, Delimiter: '/', ContinuationToken }),
-        { abortSignal },
+      const answer = await corrected(() =>
+        sdk.send(
+          new ListObjectsV2Command({ Bucket, Prefix: prefix + folder, Delimiter: '/', ContinuationToken }),
+          { abortSignal },
+        ),
       );
       const { Contents = [], CommonPrefixes = [], IsTruncated, NextContinuationToken } = answer;
       return {
@@ -48,15 +73,18 @@ export async function openS3Store(
     },
 
     async put(name, png, timeout) {
-      const command = new PutObjectCommand({
-        Bucket,
-        Key: prefix + name,
-        Body: uploadBody([png], connection.pace, timeout),
-        ContentLength: png.length,
-        ContentType: 'image/png',
-        ContentMD5: createHash('md5').update(png).digest('base64'),
-      });
-      await sdk.send(command, { abortSignal: timeout.signal });
+      // A host that refuses an upload early may close the connection before its reason is read.
+      await findRegion(timeout.signal);
+      const command = () =>
+        new PutObjectCommand({
+          Bucket,
+          Key: prefix + name,
+          Body: uploadBody([png], connection.pace, timeout),
+          ContentLength: png.length,
+          ContentType: 'image/png',
+          ContentMD5: createHash('md5').update(png).digest('base64'),
+        });
+      await corrected(() => sdk.send(command(), { abortSignal: timeout.signal }));
     },
 
     async get(name, range, { signal: abortSignal }) {
@@ -65,15 +93,36 @@ export async function openS3Store(
         Key: prefix + name,
         Range: range && rangeHeader(range),
       });
-      const { Body, $metadata } = await sdk.send(command, { abortSignal });
+      const { Body, $metadata } = await corrected(() => sdk.send(command, { abortSignal }));
       return { status: $metadata.httpStatusCode, body: Body as AsyncIterable<Uint8Array> };
     },
 
-    async delete(name, { signal: abortSignal }) {
-      await sdk.send(new DeleteObjectCommand({ Bucket, Key: prefix + name }), { abortSignal });
+    async delete(name, { signal: abortSignal }, VersionId) {
+      const command = new DeleteObjectCommand({ Bucket, Key: prefix + name, VersionId });
+      const answer = await corrected(() => sdk.send(command, { abortSignal }));
+      return answer.DeleteMarker ?? answer.VersionId !== undefined;
+    },
+
+    async versions(start, { signal: abortSignal }) {
+      const command = new ListObjectVersionsCommand({ Bucket, Prefix: prefix + start, Delimiter: '/' });
+      const {
+        Versions = [],
+        DeleteMarkers = [],
+        IsTruncated = false,
+      } = await corrected(() => sdk.send(command, { abortSignal }));
+      const versions = [...Versions, ...DeleteMarkers].map(
+        ({ Key = '', VersionId = 'null', IsLatest }, index) => ({
+          name: Key.slice(prefix.length),
+          id: VersionId,
+          isLatest: IsLatest === true,
+          isMarker: index >= Versions.length,
+        }),
+      );
+      return { versions, isTruncated: IsTruncated };
     },
 
     async publicSource() {
+      await callBucket(address, undefined, ({ signal }) => findRegion(signal));
       const { nodeTransport } = await import('../http/node-transport.ts');
       const root = bucketRoot({ ...where, endpoint, region: region() });
       const signedOut = publicBucket(nodeTransport(connection.agents), root, prefix);
@@ -93,10 +142,9 @@ export async function openS3Store(
 
   if (create) {
     await callBucket(address, undefined, async ({ signal: abortSignal }) => {
-      const look = new ListObjectsV2Command({ Bucket, Prefix: prefix, Delimiter: '/', MaxKeys: 1 });
-      await sdk.send(look, { abortSignal }).catch(async (error) => {
+      await look(abortSignal).catch(async (error) => {
         if (s3Code(error) !== 'NoSuchBucket') throw error;
-        await sdk.send(new CreateBucketCommand({ Bucket }), { abortSignal });
+        await corrected(() => sdk.send(new CreateBucketCommand({ Bucket }), { abortSignal }));
       });
     });
   }

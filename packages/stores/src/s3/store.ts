@@ -4,9 +4,10 @@ import type { Credentials, HostStore } from '../contract/host-store.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { type FolderPage, twoFolderListing } from '../contract/two-folders.ts';
 import { collect, NO_BYTES } from '../http/download.ts';
-import { isImagePath, pathFor } from '../names/image-names.ts';
+import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
 import { type IdleTimeout, idleTimeout } from '../timing/idle-timeout.ts';
 import { s3Code, s3Failure, s3Status } from './failures.ts';
+import { HiddenVersions, type VersionPage } from './versions.ts';
 
 /** The requests of S3, as this runtime makes them. Names are below the store's prefix. See `s3Failure` for errors. */
 export interface BucketClient {
@@ -18,7 +19,9 @@ export interface BucketClient {
     range: ByteRange | undefined,
     timeout: IdleTimeout,
   ): Promise<{ status?: number; body: AsyncIterable<Uint8Array> }>;
-  delete(name: string, timeout: IdleTimeout): Promise<void>;
+  /** Tells whether it left a marker over hidden versions, if the reply can be seen to say. */
+  delete(name: string, timeout: IdleTimeout, versionId?: string): Promise<boolean | undefined>;
+  versions(start: string, timeout: IdleTimeout): Promise<VersionPage>;
   /** The host's time. */
   clock(): number;
   credentials(): Promise<Credentials>;
@@ -45,6 +48,17 @@ export async function callBucket<T>(
 /** Images as the objects directly under one prefix of a bucket, and in its index folder. */
 export function bucketStore(client: BucketClient, isPublic = true): HostStore {
   const { address } = client;
+  const remove = (name: string, versionId?: string) =>
+    callBucket(address, undefined, (timeout) =>
+      client.delete(name, timeout, versionId).catch((error) => {
+        if (!['NoSuchKey', 'NoSuchVersion'].includes(s3Code(error))) throw error;
+        return false;
+      }),
+    );
+  const hidden = new HiddenVersions(address, {
+    list: (start) => callBucket(address, undefined, (timeout) => client.versions(start, timeout)),
+    delete: async ({ name, id }) => void (await remove(name, id)),
+  });
   return {
     address,
     traits: { ...NETWORK_TRAITS, choosesNames: true, hasClock: true, public: isPublic },
@@ -73,14 +87,11 @@ export function bucketStore(client: BucketClient, isPublic = true): HostStore {
       callBucket(address, signal, (timeout) => client.list(folder, token, timeout)),
     ),
 
-    delete: (locator) =>
-      callBucket(address, undefined, async (timeout) => {
-        if (!isImagePath(locator)) return;
-        await client.delete(locator, timeout).catch((error) => {
-          if (s3Code(error) !== 'NoSuchKey') throw error;
-        });
-      }),
+    async delete(locator) {
+      if (isImagePath(locator)) await hidden.erase(locator, await remove(locator));
+    },
 
+    keepsDeleted: () => hidden.describe([INDEX_PREFIX, '']),
     space: async () => ({}),
     publicSource: client.publicSource,
     credentials: () => callBucket(address, undefined, client.credentials),

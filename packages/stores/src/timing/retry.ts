@@ -131,7 +131,7 @@ export function withRetries(store: HostStore, options: RetryOptions = {}): HostS
     list: (listOptions) => retriedPages(store, retry, listOptions),
     delete: (locator) => retry(() => store.delete(locator)),
     space: () => retry(() => store.space()),
-    prove: prove && ((image, png) => retry(() => prove(image, png))),
+    prove: prove && ((image, png, signal) => retry(() => prove(image, png, signal), signal)),
     publicSource: publicSource && (() => retry(publicSource)),
   });
 }

@@ -1,26 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { crc32, deflateSync } from 'node:zlib';
 import { type ByteRange, pathOfLabel, type Store, type StoredImage } from '@ffs/core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { randomPng } from '../../src/doctor/test-image.ts';
 
-/** A valid PNG of about `bytes` random samples. Its first ones are `start`, by default not a label's. */
-export function randomPng(bytes: number, start: Uint8Array = Uint8Array.of(0xff)): Uint8Array {
-  const side = Math.ceil(Math.sqrt(bytes / 3));
-  const rows = randomBytes(side * (side * 3 + 1));
-  for (let row = 0; row < side; row++) rows[row * (side * 3 + 1)] = 0;
-  rows.set(start, 1);
-  const number = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
-  const chunk = (type: string, data: Buffer) => {
-    const body = Buffer.concat([Buffer.from(type), data]);
-    return [number(data.length), body, number(crc32(body))];
-  };
-  return Buffer.concat([
-    Buffer.from('89504e470d0a1a0a', 'hex'),
-    ...chunk('IHDR', Buffer.concat([number(side), number(side), Buffer.of(8, 2, 0, 0, 0)])),
-    ...chunk('IDAT', deflateSync(rows, { level: 0 })),
-    ...chunk('IEND', Buffer.of()),
-  ]);
-}
+export { randomPng };
 
 /** `form` is 1 for format 1, and for format 2 either 2 for an index image or 3 for data. */
 export const randomLabel = (form = 1) => `0${form}${randomBytes(71).toString('hex')}`;
@@ -38,12 +21,15 @@ export interface ContractOptions {
   reader?: (writer: Store) => Promise<Store>;
   /** For a store that cannot list its index images apart. */
   listsEverything?: boolean;
+  /** How far the host's clock is ahead. */
+  clockLeadMs?: number;
 }
 
 /** What every store must do. `open` is called once, and gives a new and empty store with prompt listings. */
 export function storeContract(name: string, open: () => Promise<Store>, options: ContractOptions = {}): void {
   describe(`the store contract: ${name}`, () => {
     const opened: Store[] = [];
+    const hostTime = () => Date.now() + (options.clockLeadMs ?? 0);
     let writer: Store;
     beforeAll(async () => {
       writer = await open();
@@ -72,7 +58,7 @@ export function storeContract(name: string, open: () => Promise<Store>, options:
       const pages = [];
       for await (const page of (await reader()).list()) pages.push(page);
       expect(pages.map((page) => page.images)).toEqual([[]]);
-      expect(Math.abs(pages[0].time - Date.now())).toBeLessThan(600_000);
+      expect(Math.abs(pages[0].time - hostTime())).toBeLessThan(600_000);
     });
 
     async function listIndex(store: Store) {
@@ -116,7 +102,7 @@ export function storeContract(name: string, open: () => Promise<Store>, options:
       const { store, png, image, listed } = await stored(3 << 20);
       if (store === writer) expect(listed).toMatchObject({ locator: image.locator, name: image.name });
       for (const { time, size } of [image, listed]) {
-        expect(Math.abs(time - Date.now())).toBeLessThan(600_000);
+        expect(Math.abs(time - hostTime())).toBeLessThan(600_000);
         expect([undefined, png.length]).toContain(size);
       }
       const { bytes, whole } = await store.get(listed.locator);

@@ -5,7 +5,14 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CORSRule, CreateBucketCommand, PutBucketCorsCommand, S3Client } from '@aws-sdk/client-s3';
+import {
+  type CORSRule,
+  CreateBucketCommand,
+  ListObjectVersionsCommand,
+  PutBucketCorsCommand,
+  PutBucketVersioningCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
 import { openStore } from '../../src/index.ts';
 
 const KEYS = { accessKey: 'test-access-key', secretKey: 'test-secret-key' };
@@ -21,7 +28,13 @@ export interface S3Server {
   /** The same, with keys that may only list and read. */
   readerEnv: Record<string, string>;
   /** A private bucket whose CORS rules allow no page, until they are set. */
-  newBucket(): Promise<{ name: string; setCors(rules: CORSRule[]): Promise<void> }>;
+  newBucket(): Promise<{
+    name: string;
+    setCors(rules: CORSRule[]): Promise<void>;
+    keepVersions(): Promise<unknown>;
+    /** Markers of deletions count too. */
+    versionCount(): Promise<number>;
+  }>;
   /** The address of a new, empty store. */
   newStore(): string;
   /** The same in a bucket that anyone may read, with the address that a browser opens. */
@@ -155,7 +168,18 @@ export async function startS3(attempts = 3): Promise<S3Server> {
       await client.send(new CreateBucketCommand({ Bucket }));
       // With no rule at all, SeaweedFS allows every page.
       await setCors([{ AllowedOrigins: ['https://elsewhere.test'], AllowedMethods: ['GET'] }]);
-      return { name: Bucket, setCors };
+      const VersioningConfiguration = { Status: 'Enabled' } as const;
+      return {
+        name: Bucket,
+        setCors,
+        keepVersions: () => client.send(new PutBucketVersioningCommand({ Bucket, VersioningConfiguration })),
+        async versionCount() {
+          const { Versions = [], DeleteMarkers = [] } = await client.send(
+            new ListObjectVersionsCommand({ Bucket }),
+          );
+          return Versions.length + DeleteMarkers.length;
+        },
+      };
     },
     newStore: () => `s3://${BUCKETS.private}/store-${++stores}`,
     newPublicStore: () => ({

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer as createHttpServer, type RequestListener, request } from 'node:http';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
@@ -34,10 +35,14 @@ export function startHttp(listener: RequestListener): Promise<LocalServer> {
 
 const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
 
-/** A plain static host for a folder. */
-export function startStaticHost(root: string, { ranges = true } = {}): Promise<LocalServer> {
+/** A plain static host for a folder. With `frontPage` it gives that for any missing file, as some do. */
+export function startStaticHost(
+  root: string,
+  { ranges = true, frontPage = false } = {},
+): Promise<LocalServer> {
   return startHttp(async ({ url = '/', headers }, response) => {
-    const path = decodeURIComponent(new URL(url, 'http://host').pathname).replace(/\/$/, '/index.html');
+    const asked = decodeURIComponent(new URL(url, 'http://host').pathname).replace(/\/$/, '/index.html');
+    const path = frontPage && !existsSync(join(root, join('/', asked))) ? '/index.html' : asked;
     const file = await readFile(join(root, join('/', path))).catch(() => undefined);
     if (!file) return void response.writeHead(404).end('Not found');
     response.setHeader('Content-Type', TYPES[extname(path)] ?? 'application/octet-stream');

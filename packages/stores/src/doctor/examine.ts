@@ -1,0 +1,112 @@
+import { FfsError, type ListPage, type Store, type StoredImage } from '@ffs/core';
+import { parseAddress } from '../address/parse.ts';
+import type { HostStore } from '../contract/host-store.ts';
+import { type StoreOptions, setUp } from '../open/setup.ts';
+import { checkCors } from './cors.ts';
+import { type Check, checking, type Finding, note, ok, type Verdict, warning } from './findings.ts';
+import { checkOwnImages } from './reads.ts';
+import { checkRoundTrip } from './round-trip.ts';
+
+/** Wider than 1,024 pixels, since a host may treat smaller images better. */
+const FULL_BYTES = 3.25 * 2 ** 20;
+const QUICK_BYTES = 4096;
+const NOTABLE_SKEW_MS = 120_000;
+const VISITOR_WAIT_MS = 60_000;
+
+export interface ExamineOptions extends Pick<StoreOptions, 'env' | 'proxy'> {
+  /** The origin of the web app, where it is known. */
+  origin?: string;
+  signal?: AbortSignal;
+}
+
+function clockVerdict(leadMs: number): Verdict {
+  if (Math.abs(leadMs) < NOTABLE_SKEW_MS) return ok("This device's clock agrees with the store's.");
+  const minutes = Math.round(Math.abs(leadMs) / 60_000);
+  const side = leadMs > 0 ? 'behind' : 'ahead of';
+  return warning(`This device's clock is ${minutes} minutes ${side} the store's.`, 'set-clock');
+}
+
+async function checkAccess(
+  store: HostStore,
+  check: Check,
+  image: StoredImage | undefined,
+  png: Uint8Array | undefined,
+  options: ExamineOptions,
+) {
+  const { signal, origin } = options;
+  const where = parseAddress(store.address);
+  let publicUrl: string | undefined;
+  await check('public', async () => {
+    if (!store.publicSource) return undefined;
+    const source = await store.publicSource();
+    if (image && png && store.prove) {
+      const late = AbortSignal.timeout(VISITOR_WAIT_MS);
+      await store.prove(image, png, signal ? AbortSignal.any([signal, late]) : late).catch((error) => {
+        if (!late.aborted || signal?.aborted) throw error;
+        throw new FfsError(
+          'restricted',
+          "A visitor's listing does not show the test image after a minute. It may only be late, so try again.",
+        );
+      });
+    }
+    if (!source)
+      return ok('Private: a visitor cannot list the images, so share links need a published site.');
+    // A site's app reads from its own origin.
+    if (where.kind === 'flickr') publicUrl = image?.url;
+    else if (source.address.includes('?prefix=')) publicUrl = `${source.address}&list-type=2&max-keys=1`;
+    return note('Public: anyone can fetch the images and guess at passwords, so use a strong one.');
+  });
+  await check('cors', () => checkCors(store, publicUrl, { origin, signal, proxy: setUp(options).proxy }));
+}
+
+/** Tries a single store the way a volume uses it. It changes nothing there but a test image of its own. */
+export async function examineStore(
+  store: HostStore,
+  report: (finding: Finding) => void,
+  options: ExamineOptions = {},
+): Promise<void> {
+  const { signal } = options;
+  const check = checking(report);
+  let leadMs: number | undefined;
+  const isOpen = await check('open', async () => {
+    const pages = store.list({ indexOnly: true, signal });
+    const page: ListPage = (await pages[Symbol.asyncIterator]().next()).value;
+    if (store.traits.hasClock) leadMs = page.time - Date.now();
+    return ok(store.traits.writable ? 'The store answers.' : 'The store answers, and is read-only here.');
+  });
+  if (!isOpen) return;
+  if (store.traits.writable) {
+    const began = Date.now();
+    await checkRoundTrip(store, check, {
+      bytes: FULL_BYTES,
+      signal,
+      whileStored(listed, png) {
+        // Without a clock of the host's, the time that it gave the image should lie within this run.
+        leadMs ??= listed.time - Math.min(Math.max(listed.time, began), Date.now());
+        return checkAccess(store, check, listed, png, options);
+      },
+    });
+    await check('erase', async () => {
+      const kept = await store.keepsDeleted?.();
+      return kept ? warning(kept) : ok('Nothing shows that the host keeps deleted images.');
+    });
+  } else await checkAccess(store, check, await checkOwnImages(store, check, signal), undefined, options);
+  await check('clock', async () => (leadMs === undefined ? undefined : clockVerdict(leadMs)));
+}
+
+/** The part that a new volume needs. It throws at a problem, and resolves with any warnings. */
+export async function requireWorkingStore(store: Store, signal?: AbortSignal): Promise<string[]> {
+  // Such a store is proved as the volume is made, with an image of the volume's own kind.
+  if (store.prove) return [];
+  const findings: Finding[] = [];
+  await checkRoundTrip(
+    store,
+    checking((finding) => findings.push(finding)),
+    { bytes: QUICK_BYTES, signal },
+  );
+  const first = findings.find(({ status }) => status === 'problem');
+  if (first?.error && first.error.code !== 'image-missing') throw first.error;
+  if (first)
+    throw new FfsError('restricted', `${store.address} failed a trial with a test image. ${first.message}`);
+  return findings.filter(({ status }) => status === 'warning').map(({ message }) => message);
+}

@@ -1,0 +1,2 @@
+export { type ExamineOptions, examineStore, requireWorkingStore } from './examine.ts';
+export { type Finding, failure, note, ok, type Status, type Verdict } from './findings.ts';

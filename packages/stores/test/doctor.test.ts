@@ -1,0 +1,195 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createVolume, FfsError, openVolume } from '@ffs/core';
+import { testPlatform as platform } from '@ffs/core/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { type ExamineOptions, examineStore, requireWorkingStore } from '../src/doctor/index.ts';
+import { newTestName } from '../src/doctor/test-image.ts';
+import { copyStore, type HostStore, openStore, overriding, publishSite } from '../src/index.ts';
+import { ownerOf, simulate } from './flickr-support.ts';
+import { randomLabel, randomPng } from './support/contract.ts';
+import { startStaticHost } from './support/hosts.ts';
+import { scratchFolders } from './support/scratch.ts';
+
+const newFolder = scratchFolders();
+const PASSWORD = 'a password';
+
+/** What is not simply in order, as `status check`. */
+async function remarks(store: HostStore, options?: ExamineOptions): Promise<string[]> {
+  const found: string[] = [];
+  await examineStore(store, ({ status, check }) => found.push(`${status} ${check}`), { env: {}, ...options });
+  return found.filter((finding) => !finding.startsWith('ok'));
+}
+
+async function withVolume() {
+  const folder = newFolder();
+  const store = await openStore(folder);
+  const volume = await createVolume(store, PASSWORD, { platform });
+  await volume.writeFile('/note', Buffer.from('kept'));
+  await volume.commit();
+  await volume.close();
+  const files = () => readdirSync(folder, { recursive: true }).sort();
+  return { folder, store, files, before: files() };
+}
+
+test('a sound store is left as it was, wherever the run is broken off', async () => {
+  const { store, files, before } = await withVolume();
+  expect([await remarks(store), files()]).toEqual([[], before]);
+  for (const step of ['put', 'get', 'list'] as const) {
+    const stop = new AbortController();
+    const call = store[step] as (...args: unknown[]) => never;
+    const stopping = (...args: unknown[]) => {
+      stop.abort();
+      return call(...args);
+    };
+    await expect(
+      remarks(overriding(store, { [step]: stopping }), { signal: stop.signal }),
+    ).rejects.toMatchObject({ code: 'cancelled' });
+    expect(files()).toEqual(before);
+  }
+});
+
+test('what a killed run left disturbs no volume, and goes once it is old', async () => {
+  const { folder, store, files, before } = await withVolume();
+  const [old, running] = [newTestName(), newTestName()];
+  for (const name of [old, running, 'ffs-doctor-test-mine']) await store.put(name, randomPng(9000));
+  for (const name of [old, 'ffs-doctor-test-mine']) utimesSync(join(folder, `${name}.png`), 1, 1);
+  const volume = await openVolume(store, { password: PASSWORD }, { platform });
+  expect(await volume.check({ readData: true })).toMatchObject({ badImages: [], problems: [] });
+  await volume.close();
+  await remarks(store);
+  expect(files()).toEqual([...before, `${running}.png`, 'ffs-doctor-test-mine.png'].sort());
+});
+
+const refuse = async (): Promise<never> => {
+  throw new FfsError('restricted', 'Refused.');
+};
+
+test.each<[string, (store: HostStore) => Partial<HostStore>, string[], boolean]>([
+  ['refuses uploads', () => ({ put: refuse }), ['problem write'], false],
+  [
+    'stores an upload and reports a failure',
+    ({ put }) => ({ put: (...args) => put(...args).then(refuse) }),
+    ['problem write'],
+    false,
+  ],
+  ['alters images', ({ put }) => ({ put: (label) => put(label, randomPng(99)) }), ['problem read'], false],
+  [
+    'omits them from listings',
+    ({ list }) => ({ list: () => list({ indexOnly: true }) }),
+    ['problem list'],
+    false,
+  ],
+  [
+    'shifts ranges',
+    ({ get }) => ({ get: (name, range) => get(name, range && { ...range, start: range.start + 1 }) }),
+    ['problem range'],
+    false,
+  ],
+  ['ignores ranges', ({ get }) => ({ get: (name) => get(name) }), ['note range'], true],
+])('a host that %s', async (_habit, habit, expected, takesAVolume) => {
+  const folder = newFolder();
+  const sound = await openStore(folder);
+  const store = overriding(sound, habit(sound));
+  expect(await remarks(store)).toEqual(expected);
+  expect(await requireWorkingStore(store).then(Boolean, () => false)).toBe(takesAVolume);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test.each([refuse, async () => {}])(
+  'a host that does not delete takes a volume, with a warning',
+  async (remove) => {
+    const store = overriding(await openStore(newFolder()), { delete: remove });
+    expect(await remarks(store)).toEqual(['warning delete']);
+    expect(await requireWorkingStore(store)).toEqual([expect.stringContaining('old passwords keep opening')]);
+  },
+);
+
+describe('Flickr', () => {
+  test('is proved before a first copy goes there', async () => {
+    const sim = await simulate({ alterOriginals: true });
+    await expect(copyStore((await withVolume()).store, await ownerOf(sim))).rejects.toThrow(/altered/);
+    expect(sim.photos()).toEqual([]);
+  });
+
+  test('costs few calls, however many photos there are', async () => {
+    const sim = await simulate({ listOthers: 'asked', range: true });
+    const bytes = randomPng(100);
+    for (let count = 0; count < 120; count++) await sim.seed({ title: randomLabel(), bytes });
+    expect(await remarks(await ownerOf(sim))).toEqual(['note public', 'warning erase']);
+    expect([sim.photos().length, sim.stats().uploads]).toEqual([120, 1]);
+    expect(sim.stats().apiCalls).toBeLessThan(15);
+  });
+
+  test.each([
+    ['never', false, /for its owner/],
+    ['owner', false, /for visitors/],
+    ['owner', true, undefined],
+    ['asked', false, undefined],
+  ] as const)(
+    'that lists such uploads %s (private: %s) takes a volume only if it can be found',
+    async (listOthers, isPrivate, cause) => {
+      const sim = await simulate({ listOthers });
+      const haste = setInterval(
+        () => sim.stats().downloads > 0 && sim.configure({ clockOffsetMs: 660_000 }),
+        20,
+      );
+      onTestFinished(() => clearInterval(haste));
+      const making = createVolume(await ownerOf(sim, { private: isPrivate }), PASSWORD, { platform });
+      if (cause) {
+        await expect(making).rejects.toThrow(cause);
+        return expect(sim.photos()).toEqual([]);
+      }
+      await (await making).close();
+      await (await openVolume(await ownerOf(sim), { password: PASSWORD }, { platform })).close();
+    },
+  );
+});
+
+describe('a site', () => {
+  async function published(directory = newFolder()) {
+    const { store } = await withVolume();
+    const appDirectory = newFolder();
+    writeFileSync(join(appDirectory, 'index.html'), `<!doctype html>${' '.repeat(5000)}`);
+    const publish = (replace?: boolean) =>
+      publishSite(replace ? undefined : store, directory, { appDirectory, replace });
+    return { directory, publish, report: await publish() };
+  }
+
+  test.each([
+    { frontPage: false, ranges: true },
+    { frontPage: true, ranges: true },
+    { frontPage: true, ranges: false },
+  ])("without its images is the host's fault, with %o", async (habits) => {
+    const { directory } = await published();
+    const host = await startStaticHost(directory, habits);
+    onTestFinished(host.close);
+    const store = await openStore(host.url, { env: {} });
+    onTestFinished(() => store.close?.());
+    expect(await remarks(store)).toEqual([...(habits.ranges ? [] : ['note range']), 'note public']);
+    rmSync(join(directory, 'images'), { recursive: true });
+    await expect(openVolume(store, { password: PASSWORD }, { platform })).rejects.toMatchObject({
+      code: 'unreachable',
+      reason: 'images-missing',
+    });
+    for (const start of [0, 100, 9000])
+      await expect(store.get('gone.png', { start, end: start + 9 })).rejects.toMatchObject({
+        code: 'image-missing',
+      });
+    expect(await remarks(store)).toContain('problem read');
+  });
+
+  test("gets a page for missing files unless it has one, and warnings of its host's limits and of git", async () => {
+    const { directory, publish, report } = await published();
+    expect([report.warnings, readFileSync(join(directory, '404.html'), 'utf8')]).toEqual([
+      [],
+      expect.stringContaining('Not found'),
+    ]);
+    writeFileSync(join(directory, '404.html'), 'mine');
+    mkdirSync(join(directory, '.git'));
+    for (let count = 0; count < 1000; count++) writeFileSync(join(directory, `${count}`), '');
+    expect((await publish()).warnings).toEqual([expect.stringContaining('drag and drop')]);
+    expect((await publish(true)).warnings[1]).toContain('history that git keeps');
+    expect(readFileSync(join(directory, '404.html'), 'utf8')).toBe('mine');
+  });
+});

@@ -1,0 +1,81 @@
+import { readdirSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
+import { rcloneFailure } from '../src/rclone/failures.ts';
+import { type B2Host, startB2 } from './support/b2.ts';
+import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
+import { RCLONES } from './support/rclones.ts';
+import { bareEnvironment, scratchFolders } from './support/scratch.ts';
+
+const newFolder = scratchFolders();
+
+describe.each(RCLONES)('%s', (_name, path) => {
+  let b2: B2Host;
+  beforeAll(async () => {
+    b2 = await startB2();
+  });
+  afterAll(() => b2.close());
+  const start = (address: string, options: StoreOptions = {}) =>
+    openStore(address, {
+      create: true,
+      ...options,
+      env: { ...bareEnvironment(newFolder()), PATH: path(), ...b2.env, ...options.env },
+    });
+  async function open(address: string, options?: StoreOptions): Promise<HostStore> {
+    const store = await start(address, options);
+    onTestFinished(() => store.close?.());
+    return store;
+  }
+
+  storeContract('on a disk', () => start(`rclone::local:${newFolder()}/a [b] c`));
+  storeContract('on B2', () => start('rclone:b2:vault/contract'));
+
+  test('an upload that is under way has no name of an image', async () => {
+    const disk = newFolder();
+    const store = await open(`rclone::local:${disk}`, { uploadBytesPerSecond: 4 << 20 });
+    const upload = store.put(randomLabel(), randomPng(40 << 20)).catch(() => {});
+    await expect.poll(() => readdirSync(disk), { timeout: 60_000 }).toHaveLength(1);
+    await store.close?.();
+    await upload;
+    expect(readdirSync(disk)).toEqual([expect.stringMatching(/^\.ffs-\w+\.tmp$/)]);
+  });
+
+  test('a deleted image skips the trash, unless the user wants it there, and then that is said', async () => {
+    const held = (folder: string) => b2.versions.filter(({ fileName }) => fileName.startsWith(folder)).length;
+    for (const [folder, env, left, said] of [
+      ['erasing', {}, 0, undefined],
+      ['keeping', { RCLONE_B2_HARD_DELETE: 'false' }, 3, expect.stringContaining('may keep deleted images')],
+    ] as const) {
+      const store = await open(`rclone:b2:vault/${folder}`, { env });
+      for (const _try of [1, 2]) await store.put('image', randomPng(100));
+      await store.delete('image.png');
+      expect([await listAll(store), held(folder), await store.keepsDeleted?.()]).toEqual([[], left, said]);
+    }
+  });
+});
+
+const DRIVE_QUOTA =
+  "googleapi: Error 403: Quota exceeded for quota metric 'Queries' and limit 'Queries per minute' of service " +
+  `'drive.googleapis.com'.\nDetails:\n[${'{ "domain": "googleapis.com" }, '.repeat(20)}{ "reason": "RATE_LIMIT_EXCEEDED" }]`;
+
+test.each([
+  [DRIVE_QUOTA, 'wait'],
+  [DRIVE_QUOTA.replace(' per minute', ''), 'wait'],
+  ['googleapi: Error 403: User rate limit exceeded., userRateLimitExceeded', 'wait'],
+  ['error reading source directory: too_many_requests/..', 'wait'],
+  ['upload failed: batch upload failed: too_many_write_operations', 'wait'],
+  ['activityLimitReached: throttledRequest: The request has been throttled', 'wait'],
+  ['upload failed: path/insufficient_space/...', 'full'],
+  ["googleapi: Error 403: The user's Drive storage quota has been exceeded., storageQuotaExceeded", 'full'],
+  ['quotaLimitReached: Insufficient Space Available', 'full'],
+  ['Cannot upload files, storage cap exceeded. (403 storage_cap_exceeded)', 'full'],
+  [
+    'googleapi: Error 403: The download quota for this file has been exceeded., downloadQuotaExceeded',
+    'restricted',
+  ],
+  ['expired_access_token/', 'restricted'],
+  ['open /disk/429/throttled/quota-exceeded.png: input/output error', 'unreachable'],
+])('a host that says %j means: %s', (words, meaning) => {
+  const { rateLimited, code } = rcloneFailure('rclone:cloud:', words);
+  expect(rateLimited ? 'wait' : code).toBe(meaning);
+});
