@@ -52,7 +52,13 @@ export interface Stat extends Attributes {
   /** A file's length, a symlink's target in bytes, or the length of all files below a folder (0 if unknown). */
   size: number;
   ctime: number;
+  /** When it was last moved, or gained or lost a name, which leaves `ctime` alone. Format 1 has none. */
+  namedAt?: number;
   links: number;
+  /** How many folders a folder holds directly. Format 1 knows that only of small trees. */
+  subfolders?: number;
+  /** How much of a file is known to be holes. */
+  holeBytes?: number;
   /** Where a symlink points. */
   target?: string;
   /** Set for a pipe, socket or device. Its kind is `file`: it reads as empty, and cannot be written to. */
@@ -83,6 +89,10 @@ export interface FileHandle {
   /** `data` is copied before this resolves. It waits while the store is behind, or throws `full`. */
   write(offset: number, data: Uint8Array): Promise<void>;
   truncate(size: number): Promise<void>;
+  /** Makes a range zeros that take no room. The size stays. */
+  punchHole?(offset: number, length: number): Promise<void>;
+  /** Where the next data or the next hole starts, from `offset` on. The size if there is none. */
+  seek?(offset: number, sought: 'data' | 'hole'): Promise<number>;
   setAttributes(attributes: Partial<Attributes>): Promise<void>;
   /** Never waits for the store. Every handle must be closed once. */
   close(): Promise<void>;
@@ -172,6 +182,8 @@ export interface WritableFiles extends Files {
   link(existing: string, path: string): Promise<void>;
   /** As POSIX `rename`: atomic, and replaces a file or an empty folder unless `overwrite` is false. */
   rename(from: string, to: string, options?: { overwrite?: boolean }): Promise<void>;
+  /** Swaps what two paths stand for, in one step. */
+  exchange?(first: string, second: string): Promise<void>;
   /** Removes a file, a symlink or an empty folder; with `recursive`, any folder. */
   remove(path: string, options?: { recursive?: boolean }): Promise<void>;
   setAttributes(path: string, attributes: Partial<Attributes>): Promise<void>;

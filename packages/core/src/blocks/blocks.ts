@@ -45,6 +45,11 @@ export class Blocks {
     this.#cache = new LRUCache({ maxSize: cacheBytes, sizeCalculation: ({ size }) => size + 512 });
   }
 
+  /** What is being written. */
+  get format(): FormatVersion {
+    return this.#sink.format();
+  }
+
   /** `plain` may be reused once this resolves. Format 1 knows no `apart`, and compresses a block as one. */
   async write(stream: Stream, plain: Uint8Array, knownHash?: Uint8Array, apart: Apart[] = []): Promise<Ref> {
     if (plain.length > BLOCK_BYTES) throw new RangeError(`A block of ${plain.length} bytes is too large.`);

@@ -6,9 +6,11 @@ import { sumOf } from '../collections.ts';
 import { type Dot, randomId } from '../dot.ts';
 import { refusal } from '../errors.ts';
 import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
+import { subfoldersOf } from '../tree/directory.ts';
 import {
   type Entry,
   FILE_ID_BYTES,
+  filledBytesOf,
   MAX_DEVICE_NUMBER,
   MAX_FILE_BYTES,
   mediaOf,
@@ -105,6 +107,9 @@ export function newEntry(
     months: undefined,
     timeline: undefined,
     device: undefined,
+    subfolders: undefined,
+    holeBytes: undefined,
+    namedAt: undefined,
     unknown: undefined,
   };
 }
@@ -126,6 +131,8 @@ export function withExtendedAttribute(
   return { xattrs: xattrs.length > 0 ? xattrs : undefined };
 }
 
+export const holesIn = (size: number, filled: number) => (filled < size ? size - filled : undefined);
+
 export function statOf(entry: Entry, isLinked: boolean): Stat {
   const first = entry.chunks?.[0]?.ref;
   return {
@@ -138,8 +145,11 @@ export function statOf(entry: Entry, isLinked: boolean): Stat {
     mtime: entry.mtime,
     atime: entry.atime,
     ctime: entry.ctime,
+    namedAt: entry.namedAt,
     birthtime: entry.birthtime,
     links: isLinked ? (entry.names ?? 1) : 1,
+    subfolders: entry.kind === 'directory' ? subfoldersOf(entry) : undefined,
+    holeBytes: entry.kind === 'file' ? holesIn(entry.size, filledBytesOf(entry)) : undefined,
     target: entry.target,
     special: entry.special,
     origin: originOf(entry),

@@ -7,6 +7,9 @@ import { chunksIn, listedChunksIn } from './chunks.ts';
 import type { ReadContext } from './context.ts';
 import { clipped, Overlay, type Piece } from './overlay.ts';
 
+/** How much of a file's list of chunks is looked at in one step. */
+const SEARCH_BYTES = 256 * BLOCK_BYTES;
+
 /** The reading half of a file's bytes: its stored chunks, and the changes that lie over them. */
 export class ContentView {
   size: number;
@@ -64,6 +67,28 @@ export class ContentView {
       for (const chunk of chunks) pieces.push(clipped(chunk, gap.offset, gap.end));
     }
     return changed.length > 0 ? pieces.sort((a, b) => a.offset - b.offset) : pieces;
+  }
+
+  /** The first offset from this one on that is in no hole, or else the size. */
+  async nextData(offset: number): Promise<number> {
+    for (let start = offset, step = SEARCH_BYTES; start < this.size; start += step, step *= 2) {
+      const [first] = await this.piecesIn(start, Math.min(start + step, this.size));
+      if (first) return Math.max(start, first.offset);
+    }
+    return this.size;
+  }
+
+  /** The first offset from this one on that is in a hole, or else the size. */
+  async nextHole(offset: number): Promise<number> {
+    let at = offset;
+    for (let start = -1; start < at && at < this.size; ) {
+      start = at;
+      for (const piece of await this.piecesIn(start, start + SEARCH_BYTES)) {
+        if (piece.offset > at) return at;
+        at = piece.end;
+      }
+    }
+    return Math.min(at, this.size);
   }
 
   /** Where a read of up to a block from `start` should end, so that it splits no chunk. */

@@ -1,7 +1,9 @@
 import { ignore } from '../async.ts';
-import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
+import { BLOCK_BYTES, type Ref, shownBytesOf } from '../blocks/ref.ts';
 import { copyOf, isAllZero, KIB, MIB } from '../bytes.ts';
-import { dataOf, type FileData } from '../tree/entry.ts';
+import { sumOf } from '../collections.ts';
+import { dataOf, type FileData, filledBytesOf } from '../tree/entry.ts';
+import { holesIn } from './attributes.ts';
 import { LEAST_CHUNK_BYTES } from './chunker.ts';
 import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import { ContentView } from './content-view.ts';
@@ -21,6 +23,8 @@ const cellStart = (offset: number) => offset - (offset % BLOCK_BYTES);
 
 /** A file's bytes with the writes that are not yet stored. Changes must be made one at a time. */
 export class FileContent extends ContentView {
+  /** How many bytes are no holes. While there are changes, what they overwrite counts twice. */
+  filledBytes = filledBytesOf(this.stored);
   readonly #cutter = new Cutter();
   /** The latest writes that each began where the one before ended. */
   #streak = { offset: 0, end: 0 };
@@ -32,6 +36,7 @@ export class FileContent extends ContentView {
   async write(context: WriteContext, offset: number, data: Uint8Array): Promise<void> {
     this.#unpack();
     const end = offset + data.length;
+    this.filledBytes = Math.min(this.filledBytes + data.length, Math.max(this.size, end));
     if (this.stored.tree && (this.overlay.dirtyAt(offset)?.end ?? 0) < end)
       await requireListed(this.trees, this.stored, offset, end);
     const isSequential = offset === this.#streak.end || offset >= this.size;
@@ -45,7 +50,11 @@ export class FileContent extends ContentView {
       if (data.length > BLOCK_BYTES && rest < end) await this.#hold(context, rest, from(rest), true);
     }
     if (this.dirtyBytes > MOST_DIRTY_BYTES) await this.sealAll(context);
-    if (this.overlay.pieces.length - this.overlay.dirtyCount > MOST_UNLISTED_CHUNKS) await this.#list();
+    if (this.#hasManyUnlisted) await this.#list(context);
+  }
+
+  get #hasManyUnlisted(): boolean {
+    return this.overlay.pieces.length - this.overlay.dirtyCount > MOST_UNLISTED_CHUNKS;
   }
 
   /** Inline bytes become a write like any other before the file changes. */
@@ -147,16 +156,38 @@ export class FileContent extends ContentView {
       this.overlay.set({ offset: size, end: Infinity });
     }
     this.size = size;
+    this.filledBytes = Math.min(this.filledBytes, size);
+  }
+
+  async punchHole(context: WriteContext, offset: number, stop: number): Promise<void> {
+    // In format 1 a hole is whole cells of the grid, and the rest is written as zeros.
+    const grid = context.format() === 1 ? BLOCK_BYTES : 1;
+    const end = Math.min(stop, this.size);
+    const from = Math.min(end, Math.ceil(offset / grid) * grid);
+    const to = Math.max(from, end - (end % grid));
+    if (offset < from) await this.write(context, offset, new Uint8Array(from - offset));
+    if (to < end) await this.write(context, to, new Uint8Array(end - to));
+    if (from === to) return;
+    this.#unpack();
+    await this.sealAll(context);
+    const pieces = await this.piecesIn(from, to);
+    const freed = sumOf(pieces, (piece) => Math.min(piece.end, to) - Math.max(piece.offset, from));
+    this.overlay.set({ offset: from, end: to });
+    // Programs such as tar do not read a file that seems to be one hole.
+    this.filledBytes = Math.max(1, this.filledBytes - freed);
+    if (this.#hasManyUnlisted) await this.#list(context);
   }
 
   /** Enters the sealed pieces in the file's list of chunks. */
-  async #list(mayShrinkNodes = false): Promise<void> {
+  async #list(context: WriteContext, mayShrinkNodes = false): Promise<void> {
     const { trees, stored } = this;
     const [sealed, dirty] = [0, 1].map(() => new Overlay(trees.blocks.platform.allocate));
     for (const piece of this.overlay.pieces) (isDirty(piece) ? dirty : sealed).set(piece);
     const changes = new Map<number, Ref | undefined>();
+    let filled = filledBytesOf(stored);
     for (const { offset, end } of stored.chunks || stored.tree ? sealed.pieces : []) {
       for await (const chunk of chunksIn(trees, stored, offset, end)) {
+        if (!changes.has(chunk.offset)) filled -= chunk.end - chunk.offset;
         changes.set(chunk.offset, undefined);
         for (const gap of sealed.within(chunk.offset, chunk.end).gaps) {
           const left = clipped(chunk, gap.offset, gap.end);
@@ -167,7 +198,11 @@ export class FileContent extends ContentView {
     for (const { offset, ref } of sealed.pieces) if (ref) changes.set(offset, ref);
     const nodeBytes =
       mayShrinkNodes && stored.tree && changes.size <= FEW_CHANGES ? SMALL_NODE_BYTES : undefined;
-    this.stored = dataOf({ ...(await withChunks(trees, stored, changes, nodeBytes)), size: this.size });
+    const list = await withChunks(trees, stored, changes, nodeBytes);
+    filled += sumOf(changes.values(), (ref) => (ref ? shownBytesOf(ref) : 0));
+    const holeBytes =
+      list.tree && context.format() === 2 ? holesIn(this.size, Math.max(0, filled)) : undefined;
+    this.stored = dataOf({ ...list, size: this.size, holeBytes });
     this.overlay = dirty;
   }
 
@@ -184,8 +219,9 @@ export class FileContent extends ContentView {
       this.#reset({ size, inline: copyOf(await this.read(0, pieces[pieces.length - 1].end)) });
     } else if (!this.stored.inline) {
       await this.sealAll(context, isOpen);
-      await this.#list(context.format() === 2);
+      await this.#list(context, context.format() === 2);
     }
+    this.filledBytes = filledBytesOf(this.stored);
     return this.stored;
   }
 }

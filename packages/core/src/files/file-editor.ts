@@ -31,7 +31,17 @@ import { FileContent } from './content.ts';
 import { naming, requireFormat2, requireStorable, type WriteContext } from './context.ts';
 import { FileReader } from './file-reader.ts';
 import { checkedMedia } from './media.ts';
-import { addLink, freeSlot, makeFolders, moveName, placeFile, removeName, setName, slotAt } from './names.ts';
+import {
+  addLink,
+  exchangeNames,
+  freeSlot,
+  makeFolders,
+  moveName,
+  placeFile,
+  removeName,
+  setName,
+  slotAt,
+} from './names.ts';
 import { PendingWrite } from './pending-write.ts';
 import { isIntact } from './stored-data.ts';
 
@@ -225,6 +235,11 @@ export class FileEditor extends FileReader implements WritableFiles {
       if (!overwrite) await freeSlot(this.workspace, splitPath(to));
       await moveName(this.workspace, names, splitPath(to));
     });
+  }
+
+  async exchange(first: string, second: string): Promise<void> {
+    const names = this.#namesToChange(first);
+    await this.#locked(first, () => exchangeNames(this.workspace, names, splitPath(second)));
   }
 
   async remove(path: string, { recursive = false } = {}): Promise<void> {

@@ -14,6 +14,8 @@ import type { Workspace } from './workspace.ts';
 // The changes to names. Each runs with the workspace locked, and finds out everything before it changes anything.
 
 const platformOf = (workspace: Workspace) => workspace.context.trees.blocks.platform;
+const namingTime = (workspace: Workspace) =>
+  workspace.context.format() === 2 ? platformOf(workspace).now() : undefined;
 const newFileId = (workspace: Workspace) => randomId(platformOf(workspace), FILE_ID_BYTES);
 
 export function slotAt(
@@ -39,13 +41,14 @@ export function setName(
   entry: Entry | undefined,
   subfolder?: Folder,
 ): void {
-  const now = platformOf(workspace).now();
+  const addedFolders = +(entry?.kind === 'directory') - +(slot.shown?.entry.kind === 'directory');
   slot.folder.set(slot.name, entry ? [entry] : [], subfolder);
-  slot.folder.entry = { ...slot.folder.entry, mtime: now, ctime: now };
+  slot.folder.touch(platformOf(workspace).now(), addedFolders);
 }
 
-async function countName(workspace: Workspace, id: string, change: 1 | -1): Promise<void> {
-  workspace.openFiles.recounted(id, await workspace.tree.countName(id, change));
+async function countName(workspace: Workspace, id: string, change: 1 | 0 | -1): Promise<void> {
+  const time = namingTime(workspace);
+  workspace.openFiles.recounted(id, await workspace.tree.countName(id, change, time), time);
 }
 
 /** Lets go of everything that a name stands for, before the name is removed or replaced. */
@@ -104,15 +107,47 @@ export async function moveName(workspace: Workspace, from: string[], to: string[
     throw refusal(isDirectory(replaced.entry) ? 'EISDIR' : 'ENOTDIR', toPath);
   }
   if (replaced && isDirectory(replaced.entry)) await requireEmpty(workspace, to);
-  const subfolder = isDirectory(moving.entry) ? await workspace.tree.folder(from) : undefined;
-  if (subfolder && to.length > from.length) await requireDepth(subfolder, to);
+  const subfolder = await folderToMove(workspace, moving, from, to);
   await vacate(workspace, to, replaced);
-
-  const entry = restamped(moving.link ?? moving.entry, workspace.context.dot());
-  if (subfolder) subfolder.entry = entry;
+  if (moving.link) await countName(workspace, moving.link.id, 0);
   setName(workspace, source, undefined);
-  setName(workspace, target, entry, subfolder);
-  workspace.openFiles.moved(fromPath, toPath, entry);
+  workspace.openFiles.moved(fromPath, toPath, arrive(workspace, target, moving, subfolder));
+}
+
+async function folderToMove(workspace: Workspace, moving: Shown, from: string[], to: string[]) {
+  const folder = isDirectory(moving.entry) ? await workspace.tree.folder(from) : undefined;
+  if (folder && to.length > from.length) await requireDepth(folder, to);
+  return folder;
+}
+
+/** Gives the entry that then stands in the slot. */
+function arrive(workspace: Workspace, slot: Slot, moving: Shown, subfolder: Folder | undefined): Entry {
+  const entry = restamped(moving.link ?? moving.entry, workspace.context.dot());
+  entry.namedAt = namingTime(workspace);
+  if (subfolder) subfolder.entry = entry;
+  setName(workspace, slot, entry, subfolder);
+  return entry;
+}
+
+export async function exchangeNames(workspace: Workspace, a: string[], b: string[]): Promise<void> {
+  const [pathA, pathB] = [pathOf(a), pathOf(b)];
+  const [slotA, slotB] = [await slotAt(workspace, a, 'EBUSY'), await slotAt(workspace, b, 'EBUSY')];
+  const [shownA, shownB] = [slotA.shown, slotB.shown];
+  if (!shownA || !shownB) throw refusal('ENOENT', shownA ? pathB : pathA);
+  if (pathA === pathB) return;
+  if (isWithin(pathA, pathB) || isWithin(pathB, pathA))
+    throw refusal('EINVAL', pathB, 'a folder cannot move into itself');
+  const folderA = await folderToMove(workspace, shownA, a, b);
+  const folderB = await folderToMove(workspace, shownB, b, a);
+  for (const { link } of [shownA, shownB]) if (link) await countName(workspace, link.id, 0);
+  const [nowAtB, nowAtA] = [
+    arrive(workspace, slotB, shownA, folderA),
+    arrive(workspace, slotA, shownB, folderB),
+  ];
+  // No real path holds a NUL.
+  workspace.openFiles.moved(pathA, '/\0', nowAtB);
+  workspace.openFiles.moved(pathB, pathA, nowAtA);
+  workspace.openFiles.moved('/\0', pathB, nowAtB);
 }
 
 export async function addLink(workspace: Workspace, existing: string[], names: string[]): Promise<void> {

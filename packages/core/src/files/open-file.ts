@@ -4,7 +4,7 @@ import { concat } from '../bytes.ts';
 import { refusal } from '../errors.ts';
 import type { Shown } from '../tree/conflicts.ts';
 import type { Entry } from '../tree/entry.ts';
-import { checkedAttributes, checkRange, checkSize, statOf } from './attributes.ts';
+import { checkedAttributes, checkRange, checkSize, holesIn, statOf } from './attributes.ts';
 import { FileContent } from './content.ts';
 import { naming, type WriteContext } from './context.ts';
 import { Readahead } from './readahead.ts';
@@ -36,6 +36,7 @@ export class OpenFile {
   stat(): Stat {
     const stat = statOf(this.entry, this.standing === 'linked');
     stat.size = this.content.size;
+    stat.holeBytes = holesIn(stat.size, this.content.filledBytes);
     if (this.standing === 'removed') stat.links = 0;
     return stat;
   }
@@ -130,6 +131,21 @@ export class Handle implements FileHandle {
     this.#requireWritable();
     checkSize(this.#file.path, size);
     await this.#file.edit((content) => content.truncate(size));
+  }
+
+  async punchHole(offset: number, length: number): Promise<void> {
+    const { context } = this.#owner;
+    this.#requireWritable();
+    checkRange(this.#file.path, offset, length);
+    await context.room(0);
+    await this.#file.edit((content) => content.punchHole(context, offset, offset + length));
+  }
+
+  async seek(offset: number, sought: 'data' | 'hole'): Promise<number> {
+    const { content, path } = this.#file;
+    checkRange(path, offset);
+    const found = sought === 'data' ? content.nextData(offset) : content.nextHole(offset);
+    return found.catch((error) => Promise.reject(naming(path, error)));
   }
 
   async setAttributes(attributes: Partial<Attributes>): Promise<void> {

@@ -94,7 +94,10 @@ export class OpenFiles {
     for (const file of this.#all) {
       if (file.standing === 'removed' || !isWithin(file.path, from)) continue;
       if (file.path === from && file.standing === 'superseded') continue;
-      if (file.path === from && file.standing === 'named') file.base = entry;
+      if (file.path === from && file.standing === 'named') {
+        file.base = entry;
+        file.entry.namedAt = entry.namedAt;
+      }
       this.#become(file, file.standing, to + file.path.slice(from.length));
     }
   }
@@ -115,9 +118,9 @@ export class OpenFiles {
     this.#become(file, 'linked');
   }
 
-  recounted(id: string, names: number): void {
+  recounted(id: string, names: number, namedAt: number | undefined): void {
     const file = this.#current.get(id);
-    if (file) file.entry.names = names;
+    if (file) Object.assign(file.entry, { names, namedAt });
     if (file && names <= 0) this.#become(file, 'removed');
   }
 
@@ -156,7 +159,9 @@ export class OpenFiles {
         names[i] = conflictName(name, { ...version, device: isLast ? device : undefined, ctime });
       }
       if (isLast || (await tree.find(names))) continue;
-      (await tree.folder(names, i)).set(names[i], [newEntry(platform, 'directory', this.#context.dot(), {})]);
+      const parent = await tree.folder(names, i);
+      parent.set(names[i], [newEntry(platform, 'directory', this.#context.dot(), {})]);
+      parent.touch(platform.now(), 1);
     }
     this.#become(file, 'named', pathOf(names));
     if (this.#metCollection.delete(file)) this.#onRevived();

@@ -32,10 +32,10 @@ export async function soundCopies(trees: BTrees, past: Tree, present: Tree, top:
       const [then, now] = await Promise.all(sides.map(async (side) => (await side.find(target))?.entry));
       if (!then || !now || !(await sameBytes(trees, then, now)) || !(await isWorse(trees, then, now)))
         continue;
-      const { inline, chunks, tree, treeFrom, partBytes, thumbnail, ctime } = now;
+      const { inline, chunks, tree, treeFrom, partBytes, holeBytes, thumbnail, ctime } = now;
       copies.push({
         target,
-        entry: { ...then, inline, chunks, tree, treeFrom, partBytes, thumbnail, ctime },
+        entry: { ...then, inline, chunks, tree, treeFrom, partBytes, holeBytes, thumbnail, ctime },
       });
     }
   };

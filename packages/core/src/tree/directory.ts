@@ -13,16 +13,23 @@ export function totalsOf(entry: Entry): Totals {
   return entry.totals ?? NOTHING;
 }
 
+/** Undefined for a folder that format 1 has filled. */
+export function subfoldersOf(entry: Entry): number | undefined {
+  const { directories } = totalsOf(entry);
+  return entry.subfolders ?? (directories <= 1 ? directories : undefined);
+}
+
 /** The fields of a folder that follow from what it holds. */
 export function contentsOf({
   tree,
   size,
   partBytes,
   totals,
+  subfolders,
   months,
   timeline,
 }: Partial<Entry> & { size: number }) {
-  return { tree, size, partBytes, totals, months, timeline };
+  return { tree, size, partBytes, totals, subfolders, months, timeline };
 }
 
 export function emptied(directory: Entry): Entry {
@@ -39,12 +46,14 @@ export function versionsIn({ key, value }: Item): Entry[] {
 export async function withChildren(trees: BTrees, directory: Entry, children: Map<string, Entry[]>) {
   const totals = { ...totalsOf(directory) };
   let { size, partBytes = 0 } = directory;
+  let addedFolders = 0;
   const counts = new Map(directory.months?.map(({ month, count }) => [month, count]));
   const countMonth = (month: number, count: number) => counts.set(month, (counts.get(month) ?? 0) + count);
   const count = (name: string, versions: Entry[], sign: 1 | -1) => {
     if (versions.length === 0) return;
     const distinct = distinctVersions(versions);
     totals.conflicts += sign * (distinct.length - 1 + +isConflictCopy(name, distinct[0]));
+    if (distinct.some(isDirectory)) addedFolders += sign;
     for (const entry of distinct) {
       const below = totalsOf(entry);
       size += sign * entry.size;
@@ -71,6 +80,9 @@ export async function withChildren(trees: BTrees, directory: Entry, children: Ma
     .sort((a, b) => a.month - b.month);
   const folder: Entry = { ...directory, tree, totals, size, months: months.length > 0 ? months : undefined };
   folder.partBytes = partBytes > 0 ? partBytes : undefined;
+  const subfolders =
+    totals.directories > 1 && trees.blocks.format === 2 ? subfoldersOf(directory) : undefined;
+  folder.subfolders = subfolders === undefined ? undefined : Math.max(0, subfolders + addedFolders);
   folder.timeline = await timelineAfter(trees, directory, folder);
   return folder;
 }

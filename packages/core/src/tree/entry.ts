@@ -1,6 +1,6 @@
 import type { Attributes, FileKind, Special } from '../api/files.ts';
 import { sameRoot } from '../blocks/btree.ts';
-import { type Ref, refCodec, sameChunk } from '../blocks/ref.ts';
+import { type Ref, refCodec, sameChunk, shownBytesOf } from '../blocks/ref.ts';
 import { EMPTY, equalBytes } from '../bytes.ts';
 import { isDeviceName } from '../device-name.ts';
 import { type Dot, dotCodec } from '../dot.ts';
@@ -49,6 +49,8 @@ export interface FileData {
   treeFrom?: number;
   /** How many of its bytes, or of those below a folder, are in chunks that show only a part of their block. */
   partBytes?: number;
+  /** In a file with a `tree`: at least so many of its bytes are in no chunk. */
+  holeBytes?: number;
 }
 
 /** One version of what a name stands for. A `link` stands for the entry that the link table has under its id. */
@@ -60,10 +62,14 @@ export interface Entry extends Attributes, FileData, Extensible {
   /** When it came to this path. It and all below it count as added no earlier. */
   placed?: Dot;
   ctime: number;
+  /** When its names last changed. That is no new version, as a new `ctime` would be. */
+  namedAt?: number;
   target?: string;
   xattrs?: { name: string; value: Uint8Array }[];
   thumbnail?: Ref;
   totals?: Totals;
+  /** How many folders a folder holds directly. Read it with `subfoldersOf`. */
+  subfolders?: number;
   /** In the link table: how many names the file has. */
   names?: number;
   special?: Special;
@@ -127,6 +133,9 @@ export const entryCodec = record<Entry>({
   months: [28, monthsCodec, 'optional'],
   timeline: [29, refCodec, 'optional'],
   device: [30, deviceCodec, 'optional'],
+  subfolders: [31, uint, 'optional'],
+  holeBytes: [32, fileOffset, 'optional'],
+  namedAt: [33, float, 'optional'],
 });
 
 /** A name has several versions only after concurrent changes. */
@@ -137,8 +146,14 @@ export function isDirectory(entry: Entry): boolean {
 }
 
 /** Every field, so that spreading it over an entry replaces the entry's data. */
-export function dataOf({ size, inline, chunks, tree, treeFrom, partBytes }: FileData): FileData {
-  return { size, inline, chunks, tree, treeFrom, partBytes };
+export function dataOf({ size, inline, chunks, tree, treeFrom, partBytes, holeBytes }: FileData): FileData {
+  return { size, inline, chunks, tree, treeFrom, partBytes, holeBytes };
+}
+
+/** How many of a file's bytes are no holes, or more. */
+export function filledBytesOf({ size, inline, chunks, tree, holeBytes = 0 }: FileData): number {
+  if (tree) return Math.max(0, size - holeBytes);
+  return chunks?.reduce((sum, { ref }) => sum + shownBytesOf(ref), 0) ?? inline?.length ?? 0;
 }
 
 export function mediaOf({ media, mtime }: Entry) {

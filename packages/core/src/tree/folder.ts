@@ -1,7 +1,7 @@
 import type { BTrees } from '../blocks/btree.ts';
 import type { Dot } from '../dot.ts';
 import { byPrecedence } from './conflicts.ts';
-import { contentsOf, totalsOf, versionsIn, withChildren } from './directory.ts';
+import { contentsOf, subfoldersOf, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory } from './entry.ts';
 
 /** What the folders of one tree share. */
@@ -19,13 +19,14 @@ export interface LinkName {
 
 /** A stored folder with the changes to it that are not yet written. */
 export class Folder {
-  /** The fields that follow from its contents are the stored ones. */
+  /** The fields that follow from its contents are the stored ones, but for `subfolders`. */
   entry: Entry;
   isChanged = false;
   /** Whether it has a change other than an annotation, and so needs a new dot. */
   #isEdited = false;
   #parent: Folder | undefined;
   readonly #forest: Forest;
+  readonly #storedSubfolders: number | undefined;
   readonly #changes = new Map<string, Entry[]>();
   readonly #loaded = new Map<string, Folder>();
   /** A name is usually looked up several times in a row. */
@@ -34,6 +35,7 @@ export class Folder {
   constructor(forest: Forest, entry: Entry, parent?: Folder) {
     this.#forest = forest;
     this.entry = entry;
+    this.#storedSubfolders = entry.subfolders;
     this.#parent = parent;
     forest.weight++;
   }
@@ -153,6 +155,13 @@ export class Folder {
     this.markChanged();
   }
 
+  /** Notes that a name was set at this time, which added a subfolder (1), removed one (-1) or did neither. */
+  touch(time: number, addedFolders: number): void {
+    const before = addedFolders === 0 ? undefined : subfoldersOf(this.entry);
+    this.entry = { ...this.entry, mtime: time, ctime: time };
+    if (before !== undefined) this.entry.subfolders = before + addedFolders;
+  }
+
   /** Swaps the names of one hard link for something else, and leaves the name's other versions alone. */
   async replaceLink({ name, link }: LinkName, replacements: Entry[]): Promise<void> {
     const others = (await this.versions(name)).filter(
@@ -174,6 +183,10 @@ export class Folder {
         (await this.versions(name)).map((entry) => (isDirectory(entry) ? updated(entry) : entry)),
       );
     }
-    return withChildren(this.#forest.trees, { ...this.entry, dot }, children);
+    return withChildren(
+      this.#forest.trees,
+      { ...this.entry, dot, subfolders: this.#storedSubfolders },
+      children,
+    );
   }
 }

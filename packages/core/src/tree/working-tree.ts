@@ -171,10 +171,10 @@ export class WorkingTree {
   }
 
   /** Gives the new number of names. The count is no edit, since every merge counts again. */
-  async countName(id: string, change: 1 | -1): Promise<number> {
+  async countName(id: string, change: number, namedAt: number | undefined): Promise<number> {
     const versions = await this.links.get(id);
     const names = (versions[0]?.names ?? 0) + change;
-    this.links.set(id, names > 0 ? versions.map((version) => ({ ...version, names })) : []);
+    this.links.set(id, names > 0 ? versions.map((version) => ({ ...version, names, namedAt })) : []);
     return names;
   }
 
