@@ -4,6 +4,11 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+patchedDependencies:
+  fuse-native@2.2.6:
+    hash: 130134b877596b476f218321dc50640ada7140f6445a1b012b623409fe558f3a
+    path: patches/fuse-native.patch
+
 importers:
 
   .:
@@ -106,8 +111,8 @@ importers:
         version: 3.0.1
     optionalDependencies:
       fuse-native:
-        specifier: ^2.2.6
-        version: 2.2.6
+        specifier: 2.2.6
+        version: 2.2.6(patch_hash=130134b877596b476f218321dc50640ada7140f6445a1b012b623409fe558f3a)
 
   apps/web:
     dependencies:
@@ -4479,7 +4484,7 @@ snapshots:
 
   function-bind@1.1.2: {}
 
-  fuse-native@2.2.6:
+  fuse-native@2.2.6(patch_hash=130134b877596b476f218321dc50640ada7140f6445a1b012b623409fe558f3a):
     dependencies:
       fuse-shared-library: 1.1.1
       nanoresource: 1.3.0

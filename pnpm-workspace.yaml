@@ -8,3 +8,5 @@ ignoredBuiltDependencies:
   - exifreader
   - fuse-native
   - koffi
+patchedDependencies:
+  fuse-native@2.2.6: patches/fuse-native.patch

@@ -74,11 +74,15 @@ describe('starting', () => {
     });
   });
 
-  test('without a compiler it says what to install', async () => {
-    const machine = lab.machine({ XDG_CACHE_HOME: lab.folder(), CC: 'no-such-compiler' });
-    const { status, stderr } = await machine.run(['mount', store, lab.folder()]);
-    expect(status).toBe(1);
-    expect(stderr).toMatch(/no C compiler.*apt install/s);
+  test('a refusal by fusermount3 is passed on, and one that a security module gives names AppArmor', async () => {
+    const bin = lab.folder();
+    const script = '#!/bin/sh\necho "fusermount3: mount failed: Permission denied" >&2\nexit 1\n';
+    fs.writeFileSync(join(bin, 'fusermount3'), script, { mode: 0o755 });
+    const machine = lab.machine({ PATH: `${bin}:${process.env.PATH}` });
+    expect(await machine.run(['mount', store, lab.folder()])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('Cannot mount: fusermount3: mount failed: Permission denied. AppArmor'),
+    });
   });
 
   test('the reader thread that macOS needs serves a mount', async () => {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MIB, seededBytes, storedBytes } from '../support/index.ts';
 import { errnoOf, type Mounted, MountLab, shell } from './support.ts';
+import { renameWith, seek } from './system-calls.ts';
 
 const lab = new MountLab();
 const GIB = 1024 * MIB;
@@ -194,6 +195,36 @@ durable('a sparse file of 10 GiB takes no room', async (at) => {
     expect([...readAt(descriptor, 10 * GIB - 2, 5)]).toEqual([0, 0]);
     fs.closeSync(descriptor);
     expect(storedBytes(store)).toBeLessThan(8 * MIB);
+  };
+});
+
+durable('fallocate extends and punches, and du and lseek see the holes', async (at) => {
+  const data = Buffer.alloc(4 * MIB).fill(seededBytes('punched', 3 * MIB), 0, 3 * MIB);
+  fs.writeFileSync(at('file'), data.subarray(0, 3 * MIB));
+  await shell(at(), 'fallocate -l 4M file; fallocate -n -l 9M file; fallocate -p -o 4K -l 2M file');
+  data.fill(0, 4096, 2 * MIB + 4096);
+  return async () => {
+    const file = fs.openSync(at('file'), 'r');
+    const found = [seek(file, 0, 'HOLE'), seek(file, 4096, 'DATA'), seek(file, 2.5 * MIB, 'HOLE')];
+    const beyond = [seek(file, 3 * MIB, 'DATA'), seek(file, 4 * MIB, 'HOLE')];
+    fs.closeSync(file);
+    expect([...found, ...beyond]).toEqual([4096, 2 * MIB + 4096, 3 * MIB, 'ENXIO', 'ENXIO']);
+    expect(await shell(at(), 'du -k file')).toBe('1024\tfile');
+    expect(fs.readFileSync(at('file')).equals(data)).toBe(true);
+  };
+});
+
+durable("renameat2 exchanges and refuses to replace, and folders' link counts follow", (at) => {
+  for (const folder of ['a/one', 'a/two', 'b']) fs.mkdirSync(at(folder), { recursive: true });
+  fs.writeFileSync(at('a/one/inner'), 'inner');
+  fs.writeFileSync(at('file'), 'file');
+  expect(renameWith('WHITEOUT', at('file'), at('b/file'))).toBe('EINVAL');
+  expect(renameWith('NOREPLACE', at('file'), at('a/one/inner'))).toBe('EEXIST');
+  expect(renameWith('NOREPLACE', at('file'), at('b/file'))).toBe(0);
+  expect(renameWith('EXCHANGE', at('b/file'), at('a/one'))).toBe(0);
+  return () => {
+    expect([text(at('a/one')), text(at('b/file/inner'))]).toEqual(['file', 'inner']);
+    expect(['', 'a', 'b', 'a/two'].map((name) => fs.statSync(at(name)).nlink)).toEqual([4, 3, 3, 2]);
   };
 });
 

@@ -1,19 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { relayInfo } from '@ffs/stores/browser';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { PASSWORD, REPOSITORY, Sandbox } from '../support/index.ts';
-import { bareEnvironment, freshClone, run } from './support.ts';
+import { bareEnvironment, folderWith, freshClone, run } from './support.ts';
 
 const INSTALL_TIMEOUT_MS = 900_000;
 
 const box = new Sandbox();
 const bare = bareEnvironment(box);
+const withFuse = [bare.PATH, folderWith(box, ['fusermount3', 'touch'])].join(delimiter);
+const withCompiler = [withFuse, folderWith(box, ['cc', 'as', 'ld'])].join(delimiter);
 const prefix = box.folder('global');
 const project = box.folder('project');
 const manual = readFileSync(join(REPOSITORY, 'docs/library.md'), 'utf8');
@@ -21,7 +23,7 @@ afterAll(() => box.remove());
 
 beforeAll(async () => {
   const clone = await freshClone(box, 'a clone');
-  const tarball = (await run(clone, bare, ['npm', 'pack', '--silent'])).trim();
+  const tarball = (await run(clone, { ...bare, PATH: withCompiler }, ['npm', 'pack', '--silent'])).trim();
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   await run(project, bare, ['npm', 'install', join(clone, tarball)]);
   await run(box.root, bare, [
@@ -79,9 +81,12 @@ describe.each([
   test('mount says what to install and, once that is there, keeps times', async () => {
     const disk = box.folder(source, 'disk');
     const mount = [ffs, 'mount', './vault', disk, '--background'];
-    await expect(run(work, env, mount)).rejects.toThrow(/install/i);
+    await expect(run(work, env, mount)).rejects.toThrow(/install fuse3/);
+    const needsCompiler = source === 'a git URL';
+    if (needsCompiler)
+      await expect(run(work, { ...env, PATH: withFuse }, mount)).rejects.toThrow(/install gcc/);
 
-    const equipped = { ...env, PATH: process.env.PATH };
+    const equipped = { ...env, PATH: needsCompiler ? withCompiler : withFuse };
     await run(work, equipped, mount);
     try {
       expect(statSync(join(disk, 'letter.txt')).mtime).toEqual(written);

@@ -17,15 +17,21 @@ export async function run(cwd: string, env: NodeJS.ProcessEnv, [file, ...args]: 
   return stdout;
 }
 
-/** The user's own environment, which says how to reach the registry, with only the bare programs on its PATH. */
-export function bareEnvironment(box: Sandbox): NodeJS.ProcessEnv {
-  const bin = box.folder('bare-bin');
+/** A folder for a PATH, with only these of the machine's programs. */
+export function folderWith(box: Sandbox, programs: string[]): string {
+  const bin = box.folder(`bin-with-${programs[0]}`);
   const folders = (process.env.PATH ?? '').split(delimiter);
-  for (const name of BARE_PROGRAMS) {
+  for (const name of programs) {
     const found = folders.map((folder) => join(folder, name)).find(existsSync);
     if (!found) throw new Error(`${name} is not on PATH.`);
     symlinkSync(found, join(bin, name));
   }
+  return bin;
+}
+
+/** The user's own environment, which says how to reach the registry, with only the bare programs on its PATH. */
+export function bareEnvironment(box: Sandbox): NodeJS.ProcessEnv {
+  const bin = folderWith(box, BARE_PROGRAMS);
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(NODE_PATH|NODE_ENV|npm_.*)$/.test(name),
   );

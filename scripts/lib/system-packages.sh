@@ -13,12 +13,11 @@ missing_packages() {
   need chromium chromium google-chrome '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
   need firefox-esr firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox
   need gcc cc
-  need pkg-config pkg-config
   if [ "$(uname)" = Darwin ]; then
-    pkg-config --exists fuse 2>/dev/null || printf 'macfuse '
+    [ -d /Library/Filesystems/macfuse.fs ] || printf 'macfuse '
   else
-    pkg-config --exists fuse 2>/dev/null || printf 'libc6-dev libfuse-dev '
-    need fuse3 fusermount3 fusermount
+    [ -f /usr/include/stdio.h ] || printf 'libc6-dev '
+    need fuse3 fusermount3
     need attr setfattr
     need davfs2 mount.davfs /sbin/mount.davfs
     need bsdutils script
@@ -60,6 +59,16 @@ ensure_debian_rclone() (
   dpkg-deb --extract rclone_*.deb . && rm rclone_*.deb
 )
 
+# pjdfstest and fsx, which no distribution has. An unoptimised build takes about a minute, once.
+ensure_posix_suites() {
+  has pjdfstest && has fsx && return
+  has cargo || return
+  [ -f /usr/include/sys/acl.h ] || apt_install libacl1-dev
+  say 'Building pjdfstest and fsx...'
+  CARGO_PROFILE_DEV_DEBUG=0 cargo install --quiet --debug --locked --force --root "$TOOLS" \
+    pjdfstest@0.2.2 fsx@0.3.2 >&2 </dev/null
+}
+
 # Installs what it can, and sets MISSING to one line that names the rest.
 ensure_system_packages() {
   MISSING=$(missing_packages)
@@ -69,5 +78,6 @@ ensure_system_packages() {
   fi
   ensure_tools || MISSING="$MISSING$(need seaweedfs weed)$(need rclone rclone)"
   ensure_debian_rclone || MISSING="${MISSING}debian-rclone "
+  ensure_posix_suites || MISSING="${MISSING}cargo (1.85 or later, to build pjdfstest and fsx)"
   [ -z "$MISSING" ] || MISSING="Tests will fail until these are installed: ${MISSING% }"
 }

@@ -1,14 +1,12 @@
 import { typeBitsOf } from '@ffs/client';
 import type { Attributes, FileHandle, Stat } from '@ffs/core';
-import type { Addon, EntryFields, Request } from './binding/addon.ts';
-import type { ReceiveBuffers } from './binding/receive-buffers.ts';
 import type { Inode } from './inode.ts';
 import { InodeTable } from './inode-table.ts';
 import type { Pictures } from './pictures.ts';
+import type { Kernel, Request, Shown } from './protocol/replies.ts';
+import type { Maker } from './protocol/requests.ts';
 import type { View } from './view.ts';
 
-/** How long the kernel may trust a name or an attribute, and so how late it sees another device's change. */
-const CACHE_SECONDS = 1;
 /** A folder's own size would make `du` count its contents twice. */
 const FOLDER_BYTES = 4096;
 
@@ -27,12 +25,10 @@ export interface OpenFile {
 export class Context {
   readonly inodes: InodeTable;
   readonly openFiles = new Map<number, OpenFile>();
-  readonly #entry: EntryFields = new Float64Array(12);
   #lastDescriptor = 0;
 
   constructor(
-    readonly kernel: Addon,
-    readonly buffers: ReceiveBuffers,
+    readonly kernel: Kernel,
     readonly view: View,
     root: Stat,
     /** Whom every file belongs to. Undefined shows the stored owners. */
@@ -41,7 +37,14 @@ export class Context {
     readonly sendsAhead: boolean,
     readonly pictures?: Pictures,
   ) {
-    this.inodes = new InodeTable(view, root);
+    this.inodes = new InodeTable(view, root, (inodes) => this.#evict(inodes));
+  }
+
+  #evict(inodes: Inode[]): Promise<unknown> {
+    if (this.kernel.canPrune) return this.kernel.prune(inodes.map(({ number }) => number));
+    // A program whose working directory had its name dropped would take that folder for deleted.
+    const names = inodes.flatMap((inode) => (inode.kind === 'directory' ? [] : inode.names));
+    return this.kernel.dropNames(names.map(({ parent, name }) => ({ parent: parent.number, name })));
   }
 
   newDescriptor(): number {
@@ -63,39 +66,34 @@ export class Context {
     }
   }
 
-  /** The result is overwritten by the next call. */
-  fieldsOf(inode: Inode, stat: Stat): EntryFields {
+  show(inode: Inode, stat: Stat): Shown {
     inode.remember(stat);
     const isFolder = stat.kind === 'directory';
     const { uid, gid } = this.owner ?? stat;
-    const fields = this.#entry;
-    fields[0] = inode.number;
-    fields[1] = typeBitsOf(stat) | stat.mode;
+    const size = isFolder ? FOLDER_BYTES : stat.size;
     // One link tells `find` that a folder's count of subfolders is unknown.
-    fields[2] = inode.removed ? 0 : isFolder ? 1 : stat.links;
-    fields[3] = uid;
-    fields[4] = gid;
-    fields[5] = isFolder ? FOLDER_BYTES : stat.size;
-    fields[6] = stat.atime;
-    fields[7] = stat.mtime;
-    fields[8] = stat.ctime;
-    fields[9] = CACHE_SECONDS;
-    fields[10] = stat.special?.major ?? 0;
-    fields[11] = stat.special?.minor ?? 0;
-    return fields;
+    const links = isFolder ? 2 + (stat.subfolders ?? -1) : stat.links;
+    return {
+      number: inode.number,
+      mode: typeBitsOf(stat) | stat.mode,
+      links: inode.removed ? 0 : links,
+      uid,
+      gid,
+      size,
+      usedBytes: size - (stat.holeBytes ?? 0),
+      atime: stat.atime,
+      mtime: stat.mtime,
+      ctime: Math.max(stat.ctime, stat.namedAt ?? -Infinity),
+      special: stat.special,
+    };
   }
 
   replyEntry(request: Request, inode: Inode, stat: Stat): void {
-    if (!this.kernel.replyEntry(request, this.fieldsOf(inode, stat))) this.inodes.forget(inode.number, 1);
+    if (!this.kernel.replyEntry(request, this.show(inode, stat))) this.inodes.forget(inode.number, 1);
   }
 
-  replyAbsent(request: Request): void {
-    this.#entry.fill(0)[9] = CACHE_SECONDS;
-    this.kernel.replyEntry(request, this.#entry);
-  }
-
-  /** The attributes of something new in `parent`. The kernel has already applied the umask. */
-  newAttributes(parent: Inode, mode: number, uid: number, gid: number): Partial<Attributes> {
+  /** The attributes of something new in `parent`. */
+  newAttributes(parent: Inode, { mode, uid, gid }: Maker): Partial<Attributes> {
     return { mode: mode & 0o7777, uid, gid: parent.mode & SET_GROUP_ID ? parent.gid : gid };
   }
 }

@@ -1,5 +1,5 @@
-export { loadAddon } from './binding/compile.ts';
 export { withPrimitives } from './binding/primitives.ts';
 export { COMMIT_MESSAGE, publish, startHousekeeping } from './housekeeping.ts';
 export { type Mount, type MountOptions, mountVolume } from './mount.ts';
 export { canonicalPath, detach, hasJournal, isMounted, isStale, prepareMountPoint } from './mount-point.ts';
+export { requireFuse } from './requirements.ts';

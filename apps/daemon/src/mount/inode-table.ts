@@ -8,6 +8,12 @@ export interface Located {
   stat: Stat;
 }
 
+/** The kernel would keep inodes until the machine's memory is full, so it is asked to drop those beyond. */
+const MOST_INODES = 100_000;
+
+/** Has the kernel forget those of these inodes that are not in use. */
+export type Evict = (inodes: Inode[]) => Promise<unknown>;
+
 const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.mtime;
 
 /**
@@ -17,9 +23,16 @@ const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.m
 export class InodeTable {
   readonly #view: View;
   readonly #inodes = new Map<number, Inode>();
+  readonly #evict: Evict;
+  readonly #most: number;
+  #untilEviction = 0;
+  /** Set while the kernel is being asked to drop inodes. */
+  evicting: Promise<unknown> | undefined;
 
-  constructor(view: View, root: Stat) {
+  constructor(view: View, root: Stat, evict: Evict, most = MOST_INODES) {
     this.#view = view;
+    this.#evict = evict;
+    this.#most = most;
     this.#inodes.set(ROOT_INODE, new Inode(ROOT_INODE, root));
   }
 
@@ -66,6 +79,7 @@ export class InodeTable {
       if (!other) {
         const inode = new Inode(number, stat);
         this.#inodes.set(number, inode);
+        if (this.#inodes.size > this.#most && --this.#untilEviction <= 0) this.#evictOldest();
         return this.hand(inode, parent, name);
       }
       const relation = await this.#relate(other, parent, { path: this.childPath(parent, name), stat });
@@ -74,6 +88,24 @@ export class InodeTable {
       if (relation !== 'different') return this.hand(other, parent, name);
       number = numberOf(`${number}`);
     }
+  }
+
+  #evictOldest(): void {
+    if (this.evicting) return;
+    this.#untilEviction = this.#most / 10;
+    const oldest: Inode[] = [];
+    const count = this.#inodes.size - this.#most + this.#untilEviction;
+    for (const inode of this.#inodes.values()) if (oldest.push(inode) >= count) break;
+    // What the kernel keeps goes to the back of the line.
+    for (const inode of oldest) {
+      this.#inodes.delete(inode.number);
+      this.#inodes.set(inode.number, inode);
+    }
+    // A folder can go only after its files, which came later.
+    const unused = oldest.reverse().filter(({ number, handles }) => !handles && number !== ROOT_INODE);
+    this.evicting = this.#evict(unused).finally(() => {
+      this.evicting = undefined;
+    });
   }
 
   hand(inode: Inode, parent: Inode, name: string): Inode {

@@ -4,7 +4,6 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { FfsError } from '@ffs/core';
 import { cacheDirectory, hasErrno, mountTable, stateDirectory } from '@ffs/machine';
-import { cannotMount } from './binding/compile.ts';
 
 const run = promisify(execFile);
 const isMac = process.platform === 'darwin';
@@ -108,15 +107,5 @@ export async function prepareMountPoint(path: string): Promise<string> {
   await access(mountPoint, constants.W_OK).catch((error) => {
     if (hasErrno(error, 'EACCES')) throw refusal('is not yours to write to. Choose a folder of your own.');
   });
-  if (!isMac) await checkDevice();
   return mountPoint;
-}
-
-async function checkDevice(): Promise<void> {
-  await access('/dev/fuse', constants.R_OK | constants.W_OK).catch(() => {
-    throw cannotMount(
-      '/dev/fuse is missing or not open to you',
-      'Install the fuse3 package and run "sudo modprobe fuse". A container needs "--device /dev/fuse --cap-add SYS_ADMIN".',
-    );
-  });
 }

@@ -2,13 +2,14 @@ import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PictureReader } from '@ffs/client';
 import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
+import { mountRefused } from './advice.ts';
 import type { Addon } from './binding/addon.ts';
-import { cannotMount } from './binding/compile.ts';
-import { ReceiveBuffers } from './binding/receive-buffers.ts';
 import { Context } from './context.ts';
 import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { Pictures } from './pictures.ts';
+import { Kernel } from './protocol/replies.ts';
+import { dispatcher } from './protocol/requests.ts';
 import { Snapshots } from './snapshots.ts';
 import { spaceGauge } from './space.ts';
 import { View } from './view.ts';
@@ -70,8 +71,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   const self = { uid: process.getuid?.() ?? 0, gid: process.getgid?.() ?? 0 };
   const pictures = readPicture && new Pictures(() => volume, view, readPicture, options.onError);
   const context = new Context(
-    addon,
-    new ReceiveBuffers(addon),
+    new Kernel(addon),
     view,
     root,
     options.keepOwners ? undefined : self,
@@ -80,30 +80,22 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   );
 
   const [started, ended] = [event(), event()];
-  const handlers: Record<string, unknown> = {
-    init: started.fire,
-    destroy: ended.fire,
-    ...handlersOf(context, {
-      sync: async () => (options.writable ? volume.sync() : undefined),
-      space: () => space(),
-      onError: options.onError,
-    }),
-  };
+  const handlers = handlersOf(context, {
+    started: started.fire,
+    sync: async () => (options.writable ? volume.sync() : undefined),
+    space: () => space(),
+    onError: options.onError,
+  });
+  const onRequest = dispatcher(addon, context.kernel, handlers);
   const state = Buffer.alloc(addon.sizeof_fuse_thread_t);
-  const ordered = addon.operationNames
-    .trim()
-    .split(' ')
-    .map((name) => handlers[name]);
   try {
     // The module holds on to `{ state }`, which keeps its memory alive.
-    addon.fuse_native_mount(mountPoint, `-o${kernelOptions(options).join(',')}`, state, { state }, ordered);
-  } catch {
-    const advice = options.allowOther
-      ? 'For --allow-other, /etc/fuse.conf must have "user_allow_other".'
-      : isMac
-        ? 'Check that macFUSE is allowed in the system settings.'
-        : 'Check that fusermount is installed, from the fuse3 package. A container needs "--cap-add SYS_ADMIN".';
-    throw cannotMount('the system refused', advice);
+    addon.fuse_native_mount(mountPoint, `-o${kernelOptions(options).join(',')}`, state, { state }, [
+      onRequest,
+      ended.fire,
+    ]);
+  } catch (error) {
+    throw mountRefused((error as Error).message);
   }
   await Promise.race([started.fired, ended.fired]);
   // macFUSE greets the filesystem a moment before the mount shows.
@@ -122,6 +114,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
       // An ordinary unmount first, since only that one writes out memory-mapped files.
       await detach(mountPoint, false)
         .catch(() => detach(mountPoint, true))
+        .finally(() => context.inodes.evicting)
         .finally(() => addon.disconnect());
     },
   };

@@ -2,12 +2,11 @@ import { constants } from 'node:fs';
 import { createVolume } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { Addon } from '../../src/mount/binding/addon.ts';
-import { ReceiveBuffers } from '../../src/mount/binding/receive-buffers.ts';
 import { Context } from '../../src/mount/context.ts';
 import { Refusal } from '../../src/mount/errno.ts';
 import { ROOT_INODE } from '../../src/mount/inode.ts';
 import { contentOperations } from '../../src/mount/operations/contents.ts';
+import { KEEP_CACHE, type Kernel } from '../../src/mount/protocol/replies.ts';
 import { View } from '../../src/mount/view.ts';
 
 /** A file that the mount made with 10,000 bytes, and another device then replaced. */
@@ -15,18 +14,16 @@ async function replacedFile(size: number) {
   const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
   onTestFinished(() => volume.close());
   const delivered = () => vi.fn((..._: unknown[]) => true);
-  const names = ['receiveInto', 'fillPageCache', 'replyCreate', 'replyWritten', 'replyStatus', 'replyOpen'];
-  const kernel = Object.fromEntries(names.map((name) => [name, delivered()])) as unknown as Addon;
+  const names = ['fillPageCache', 'replyCreate', 'replyNumber', 'replyStatus', 'replyOpen'];
+  const kernel = Object.fromEntries(names.map((name) => [name, delivered()])) as unknown as Kernel;
   const view = new View({ files: volume, subdir: '/', writable: volume, snapshots: undefined });
   const root = await view.stat('/');
   if (!root) throw new Error('The volume has no root.');
-  const operations = contentOperations(
-    new Context(kernel, new ReceiveBuffers(kernel), view, root, undefined, true),
-  );
+  const operations = contentOperations(new Context(kernel, view, root, undefined, true));
 
-  await operations.create(1, ROOT_INODE, 'file', 0o644, 0, 0, constants.O_WRONLY);
-  const [[, [inode], descriptor]] = vi.mocked(kernel.replyCreate).mock.calls;
-  await operations.write(2, descriptor, 0, 0, 10_000, 0);
+  await operations.create(1, ROOT_INODE, 'file', { mode: 0o644, uid: 0, gid: 0 }, constants.O_WRONLY);
+  const [[, { number: inode }, descriptor]] = vi.mocked(kernel.replyCreate).mock.calls;
+  await operations.write(2, descriptor, 0, { data: new Uint8Array(10_000), giveBack() {} }, 0);
   await operations.release(3, descriptor);
   await volume.writeFile('/file', Buffer.alloc(size, 1));
   return { kernel, inode, open: () => operations.open(4, inode, constants.O_RDONLY) };
@@ -36,7 +33,7 @@ test('the first opening of a small file hands over its present contents', async 
   const { kernel, inode, open } = await replacedFile(10_000);
   await open();
   expect(kernel.fillPageCache).toHaveBeenCalledExactlyOnceWith(inode, Buffer.alloc(10_000, 1));
-  expect(kernel.replyOpen).toHaveBeenCalledExactlyOnceWith(4, expect.any(Number), 1);
+  expect(kernel.replyOpen).toHaveBeenCalledExactlyOnceWith(4, expect.any(Number), KEEP_CACHE);
 });
 
 test('a file that another device has cut is handed over only once the kernel has looked again', async () => {

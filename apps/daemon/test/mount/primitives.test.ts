@@ -6,7 +6,7 @@ import { deflateSync } from 'node:zlib';
 import type { Platform } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { loadAddon } from '../../src/mount/binding/compile.ts';
+import { loadAddon } from '../../src/mount/binding/load.ts';
 import { withPrimitives } from '../../src/mount/binding/primitives.ts';
 import { writeBindingSource } from '../../src/mount/binding/source.ts';
 

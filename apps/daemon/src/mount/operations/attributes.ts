@@ -1,11 +1,10 @@
 import { constants } from 'node:fs';
-import type { Attributes, Stat } from '@ffs/core';
-import type { Request } from '../binding/addon.ts';
+import type { Stat } from '@ffs/core';
 import { type Context, SET_GROUP_ID, SET_USER_ID } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import type { Inode } from '../inode.ts';
-
-type Optional = number | undefined;
+import type { Request } from '../protocol/replies.ts';
+import type { Change } from '../protocol/requests.ts';
 
 /** A file's mode after somebody other than root has changed its contents, or anybody its owner. */
 export function withoutPrivileges(mode: number): number {
@@ -19,10 +18,6 @@ function remainsOf({ kind, id, mode, gid }: Inode): Stat {
   return { kind, id, mode, uid: 0, gid, size: 0, links: 0, ...times, hasThumbnail: false, position: '' };
 }
 
-function defined<T extends object>(values: T): Partial<T> {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
-}
-
 export function attributeOperations(context: Context) {
   const { kernel, inodes, view } = context;
 
@@ -30,10 +25,10 @@ export function attributeOperations(context: Context) {
     const inode = inodes.get(number);
     const stat =
       inode.handles?.at(-1)?.stat() ?? (inode.removed ? remainsOf(inode) : (await inodes.locate(inode)).stat);
-    kernel.replyAttributes(request, context.fieldsOf(inode, stat));
+    kernel.replyAttributes(request, context.show(inode, stat));
   }
 
-  async function change(inode: Inode, descriptor: Optional, size: Optional, changes: Partial<Attributes>) {
+  async function change(inode: Inode, { descriptor, size, attributes: changes }: Change) {
     const hasChanges = Object.keys(changes).length > 0;
     const given = descriptor === undefined ? undefined : context.openFiles.get(descriptor)?.handle;
     const found = given ? undefined : await inodes.find(inode);
@@ -55,26 +50,15 @@ export function attributeOperations(context: Context) {
   return {
     getattr,
 
-    async setattr(
-      request: Request,
-      number: number,
-      descriptor: Optional,
-      caller: number,
-      ...[size, mode, uid, gid, atime, mtime]: Optional[]
-    ) {
+    async setattr(request: Request, number: number, wanted: Change) {
       const inode = inodes.get(number);
-      const changes = defined({
-        mode: mode === undefined ? undefined : mode & 0o7777,
-        uid,
-        gid,
-        atime,
-        mtime,
-      });
+      const { attributes, size, caller } = wanted;
+      const { uid, gid } = attributes;
       const losesPrivileges = uid !== undefined || gid !== undefined || (size !== undefined && caller !== 0);
       if (losesPrivileges && inode.kind === 'file' && withoutPrivileges(inode.mode) !== inode.mode) {
-        changes.mode ??= withoutPrivileges(inode.mode);
+        attributes.mode ??= withoutPrivileges(inode.mode);
       }
-      await change(inode, descriptor, size, changes);
+      await change(inode, wanted);
       await getattr(request, number);
     },
   };

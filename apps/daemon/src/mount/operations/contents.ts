@@ -1,9 +1,10 @@
 import { constants } from 'node:fs';
 import { type FileHandle, hasCode, type Stat } from '@ffs/core';
-import type { Request } from '../binding/addon.ts';
 import type { Context, OpenFile } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import type { Inode, Version } from '../inode.ts';
+import { KEEP_CACHE, type Request } from '../protocol/replies.ts';
+import type { Allocation, Lent, Maker } from '../protocol/requests.ts';
 import { tagged } from '../view.ts';
 import { withoutPrivileges } from './attributes.ts';
 
@@ -27,7 +28,7 @@ function takeNewSize(inode: Inode, { size }: Stat): boolean {
 
 /** Opening, reading, writing and closing files. */
 export function contentOperations(context: Context) {
-  const { kernel, buffers, inodes, view, openFiles } = context;
+  const { kernel, inodes, view, openFiles } = context;
 
   function keepOpen(inode: Inode, handle: FileHandle): number {
     const descriptor = context.newDescriptor();
@@ -93,36 +94,41 @@ export function contentOperations(context: Context) {
     if (kernel.fillPageCache(inode.number, contents)) inode.cachedVersion = stat;
   }
 
+  /** The handle through which `caller` is about to change a file's contents. */
+  async function forChanging(descriptor: number, caller: number): Promise<FileHandle> {
+    const file = fileOf(descriptor);
+    const { inode, handle } = file;
+    file.isWritten = true;
+    if (caller !== 0 && withoutPrivileges(inode.mode) !== inode.mode) {
+      inode.mode = withoutPrivileges(inode.mode);
+      await handle.setAttributes({ mode: inode.mode });
+    }
+    return handle;
+  }
+
   return {
     async open(request: Request, number: number, flags: number) {
       const inode = inodes.get(number);
       const handle = await openHandle(inode, flags);
       if (context.sendsAhead && !isForWriting(flags)) await sendAhead(inode, handle);
       const version = versionOf(handle.stat());
-      const keepCache = isVersion(inode.cachedVersion, version) ? 1 : 0;
+      const keepCache = isVersion(inode.cachedVersion, version) ? KEEP_CACHE : 0;
       inode.cachedVersion = version;
       const descriptor = keepOpen(inode, handle);
       if (!kernel.replyOpen(request, descriptor, keepCache)) await close(descriptor);
     },
 
-    async create(
-      request: Request,
-      parentNumber: number,
-      name: string,
-      ...[mode, uid, gid, flags]: [number, number, number, number]
-    ) {
+    async create(request: Request, parentNumber: number, name: string, maker: Maker, flags: number) {
       const parent = inodes.get(parentNumber);
       const { files, path } = await view.forWriting(inodes.childPath(parent, name));
-      const handle = await files
-        .create(path, context.newAttributes(parent, mode, uid, gid))
-        .catch((error) => {
-          // Another device has made it since the kernel looked. After ESTALE the kernel opens that one.
-          throw hasCode(error, 'EEXIST') && !(flags & constants.O_EXCL) ? new Refusal('ESTALE') : error;
-        });
+      const handle = await files.create(path, context.newAttributes(parent, maker)).catch((error) => {
+        // Another device has made it since the kernel looked. After ESTALE the kernel opens that one.
+        throw hasCode(error, 'EEXIST') && !(flags & constants.O_EXCL) ? new Refusal('ESTALE') : error;
+      });
       const stat = handle.stat();
       const inode = await inodes.enter(parent, name, stat);
       const descriptor = keepOpen(inode, handle);
-      if (kernel.replyCreate(request, context.fieldsOf(inode, stat), descriptor)) return;
+      if (kernel.replyCreate(request, context.show(inode, stat), descriptor, 0)) return;
       inodes.forget(inode.number, 1);
       await close(descriptor);
     },
@@ -135,28 +141,31 @@ export function contentOperations(context: Context) {
       );
     },
 
-    async write(
-      request: Request,
-      descriptor: number,
-      offset: number,
-      start: number,
-      length: number,
-      caller: number,
-    ) {
-      const file = fileOf(descriptor);
-      const { inode, handle } = file;
-      file.isWritten = true;
-      const buffer = buffers.borrow();
+    async write(request: Request, descriptor: number, offset: number, lent: Lent, caller: number) {
       try {
-        if (caller !== 0 && withoutPrivileges(inode.mode) !== inode.mode) {
-          inode.mode = withoutPrivileges(inode.mode);
-          await handle.setAttributes({ mode: inode.mode });
-        }
-        await handle.write(offset, buffer.subarray(start, start + length));
+        await (await forChanging(descriptor, caller)).write(offset, lent.data);
       } finally {
-        buffers.giveBack(buffer);
+        lent.giveBack();
       }
-      kernel.replyWritten(request, length);
+      kernel.replyNumber(request, lent.data.length);
+    },
+
+    /** A store cannot set room aside, so only the size and the zeros take effect. */
+    async allocate(request: Request, descriptor: number, range: Allocation, caller: number) {
+      const handle = await forChanging(descriptor, caller);
+      if (!handle.punchHole) throw new Refusal('ENOTSUP');
+      if (!range.keepsSize && range.end > handle.stat().size) await handle.truncate(range.end);
+      if (range.zeroes) await handle.punchHole(range.offset, range.end - range.offset);
+      kernel.replyStatus(request, 0);
+    },
+
+    async seek(request: Request, descriptor: number, offset: number, sought: 'data' | 'hole') {
+      const { handle } = fileOf(descriptor);
+      const { size } = handle.stat();
+      if (offset < 0 || offset >= size) throw new Refusal('ENXIO');
+      const found = (await handle.seek?.(offset, sought)) ?? (sought === 'data' ? offset : size);
+      if (sought === 'data' && found >= size) throw new Refusal('ENXIO');
+      kernel.replyNumber(request, found);
     },
 
     async release(request: Request, descriptor: number) {

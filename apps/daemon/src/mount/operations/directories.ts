@@ -1,16 +1,8 @@
 import { TYPE_BITS, typeBitsOf } from '@ffs/client';
-import { isWellFormed, nameToBytes } from '@ffs/core';
-import type { Request } from '../binding/addon.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import { type Inode, numberOf } from '../inode.ts';
-
-/** Columns take a fraction of the memory of one object per entry. */
-interface Listing {
-  names: (string | Uint8Array)[];
-  numbers: number[];
-  modes: number[];
-}
+import type { Listing, Request } from '../protocol/replies.ts';
 
 /** A folder is listed whole when reading starts, so that removing entries meanwhile makes it skip none. */
 export function directoryOperations(context: Context) {
@@ -27,7 +19,7 @@ export function directoryOperations(context: Context) {
     for await (const stat of view.list(path)) {
       const { name, id } = stat;
       const known = inode.children?.get(name);
-      listing.names.push(isWellFormed(name) ? name : nameToBytes(name));
+      listing.names.push(name);
       listing.numbers.push(known?.id === id ? known.number : numberOf(id));
       listing.modes.push(typeBitsOf(stat));
     }
@@ -45,8 +37,7 @@ export function directoryOperations(context: Context) {
       const folder = opened.get(descriptor);
       if (!folder) throw new Refusal('EBADF');
       if (offset === 0 || !folder.listing) folder.listing = await list(folder.inode);
-      const { names, numbers, modes } = folder.listing;
-      kernel.replyDirectory(request, bytes, Math.min(offset, names.length), names, numbers, modes);
+      kernel.replyDirectory(request, bytes, offset, folder.listing);
     },
 
     async releasedir(request: Request, descriptor: number) {

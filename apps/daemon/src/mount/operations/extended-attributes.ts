@@ -1,7 +1,7 @@
 import { nameToBytes } from '@ffs/core';
-import type { Request } from '../binding/addon.ts';
 import type { Context } from '../context.ts';
 import { Refusal } from '../errno.ts';
+import type { Request } from '../protocol/replies.ts';
 
 const isMac = process.platform === 'darwin';
 const [XATTR_CREATE, XATTR_REPLACE] = isMac ? [2, 4] : [1, 2];
@@ -11,7 +11,7 @@ export function isSupported(name: string): boolean {
   return isMac || name.startsWith('user.') || name.startsWith('trusted.');
 }
 
-export function extendedAttributeOperations({ kernel, buffers, inodes, view }: Context) {
+export function extendedAttributeOperations({ kernel, inodes, view }: Context) {
   async function attributesOf(number: number): Promise<Map<string, Uint8Array>> {
     const found = await inodes.find(inodes.get(number));
     if (!found) return new Map();
@@ -27,7 +27,7 @@ export function extendedAttributeOperations({ kernel, buffers, inodes, view }: C
 
   /** No room asks how much is needed. */
   function replyWithin(request: Request, room: number, value: Uint8Array): void {
-    if (room === 0) kernel.replyLength(request, value.length);
+    if (room === 0) kernel.replyNumber(request, value.length);
     else if (value.length > room) throw new Refusal('ERANGE');
     else kernel.replyData(request, [value]);
   }
@@ -46,23 +46,21 @@ export function extendedAttributeOperations({ kernel, buffers, inodes, view }: C
       replyWithin(request, room, nameToBytes(names.map((name) => `${name}\0`).join('')));
     },
 
-    /** The value is copied at once, before the request waits for its turn. */
-    setxattr(
+    async setxattr(
       request: Request,
       number: number,
       name: string,
-      ...[start, length, flags, position]: [number, number, number, number]
+      value: Uint8Array,
+      flags: number,
+      position: number,
     ) {
-      const value = buffers.copy(start, length);
-      return async () => {
-        const { files, path, old } = await forChanging(number, name);
-        if (old && flags & XATTR_CREATE) throw new Refusal('EEXIST');
-        if (!old && flags & XATTR_REPLACE) throw new Refusal('ENOATTR');
-        if (position > (old?.length ?? 0)) throw new Refusal('EINVAL');
-        const whole = old && position > 0 ? Buffer.concat([old.subarray(0, position), value]) : value;
-        await files.setExtendedAttribute(path, name, whole);
-        kernel.replyStatus(request, 0);
-      };
+      const { files, path, old } = await forChanging(number, name);
+      if (old && flags & XATTR_CREATE) throw new Refusal('EEXIST');
+      if (!old && flags & XATTR_REPLACE) throw new Refusal('ENOATTR');
+      if (position > (old?.length ?? 0)) throw new Refusal('EINVAL');
+      const whole = old && position > 0 ? Buffer.concat([old.subarray(0, position), value]) : value;
+      await files.setExtendedAttribute(path, name, whole);
+      kernel.replyStatus(request, 0);
     },
 
     async removexattr(request: Request, number: number, name: string) {

@@ -1,8 +1,8 @@
-import { nameFromBytes } from '@ffs/core';
-import type { Request } from '../binding/addon.ts';
 import type { Context } from '../context.ts';
 import { errnoOf, needsExplaining, Refusal } from '../errno.ts';
 import { PathLock } from '../path-lock.ts';
+import type { Request } from '../protocol/replies.ts';
+import type { Handlers } from '../protocol/requests.ts';
 import type { Space } from '../space.ts';
 import { attributeOperations } from './attributes.ts';
 import { contentOperations } from './contents.ts';
@@ -17,23 +17,14 @@ const NOT_SUPPORTED = new Refusal('ENOTSUP');
 type Operation<Rest extends unknown[]> = (request: Request, ...rest: Rest) => Promise<void>;
 
 export interface Services {
+  started(): void;
   sync(): Promise<void>;
   space(): Promise<Space>;
   /** Told of failures that an errno does not explain. */
   onError(error: unknown): void;
 }
 
-/** The binding passes a name that is not UTF-8 as bytes. */
-function withNames<Rest extends unknown[]>(values: Rest): Rest {
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value instanceof Uint8Array) values[i] = nameFromBytes(value);
-  }
-  return values;
-}
-
-/** The handlers that native/requests.c calls, by name. */
-export function handlersOf(context: Context, services: Services) {
+export function handlersOf(context: Context, services: Services): Handlers {
   const { kernel, inodes } = context;
   const lock = new PathLock();
 
@@ -46,7 +37,7 @@ export function handlersOf(context: Context, services: Services) {
   const atOnce =
     <Rest extends unknown[]>(operation: Operation<Rest>) =>
     (request: Request, ...rest: Rest) =>
-      void operation(request, ...withNames(rest)).catch((error) => refuse(request, error));
+      void operation(request, ...rest).catch((error) => refuse(request, error));
   const locking =
     (alone: boolean) =>
     <Rest extends unknown[]>(operation: Operation<Rest>) =>
@@ -62,14 +53,14 @@ export function handlersOf(context: Context, services: Services) {
 
   return {
     lookup: usingPaths(names.lookup),
-    forget: (_none: Request, number: number, count: number) => inodes.forget(number, count),
+    started: services.started,
+    forget: (number, count) => inodes.forget(number, count),
     mkdir: usingPaths(names.mkdir),
     mknod: usingPaths(names.mknod),
     symlink: usingPaths(names.symlink),
     readlink: usingPaths(names.readlink),
     link: usingPaths(names.link),
-    unlink: changingPaths(names.unlink),
-    rmdir: changingPaths(names.rmdir),
+    remove: changingPaths(names.remove),
     rename: changingPaths(names.rename),
     getattr: usingPaths(attributes.getattr),
     setattr: usingPaths(attributes.setattr),
@@ -77,18 +68,18 @@ export function handlersOf(context: Context, services: Services) {
     create: usingPaths(contents.create),
     read: atOnce(contents.read),
     write: atOnce(contents.write),
+    allocate: atOnce(contents.allocate),
+    seek: atOnce(contents.seek),
     release: atOnce(contents.release),
     opendir: atOnce(directories.opendir),
     readdir: usingPaths(directories.readdir),
     releasedir: atOnce(directories.releasedir),
     // Linux asks for a file's capabilities before its first write, so this refusal is worth a short cut.
-    getxattr: (...request: Parameters<typeof getxattr>) =>
-      isSupported(String(request[2])) ? getxattr(...request) : refuse(request[0], NOT_SUPPORTED),
+    getxattr: (request, number, name, room, position) =>
+      isSupported(name) ? getxattr(request, number, name, room, position) : refuse(request, NOT_SUPPORTED),
     listxattr: usingPaths(extended.listxattr),
     removexattr: usingPaths(extended.removexattr),
-    setxattr: atOnce((...request: Parameters<typeof extended.setxattr>) =>
-      lock.run(false, extended.setxattr(...request)),
-    ),
+    setxattr: usingPaths(extended.setxattr),
     fsync: atOnce(async (request) => {
       await services.sync();
       kernel.replyStatus(request, 0);

@@ -1,9 +1,10 @@
 import { hasPictureName, specialTypeOf } from '@ffs/client';
 import { nameToBytes } from '@ffs/core';
-import type { Request } from '../binding/addon.ts';
 import { type Context, SET_GROUP_ID } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import type { Inode } from '../inode.ts';
+import type { Request } from '../protocol/replies.ts';
+import type { Device, Maker, RenameMode } from '../protocol/requests.ts';
 
 /** Looking up, making, moving and removing names. */
 export function nameOperations(context: Context) {
@@ -16,66 +17,38 @@ export function nameOperations(context: Context) {
     context.replyEntry(request, await inodes.enter(parent, name, stat), stat);
   }
 
-  async function remove(request: Request, parentNumber: number, name: string): Promise<void> {
-    const parent = inodes.get(parentNumber);
-    const { files, path } = await placeOf(parent, name);
-    await files.remove(path);
-    parent.unlink(name);
-    kernel.replyStatus(request, 0);
-  }
-
   return {
     async lookup(request: Request, parentNumber: number, name: string) {
       const parent = inodes.get(parentNumber);
       const stat = await view.stat(inodes.childPath(parent, name));
       if (stat) context.replyEntry(request, await inodes.enter(parent, name, stat), stat);
-      else context.replyAbsent(request);
+      else kernel.replyEntry(request, undefined);
     },
 
-    async mkdir(
-      request: Request,
-      parentNumber: number,
-      name: string,
-      mode: number,
-      uid: number,
-      gid: number,
-    ) {
+    async mkdir(request: Request, parentNumber: number, name: string, maker: Maker) {
       const parent = inodes.get(parentNumber);
       const { files, path } = await placeOf(parent, name);
-      await files.mkdir(path, context.newAttributes(parent, mode | (parent.mode & SET_GROUP_ID), uid, gid));
+      await files.mkdir(
+        path,
+        context.newAttributes(parent, { ...maker, mode: maker.mode | (parent.mode & SET_GROUP_ID) }),
+      );
       await replyMade(request, parent, name);
     },
 
-    async mknod(
-      request: Request,
-      parentNumber: number,
-      name: string,
-      mode: number,
-      uid: number,
-      gid: number,
-      major: number,
-      minor: number,
-    ) {
+    async mknod(request: Request, parentNumber: number, name: string, maker: Maker, device: Device) {
       const parent = inodes.get(parentNumber);
       const { files, path } = await placeOf(parent, name);
-      const [type, attributes] = [specialTypeOf(mode), context.newAttributes(parent, mode, uid, gid)];
+      const [type, attributes] = [specialTypeOf(maker.mode), context.newAttributes(parent, maker)];
       if (!type) await (await files.create(path, attributes)).close();
-      else if (files.makeSpecial) await files.makeSpecial(path, { type, major, minor }, attributes);
+      else if (files.makeSpecial) await files.makeSpecial(path, { type, ...device }, attributes);
       else throw new Refusal('EPERM');
       await replyMade(request, parent, name);
     },
 
-    async symlink(
-      request: Request,
-      parentNumber: number,
-      name: string,
-      target: string,
-      uid: number,
-      gid: number,
-    ) {
+    async symlink(request: Request, parentNumber: number, name: string, target: string, maker: Maker) {
       const parent = inodes.get(parentNumber);
       const { files, path } = await placeOf(parent, name);
-      await files.symlink(path, target, context.newAttributes(parent, 0o777, uid, gid));
+      await files.symlink(path, target, context.newAttributes(parent, maker));
       await replyMade(request, parent, name);
     },
 
@@ -97,14 +70,30 @@ export function nameOperations(context: Context) {
       context.replyEntry(request, inodes.hand(inode, parent, name), stat);
     },
 
-    unlink: remove,
-    rmdir: remove,
+    async remove(request: Request, parentNumber: number, name: string) {
+      const parent = inodes.get(parentNumber);
+      const { files, path } = await placeOf(parent, name);
+      await files.remove(path);
+      parent.unlink(name);
+      kernel.replyStatus(request, 0);
+    },
 
-    async rename(request: Request, fromNumber: number, fromName: string, toNumber: number, toName: string) {
+    async rename(
+      request: Request,
+      fromNumber: number,
+      fromName: string,
+      toNumber: number,
+      toName: string,
+      mode: RenameMode,
+    ) {
       const [from, to] = [inodes.get(fromNumber), inodes.get(toNumber)];
-      const [source, target] = [await placeOf(from, fromName), await placeOf(to, toName)];
-      await source.files.rename(source.path, target.path);
+      const [{ files, path }, target] = [await placeOf(from, fromName), await placeOf(to, toName)];
+      if (mode !== 'exchange') await files.rename(path, target.path, { overwrite: mode === 'replace' });
+      else if (files.exchange) await files.exchange(path, target.path);
+      else throw new Refusal('EINVAL');
       const moved = from.detach(fromName);
+      const swapped = mode === 'exchange' && to.detach(toName);
+      if (swapped) from.attach(fromName, swapped);
       to.unlink(toName);
       if (moved) to.attach(toName, moved);
       // Programs such as rsync write under a passing name.

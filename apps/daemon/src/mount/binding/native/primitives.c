@@ -15,17 +15,6 @@ extern __typeof__(crc32) crc32 __attribute__((weak));
 #define TAG_BYTES 16
 #define HASH_BYTES 32
 
-typedef struct {
-  unsigned char *at;
-  size_t length;
-} bytes;
-
-static bytes bytes_of(napi_env env, napi_value array) {
-  bytes result = { 0 };
-  result.at = array_of(env, array, &result.length);
-  return result;
-}
-
 // Setting an algorithm up costs more than a small block does, so each thread does it once.
 static __thread EVP_CIPHER_CTX *gcm;
 static __thread EVP_MD_CTX *sha256;
@@ -56,9 +45,7 @@ static bool run_sha256(bytes data, bytes hash) {
          EVP_DigestUpdate(sha256, data.at, data.length) && EVP_DigestFinal_ex(sha256, hash.at, NULL);
 }
 
-// A step takes the arrays that ../primitives.ts names, and says whether it succeeded.
-typedef bool step(const bytes *arrays, size_t count);
-
+// Each step takes the arrays that ../primitives.ts names.
 static bool hash_step(const bytes *arrays, size_t count) {
   return count == 2 && run_sha256(arrays[0], arrays[1]);
 }
@@ -97,65 +84,6 @@ static bool crc32_step(const bytes *arrays, size_t count) {
   return true;
 }
 
-typedef struct {
-  step *run;
-  napi_ref kept;
-  napi_async_work work;
-  napi_deferred result;
-  bool succeeded;
-  size_t count;
-  bytes arrays[];
-} job;
-
-static napi_value boolean_of(napi_env env, bool value) {
-  napi_value result;
-  napi_get_boolean(env, value, &result);
-  return result;
-}
-
-static void run_job(napi_env env, void *argument) {
-  job *self = argument;
-  self->succeeded = self->run(self->arrays, self->count);
-}
-
-static void end_job(napi_env env, napi_status status, void *argument) {
-  job *self = argument;
-  napi_resolve_deferred(env, self->result, boolean_of(env, self->succeeded));
-  napi_delete_reference(env, self->kept);
-  napi_delete_async_work(env, self->work);
-  free(self);
-}
-
-// The first argument says whether to use another thread, and the result is then a promise.
-static napi_value call_step(napi_env env, napi_callback_info info, step *run) {
-  NAPI_ARGV(2)
-  bool threaded = false;
-  uint32_t count = 0;
-  napi_get_value_bool(env, argv[0], &threaded);
-  napi_get_array_length(env, argv[1], &count);
-  job *self = malloc(sizeof *self + count * sizeof(bytes));
-  if (!self) return boolean_of(env, false);
-  *self = (job) { .run = run, .count = count };
-  for (uint32_t i = 0; i < count; i++) {
-    napi_value array;
-    napi_get_element(env, argv[1], i, &array);
-    self->arrays[i] = bytes_of(env, array);
-  }
-  if (!threaded) {
-    bool succeeded = run(self->arrays, count);
-    free(self);
-    return boolean_of(env, succeeded);
-  }
-
-  napi_value name, promise;
-  NAPI_STATUS_THROWS(napi_create_reference(env, argv[1], 1, &self->kept))
-  NAPI_STATUS_THROWS(napi_create_promise(env, &self->result, &promise))
-  NAPI_STATUS_THROWS(napi_create_string_utf8(env, "ffs", NAPI_AUTO_LENGTH, &name))
-  NAPI_STATUS_THROWS(napi_create_async_work(env, NULL, name, run_job, end_job, self, &self->work))
-  NAPI_STATUS_THROWS(napi_queue_async_work(env, self->work))
-  return promise;
-}
-
 #define STEP(name) \
   NAPI_METHOD(name##Into) { return call_step(env, info, name##_step); }
 STEP(hash)
@@ -166,7 +94,7 @@ STEP(crc32)
 
 NAPI_METHOD(addToAdler32) {
   NAPI_ARGV(2)
-  uLong sums = NUMBER(0);
+  uLong sums = uint32_of(env, argv[0]);
   bytes data = bytes_of(env, argv[1]);
   NAPI_RETURN_UINT32(data.length > 0 ? adler32(sums, data.at, data.length) : sums)
 }

@@ -1,37 +1,45 @@
-// Serves fuse-native's mount through libfuse's inode API, on Node's event loop. A process has one mount.
+// Carries the kernel's messages to and from JavaScript, on Node's event loop. A process has one mount.
 //
 // The path API that fuse-native comes with costs two thread switches a request, gives each name of a hard
 // link its own kernel inode, and cannot stat a file that was unlinked while open.
 
+#include <errno.h>
 #include <fcntl.h>
-#include <math.h>
+#include <limits.h>
 #include <stdbool.h>
+#include <sys/uio.h>
 
 #ifdef __APPLE__
-#define st_atim st_atimespec
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
 // macFUSE's device cannot be polled.
 #define READER_THREAD
 #endif
 
-#define PREFERRED_IO_BYTES (128 * 1024)
-
-static char *receive_buffer;
-static size_t receive_buffer_size;
-
-#include "handshake.c"
-#include "requests.c"
-#include "replies.c"
+#include "steps.c"
 #include "primitives.c"
 
+enum { ON_REQUEST, ON_END };
+enum { FORGET = 2, INTERRUPT = 36, BATCH_FORGET = 42 };
+
+// How a message starts in either direction. A notification has no request.
+typedef struct {
+  uint32_t length;
+  int32_t code;
+  uint64_t request;
+} header;
+
 static fuse_thread_t *mounted;
-static struct fuse_session *session;
-static bool greeted, stopped;
+static int device;
+static bytes incoming, outgoing;
+static bool stopped;
+static unsigned unanswered;
+
+static void call_handler(fuse_thread_t *ft, int handler) {
+  FUSE_NATIVE_CALLBACK(ft->handlers[handler], { NAPI_MAKE_CALLBACK(env, NULL, ctx, callback, 0, NULL, NULL) })
+}
 
 static int receive(void) {
-  struct fuse_chan *channel = mounted->ch;
-  return fuse_chan_recv(&channel, receive_buffer, receive_buffer_size);
+  ssize_t length = read(device, incoming.at, incoming.length);
+  return length < 0 ? -errno : length;
 }
 
 static void stop_receiving(void);
@@ -40,15 +48,16 @@ static void end_session(void) {
   if (stopped) return;
   stopped = true;
   stop_receiving();
-  call_handler(mounted, op_destroy, NULL, "");
+  call_handler(mounted, ON_END);
 }
 
 static void process(int received) {
-  if (received == -EINTR || received == -EAGAIN) return;
+  // ENOENT is a request that was interrupted before it was read.
+  if (received == -EINTR || received == -EAGAIN || received == -ENOENT) return;
   if (received <= 0) return end_session();
-  if (greeted) fuse_session_process(session, receive_buffer, received, mounted->ch);
-  else shake_hands(session, mounted->ch, received);
-  greeted = true;
+  int code = ((header *) incoming.at)->code;
+  if (code != FORGET && code != INTERRUPT && code != BATCH_FORGET) unanswered++;
+  call_handler(mounted, ON_REQUEST);
 }
 
 #ifdef READER_THREAD
@@ -112,7 +121,7 @@ static void on_readable(uv_poll_t *handle, int status, int events) {
 }
 
 static int start_receiving(uv_loop_t *loop) {
-  return uv_poll_init(loop, &readable, fuse_chan_fd(mounted->ch)) ||
+  return uv_poll_init(loop, &readable, device) ||
          uv_poll_start(&readable, UV_READABLE, on_readable);
 }
 
@@ -120,34 +129,65 @@ static int start_receiving(uv_loop_t *loop) {
 static void stop_receiving(void) {
   uv_poll_stop(&readable);
   int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-  dup2(nowhere, fuse_chan_fd(mounted->ch));
+  dup2(nowhere, device);
   close(nowhere);
 }
 
 #endif
 
-static bool start_session(fuse_thread_t *ft, struct fuse_args *args) {
+static napi_value start_session(fuse_thread_t *ft) {
+  napi_env env = ft->env;
   uv_loop_t *loop;
+  int error;
   mounted = ft;
-  session = fuse_lowlevel_new(args, &operations, sizeof operations, ft);
-  if (!session || napi_get_uv_event_loop(ft->env, &loop) != napi_ok) return false;
+  device = fuse_chan_fd(ft->ch);
   // A child process that inherited the device would keep a dead mount hanging.
-  fcntl(fuse_chan_fd(ft->ch), F_SETFD, FD_CLOEXEC);
-  fuse_session_add_chan(session, ft->ch);
-  return start_receiving(loop) == 0;
+  fcntl(device, F_SETFD, FD_CLOEXEC);
+  NAPI_STATUS_THROWS(napi_get_uv_event_loop(env, &loop))
+  NAPI_UV_THROWS(error, -start_receiving(loop))
+  return NULL;
 }
 
 NAPI_METHOD(receiveInto) {
   NAPI_ARGV(1)
-  receive_buffer = array_of(env, argv[0], &receive_buffer_size);
+  incoming = bytes_of(env, argv[0]);
   return NULL;
 }
 
-NAPI_METHOD(fillPageCache) {
+NAPI_METHOD(sendFrom) {
+  NAPI_ARGV(1)
+  outgoing = bytes_of(env, argv[0]);
+  return NULL;
+}
+
+NAPI_METHOD(sendMessage) {
   NAPI_ARGV(2)
-  struct fuse_bufvec data = FUSE_BUFVEC_INIT(0);
-  data.buf[0].mem = array_of(env, argv[1], &data.buf[0].size);
-  return delivered(env, fuse_lowlevel_notify_store(mounted->ch, NUMBER(0), 0, &data, 0));
+  header *start = (header *) outgoing.at;
+  uint32_t count = 0;
+  if (argc > 1) napi_get_array_length(env, argv[1], &count);
+  struct iovec parts[count + 1];
+  start->length = uint32_of(env, argv[0]);
+  parts[0] = (struct iovec) { start, start->length };
+  for (uint32_t index = 0; index < count; index++) {
+    napi_value array;
+    napi_get_element(env, argv[1], index, &array);
+    bytes piece = bytes_of(env, array);
+    parts[index + 1] = (struct iovec) { piece.at, piece.length };
+    start->length += piece.length;
+  }
+  if (start->request) unanswered--;
+  return boolean_of(env, writev(device, parts, count + 1) >= 0);
+}
+
+// The kernel refuses a message about something that it has already forgotten.
+static bool notify_step(const bytes *messages, size_t count) {
+  bool took_all = true;
+  for (size_t i = 0; i < count; i++) took_all &= write(device, messages[i].at, messages[i].length) >= 0;
+  return took_all;
+}
+
+NAPI_METHOD(notify) {
+  return call_step(env, info, notify_step);
 }
 
 NAPI_METHOD(disconnect) {
@@ -156,20 +196,10 @@ NAPI_METHOD(disconnect) {
 }
 
 static void export_session(napi_env env, napi_value exports) {
-  const char *operationNames = OPERATIONS(AS_TEXT);
-  NAPI_EXPORT_STRING(operationNames)
   NAPI_EXPORT_FUNCTION(receiveInto)
-  NAPI_EXPORT_FUNCTION(fillPageCache)
+  NAPI_EXPORT_FUNCTION(sendFrom)
+  NAPI_EXPORT_FUNCTION(sendMessage)
+  NAPI_EXPORT_FUNCTION(notify)
   NAPI_EXPORT_FUNCTION(disconnect)
-  NAPI_EXPORT_FUNCTION(replyStatus)
-  NAPI_EXPORT_FUNCTION(replyEntry)
-  NAPI_EXPORT_FUNCTION(replyAttributes)
-  NAPI_EXPORT_FUNCTION(replyOpen)
-  NAPI_EXPORT_FUNCTION(replyCreate)
-  NAPI_EXPORT_FUNCTION(replyData)
-  NAPI_EXPORT_FUNCTION(replyWritten)
-  NAPI_EXPORT_FUNCTION(replyLength)
-  NAPI_EXPORT_FUNCTION(replySpace)
-  NAPI_EXPORT_FUNCTION(replyDirectory)
   export_primitives(env, exports);
 }

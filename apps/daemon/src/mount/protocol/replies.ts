@@ -1,0 +1,218 @@
+import { nameToBytes, type Special } from '@ffs/core';
+import type { Addon } from '../binding/addon.ts';
+import { isMac, Message, packDevice } from './message.ts';
+
+/** A kernel request, which must be answered exactly once. */
+export type Request = number;
+
+/** What the kernel is told of an inode. Times are in milliseconds. */
+export interface Shown {
+  number: number;
+  /** With the bits of its type. */
+  mode: number;
+  links: number;
+  uid: number;
+  gid: number;
+  size: number;
+  /** What `du` counts. */
+  usedBytes: number;
+  atime: number;
+  mtime: number;
+  ctime: number;
+  special: Special | undefined;
+}
+
+/** How long the kernel may trust a name or an attribute, and so how late it sees another device's change. */
+const CACHE_SECONDS = 1;
+const PREFERRED_IO_BYTES = 128 * 1024;
+const MESSAGE_BYTES = 64 * 1024;
+/** `writev` takes no more. */
+const MOST_PIECES = 1000;
+const LATEST_SECOND = 9e18;
+const [NOTIFY_DROP_NAME, NOTIFY_STORE, NOTIFY_PRUNE] = [3, 4, 9];
+export const KEEP_CACHE = 2;
+
+/** Sizes and places, in words. */
+const BODY = 4;
+const ATTRIBUTES = isMac
+  ? { nanoseconds: 14, mode: 18, blockSize: 24, length: 26 }
+  : { nanoseconds: 12, mode: 15, blockSize: 20, length: 22 };
+const ENTRY_WORDS = 10 + ATTRIBUTES.length;
+
+/** A folder's entries. Columns take a fraction of the memory of one object for each. */
+export interface Listing {
+  names: string[];
+  numbers: number[];
+  modes: number[];
+}
+
+/** Writes to the kernel. A reply is false if that had stopped waiting, and so will never release what it was given. */
+export class Kernel {
+  /** The kernel speaks version 7.`minor` of the protocol. */
+  minor = 0;
+  readonly #addon: Addon;
+  readonly #out = new Message(MESSAGE_BYTES);
+
+  constructor(addon: Addon) {
+    this.#addon = addon;
+    addon.sendFrom(this.#out.bytes);
+  }
+
+  /** Clears a message with a body of this many words, and gives its length in bytes. */
+  #begin(request: Request, words: number, code = 0): number {
+    this.#out.words.fill(0, 0, BODY + words)[1] = code;
+    this.#out.setLong(2, request);
+    return (BODY + words) * 4;
+  }
+
+  #putTime(secondsAt: number, nanosecondsAt: number, milliseconds: number): void {
+    const seconds = Math.floor(milliseconds / 1e3);
+    const microseconds = Math.max(0, Math.min(Math.round((milliseconds - seconds * 1e3) * 1e3), 999_999));
+    this.#out.setLong(secondsAt, Math.max(-LATEST_SECOND, Math.min(seconds, LATEST_SECOND)));
+    this.#out.words[nanosecondsAt] = microseconds * 1000;
+  }
+
+  #putAttributes(at: number, shown: Shown): void {
+    const out = this.#out;
+    const { words } = out;
+    out.setLong(at, shown.number);
+    out.setLong(at + 2, shown.size);
+    out.setLong(at + 4, Math.ceil(shown.usedBytes / 512));
+    const nanoseconds = at + ATTRIBUTES.nanoseconds;
+    this.#putTime(at + 6, nanoseconds, shown.atime);
+    this.#putTime(at + 8, nanoseconds + 1, shown.mtime);
+    this.#putTime(at + 10, nanoseconds + 2, shown.ctime);
+    const mode = at + ATTRIBUTES.mode;
+    words[mode] = shown.mode;
+    words[mode + 1] = shown.links;
+    words[mode + 2] = shown.uid;
+    words[mode + 3] = shown.gid;
+    if (shown.special) words[mode + 4] = packDevice(shown.special.major, shown.special.minor);
+    words[at + ATTRIBUTES.blockSize] = PREFERRED_IO_BYTES;
+  }
+
+  #putEntry(at: number, shown: Shown | undefined): void {
+    this.#out.words[at + 4] = this.#out.words[at + 6] = CACHE_SECONDS;
+    if (!shown) return;
+    this.#out.setLong(at, shown.number);
+    this.#putAttributes(at + 10, shown);
+  }
+
+  #putOpened(at: number, descriptor: number, flags: number): void {
+    this.#out.setLong(at, descriptor);
+    this.#out.words[at + 2] = flags;
+  }
+
+  /** An errno, or 0. */
+  replyStatus(request: Request, errno: number): boolean {
+    return this.#addon.sendMessage(this.#begin(request, 0, -errno));
+  }
+
+  replyWords(request: Request, words: number[]): boolean {
+    const length = this.#begin(request, words.length);
+    this.#out.words.set(words, BODY);
+    return this.#addon.sendMessage(length);
+  }
+
+  /** Without `shown`, the kernel remembers that the name does not exist. */
+  replyEntry(request: Request, shown: Shown | undefined): boolean {
+    const length = this.#begin(request, ENTRY_WORDS);
+    this.#putEntry(BODY, shown);
+    return this.#addon.sendMessage(length);
+  }
+
+  replyAttributes(request: Request, shown: Shown): boolean {
+    const length = this.#begin(request, 4 + ATTRIBUTES.length);
+    this.#out.words[BODY] = CACHE_SECONDS;
+    this.#putAttributes(BODY + 4, shown);
+    return this.#addon.sendMessage(length);
+  }
+
+  replyOpen(request: Request, descriptor: number, flags: number): boolean {
+    const length = this.#begin(request, 4);
+    this.#putOpened(BODY, descriptor, flags);
+    return this.#addon.sendMessage(length);
+  }
+
+  replyCreate(request: Request, shown: Shown, descriptor: number, flags: number): boolean {
+    const length = this.#begin(request, ENTRY_WORDS + 4);
+    this.#putEntry(BODY, shown);
+    this.#putOpened(BODY + ENTRY_WORDS, descriptor, flags);
+    return this.#addon.sendMessage(length);
+  }
+
+  replyData(request: Request, pieces: Uint8Array[]): boolean {
+    const parts = pieces.length > MOST_PIECES ? [Buffer.concat(pieces)] : pieces;
+    return this.#addon.sendMessage(this.#begin(request, 0), parts);
+  }
+
+  /** The bytes that were written, the room that extended attributes need, or the offset that was sought. */
+  replyNumber(request: Request, value: number): boolean {
+    const length = this.#begin(request, 2);
+    this.#out.setLong(BODY, value);
+    return this.#addon.sendMessage(length);
+  }
+
+  replySpace(request: Request, blockBytes: number, blocks: number, freeBlocks: number): boolean {
+    const length = this.#begin(request, 20);
+    const files = 2 ** 31 - 1;
+    for (const [i, count] of [blocks, freeBlocks, freeBlocks, files, files].entries())
+      this.#out.setLong(BODY + 2 * i, Math.floor(count));
+    this.#out.words.set([blockBytes, 255, blockBytes], BODY + 10);
+    return this.#addon.sendMessage(length);
+  }
+
+  /** As many entries from index `first` on as fit in `room` bytes. */
+  replyDirectory(request: Request, room: number, first: number, { names, numbers, modes }: Listing): boolean {
+    const out = this.#out;
+    const end = Math.min(this.#begin(request, 0) + room, MESSAGE_BYTES) / 4;
+    let at = BODY;
+    for (let index = first; index < names.length; index++) {
+      const name = nameToBytes(names[index]);
+      const next = at + 6 + 2 * Math.ceil(name.length / 8);
+      if (next > end) break;
+      out.setLong(next - 2, 0);
+      out.setLong(at, numbers[index]);
+      out.setLong(at + 2, index + 1);
+      out.words[at + 4] = name.length;
+      out.words[at + 5] = modes[index] >> 12;
+      out.bytes.set(name, (at + 6) * 4);
+      at = next;
+    }
+    return this.#addon.sendMessage(at * 4);
+  }
+
+  /** Gives the kernel a file's contents unasked. It would wait for ever on a page that is being read. */
+  fillPageCache(inode: number, contents: Uint8Array): boolean {
+    const length = this.#begin(0, 6, NOTIFY_STORE);
+    this.#out.setLong(BODY, inode);
+    this.#out.words[BODY + 4] = contents.length;
+    return this.#addon.sendMessage(length, [contents]);
+  }
+
+  /** From Linux 6.18 on. */
+  get canPrune(): boolean {
+    return this.minor >= 45;
+  }
+
+  /** Has the kernel forget those of these inodes that nothing uses. */
+  prune(inodes: number[]): Promise<unknown> {
+    const message = new Message((BODY + 4 + 2 * inodes.length) * 4);
+    message.words.set([message.bytes.length, NOTIFY_PRUNE, 0, 0, inodes.length]);
+    for (const [i, inode] of inodes.entries()) message.setLong(BODY + 4 + 2 * i, inode);
+    return this.#addon.notify(true, [message.bytes]);
+  }
+
+  /** Takes names out of the kernel's cache, and with them the inodes that nothing uses. */
+  dropNames(names: { parent: number; name: string }[]): Promise<unknown> {
+    const head = new Message((BODY + 4) * 4);
+    const messages = names.map(({ parent, name }) => {
+      const text = nameToBytes(`${name}\0`);
+      head.words.set([head.bytes.length + text.length, NOTIFY_DROP_NAME]);
+      head.setLong(BODY, parent);
+      head.words[BODY + 2] = text.length - 1;
+      return Buffer.concat([head.bytes, text]);
+    });
+    return this.#addon.notify(true, messages);
+  }
+}
