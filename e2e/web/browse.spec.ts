@@ -119,6 +119,7 @@ test('the keyboard alone is enough @desktop', async ({ page, drive, served }) =>
   await press('Home', 'F2');
   await page.keyboard.type('Vacant\n');
   await expect(drive.row('Vacant')).toBeVisible();
+  await expect(page.getByRole('grid')).toBeFocused();
   await press('Home', 'Shift+F10', 'End');
   await expect(page.getByRole('menuitem', { name: 'Delete' })).toBeFocused();
   await press('Escape', 'Control+a');
