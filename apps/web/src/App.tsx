@@ -1,14 +1,16 @@
 import { Component, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { Entrance } from './gate/Entrance.tsx';
 import { GatePage } from './gate/GatePage.tsx';
-import { StartPage } from './gate/StartPage.tsx';
 import { startAtThisLink } from './offline/start-link.ts';
 import { isBrowserRecent } from './older-browsers.ts';
 import { findTarget, isSameRelay } from './session/find-target.ts';
 import type { Target } from './session/target.ts';
 import { Button } from './ui/Button.tsx';
 import { useLoad, useOverdue, useWindowEvent } from './ui/hooks.ts';
+import { lazily } from './ui/lazily.tsx';
 import { ErrorNote, Failure } from './ui/states.tsx';
+
+const StartPage = lazily(() => import('./gate/StartPage.tsx'));
 
 /** A part of the app that fails to load or to draw leaves a message, not a blank page. */
 class LastResort extends Component<{ children: ReactNode }, { error?: unknown }> {

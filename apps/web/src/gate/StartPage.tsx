@@ -37,7 +37,7 @@ interface StartPageProps {
   onTarget(target: Target): void;
 }
 
-export function StartPage({ onLink, onTarget }: StartPageProps) {
+export default function StartPage({ onLink, onTarget }: StartPageProps) {
   const here = { ...parseLink(location.href), pairing: undefined };
   const [bucket, setBucket] = useState<string>();
   const [text, setText] = useState(here.store ?? '');
