@@ -127,6 +127,27 @@ describe('a device whose clock is a year off', () => {
       expect((await collector.collect())?.versionsDropped).toBe(0);
   });
 
+  it('that is ahead, and was contradicted, drops no version early however long it stays the only one', async () => {
+    const { device, time } = await aroundAFolder();
+    const [right, wrong] = [device(), device(YEAR)];
+    for (const content of ['a month old', 'new']) {
+      time.elapsed += 35 * DAY;
+      await right.put('/file', text(content));
+    }
+    await wrong.put('/other', text('first'));
+    await right.collect();
+    await wrong.put('/other', text('second'));
+    const oldest = async () => {
+      await wrong.collect();
+      const { history } = await wrong.open();
+      return textOf(await history.at((await history.log()).at(-1)?.name ?? ''), '/file');
+    };
+    time.elapsed += 20 * DAY;
+    expect(await oldest()).toBe('a month old');
+    time.elapsed += YEAR;
+    expect(await oldest()).toBe('new');
+  });
+
   it('that is behind loses no version when a device that has not met it commits', async () => {
     const { device, store } = await aroundAFolder();
     const [right, wrong] = [device(), device(-YEAR)];

@@ -1,7 +1,7 @@
 import type { Stat } from '../api/files.ts';
 import type { Deleted, Difference } from '../api/volume.ts';
 import { addTo } from '../collections.ts';
-import { retentionOf, type State } from '../commits/state.ts';
+import type { State } from '../commits/state.ts';
 import { sameDot } from '../dot.ts';
 import type { StateReader } from '../engine/engine.ts';
 import { throwIfCancelled } from '../errors.ts';
@@ -113,7 +113,7 @@ export async function traceDeleted(
 ): Promise<Map<string, Trace>> {
   const { trees, catalog } = engine;
   const states = await pastStates(engine);
-  const expiry = keptUntil(states, retentionOf(present.settings), catalog.now());
+  const expiry = keptUntil(states, present, catalog.now());
   const entryIn = async (tree: Tree, path: string) =>
     (await new WorkingTree(trees, tree).find(splitPath(path)))?.entry;
   const snapshots = states.filter(({ state }) => state.kind === 'snapshot');

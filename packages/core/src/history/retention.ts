@@ -1,4 +1,6 @@
 import type { Retention } from '../api/volume.ts';
+import type { Span } from '../commits/dating.ts';
+import { retentionOf, type State } from '../commits/state.ts';
 import { DAY, HOUR } from '../time.ts';
 import { hasOwnDate, type Past } from './past-states.ts';
 
@@ -67,8 +69,13 @@ export function expiries<T extends Lifetime>(versions: T[], retention: Retention
   return found;
 }
 
+/** Any date up to a dispute may come from the slower clock, so the faster one counts it as that much later. */
+function asLateAsMayBe(time: number, now: number, dispute: Span | undefined): number {
+  return dispute && time <= dispute.from && now >= dispute.to ? time + dispute.to - dispute.from : time;
+}
+
 /** The versions among `states`, which come newest first, each with when it stopped being the present. */
-export function lifetimes(states: Past[], now: number): (Past & Required<Lifetime>)[] {
+export function lifetimes(states: Past[], now: number, dispute?: Span): (Past & Required<Lifetime>)[] {
   const versions: (Past & Required<Lifetime>)[] = [];
   const laterTimes: number[] = [];
   for (const past of states.filter(({ state }) => state.kind === 'version')) {
@@ -81,7 +88,7 @@ export function lifetimes(states: Past[], now: number): (Past & Required<Lifetim
     versions.push({
       ...past,
       time: past.state.time,
-      until,
+      until: asLateAsMayBe(until, now, dispute),
       isBackdated,
       date,
       isBranch: mergedAt !== undefined,
@@ -92,9 +99,9 @@ export function lifetimes(states: Past[], now: number): (Past & Required<Lifetim
 }
 
 /** Until when each state is kept, by its name. A snapshot is kept for ever. */
-export function keptUntil(states: Past[], retention: Retention, now: number): Map<string, number> {
+export function keptUntil(states: Past[], { settings, dating }: State, now: number): Map<string, number> {
   const kept = new Map(states.map(({ state }) => [state.name, Infinity]));
-  for (const [{ state }, time] of expiries(lifetimes(states, now), retention))
+  for (const [{ state }, time] of expiries(lifetimes(states, now, dating?.dispute), retentionOf(settings)))
     kept.set(state.name, Math.max(time, now));
   return kept;
 }

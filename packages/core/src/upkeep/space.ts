@@ -2,7 +2,6 @@ import type { SpaceReport } from '../api/volume.ts';
 import { blocksOfIndex } from '../blocks/dedup-index.ts';
 import { groupBy, sumOf } from '../collections.ts';
 import { ROOT_PREFIXES } from '../commits/named-roots.ts';
-import { retentionOf } from '../commits/state.ts';
 import { walkRoots } from '../commits/walk-roots.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storedBytesOf } from '../engine/stored-bytes.ts';
@@ -42,7 +41,7 @@ async function findHolders(engine: Engine, signal: AbortSignal | undefined) {
     });
 
   const states = await pastStates(engine);
-  const expiry = keptUntil(states, retentionOf(state.settings), catalog.now());
+  const expiry = keptUntil(states, state, catalog.now());
   const byExpiry = groupBy(states, ({ state }) =>
     state.kind === 'snapshot' ? 'snapshot' : expiry.get(state.name),
   );

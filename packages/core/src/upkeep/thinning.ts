@@ -20,7 +20,7 @@ export async function thinVersions(engine: JobEngine, only?: string[]): Promise<
     engine.catalog.now(),
     await clockIdOf(engine.environment, { create: false }),
   );
-  const versions = lifetimes(await pastStates(engine), now);
+  const versions = lifetimes(await pastStates(engine), now, engine.state.dating?.dispute);
   const allowed = only && new Set(only);
   const doomed = thin(versions, retentionOf(engine.state.settings), now).filter(
     ({ state }) => allowed?.has(state.name) ?? true,
