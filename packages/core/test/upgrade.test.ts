@@ -219,6 +219,26 @@ describe('an upgrade', () => {
     expect((await volume.check()).weaknesses).toEqual([]);
   });
 
+  it('lets no journal undo the format 1 commit that has emptied it, and came too late to be seen', async () => {
+    const test = await format1Volume(new MemoryStore());
+    const { store, volume, open } = test;
+    const [known, journal] = [new Map(store.files), new MemoryJournal()];
+    const mount = await open({ journal });
+    await mount.writeFile('/late', text('from format 1'));
+    await mount.sync();
+    await mount.commit();
+    const delayed = [...store.files].filter(([name]) => !known.has(name));
+    store.files.clear();
+    for (const file of known) store.files.set(...file);
+    await volume.upkeep.upgrade();
+    await volume.upkeep.collect();
+    await changeADayLater(test);
+    for (const file of delayed) store.files.set(...file);
+    await (await open()).recover(journal);
+    await volume.upkeep.collect();
+    expect(await textOf(await open(), '/late')).toBe('from format 1');
+  });
+
   it('that is rolled back lets nothing of format 2 into format 1, and keeps it for the next upgrade', async () => {
     const { store, volume, open } = await format1Volume(new MemoryStore());
     const backup = new Map(store.files);

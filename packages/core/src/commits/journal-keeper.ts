@@ -130,6 +130,7 @@ export class JournalKeeper {
     await replica.catalog.dropRecalled();
     await this.#publisher.commit();
     await this.#publisher.refresh();
+    if (!isFormer) await this.#lookForItsCommits(record, present);
     if (formatOf(record.state) > formatOf(replica.state)) throw needsFormat2('A journal on this machine');
     const spares = await sparesIn(replica.environment.platform, journal, present, key);
     const losses = await this.#publisher.inTurn(async () => {
@@ -209,6 +210,15 @@ export class JournalKeeper {
     throw damage('A journal on this machine is corrupt, or belongs to another volume.');
   }
 
+  /** A commit of the dead process that is not in the view may be of format 1, which the index does not list. */
+  async #lookForItsCommits({ edit, segments, state }: JournalRecord, present: string[]): Promise<void> {
+    const replica = this.#replica;
+    if (!replica.catalog.isPartial || (await new Seen(replica.trees, replica.state.seen).has(edit))) return;
+    if (segments.every(({ id }) => present.includes(id)) && (await hasBaseOf(replica, state))) return;
+    await replica.catalog.listAllFromNowOn();
+    await this.#publisher.refresh();
+  }
+
   /** Whether the store has been rolled back to before a commit that the journal builds on. */
   async #hasLostItsBase({ state, currentAt }: JournalRecord): Promise<boolean> {
     const replica = this.#replica;
@@ -235,7 +245,8 @@ export class JournalKeeper {
         throw damage(
           'A part of a journal on this machine is neither there nor in the store, so it cannot be published.',
         );
-      }
+        // To take it for collected would count that commit's changes as seen and removed.
+      } else catalog.requireWhole('the last commit of a journal cannot be found');
     }
     for (const segment of waiting) {
       outbox.spool.adopt(segment);

@@ -6,7 +6,7 @@ import { HOUR, LEASE_MS } from '../time.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf } from './dating.ts';
-import { formatOf, needsFullListings } from './format.ts';
+import { formatOf, formatOfKeys, needsFullListings } from './format.ts';
 import { findView, hasItsMetadata } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
@@ -252,6 +252,9 @@ export class Publisher {
     const replica = this.#replica;
     const { dot, batch } = pending.shipment;
     if (replica.halt) throw replica.halt;
+    // The upgrade may have ended long ago on another member, and then nobody looks for a commit of format 1.
+    if (formatOf(replica.state) === 1 && formatOfKeys(replica.environment) === 2)
+      replica.catalog.requireWhole('the state after its upgrade is out of reach');
     const { commit, body } = await pending.upload();
     const outcome = await this.watch.confirm(commit, batch.entries);
     if (outcome !== 'stored') {
