@@ -1,7 +1,7 @@
-import { FfsError, type Volume } from '@ffs/core';
-import { type MemoryStore, Random } from '@ffs/core/testing';
+import { FfsError, type StoredImage, type Volume } from '@ffs/core';
+import { type MemoryStore, Random, testPlatform } from '@ffs/core/testing';
 import { describe, expect, test, vi } from 'vitest';
-import { openSession, removeMember } from '../src/index.ts';
+import { FoundVolume, openSession, removeMember } from '../src/index.ts';
 import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
 import { memoryDevice } from './support.ts';
 
@@ -143,6 +143,53 @@ test.each([
   const rest = await open('/b');
   expect([await namesIn(rest), (await rest.volume.check()).ok]).toEqual([['first', 'late'], true]);
   expect(member.files.size).toBe(0);
+});
+
+test('a lone member takes no commit once it has been emptied, although its head has stayed behind', async () => {
+  const { hosts, open, remove } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const member = hosts.at('/a');
+  const lone = await open('/a');
+  const bringBack = await hide(member, lone.volume, 'commit');
+  await remove('/a');
+  bringBack();
+  await expect(write(lone, '/late')).rejects.toMatchObject({ code: 'no-volume' });
+});
+
+test('a removal waits for a commit that its member lists late, and finds one that a listing skips', async () => {
+  const LAG_MS = 600_000;
+  const { hosts, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const member = hosts.at('/a');
+  const before = new Set(member.files.keys());
+  await write(await open('/a'), '/late');
+  const listedFrom = member.now() + LAG_MS;
+  Object.assign(member.traits, { listingLagMs: LAG_MS });
+  const list = member.list.bind(member);
+  let listings = 0;
+  member.list = async function* (options) {
+    const isHidden = ({ name, time }: StoredImage) => !before.has(name) && time <= listedFrom - LAG_MS;
+    for await (const page of list(options)) {
+      const isShown = page.time >= listedFrom && ++listings % 3 === 0;
+      yield { ...page, images: page.images.filter((image) => isShown || !isHidden(image)) };
+    }
+  };
+  const sleep = async (ms: number) => {
+    for (const store of hosts.stores.values()) store.skewMs += ms;
+  };
+  await sleep(1000);
+  const device = memoryDevice(hosts.open, { platform: { ...testPlatform, now: () => member.now(), sleep } });
+  await removeMember(await FoundVolume.in(device, member, secret, joining), '/a', { openStore: hosts.open });
+  expect([await namesIn(await open('/b')), member.files.size]).toEqual([['first', 'late'], 0]);
+});
+
+test('a lone member that holds only the state from before an upgrade takes no commit', async () => {
+  const { hosts, first, open } = await volumeIn(POOL, { data: 1, parity: 1 }, 1);
+  const member = hosts.at('/a');
+  const old = new Map(member.files);
+  const roles = new Map((await first.volume.images()).map(({ label, role }) => [label, role]));
+  await first.volume.upkeep?.upgrade();
+  await hide(member, first.volume, 'commit');
+  for (const [name, file] of old) if (roles.get(file.label) === 'commit') member.files.set(name, file);
+  await expect(write(await open('/a'), '/late')).rejects.toThrow('after its upgrade is out of reach');
 });
 
 test('a removal that is taken up again commits nothing to the member that has left', async () => {

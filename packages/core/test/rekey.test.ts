@@ -208,6 +208,33 @@ describe('rekey', () => {
     expect(await namesIn(await open({ password: 'one' }))).toEqual(['first', 'quick', 'second', 'slow']);
   });
 
+  it('finishes although a writer that had built on a failed commit stores its own and dies', async () => {
+    const { store, open, copy, volume } = await copiedUnder('one');
+    const slow = await open();
+    await slow.mkdir('/slow/within', { parents: true });
+    const put = store.put.bind(store);
+    let onItsWay: typeof store.files | undefined;
+    store.put = async (...upload) => {
+      store.put = put;
+      const image = await put(...upload);
+      const [quick, before] = [await open(), new Set(store.files.keys())];
+      await quick.mkdir('/quick');
+      await quick.commit();
+      onItsWay = new Map([...store.files].filter(([name]) => !before.has(name)));
+      const slots = filesOfKind({ store, volume }, 'slot').map(({ locator }) => locator);
+      for (const name of [...onItsWay.keys(), ...slots]) store.files.delete(name);
+      return image;
+    };
+    await expect(slow.commit()).rejects.toMatchObject({ code: 'no-volume' });
+    for (const file of onItsWay ?? []) store.files.set(...file);
+    await copy.keys.rekey('one');
+    const renewed = await open({ password: 'one' });
+    expect([await namesIn(renewed), await strangersOf(renewed)]).toEqual([
+      ['first', 'quick', 'second', 'slow'],
+      [],
+    ]);
+  });
+
   it('is refused while an upgraded store lacks its index, which holds the later changes', async () => {
     const { store, volume, open } = await volumeIn(new DyingStore(), undefined, 1);
     await volume.upkeep.upgrade();

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createVolume, type ListOptions, type StoredImage, type Volume } from '../src/index.ts';
+import { createVolume, isLabel, type ListOptions, type StoredImage, type Volume } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
 import { backUp as keepReplica } from './support/hooked-store.ts';
 import { MemoryJournal, MemoryLocalState, MemoryStore, testPlatform } from './support/index.ts';
@@ -243,9 +243,14 @@ describe('a volume that is rekeyed while it is open', () => {
     await mount.writeFile('/after', text('written after the rekey'));
     await mount.sync();
     await expect(mount.commit()).rejects.toMatchObject({ code: 'no-volume' });
-    expect([...store.files.keys()]).toEqual(images);
+    // Where the old volume is kept, so is the commit, since another writer may have built on it.
+    expect([...store.files.keys()].slice(0, listingLagMs > 0 ? -1 : undefined)).toEqual(images);
     expect(journal.segments.size).toBeGreaterThan(0);
     await expect(mount.mkdir('/more')).rejects.toMatchObject({ code: 'EROFS' });
+    const renewed = await open({ password: 'new' });
+    await renewed.upkeep.collect({ graceMs: 0 });
+    const strangers = (await renewed.images()).filter(({ role }) => role === 'other');
+    expect(strangers.filter(({ label }) => isLabel(label))).toEqual([]);
   });
 
   it.each(STALE_VIEWS)('is not taken for present because of %s', async (_, Store) => {

@@ -1,12 +1,14 @@
 import {
   FfsError,
   hasCode,
+  type ImageInfo,
   type LongTask,
   type Platform,
   type Redundancy,
   type RepairReport,
   type Store,
   type StoredImage,
+  throwIfCancelled,
   type Volume,
 } from '@ffs/core';
 import {
@@ -28,6 +30,8 @@ import {
   withStore,
 } from './change.ts';
 import { upkeepOf } from './record.ts';
+
+const WAITING_STEP_MS = 2000;
 
 export interface RemoveOptions extends LongTask {
   openStore: StoreOpener;
@@ -65,8 +69,15 @@ async function drain(
       },
     );
   }
-  const known = await withOpened(await found.unlockIn(pool), { readOnly: true }, (volume) => volume.images());
-  const leaving = known.filter((image) => image.member === member && image.role !== 'other');
+  const known = new Map<string, ImageInfo>();
+  // A host that lags may also skip an image, which must not stay behind.
+  for (let left = pool.traits.listingLagMs > 0 ? 2 : 1; left > 0; left--) {
+    const listed = await withOpened(await found.unlockIn(pool), { readOnly: true }, (volume) =>
+      volume.images(),
+    );
+    for (const image of listed) known.set(image.locator, image);
+  }
+  const leaving = [...known.values()].filter((image) => image.member === member && image.role !== 'other');
   const elsewhere = labelsOf(images.filter((image) => image.member !== member));
   // A note stays behind, since a store with those of several members passes for a copy of the whole pool.
   const lacking = leaving.filter(
@@ -87,9 +98,19 @@ async function tellLeavingMember(
     .filter(({ role }) => role === 'note')
     .sort((a, b) => b.time - a.time);
   const { bytes } = await pool.get(note.locator);
-  // Once the first is listed, no session commits there. Once the second is, so is all that they did commit.
-  for (let left = pool.traits.listingLagMs > 0 ? 2 : 1; left > 0; left--)
-    await untilListed(pool, await pool.put(note.label, bytes, { member }), platform);
+  // Once it is listed, no session commits there.
+  await untilListed(pool, await pool.put(note.label, bytes, { member }), platform);
+}
+
+/** A host lists uploads in any order, so only its longest lag shows that it has listed every commit. */
+async function waitOutLag(member: string, platform: Platform, options: RemoveOptions): Promise<void> {
+  const lagMs = await withStore(options.openStore(member), async ({ traits }) => traits.listingLagMs);
+  const total = Math.ceil(lagMs / WAITING_STEP_MS);
+  for (let done = 0; done < total; done++) {
+    throwIfCancelled(options.signal);
+    options.onProgress?.({ step: 'Waiting until the member has listed its last changes', done, total });
+    await platform.sleep(WAITING_STEP_MS);
+  }
 }
 
 async function untilListed(store: Store, { locator }: StoredImage, platform: Platform): Promise<void> {
@@ -236,6 +257,7 @@ function moveOut(
         // A member that is gone or takes no uploads takes none from another session either.
         if (!options.lost && !hasCode(error, 'EROFS', 'full', 'restricted')) throw error;
       });
+      if (!options.lost) await waitOutLag(member, found.device.platform, options);
       // Other sessions learn of the change from the note, so until now they may have written to the member.
       leaving = await moveOff();
       await volume.refresh();

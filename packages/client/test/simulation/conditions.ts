@@ -30,11 +30,6 @@ export class Conditions {
     return this.scheduler.now;
   }
 
-  /** Whether no upload is listed before an earlier one. */
-  get listsInOrder(): boolean {
-    return false;
-  }
-
   has(event: Event): boolean {
     return this.events.includes(event);
   }

@@ -26,7 +26,6 @@ export class Host {
   readonly hasNames: boolean;
   readonly photos = new Map<string, Photo>();
   readonly #conditions: Conditions;
-  #lastListedFrom = 0;
 
   constructor(conditions: Conditions, address: string) {
     this.#conditions = conditions;
@@ -61,9 +60,7 @@ export class Host {
     const locator = this.hasNames ? pathOfLabel(label) : this.#conditions.random.below(2 ** 40).toString(16);
     const image = { label, locator, name: locator, time, size: bytes.length };
     this.photos.delete(locator);
-    const earliest = this.#conditions.listsInOrder ? this.#lastListedFrom : 0;
-    const listedFrom = Math.max(this.#conditions.now + lag, earliest);
-    this.#lastListedFrom = Math.max(this.#lastListedFrom, listedFrom);
+    const listedFrom = this.#conditions.now + lag;
     this.photos.set(locator, { image, bytes: new Uint8Array(bytes), listedFrom });
     return image;
   }

@@ -52,11 +52,6 @@ export class World extends Conditions {
     return this.now < this.owner.busyUntil;
   }
 
-  /** A removal does not wait out the longest lag. It leaves a commit that is listed later for a second run. */
-  override get listsInOrder(): boolean {
-    return this.owner.poolChange?.kind === 'remove';
-  }
-
   async keepOwnerBusy<T>(job: () => Promise<T>): Promise<T> {
     this.owner.busyUntil = Infinity;
     return job().finally(() => (this.owner.busyUntil = this.now + LAG_MS));

@@ -49,13 +49,13 @@ export class KeyWatch {
     const seemsAlive = this.#slots().length > 0 && isWhole;
     if (seemsAlive && lagMs === 0 && showsDeletions) return false;
     const clearedUntil = seemsAlive ? this.#clearedUntil : 0;
-    return this.#passwordSetAt > 0 && this.#newestOfOthers() > clearedUntil;
+    return this.hasHadSlots && this.#newestOfOthers() > clearedUntil;
   }
 
   /** The recovery key also opens what is left of a volume that a rekey has begun to delete. */
   requirePassword(): void {
     if (!this.#environment.wasUnlocked || this.#slots().length > 0) return;
-    if (this.#passwordSetAt > 0 || this.#newestOfOthers() === 0) return;
+    if (this.hasHadSlots || this.#newestOfOthers() === 0) return;
     throw new FfsError(
       'no-volume',
       'No password opens this volume, so a rekey may be deleting it, and it takes no changes. If it has been ' +
@@ -64,9 +64,14 @@ export class KeyWatch {
     );
   }
 
+  /** False for a volume that is being made, or whose recovery key has opened it without any. */
+  get hasHadSlots(): boolean {
+    return this.#passwordSetAt > 0;
+  }
+
   /** Every member has slots, so those that answer without any have left the pool. */
   get hasLostSlots(): boolean {
-    return this.#slots().length === 0 && this.#passwordSetAt > 0;
+    return this.#slots().length === 0 && this.hasHadSlots;
   }
 
   /** Call when the slots have outlasted the listing of a commit, and no rekey is under way. */

@@ -75,6 +75,11 @@ export class Watch {
     return this.#replica.state.settings.rekeyNonce !== undefined;
   }
 
+  /** Such a store may be leaving its pool without knowing that the note means it. Only its slots show that. */
+  get #isLoneMember(): boolean {
+    return this.#replica.catalog.store.traits.partOfPool !== undefined;
+  }
+
   get lacksHead(): boolean {
     const { catalog, view } = this.#replica;
     return view.heads.some(({ entry }) => !entry.ids.some((id) => catalog.has(id)));
@@ -152,8 +157,8 @@ export class Watch {
     if (!isWhole && !(await this.#reachesMark())) return this.#halt(behindMark());
     // Nothing new may go up under replaced keys, even while a member is away.
     if (!isWhole && !this.#keys.mayBeRekeyed) return;
-    // A head can outlast a rekey, if it was listed too late to be deleted.
-    const isOrphaned = this.#keys.hasLostSlots && this.#keys.mayBeRekeyed;
+    // A head can outlast a rekey or a member's removal, if it was listed too late to be deleted.
+    const isOrphaned = this.#keys.hasLostSlots && (this.#keys.mayBeRekeyed || this.#isLoneMember);
     const isSuspect =
       isOrphaned || this.#hasLostNote() || this.isOnAlert || hasCode(replica.halt, 'no-volume');
     if ((isSuspect || this.lacksHead) && (await this.#keys.isDeleted(isSuspect))) {
@@ -210,9 +215,13 @@ export class Watch {
   /** Whether a commit that has failed must stay in the store, because another writer's may need its blocks. */
   async mayBeBuiltOn(commit: Commit, outcome: Outcome): Promise<boolean> {
     const replica = this.#replica;
-    if (hasCode(outcome, 'rolled-back')) return replica.catalog.store.traits.partOfPool !== undefined;
-    // A rekey that is still copying takes both.
-    return hasCode(outcome, 'no-volume') && !(await loadHeads(replica, [commit])).heads.includes(commit);
+    if (hasCode(outcome, 'rolled-back')) return this.#isLoneMember;
+    if (!hasCode(outcome, 'no-volume')) return false;
+    const { heads } = await loadHeads(replica, [commit]);
+    if (!heads.includes(commit)) return true;
+    // The other's may be unlisted or on its way. Until the heads are deleted, a rekey or a removal takes both.
+    const others = heads.filter((head) => head !== commit);
+    return (await this.#areHeadsThere(others)) && this.#keys.isDeleted(true);
   }
 
   /** Bad news counts only if the store has not changed meanwhile, since other writers fold and delete commits. */
@@ -253,8 +262,8 @@ export class Watch {
     const heads = isWhole ? (await loadHeads(replica, [commit])).heads : [];
     const others = heads.filter((head) => head !== commit);
     const isRekeying = [commit, ...others].some(({ state }) => state.settings.rekeyNonce);
-    if (isRekeying || this.#keys.mayBeRekeyed) {
-      // A rekey deletes the slots and then lists once more, so it finds any commit that was listed before that.
+    if (isRekeying || this.#keys.mayBeRekeyed || (this.#isLoneMember && this.#keys.hasHadSlots)) {
+      // A rekey or a removal deletes the slots and then lists once more, so it finds any commit listed before that.
       await catalog.untilListed(commit.entry.ids);
       await catalog.refresh('full');
       if (await this.#keys.isDeleted(true)) return deleted();
@@ -278,7 +287,7 @@ export class Watch {
     const { catalog, trees, view } = replica;
     // A repair works on what is incomplete, and a part of a pool cannot tell.
     const isUpkeep = !sameDot(state.collection?.dot, view.state?.collection?.dot);
-    if (isUpkeep || catalog.store.traits.partOfPool !== undefined) return false;
+    if (isUpkeep || this.#isLoneMember) return false;
     if (hasItsMetadata(catalog, state, undefined)) return false;
     return !(await isSeenBy(trees, (await viewOfNewDevice(replica)).heads, dot));
   }
