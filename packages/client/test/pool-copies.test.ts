@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Store, StoredImage } from '@ffs/core';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyStore, formatPool, openStore, publishSite } from '@ffs/stores';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import {
   addMembers,
+  approvePruning,
   createSession,
   FoundVolume,
   openSession,
@@ -151,4 +153,85 @@ test('a member that has only its index left strips no copy, and one that never h
   await desk.remove('/gone');
   await desk.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
   expect((await copyAndPublish('desk')).pruned).toBeGreaterThan(0);
+});
+
+describe.each([1, 2] as const)('with the password, a format %i source', (formatVersion) => {
+  async function mirror(key = secret) {
+    const source = await openStore(at('a'));
+    const verdicts: boolean[] = [];
+    async function beforePruning(outdated: StoredImage[], target: Store) {
+      verdicts.push(await approvePruning(on('cron'), key, { source, target, outdated }));
+    }
+    const refusals = await Promise.allSettled([
+      copyStore(source, await openStore(at('copy')), { prune: true, beforePruning }),
+      publishSite(source, at('site'), { appDirectory: at('app'), beforePruning }),
+    ]);
+    return [...verdicts, ...refusals.flatMap((one) => (one.status === 'rejected' ? one.reason.message : []))];
+  }
+
+  async function mirrored() {
+    const session = await createSession(on('desk'), await openStore(at('a')), secret.password, {
+      formatVersion,
+    });
+    for (const path of ['/kept', '/gone']) {
+      await session.volume.writeFile(path, randomBytes(2_200_000));
+      await session.volume.commit();
+    }
+    await write(session, '/last');
+    expect(await mirror()).toEqual([]);
+    return session;
+  }
+
+  async function expectRefusal(message: string) {
+    const before = ['copy', 'site/images'].map((name) =>
+      readdirSync(at(name), { recursive: true, encoding: 'utf8' }),
+    );
+    expect(await mirror()).toEqual(Array(2).fill(expect.stringContaining(message)));
+    const after = ['copy', 'site/images'].map((name) =>
+      readdirSync(at(name), { recursive: true, encoding: 'utf8' }),
+    );
+    expect(after).toEqual(before.map((names) => expect.arrayContaining(names)));
+  }
+
+  test.each([
+    ['data', 1, 'has lost 1 of the images'],
+    ['commit', 1, 'has lost 1 of the images'],
+    ['key', Infinity, 'to restore the key images'],
+  ])(
+    'that has lost %s images, and has changed since, strips no copy or site',
+    async (role, count, message) => {
+      const { volume, store } = await mirrored();
+      const images = (await volume.images()).filter((image) => image.role === role);
+      const writer = role === 'key' ? { volume } : undefined;
+      if (writer) await write(writer, '/later');
+      for (const { locator } of images.sort((a, b) => b.time - a.time).slice(0, count))
+        await store.delete(locator);
+      if (!writer) await write(await open('another'), '/later');
+      await expectRefusal(message);
+    },
+  );
+
+  test('that has become a pool elsewhere strips no copy or site', async () => {
+    await addMembers(await mirrored(), { members: [{ address: at('b') }], name: 'home', openStore });
+    const { volume, store } = await open('desk');
+    await volume.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
+    for (const { role, label, locator, member } of await volume.images()) {
+      if (role !== 'commit' || member === at('b')) continue;
+      await store.put(label, (await store.get(locator)).bytes, { member: at('b') });
+      await store.delete(locator);
+    }
+    await expectRefusal('holds only a part of the pool');
+  });
+
+  test('is mirrored after a collection and a rekey, and unchecked with the password of another', async () => {
+    const { volume } = await mirrored();
+    await volume.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
+    expect(await mirror()).toEqual([true, true]);
+    await volume.upkeep?.collect({ graceMs: 0, forget: ['/kept'] });
+    await volume.writeFile('/new', randomBytes(2_200_000));
+    await volume.commit();
+    expect(await mirror({ password: 'another' })).toEqual([false, false]);
+    await volume.keys?.rekey(secret.password);
+    expect(await mirror()).toEqual([true, expect.stringContaining('a site with other images')]);
+  });
 });

@@ -8,7 +8,7 @@ import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
-import { checkingMembers, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
+import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface CopyOptions extends CommonOptions {
   prune?: boolean;
@@ -39,6 +39,7 @@ async function copy(from: string, to: string, options: CopyOptions): Promise<voi
       prune,
       dryRun,
       ...(await checkingMembers(source, prune, out)),
+      ...checkingSource(source, options, out),
       ...out.task(interruptSignal()),
     };
     return dryRun && (await isNewFolder(to))

@@ -8,7 +8,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
-import { checkingMembers, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
+import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface PublishOptions extends CommonOptions {
   withImages?: boolean;
@@ -55,6 +55,7 @@ function publish(address: string, directory: string, options: PublishOptions): P
       source,
       replace: options.replace,
       ...check,
+      ...checkingSource(store, options, out),
       ...out.task(interruptSignal()),
     };
     const { images, directory: site, warnings } = await publishSite(store, directory, settings);

@@ -1,7 +1,12 @@
+import { approvePruning } from '@ffs/client';
 import { memberCheckOf } from '@ffs/client/node';
+import type { Store, StoredImage } from '@ffs/core';
 import type { CopyReport, HostStore } from '@ffs/stores';
-import { EXIT, raiseExitStatus } from '../frame/exit.ts';
+import type { CommonOptions } from '../frame/command.ts';
+import { deviceOf } from '../frame/device.ts';
+import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
+import { givenPassword, mainPassword } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
 
@@ -20,6 +25,21 @@ export async function checkingMembers(source: HostStore, prunes: boolean | undef
     );
   }
   return { mayLackMembers };
+}
+
+/** Checks the source before anything is deleted for its sake, if a password was given. It asks for none. */
+export function checkingSource(source: HostStore, options: CommonOptions, out: Output) {
+  async function beforePruning(outdated: StoredImage[], target: Store): Promise<void> {
+    if (options.acceptRollback) return;
+    const password = await givenPassword(mainPassword(options));
+    const [pruning, task] = [{ source, target, outdated }, out.task(interruptSignal())];
+    if (password && (await approvePruning(deviceOf(options), { password }, pruning, task))) return;
+    out.note(
+      `Without the password of ${quote(source.address)}, an image that it has lost looks like one that it has ` +
+        'deleted. Give it with --password-file or FFS_PASSWORD to have that checked before any is deleted here.',
+    );
+  }
+  return { beforePruning };
 }
 
 export function warnOfGaps({ unreadable, absentMembers, poolChanged }: CopyReport, out: Output): void {

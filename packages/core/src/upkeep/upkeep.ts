@@ -115,6 +115,11 @@ export class NativeUpkeep implements Upkeep {
     return report;
   }
 
+  async lostAmong(labels: string[], task: LongTask = {}): Promise<string[]> {
+    const { lostAmong } = await upkeepJobs();
+    return this.#engine.catalog.withAllListed(() => lostAmong(this.#engine, labels, task));
+  }
+
   async upgrade(): Promise<boolean> {
     if (this.#engine.context.format() === 1) await this.#deleteOldVolume('once due');
     return upgrade(this.#engine);

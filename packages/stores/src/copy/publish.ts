@@ -94,6 +94,9 @@ async function publishImages(store: Store, directory: string, options: PublishOp
     [...(isComplete(report) ? [] : before), ...wanted].map(({ label, time }) => [label, time]),
   );
   const { images } = await listImages(site);
+  const earlier = labelsOf(before);
+  const outdated = images.filter(({ label }) => earlier.has(label) && !times.has(label));
+  if (outdated.length > 0 && !options.replace) await options.beforePruning?.(outdated, site);
   const listed = images.flatMap((image) => {
     const time = times.get(image.label);
     return time === undefined ? [] : [{ ...image, time }];
@@ -103,8 +106,7 @@ async function publishImages(store: Store, directory: string, options: PublishOp
     join(directory, SITE.index),
     encodeListing(listed.filter(({ label }) => isIndexLabel(label))),
   );
-  const earlier = labelsOf(before);
-  for (const { locator } of images.filter(({ label }) => earlier.has(label) && !times.has(label))) {
+  for (const { locator } of outdated) {
     await site.delete(locator);
     report.pruned++;
   }

@@ -22,6 +22,8 @@ export interface CopyOptions extends LongTask {
   dryRun?: boolean;
   /** Tells from a pool's images that it may have members which are not open. */
   mayLackMembers?: (images: StoredImage[]) => boolean;
+  /** Is shown the images that are about to be deleted from the target, and may throw. */
+  beforePruning?: (outdated: StoredImage[], target: Store) => Promise<void>;
 }
 
 type PruningOptions = CopyOptions & { prune?: boolean };
@@ -293,6 +295,7 @@ async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Pr
   }
   const outdated = present.filter(({ label }) => !kept.has(label));
   requireIndexFolder(from, [...kept], outdated);
+  if (outdated.length > 0) await options.beforePruning?.(outdated, to);
   // Index images go first, so that none is left without what it refers to.
   outdated.sort((a, b) => Number(isIndexLabel(b.label)) - Number(isIndexLabel(a.label)));
   for (const { locator } of outdated) {
