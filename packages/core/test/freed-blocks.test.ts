@@ -61,6 +61,20 @@ describe('a folder that meets another, and whose listing was freed,', () => {
     },
   );
 
+  it('stops collection, since a device may still have the listing', async () => {
+    const { volume, open, away, journal } = await setUp();
+    await freeUnused(volume);
+    await away.writeFile('/new/later', text('later'));
+    const next = await open();
+    await next.recover(journal);
+    const refusal = await freeUnused(next).catch((error) => error);
+    await away.refresh();
+    await away.commit();
+    expect((await bytesOf(await open(), '/new/file')).equals(CONTENT)).toBe(true);
+    expect(refusal).toMatchObject({ code: 'damaged', next: 'repair' });
+    await freeUnused(await open());
+  });
+
   it('removes nothing when it comes a second time, with other changes', async () => {
     const { volume, open, away, journal } = await setUp();
     await away.commit();
@@ -150,11 +164,15 @@ describe('data that was freed while a session held on to it is reported', () => 
   });
 });
 
-it.each([1, 2] as const)(
-  'a merge in format %i takes the sound copy of a file over its damaged equal',
-  async (format) => {
-    const anHourAgo = { ...testPlatform, now: () => testPlatform.now() - 3_600_000 };
-    const { volume, open } = await volumeIn(new MemoryStore(), NO_VERSIONS, format, anHourAgo);
+it.each([
+  [1, -1],
+  [2, -1],
+  [2, 1],
+] as const)(
+  'a merge in format %i takes the sound copy of a file over its damaged equal, written by a clock %i hours ahead',
+  async (format, hours) => {
+    const platform = { ...testPlatform, now: () => testPlatform.now() + hours * 3_600_000 };
+    const { volume, open } = await volumeIn(new MemoryStore(), NO_VERSIONS, format, platform);
     await volume.writeFile('/file', CONTENT);
     await volume.commit();
     const late = await open();

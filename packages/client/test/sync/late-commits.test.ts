@@ -107,14 +107,18 @@ test('a large file whose list of chunks was freed is stored again', async () => 
   expect([await lostIn(a), a.files().moved === large]).toEqual([[], true]);
 });
 
-test("a file that another program's late commit has left without data is stored again from the folder", async () => {
-  const { a, session } = await asleep({ hasListed: true });
-  await session.volume.rename(`${TOP}/old/file`, `${TOP}/moved`);
-  await expect(session.volume.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
-  await session.close();
-  expect((await a.sync()).failures).toEqual([]);
-  expect([await lostIn(a), a.files().moved]).toEqual([[], FILE]);
-});
+test.each([false, true])(
+  "a file that another program's late commit has left without data is stored again from the folder (collected since: %s)",
+  async (collects) => {
+    const { a, b, session } = await asleep({ hasListed: true });
+    await session.volume.rename(`${TOP}/old/file`, `${TOP}/moved`);
+    await expect(session.volume.commit()).rejects.toMatchObject({ reason: 'writes-lost' });
+    await session.close();
+    if (collects) await b.inVolume(async ({ upkeep }) => upkeep?.collect());
+    expect((await a.sync()).failures).toEqual([]);
+    expect([await lostIn(a), a.files().moved]).toEqual([[], FILE]);
+  },
+);
 
 test('a file stays in the folder while the volume has a folder that cannot be read', async () => {
   const { a, session } = await asleep();

@@ -1,9 +1,11 @@
+import type { IsCollected } from '../blocks/btree-diff.ts';
 import { laterBlock } from '../blocks/index-records.ts';
-import { movedTo, type Ref } from '../blocks/ref.ts';
+import { addressOf, movedTo, type Ref } from '../blocks/ref.ts';
 import { KIB, toHex, utf8 } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { digest } from '../crypto/sealing.ts';
 import { compareDots, dotKey } from '../dot.ts';
+import { ignoring } from '../errors.ts';
 import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
 import { type Entry, isDirectory, sameContent } from './entry.ts';
 
@@ -71,15 +73,24 @@ export function distinctVersions(versions: Entry[]): Entry[] {
   return sorted.filter((version, i) => !sorted.slice(0, i).some((earlier) => repeats(earlier, version)));
 }
 
+const equalsOf = (version: Entry, versions: Entry[]) =>
+  versions.filter((other) => other.kind === 'file' && sameContent(other, version));
+
+const refsOf = ({ chunks = [], tree, thumbnail }: Entry) =>
+  [...chunks.map(({ ref }) => ref), tree, thumbnail].filter((ref) => ref !== undefined);
+
 /**
  * A block is stored a second time when the first copy is found damaged, and a listing shows only one of several equal
  * versions. So each takes the copy that was written last, which every device can tell without asking the store.
  */
-function withLatestBlocks(version: Entry, versions: Entry[]): Entry {
-  const equals = versions.filter((other) => other.kind === 'file' && sameContent(other, version));
+function withLatestBlocks(version: Entry, versions: Entry[], freed?: Set<string>): Entry {
+  const equals = equalsOf(version, versions);
   if (equals.length < 2) return version;
-  const latest = (refIn: (entry: Entry) => Ref | undefined) =>
-    equals.map(refIn).reduce(laterBlock, refIn(version));
+  const latest = (refIn: (entry: Entry) => Ref | undefined) => {
+    const all = [version, ...equals].map(refIn);
+    const sound = all.filter((ref) => ref && !freed?.has(addressOf(ref)));
+    return (sound.length > 0 ? sound : all).reduce(laterBlock);
+  };
   return {
     ...version,
     chunks: version.chunks?.map(({ offset, ref }, i) => ({
@@ -89,6 +100,20 @@ function withLatestBlocks(version: Entry, versions: Entry[]): Entry {
     tree: latest(({ tree }) => tree),
     thumbnail: version.thumbnail && latest(({ thumbnail }) => thumbnail),
   };
+}
+
+/** For a merge, which knows better than the writers' clocks: a freed copy gives way to any other. */
+export async function withUnfreedBlocks(versions: Entry[], isCollected?: IsCollected): Promise<Entry[]> {
+  if (versions.length < 2) return versions;
+  const freed = new Set<string>();
+  for (const version of versions) {
+    const others = equalsOf(version, versions).map((equal) => refsOf(equal).map(addressOf));
+    for (const ref of refsOf(version)) {
+      if (others.every((addresses) => addresses.includes(addressOf(ref)))) continue;
+      if (await isCollected?.(ref).catch(ignoring('damaged', 'unreachable'))) freed.add(addressOf(ref));
+    }
+  }
+  return freed.size > 0 ? versions.map((version) => withLatestBlocks(version, versions, freed)) : versions;
 }
 
 /** The versions as they are stored: less the extended attributes that would not fit one block. History has those. */

@@ -4,7 +4,7 @@ import { diffTrees, type IsCollected } from '../blocks/btree-diff.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { type Dot, dotKey, laterDot, sameDot, survivors, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
-import { conflictName, conflictStem, fitted } from './conflicts.ts';
+import { conflictName, conflictStem, fitted, withUnfreedBlocks } from './conflicts.ts';
 import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory, sameContent, versionsCodec } from './entry.ts';
 import { Table } from './table.ts';
@@ -52,7 +52,7 @@ async function mergeVersions(merge: Merge, a: Entry[], b: Entry[], floor: Floor)
     );
     ourVersions.push(annotated ? await withDerived(merge, entry, annotated) : entry);
   }
-  const kept = await survivors(
+  const surviving = await survivors(
     [
       { items: ourVersions, seen: merge.a },
       { items: b, seen: merge.b },
@@ -60,6 +60,7 @@ async function mergeVersions(merge: Merge, a: Entry[], b: Entry[], floor: Floor)
     keyOf,
     (entry) => addedAt(entry, floor),
   );
+  const kept = await withUnfreedBlocks(surviving, merge.isCollected);
   const keptFolders = new Set(kept.filter(isDirectory).map(keyOf));
   if (keptFolders.size === 0) return kept;
 
@@ -204,7 +205,7 @@ async function mergeLinks(merge: Merge, root: Entry[], a: Tree, b: Tree): Promis
     if (versions.length === 1 && versions[0].names === names) continue;
     merged.set(
       id,
-      fitted(versions).map((version) => ({ ...version, names })),
+      fitted(await withUnfreedBlocks(versions, merge.isCollected)).map((version) => ({ ...version, names })),
     );
   }
   return merged.write();

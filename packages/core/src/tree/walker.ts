@@ -22,7 +22,7 @@ export interface Visitor {
   /** Called for a node that cannot be read. Without it the walk fails. */
   unreadable?(error: FfsError, path: string): void;
   /** In place of `unreadable` for a folder's timeline, whose loss costs no file. */
-  unreadableTimeline?(): void;
+  unreadableTimeline?(error: FfsError, path: string): void;
 }
 
 type FollowLink = (id: string, path: string, isCopy: boolean) => Promise<void>;

@@ -22,18 +22,24 @@ export async function presentBlocks(engine: Engine, forgotten: string[]): Promis
 export async function liveBlocks({ state, trees }: StateReader, signal: AbortSignal | undefined) {
   const [live, pinned] = [new RangeSet(), new RangeSet()];
   let found = live;
+  let isInPresent = true;
+  const refuse = (cause: FfsError, path: string) => {
+    const message = `${path} cannot be read, so nothing is collected.`;
+    throw new FfsError('damaged', message, { cause, path, next: 'repair' });
+  };
+  const refuseUnlessFreed = (cause: FfsError, path: string) =>
+    void (cause instanceof Unmapped || refuse(cause, path));
   const walker = new Walker(trees, {
     block(ref) {
       throwIfCancelled(signal);
       found.add(ref);
     },
-    unreadable(cause, path) {
-      // What is below a missing node may yet be wanted, if the image turns up.
-      if (cause instanceof Unmapped) return;
-      const message = `${path} cannot be read, so nothing is collected.`;
-      throw new FfsError('damaged', message, { cause, path, next: 'repair' });
-    },
+    // What is below an unreadable node may yet be wanted: an image may turn up, or a device store a freed node again.
+    unreadable: (cause, path) => (isInPresent ? refuse : refuseUnlessFreed)(cause, path),
+    unreadableTimeline: refuseUnlessFreed,
   });
+  await walker.tree(state);
+  isInPresent = false;
   await walkRoots(walker, state);
   found = pinned;
   for (const pin of state.pins) await walkRoots(walker, pin);

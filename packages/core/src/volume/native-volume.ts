@@ -128,7 +128,8 @@ export class NativeVolume extends FileEditor implements Volume {
   losses() {
     const { state } = this.#engine;
     return {
-      suspected: pinsOf(state).join(),
+      // A collection takes the pins away, whether or not the caller has seen them.
+      suspected: [...pinsOf(state), ...(state.collection ? [dotKey(state.collection.dot)] : [])].join(),
       accepted: state.acceptedLoss ? dotKey(state.acceptedLoss) : '',
     };
   }
