@@ -13,6 +13,7 @@ const BATCH_BYTES = 256 * 1024;
 const MEMORY_BYTES = 3 * BATCH_BYTES;
 /** A small heap is collected often, and with it the large buffers that each task leaves behind. */
 const YOUNG_HEAP_MIB = 4;
+const { copy } = Buffer.prototype;
 
 /** The arrays of its tasks lie one after another in `memory`. */
 export interface BatchMessage {
@@ -21,6 +22,7 @@ export interface BatchMessage {
 }
 
 interface Batch extends BatchMessage {
+  view: Uint8Array;
   bytes: number;
   settle: ((result: TaskResult | undefined) => void)[];
 }
@@ -53,10 +55,8 @@ export class ThreadPool {
     }
     if (this.#threads.size === 0 || bytes > MEMORY_BYTES - BATCH_BYTES) return undefined;
     const batch = this.#gathering ?? this.#newBatch();
-    for (const array of arrays) {
-      new Uint8Array(batch.memory).set(array, batch.bytes);
-      batch.bytes += array.length;
-    }
+    // `set` would copy into shared memory a byte at a time.
+    for (const array of arrays) batch.bytes += copy.call(array, batch.view, batch.bytes);
     batch.tasks.push({ ...task, lengths: arrays.map(({ length }) => length) });
     const result = new Promise<TaskResult | undefined>((resolve) => batch.settle.push(resolve));
     if (batch.bytes >= BATCH_BYTES || batch.tasks.length >= BATCH_TASKS) this.#send(batch);
@@ -65,7 +65,7 @@ export class ThreadPool {
 
   #newBatch(): Batch {
     const memory = this.#spareMemory.pop() ?? new SharedArrayBuffer(MEMORY_BYTES);
-    const batch = { memory, tasks: [], bytes: 0, settle: [] };
+    const batch = { memory, view: new Uint8Array(memory), tasks: [], bytes: 0, settle: [] };
     this.#gathering = batch;
     setImmediate(() => this.#gathering === batch && this.#send(batch));
     return batch;

@@ -4,11 +4,6 @@ import { nodePlatform } from '@ffs/core/node';
 import { runTask, type TaskResult } from '@ffs/core/tasks';
 import type { BatchMessage } from './pool.ts';
 
-/** Shorter arrays may lie in a buffer that Node shares among many. */
-const OWN_BUFFER_BYTES = Buffer.poolSize;
-/** Copying so little is cheaper than handing it over. */
-const COPIED_BYTES = 64;
-
 const platform = { ...nodePlatform, sha256: (data: Uint8Array) => hash('sha256', data, 'buffer') };
 
 async function answer({ memory, tasks }: BatchMessage): Promise<void> {
@@ -21,15 +16,14 @@ async function answer({ memory, tasks }: BatchMessage): Promise<void> {
     });
     // The main thread does a failed task again, and so has the error first-hand.
     const result = await runTask(platform, { ...task, arrays }).catch(() => undefined);
+    // A buffer of this size may be one that Node shares among many arrays.
     if (result)
       result.arrays = result.arrays.map((array) =>
-        array.length > OWN_BUFFER_BYTES ? array : new Uint8Array(array),
+        array.buffer.byteLength === Buffer.poolSize ? new Uint8Array(array) : array,
       );
     results.push(result);
   }
-  const moved = results
-    .flatMap((result) => result?.arrays ?? [])
-    .filter(({ length }) => length > COPIED_BYTES);
+  const moved = results.flatMap((result) => result?.arrays ?? []);
   parentPort?.postMessage(
     results,
     moved.map(({ buffer }) => buffer as ArrayBuffer),

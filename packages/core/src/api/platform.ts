@@ -12,11 +12,9 @@ export interface TaskResult {
   numbers: number[];
 }
 
-/** Work that needs nothing but its arguments. */
+/** Sealing or opening a compressed block, which takes far longer than passing it to another thread. */
 export interface Task extends TaskResult {
   name: 'seal' | 'open';
-  /** Whether it compresses or decompresses, which takes far longer than anything else. */
-  isHeavy: boolean;
 }
 
 /** The primitives that the core takes from its runtime. Keys are 16 or 32 bytes, and nonces 12. */

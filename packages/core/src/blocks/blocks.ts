@@ -8,6 +8,7 @@ import { FfsError, hasCode, ignoring } from '../errors.ts';
 import type { Stream } from '../images/image-entry.ts';
 import type { SegmentRange } from '../segments/ranges.ts';
 import type { SegmentReader, Shelving } from '../segments/segment-reader.ts';
+import { mayShrink } from './compression.ts';
 import type { Apart } from './parts.ts';
 import { addressOf, BLOCK_BYTES, CODECS, type Ref } from './ref.ts';
 import { compressionOf, openBlock, openOnThread, sealBlock, sealOnThread } from './tasks.ts';
@@ -55,7 +56,8 @@ export class Blocks {
     if (plain.length > BLOCK_BYTES) throw new RangeError(`A block of ${plain.length} bytes is too large.`);
     const hash = knownHash ?? (await this.platform.sha256(plain));
     const isPadded = this.#sink.format() === 2;
-    const how = { compresses: this.#sink.compresses(), isPadded, apart: isPadded ? apart : [] };
+    const compresses = this.#sink.compresses() && (stream !== 'data' || mayShrink(plain));
+    const how = { compresses, isPadded, apart: isPadded ? apart : [] };
     const onThread = stream === 'data' ? sealOnThread(this.platform, plain, how) : undefined;
     let cached: Promise<void> | undefined;
     const append = async () => {

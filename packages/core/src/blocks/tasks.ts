@@ -1,8 +1,9 @@
 import type { Platform, Task, TaskResult } from '../api/platform.ts';
-import { equalBytes } from '../bytes.ts';
+import { concat, copyOf, equalBytes } from '../bytes.ts';
 import { openWithFreshKey, sealUnderFreshKey } from '../crypto/sealing.ts';
 import { damage } from '../errors.ts';
-import { compressIfItPays, mayShrink } from './compression.ts';
+import { KEY_BYTES } from '../platform/parameters.ts';
+import { compressIfItPays } from './compression.ts';
 import { Padder, unpadded } from './padding.ts';
 import { type Apart, compressInParts, joinParts } from './parts.ts';
 import { CODECS, PADDED, type Ref } from './ref.ts';
@@ -61,28 +62,28 @@ export async function openBlock(platform: Platform, ref: Opening, sealed: Uint8A
   throw damage('A block is corrupt.');
 }
 
-/** Gives nothing where no other thread has done it. A block that will not shrink is sealed as soon as sent there. */
+/** Gives nothing where no other thread has done it. A block that is not compressed is sealed as soon as sent there. */
 export function sealOnThread(platform: Platform, plain: Uint8Array, { compresses, isPadded }: Sealing) {
-  if (!compresses || !mayShrink(plain)) return undefined;
+  if (!compresses) return undefined;
   return platform
     .onThread?.({
       name: 'seal',
-      isHeavy: true,
       arrays: [plain],
       numbers: [+isPadded],
     })
-    ?.then(
-      (done): Sealed | undefined =>
-        done && { key: done.arrays[0], pieces: done.arrays.slice(1), codec: done.numbers[0] },
-    );
+    ?.then((done): Sealed | undefined => {
+      if (!done) return undefined;
+      const [[all], [codec]] = [done.arrays, done.numbers];
+      // A copy, since the key outlives the block's bytes.
+      return { key: copyOf(all.subarray(0, KEY_BYTES)), pieces: [all.subarray(KEY_BYTES)], codec };
+    });
 }
 
 export function openOnThread(platform: Platform, ref: Opening, sealed: Uint8Array) {
-  const isHeavy = compressionOf(ref) !== CODECS.none;
+  if (compressionOf(ref) === CODECS.none) return undefined;
   return platform
     .onThread?.({
       name: 'open',
-      isHeavy,
       arrays: [sealed, ref.key, ref.hash],
       numbers: [ref.size, ref.codec],
     })
@@ -96,7 +97,7 @@ export async function runTask(platform: Platform, { name, arrays, numbers }: Tas
       compresses: true,
       isPadded: numbers[0] > 0,
     });
-    return { arrays: [key, ...pieces], numbers: [codec] };
+    return { arrays: [concat([key, ...pieces], platform.allocate)], numbers: [codec] };
   }
   const [[sealed, key, hash], [size, codec]] = [arrays, numbers];
   return { arrays: [await openBlock(platform, { key, hash, size, codec }, sealed)], numbers: [] };

@@ -36,9 +36,10 @@ export class Chunker {
   }
 
   #boundaryIn(bytes: Uint8Array): number {
+    const view = viewOf(bytes);
     let at = LEAST_CHUNK_BYTES - 1;
     for (let tried = 0; tried < MOST_CANDIDATES && at < bytes.length; tried++) {
-      at = nextCandidate(this.#gear, bytes, at);
+      at = nextCandidate(this.#gear, view, at);
       this.#message.set(bytes.subarray(at - WINDOW, at), PRF_KEY_BYTES);
       if (digest(this.#message)[0] < BOUNDARY_BELOW) return at;
     }
@@ -47,13 +48,25 @@ export class Chunker {
 }
 
 /** The end of the first window beyond `after` whose rolling hash is small, or else of the bytes. */
-function nextCandidate(gear: Int32Array, bytes: Uint8Array, after: number): number {
-  const { length } = bytes;
+function nextCandidate(gear: Int32Array, bytes: DataView, after: number): number {
+  const length = bytes.byteLength;
   let hash = 0;
   let at = after - WINDOW;
-  for (; at < after; at++) hash = ((hash << 1) + gear[bytes[at]]) | 0;
+  for (; at < after; at++) hash = ((hash << 1) + gear[bytes.getUint8(at)]) | 0;
+  // Four bytes to a load and to a check of the bounds nearly halves the time.
+  for (; at + 4 <= length; at += 4) {
+    const word = bytes.getInt32(at, true);
+    hash = ((hash << 1) + gear[word & 255]) | 0;
+    if (hash >>> CANDIDATE_SHIFT === 0) return at + 1;
+    hash = ((hash << 1) + gear[(word >>> 8) & 255]) | 0;
+    if (hash >>> CANDIDATE_SHIFT === 0) return at + 2;
+    hash = ((hash << 1) + gear[(word >>> 16) & 255]) | 0;
+    if (hash >>> CANDIDATE_SHIFT === 0) return at + 3;
+    hash = ((hash << 1) + gear[word >>> 24]) | 0;
+    if (hash >>> CANDIDATE_SHIFT === 0) return at + 4;
+  }
   while (at < length) {
-    hash = ((hash << 1) + gear[bytes[at++]]) | 0;
+    hash = ((hash << 1) + gear[bytes.getUint8(at++)]) | 0;
     if (hash >>> CANDIDATE_SHIFT === 0) break;
   }
   return at;

@@ -91,12 +91,10 @@ export class ContentView {
     return Math.min(at, this.size);
   }
 
-  /** Where a read of up to a block from `start` should end, so that it splits no chunk. */
-  async stopAfter(start: number): Promise<number> {
-    const most = start + BLOCK_BYTES;
-    const pieces = await this.piecesIn(start, most).catch(() => []);
-    const split = pieces.find(({ offset, end }) => offset > start && end > most);
-    return split?.offset ?? most;
+  /** Where a read that may go up to `most` should end, so that it splits no chunk. It may cover a block or more. */
+  async stopAfter(start: number, most: number): Promise<number> {
+    const [last] = await this.piecesIn(most - 1, most).catch(() => []);
+    return last && last.offset > start && last.end > most ? last.offset : most;
   }
 
   /** Starts the downloads that reading this range will need. A failure is left for the read to report. */

@@ -9,10 +9,10 @@ import type { ContentView } from './content-view.ts';
 const REORDERING = MIB;
 /** A run in mid-file may be one stride of many, so it earns its window slowly until it is this long. */
 const PROVEN_RUN = 4 * MIB;
-/** Other threads decrypt, so a stream keeps a few blocks under way, and more once it has proved long. */
+/** Other threads verify, so a stream keeps a few reads under way: of a block each, until it has proved long. */
 const PIPELINE = 4;
-const LONG_PIPELINE = 16;
 const LONG_STREAM = 8 * MIB;
+const LONG_STEP = MIB;
 /** A long run has up to twice this much opened ahead of it, so that other threads verify it meanwhile. */
 const OPENING_STEP = MIB;
 
@@ -69,14 +69,14 @@ export async function* streamContent(
   const readahead = new Readahead(content, readaheadBytes);
   const underWay: Promise<Uint8Array[]>[] = [];
   for (let at = range.start ?? 0; at < end || underWay.length > 0; ) {
-    const depth = at - (range.start ?? 0) > LONG_STREAM ? LONG_PIPELINE : PIPELINE;
-    while (at < end && underWay.length < depth) {
-      const stop = Math.min(end, await content.stopAfter(at));
+    const step = at - (range.start ?? 0) > LONG_STREAM ? LONG_STEP : BLOCK_BYTES;
+    while (at < end && underWay.length < PIPELINE) {
+      const stop = at + step >= end ? end : await content.stopAfter(at, at + step);
       await readahead.before(at, stop, end);
       underWay.push(content.readPieces(at, stop - at, true));
       underWay.at(-1)?.catch(ignore);
       at = stop;
     }
-    for (const pieces of underWay.splice(0, 1)) yield* await pieces;
+    for (const piece of (await underWay.shift()) ?? []) yield piece;
   }
 }

@@ -29,8 +29,6 @@ export function withPrimitives(base: Platform, native: Primitives | undefined): 
   if (!native) return base;
   return {
     ...base,
-    // The steps below are quicker than copying a block to another thread.
-    onThread: (task) => (task.isHeavy ? base.onThread?.(task) : undefined),
     async sha256(data, mayWait = false) {
       const hash = Buffer.allocUnsafe(HASH_BYTES);
       const done = await native.hashInto(mayWait && data.length >= WORTH_A_THREAD, [data, hash]);
