@@ -90,17 +90,20 @@ describe('a version with a date of its own', () => {
     expect(await keptAfter(400)).toEqual(['2019-07-01', 'a moment later', 'ordinary']);
   });
 
-  it("is not pushed out by another folder's old backups, which were brought in later", async () => {
-    const { volume, store } = await newVolume({ retention: { ...NOTHING, months: 12 } });
-    for (const [path, hour] of Object.entries({ '/documents': '01', '/pictures': '02' })) {
-      for (const day of ['06-29', '06-30', '07-31']) {
-        await volume.writeFile(path, text(day));
-        await volume.commit({ message: `${path} ${day}`, date: Date.parse(`2019-${day}T${hour}:00Z`) });
+  it.each([{ months: 12 }, { weeks: 1 }, { last: 2 }])(
+    "is not pushed out by another folder's old backups, under %j",
+    async (rule) => {
+      const { volume, store } = await newVolume({ retention: { ...NOTHING, ...rule } });
+      for (const [path, hour] of Object.entries({ '/documents': '01', '/pictures': '02' })) {
+        for (const day of ['06-29', '06-30', '07-31']) {
+          await volume.writeFile(path, text(day));
+          await volume.commit({ message: `${path} ${day}`, date: Date.parse(`2019-${day}T${hour}:00Z`) });
+        }
       }
-    }
-    store.skewMs = 2 * DAY;
-    await volume.upkeep.collect();
-    const kept = ['/pictures 07-31', '/pictures 06-30', '/documents 07-31', '/documents 06-30'];
-    expect(await messagesIn(volume)).toEqual(kept);
-  });
+      store.skewMs = 2 * DAY;
+      await volume.upkeep.collect();
+      const kept = ['/pictures 07-31', '/pictures 06-30', '/documents 07-31', '/documents 06-30'];
+      expect(await messagesIn(volume)).toEqual(kept);
+    },
+  );
 });

@@ -64,7 +64,10 @@ export function expiries<T extends Lifetime>(versions: T[], retention: Retention
   const { last = 0 } = retention;
   // Ordinary versions go by their order, which no wrong clock changes.
   const ordinary = versions.filter(({ isBackdated }) => !isBackdated).slice(0, last);
-  const backdated = byDate.slice(0, last).filter(({ isBackdated }) => isBackdated);
+  // A backdated version gives way to ordinary ones and to those of its own run.
+  const backdated = [...new Set(runs.values())]
+    .flatMap((run) => byDate.filter((version) => (runs.get(version) ?? run) === run).slice(0, last))
+    .filter(({ isBackdated }) => isBackdated);
   for (const version of [...ordinary, ...backdated]) found.set(version, Infinity);
   return found;
 }
