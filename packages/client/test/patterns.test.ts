@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { get, getTar, inspectSource, put, putTar, Tally, walk } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
+import { excludesOf, resolvePatterns } from '../src/transfer/patterns.ts';
 import { volumeAndFolder } from './local-disk.ts';
 
 async function withDocs() {
@@ -256,4 +257,41 @@ test('a local link stays where the excluded folder of its name is stored', async
   fs.symlinkSync('elsewhere', at('docs'));
   await get(volume, '/', nodeFiles, at(), new Tally(), { exclude: ['docs/'], delete: true });
   expect(local()).toEqual(['c.txt', 'docs']);
+});
+
+test('a link is followed in a pattern for the root of the disk too', async () => {
+  const { volume, at } = await withDocs();
+  fs.mkdirSync(at('v2'));
+  fs.symlinkSync('v2', at('current'));
+  const [local, lines] = [{ disk: nodeFiles, absolute: '/', real: '/' }, [at('current/mine')]];
+  const spares = excludesOf(
+    await resolvePatterns(lines, { local, stored: { files: volume, path: '/docs' } }),
+  );
+  expect(spares(`${fs.realpathSync(at('v2')).slice(1)}/mine`)).toBe(true);
+  expect(excludesOf(await resolvePatterns(lines, { local })).flawed).toEqual(lines);
+});
+
+test('put tells of a pattern that may name the source or its namesake', async () => {
+  const { at, putLocal } = await withDocs();
+  const exclude = [at('data/*')];
+  fs.mkdirSync(at('data'));
+  expect((await putLocal('data', exclude)).notices).toEqual([]);
+  fs.mkdirSync(at(`data${at('data')}`), { recursive: true });
+  expect((await putLocal('data', exclude)).notices).toEqual(['pattern-is-ambiguous']);
+});
+
+test('put tells of each listed path that an option leaves out', async () => {
+  const { volume, at, told, tally } = await withDocs();
+  for (const path of ['build', 'cache', 'src']) fs.mkdirSync(at(path));
+  const only = ['build/keep', 'cache/mine', 'x.log', 'src'];
+  for (const path of [...only.slice(0, 3), 'src/y.log']) fs.writeFileSync(at(path), '');
+  fs.writeFileSync(at('cache/CACHEDIR.TAG'), 'Signature: 8a477f597d28d172789f06886806bc55');
+  const source = await inspectSource(nodeFiles, at(), {
+    only,
+    exclude: ['build', '*.log'],
+    excludeCaches: true,
+  });
+  await put(volume, source, '/new', tally);
+  const names = ['build', 'cache/mine', 'x.log'];
+  expect(told.sort()).toEqual(names.map((name) => `listed-but-excluded ${source.path}/${name}`));
 });

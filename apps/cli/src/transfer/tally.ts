@@ -25,6 +25,10 @@ const WARNINGS: Record<Exclude<Notice, 'own-folder' | 'too-large'>, string> = {
     'is left out whole, so no pattern with ! takes back a path in it. Exclude its contents instead, with /* after it.',
   'pattern-matches-nothing':
     'matches nothing: it names no file, has .. or a link in it, or starts above the source. Start it with ./, which stands for the source.',
+  'pattern-is-ambiguous':
+    'is taken as a full path, though the source also holds a folder that it may mean. Start it with ./, which stands for the source.',
+  'listed-but-excluded':
+    'is asked for by --files-from, but is not stored, since a pattern or --exclude-caches leaves it out.',
   'mount-point': 'is a mount point, so nothing in it is deleted.',
   'nothing-deleted': 'keeps the files that the volume lacks, since part of the volume is damaged.',
 };
@@ -36,6 +40,7 @@ const MOST_PRINTED: Partial<Record<Notice, number>> = {
   'time-not-kept': 10,
   'attributes-not-kept': 10,
   'link-not-kept': 10,
+  'listed-but-excluded': 10,
 };
 
 /** A tally that prints what happens, and ends its transfer at an interrupt. */

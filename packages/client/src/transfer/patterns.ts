@@ -13,6 +13,8 @@ export interface Pattern {
   globs: string[];
   /** Why it can match nothing. */
   flaw?: string;
+  /** It is taken as a full path, but its start also names something in the folder. */
+  isAmbiguous: boolean;
 }
 
 /** The folder that is copied. Only a get has `stored`, and a tar has no `local`. */
@@ -47,7 +49,7 @@ async function resolve(line: string, folder: Folder, selects: boolean): Promise<
   let path = ways[0]?.rest ?? text.replace(/^\.(\/|$)/, '/');
   if (stored && path === '/') path = '/*';
   const rooted = /\/./.test(path) ? path.replace(/^\/?/, '/') : undefined;
-  const real = rooted && local && (await localWay(local.real + rooted, folder, LAST_CUT))?.rest;
+  const real = rooted && local && (await throughLinks(rooted, local.disk, local.real));
   const linked = real === rooted ? undefined : real;
   const isWanted = selects !== isNegated;
 
@@ -66,7 +68,8 @@ async function resolve(line: string, folder: Folder, selects: boolean): Promise<
   else if (goesUp(path)) flaw = 'has .. in it';
   else if (linked && !stored) flaw = 'leads through a link';
   else if (ways.length === 0 && (await startsAbove(text, folder))) flaw = 'starts above the folder';
-  return { line, isNegated, flaw, globs: globs.map((glob) => glob.replace(/^[!#]/, '\\$&')) };
+  const isAmbiguous = !flaw && ways.length > 0 && (await holds(folder, ways[0].start));
+  return { line, isNegated, flaw, isAmbiguous, globs: globs.map((glob) => glob.replace(/^[!#]/, '\\$&')) };
 }
 
 /** A path, cut where it has reached the folder. `rest` leads on from the folder's top. */
@@ -77,7 +80,6 @@ interface Way {
   isIndirect?: boolean;
 }
 
-const [ANY_CUT, LAST_CUT] = [/(?<!^)\//g, /\/[^/]*$/g];
 const goesUp = (path: string) => path.split('/').includes('..');
 const topsOf = ({ stored, local }: Folder) =>
   [stored?.path, local?.absolute, local?.real].flatMap((top) => top ?? []);
@@ -97,14 +99,22 @@ async function waysOf(path: string, folder: Folder): Promise<Way[]> {
 }
 
 /** The first cut at which a local path has led into the folder. */
-async function localWay(path: string, { local }: Folder, cuts = ANY_CUT): Promise<Way | undefined> {
-  for (const { index } of path.matchAll(cuts)) {
+async function localWay(path: string, { local }: Folder): Promise<Way | undefined> {
+  for (const { index } of path.matchAll(/(?<!^)\//g)) {
     const [start, rest] = [path.slice(0, index), path.slice(index)];
     if (!local || goesUp(rest)) continue;
     const { real } = await resolveAhead(local.disk, start).catch(() => ({ real: '' }));
     if (`${real}/`.startsWith(`${local.real}/`))
       return { start, rest: real.slice(local.real.length) + rest, isIndirect: true };
   }
+}
+
+/** A path from the folder's top, with the links before its last name resolved. Undefined if they lead out. */
+async function throughLinks(rooted: string, disk: LocalFiles, top: string): Promise<string | undefined> {
+  const cut = rooted.lastIndexOf('/');
+  const above = await resolveAhead(disk, joinPath(top, rooted.slice(1, cut + 1))).catch(() => undefined);
+  const [start, path] = [joinPath(top, ''), above && joinPath(above.real, rooted.slice(cut + 1))];
+  return path?.startsWith(start) ? path.slice(start.length - 1) : undefined;
 }
 
 /** In `/app`, the pattern `/app` may mean all of it or only `/app/app`, and a wrong guess would delete or leave out files. */
@@ -164,6 +174,7 @@ export function matcherOf(globs: string[]): Matcher {
 export interface Excludes extends Matcher {
   /** The lines that can match nothing. */
   flawed: string[];
+  ambiguous: string[];
   /** The excluded folders in which a line with `!` names a path. As in git, it cannot take that back. */
   overruling: string[];
 }
@@ -179,5 +190,6 @@ export function excludesOf(patterns: Pattern[]): Excludes {
     return names.map((_, i) => names.slice(0, i + 1).join('/')).find((path) => matches(`${path}/`)) ?? [];
   });
   const flawed = patterns.filter(({ flaw }) => flaw).map(({ line }) => line);
-  return Object.assign(matches, { flawed, overruling: [...new Set(overruling)] });
+  const ambiguous = patterns.filter(({ isAmbiguous }) => isAmbiguous).map(({ line }) => line);
+  return Object.assign(matches, { flawed, ambiguous, overruling: [...new Set(overruling)] });
 }

@@ -29,6 +29,7 @@ export async function put(
   for (const folder of source.excludes.overruling.map((folder) => joinPath(source.path, folder)))
     if (await source.disk.stat(folder).catch(() => undefined)) tally.notice('not-taken-back', folder);
   for (const line of source.excludes.flawed) tally.notice('pattern-matches-nothing', line);
+  for (const line of source.excludes.ambiguous) tally.notice('pattern-is-ambiguous', line);
   const store = async (tally: Tally) => {
     const pair = { local: source.path, path, stored: await volume.stat(path) };
     if (!pair.stored && !options.dryRun) await makeParents(volume, path, source.disk.ownAttributes(0o777));

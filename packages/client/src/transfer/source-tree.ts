@@ -43,6 +43,8 @@ interface SourceFolder {
   others: string[];
   /** Paths that were asked for by name, and are not there. */
   missing: FfsError[];
+  /** Names that were asked for, and that another option leaves out. */
+  overruled: string[];
   /** Whether the source would have this name if the disk had it. Only such a name may be deleted. */
   covers(name: string, isFolder: boolean): boolean;
 }
@@ -107,7 +109,7 @@ export async function readSourceFolder(
 ): Promise<SourceFolder> {
   const { disk, excludes, options } = source;
   const local = joinPath(source.path, relative);
-  const folder: SourceFolder = { folders: [], others: [], missing: [], covers: () => false };
+  const folder: SourceFolder = { folders: [], others: [], missing: [], overruled: [], covers: () => false };
   if (options.oneFileSystem && (await isForeignMount(source, relative, stat))) return folder;
   const entries = await disk.list(local);
   const isCache = options.excludeCaches && (await isTaggedAsCache(disk, local, entries));
@@ -123,6 +125,7 @@ export async function readSourceFolder(
     if (!blocked) absent.delete(name);
     else if (!blocked.isWhole) continue;
     if (isWanted(name, isFolder)) (isFolder ? folder.folders : folder.others).push(name);
+    else if (listed?.names.has(name)) folder.overruled.push(name);
   }
   for (const name of absent) {
     const isFolder = source.listed?.has(`${relative}${name}/`);

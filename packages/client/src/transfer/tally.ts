@@ -30,6 +30,10 @@ export type Notice =
   | 'not-taken-back'
   /** A pattern that can match nothing, as one with `..` in it. It stands in place of the path. */
   | 'pattern-matches-nothing'
+  /** A pattern that starts with the source's path, which also names a folder in the source. The source is taken. */
+  | 'pattern-is-ambiguous'
+  /** Named in the list of paths, or on the way to one, but left out by a pattern or as part of a cache. */
+  | 'listed-but-excluded'
   /** Not deleted, because another filesystem is mounted there. */
   | 'mount-point'
   /** Part of the volume could not be read, so the local files that it lacks may be the only copies. */

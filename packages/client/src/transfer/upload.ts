@@ -59,7 +59,11 @@ export class Upload {
     if (stat?.kind !== 'directory') return this.#vanished(pair);
     if (this.options.ownFolders?.includes(stat.id)) return tally.notice('own-folder', local);
     this.#requireName(path);
-    const { folders, others, missing, covers } = await readSourceFolder(this.source, relative, stat);
+    const { folders, others, missing, overruled, covers } = await readSourceFolder(
+      this.source,
+      relative,
+      stat,
+    );
     const old = stored?.kind === 'directory' ? stored : undefined;
     // Whether a stored folder has changed is told by the count, so nothing from elsewhere may be under way.
     if (old) await this.#newFiles.finish();
@@ -77,6 +81,7 @@ export class Upload {
       filesystem: stat.filesystem,
     });
 
+    for (const name of overruled) tally.notice('listed-but-excluded', joinPath(local, name));
     for (const error of missing) tally.fail(error.path ?? local, error);
     const thumbnails = lookAhead(others.filter(hasPictureName), (name) =>
       this.#entries.thumbnailOf(pairOf(name)),
