@@ -192,6 +192,22 @@ test('a lone member that holds only the state from before an upgrade takes no co
   await expect(write(await open('/a'), '/late')).rejects.toThrow('after its upgrade is out of reach');
 });
 
+test('a lone member that has seen no change for the grace period keeps no state that may be collected', async () => {
+  const { hosts, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const lone = await open('/a');
+  for (const store of hosts.stores.values()) store.skewMs += 8 * 86_400_000;
+  await lone.volume.refresh();
+  await expect(lone.volume.shares?.create('/')).rejects.toMatchObject({ next: 'open-pool' });
+  const whole = await open(POOL);
+  await write(whole, '/recent');
+  await write(lone, '/late');
+  await whole.volume.refresh();
+  expect([await namesIn(whole), await whole.volume.shares?.list()]).toEqual([
+    ['first', 'late', 'recent'],
+    [],
+  ]);
+});
+
 test('a removal that is taken up again commits nothing to the member that has left', async () => {
   const { hosts, open, remove } = await volumeIn(POOL);
   const member = hosts.at('/b');

@@ -2,7 +2,7 @@ import type { CommitOptions } from '../api/volume.ts';
 import { Mutex } from '../async.ts';
 import { FfsError, hasCode } from '../errors.ts';
 import { idOf } from '../images/image-entry.ts';
-import { HOUR, LEASE_MS } from '../time.ts';
+import { GRACE_MS, HOUR, LEASE_MS } from '../time.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf } from './dating.ts';
@@ -231,6 +231,7 @@ export class Publisher {
     const replica = this.#replica;
     const { trees, commits } = replica;
     this.watch.requirePassword();
+    this.#requireSafeBase();
     return replica.workspace.locked(async () => {
       await replica.flush();
       const asked = await prepare?.();
@@ -247,14 +248,21 @@ export class Publisher {
     });
   }
 
+  /** A part of a pool may go on for ever from a state that the whole has left behind. */
+  #requireSafeBase(): void {
+    const { catalog, environment, state, view } = this.#replica;
+    // Once an upgrade has ended, nobody looks for a commit of format 1.
+    if (formatOf(state) === 1 && formatOfKeys(environment) === 2)
+      catalog.requireWhole('the state after its upgrade is out of reach');
+    if (view.state && catalog.now() - dateOf(view.state) > GRACE_MS)
+      catalog.requireAllMembers('its files may have been collected in the week since it last saw a change');
+  }
+
   /** Undefined if the commit's images vanished and have been queued again. */
   async #upload(pending: PendingCommit): Promise<Commit | undefined> {
     const replica = this.#replica;
     const { dot, batch } = pending.shipment;
     if (replica.halt) throw replica.halt;
-    // The upgrade may have ended long ago on another member, and then nobody looks for a commit of format 1.
-    if (formatOf(replica.state) === 1 && formatOfKeys(replica.environment) === 2)
-      replica.catalog.requireWhole('the state after its upgrade is out of reach');
     const { commit, body } = await pending.upload();
     const outcome = await this.watch.confirm(commit, batch.entries);
     if (outcome !== 'stored') {
