@@ -6,8 +6,9 @@ function unescaped(field: string): string {
   return nameFromBytes(Buffer.from(bytes, 'latin1'));
 }
 
-/** All that is mounted, as Linux lists it. */
+/** All that is mounted, as Linux lists it. Other systems have no such list. */
 export async function mountTable(): Promise<{ source: string; path: string; type: string }[]> {
+  if (process.platform !== 'linux') return [];
   const lines = (await readFile('/proc/self/mounts', 'latin1')).trimEnd().split('\n');
   return lines.map((line) => {
     const [source, path, type] = line.split(' ').map(unescaped);

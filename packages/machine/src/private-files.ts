@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { open, readFile, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { makeFolder, syncFolder } from '@ffs/core/disk';
+import { makeFolder, onceReleased, syncFolder } from '@ffs/core/disk';
 
 /** Whether `error` is a system call's failure with one of these codes. */
 export function hasErrno(error: unknown, ...codes: string[]): error is NodeJS.ErrnoException {
@@ -35,7 +35,7 @@ export async function writePrivateFile(path: string, content: Uint8Array | strin
     } finally {
       await file.close();
     }
-    await rename(temporary, path);
+    await onceReleased(() => rename(temporary, path));
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;

@@ -89,7 +89,8 @@ async function getCommand(address: string, path: string, target: string, options
     try {
       const all = { ...options, include, exclude, trusted: volume.format !== 'share' };
       const ownFolders = options.delete ? await ownFoldersOf(session.whole) : [];
-      if (options.tar) await writeOut(getTar(files, path, tally, all));
+      if (options.tar)
+        await writeOut(getTar(files, path, tally, { ...all, flawOfName: nodeFiles.flawOfName }));
       else await get(files, path, nodeFiles, target, tally, { ...all, ownFolders });
     } catch (error) {
       if (!tally.signal.aborted) throw error;

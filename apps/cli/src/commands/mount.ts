@@ -1,4 +1,5 @@
 import { FfsError } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { prepareMountPoint } from '@ffs/daemon/mount';
 import type { Command } from 'commander';
 import { storeCommand } from '../frame/command.ts';
@@ -26,6 +27,7 @@ export function register(program: Command): void {
     .option('--allow-other', 'let other users in, as far as the modes of the files allow');
   withDiskOptions(command).action(
     async (address: string, directory: string, flags: MountFlags & { background?: boolean }) => {
+      if (onWindows) throw new FfsError('unsupported', 'Windows has no FUSE. For a disk, use "ffs webdav".');
       checkDiskOptions(flags);
       if (directory === '') throw new FfsError('usage', 'The mount point is missing. Name an empty folder.');
       const mountPoint = await prepareMountPoint(directory);

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { isatty, ReadStream } from 'node:tty';
 import { FfsError } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { Output } from './output.ts';
 import { printable } from './quote.ts';
 
@@ -14,7 +15,8 @@ export function canAsk(): boolean {
 /** The terminal itself, for when standard input carries data, as in `tar c . | ffs put STORE - /a.tar`. */
 function openTerminal(): ReadStream | undefined {
   try {
-    return fstatSync(0).isCharacterDevice() ? undefined : new ReadStream(openSync('/dev/tty', 'r'));
+    if (fstatSync(0).isCharacterDevice()) return undefined;
+    return new ReadStream(onWindows ? openSync('//./CONIN$', 'r+') : openSync('/dev/tty', 'r'));
   } catch {
     return undefined;
   }

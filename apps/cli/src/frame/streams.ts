@@ -1,4 +1,5 @@
 import { fstatSync, writeFileSync } from 'node:fs';
+import { onWindows } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 
 /** After a plain `fstatSync` of a pipe, Node's next `require` follows no symbolic links, and may miss its module. */
@@ -34,7 +35,8 @@ class StandardStream {
   /** `onFailure` is not told of a reader that has seen enough, such as `head`. */
   watch(onFailure?: (error: Error) => void): void {
     let hasFailed = false;
-    if (this.name === 'stdout') writeInFull(process.stdout);
+    // Windows writes all or fails, and may not say what the stream is.
+    if (this.name === 'stdout' && !onWindows) writeInFull(process.stdout);
     process[this.name]
       .on('drain', () => this.#onRoom())
       .on('error', (error) => {

@@ -1,5 +1,5 @@
 import { Contact } from '@ffs/client';
-import { localNameOf } from '@ffs/client/node';
+import { localNameOf, nodeFiles } from '@ffs/client/node';
 import { FfsError, hasCode } from '@ffs/core';
 import { canonicalPath, isMounted } from '@ffs/daemon/mount';
 import { listMounts, listSyncedFolders, offlineStorageOf, savedNames } from '@ffs/machine';
@@ -24,7 +24,8 @@ export async function gather(target: string, options: StatusOptions): Promise<Re
   if (target === '' || (await savedNames()).has(target)) return ofGivenStore(target, options);
   const path = await canonicalPath(target);
   if (!(await isMounted(path))) {
-    const synced = (await listSyncedFolders()).find(({ folder }) => folder === path);
+    const { real } = await nodeFiles.resolve(path).catch(() => ({ real: nodeFiles.spell(path) }));
+    const synced = (await listSyncedFolders()).find(({ folder }) => folder === real);
     if (!synced) return ofGivenStore(target, options);
     const failure = 'The folder or its marker is not there. Check that its disk is mounted.';
     return folderReportOf((await scanned(synced)) ?? { ...synced, failure });

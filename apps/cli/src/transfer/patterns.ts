@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { FfsError, nameFromBytes } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { systemReason } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { decodeText, readTextFile } from '../frame/text-file.ts';
@@ -15,7 +16,9 @@ export async function readPatterns(patterns: string[] = [], files: string[] = []
     lists.push(text.split(/\r\n?|\n/).map((line) => line.replace(/^\s+|(?<!\\)\s+$/g, '')));
   }
   // On the command line a # starts no comment.
-  return [...lists.flat().filter(Boolean), ...patterns.map((pattern) => pattern.replace(/^#/, '\\#'))];
+  const lines = [...lists.flat().filter(Boolean), ...patterns.map((pattern) => pattern.replace(/^#/, '\\#'))];
+  // On Windows a backslash parts names, unless it escapes the start of a line.
+  return onWindows ? lines.map((line) => line.replace(/(?!^\\[#!])\\/g, '/')) : lines;
 }
 
 /** The paths of `--files-from`: one a line, or each ended by NUL. They are taken as they are, spaces and all. */

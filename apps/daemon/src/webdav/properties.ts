@@ -28,6 +28,12 @@ const LOCKS = ['exclusive', 'shared'].map((scope) => ({
   locktype: { write: {} },
 }));
 
+const textOf = (value: Value | undefined) => String((value as { _?: string })?._ ?? value);
+
+/** Windows sets this on all that it writes. It is worth keeping only for what is read-only, hidden or the system's. */
+const isOrdinary = (name: string, value: Value | undefined) =>
+  name === `${WINDOWS}Win32FileAttributes` && (Number.parseInt(textOf(value), 16) & 0b111) === 0;
+
 /** HTTP has dates only for the years 0 to 9999. */
 const dateOf = (time: number) => new Date(Math.min(Math.max(time, -62167219200000), 253402300799000));
 
@@ -69,10 +75,10 @@ export class VolumeProperties implements Properties {
     for (const [action, name, value] of instructions) {
       const time = TIMES.get(name);
       if (PROTECTED.test(name)) refusals.push([name, new PropertyIsProtectedError()]);
-      else if (action === 'remove') dead.delete(name);
+      else if (action === 'remove' || isOrdinary(name, value)) dead.delete(name);
       else if (!time) dead.set(name, value ?? '');
       else {
-        times[time] = Date.parse(String((value as { _?: string })._ ?? value));
+        times[time] = Date.parse(textOf(value));
         if (Number.isNaN(times[time])) refusals.push([name, new BadRequestError('That is no date.')]);
       }
     }

@@ -1,4 +1,5 @@
 import { joinPath, type Volume } from '@ffs/core';
+import { type LocalFiles, unfitName } from '../transfer/local-files.ts';
 import type { Tally } from '../transfer/tally.ts';
 import { wouldUpsetGit } from './names.ts';
 import {
@@ -28,6 +29,7 @@ export class VolumeScan {
     private readonly top: string,
     private readonly ignores: Ignores,
     private readonly tally: Tally,
+    private readonly disk: Pick<LocalFiles, 'flawOfName'>,
   ) {}
 
   async run(agreed: Agreed): Promise<Seen> {
@@ -46,7 +48,9 @@ export class VolumeScan {
       const { name } = stat;
       const before = agreed?.children?.get(name);
       let found: Found = 'unknown';
+      const unfit = this.disk.flawOfName && unfitName(this.disk, childPath(folder, name));
       if (stat.special || this.ignores(folder, name, stat.kind === 'directory')) found = 'ignored';
+      else if (unfit) this.tally.fail(childPath(folder, name), unfit);
       else if (stat.kind === 'directory') {
         await this.tally.attempt(childPath(folder, name), async () => {
           found = { ...versionOf(stat), children: await this.#children(childPath(folder, name), before) };

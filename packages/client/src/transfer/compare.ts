@@ -1,11 +1,20 @@
-import type { Attributes, Files } from '@ffs/core';
+import type { Attributes, Files, Stat } from '@ffs/core';
 import { type LocalFile, type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
 import { readSparse } from './stored-tree.ts';
 
 const ZEROS = new Uint8Array(256 * 1024);
 
-export function attributesOf({ mode, uid, gid, mtime, atime, birthtime }: LocalStat): Attributes {
-  return { mode, uid, gid, mtime, atime, birthtime };
+/** What the system cannot tell stays as it is in the file that is `replaced`. */
+export function attributesOf(local: LocalStat, replaced?: Stat): Attributes {
+  const { mtime, atime, birthtime } = local;
+  const kept = local.hasNoModes && replaced?.kind === local.kind ? replaced : local;
+  const mode = sameMode(local, kept.mode) ? kept.mode : local.mode;
+  return { mode, uid: kept.uid, gid: kept.gid, mtime, atime, birthtime };
+}
+
+export function sameMode(local: LocalStat, mode: number): boolean {
+  if (!local.hasNoModes) return local.mode === mode;
+  return local.kind !== 'file' || (local.mode & 0o200) === (mode & 0o200);
 }
 
 /** Mounts and the classic format keep whole milliseconds. */

@@ -1,5 +1,5 @@
 import { type Files, hasCode, refusal, type Stat } from '@ffs/core';
-import { sameContent, sameHashes, sameTime } from './compare.ts';
+import { sameContent, sameHashes, sameMode, sameTime } from './compare.ts';
 import { isHarmless, localChanges, storedExtendedAttributes } from './extended-attributes.ts';
 import { describeSpecial, sameSpecial } from './file-types.ts';
 import {
@@ -103,7 +103,7 @@ export class FileDownload {
   /** Whether the attributes differ. A folder's time is left out, since it follows the contents. */
   async differs({ path, local, stored }: Item, found: LocalStat): Promise<boolean> {
     const { keepOwners, trusted } = this.options;
-    if (found.mode !== (this.#modeOf(stored) ?? found.mode)) return true;
+    if (!sameMode(found, this.#modeOf(stored) ?? found.mode)) return true;
     if (found.kind !== 'directory' && !sameTime(found, stored)) return true;
     if (keepOwners && (found.uid !== stored.uid || found.gid !== stored.gid)) return true;
     const wanted = await storedExtendedAttributes(this.files, path, stored);

@@ -1,6 +1,6 @@
 import { FfsError, type Files, joinPath, refusal } from '@ffs/core';
 import { FileDownload, type GetOptions, type Item, MANY_FILES } from './download-file.ts';
-import { isPartialName, type LocalFiles, type LocalStat, UNFINISHED_MODE } from './local-files.ts';
+import { isPartialName, type LocalFiles, type LocalStat, UNFINISHED_MODE, unfitName } from './local-files.ts';
 import { LocalPruning } from './local-pruning.ts';
 import type { Selection } from './selection.ts';
 import { SideBySide } from './side-by-side.ts';
@@ -131,6 +131,11 @@ export class Download {
           throw new FfsError('damaged', 'holds a name that no file may have');
         if (!(await this.selection.takes(path, stored))) continue;
         if (this.options.delete) names.add(stored.name);
+        const unfit = this.disk.flawOfName && unfitName(this.disk, joinPath(path, stored.name));
+        if (unfit) {
+          this.tally.fail(joinPath(path, stored.name), unfit);
+          continue;
+        }
         const item = {
           path: joinPath(path, stored.name),
           local: joinPath(local, stored.name),

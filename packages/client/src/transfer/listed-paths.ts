@@ -1,4 +1,5 @@
-import { FfsError, joinPath } from '@ffs/core';
+import { FfsError } from '@ffs/core';
+import { isFullPath, liesAt } from './full-paths.ts';
 
 /**
  * For each folder that a listed path leads through: the names that must be in it, and whether the others are taken too.
@@ -29,7 +30,7 @@ export function listedPathsOf(paths: string[], tops: string[]): ListedPaths {
 }
 
 function namesBelow(path: string, tops: string[]): string[] {
-  const top = path.startsWith('/') ? tops.find((top) => `${path}/`.startsWith(joinPath(top, ''))) : '';
+  const top = isFullPath(path, tops[0]) ? tops.find((top) => liesAt(path, top)) : '';
   const names = path
     .slice(top?.length)
     .split('/')

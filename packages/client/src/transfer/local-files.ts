@@ -1,4 +1,12 @@
-import type { Attributes, Content, FileKind, SparseContent, Special } from '@ffs/core';
+import {
+  type Attributes,
+  type Content,
+  type FfsError,
+  type FileKind,
+  refusal,
+  type SparseContent,
+  type Special,
+} from '@ffs/core';
 import type { ExtendedAttributes, ExtendedChanges } from './extended-attributes.ts';
 
 export interface LocalStat extends Attributes {
@@ -13,6 +21,8 @@ export interface LocalStat extends Attributes {
   /** When the contents or attributes last changed. Unlike `mtime`, no program can set it. */
   ctime: number;
   links: number;
+  /** The system keeps no owner, and of a mode only whether a file may be written. */
+  hasNoModes?: boolean;
 }
 
 export interface LocalEntry {
@@ -83,6 +93,10 @@ export interface IncomingFile {
  * A link at the end of a path is not followed.
  */
 export interface LocalFiles {
+  /** A path as a user of this system types it, in the form that the other calls take. */
+  spell(path: string): string;
+  /** Why nothing can have this name. Only a system that forbids names has it, and such a one ignores case too. */
+  flawOfName?: (name: string) => string | undefined;
   /** Undefined if nothing is there. */
   stat(path: string, options?: { follow: boolean }): Promise<LocalStat | undefined>;
   list(folder: string): Promise<LocalEntry[]>;
@@ -116,6 +130,14 @@ export interface LocalFiles {
   removeFolder(path: string): Promise<void>;
   setMode(path: string, mode: number): Promise<void>;
   setAttributes(path: string, attributes: LocalAttributes): Promise<void>;
+}
+
+/** Undefined if a stored name can be a local one. */
+export function unfitName(disk: Pick<LocalFiles, 'flawOfName'>, path: string): FfsError | undefined {
+  const flaw = disk.flawOfName?.(path.slice(path.lastIndexOf('/') + 1));
+  return flaw
+    ? refusal('ENOTSUP', path, `left out, since ${flaw}. Rename it in the volume, or exclude it`)
+    : undefined;
 }
 
 export async function withLocalFile<T>(

@@ -1,5 +1,6 @@
 import { FfsError, type Files, joinPath } from '@ffs/core';
 import ignore from 'ignore';
+import { isFullPath } from './full-paths.ts';
 import type { LocalFiles } from './local-files.ts';
 
 /** Takes a path relative to the folder that is copied, with a final slash for a folder. */
@@ -44,7 +45,7 @@ async function resolve(line: string, folder: Folder, selects: boolean): Promise<
     .slice(Number(isNegated))
     .replace(/^~(?=\/)/, () => local?.disk.home() ?? '~')
     .replace(/\/(?:\.?\/|\.$)+/g, '/');
-  const ways = text.startsWith('/') ? await waysOf(text, folder) : [];
+  const ways = isFullPath(text, local?.absolute) ? await waysOf(text, folder) : [];
   if (stored) await refuseAmbiguous(line, ways, folder, stored.path);
   let path = ways[0]?.rest ?? text.replace(/^\.(\/|$)/, '/');
   if (stored && path === '/') path = '/*';
@@ -104,8 +105,10 @@ async function localWay(path: string, { local }: Folder): Promise<Way | undefine
     const [start, rest] = [path.slice(0, index), path.slice(index)];
     if (!local || goesUp(rest)) continue;
     const { real } = await resolveAhead(local.disk, start).catch(() => ({ real: '' }));
-    if (`${real}/`.startsWith(`${local.real}/`))
-      return { start, rest: real.slice(local.real.length) + rest, isIndirect: true };
+    // The top of a drive ends with a slash.
+    const [reached, top] = [real, local.real].map((one) => one.replace(/(?<=^[a-z]:)\/$/i, ''));
+    if (`${reached}/`.startsWith(`${top}/`))
+      return { start, rest: reached.slice(top.length) + rest, isIndirect: true };
   }
 }
 

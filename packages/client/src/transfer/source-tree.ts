@@ -52,9 +52,10 @@ interface SourceFolder {
 /** It needs no volume, so it can refuse before a password is asked for. */
 export async function inspectSource(
   disk: LocalFiles,
-  path: string,
+  typed: string,
   options: SourceOptions = {},
 ): Promise<Source> {
+  const path = disk.spell(typed);
   const given = await disk.stat(path, { follow: true });
   if (given?.special)
     throw new FfsError('usage', `${path} is ${describeSpecial(given.special)}.`, {
@@ -72,7 +73,7 @@ export async function inspectSource(
     stat: given,
     excludes: excludesOf(await resolvePatterns(options.exclude ?? [], { local: { disk, absolute, real } })),
     largestFile: options.excludeLargerThan ?? Infinity,
-    listed: options.only && listedPathsOf(options.only, [absolute, real]),
+    listed: options.only && listedPathsOf(options.only.map(disk.spell), [absolute, real]),
     options,
   };
 }

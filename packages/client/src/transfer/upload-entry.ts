@@ -96,12 +96,14 @@ export class EntryUpload {
 
   differs(stat: LocalStat, stored: Stat): boolean {
     if (!sameTime(stat, stored)) return true;
-    const sameMode = stat.kind === 'symlink' || stat.mode === stored.mode;
-    return this.#native && !(sameMode && stat.uid === stored.uid && stat.gid === stored.gid);
+    const { mode, uid, gid } = attributesOf(stat, stored);
+    const sameMode = stat.kind === 'symlink' || mode === stored.mode;
+    return this.#native && !(sameMode && uid === stored.uid && gid === stored.gid);
   }
 
   async update(path: string, stat: LocalStat, extended: ExtendedChanges): Promise<void> {
-    await this.changes.make(() => this.volume.setAttributes(path, attributesOf(stat)));
+    const stored = stat.hasNoModes ? await this.volume.stat(path) : undefined;
+    await this.changes.make(() => this.volume.setAttributes(path, attributesOf(stat, stored)));
     await this.changes.extendedAttributes(path, extended);
   }
 
@@ -153,7 +155,7 @@ export class EntryUpload {
         tally[isHole ? 'skippedBytes' : 'bytes'] += bytes;
       };
       const options = {
-        ...attributesOf(file.stat),
+        ...attributesOf(file.stat, stored),
         origin: originOf(file.stat),
         sizeHint: file.isSparse ? undefined : file.stat.size,
         ...picture,

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { rm, symlink } from 'node:fs/promises';
+import { rm, symlink, writeFile } from 'node:fs/promises';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { onWindows } from '@ffs/core/disk';
 import { hasErrno } from '../private-files.ts';
 
 /** The smaller of Linux's and macOS's limits on a socket's path. */
@@ -12,6 +13,8 @@ const MAX_SOCKET_PATH = 103;
 
 /** Calls `use` with a name for the socket that is short enough, through a passing symlink if need be. */
 async function withShortPath<T>(path: string, use: (path: string) => Promise<T>): Promise<T> {
+  // Windows has named pipes instead, outside the filesystem. Each socket has a random name.
+  if (onWindows) return use(`\\\\.\\pipe\\ffs-${basename(path)}`);
   if (Buffer.byteLength(path) <= MAX_SOCKET_PATH) return use(path);
   const link = `/tmp/ffs-${randomBytes(8).toString('hex')}`;
   await symlink(dirname(path), link);
@@ -38,6 +41,8 @@ export async function listen(
   });
   await withShortPath(path, (short) => once(server.listen(short), 'listening'));
   server.unref();
+  // Others find it by listing the folder.
+  if (onWindows) await writeFile(path, '');
   return async () => {
     server.close();
     await rm(path, { force: true });

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdir, rename, rm, stat, statfs } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { onceReleased } from '@ffs/core/disk';
 import { opaqueName, stateDirectory } from '../directories.ts';
 import { makePrivateDirectory, unlessMissing } from '../private-files.ts';
 import { isListening, listen } from './control-socket.ts';
@@ -90,7 +91,10 @@ async function removeIfEmpty(found: FoundJournal): Promise<void> {
 /** Takes over a dead process's journal by renaming it. Undefined if another process was quicker. */
 export async function adoptJournal(found: FoundJournal): Promise<OwnedJournal | undefined> {
   const owned = await becomeOwner(found.key, async () => undefined);
-  const won = await rename(found.directory, owned.journal.directory).then(() => true, unlessMissing);
+  const won = await onceReleased(() => rename(found.directory, owned.journal.directory)).then(
+    () => true,
+    unlessMissing,
+  );
   await rm(found.socket, { force: true });
   if (won) return owned;
   await owned.release();
@@ -109,7 +113,7 @@ async function becomeOwner(key: string, answer: Answer): Promise<OwnedJournal> {
       await journal.close();
       // Under this name nobody mistakes the remains of an interrupted removal for work to publish.
       const discarded = `${journal.directory}.published`;
-      await rename(journal.directory, discarded).catch(unlessMissing);
+      await onceReleased(() => rename(journal.directory, discarded)).catch(unlessMissing);
       await rm(discarded, { recursive: true, force: true });
       await stopListening();
     },

@@ -33,6 +33,8 @@ function refuse(problem: string): never {
   throw new FfsError('usage', problem);
 }
 
+export const startsWithDrive = (path: string) => /^[a-z]:[\\/]/i.test(path);
+
 export function parseAddress(text: string): StoreAddress {
   if (text === '' || text.includes('\0')) refuse(`A store is ${FORMS}.`);
   if (text.startsWith('flickr:')) return { kind: 'flickr' };
@@ -49,6 +51,8 @@ export function parseAddress(text: string): StoreAddress {
     if (/^(www\.|m\.)?flickr\.com$/.test(url.hostname)) return { kind: 'flickr' };
     return { kind: 'http', url: siteRoot(url), prefix: url.searchParams.get('prefix') ?? undefined };
   }
+  // On every system, since a pool's list of members is read on all of them.
+  if (startsWithDrive(text)) return { kind: 'folder', path: text };
   const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(text)?.[1];
   if (scheme) refuse(`FFS has no ${scheme}:// store. A store is ${FORMS}.`);
   return parseFolder(text);
@@ -60,7 +64,7 @@ function parseFolder(path: string): StoreAddress {
     refuse('Something stands before that address, such as a space or "<". Remove it.');
   const kind = /^[\w.@-]+:/.exec(path)?.[0];
   if (kind) refuse(`FFS has no ${kind} store. A store is ${FORMS}. Put ./ before a folder of that name.`);
-  if (/^~(\/|$)/.test(path))
+  if (/^~([\\/]|$)/.test(path))
     refuse('The shell did not expand the ~ of that store. Write out your home folder.');
   return { kind: 'folder', path };
 }

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { FfsError } from '@ffs/core';
+import { userFolder } from '@ffs/core/disk';
 import { codeOf, reasonOf } from '../contract/failures.ts';
 import type { Environment } from '../network/connection.ts';
 import { isObject, parseObject } from '../network/json.ts';
@@ -55,8 +55,7 @@ function isSignIn(value: unknown): value is FlickrSignIn {
 
 /** The file holds `{ signIns }`, the current one first. */
 export function signInFile(env: Environment): string {
-  const { XDG_CONFIG_HOME: base = '', HOME: home } = env;
-  return join(isAbsolute(base) ? base : join(home || homedir(), '.config'), 'ffs', 'flickr.json');
+  return join(userFolder('config', env), 'flickr.json');
 }
 
 export async function savedSignIns(env: Environment): Promise<FlickrSignIn[]> {

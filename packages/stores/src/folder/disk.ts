@@ -1,7 +1,7 @@
 import { chmod, type FileHandle, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type ByteRange, throwIfCancelled } from '@ffs/core';
-import { syncFolder } from '@ffs/core/disk';
+import { onceReleased, syncFolder } from '@ffs/core/disk';
 import { codeOf } from '../contract/failures.ts';
 import { temporaryName } from '../names/temporary.ts';
 
@@ -26,7 +26,7 @@ export async function writeAtomically(
     });
     // Whoever gave up on a slow disk may have written something newer under this name since.
     throwIfCancelled(signal);
-    await rename(temporary, path);
+    await onceReleased(() => rename(temporary, path));
     await syncFolder(folder);
     return { time };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { labelOfPath, type StoredImage, throwIfCancelled } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { codeOf } from '../contract/failures.ts';
 import { findLabel } from '../names/find-label.ts';
 import type { Leftovers } from '../names/temporary.ts';
@@ -8,7 +9,7 @@ import { readRange } from './disk.ts';
 
 const PARALLEL_STATS = 256;
 /** The errors for a file that was just deleted, a broken link or another user's file. */
-const SKIPPED = ['ENOENT', 'ELOOP', 'ENOTDIR', 'EACCES'];
+const SKIPPED = ['ENOENT', 'ELOOP', 'ENOTDIR', 'EACCES', ...(onWindows ? ['EPERM'] : [])];
 
 const loadPlatform = async () => (await import('@ffs/core/node')).nodePlatform;
 

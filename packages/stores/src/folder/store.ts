@@ -1,7 +1,8 @@
 import { stat, statfs, unlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { FfsError, INDEX_FOLDER, throwIfCancelled } from '@ffs/core';
-import { makeFolder, syncFolder } from '@ffs/core/disk';
+import { makeFolder, onWindows, syncFolder, windowsNameFlaw } from '@ffs/core/disk';
+import { startsWithDrive } from '../address/parse.ts';
 import { codeOf, missingImage, reasonOf } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { FOLDER_TRAITS } from '../contract/traits.ts';
@@ -14,6 +15,15 @@ import { keptByAnotherProgram } from './keepers.ts';
 import { FolderListing } from './listing.ts';
 
 const NO_SUCH_FILE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
+
+/** A name from another store may be a whole path on Windows. */
+const isSafeHere = (path: string) => !onWindows || !path.split('/').some(windowsNameFlaw);
+
+/** Elsewhere `C:\vault` would become a folder of that name. */
+export function absoluteFolder(path: string): string {
+  if (onWindows || !startsWithDrive(path)) return resolve(path);
+  throw new FfsError('usage', `${path} is a folder of Windows. Give its path on this machine.`);
+}
 
 function translate(folder: string, error: unknown): FfsError {
   if (error instanceof FfsError) return error;
@@ -41,7 +51,7 @@ function translate(folder: string, error: unknown): FfsError {
     default:
       return new FfsError('unreachable', `Cannot use ${folder} (${reasonOf(error)}).`, {
         ...details,
-        retryable: ['EMFILE', 'ENFILE', 'EAGAIN', 'EINTR', 'ESTALE', 'ETIMEDOUT'].includes(
+        retryable: ['EBUSY', 'EMFILE', 'ENFILE', 'EAGAIN', 'EINTR', 'ESTALE', 'ETIMEDOUT'].includes(
           codeOf(error) ?? '',
         ),
       });
@@ -53,7 +63,7 @@ export async function openFolderStore(
   path: string,
   options: { create?: boolean; pace?: Pace } = {},
 ): Promise<HostStore> {
-  const folder = resolve(path);
+  const folder = absoluteFolder(path);
   const leftovers = new Leftovers((name) => unlink(join(folder, name)));
   const [top, index] = ['', INDEX_PREFIX].map(
     (prefix) => new FolderListing(folder, prefix, FOLDER_TRAITS.maxImageBytes, leftovers),
@@ -105,6 +115,8 @@ export async function openFolderStore(
     async put(label, png, { name: chosenName, signal } = {}) {
       throwIfCancelled(signal);
       const name = pathFor(label, chosenName);
+      if (!isSafeHere(name))
+        throw new FfsError('usage', `${JSON.stringify(name)} cannot name an image on Windows.`);
       await requireItsDisk(signal);
       await leftovers.sweep();
       if (name.startsWith(INDEX_PREFIX)) await makeIndexFolder().catch(fail);
@@ -115,7 +127,7 @@ export async function openFolderStore(
 
     async get(locator, range, signal) {
       throwIfCancelled(signal);
-      if (!isImagePath(locator)) throw missingImage(folder, locator);
+      if (!isImagePath(locator) || !isSafeHere(locator)) throw missingImage(folder, locator);
       try {
         return { bytes: await readRange(join(folder, locator), range), whole: !range, disposable: true };
       } catch (error) {
@@ -137,7 +149,8 @@ export async function openFolderStore(
 
     async delete(locator) {
       await leftovers.sweep();
-      if (isImagePath(locator)) await unlink(join(folder, locator)).catch(requireOnlyFileGone);
+      if (isImagePath(locator) && isSafeHere(locator))
+        await unlink(join(folder, locator)).catch(requireOnlyFileGone);
     },
 
     async space() {

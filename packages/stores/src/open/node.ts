@@ -1,11 +1,12 @@
 import { realpath } from 'node:fs/promises';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { FfsError } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import type { Link } from '../address/links.ts';
 import { parseAddress, parseWebAddress } from '../address/parse.ts';
 import { type HostStore, overriding } from '../contract/host-store.ts';
 import { readOnlyMethods } from '../contract/traits.ts';
-import { openFolderStore } from '../folder/store.ts';
+import { absoluteFolder, openFolderStore } from '../folder/store.ts';
 import { parsePool } from '../pool/definition.ts';
 import { samePlace } from '../pool/duplicates.ts';
 import { poolOf } from '../pool/store.ts';
@@ -14,7 +15,7 @@ import { type Setup, type StoreOptions, setUp } from './setup.ts';
 
 /** The same address in a form that works from any directory. */
 export function absoluteAddress(address: string): string {
-  return parseAddress(address).kind === 'folder' ? resolve(address) : address;
+  return parseAddress(address).kind === 'folder' ? absoluteFolder(address) : address;
 }
 
 async function openSingle(address: string, setup: Setup): Promise<HostStore> {
@@ -58,6 +59,9 @@ export async function openLinkedStore(link: Link, options: StoreOptions = {}): P
   const setup = setUp({ ...options, create: false });
   const { appUrl, store = '', apiKey, flickrUrl } = link;
   if (isAbsolute(store)) {
+    // Windows would sign in there as this user.
+    if (onWindows && /^[\\/][\\/?]/.test(store))
+      throw new FfsError('usage', 'A link cannot name a folder on another computer. Map it to a drive.');
     const folder = await openSingle(store, setup);
     const traits = { ...folder.traits, writable: false };
     return overriding(folder, { traits, ...readOnlyMethods(folder.address) });

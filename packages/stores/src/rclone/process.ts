@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { FfsError } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { reasonOf } from '../contract/failures.ts';
 import type { Connection, Environment } from '../network/connection.ts';
 import { ERASING_VARIABLES } from './trash.ts';
@@ -62,7 +63,9 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
   const password = randomBytes(24).toString('hex');
   const child = spawn('rclone', ARGUMENTS, {
     // Its own process group: Ctrl-C must leave it running for the last commit.
-    detached: true,
+    // On Windows a hidden console does that, and a child that is not detached ends with its parent.
+    detached: !onWindows,
+    windowsHide: true,
     stdio: ['ignore', 'ignore', 'pipe'],
     env: {
       ...ERASING_VARIABLES,
@@ -79,14 +82,16 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
     const next = 'Install it from rclone.org, and put it on the PATH.';
     throw new FfsError('unsupported', `This store needs rclone (${reasonOf(cause)}). ${next}`, { cause });
   }
-  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'watchdog', String(child.pid)], {
-    detached: true,
-    env: {},
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  child.once('exit', () => watchdog.kill('SIGKILL'));
+  const watchdog = onWindows
+    ? undefined
+    : spawn('/bin/sh', ['-c', WATCHDOG, 'watchdog', String(child.pid)], {
+        detached: true,
+        env: {},
+        stdio: ['pipe', 'ignore', 'ignore'],
+      });
+  child.once('exit', () => watchdog?.kill('SIGKILL'));
   const ended = once(child, 'close');
-  const handles = [child, child.stderr as Socket, watchdog, watchdog.stdin as Socket];
+  const handles = [child, child.stderr as Socket, ...(watchdog ? [watchdog, watchdog.stdin as Socket] : [])];
   async function stop(): Promise<void> {
     for (const handle of handles) handle.ref();
     child.kill('SIGKILL');

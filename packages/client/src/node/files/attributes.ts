@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { onWindows } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import type { LocalAttributes } from '../../transfer/local-files.ts';
 import { exact } from './paths.ts';
@@ -40,16 +41,24 @@ function succeeds(change: () => unknown): boolean {
   }
 }
 
-function setOwner(place: Place, { uid, gid }: { uid: number; gid: number }): void {
+function setOwner(place: Place, { uid, gid }: { uid: number; gid: number }): boolean {
   if (typeof place === 'number') fs.fchownSync(place, uid, gid);
   else fs.lchownSync(exact(place), uid, gid);
+  // There these calls do nothing.
+  return !onWindows;
 }
 
 /** False if this system has no call for it. */
 function setMode(place: Place, mode: number): boolean {
+  if (onWindows) {
+    const stat = typeof place === 'number' ? fs.fstatSync(place) : fs.lstatSync(exact(place));
+    // It keeps only this bit. A read-only folder takes new files all the same, and cannot be removed.
+    if (!stat.isFile() || !((stat.mode ^ mode) & S_IWUSR)) return true;
+  }
   if (typeof place === 'number') fs.fchmodSync(place, mode);
+  else if (onWindows) fs.chmodSync(exact(place), mode);
   else systemCalls()?.setMode(place, mode);
-  return typeof place === 'number' || systemCalls() !== undefined;
+  return typeof place === 'number' || onWindows || systemCalls() !== undefined;
 }
 
 /** False if the disk has silently taken the nearest time that it can hold. */

@@ -1,15 +1,16 @@
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { isWellFormed, nameFromBytes, refusal } from '@ffs/core';
-import { makeFolder } from '@ffs/core/disk';
+import { isWellFormed, joinPath, nameFromBytes, refusal } from '@ffs/core';
+import { makeFolder, onWindows, windowsNameFlaw } from '@ffs/core/disk';
 import { hasErrno, mountTable } from '@ffs/machine';
 import { describeSpecial, TYPE_BITS } from '../../transfer/file-types.ts';
 import { type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
 import { applyAttributes, readExtendedAttributes } from './attributes.ts';
+import { makeSymlink, renameOver } from './names.ts';
 import { OpenFile } from './open-file.ts';
 import { makeAfresh, PartialFile, partialPathOf } from './partial-file.ts';
-import { exact } from './paths.ts';
+import { exact, slashed } from './paths.ts';
 import { deviceNumberOf, localStatOf } from './stat.ts';
 import { systemCalls } from './system-calls.ts';
 
@@ -22,15 +23,24 @@ function replace(path: string, make: (partial: string) => void, finish?: (partia
   makeAfresh(partial, () => make(partial));
   try {
     finish?.(partial);
-    fs.renameSync(exact(partial), exact(path));
+    renameOver(partial, path);
   } finally {
     // A rename between two names of one file succeeds and leaves both.
     fs.rmSync(exact(partial), { force: true });
   }
 }
 
+/** Windows lists a folder of OneDrive's as a link. */
+function isFolder(parent: string, entry: fs.Dirent): boolean {
+  if (!onWindows || !entry.isSymbolicLink()) return entry.isDirectory();
+  return !!fs.lstatSync(joinPath(parent, entry.name), { throwIfNoEntry: false })?.isDirectory();
+}
+
 /** This machine's disks. Small calls are synchronous, which costs a fraction of a trip to the thread pool. */
 export const nodeFiles: LocalFiles = {
+  spell: slashed,
+  flawOfName: onWindows ? windowsNameFlaw : undefined,
+
   async stat(path, options) {
     const statOf = options?.follow ? fs.statSync : fs.lstatSync;
     const stat = statOf(exact(path), { throwIfNoEntry: false });
@@ -40,10 +50,10 @@ export const nodeFiles: LocalFiles = {
   async list(folder) {
     if (isWellFormed(folder)) {
       try {
-        const entries = fs.readdirSync(folder, { withFileTypes: true });
+        const entries = fs.readdirSync(exact(folder) as string, { withFileTypes: true });
         // Only the bytes tell a name that holds this character from one that could not be decoded.
         if (!entries.some(({ name }) => name.includes(REPLACEMENT)))
-          return entries.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+          return entries.map((entry) => ({ name: entry.name, isFolder: isFolder(folder, entry) }));
       } catch (error) {
         // Where a listing gives no types, Node looks up each name as it has decoded it.
         if (!hasErrno(error, 'ENOENT')) throw error;
@@ -54,26 +64,26 @@ export const nodeFiles: LocalFiles = {
       .map((entry) => ({ name: nameFromBytes(entry.name), isFolder: entry.isDirectory() }));
   },
 
-  readLink: async (path) => nameFromBytes(fs.readlinkSync(exact(path), 'buffer')),
+  readLink: async (path) => slashed(nameFromBytes(fs.readlinkSync(exact(path), 'buffer'))),
   open: async (path) => new OpenFile(path),
   extendedAttributes: async (path) => readExtendedAttributes(path),
-  seesExtendedAttributes: () => process.platform === 'win32' || systemCalls() !== undefined,
+  seesExtendedAttributes: () => onWindows || systemCalls() !== undefined,
   resolve: async (path) => ({
-    absolute: resolve(path),
-    real: nameFromBytes(fs.realpathSync.native(exact(path), 'buffer')),
+    absolute: slashed(resolve(onWindows ? exact(path).toString() : path)),
+    real: slashed(nameFromBytes(fs.realpathSync.native(exact(path), 'buffer'))),
   }),
   ownAttributes: (mode) => ({
-    mode: mode & ~process.umask(),
+    mode: mode & ~(onWindows ? 0o022 : process.umask()),
     uid: process.getuid?.(),
     gid: process.getgid?.(),
   }),
-  home: homedir,
+  home: () => slashed(homedir()),
   mountPoints: async () => (await mountTable().catch(() => [])).map(({ path }) => path),
 
   write: (path, file) => new PartialFile(path, file).complete(),
 
   async symlink(path, target, attributes) {
-    const make = (partial: string) => fs.symlinkSync(exact(target), exact(partial));
+    const make = (partial: string) => makeSymlink(target, partial, path);
     replace(path, make, (partial) => applyAttributes(partial, attributes));
   },
 
@@ -118,8 +128,8 @@ export const nodeFiles: LocalFiles = {
 
   async setAttributes(path, attributes) {
     const stat = fs.lstatSync(exact(path));
-    // Opening a device may set it going.
-    if (!stat.isFile() && !stat.isDirectory()) return applyAttributes(path, attributes);
+    // Opening a device may set it going, and Windows changes nothing through a handle that only reads.
+    if (onWindows || (!stat.isFile() && !stat.isDirectory())) return applyAttributes(path, attributes);
     const descriptor = fs.openSync(exact(path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
     try {
       applyAttributes(descriptor, attributes);

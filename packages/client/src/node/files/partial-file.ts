@@ -3,10 +3,12 @@ import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { joinPath, nameToBytes, refusal } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { hasErrno, writeAll } from '@ffs/machine';
 import type { IncomingFile } from '../../transfer/local-files.ts';
 import { applyAttributes } from './attributes.ts';
-import { busy, lockPartial } from './partial-lock.ts';
+import { renameOver } from './names.ts';
+import { busy, guardOnWindows, lockPartial } from './partial-lock.ts';
 import { exact } from './paths.ts';
 import { SyncBatch } from './sync-batch.ts';
 
@@ -73,6 +75,12 @@ export class PartialFile {
 
   /** Fills the file and gives it its name, or has `place` do so. */
   async complete(place = (partial: string) => this.#rename(partial)): Promise<void> {
+    if (!onWindows || !this.#resumable) return this.#complete(place);
+    const guard = guardOnWindows(partialPathOf(`${this.local}\0lock`), this.local);
+    await this.#complete(place).finally(() => fs.closeSync(guard));
+  }
+
+  async #complete(place: (partial: string) => void): Promise<void> {
     const { file } = this;
     if (this.#resumable) this.#locked = this.#adoptEarlierRun() ?? this.#beginLocked();
     try {
@@ -101,7 +109,7 @@ export class PartialFile {
         'another file took this name meanwhile, perhaps because the disk ignores case. Fetch this one elsewhere';
       throw refusal('EEXIST', local, reason);
     }
-    fs.renameSync(exact(partial), exact(local));
+    renameOver(partial, local);
   }
 
   async #fill(): Promise<void> {
@@ -133,7 +141,7 @@ export class PartialFile {
     if (this.#syncing || length - this.#synced < RESUMABLE_BYTES || length >= this.file.size) return;
     this.#syncing = fdatasync(descriptor).then(() => {
       const path = `${this.#stem}-${length}${SUFFIX}`;
-      fs.renameSync(exact(this.#path), exact(path));
+      renameOver(this.#path, path);
       [this.#path, this.#synced, this.#syncing] = [path, length, undefined];
     });
     this.#syncing.catch(() => {});
@@ -180,7 +188,7 @@ export class PartialFile {
 
 function isOwnFile(path: string): boolean {
   const found = fs.lstatSync(exact(path));
-  const isOwn = found.isFile() && found.nlink === 1 && found.uid === process.getuid?.();
+  const isOwn = found.isFile() && found.nlink === 1 && found.uid === (process.getuid?.() ?? 0);
   return isOwn && (found.mode & S_IWUSR) !== 0;
 }
 

@@ -1,5 +1,6 @@
 import type { BigIntStats, Stats } from 'node:fs';
 import type { Special } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { specialTypeOf } from '../../transfer/file-types.ts';
 import type { LocalStat } from '../../transfer/local-files.ts';
 
@@ -19,6 +20,12 @@ function specialOf(type: Special['type'], device: bigint): Special {
   return { type, major: bits(44n, 20) * 4096 + bits(8n, 12), minor: bits(20n, 24) * 256 + bits(0n, 8) };
 }
 
+/** Windows keeps only whether a file is read-only, and Node would show a folder that nobody can enter. */
+export function modeOf(stat: Stats): number {
+  if (!onWindows) return stat.mode & 0o7777;
+  return stat.isFile() ? stat.mode & 0o644 : 0o755;
+}
+
 /** `exactly` asks again, for an inode number that needs all 64 bits. */
 export function localStatOf(stat: Stats, exactly: () => BigIntStats): LocalStat {
   const { dev, ino } = Number.isSafeInteger(stat.ino) ? stat : exactly();
@@ -31,7 +38,8 @@ export function localStatOf(stat: Stats, exactly: () => BigIntStats): LocalStat 
     inode: String(ino),
     size: type ? 0 : stat.size,
     links: stat.nlink,
-    mode: stat.mode & 0o7777,
+    mode: modeOf(stat),
+    ...(onWindows && { hasNoModes: true }),
     uid: stat.uid,
     gid: stat.gid,
     mtime: stat.mtimeMs,

@@ -59,13 +59,16 @@ export class FolderSync {
     { exclude, only }: SyncRules,
     options: Pick<SyncOptions, 'dryRun'> & { startOver?: boolean } = {},
   ): Promise<FolderSync> {
-    const { absolute, real } = await resolveAhead(nodeFiles, given || '.');
+    const { absolute, real } = await resolveAhead(nodeFiles, nodeFiles.spell(given) || '.');
     const kind = (await nodeFiles.stat(real))?.kind ?? 'directory';
     if (given === '' || kind !== 'directory')
       throw new FfsError('usage', `${given} is not a folder. Only a folder can be synced.`, { path: given });
     if (!isWellFormed(real))
       throw new FfsError('usage', `${given} has a name that is not UTF-8. Rename it.`, { path: given });
-    const rules = { exclude, only: only.map((one) => chosenPath(one, [absolute, real, path])) };
+    const rules = {
+      exclude,
+      only: only.map((one) => chosenPath(nodeFiles.spell(one), [absolute, real, path])),
+    };
     const ignores = await ignoresOf(rules, { absolute, real });
     const state = syncStateOf(real);
     const unlock = options.dryRun ? async () => {} : await state.lock();

@@ -1,12 +1,16 @@
 import fs from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { joinPath } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
-import { exact } from '../files/paths.ts';
+import { exact, slashed } from '../files/paths.ts';
 
 /** Notices changes in the folders that the last scan has read. Node's recursive watch would open one for each file. */
 export class FolderWatcher {
   /** When the first and the last change were noticed, since the last scan began. */
   changes: { first: number; last: number } | undefined;
   #watchers = new Map<string, fs.FSWatcher>();
+  readonly #folders = new Set<string>();
   #unconfirmed = new Map<string, fs.FSWatcher>();
 
   constructor(
@@ -26,6 +30,8 @@ export class FolderWatcher {
   }
 
   readonly add = (path: string, id: string): void => {
+    // Windows cannot rename a folder while one in it is watched. There the top, which comes first, covers all.
+    if (onWindows && this.#folders.add(path).values().next().value !== path) return;
     const key = `${id} ${path}`;
     try {
       this.#watchers.set(key, this.#watchers.get(key) ?? this.#unconfirmed.get(key) ?? this.#watch(path));
@@ -41,8 +47,13 @@ export class FolderWatcher {
       const now = performance.now();
       this.changes = { first: this.changes?.first ?? now, last: now };
     };
+    const matters = (name: string) => {
+      if (!onWindows) return this.matters(path, name);
+      const whole = joinPath(path, slashed(name));
+      return this.#folders.has(dirname(whole)) && this.matters(dirname(whole), basename(whole));
+    };
     return fs
-      .watch(exact(path), (_, name) => (!name || this.matters(path, name)) && notice())
+      .watch(exact(path), { recursive: onWindows }, (_, name) => (!name || matters(name)) && notice())
       .on('error', notice);
   }
 

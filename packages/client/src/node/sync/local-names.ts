@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { FfsError, joinPath, nameFromBytes } from '@ffs/core';
+import { onceReleasedSync } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import { isFolder, sameVersion, type Version } from '../../sync/trees.ts';
 import { exact } from '../files/paths.ts';
@@ -41,7 +42,7 @@ function taken(path: string): FfsError {
   if (isListed(path) || !versionAt(path)) return overtaken();
   return new FfsError(
     'ENOTSUP',
-    'is left out: this disk does not tell it from a name that differs only in case or accents. Rename one of them.',
+    'is left out: this disk does not tell it from a name that differs only in case or accents, or is its long form. Rename one of them.',
   );
 }
 
@@ -50,7 +51,11 @@ export function renameToNew(from: string, to: string): void {
   const [moving, there] = [versionAt(from), versionAt(to)];
   // A disk that ignores case shows the file itself under its new name.
   if (there && (there.id !== moving?.id || isListed(to))) throw taken(to);
-  fs.renameSync(exact(from), exact(to));
+  let tries = 0;
+  onceReleasedSync(() => {
+    if (tries++ > 0 && !there && versionAt(to)) throw overtaken();
+    fs.renameSync(exact(from), exact(to));
+  });
 }
 
 /** The same for a file that no other program knows of. A link leaves no moment between the look and the rename. */

@@ -21,6 +21,7 @@ import { incomingFile, MANY_FILES } from '../../transfer/download-file.ts';
 import type { LocalAttributes } from '../../transfer/local-files.ts';
 import { SideBySide } from '../../transfer/side-by-side.ts';
 import { applyAttributes } from '../files/attributes.ts';
+import { makeSymlink, renameOver } from '../files/names.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import { isResumable, makeAfresh, PartialFile, partialPathOf } from '../files/partial-file.ts';
 import { exact } from '../files/paths.ts';
@@ -148,7 +149,7 @@ export class LocalSide {
     const discard = () => {
       if (!isInHistory) this.#keepInMarker(aside, path);
       else if (place || (local.kind === 'file' && writersOf(aside) !== 'none'))
-        fs.renameSync(exact(aside), place ?? makePlaceToHold(run, path, local));
+        renameOver(aside, place ?? makePlaceToHold(run, path, local));
       else fs.unlinkSync(exact(aside));
     };
     if (takeName(run.at('local', path), local, aside, fill, discard)) return;
@@ -161,7 +162,7 @@ export class LocalSide {
     const replaced = this.run.at('local', `${MARKER}/replaced`);
     fs.mkdirSync(replaced, { recursive: true });
     const kept = fs.mkdtempSync(joinPath(replaced, `${new Date().toISOString().slice(0, 10)}-`));
-    fs.renameSync(exact(whole), exact(joinPath(kept, lastName(path))));
+    renameOver(whole, joinPath(kept, lastName(path)));
     this.run.notice('kept-locally', path);
   }
 
@@ -198,7 +199,7 @@ export class LocalSide {
       local = versionAt(whole);
     } else {
       const partial = partialPathOf(whole);
-      makeAfresh(partial, () => fs.symlinkSync(exact(stored.target ?? ''), exact(partial)));
+      makeAfresh(partial, () => makeSymlink(stored.target ?? '', partial, path));
       applyAttributes(partial, attributes);
       place(partial);
     }

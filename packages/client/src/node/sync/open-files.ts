@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { FfsError } from '@ffs/core';
+import { O_UNSHARED, onWindows } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import { exact } from '../files/paths.ts';
 import { systemCalls } from '../files/system-calls.ts';
@@ -17,8 +18,18 @@ function withDescriptor(path: string, use: (descriptor: number) => void): void {
   }
 }
 
-/** Whether programs have a file open to write. Only Linux tells, and only the file's owner. */
+function usersOnWindows(path: string): 'some' | 'none' | 'unknown' {
+  try {
+    fs.closeSync(fs.openSync(exact(path), O_RDONLY | O_UNSHARED));
+    return 'none';
+  } catch (error) {
+    return hasErrno(error, 'EBUSY') ? 'some' : 'unknown';
+  }
+}
+
+/** Whether programs have a file open to write. Linux tells the file's owner, and Windows counts readers too. */
 export function writersOf(path: string): 'some' | 'none' | 'unknown' {
+  if (onWindows) return usersOnWindows(path);
   const calls = process.platform === 'linux' && systemCalls();
   if (!calls) return 'unknown';
   try {
@@ -40,7 +51,8 @@ export function requireNoWriter(path: string): boolean {
 /** A write through a memory map changes a file's times only if it is the first to its page since that was flushed. */
 export function exposeMappedWrites(path: string): void {
   try {
-    if (writersOf(path) === 'some') withDescriptor(path, fs.fdatasyncSync);
+    // Asking Windows would keep other programs from the file for a moment.
+    if (!onWindows && writersOf(path) === 'some') withDescriptor(path, fs.fdatasyncSync);
   } catch {
     // Whatever is wrong with the file is reported when it is read.
   }

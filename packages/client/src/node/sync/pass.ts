@@ -20,6 +20,7 @@ import {
   setFound,
   type Trees,
 } from '../../sync/trees.ts';
+import { nodeFiles } from '../files/node-files.ts';
 import type { Agreement } from './agreement.ts';
 import { changeOf, changeOfMove } from './changes.ts';
 import { Contents } from './contents.ts';
@@ -102,7 +103,7 @@ export class Pass {
     const { run, agreement, options } = this;
     const { tree: agreed, ownFolders } = agreement;
     const { tally, notice } = run;
-    const volumeScan = new VolumeScan(run.volume, run.tops.volume, options.ignores, tally);
+    const volumeScan = new VolumeScan(run.volume, run.tops.volume, options.ignores, tally, nodeFiles);
     const volume = await volumeScan.run(agreed);
     this.#hasLearnt = volumeScan.hasNewFingerprints;
     if (!(await run.volume.includes?.(agreement.heads))) {
@@ -236,7 +237,7 @@ export class Pass {
   /** The commit may have merged other devices' changes. This also takes the fingerprints that spare the next scan its work. */
   async #lookAtVolumeAgain(): Promise<void> {
     const { run, agreement, options } = this;
-    const scan = new VolumeScan(run.volume, run.tops.volume, options.ignores, run.tally);
+    const scan = new VolumeScan(run.volume, run.tops.volume, options.ignores, run.tally, nodeFiles);
     const volume = await scan.run(agreement.tree);
     run.wantsAnotherPass = scan.gitConflicts.length + changesOn('volume', agreement.tree, volume).length > 0;
   }

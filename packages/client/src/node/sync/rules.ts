@@ -2,6 +2,7 @@ import { FfsError } from '@ffs/core';
 import { isConflictCopy, isGitLock, MARKER, originalName } from '../../sync/names.ts';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import { childPath } from '../../sync/trees.ts';
+import { liesAt } from '../../transfer/full-paths.ts';
 import { isPartialName } from '../../transfer/local-files.ts';
 import { excludesOf, resolvePatterns } from '../../transfer/patterns.ts';
 import { nodeFiles } from '../files/node-files.ts';
@@ -9,7 +10,7 @@ import type { SyncRules } from './options.ts';
 
 /** A chosen path as it is below the folder. It may be given from any of `tops`. */
 export function chosenPath(given: string, tops: string[]): string {
-  const top = tops.find((path) => given.startsWith(`${path}/`)) ?? '';
+  const top = tops.find((path) => path !== '/' && given.length > path.length && liesAt(given, path)) ?? '';
   const names = given
     .slice(top.length)
     .split('/')

@@ -16,6 +16,7 @@ import { untilNextStep } from '../../transfer/stored-copy.ts';
 import type { Tally } from '../../transfer/tally.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import { exact } from '../files/paths.ts';
+import { modeOf } from '../files/stat.ts';
 import type { SyncOptions } from './options.ts';
 
 const IF_THERE = { throwIfNoEntry: false };
@@ -27,17 +28,21 @@ const nameIsTaken = () =>
     'is not stored: in the volume, something that is left out has this name. Rename one of them.',
   );
 
-function versionFrom(stat: fs.Stats): Version {
-  const mode = stat.mode & 0o777;
+function versionFrom(stat: fs.Stats, path: string): Version {
+  const mode = modeOf(stat) & 0o777;
+  // NTFS uses all 64 bits, and neighbours would round to one number.
+  const ino = Number.isSafeInteger(stat.ino)
+    ? stat.ino
+    : fs.lstatSync(exact(path), { bigint: true, ...IF_THERE })?.ino;
   // A new folder often gets the inode of one that has just been removed.
-  if (stat.isDirectory()) return folderVersion(`${stat.ino}:${stat.birthtimeMs}`, mode);
+  if (stat.isDirectory()) return folderVersion(`${ino}:${stat.birthtimeMs}`, mode);
   const kind = stat.isSymbolicLink() ? 'symlink' : 'file';
-  return { kind, id: String(stat.ino), size: stat.size, mtime: stat.mtimeMs, ctime: stat.ctimeMs, mode };
+  return { kind, id: String(ino), size: stat.size, mtime: stat.mtimeMs, ctime: stat.ctimeMs, mode };
 }
 
 export function versionAt(path: string): Version | undefined {
   const stat = fs.lstatSync(exact(path), IF_THERE);
-  return stat && versionFrom(stat);
+  return stat && versionFrom(stat, path);
 }
 
 interface ScanOptions extends Pick<SyncOptions, 'onNotice' | 'onFolder'> {
@@ -70,7 +75,7 @@ export class LocalScan {
     const stat = fs.lstatSync(exact(this.top));
     this.#device = stat.dev;
     this.#mountPoints = new Set((await mountTable().catch(() => [])).map(({ path }) => path));
-    return this.#folder('', versionFrom(stat), agreed, volume);
+    return this.#folder('', versionFrom(stat, this.top), agreed, volume);
   }
 
   async #folder(folder: string, version: Version, agreed?: Agreed, volume?: Found): Promise<Seen> {
@@ -100,7 +105,7 @@ export class LocalScan {
       if (!stat) continue;
       if (stored?.get(name) === 'ignored' && (stat.isFile() || stat.isDirectory()))
         tally.fail(childPath(folder, name), nameIsTaken());
-      const [now, before] = [versionFrom(stat), agreed?.children?.get(name)];
+      const [now, before] = [versionFrom(stat, path), agreed?.children?.get(name)];
       if (stat.isFile() || stat.isSymbolicLink()) {
         const isAsAgreed = before && sameVersion(now, before.local);
         children.set(name, isAsAgreed ? before.local : now);

@@ -139,7 +139,8 @@ export class VolumeSide {
       const source = { name: target, size: stat.size, read: file.read.bind(file) };
       const picture = await options.readPicture?.(source).catch(() => undefined);
       const origin = `${local.id}:${local.ctime}`;
-      const writing = { ...attributesOf(stat), ...picture, origin, signal: tally.signal };
+      const replaced = stat.hasNoModes ? await volume.stat(target) : undefined;
+      const writing = { ...attributesOf(stat, replaced), ...picture, origin, signal: tally.signal };
       if (isSparse) await volume.writeSparseFile?.(target, content(), writing);
       else await volume.writeFile(target, content() as Content, { ...writing, sizeHint: stat.size });
       const stored = await volume.stat(target);

@@ -1,6 +1,7 @@
 import { type ByteRange, type Files, hasCode, joinPath, refusal, type Stat } from '@ffs/core';
 import type { GetOptions } from '../download-file.ts';
 import { isHarmless, storedExtendedAttributes } from '../extended-attributes.ts';
+import { type LocalFiles, unfitName } from '../local-files.ts';
 import { select } from '../selection.ts';
 import { nameOf, statOrFail } from '../stored-tree.ts';
 import type { Tally } from '../tally.ts';
@@ -29,7 +30,7 @@ export async function* getTar(
   files: Files,
   top: string,
   tally: Tally,
-  options: Pick<GetOptions, 'include' | 'exclude' | 'trusted'> = {},
+  options: Pick<GetOptions, 'include' | 'exclude' | 'trusted'> & Pick<LocalFiles, 'flawOfName'> = {},
 ): AsyncGenerator<Uint8Array> {
   const topStat = await statOrFail(files, top);
   const selection = await select(files, top, topStat, tally, options);
@@ -88,14 +89,30 @@ export async function* getTar(
     }
   }
 
+  /** Where the system forbids names, whatever unpacks the tar would merge them or write them elsewhere. */
+  function fits(path: string, earlier = new Map<string, string>()): boolean {
+    if (!options.flawOfName) return true;
+    const key = nameOf(path).toUpperCase();
+    const twin = earlier.get(key);
+    const reason = `left out, since this system does not tell it from ${JSON.stringify(twin)}. Rename one of them`;
+    const error = twin ? refusal('EEXIST', path, reason) : unfitName(options, path);
+    if (error) tally.fail(path, error);
+    else earlier.set(key, nameOf(path));
+    return !error;
+  }
+
   async function* addContents(folder: string, prefix: string): AsyncGenerator<Uint8Array> {
-    for await (const entry of entriesOf(folder))
-      if (await selection.takes(folder, entry))
-        yield* add(joinPath(folder, entry.name), prefix + entry.name, entry);
+    const earlier = new Map<string, string>();
+    for await (const entry of entriesOf(folder)) {
+      const path = joinPath(folder, entry.name);
+      if ((await selection.takes(folder, entry)) && fits(path, earlier))
+        yield* add(path, prefix + entry.name, entry);
+    }
   }
 
   try {
-    yield* topStat.kind === 'directory' ? addContents(top, '') : add(top, nameOf(top), topStat);
+    if (topStat.kind === 'directory') yield* addContents(top, '');
+    else if (fits(top)) yield* add(top, nameOf(top), topStat);
   } catch (error) {
     if (!isInFile) yield cutShort();
     throw error;

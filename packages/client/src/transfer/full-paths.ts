@@ -1,0 +1,14 @@
+import { joinPath } from '@ffs/core';
+
+const DRIVE = /^[a-z]:\//i;
+
+/** `C:/a` is one only on a system whose own paths, such as `known`, look like that. */
+export function isFullPath(path: string, known = '/'): boolean {
+  return path.startsWith('/') || (DRIVE.test(path) && DRIVE.test(known));
+}
+
+/** Whether a path is `top` or below it. On a drive, case does not count. */
+export function liesAt(path: string, top: string): boolean {
+  const [start, wanted] = [`${path}/`.slice(0, joinPath(top, '').length), joinPath(top, '')];
+  return DRIVE.test(top) ? start.toUpperCase() === wanted.toUpperCase() : start === wanted;
+}

@@ -1,0 +1,95 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { windowsNameFlaw } from '@ffs/core/disk';
+import { expect, onTestFinished, test } from 'vitest';
+import { get, getTar, Tally } from '../src/index.ts';
+import { nodeFiles } from '../src/node/index.ts';
+import { attributesOf } from '../src/transfer/compare.ts';
+import { listedPathsOf } from '../src/transfer/listed-paths.ts';
+import type { LocalFiles, LocalStat } from '../src/transfer/local-files.ts';
+import { volumeAndFolder } from './local-disk.ts';
+import { inStep } from './sync/laptops.ts';
+
+const windows: LocalFiles = { ...nodeFiles, flawOfName: windowsNameFlaw };
+
+async function volumeWith(...names: string[]) {
+  const { volume, at } = await volumeAndFolder();
+  for (const name of names) await volume.writeFile(`/${name}`, Buffer.from(name));
+  const failed: string[] = [];
+  return { volume, at, failed, tally: new Tally({ onFailure: (_, path) => failed.push(path) }) };
+}
+
+test('get reports forbidden names, fetches the rest, and takes one under another name', async () => {
+  const { volume, at, failed, tally } = await volumeWith('..\\up', 'a', 'a:b');
+  await volume.mkdir('/aux');
+  await get(volume, '/', windows, at(), tally);
+  await expect(get(volume, '/a:b', windows, at(), tally)).rejects.toThrow('allows no :');
+  await expect(get(volume, '/a', windows, at('nul'), tally)).rejects.toThrow('for a device');
+  await get(volume, '/a:b', windows, at('b'), tally);
+  expect([failed, fs.readdirSync(at())]).toEqual([
+    ['/..\\up', '/a:b', '/aux'],
+    ['a', 'b'],
+  ]);
+});
+
+test('get never writes to a file through its short name', async () => {
+  const { volume, at, failed, tally } = await volumeWith('LONGNA~1', 'OTHER~1', 'long name');
+  const long = (path: string) => path.replace('LONGNA~1', 'long name');
+  const disk: LocalFiles = {
+    ...windows,
+    stat: (path, options) => windows.stat(long(path), options),
+    write: (path, file) => windows.write(long(path), file),
+  };
+  for (const _ of ['new', 'again']) await get(volume, '/', disk, at(), tally, { overwrite: true });
+  await expect(get(volume, '/LONGNA~1', disk, at(), tally, { overwrite: true })).rejects.toThrow(
+    'short name',
+  );
+  expect(failed).toEqual([at('LONGNA~1'), at('LONGNA~1')]);
+  expect(fs.readdirSync(at()).map((name) => fs.readFileSync(at(name), 'utf8'))).toEqual([
+    'OTHER~1',
+    'long name',
+  ]);
+});
+
+test('a tar for Windows leaves out what unpacking would merge', async () => {
+  const { volume, failed, tally } = await volumeWith('A', 'a', 'b.', 'c');
+  const input = await buffer(getTar(volume, '/', tally, { flawOfName: windowsNameFlaw }));
+  expect([`${execFileSync('tar', ['-t'], { input })}`, failed]).toEqual(['A\nc\n', ['/a', '/b.']]);
+});
+
+test('sync reports a forbidden name each time, and never takes it for deleted', async () => {
+  const { a, b } = await inStep({ 'folder/plain': 'text' });
+  a.write({ 'folder/what?': 'odd', new: 'text' });
+  await a.sync();
+  onTestFinished(() => void Object.assign(nodeFiles, { flawOfName: undefined }));
+  nodeFiles.flawOfName = windowsNameFlaw;
+  const reported = { failures: [expect.stringContaining('folder/what?: left out')] };
+  expect(await b.sync()).toMatchObject(reported);
+  b.remove('folder');
+  expect(await b.sync()).toMatchObject(reported);
+  expect((await b.sync({ exclude: ['what*'] })).failures).toEqual([]);
+  expect(b.files()).toEqual({ new: 'text' });
+  nodeFiles.flawOfName = undefined;
+  await a.sync();
+  expect(a.files()).toEqual({ 'folder/what?': 'odd', new: 'text' });
+});
+
+test('a system with no modes changes only whether a stored file may be written', async () => {
+  const { volume } = await volumeWith();
+  await volume.writeFile('/script', Buffer.from('text'), { mode: 0o750, uid: 7 });
+  const stored = await volume.stat('/script');
+  const local = (mode: number) => ({ kind: 'file', mode, uid: 0, hasNoModes: true }) as LocalStat;
+  expect(attributesOf(local(0o644), stored)).toMatchObject({ mode: 0o750, uid: 7 });
+  expect(attributesOf(local(0o444), stored)).toMatchObject({ mode: 0o444, uid: 7 });
+});
+
+test('a listed path may start with a drive, where the source does', () => {
+  const first = (path: string, top: string) => [...(listedPathsOf([path], [top]).get('')?.names ?? [])];
+  expect([first('c:/SRC/a', 'C:/src'), first('C:/a', 'C:/'), first('C:/a', '/src')]).toEqual([
+    ['a'],
+    ['a'],
+    ['C:'],
+  ]);
+  expect(() => first('D:/src/a', 'C:/src')).toThrow('not below');
+});
