@@ -200,6 +200,7 @@ test('a lone member that has seen no change for the grace period keeps no state 
   await expect(lone.volume.shares?.create('/')).rejects.toMatchObject({ next: 'open-pool' });
   const whole = await open(POOL);
   await write(whole, '/recent');
+  await lone.volume.refresh();
   await write(lone, '/late');
   await whole.volume.refresh();
   expect([await namesIn(whole), await whole.volume.shares?.list()]).toEqual([
