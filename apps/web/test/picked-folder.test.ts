@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createSession, openSession } from '@ffs/client';
 import { createVolume, openVolume, type Store } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
-import { openStore } from '@ffs/stores';
+import { copyStore, openStore } from '@ffs/stores';
 import { holdsNoVolume, pickedFolderStore } from '@ffs/stores/direct';
 import { expect, onTestFinished, test } from 'vitest';
 import { folderHandle } from './folder-handle.ts';
@@ -54,4 +54,20 @@ test('an image is not left in the folder of a disk that was unmounted for a whil
   await expect(volume.commit()).rejects.toThrow('Check that its disk is there');
   await volume.commit();
   expect(await storedIn(path)).toEqual({ '/a': content });
+});
+
+test('the index folder of a store is not taken for the store', async () => {
+  const { path, store } = picked();
+  await createVolume(store, secret.password, options);
+  const index = join(path, 'ffs-index');
+  for (const part of [pickedFolderStore(folderHandle(index)), await openStore(`${index}/`)]) {
+    await expect(openSession(device, part, secret)).rejects.toThrow('Use the folder that holds ffs-index');
+    await expect(copyStore(part, picked().store)).rejects.toThrow('Use the folder that holds ffs-index');
+  }
+});
+
+test('a store may itself be called ffs-index', async () => {
+  const path = join(picked().path, 'ffs-index');
+  await createVolume(await openStore(path, { create: true }), secret.password, options);
+  expect(await storedIn(path)).toEqual({});
 });

@@ -2,6 +2,7 @@
 import { FfsError, isLabel, type Store } from '@ffs/core';
 import { parseAddress } from './address/parse.ts';
 import type { HostStore } from './contract/host-store.ts';
+import { refusingIndexFolder } from './contract/whole-store.ts';
 import { browserLine } from './flickr/browser-line.ts';
 import { signInOf } from './flickr/credentials.ts';
 import { openOwnerStore } from './flickr/owner-store.ts';
@@ -33,7 +34,7 @@ async function openSingle(
 /** Opens a bucket, a Flickr account or a pool of these for writing, with retries. */
 export async function openDirectStore(access: StoreAccess, options: RetryOptions = {}): Promise<HostStore> {
   const open = async (address: string, retries: RetryOptions) =>
-    withRetries(await openSingle(address, access, retries), retries);
+    refusingIndexFolder(withRetries(await openSingle(address, access, retries), retries));
   if (parseAddress(access.address).kind !== 'pool') return open(access.address, options);
   const { name, members } = parsePool(access.address);
   const { poolOf } = await import('./pool/store.ts');

@@ -6,6 +6,7 @@ import type { Link } from '../address/links.ts';
 import { parseAddress, parseWebAddress } from '../address/parse.ts';
 import { type HostStore, overriding } from '../contract/host-store.ts';
 import { readOnlyMethods } from '../contract/traits.ts';
+import { refusingIndexFolder } from '../contract/whole-store.ts';
 import { absoluteFolder, openFolderStore } from '../folder/store.ts';
 import { parsePool } from '../pool/definition.ts';
 import { samePlace } from '../pool/duplicates.ts';
@@ -20,8 +21,11 @@ export function absoluteAddress(address: string): string {
 
 async function openSingle(address: string, setup: Setup): Promise<HostStore> {
   const where = parseAddress(address);
-  if (where.kind !== 'folder') return (await import('./remote.ts')).openRemote(address, where, setup);
-  return withRetries(await retrier(setup.retries)(() => openFolderStore(where.path, setup)), setup.retries);
+  return refusingIndexFolder(
+    where.kind === 'folder'
+      ? withRetries(await retrier(setup.retries)(() => openFolderStore(where.path, setup)), setup.retries)
+      : await (await import('./remote.ts')).openRemote(address, where, setup),
+  );
 }
 
 /** Throws if another member resolves to the same folder. Checked at each opening, since symlinks can change. */

@@ -2,6 +2,7 @@ import { FfsError, INDEX_FOLDER, type Store, type StoredImage, throwIfCancelled 
 import { missingImage, reasonOf } from '../contract/failures.ts';
 import { FOLDER_TRAITS } from '../contract/traits.ts';
 import { INDEX_ONLY } from '../contract/two-folders.ts';
+import { refusingIndexFolder } from '../contract/whole-store.ts';
 import { findLabel } from '../names/find-label.ts';
 import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
 import { Leftovers, temporaryName } from '../names/temporary.ts';
@@ -117,7 +118,7 @@ export function pickedFolderStore(top: FileSystemDirectoryHandle): Store {
     return images;
   }
 
-  return {
+  return refusingIndexFolder({
     address,
     traits: FOLDER_TRAITS,
 
@@ -154,5 +155,5 @@ export function pickedFolderStore(top: FileSystemDirectoryHandle): Store {
     },
 
     space: async () => ({}),
-  };
+  });
 }
