@@ -1,4 +1,4 @@
-import { ABOUT_PAIRING, accessTo, sealAccess } from '@ffs/client';
+import { ABOUT_PAIRING, accessTo, isHiddenFromVisitors, sealAccess } from '@ffs/client';
 import { FfsError, pairingNeedsRecoveryKey } from '@ffs/core';
 import { buildLink, requireOpenToBrowsers } from '@ffs/stores';
 import type { CommonOptions } from '../frame/command.ts';
@@ -19,7 +19,7 @@ export async function pairingLink(appUrl: string, address: string, options: Comm
     }
     const access = await accessTo(whole.found.follower.store.host);
     const pairing = await sealAccess(whole.found.device.platform, volume, password, access);
-    const source = await store.publicSource?.();
+    const source = isHiddenFromVisitors(store, volume) ? undefined : await store.publicSource?.();
     for (const line of ABOUT_PAIRING) out.note(line);
     if (!source && pairingNeedsRecoveryKey(pairing))
       out.warn('This link was made with the recovery key, so only that opens it. Give the password instead.');
