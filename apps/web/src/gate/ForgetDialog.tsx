@@ -1,14 +1,14 @@
-import { forgetPairing } from '../session/pairings.ts';
+import { forgetPairings } from '../session/forget.ts';
 import type { PairingLink } from '../session/target.ts';
 import { FormDialog } from '../ui/Dialog.tsx';
 
-export function ForgetDialog({ link, onClose }: { link: PairingLink; onClose(): void }) {
-  const forget = async () => forgetPairing(link);
+export default function ForgetDialog({ link, onClose }: { link: PairingLink; onClose(): void }) {
+  const forget = async () => forgetPairings(link.appUrl);
   return (
     <FormDialog title="Forget this device?" verb="Forget" danger onSubmit={forget} onClose={onClose}>
       <p>
-        This browser drops the keys to the store. Your files stay there. Changes that are not stored yet wait
-        here, encrypted, until it is paired again.
+        This browser drops its keys to this store and to any other. Your files stay there. Changes that are
+        not stored yet wait here, encrypted, until it is paired again.
       </p>
     </FormDialog>
   );

@@ -11,11 +11,11 @@ import { lazily } from '../ui/lazily.tsx';
 import { Name } from '../ui/Name.tsx';
 import { useObservable } from '../ui/observable.ts';
 import { ErrorNote, Note } from '../ui/states.tsx';
-import { ForgetDialog } from './ForgetDialog.tsx';
 import { GatePage } from './GatePage.tsx';
 import { StoreChip, Submit } from './parts.tsx';
 
 const AboutPairing = lazily(() => import('./AboutPairing.tsx'));
+const ForgetDialog = lazily(() => import('./ForgetDialog.tsx'));
 
 function MembersQuestion({ vault }: { vault: Vault }) {
   const question = useObservable(vault.question);

@@ -1,10 +1,10 @@
 import { buildLink, type PublicSource, parseLink } from '@ffs/stores/browser';
 import { formatAddress } from '../format.ts';
-import { prefer, preferences } from '../preferences.ts';
+import { prefer } from '../preferences.ts';
 import type { Pairing } from '../worker/types.ts';
-import type { PairingLink, Target } from './target.ts';
+import type { Target } from './target.ts';
 
-const keyOf = (address: string) => `ffs-pairing ${address}`;
+export const keyOf = (address: string) => `ffs-pairing ${address}`;
 
 /** Whether only keys open this address, or a member of it. */
 const isPrivate = (address: string): boolean => /(^|=)(s3:|flickr:as:)/.test(address);
@@ -50,12 +50,4 @@ export function keepPairing({ pairing, address, publicSource }: Pairing, { pairi
 /** Whether this event of the browser's storage says that another tab has forgotten the pairing. */
 export function isForgotten({ key }: StorageEvent, { pairingLink }: Target): boolean {
   return !!pairingLink && key === keyOf(pairingLink.store) && !keptPairing(pairingLink.store);
-}
-
-/** Loading the page afresh ends the worker that holds the keys. */
-export function forgetPairing({ store, appUrl }: PairingLink): void {
-  if (keptPairing(store)) localStorage.removeItem(keyOf(store));
-  if (parseLink(preferences.get().lastStore ?? '').store === store) prefer({ lastStore: undefined });
-  history.replaceState(null, '', appUrl);
-  location.reload();
 }

@@ -2,7 +2,7 @@ import { buildLink } from '@ffs/stores/browser';
 import { QrCode } from 'lucide-react';
 import { encode } from 'uqr';
 import AboutPairing from '../../gate/AboutPairing.tsx';
-import { ForgetDialog } from '../../gate/ForgetDialog.tsx';
+import ForgetDialog from '../../gate/ForgetDialog.tsx';
 import { useWorkspace } from '../../shell/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
