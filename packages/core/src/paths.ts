@@ -3,9 +3,10 @@ import { type FfsError, refusal } from './errors.ts';
 
 export const MAX_NAME_BYTES = 255;
 export const MAX_DEPTH = 1024;
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 export function utf8Length(text: string): number {
-  return nameToBytes(text).length;
+  return BEYOND_ASCII.test(text) ? nameToBytes(text).length : text.length;
 }
 
 /** Whether a name read from a store is safe to hand to a front end. */

@@ -44,6 +44,23 @@ export class Writer {
     this.length += hex.length / 2;
   }
 
+  /** Writes short ASCII text after its length, sooner than an encoder would. It declines anything else. */
+  ascii(text: string): boolean {
+    const { length } = text;
+    if (length >= 128) return false;
+    this.#reserve(length + 1);
+    const bytes = this.#bytes;
+    const start = this.length + 1;
+    for (let i = 0; i < length; i++) {
+      const code = text.charCodeAt(i);
+      if (code >= 128) return false;
+      bytes[start + i] = code;
+    }
+    bytes[start - 1] = length;
+    this.length = start + length;
+    return true;
+  }
+
   /** Writes a value after its length. */
   framed<T>(codec: { write(writer: Writer, value: T): void }, value: T): void {
     const start = this.length;
@@ -91,6 +108,7 @@ export class Reader {
   }
 
   uint(): number {
+    if (this.#at < this.#end && this.#bytes[this.#at] < 128) return this.#bytes[this.#at++];
     let value = 0;
     for (let scale = 1; scale <= 2 ** 49; scale *= 128) {
       const byte = this.#bytes[this.#advance(1)];
@@ -110,6 +128,20 @@ export class Reader {
 
   hex(count: number): string {
     return toHex(this.#bytes, this.#advance(count), this.#at);
+  }
+
+  /** The reverse of the writer's. If it gives nothing, it has read nothing. */
+  ascii(): string | undefined {
+    const length = this.#bytes[this.#at];
+    if (!(length < 128 && length < this.remaining)) return undefined;
+    const codes: number[] = [];
+    for (let i = 1; i <= length; i++) {
+      const code = this.#bytes[this.#at + i];
+      if (code >= 128) return undefined;
+      codes.push(code);
+    }
+    this.#at += length + 1;
+    return String.fromCharCode(...codes);
   }
 
   raw(count: number): Uint8Array {

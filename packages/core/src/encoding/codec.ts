@@ -37,8 +37,10 @@ export const bytes: Codec<Uint8Array> = {
 };
 
 export const text: Codec<string> = {
-  write: (writer, value) => bytes.write(writer, utf8(value)),
+  write: (writer, value) => writer.ascii(value) || bytes.write(writer, utf8(value)),
   read(reader) {
+    const ascii = reader.ascii();
+    if (ascii !== undefined) return ascii;
     const encoded = bytes.read(reader);
     try {
       return decoder.decode(encoded);
@@ -50,8 +52,8 @@ export const text: Codec<string> = {
 
 /** A name, path or target. It is `text`, except that in format 2 the bytes need not be UTF-8. */
 export const byteText: Codec<string> = {
-  write: (writer, value) => bytes.write(writer, nameToBytes(value)),
-  read: (reader) => nameFromBytes(bytes.read(reader)),
+  write: (writer, value) => writer.ascii(value) || bytes.write(writer, nameToBytes(value)),
+  read: (reader) => reader.ascii() ?? nameFromBytes(bytes.read(reader)),
 };
 
 export function fixed(length: number): Codec<Uint8Array> {
@@ -125,12 +127,16 @@ type Fields<T> = {
     : [tag: number, codec: Codec<T[K]>];
 };
 
-/** A length, then fields that each have a tag and a length. */
-export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
+/**
+ * A length, then fields that each have a tag and a length. `makeBlank` gives an object that has every field, as
+ * undefined. For a kind that is read very often, one that is spelled out is quicker.
+ */
+export function record<T extends Extensible>(fields: Fields<T>, makeBlank?: () => Partial<T>): Codec<T> {
   const known = Object.entries<[number, Codec<unknown>, 'optional'?]>(fields as never).map(
     ([name, [tag, codec, optional]]) => ({ name: name as keyof T, tag, codec, optional }),
   );
   const byTag = new Map(known.map((field) => [field.tag, field]));
+  const required = known.filter(({ optional }) => !optional);
 
   // Every record of a kind gets the same shape, which makes copying and reading it several times faster.
   const blank: object = Object.fromEntries(
@@ -151,7 +157,7 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
   }
 
   function readFields(reader: Reader): T {
-    const value = { ...blank } as T;
+    const value = (makeBlank?.() ?? { ...blank }) as T;
     while (reader.remaining > 0) {
       const tag = reader.uint();
       const field = byTag.get(tag);
@@ -161,8 +167,8 @@ export function record<T extends Extensible>(fields: Fields<T>): Codec<T> {
         value.unknown.push({ tag, value: bytes.read(reader) });
       }
     }
-    for (const { name, optional } of known) {
-      if (!optional && value[name] === undefined) throw damage(`A stored record lacks its ${String(name)}.`);
+    for (const { name } of required) {
+      if (value[name] === undefined) throw damage(`A stored record lacks its ${String(name)}.`);
     }
     return value;
   }

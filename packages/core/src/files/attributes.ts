@@ -8,6 +8,7 @@ import { refusal } from '../errors.ts';
 import { MAX_NAME_BYTES, utf8Length } from '../paths.ts';
 import { subfoldersOf } from '../tree/directory.ts';
 import {
+  blankEntry,
   type Entry,
   FILE_ID_BYTES,
   filledBytesOf,
@@ -79,7 +80,7 @@ export function newEntry(
   attributes: Partial<Attributes>,
 ): Entry {
   const now = platform.now();
-  return {
+  return Object.assign(blankEntry() as Partial<Entry>, {
     kind,
     id: randomId(platform, FILE_ID_BYTES),
     dot,
@@ -92,26 +93,7 @@ export function newEntry(
     ctime: now,
     birthtime: attributes.birthtime ?? now,
     size: 0,
-    // Spelled out, so that all entries have one shape.
-    inline: undefined,
-    chunks: undefined,
-    tree: undefined,
-    target: undefined,
-    xattrs: undefined,
-    thumbnail: undefined,
-    totals: undefined,
-    names: undefined,
-    special: undefined,
-    origin: undefined,
-    media: undefined,
-    months: undefined,
-    timeline: undefined,
-    device: undefined,
-    subfolders: undefined,
-    holeBytes: undefined,
-    namedAt: undefined,
-    unknown: undefined,
-  };
+  });
 }
 
 export function withExtendedAttribute(

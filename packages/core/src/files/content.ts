@@ -1,18 +1,17 @@
 import { ignore } from '../async.ts';
 import { BLOCK_BYTES, type Ref, shownBytesOf } from '../blocks/ref.ts';
-import { copyOf, isAllZero, KIB, MIB } from '../bytes.ts';
+import { copyOf, KIB, MIB } from '../bytes.ts';
 import { sumOf } from '../collections.ts';
 import { dataOf, type FileData, filledBytesOf } from '../tree/entry.ts';
 import { holesIn } from './attributes.ts';
-import { LEAST_CHUNK_BYTES } from './chunker.ts';
 import { chunksIn, requireListed, withChunks } from './chunks.ts';
 import { ContentView } from './content-view.ts';
 import type { WriteContext } from './context.ts';
 import { Cutter, type Run, storeCuts } from './cutter.ts';
 import { GROUP_REACH, groupOf, hasGrownByAChunk, isWorthRecutting } from './groups.ts';
 import { clipped, type Dirty, isDirty, Overlay } from './overlay.ts';
+import { INLINE_BYTES, isOneChunk } from './small-file.ts';
 
-const INLINE_BYTES = 512;
 const MOST_DIRTY_BYTES = 32 * MIB;
 const MOST_UNLISTED_CHUNKS = 8192;
 /** A few changes to a list of chunks leave small nodes behind, so that the next few cost little. */
@@ -131,7 +130,7 @@ export class FileContent extends ContentView {
   async sealAll(context: WriteContext, isOpen = true): Promise<void> {
     for (const { offset, end, bytes, isLoose } of this.overlay.pieces.filter(isDirty)) {
       const keeps = isOpen && end === this.#streak.end;
-      const isSmallFile = bytes.length === this.size && this.size <= LEAST_CHUNK_BYTES && !isAllZero(bytes);
+      const isSmallFile = bytes.length === this.size && isOneChunk(bytes);
       if (isSmallFile || (isLoose && context.format() === 2 && bytes.length <= BLOCK_BYTES)) {
         const ref = await context.storeChunk(bytes);
         if (keeps) this.trees.blocks.remember(ref, bytes);

@@ -43,6 +43,7 @@ import {
   slotAt,
 } from './names.ts';
 import { PendingWrite } from './pending-write.ts';
+import { storeIfSmall } from './small-file.ts';
 import { isIntact } from './stored-data.ts';
 
 const MOST_THUMBNAIL_BYTES = 64 * KIB;
@@ -142,9 +143,12 @@ export class FileEditor extends FileReader implements WritableFiles {
     const context: WriteContext = options.verify
       ? { ...shared, storeChunk: (plain, hash) => shared.storeChunk(plain, hash, true) }
       : shared;
-    const file = new FileContent(context, { size: 0 });
     let announced = options.sizeHint ?? (content instanceof Uint8Array ? content.length : 0);
     await context.room(announced);
+    throwIfCancelled(options.signal);
+    const small = content instanceof Uint8Array && (await storeIfSmall(context, content));
+    if (small) return small;
+    const file = new FileContent(context, { size: 0 });
     for await (const piece of content instanceof Uint8Array ? [content] : content) {
       if (typeof piece === 'number') {
         checkSize(path, piece);

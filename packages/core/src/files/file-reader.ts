@@ -15,6 +15,7 @@ import { naming } from './context.ts';
 import { mediaIn, mediaMonths } from './media.ts';
 import { Handle, type HandleOwner, type OpenFile } from './open-file.ts';
 import { streamContent } from './readahead.ts';
+import { readIfSmall } from './small-file.ts';
 import { hasContent } from './stored-data.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -134,7 +135,11 @@ export class FileReader implements Files {
     const { context } = this.workspace;
     const { file, entry } = await this.#requireFile(path);
     try {
-      yield* streamContent(file?.content ?? new FileContent(context, entry), range, context.readaheadBytes);
+      const isWhole = !file && !range.start && (range.end ?? Infinity) >= entry.size;
+      const small = isWhole && readIfSmall(context.trees.blocks, entry);
+      if (small) yield small;
+      else
+        yield* streamContent(file?.content ?? new FileContent(context, entry), range, context.readaheadBytes);
     } catch (error) {
       throw naming(path, error);
     }

@@ -1,7 +1,7 @@
 import type { BTrees } from '../blocks/btree.ts';
 import { BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { equalBytes, isAllZero } from '../bytes.ts';
-import { ignoring } from '../errors.ts';
+import { hasCode } from '../errors.ts';
 import type { Entry, FileData } from '../tree/entry.ts';
 import { chunksIn } from './chunks.ts';
 
@@ -10,12 +10,15 @@ import { chunksIn } from './chunks.ts';
 /** Whether every block of a file is in a listed image, or in one that redundancy can rebuild. */
 export async function isIntact(trees: BTrees, entry: Entry): Promise<boolean> {
   const { reader } = trees.blocks;
-  const hasAll = async () => {
+  try {
     if (entry.thumbnail && !(await reader.isAvailable(entry.thumbnail))) return false;
-    for await (const { ref } of chunksIn(trees, entry)) if (!(await reader.isAvailable(ref))) return false;
+    for await (const { ref } of entry.tree ? chunksIn(trees, entry) : (entry.chunks ?? []))
+      if (!(await reader.isAvailable(ref))) return false;
     return true;
-  };
-  return (await hasAll().catch(ignoring('damaged'))) ?? false;
+  } catch (error) {
+    if (hasCode(error, 'damaged')) return false;
+    throw error;
+  }
 }
 
 /** Whether `read` gives a file's bytes, going by hashes. Only a block that has been written over is downloaded. */

@@ -1,14 +1,18 @@
-import type { BTrees } from '../blocks/btree.ts';
+import type { BTrees, Item } from '../blocks/btree.ts';
 import type { Dot } from '../dot.ts';
 import { byPrecedence } from './conflicts.ts';
 import { contentsOf, subfoldersOf, totalsOf, versionsIn, withChildren } from './directory.ts';
 import { type Entry, isDirectory } from './entry.ts';
+
+const MOST_LISTED = 4096;
 
 /** What the folders of one tree share. */
 export interface Forest {
   trees: BTrees;
   /** How many folders and changes are in memory. */
   weight: number;
+  /** What the latest listing has decoded, since whoever lists a folder usually looks its names up next. */
+  listed?: { folder: Folder; versions: Map<string, Entry[]> };
 }
 
 export interface LinkName {
@@ -51,6 +55,7 @@ export class Folder {
   async versions(name: string): Promise<Entry[]> {
     const { tree } = this.entry;
     let stored = this.#lastRead?.name === name ? this.#lastRead.versions : undefined;
+    if (this.#forest.listed?.folder === this) stored ??= this.#forest.listed.versions.get(name);
     if (!stored && tree && !this.#changes.has(name)) {
       const value = await this.#forest.trees.get(tree, name);
       stored = value ? versionsIn({ key: name, value }) : [];
@@ -86,12 +91,19 @@ export class Folder {
         .slice(first, next)
         .map((name): [string, Entry[]] => [name, this.#current(name, () => [])]);
     };
+    const listed = new Map<string, Entry[]>();
+    this.#forest.listed = { folder: this, versions: listed };
+    const decoded = (item: Item) => {
+      const versions = versionsIn(item);
+      if (listed.size < MOST_LISTED) listed.set(item.key, versions);
+      return versions;
+    };
     for await (const items of this.#forest.trees.scan(this.entry.tree, from)) {
       for (const item of items) {
         if (item.key < from) continue;
-        for (const child of added(item.key)) if (child[1].length > 0) yield child;
+        if (next < changed.length) for (const child of added(item.key)) if (child[1].length > 0) yield child;
         if (changed[next] === item.key) next++;
-        const versions = this.#current(item.key, () => versionsIn(item));
+        const versions = this.#current(item.key, () => decoded(item));
         if (versions.length > 0) yield [item.key, versions];
       }
     }
