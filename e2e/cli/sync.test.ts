@@ -85,12 +85,32 @@ test('kill -9 in an upload and a download, and then a full disk, lose nothing an
     status: 1,
     stderr: expect.stringMatching(/d0\/0: is not fetched.*no space left/),
   });
+  expect(await laptop.json(['status', b])).toMatchObject({ failure: '1 path could not be synced.' });
   await desk.ok(['sync', 'store', a, '/x']);
   expect(fs.readFileSync(join(a, 'd1/1'), 'utf8')).toBe('edited on the full disk');
   expect(treeOf(b)).toEqual({ ...treeOf(a), 'd0/0': wanted['d0/0'] });
   await disk.resize('100m');
   await laptop.ok(['sync', 'store', b, '/x']);
   expect(treeOf(b)).toEqual(treeOf(a));
+});
+
+test('neither status nor a plain sync takes a folder that is not in step for stored', async () => {
+  const { desk, a } = await twoDevices();
+  writeTree(a, { large: seededBytes('large', MIB) });
+  const first = desk.start(['sync', 'store', a, '/x', '--limit-upload', '1K']);
+  await waitFor('the first sync to show', async () =>
+    (await desk.run(['status', a])).stdout.includes('large'),
+  );
+  first.child.kill('SIGKILL');
+  await first.done;
+  expect(await desk.ok(['sync'])).toMatchObject({
+    stdout: 'All but those changes are in the store.\n',
+    stderr: expect.stringContaining(`Changes still wait in the synced folder ${a}`),
+  });
+  fs.rmSync(join(a, '.ffs-sync'), { recursive: true });
+  expect(await desk.json(['status', 'store'])).toMatchObject({
+    folders: [{ folder: a, failure: expect.stringContaining('marker is not there') }],
+  });
 });
 
 test("the unit's command waits for the store, keeps a second sync out, and stops at a question", async () => {

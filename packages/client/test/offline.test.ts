@@ -329,6 +329,18 @@ test('what is written to a pinned folder just before the end is kept, however sm
   await crash();
 });
 
+test('a pin of what was just written outlasts a crash', async () => {
+  const { laptop } = await packed();
+  const online = await laptop.mount();
+  await online.volume.writeFile('/fresh', bytes('/fresh'));
+  expect(await online.tender.pin('/fresh')).toMatchObject({ complete: true });
+  await online.crash();
+  laptop.line = 'refused';
+  const { volume, crash } = await laptop.mount();
+  await expectContent(volume, '/fresh');
+  await crash();
+});
+
 test('a pin also waits for what arrives during its download', async () => {
   const { laptop, desk } = await packed();
   const { volume, copy, tender, crash } = await laptop.mount();

@@ -40,7 +40,9 @@ describe('a folder that meets another, and whose listing was freed,', () => {
     expect([theirs, unreadable]).toEqual(['theirs', expect.stringMatching(/^unreadable \(conflict/)]);
     expect(next.activity().lostFiles).toEqual([`/new/${unreadable}`]);
     expect((await (await open()).check()).lostFiles).toContainEqual({ path: `/new/${unreadable}` });
+    await expect(freeUnused(next)).rejects.toMatchObject({ code: 'damaged', path: `/new/${unreadable}` });
     await next.upkeep.repair({ acceptLoss: true });
+    await freeUnused(next);
     expect(await next.check({ readData: true })).toMatchObject({ ok: true });
   });
 

@@ -1,6 +1,13 @@
 import { FfsError } from '@ffs/core';
 import { canonicalPath, isMounted, isStale } from '@ffs/daemon/mount';
-import { hasBusyJournals, hasWorkElsewhere, type LiveMount, listJournals, listMounts } from '@ffs/machine';
+import {
+  hasBusyJournals,
+  hasWorkElsewhere,
+  type LiveMount,
+  listJournals,
+  listMounts,
+  listSyncedFolders,
+} from '@ffs/machine';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption, repeatable } from '../frame/command.ts';
 import { yesOption } from '../frame/consent.ts';
@@ -10,6 +17,7 @@ import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
+import { scanAll } from '../status/folders.ts';
 import { type FolderFlags, syncFolder } from '../sync/folder.ts';
 
 const FOLDER_FLAGS = [
@@ -91,9 +99,24 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
         'with its password. If the first release of FFS has rekeyed this one since, they need a copy of its old images.',
     );
   }
+  const isOneMount = target !== undefined && (await isMounted(await canonicalPath(target)));
+  const hasFolderWork = !isOneMount && (await warnOfSyncedFolders(out));
   out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, [
-    hasOtherWork ? 'All but those changes are in the store.' : 'Everything is in the store.',
+    hasOtherWork || hasFolderWork ? 'All but those changes are in the store.' : 'Everything is in the store.',
   ]);
+}
+
+/** This form of the command does not sync them, so it must not speak for them. */
+async function warnOfSyncedFolders(out: Output): Promise<boolean> {
+  const folders = await scanAll(await listSyncedFolders());
+  const behind = folders.filter(({ waitingCount, failure }) => waitingCount > 0 || failure !== undefined);
+  for (const { store, folder, path, waitingCount } of behind) {
+    const command = `ffs sync ${[store, folder, path].map((word) => quote(word)).join(' ')}`;
+    out.warn(
+      `Changes ${waitingCount > 0 ? 'still' : 'may'} wait in the synced folder ${quote(folder)}. Unless --watch is running, store them with "${command}".`,
+    );
+  }
+  return behind.length > 0;
 }
 
 async function hasAbandonedWork(): Promise<boolean> {

@@ -61,10 +61,11 @@ function volumeRows(report: Report): Row[] {
 function folderRows(report: FolderReport): Row[] {
   return [
     ['Synced folder', `${quote(report.folder)} with ${quote(report.path)}`],
-    ['Last sync', timeOf(report.checkedAt)],
+    [report.failure === undefined ? 'Last sync' : 'Last try', timeOf(report.checkedAt)],
     ['Last contact', timeOf(report.lastContact)],
     report.failure !== undefined && ['Failed', report.failure],
-    ...waitingRows(report),
+    // A folder that cannot be read shows no change either.
+    ...(report.failure === undefined || report.waitingCount > 0 ? waitingRows(report) : []),
     ...conflictRows(report.conflicts),
   ];
 }

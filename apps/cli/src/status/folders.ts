@@ -1,23 +1,32 @@
+import { existsSync } from 'node:fs';
 import { scanSyncedFolder } from '@ffs/client/node';
 import { listSyncedFolders, type SyncedFolder } from '@ffs/machine';
+import { describeError } from '../frame/exit.ts';
+import { formatCount } from '../frame/units.ts';
 
 export const MOST_PATHS = 1000;
 
-/** The record of a folder's last sync, with what waits there now. Undefined if the folder or its marker is gone. */
-export async function scanned(record: SyncedFolder): Promise<SyncedFolder | undefined> {
-  const scan = await scanSyncedFolder(record.folder);
-  return (
-    scan && {
-      ...record,
-      waiting: scan.waiting.slice(0, MOST_PATHS),
-      waitingCount: scan.waiting.length,
-      conflicts: scan.conflicts.slice(0, MOST_PATHS),
-    }
-  );
+const NOT_THERE = 'The folder or its marker is not there. Check that its disk is mounted.';
+
+/** The record of a folder's last sync, with what waits there now, or else a failure that says why that is not known. */
+export async function scanned(record: SyncedFolder): Promise<SyncedFolder> {
+  const scan = await scanSyncedFolder(record.folder).catch(describeError);
+  if (typeof scan !== 'object') return { ...record, failure: scan ?? NOT_THERE };
+  // A file that could not be fetched leaves no trace in the folder.
+  const failed =
+    record.waitingCount > 0 ? `${formatCount(record.waitingCount, 'path')} could not be synced.` : undefined;
+  return {
+    ...record,
+    failure: record.failure ?? failed,
+    waiting: scan.waiting.slice(0, MOST_PATHS),
+    waitingCount: scan.waiting.length,
+    conflicts: scan.conflicts.slice(0, MOST_PATHS),
+  };
 }
 
-export async function scanAll(records: SyncedFolder[]): Promise<SyncedFolder[]> {
-  return (await Promise.all(records.map(scanned))).filter((folder) => folder !== undefined);
+/** Leaves out the folders that have been removed. */
+export function scanAll(records: SyncedFolder[]): Promise<SyncedFolder[]> {
+  return Promise.all(records.filter(({ folder }) => existsSync(folder)).map(scanned));
 }
 
 export async function foldersOf(volumeId: string): Promise<SyncedFolder[]> {

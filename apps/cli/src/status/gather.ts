@@ -26,9 +26,7 @@ export async function gather(target: string, options: StatusOptions): Promise<Re
   if (!(await isMounted(path))) {
     const { real } = await nodeFiles.resolve(path).catch(() => ({ real: nodeFiles.spell(path) }));
     const synced = (await listSyncedFolders()).find(({ folder }) => folder === real);
-    if (!synced) return ofGivenStore(target, options);
-    const failure = 'The folder or its marker is not there. Check that its disk is mounted.';
-    return folderReportOf((await scanned(synced)) ?? { ...synced, failure });
+    return synced ? folderReportOf(await scanned(synced)) : ofGivenStore(target, options);
   }
   const [mount] = await mountsAt(path);
   if (!mount) {

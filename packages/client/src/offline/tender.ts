@@ -63,7 +63,11 @@ export class CopyTender {
       this.#requireUnhalted();
       const pin = (await this.#copy.pins()).find((pin) => pin.path === path);
       // More may have come to the path during the download.
-      if (!pin || pin.complete) return pin;
+      if (pin && !pin.complete) continue;
+      // What was just written to the path may be only in memory.
+      const { volume } = this.#session;
+      if (!volume.readOnly && volume.activity().dirty) await volume.sync();
+      return pin;
     }
   }
 

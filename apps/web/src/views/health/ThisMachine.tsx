@@ -93,7 +93,12 @@ export function ThisMachine() {
                   <Item
                     icon={FolderSync}
                     title={<Name>{folder}</Name>}
-                    detail={joined(path, `Last sync: ${formatMoment(checkedAt)}`, contactOf(record), failure)}
+                    detail={joined(
+                      path,
+                      `Last ${failure ? 'try' : 'sync'}: ${formatMoment(checkedAt)}`,
+                      contactOf(record),
+                      failure,
+                    )}
                   >
                     <Badge
                       failure={failure}

@@ -215,6 +215,8 @@ export class FolderSync {
       this.#marker ??= await makeMarker(this.folder);
       await saveAgreement(this.state, this.folder, this.#marker, agreement);
       this.#startsOver = false;
+      // A first sync may take days or never end, and the folder's files wait meanwhile.
+      await this.noteContact(session, 0);
     }
     return agreement;
   }
