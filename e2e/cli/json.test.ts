@@ -37,6 +37,7 @@ const SESSION = [
   ['check', 'store'],
   ['repair', 'store'],
   ['config', 'store'],
+  ['doctor', 'store'],
   ['copy', 'store copy'],
   ['pool add', 'store second'],
   ['pool status', 'pool'],

@@ -21,11 +21,11 @@ async function remarks(store: HostStore, options?: ExamineOptions): Promise<stri
   return found.filter((finding) => !finding.startsWith('ok'));
 }
 
-async function withVolume() {
+async function withVolume(fileBytes = 10) {
   const folder = newFolder();
   const store = await openStore(folder);
   const volume = await createVolume(store, PASSWORD, { platform });
-  await volume.writeFile('/note', Buffer.from('kept'));
+  await volume.writeFile('/note', randomPng(fileBytes));
   await volume.commit();
   await volume.close();
   const files = () => readdirSync(folder, { recursive: true }).sort();
@@ -147,8 +147,8 @@ describe('Flickr', () => {
 });
 
 describe('a site', () => {
-  async function published(directory = newFolder()) {
-    const { store } = await withVolume();
+  async function published(fileBytes?: number) {
+    const [directory, { store }] = [newFolder(), await withVolume(fileBytes)];
     const appDirectory = newFolder();
     writeFileSync(join(appDirectory, 'index.html'), `<!doctype html>${' '.repeat(5000)}`);
     const publish = (replace?: boolean) =>
@@ -177,6 +177,23 @@ describe('a site', () => {
         code: 'image-missing',
       });
     expect(await remarks(store)).toContain('problem read');
+  });
+
+  test('that lacks only data is blamed for the file that cannot be read', async () => {
+    const { directory } = await published(3 << 20);
+    for (const name of readdirSync(join(directory, 'images')))
+      if (name.endsWith('.png')) rmSync(join(directory, 'images', name));
+    const host = await startStaticHost(directory, { frontPage: true });
+    onTestFinished(host.close);
+    const volume = await openVolume(
+      await openStore(host.url, { env: {} }),
+      { password: PASSWORD },
+      { platform },
+    );
+    await expect(volume.read('/note')[Symbol.asyncIterator]().next()).rejects.toThrow(
+      /upload all its images again/,
+    );
+    await volume.close();
   });
 
   test("gets a page for missing files unless it has one, and warnings of its host's limits and of git", async () => {

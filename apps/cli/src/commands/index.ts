@@ -51,6 +51,7 @@ export const COMMANDS: Record<string, Record<string, () => Promise<CommandModule
     config: () => import('./config.ts'),
   },
   Stores: {
+    doctor: () => import('./doctor.ts'),
     copy: () => import('./copy.ts'),
     pool: () => import('./pool.ts'),
     flickr: () => import('./flickr.ts'),

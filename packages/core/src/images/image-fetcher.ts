@@ -121,7 +121,14 @@ export class ImageFetcher {
 
   absence(image: ImageAddress): Error {
     this.catalog.requireWhole(`image ${idOf(image)} cannot be read`);
-    return damage(`Image ${idOf(image)} is missing from the store.`);
+    // A site's listing is a file, which says what should have been uploaded with it.
+    const { traits } = this.catalog.store;
+    const isWithheld =
+      !traits.writable && traits.listingLagMs === 0 && image.ids.some((id) => this.catalog.has(id));
+    const cause = isWithheld
+      ? ' Its host lists it but does not deliver it. If it is a site, upload all its images again.'
+      : '';
+    return damage(`Image ${idOf(image)} is missing from the store.${cause}`);
   }
 
   /** The body from a copy or, failing that, from a stripe. */

@@ -68,7 +68,7 @@ async function checkWriting(store: HostStore, where: BucketAddress, options: Cor
     if (await allows(url, method, options)) continue;
     const [, rule] = corsRuleMissing(where, method, options.origin ?? '').message.split('\n\n');
     return note(
-      `No CORS rule lets ${options.origin ?? 'every site'} ${method}. Only a browser that writes to the bucket needs this one:\n${rule}`,
+      `The CORS rules do not allow ${method} from ${options.origin ?? 'all sites'}. Only a browser that writes to the bucket needs this one:\n${rule}`,
     );
   }
   return ok(`The web app on ${options.origin ?? 'any site'} may write to the bucket.`);
@@ -88,7 +88,7 @@ export async function checkCors(
         ? 'It needs a server of your own.'
         : 'Add a CORS rule that allows it GET, with the header Range.';
     return warning(
-      `The host does not let the web app on ${options.origin ?? 'every site'} read the images. ${advice}`,
+      `The host does not allow the web app to read from ${options.origin ?? 'all sites'}. ${advice}`,
     );
   }
   if (where.kind === 's3') return checkWriting(store, where, options);

@@ -1,0 +1,42 @@
+import { homedir } from 'node:os';
+
+const SECRET_NAME = /key|secret|token|pass|account|user|sas_url|credential|cookie/i;
+/** Anything shorter would also match ordinary words. */
+const SHORTEST_SECRET = 6;
+const HIDDEN = '[hidden]';
+/** The options of a remote that is written out in its address. */
+const RCLONE_OPTION = /,(\w+)=("(?:[^"]|"")*"|'(?:[^']|'')*'|[^,:]*)/g;
+
+/** Keeps credentials out of a report, whichever host or program has quoted them. */
+export class Secrets {
+  readonly #values = new Set<string>();
+
+  addVariables(variables: Record<string, string | undefined>): void {
+    for (const [name, value] of Object.entries(variables))
+      if (/^(FFS|AWS|RCLONE)_/.test(name) && SECRET_NAME.test(name)) this.#add(value);
+  }
+
+  addAddress(address: string): void {
+    if (!address.startsWith('rclone:')) return;
+    for (const [, name, value] of address.matchAll(RCLONE_OPTION))
+      if (SECRET_NAME.test(name)) this.#add(value.replace(/^["']|["']$/g, ''));
+  }
+
+  #add(value = ''): void {
+    if (value.length < SHORTEST_SECRET) return;
+    this.#values.add(value).add(encodeURIComponent(value));
+    // rclone keeps an OAuth token as JSON, and a host quotes only its parts.
+    for (const [, part] of value.matchAll(/token":\s*"([^"]+)"/g)) this.#add(part);
+  }
+
+  hide(text: string): string {
+    const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
+    return longestFirst
+      .reduce((rest, value) => rest.replaceAll(value, HIDDEN), text)
+      .replace(RCLONE_OPTION, (all, name) => (SECRET_NAME.test(name) ? `,${name}=${HIDDEN}` : all))
+      .replace(/(:\/\/)[^\s/]*@/g, `$1${HIDDEN}@`)
+      .replace(/([?&][\w-]*(?:sig|key|token|credential|auth)[\w-]*=)[^&\s"]+/gi, `$1${HIDDEN}`)
+      .replace(/(https?:\/\/[^\s#]*#)\S+/g, `$1${HIDDEN}`)
+      .replaceAll(`${homedir()}/`, '~/');
+  }
+}
