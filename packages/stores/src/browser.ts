@@ -7,7 +7,6 @@ import { type RetryOptions, retrier } from './timing/retry.ts';
 
 export { buildLink, type Link, parseLink } from './address/links.ts';
 export type { HostStore, PublicSource } from './contract/host-store.ts';
-export { filesStore } from './picked-files/store.ts';
 export {
   type MountSummary,
   type RelayInfo,
@@ -27,6 +26,11 @@ export function openPublicStore(source: PublicSource, options: RetryOptions = {}
   const openFlickr = async (account: PublicSource) =>
     (await import('./flickr/browser.ts')).openPublicFlickrStore(account, options.onWait);
   return openAsOutsider(source, { transport: fetchTransport, openFlickr }, options);
+}
+
+/** Files that a visitor picked from their disk, as a store. */
+export async function openPickedFiles(files: File[]): Promise<HostStore> {
+  return (await import('./picked-files/store.ts')).filesStore(files);
 }
 
 /** The store in the settings of the site at `url`, with its address made absolute. Undefined if they name none. */

@@ -17,8 +17,8 @@ import { crc32, deflateSync, inflateSync } from 'node:zlib';
 import { createVolume, pathOfLabel } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
 import { expect, test } from 'vitest';
-import { filesStore } from '../src/browser.ts';
 import { openStore } from '../src/index.ts';
+import { filesStore } from '../src/picked-files/store.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
 import { scratchFolders } from './support/scratch.ts';
 

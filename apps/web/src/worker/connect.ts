@@ -1,6 +1,6 @@
 import type { Device, FindOptions, Session } from '@ffs/client';
 import type { Platform, Store } from '@ffs/core';
-import { filesStore, openPublicStore, relayAccess, relayMembers, relayStore } from '@ffs/stores/browser';
+import { openPickedFiles, openPublicStore, relayAccess, relayMembers, relayStore } from '@ffs/stores/browser';
 import { formatPool, isPooled, publicPoolSource, type StoreAccess } from '@ffs/stores/portable';
 import type { StoreWatch } from './store-watch.ts';
 import type { DirectSource, Pairing, Source } from './types.ts';
@@ -46,7 +46,10 @@ export async function connect(
   const { onWait } = watch;
   const wrapStore = (store: Store) => watch.watch(store);
   if (source.kind === 'folder') {
-    return { store: filesStore(source.files), device: { platform, openPool: async () => undefined } };
+    return {
+      store: await openPickedFiles(source.files),
+      device: { platform, openPool: async () => undefined },
+    };
   }
   if (source.kind === 'relay') {
     let followed: string | undefined;

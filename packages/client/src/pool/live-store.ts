@@ -1,5 +1,5 @@
 import type { ByteRange, ListOptions, PutOptions, Store, StoredImage, StoreTraits } from '@ffs/core';
-import { copyImages, type HostStore, labelsOf, listImages } from '@ffs/stores/portable';
+import type { HostStore } from '@ffs/stores/portable';
 
 /** A store as it was opened, and as the device has wrapped it. */
 export interface Place {
@@ -122,12 +122,8 @@ export class LiveStore implements HostStore {
   async rescueUploads(): Promise<void> {
     const stranded = [...this.#recentUploads.values()].filter((upload) => this.#hasLeft(upload));
     if (stranded.length > 0) {
-      const present = labelsOf((await listImages(this.host)).images);
-      for (const place of new Set(stranded.map((upload) => upload.place))) {
-        const images = stranded.filter((upload) => upload.place === place).map(({ image }) => image);
-        const lacking = images.filter(({ label }) => !present.has(label));
-        await copyImages(place.wrapped, this, lacking);
-      }
+      const uploads = stranded.map(({ image, place }) => ({ image, from: place.wrapped }));
+      await (await import('./stranded.ts')).copyStranded(uploads, this.host, this);
     }
     // The note and the upload may each be listed late.
     const seenUntil = this.#confirmedAt - 2 * this.traits.listingLagMs;

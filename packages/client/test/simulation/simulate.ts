@@ -14,6 +14,8 @@ async function loadModules(): Promise<void> {
     import('../../../core/src/rekey/old-volume.ts'),
     import('../../../core/src/rekey/rekey.ts'),
     import('../../../core/src/upkeep/jobs.ts'),
+    import('../../src/pool/stranded.ts'),
+    import('../../../core/src/volume/create.ts'),
     import('../../../core/src/volume/kept-listing.ts'),
     import('../../../core/src/volume/share-volume.ts'),
   ]);

@@ -105,7 +105,6 @@ async function found(
   return new NativeVolume(engine, password.labelKey);
 }
 
-/** Makes an empty volume, beside any others in the store. Throws `EEXIST` if the password already opens one. */
 export async function createVolume(store: Store, password: string, options: CreateOptions): Promise<Volume> {
   const { platform } = options;
   requireUsablePassword(password);

@@ -1,11 +1,14 @@
 import type { WebAddress } from '../address/parse.ts';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
-import { isListable, publicBucket } from './bucket.ts';
 import type { Transport } from './download.ts';
 import { notPublished, openSite, readSiteConfig } from './site.ts';
 
+/** Loaded late, since the visitor of a site has no use for it. */
+const buckets = () => import('./bucket.ts');
+
 /** The bucket's name is in the host's name or else is the first part of the path. */
 async function findBucket(transport: Transport, url: string): Promise<HostStore | undefined> {
+  const { isListable, publicBucket } = await buckets();
   const { origin, pathname } = new URL(url);
   const parts = pathname.split('/').filter(Boolean);
   for (const depth of parts.length > 0 ? [0, 1] : [0]) {
@@ -26,7 +29,7 @@ export async function resolveWebAddress(
   transport: Transport,
   { url, prefix }: WebAddress,
 ): Promise<HostStore | { redirect: PublicSource }> {
-  if (prefix !== undefined) return publicBucket(transport, url, prefix);
+  if (prefix !== undefined) return (await buckets()).publicBucket(transport, url, prefix);
   const site = await openSite(transport, url);
   if (site) return site;
   const config = await readSiteConfig(transport, url);
