@@ -4,7 +4,7 @@ import { MIB } from '../bytes.ts';
 const DEFAULT_BYTES = 128 * MIB;
 const LEAST_BYTES = 8 * MIB;
 const MOST_READAHEAD = 32 * MIB;
-const LOCAL_READAHEAD = 8 * MIB;
+const LOCAL_READAHEAD = 4 * MIB;
 const MOST_EXTRA_MEMBERS = 3;
 
 /** How a volume's memory for caches is divided. */
