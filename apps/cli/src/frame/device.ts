@@ -1,5 +1,5 @@
 import type { Device, FindOptions, JoinRequest } from '@ffs/client';
-import { thisMachine, withLibrarySums } from '@ffs/client/node';
+import { thisMachine, withLibraryPrimitives } from '@ffs/client/node';
 import { FfsError, type Platform } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import type { StoreOptions } from '@ffs/stores';
@@ -25,7 +25,7 @@ export function ownerPassword(file?: string): PasswordSource {
 /** This machine, as the command line's flags describe it. */
 export function deviceOf(
   options: CommonOptions,
-  platform: Platform = withThreads(withLibrarySums(nodePlatform)),
+  platform: Platform = withThreads(withLibraryPrimitives(nodePlatform)),
   stores: StoreOptions = {},
 ): Device {
   return thisMachine({

@@ -10,7 +10,7 @@ export {
   refuseLoneMember,
   savePool,
 } from './known-pools.ts';
-export { withLibrarySums } from './library-sums.ts';
+export { withLibraryPrimitives } from './library-primitives.ts';
 export { type MachineOptions, thisMachine } from './machine.ts';
 export { ownFoldersOf } from './own-folders.ts';
 export { FolderSync } from './sync/folder-sync.ts';

@@ -1,5 +1,6 @@
 import {
   type Attributes,
+  type ByteRange,
   type FfsError,
   type Files,
   hasCode,
@@ -41,15 +42,25 @@ export async function makeParents(
 }
 
 /** A stored file's bytes from `start` on, with a number in place of each long hole. */
-export async function* readSparse(
+export function readSparse(
   files: Files,
   path: string,
   size: number,
   start = 0,
+): AsyncIterable<Uint8Array | number> {
+  if (size < LEAST_SPARSE_BYTES || !files.dataRanges) return files.read(path, { start });
+  return readRanges(files, path, files.dataRanges(path), size, start);
+}
+
+async function* readRanges(
+  files: Files,
+  path: string,
+  ranges: AsyncIterable<ByteRange>,
+  size: number,
+  start: number,
 ): AsyncGenerator<Uint8Array | number> {
-  if (size < LEAST_SPARSE_BYTES || !files.dataRanges) return yield* files.read(path, { start });
   let position = start;
-  for await (const range of files.dataRanges(path)) {
+  for await (const range of ranges) {
     if (range.end <= position) continue;
     if (range.start > position) yield range.start - position;
     yield* files.read(path, { start: Math.max(position, range.start), end: range.end });

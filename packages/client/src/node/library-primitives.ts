@@ -1,12 +1,15 @@
 import { createRequire } from 'node:module';
 import type { Platform } from '@ffs/core';
 import type * as Koffi from 'koffi';
+import { cipherOf } from './library-cipher.ts';
 
 const WORTH_A_THREAD = 65_536;
 /** Loading koffi costs about as much as it saves on this many bytes. */
 const WORTH_LOADING = 8 * 2 ** 20;
+/** Node takes as long to set a cipher up as to encrypt this much. */
+const SETUP_BYTES = 32_768;
 
-function load() {
+function load(base: Platform) {
   try {
     const library = (createRequire(import.meta.url)('koffi') as typeof Koffi).load(null);
     const [adler32, crc32] = ['adler32', 'crc32'].map((name) =>
@@ -14,7 +17,8 @@ function load() {
     );
     // An empty call makes zlib look for the processor's faster instructions.
     for (const sum of [adler32, crc32]) sum(0, null, 0);
-    return { adler32, crc32, sha256: library.func('SHA256', 'void *', ['void *', 'size_t', 'void *']) };
+    const sha256 = library.func('SHA256', 'void *', ['void *', 'size_t', 'void *']);
+    return { adler32, crc32, sha256, ...cipherOf(library, base.allocate) };
   } catch {
     return undefined;
   }
@@ -33,22 +37,28 @@ function onThread(
 }
 
 /**
- * `base` with the same sums, sooner, from the zlib and OpenSSL that are in Node. Node's own modules have no Adler-32
- * and no thread for CRC-32, and copy what they hash on another thread. Without koffi, `base` does it all.
+ * `base` with the same results, sooner, from the zlib and OpenSSL that are in Node. Node's own modules have no Adler-32
+ * and no thread for CRC-32, and copy what they encrypt, decrypt or hash on another thread. Without koffi, `base` does
+ * it all.
  */
-export function withLibrarySums(base: Platform): Platform {
+export function withLibraryPrimitives(base: Platform): Platform {
   let library: ReturnType<typeof load>;
   let bytesUntilLoad = WORTH_LOADING;
-  function libraryFor({ length }: Uint8Array) {
-    if (length < WORTH_A_THREAD) return undefined;
+  function libraryAfter(length: number) {
     if (bytesUntilLoad > 0) {
       bytesUntilLoad -= length;
-      if (bytesUntilLoad <= 0) library = load();
+      if (bytesUntilLoad <= 0) library = load(base);
     }
     return library;
   }
+  const libraryFor = ({ length }: Uint8Array) => (length < WORTH_A_THREAD ? undefined : libraryAfter(length));
   return {
     ...base,
+    encrypt: (key, nonce, plain) =>
+      libraryAfter(plain.length + SETUP_BYTES)?.encrypt(key, nonce, plain) ?? base.encrypt(key, nonce, plain),
+    decrypt: (key, nonce, sealed) =>
+      libraryAfter(sealed.length + SETUP_BYTES)?.decrypt(key, nonce, sealed) ??
+      base.decrypt(key, nonce, sealed),
     sha256(data, mayWait) {
       const call = mayWait && libraryFor(data)?.sha256;
       if (!call) return base.sha256(data, mayWait);
