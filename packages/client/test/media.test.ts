@@ -85,6 +85,24 @@ it('finds nothing in what is no picture or video', async () => {
       expect(await readPicture(bytes, name)).toEqual({});
 });
 
+it.each([0, -1])('stores a HEIC that claims a width of %i, with its date', async (width) => {
+  const { volume, stored } = await volumeAndFolder();
+  const damaged = Buffer.from(HEIC);
+  damaged.writeInt32BE(width, damaged.indexOf('ispe') + 8);
+  await volume.writeFile('/a.heic', damaged, await readPicture(damaged));
+  expect(await stored('/a.heic')).toEqual(damaged);
+  expect((await volume.stat('/a.heic'))?.media?.taken).toBe(Date.parse('2022-07-08T09:10:11+02:00'));
+});
+
+it('prints nothing about a video in an unknown codec', async () => {
+  const video = film((await volumeAndFolder()).at('a.mp4'));
+  video.write('none', video.lastIndexOf('avc1'));
+  const warn = vi.spyOn(console, 'warn');
+  onTestFinished(() => warn.mockRestore());
+  expect(await readPicture(video, 'a.mp4')).toEqual({ media: { width: 64, height: 48 } });
+  expect(warn).not.toHaveBeenCalled();
+});
+
 it('reads a HEIC under any picture’s name, from its small copy', async () => {
   const { thumbnail, media } = await readPicture(HEIC);
   expect(media).toEqual({

@@ -31,16 +31,21 @@ function captureTimeIn({ exif = {} }: ExpandedTags) {
   return timeOf('Original') ?? timeOf('Digitized');
 }
 
+/** A damaged file may claim any size, and a volume refuses a file that comes with an impossible one. */
+export function possibleSize({ width = 0, height = 0 }: Size = {}): Size | undefined {
+  return [width, height].every((side) => Number.isSafeInteger(side) && side > 0)
+    ? { width, height }
+    : undefined;
+}
+
 function sizeIn({ file, exif }: ExpandedTags): Size | undefined {
   const sides = [
     file?.['Image Width'] ?? exif?.PixelXDimension,
     file?.['Image Height'] ?? exif?.PixelYDimension,
   ];
   const [width, height] = sides.map((tag) => Number(tag?.value));
-  if (![width, height].every((side) => Number.isSafeInteger(side) && side > 0)) return undefined;
-  return Number(exif?.Orientation?.value) >= FIRST_SIDEWAYS
-    ? { width: height, height: width }
-    : { width, height };
+  const isSideways = Number(exif?.Orientation?.value) >= FIRST_SIDEWAYS;
+  return possibleSize(isSideways ? { width: height, height: width } : { width, height });
 }
 
 async function tagsOf(picture: Uint8Array): Promise<ExpandedTags> {
@@ -56,7 +61,7 @@ async function tagsOf(picture: Uint8Array): Promise<ExpandedTags> {
 /** A picture's capture time and size. `decoded` is the size that a decoder found. Undefined if it is no picture. */
 export async function readMedia(picture: Uint8Array, decoded?: Size): Promise<Media | undefined> {
   const tags = await tagsOf(picture);
-  const [size, time] = [decoded ?? sizeIn(tags), captureTimeIn(tags)];
+  const [size, time] = [possibleSize(decoded) ?? sizeIn(tags), captureTimeIn(tags)];
   return (size || time) && { ...size, ...time };
 }
 

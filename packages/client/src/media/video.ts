@@ -3,17 +3,22 @@ import {
   CustomSource,
   Input,
   type InputVideoTrack,
+  Logging,
+  LogLevel,
   MATROSKA,
   type MetadataTags,
   MP4,
   QTFF,
   WEBM,
 } from 'mediabunny';
-import { parseTime } from './exif.ts';
+import { parseTime, possibleSize } from './exif.ts';
 
 /** A damaged file may claim an index or a frame of any length. */
 const LONGEST_READ = 64 * 1024 * 1024;
 const ISO_END = /:\d\d(?:\.(\d+))?([+-]\d\d:?\d\d)?Z?$/;
+
+// It would print warnings and stack traces about odd files, which name no file, among a command's output.
+Logging.level = LogLevel.Silent;
 
 /** An iPhone notes its own clock and zone. Other phones note only the time in UTC. */
 function captureTimeIn({ raw, creationTime }: MetadataTags): Pick<Media, 'taken' | 'utcOffset'> | undefined {
@@ -45,8 +50,7 @@ export async function readVideo(
     const track = await input.getPrimaryVideoTrack();
     if (!track) return {};
     const [width, height] = [await track.getDisplayWidth(), await track.getDisplayHeight()];
-    const hasSize = [width, height].every((side) => Number.isSafeInteger(side) && side > 0);
-    const media = { ...(hasSize && { width, height }), ...captureTimeIn(await input.getMetadataTags()) };
+    const media = { ...possibleSize({ width, height }), ...captureTimeIn(await input.getMetadataTags()) };
     return { media, thumbnail: await thumbnailOf(track).catch(() => undefined) };
   };
   const facts = await describe().catch(() => ({}));
