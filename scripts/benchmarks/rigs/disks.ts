@@ -93,9 +93,15 @@ export async function onEachDisk(
   }
 }
 
+export function againstGocryptfs(what: string, row: string, times: number): Target {
+  // A row of seconds is better where it is lower.
+  const [ours, theirs] = row.endsWith(', s') ? ['gocryptfs', 'FFS'] : ['FFS', 'gocryptfs'];
+  return atLeast(`Mount, ${what}, against gocryptfs`, times, '×', ratio(row, ours, theirs));
+}
+
 export function againstPeers(what: string, row: string, timesGocryptfs: number): Target[] {
   return [
-    atLeast(`Mount, ${what}, against gocryptfs`, timesGocryptfs, '×', ratio(row, 'FFS', 'gocryptfs')),
+    againstGocryptfs(what, row, timesGocryptfs),
     atLeast(`Mount, ${what}, against CryFS`, 1.5, '×', ratio(row, 'FFS', 'CryFS')),
   ];
 }

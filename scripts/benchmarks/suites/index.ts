@@ -15,15 +15,18 @@ import { manyImages } from './many-images.ts';
 import { mountMemory } from './mount-memory.ts';
 import { photos } from './photos.ts';
 import { pools } from './pools.ts';
+import { primitives } from './primitives.ts';
 import { putGet } from './put-get.ts';
 import { restic } from './restic.ts';
 import { s3 } from './s3.ts';
+import { scattered } from './scattered.ts';
 import { seek } from './seek.ts';
 import { shiftedData } from './shifted-data.ts';
 import { slowLine } from './slow-line.ts';
 import { smallFiles } from './small-files.ts';
 import { smallWrites } from './small-writes.ts';
 import { sourceTree } from './source-tree.ts';
+import { sqlite } from './sqlite.ts';
 import { strides } from './strides.ts';
 import { sync } from './sync.ts';
 import { timeline } from './timeline.ts';
@@ -37,6 +40,9 @@ export const SUITES = [
   largeFile,
   smallFiles,
   sourceTree,
+  scattered,
+  sqlite,
+  primitives,
   fio,
   mountMemory,
   wideFolder,

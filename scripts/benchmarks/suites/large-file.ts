@@ -14,7 +14,7 @@ export const largeFile = defineSuite({
   quick: { mib: 128, cap: 2 },
   method: ({ mib, cap }) =>
     `A file of ${figure(mib)} MiB is written in pieces of 1 MiB with one \`fsync\` at the end, then read on a fresh mount.${capSentence(cap)}`,
-  targets: [...againstPeers('large write', WRITE, 1), ...againstPeers('large read', READ, 0.6)],
+  targets: [...againstPeers('large write', WRITE, 1.5), ...againstPeers('large read', READ, 0.9)],
   run: (bench) =>
     onEachDisk(bench, { rewrites: false }, async ({ name, mount }) => {
       const { mib, cap } = bench.sizes;

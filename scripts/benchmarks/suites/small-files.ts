@@ -17,14 +17,14 @@ export const smallFiles = defineSuite({
   name: 'small-files',
   title: 'Mount: small files',
   needs: DISK_PROGRAMS,
-  sizes: { operations: 100_000, cap: 0 },
-  quick: { operations: 5000, cap: 1 },
+  sizes: { operations: 3000, cap: 0 },
+  quick: { operations: 1000, cap: 1 },
   method: ({ operations, cap }) =>
     `${figure(operations)} of each operation, one after another, ${figure(FILES_PER_FOLDER)} to a folder, each kind on a fresh mount. Files are opened and closed each time, with no \`fsync\`.${capSentence(cap, `A step on ${SLOW.join(' or ')}`)}`,
   targets: [
     ...againstPeers('empty create', CREATE, 1),
-    ...againstPeers('4 KiB create', WRITE, 1),
-    ...againstPeers('4 KiB read', READ, 1),
+    ...againstPeers('4 KiB create', WRITE, 1.1),
+    ...againstPeers('4 KiB read', READ, 1.1),
   ],
   run: (bench) =>
     onEachDisk(bench, { rewrites: false }, async ({ name, mount }) => {

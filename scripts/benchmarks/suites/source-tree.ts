@@ -2,7 +2,9 @@ import { figure, secondsOf } from '../harness/numbers.ts';
 import { defineSuite } from '../harness/suite.ts';
 import { execute } from '../rigs/commands.ts';
 import { copyHeaders } from '../rigs/data.ts';
-import { DISK_PROGRAMS, onEachDisk } from '../rigs/disks.ts';
+import { againstGocryptfs, DISK_PROGRAMS, onEachDisk } from '../rigs/disks.ts';
+
+const [UNTAR, STATUS] = ['Untar, s', 'git status, s'];
 
 /** So that the index stays valid after unpacking, and `status` only looks at sizes and times. */
 const GIT_SETTINGS = {
@@ -34,7 +36,7 @@ export const sourceTree = defineSuite({
   quick: { headers: 500 },
   method: ({ headers }) =>
     `\`tar\` unpacks a Git repository of the first ${figure(headers)} files of \`/usr/include\`. Then \`git status\` runs on a fresh mount.`,
-  targets: [],
+  targets: [againstGocryptfs('untar', UNTAR, 1), againstGocryptfs('git status', STATUS, 1)],
   async run(bench) {
     const { world, sizes, record } = bench;
     const archive = world.box.path('tree.tar');
@@ -43,7 +45,7 @@ export const sourceTree = defineSuite({
       const writer = await mount();
       const untar = ['tar', '--extract', '--no-same-owner', '--file', archive, '--one-top-level=tree'];
       const seconds = await secondsOf(() => execute(untar, writer.path));
-      record('Untar, s', name, seconds + (await writer.unmount()));
+      record(UNTAR, name, seconds + (await writer.unmount()));
 
       const reader = await mount();
       const status = async () => {
@@ -53,7 +55,7 @@ export const sourceTree = defineSuite({
         );
         if (changes) throw new Error(`The tree changed on ${name}:\n${changes}`);
       };
-      record('git status, s', name, await secondsOf(status));
+      record(STATUS, name, await secondsOf(status));
       await reader.unmount();
     });
   },
