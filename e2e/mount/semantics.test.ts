@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MIB, seededBytes, storedBytes } from '../support/index.ts';
-import { errnoOf, type Mounted, MountLab, shell } from './support.ts';
+import { errnoOf, type Mounted, MountLab, seededRandom, shell } from './support.ts';
 import { renameWith, seek } from './system-calls.ts';
 
 const lab = new MountLab();
@@ -60,6 +60,27 @@ durable("a file's tail is read through a second descriptor before the writer clo
   fs.closeSync(reader);
   fs.closeSync(writer);
   return () => expect(fs.readFileSync(at('file')).equals(data)).toBe(true);
+});
+
+durable('scattered reads give the right pages, also after another descriptor has written over them', (at) => {
+  const data = Buffer.from(seededBytes('scattered', MIB + 100));
+  fs.writeFileSync(at('file'), data);
+  const random = seededRandom(1);
+  return () => {
+    const reader = fs.openSync(at('file'), 'r');
+    for (let step = 0; step < 200; step++) {
+      const offset = random(data.length);
+      expect(readAt(reader, offset, 3000).equals(data.subarray(offset, offset + 3000))).toBe(true);
+      if (step % 20 !== 19) continue;
+      const writer = fs.openSync(at('file'), step % 40 === 19 ? 'r+' : fs.constants.O_WRONLY);
+      data.fill(random(256), offset, Math.min(offset + 9000, data.length));
+      fs.writeSync(writer, data.subarray(offset, offset + 9000), 0, undefined, offset);
+      expect(readAt(reader, offset, 9000).equals(data.subarray(offset, offset + 9000))).toBe(true);
+      fs.closeSync(writer);
+    }
+    expect(fs.readFileSync(reader).equals(data)).toBe(true);
+    fs.closeSync(reader);
+  };
 });
 
 durable('a descriptor keeps its own file when that is moved or replaced', (at) => {

@@ -18,7 +18,12 @@ export type Owner = Pick<Attributes, 'uid' | 'gid'>;
 export interface OpenFile {
   inode: Inode;
   handle: FileHandle;
-  isWritten?: boolean;
+  /** As given to `open`. */
+  flags: number;
+  isWritten: boolean;
+  /** How many reads are under way, and where the last ended. */
+  reads: number;
+  readTo: number;
 }
 
 /** What the operations of one mount share. */

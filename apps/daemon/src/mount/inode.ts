@@ -29,6 +29,8 @@ export class Inode {
   handles: FileHandle[] | undefined;
   /** Identifies the contents that the kernel may still have in its page cache. */
   cachedVersion: Version | undefined;
+  /** Set while pages are being put in that cache. Whatever may change the file waits for it. */
+  filling: Promise<unknown> | undefined;
 
   constructor(number: number, stat: Stat) {
     this.number = number;

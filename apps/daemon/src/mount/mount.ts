@@ -1,4 +1,3 @@
-import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PictureReader } from '@ffs/client';
 import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
@@ -7,6 +6,7 @@ import type { Addon } from './binding/addon.ts';
 import { Context } from './context.ts';
 import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
+import { FILLS_PAGES_CLEANLY } from './page-cache.ts';
 import { Pictures } from './pictures.ts';
 import { Kernel } from './protocol/replies.ts';
 import { dispatcher } from './protocol/requests.ts';
@@ -45,11 +45,6 @@ export interface Mount {
   finishPictures(): Promise<void>;
 }
 
-/** An earlier Linux may leave stray memory after the contents that it is given, where programs expect zeros. */
-function fillsPagesCleanly(): boolean {
-  return !isMac && release().localeCompare('6.11', 'en', { numeric: true }) >= 0;
-}
-
 /** Shows a volume at a mount point, and resolves once it answers there. A process can mount once. */
 export async function mountVolume(addon: Addon, options: MountOptions): Promise<Mount> {
   const { mountPoint, subdir, readPicture } = options;
@@ -75,7 +70,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     view,
     root,
     options.keepOwners ? undefined : self,
-    options.store.traits.local && fillsPagesCleanly(),
+    options.store.traits.local && FILLS_PAGES_CLEANLY,
     pictures,
   );
 

@@ -7,18 +7,20 @@ export class PathLock {
   #changing = false;
   readonly #waiting: { alone: boolean; start: () => void }[] = [];
 
-  async run<T>(alone: boolean, task: () => Promise<T>): Promise<T> {
-    if (this.#waiting.length === 0 && this.#admits(alone)) this.#admit(alone);
-    else await new Promise<void>((start) => this.#waiting.push({ alone, start }));
-    try {
-      return await task();
-    } finally {
-      this.#users--;
-      this.#changing = false;
-      while (this.#waiting.length > 0 && this.#admits(this.#waiting[0].alone)) {
-        this.#admit(this.#waiting[0].alone);
-        this.#waiting.shift()?.start();
-      }
+  /** Gives a promise only if the request has to wait. It must `leave` afterwards. */
+  enter(alone: boolean): Promise<void> | undefined {
+    if (this.#waiting.length > 0 || !this.#admits(alone))
+      return new Promise((start) => this.#waiting.push({ alone, start }));
+    this.#admit(alone);
+    return undefined;
+  }
+
+  leave(): void {
+    this.#users--;
+    this.#changing = false;
+    while (this.#waiting.length > 0 && this.#admits(this.#waiting[0].alone)) {
+      this.#admit(this.#waiting[0].alone);
+      this.#waiting.shift()?.start();
     }
   }
 

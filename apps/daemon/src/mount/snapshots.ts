@@ -1,5 +1,6 @@
 import type { Files, History, PastState, Stat } from '@ffs/core';
 
+export const SNAPSHOTS_ID = 'snapshots';
 const LOG_LIFETIME_MS = 1000;
 const MAX_OPEN_STATES = 16;
 
@@ -17,7 +18,7 @@ export class Snapshots {
     const [newest] = (await this.#states()).values();
     const time = newest?.time ?? 0;
     return {
-      ...{ kind: 'directory', id: 'snapshots', mode: 0o555, uid: 0, gid: 0, size: 0, links: 1 },
+      ...{ kind: 'directory', id: SNAPSHOTS_ID, mode: 0o555, uid: 0, gid: 0, size: 0, links: 1 },
       ...{ atime: time, mtime: time, ctime: time, birthtime: time, hasThumbnail: false, position: '' },
     };
   }

@@ -1,4 +1,5 @@
 import { constants } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { createVolume } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -14,7 +15,15 @@ async function replacedFile(size: number) {
   const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
   onTestFinished(() => volume.close());
   const delivered = () => vi.fn((..._: unknown[]) => true);
-  const names = ['fillPageCache', 'replyCreate', 'replyNumber', 'replyStatus', 'replyOpen'];
+  const names = [
+    'fillPageCache',
+    'replyCreate',
+    'replyNumber',
+    'replyStatus',
+    'replyOpen',
+    'replyData',
+    'fillPages',
+  ];
   const kernel = Object.fromEntries(names.map((name) => [name, delivered()])) as unknown as Kernel;
   const view = new View({ files: volume, subdir: '/', writable: volume, snapshots: undefined });
   const root = await view.stat('/');
@@ -26,7 +35,8 @@ async function replacedFile(size: number) {
   await operations.write(2, descriptor, 0, { data: new Uint8Array(10_000), giveBack() {} }, 0);
   await operations.release(3, descriptor);
   await volume.writeFile('/file', Buffer.alloc(size, 1));
-  return { kernel, inode, open: () => operations.open(4, inode, constants.O_RDONLY) };
+  const open = (flags = constants.O_RDONLY) => operations.open(4, inode, flags);
+  return { kernel, inode, operations, open };
 }
 
 test('the first opening of a small file hands over its present contents', async () => {
@@ -42,4 +52,32 @@ test('a file that another device has cut is handed over only once the kernel has
   expect(kernel.fillPageCache).not.toHaveBeenCalled();
   await open();
   expect(kernel.fillPageCache).toHaveBeenCalledExactlyOnceWith(inode, Buffer.alloc(5000, 1));
+});
+
+test('a scattered read hands over the other whole pages of its chunk, and a writer waits for that', async () => {
+  const { kernel, inode, operations, open } = await replacedFile(100_000);
+  await open().catch(() => open());
+  const [[, descriptor]] = vi.mocked(kernel.replyOpen).mock.calls;
+  let filled = () => {};
+  vi.mocked(kernel.fillPages).mockReturnValue(
+    new Promise<void>((resolve) => {
+      filled = resolve;
+    }),
+  );
+  const reading = operations.read(5, descriptor, 8192, 4096);
+  await vi.waitFor(() => expect(kernel.fillPages).toHaveBeenCalledWith(inode, expect.anything()));
+  const [[, parts]] = vi.mocked(kernel.fillPages).mock.calls;
+  expect(parts.map(({ offset, bytes }) => [offset, offset + bytes.length])).toEqual([
+    [0, 8192],
+    [12_288, 98_304],
+  ]);
+
+  const opening = open(constants.O_RDWR);
+  await setImmediate();
+  expect(kernel.replyOpen).toHaveBeenCalledOnce();
+  expect(kernel.replyData).not.toHaveBeenCalled();
+  filled();
+  await Promise.all([reading, opening]);
+  await operations.read(6, descriptor, 40_960, 4096);
+  expect(kernel.fillPages).toHaveBeenCalledOnce();
 });

@@ -86,6 +86,8 @@ export interface FileHandle {
   read(offset: number, length: number): Promise<Uint8Array>;
   /** The same bytes, without the copy that joins them. */
   readPieces?(offset: number, length: number): Promise<Uint8Array[]>;
+  /** The stored range around an offset, which takes no longer to read than any part of it. */
+  chunkAt?(offset: number): Promise<ByteRange | undefined>;
   /** `data` is copied before this resolves. It waits while the store is behind, or throws `full`. */
   write(offset: number, data: Uint8Array): Promise<void>;
   truncate(size: number): Promise<void>;

@@ -65,7 +65,20 @@ export function shownBytesOf(ref: Ref): number {
 
 /** What is left of a chunk after `skip` bytes. */
 export function partOf(ref: Ref, skip: number, length: number): Ref {
-  return { ...ref, part: { start: (ref.part?.start ?? 0) + skip, length }, isLoose: ref.isLoose || skip > 0 };
+  // Spelled out, since a spread that adds fields takes many times as long.
+  const { hash, key, segment, offset, size, codec } = ref;
+  const part = { start: (ref.part?.start ?? 0) + skip, length };
+  return {
+    hash,
+    key,
+    segment,
+    offset,
+    length: ref.length,
+    size,
+    codec,
+    part,
+    isLoose: ref.isLoose || skip > 0,
+  };
 }
 
 /** A chunk whose bytes are in another copy of its block. */

@@ -1,3 +1,4 @@
+import type { ByteRange } from '../api/store.ts';
 import { ignore, toArray } from '../async.ts';
 import { addressOf, BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { concat, copyOf } from '../bytes.ts';
@@ -6,6 +7,7 @@ import { dataOf, type FileData } from '../tree/entry.ts';
 import { chunksIn, listedChunksIn } from './chunks.ts';
 import type { ReadContext } from './context.ts';
 import { clipped, Overlay, type Piece } from './overlay.ts';
+import { readIfSmall } from './small-file.ts';
 
 /** How much of a file's list of chunks is looked at in one step. */
 const SEARCH_BYTES = 256 * BLOCK_BYTES;
@@ -32,6 +34,9 @@ export class ContentView {
   async readPieces(start: number, length: number, areOwn = false): Promise<Uint8Array[]> {
     const end = Math.min(this.size, start + length);
     if (end <= start) return [];
+    const isWhole = start === 0 && end === this.size && end === this.stored.size;
+    const small = isWhole && this.overlay.pieces.length === 0 && readIfSmall(this.trees.blocks, this.stored);
+    if (small) return [await small];
     // Copied before anything is awaited, since later writes use the same memory.
     const keep = (piece: Piece) => {
       const part = clipped(piece, start, end);
@@ -59,14 +64,22 @@ export class ContentView {
     const pieces = changed.filter(({ ref, bytes }) => ref || bytes).map(keep);
     const { inline } = stored;
     if (inline && inline.length > start) return [keep({ offset: 0, end: inline.length, bytes: inline })];
+    if (gaps.length === 0) return pieces;
+    const [from, to] = [Math.max(start, gaps[0].offset), Math.min(end, gaps[gaps.length - 1].end)];
+    const chunks = stored.tree
+      ? await toArray(chunksIn(this.trees, stored, from, to))
+      : listedChunksIn(stored, from, to);
     for (const gap of gaps) {
-      const [from, to] = [Math.max(start, gap.offset), Math.min(end, gap.end)];
-      const chunks = stored.tree
-        ? await toArray(chunksIn(this.trees, stored, from, to))
-        : listedChunksIn(stored, from, to);
-      for (const chunk of chunks) pieces.push(clipped(chunk, gap.offset, gap.end));
+      for (const chunk of chunks)
+        if (chunk.offset < gap.end && chunk.end > gap.offset)
+          pieces.push(clipped(chunk, gap.offset, gap.end));
     }
     return changed.length > 0 ? pieces.sort((a, b) => a.offset - b.offset) : pieces;
+  }
+
+  async chunkAt(offset: number): Promise<ByteRange | undefined> {
+    const [piece] = await this.piecesIn(offset, offset + 1);
+    return piece?.ref && { start: piece.offset, end: Math.min(piece.end, this.size) };
   }
 
   /** The first offset from this one on that is in no hole, or else the size. */

@@ -10,7 +10,7 @@ import type { WriteContext } from './context.ts';
 import { Cutter, type Run, storeCuts } from './cutter.ts';
 import { GROUP_REACH, groupOf, hasGrownByAChunk, isWorthRecutting } from './groups.ts';
 import { clipped, type Dirty, isDirty, Overlay } from './overlay.ts';
-import { INLINE_BYTES, isOneChunk } from './small-file.ts';
+import { INLINE_BYTES, isOneChunk, storeIfSmall } from './small-file.ts';
 
 const MOST_DIRTY_BYTES = 32 * MIB;
 const MOST_UNLISTED_CHUNKS = 8192;
@@ -213,6 +213,16 @@ export class FileContent extends ContentView {
   /** Seals what is left, and gives what the file's entry should hold. */
   async finish(context: WriteContext, isOpen = false): Promise<FileData> {
     const { size } = this;
+    const whole = isOpen ? undefined : this.overlay.dirtyAt(0);
+    const small = whole?.end === size && (await storeIfSmall(context, whole.bytes));
+    if (small) this.#reset(small);
+    else await this.#finishPieces(context, isOpen);
+    this.filledBytes = filledBytesOf(this.stored);
+    return this.stored;
+  }
+
+  async #finishPieces(context: WriteContext, isOpen: boolean): Promise<void> {
+    const { size } = this;
     const pieces = size <= INLINE_BYTES && this.overlay.dirtyCount > 0 ? await this.piecesIn(0, size) : [];
     if (pieces.length > 0 && pieces.every(isDirty)) {
       this.#reset({ size, inline: copyOf(await this.read(0, pieces[pieces.length - 1].end)) });
@@ -220,7 +230,5 @@ export class FileContent extends ContentView {
       await this.sealAll(context, isOpen);
       await this.#list(context, context.format() === 2);
     }
-    this.filledBytes = filledBytesOf(this.stored);
-    return this.stored;
   }
 }

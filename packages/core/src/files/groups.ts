@@ -29,8 +29,13 @@ export function groupOf(written: Dirty, pieces: Piece[]): Piece[] {
 
 /** Whether a group is better cut afresh: it has too many pieces, hides most of its blocks, or has none yet. */
 export function isWorthRecutting(group: Piece[]): boolean {
-  const blocks = new Map(group.flatMap(({ ref }) => (ref ? [[addressOf(ref), ref.size] as const] : [])));
-  const shown = sumOf(group, (piece) => (piece.ref ? lengthOf(piece) : 0));
+  const blocks = new Map<string, number>();
+  let shown = 0;
+  for (const { ref, offset, end } of group) {
+    if (!ref) continue;
+    blocks.set(addressOf(ref), ref.size);
+    shown += end - offset;
+  }
   const hidden = sumOf(blocks.values(), (size) => size) - shown;
   return group.length > MOST_PIECES || hidden > Math.max(2 * shown, SMALL_BYTES) || blocks.size === 0;
 }

@@ -1,5 +1,6 @@
 import type { Attributes, FileHandle, Stat } from '../api/files.ts';
-import { Mutex } from '../async.ts';
+import type { ByteRange } from '../api/store.ts';
+import { ignore, Mutex } from '../async.ts';
 import { concat } from '../bytes.ts';
 import { refusal } from '../errors.ts';
 import type { Shown } from '../tree/conflicts.ts';
@@ -114,6 +115,11 @@ export class Handle implements FileHandle {
     await this.#readahead.before(offset, offset + length);
     this.#readahead.openAhead();
     return content.readPieces(offset, length).catch((error) => Promise.reject(naming(path, error)));
+  }
+
+  chunkAt(offset: number): Promise<ByteRange | undefined> {
+    // A failure is left for the read to report.
+    return this.#file.content.chunkAt(offset).catch(ignore);
   }
 
   async write(offset: number, data: Uint8Array): Promise<void> {

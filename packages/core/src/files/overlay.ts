@@ -33,7 +33,8 @@ export function clipped(piece: Piece, start: number, stop: number): Piece {
   if (offset === piece.offset && end === piece.end) return piece;
   const skip = offset - piece.offset;
   const ref = piece.ref && partOf(piece.ref, skip, end - offset);
-  return { ...piece, offset, end, ref, bytes: piece.bytes?.subarray(skip, end - piece.offset) };
+  if (!piece.bytes) return { offset, end, ref };
+  return { ...piece, offset, end, bytes: piece.bytes.subarray(skip, end - piece.offset) };
 }
 
 /** The changes to a file that its list of chunks does not show yet: pieces in order, which do not overlap. */

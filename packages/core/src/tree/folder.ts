@@ -169,6 +169,7 @@ export class Folder {
 
   /** Notes that a name was set at this time, which added a subfolder (1), removed one (-1) or did neither. */
   touch(time: number, addedFolders: number): void {
+    if (addedFolders === 0 && this.entry.mtime === time && this.entry.ctime === time) return;
     const before = addedFolders === 0 ? undefined : subfoldersOf(this.entry);
     this.entry = { ...this.entry, mtime: time, ctime: time };
     if (before !== undefined) this.entry.subfolders = before + addedFolders;

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { FfsError, type Journal } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
 import { hasErrno, unlessMissing } from '../private-files.ts';
-import { writeAll } from '../write-all.ts';
 import { RecordSlots } from './record-slots.ts';
+import { writeSoon } from './write-soon.ts';
 
 const SEGMENT_NAME = /^[0-9a-f]+$/;
 /** A long outage leaves hundreds of segments, and only the newest few are still written to. */
@@ -30,7 +30,7 @@ export class FileJournal implements Journal {
 
   write(segment: string, offset: number, pieces: Uint8Array[]): Promise<void> {
     const write = this.#writer(segment)
-      .then((file) => writeAll(file, pieces, offset))
+      .then((file) => writeSoon(file, pieces, offset))
       .then(() => void this.#unflushed.add(segment))
       .catch((error) => Promise.reject(this.#explain(error)))
       .finally(() => this.#writes.delete(write));

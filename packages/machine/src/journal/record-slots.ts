@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { syncFolder } from '@ffs/core/disk';
 import { unlessMissing } from '../private-files.ts';
-import { writeAll } from '../write-all.ts';
+import { writeSoon } from './write-soon.ts';
 
 const SLOT_NAMES = ['record-a', 'record-b'];
 /** A CRC-32 of the rest, a 48-bit sequence number and a 32-bit length. */
@@ -37,7 +37,7 @@ export class RecordSlots {
     slot.writeUInt32BE(crc32(slot.subarray(4)), 0);
 
     const file = await this.#file(sequence % 2);
-    await writeAll(file, [slot], 0);
+    await writeSoon(file, [slot], 0);
     await file.datasync();
     this.#sequence = sequence;
   }

@@ -18,8 +18,8 @@ export interface Addon {
   sendFrom(buffer: Uint8Array): void;
   /** Sends the first `length` bytes of that, and then the pieces. False if the kernel had stopped waiting. */
   sendMessage(length: number, pieces?: Uint8Array[]): boolean;
-  /** Sends whole messages from another thread, since the kernel may wait for a reply before it takes them. */
-  notify(threaded: true, messages: Uint8Array[]): Promise<boolean>;
+  /** Sends messages, each in two halves, from another thread, since the kernel may wait for a reply before it takes them. */
+  notify(threaded: true, halves: Uint8Array[]): Promise<boolean>;
   /** Stops serving, even though programs still have files open. */
   disconnect(): void;
 }

@@ -59,6 +59,7 @@ export function attributeOperations(context: Context) {
         attributes.mode ??= withoutPrivileges(inode.mode);
       }
       await change(inode, wanted);
+      if (inode.filling) await inode.filling;
       await getattr(request, number);
     },
   };

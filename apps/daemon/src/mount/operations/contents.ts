@@ -3,18 +3,13 @@ import { type FileHandle, hasCode, type Stat } from '@ffs/core';
 import type { Context, OpenFile } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import type { Inode, Version } from '../inode.ts';
+import { cacheUse, isForWriting, isScattered, isVersion, readAround, sendAhead } from '../page-cache.ts';
 import { KEEP_CACHE, type Request } from '../protocol/replies.ts';
 import type { Allocation, Lent, Maker } from '../protocol/requests.ts';
 import { tagged } from '../view.ts';
 import { withoutPrivileges } from './attributes.ts';
 
-const SMALL_FILE_BYTES = 64 * 1024;
-
-const isForWriting = (flags: number) => (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
-
 const versionOf = ({ size, mtime, ctime }: Stat): Version => ({ size, mtime, ctime });
-const isVersion = (a: Version | undefined, b: Version) =>
-  a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 
 /**
  * Whether another device has changed the size since the kernel was told. The kernel must then look again, or
@@ -30,9 +25,9 @@ function takeNewSize(inode: Inode, { size }: Stat): boolean {
 export function contentOperations(context: Context) {
   const { kernel, inodes, view, openFiles } = context;
 
-  function keepOpen(inode: Inode, handle: FileHandle): number {
+  function keepOpen(inode: Inode, handle: FileHandle, flags: number): number {
     const descriptor = context.newDescriptor();
-    openFiles.set(descriptor, { inode, handle });
+    openFiles.set(descriptor, { inode, handle, flags, isWritten: false, reads: 0, readTo: 0 });
     inode.handles = [...(inode.handles ?? []), handle];
     return descriptor;
   }
@@ -82,18 +77,6 @@ export function contentOperations(context: Context) {
     return held;
   }
 
-  /** Hands a small file over as it is first opened, which saves the kernel the round trip of asking. */
-  async function sendAhead(inode: Inode, handle: FileHandle): Promise<void> {
-    const stat = handle.stat();
-    // With no other handle, the kernel cannot be reading a page of it.
-    const isUntouched = () => inode.cachedVersion === undefined && !inode.handles;
-    if (stat.size === 0 || stat.size > SMALL_FILE_BYTES || !isUntouched()) return;
-    // A failure is left for the read to report.
-    const contents = await handle.read(0, stat.size).catch(() => undefined);
-    if (!contents || !isUntouched() || !isVersion(stat, handle.stat())) return;
-    if (kernel.fillPageCache(inode.number, contents)) inode.cachedVersion = stat;
-  }
-
   /** The handle through which `caller` is about to change a file's contents. */
   async function forChanging(descriptor: number, caller: number): Promise<FileHandle> {
     const file = fileOf(descriptor);
@@ -110,12 +93,13 @@ export function contentOperations(context: Context) {
     async open(request: Request, number: number, flags: number) {
       const inode = inodes.get(number);
       const handle = await openHandle(inode, flags);
-      if (context.sendsAhead && !isForWriting(flags)) await sendAhead(inode, handle);
+      if (context.sendsAhead && !isForWriting(flags)) await sendAhead(kernel, inode, handle);
       const version = versionOf(handle.stat());
       const keepCache = isVersion(inode.cachedVersion, version) ? KEEP_CACHE : 0;
       inode.cachedVersion = version;
-      const descriptor = keepOpen(inode, handle);
-      if (!kernel.replyOpen(request, descriptor, keepCache)) await close(descriptor);
+      const descriptor = keepOpen(inode, handle, flags);
+      if (inode.filling) await inode.filling;
+      if (!kernel.replyOpen(request, descriptor, keepCache | cacheUse(flags, inode))) await close(descriptor);
     },
 
     async create(request: Request, parentNumber: number, name: string, maker: Maker, flags: number) {
@@ -127,18 +111,25 @@ export function contentOperations(context: Context) {
       });
       const stat = handle.stat();
       const inode = await inodes.enter(parent, name, stat);
-      const descriptor = keepOpen(inode, handle);
-      if (kernel.replyCreate(request, context.show(inode, stat), descriptor, 0)) return;
+      const descriptor = keepOpen(inode, handle, flags);
+      if (kernel.replyCreate(request, context.show(inode, stat), descriptor, cacheUse(flags, inode))) return;
       inodes.forget(inode.number, 1);
       await close(descriptor);
     },
 
     async read(request: Request, descriptor: number, offset: number, length: number) {
-      const { handle } = fileOf(descriptor);
-      kernel.replyData(
-        request,
-        (await handle.readPieces?.(offset, length)) ?? [await handle.read(offset, length)],
-      );
+      const file = fileOf(descriptor);
+      const { handle } = file;
+      const readsAround = isScattered(file, offset, length);
+      file.readTo = offset + length;
+      file.reads++;
+      try {
+        const around = readsAround ? await readAround(kernel, file, offset, length) : undefined;
+        const pieces = around ?? (await handle.readPieces?.(offset, length));
+        kernel.replyData(request, pieces ?? [await handle.read(offset, length)]);
+      } finally {
+        file.reads--;
+      }
     },
 
     async write(request: Request, descriptor: number, offset: number, lent: Lent, caller: number) {

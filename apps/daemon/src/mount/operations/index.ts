@@ -41,7 +41,16 @@ export function handlersOf(context: Context, services: Services): Handlers {
   const locking =
     (alone: boolean) =>
     <Rest extends unknown[]>(operation: Operation<Rest>) =>
-      atOnce<Rest>((request, ...rest) => lock.run(alone, () => operation(request, ...rest)));
+    async (request: Request, ...rest: Rest) => {
+      const turn = lock.enter(alone);
+      if (turn) await turn;
+      try {
+        await operation(request, ...rest);
+      } catch (error) {
+        refuse(request, error);
+      }
+      lock.leave();
+    };
   const [usingPaths, changingPaths] = [locking(false), locking(true)];
 
   const names = nameOperations(context);
@@ -52,8 +61,8 @@ export function handlersOf(context: Context, services: Services): Handlers {
   const getxattr = usingPaths(extended.getxattr);
 
   return {
-    lookup: usingPaths(names.lookup),
     started: services.started,
+    lookup: usingPaths(names.lookup),
     forget: (number, count) => inodes.forget(number, count),
     mkdir: usingPaths(names.mkdir),
     mknod: usingPaths(names.mknod),
@@ -73,6 +82,7 @@ export function handlersOf(context: Context, services: Services): Handlers {
     release: atOnce(contents.release),
     opendir: atOnce(directories.opendir),
     readdir: usingPaths(directories.readdir),
+    readdirplus: usingPaths(directories.readdirplus),
     releasedir: atOnce(directories.releasedir),
     // Linux asks for a file's capabilities before its first write, so this refusal is worth a short cut.
     getxattr: (request, number, name, room, position) =>

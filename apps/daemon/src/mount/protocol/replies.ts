@@ -1,4 +1,4 @@
-import { nameToBytes, type Special } from '@ffs/core';
+import { isWellFormed, nameToBytes, type Special } from '@ffs/core';
 import type { Addon } from '../binding/addon.ts';
 import { isMac, Message, packDevice } from './message.ts';
 
@@ -30,7 +30,8 @@ const MESSAGE_BYTES = 64 * 1024;
 const MOST_PIECES = 1000;
 const LATEST_SECOND = 9e18;
 const [NOTIFY_DROP_NAME, NOTIFY_STORE, NOTIFY_PRUNE] = [3, 4, 9];
-export const KEEP_CACHE = 2;
+/** How an open file is to use the page cache. */
+export const [PAST_CACHE, KEEP_CACHE] = [1, 2];
 
 /** Sizes and places, in words. */
 const BODY = 4;
@@ -44,6 +45,20 @@ export interface Listing {
   names: string[];
   numbers: number[];
   modes: number[];
+}
+
+const byteLengthOf = (name: string) =>
+  isWellFormed(name) ? Buffer.byteLength(name) : nameToBytes(name).length;
+const wordsOfName = (bytes: number) => 6 + 2 * Math.ceil(bytes / 8);
+
+/** The index before which a reply of `room` bytes has to stop, if it starts at `first`. */
+export function endOfPage({ names }: Listing, first: number, room: number, hasAttributes: boolean): number {
+  let left = Math.min(room / 4, MESSAGE_BYTES / 4 - BODY);
+  for (let index = first; index < names.length; index++) {
+    left -= wordsOfName(byteLengthOf(names[index])) + (hasAttributes ? ENTRY_WORDS : 0);
+    if (left < 0) return index;
+  }
+  return names.length;
 }
 
 /** Writes to the kernel. A reply is false if that had stopped waiting, and so will never release what it was given. */
@@ -162,22 +177,32 @@ export class Kernel {
     return this.#addon.sendMessage(length);
   }
 
-  /** As many entries from index `first` on as fit in `room` bytes. */
-  replyDirectory(request: Request, room: number, first: number, { names, numbers, modes }: Listing): boolean {
+  /** The entries from index `first` up to `end`. With `shown`, which starts at `first`, each may bring its attributes. */
+  replyDirectory(
+    request: Request,
+    listing: Listing,
+    first: number,
+    end: number,
+    shown?: (Shown | undefined)[],
+  ): boolean {
     const out = this.#out;
-    const end = Math.min(this.#begin(request, 0) + room, MESSAGE_BYTES) / 4;
-    let at = BODY;
-    for (let index = first; index < names.length; index++) {
-      const name = nameToBytes(names[index]);
-      const next = at + 6 + 2 * Math.ceil(name.length / 8);
-      if (next > end) break;
-      out.setLong(next - 2, 0);
-      out.setLong(at, numbers[index]);
+    let at = this.#begin(request, 0) / 4;
+    for (let index = first; index < end; index++) {
+      if (shown) {
+        out.words.fill(0, at, at + ENTRY_WORDS);
+        this.#putEntry(at, shown[index - first]);
+        at += ENTRY_WORDS;
+      }
+      const name = listing.names[index];
+      const length = byteLengthOf(name);
+      out.setLong(at + wordsOfName(length) - 2, 0);
+      out.setLong(at, listing.numbers[index]);
       out.setLong(at + 2, index + 1);
-      out.words[at + 4] = name.length;
-      out.words[at + 5] = modes[index] >> 12;
-      out.bytes.set(name, (at + 6) * 4);
-      at = next;
+      out.words[at + 4] = length;
+      out.words[at + 5] = listing.modes[index] >> 12;
+      if (isWellFormed(name)) out.bytes.write(name, (at + 6) * 4);
+      else out.bytes.set(nameToBytes(name), (at + 6) * 4);
+      at += wordsOfName(length);
     }
     return this.#addon.sendMessage(at * 4);
   }
@@ -190,6 +215,14 @@ export class Kernel {
     return this.#addon.sendMessage(length, [contents]);
   }
 
+  /** The same for parts of a file that is open, and so from another thread. */
+  fillPages(inode: number, parts: { offset: number; bytes: Uint8Array }[]): Promise<unknown> {
+    const halves = parts.flatMap(({ offset, bytes }) =>
+      notification(NOTIFY_STORE, [inode, offset, bytes.length], bytes),
+    );
+    return this.#addon.notify(true, halves);
+  }
+
   /** From Linux 6.18 on. */
   get canPrune(): boolean {
     return this.minor >= 45;
@@ -197,22 +230,23 @@ export class Kernel {
 
   /** Has the kernel forget those of these inodes that nothing uses. */
   prune(inodes: number[]): Promise<unknown> {
-    const message = new Message((BODY + 4 + 2 * inodes.length) * 4);
-    message.words.set([message.bytes.length, NOTIFY_PRUNE, 0, 0, inodes.length]);
-    for (const [i, inode] of inodes.entries()) message.setLong(BODY + 4 + 2 * i, inode);
-    return this.#addon.notify(true, [message.bytes]);
+    const numbers = new Uint8Array(BigUint64Array.from(inodes, (inode) => BigInt(inode)).buffer);
+    return this.#addon.notify(true, notification(NOTIFY_PRUNE, [inodes.length, 0], numbers));
   }
 
   /** Takes names out of the kernel's cache, and with them the inodes that nothing uses. */
   dropNames(names: { parent: number; name: string }[]): Promise<unknown> {
-    const head = new Message((BODY + 4) * 4);
-    const messages = names.map(({ parent, name }) => {
-      const text = nameToBytes(`${name}\0`);
-      head.words.set([head.bytes.length + text.length, NOTIFY_DROP_NAME]);
-      head.setLong(BODY, parent);
-      head.words[BODY + 2] = text.length - 1;
-      return Buffer.concat([head.bytes, text]);
-    });
-    return this.#addon.notify(true, messages);
+    const halves = names.flatMap(({ parent, name }) =>
+      notification(NOTIFY_DROP_NAME, [parent, byteLengthOf(name)], nameToBytes(`${name}\0`)),
+    );
+    return this.#addon.notify(true, halves);
   }
+}
+
+/** Each of the `fields` takes 64 bits. */
+function notification(code: number, fields: number[], tail: Uint8Array): [Uint8Array, Uint8Array] {
+  const head = new Message((BODY + 2 * fields.length) * 4);
+  head.words.set([head.bytes.length + tail.length, code]);
+  for (const [i, field] of fields.entries()) head.setLong(BODY + 2 * i, field);
+  return [head.bytes, tail];
 }

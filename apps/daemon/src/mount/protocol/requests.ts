@@ -47,6 +47,7 @@ export interface Handlers {
   fsync(request: Request): void;
   opendir(request: Request, inode: number): void;
   readdir(request: Request, descriptor: number, offset: number, room: number): void;
+  readdirplus: Handlers['readdir'];
   releasedir(request: Request, descriptor: number): void;
   statfs(request: Request): void;
   /** Only macOS gives a position, for resource forks. */
@@ -220,6 +221,8 @@ export function dispatcher(addon: Addon, kernel: Kernel, on: Handlers): () => vo
         return;
       case 43:
         return allocate(id, m);
+      case 44:
+        return on.readdirplus(id, m.long(BODY), m.long(BODY + 2), words[BODY + 4]);
       case 45:
         return rename(id, m, true);
       case 46:

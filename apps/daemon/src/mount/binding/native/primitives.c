@@ -1,7 +1,7 @@
 // The OpenSSL and zlib inside Node, called directly. ../primitives.ts says why, and does without them
 // where their headers are missing.
 
-#if __has_include(<openssl/evp.h>) && __has_include(<zlib.h>)
+#if !defined(WITHOUT_PRIMITIVES) && __has_include(<openssl/evp.h>) && __has_include(<zlib.h>)
 
 #include <openssl/evp.h>
 #include <zlib.h>

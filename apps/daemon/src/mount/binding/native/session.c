@@ -180,9 +180,12 @@ NAPI_METHOD(sendMessage) {
 }
 
 // The kernel refuses a message about something that it has already forgotten.
-static bool notify_step(const bytes *messages, size_t count) {
+static bool notify_step(const bytes *halves, size_t count) {
   bool took_all = true;
-  for (size_t i = 0; i < count; i++) took_all &= write(device, messages[i].at, messages[i].length) >= 0;
+  for (size_t i = 0; i + 1 < count; i += 2) {
+    struct iovec message[] = { { halves[i].at, halves[i].length }, { halves[i + 1].at, halves[i + 1].length } };
+    took_all &= writev(device, message, 2) >= 0;
+  }
   return took_all;
 }
 
