@@ -4,6 +4,7 @@ import { pathMatcher } from '../src/frame/pattern.ts';
 it.each([
   ['*.pdf', ['/a.pdf', '/d/.pdf', '/d/line\nbreak.pdf'], ['/a.pdf/b', '/apdf', '/a.PDF']],
   ['a (1)+[.txt', ['/d/a (1)+[.txt'], ['/d/xa (1)+[.txt']],
+  ['a [1].txt', ['/d/a [1].txt', '/d/a 1.txt'], ['/d/xa [1].txt', '/a [1].txt/b']],
   ['2024/*/', ['/x/2024/a'], ['/x/2024/a/b', '/x12024/a']],
   ['/d/**/?.c', ['/d/a.c', '/d/e/f/😀.c'], ['/x/d/a.c', '/d/ab.c']],
   ['[!a-c]x[]0]', ['/dx]', '/dx0'], ['/bx0', '/a//x0']],

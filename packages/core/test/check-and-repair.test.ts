@@ -140,4 +140,20 @@ describe('a check of a subset', () => {
     expect(quarter.bytesRead).toBeLessThan(bytesRead * 0.75);
     await expect(volume.check({ subset: { part: 4, of: 3 } })).rejects.toMatchObject({ code: 'usage' });
   });
+
+  it('calls a corrupt image recoverable only once the rest of its stripe is verified', async () => {
+    const test = await newVolume({ redundancy: { data: 8, parity: 1 } }, { imageBytes: 300_000 });
+    await test.volume.writeFile('/file', new Random(1).bytes(1_200_000));
+    await test.volume.commit();
+    const of = 2 ** 32;
+    const images = filesOfKind(test, 'data').slice(0, 2);
+    for (const [i, { bytes }] of images.entries()) {
+      bytes[bytes.length >> 1] ^= 1;
+      const volume = await test.open();
+      const { badImages, lostFiles } = await volume.check({ readData: true });
+      expect(badImages[0].recoverable).toBe(i === 0);
+      const part = Number.parseInt(badImages[0].id.slice(0, 8), 16) + 1;
+      expect(await volume.check({ subset: { part, of } })).toMatchObject({ badImages, lostFiles });
+    }
+  });
 });

@@ -82,10 +82,11 @@ function findings({
   subset,
   bytesRead,
 }: CheckReport): string[] {
+  const outlookOf = (problem: string) =>
+    `, and can be rebuilt${problem === 'missing' && verified !== 'data' ? ' if the others are sound' : ''}`;
   const lines = [
     ...badImages.map(
-      ({ id, problem, recoverable }) =>
-        `Image ${id} is ${problem}${recoverable ? ', and can be rebuilt' : ''}.`,
+      ({ id, problem, recoverable }) => `Image ${id} is ${problem}${recoverable ? outlookOf(problem) : ''}.`,
     ),
     ...problems,
     ...lostFiles.map(({ path, at }) => `Cannot be read: ${quote(path)}${at ? ` (in ${quote(at)})` : ''}`),

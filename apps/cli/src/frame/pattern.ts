@@ -13,13 +13,16 @@ function translate(token: string, escaped?: string, negation?: string, set?: str
   return token === '?' ? '[^/]' : literal(escaped ?? token);
 }
 
-/** A test of whole paths. The pattern must match their last names, or all if it starts with a slash. */
+/**
+ * A test of whole paths. The pattern must match their last names, or all if it starts with a slash. It also matches
+ * itself, since names such as `a [1].txt` are common.
+ */
 export function pathMatcher(pattern: string, { ignoreCase = false } = {}): (path: string) => boolean {
   const trimmed = pattern.normalize().replace(/\/+$/, '');
   if (trimmed === '')
     throw new FfsError('usage', "The pattern is empty. Give a name, or '*' for everything.");
   try {
-    const source = `${trimmed[0] === '/' ? '^' : '/'}${trimmed.replace(TOKEN, translate)}$`;
+    const source = `${trimmed[0] === '/' ? '^' : '/'}(?:${trimmed.replace(TOKEN, translate)}|${literal(trimmed)})$`;
     const expression = new RegExp(source, ignoreCase ? 'isu' : 'su');
     return (path) => expression.test(path.normalize());
   } catch (cause) {

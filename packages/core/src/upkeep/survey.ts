@@ -39,7 +39,7 @@ export class Survey {
     this.#engine = engine;
   }
 
-  /** Without `readData`, only the chosen images and those whose listed size is wrong are downloaded. */
+  /** Without `readData`, it downloads the chosen images, those of a wrong size, and what a corrupt one is rebuilt from. */
   static async of(engine: StateReader, task: SurveyOptions): Promise<Survey> {
     const survey = new Survey(engine);
     const entries = new Map(engine.state.map.map((entry) => [idOf(entry), entry]));
@@ -61,18 +61,34 @@ export class Survey {
       .own(environment.keyring)
       .filter((own) => sizes.has(own.id) || UNMAPPED_KINDS.includes(own.kind));
     const chosen = new Set(readData ? all : choose?.(all, sizeOf));
-    const due = all.filter((own) => chosen.has(own) || sizeOf(own) !== (sizes.get(own.id) ?? sizeOf(own)));
-    if (choose) this.subset = { images: due.length, ofImages: all.length, ofBytes: sumOf(all, sizeOf) };
-    const total = sumOf(due, sizeOf);
-    await inParallel(due, DOWNLOADS_AT_ONCE, async (own) => {
-      throwIfCancelled(signal);
-      await reader.fetcher.verifiedPayload(own).catch((error) => {
-        if (!hasCode(error, 'damaged', 'image-missing')) throw error;
-        this.corrupt.add(own.image.locator);
+    const read = new Set<OwnImage>();
+    let due = all.filter((own) => chosen.has(own) || sizeOf(own) !== (sizes.get(own.id) ?? sizeOf(own)));
+    while (due.length > 0) {
+      const total = this.bytesRead + sumOf(due, sizeOf);
+      await inParallel(due, DOWNLOADS_AT_ONCE, async (own) => {
+        throwIfCancelled(signal);
+        await reader.fetcher.verifiedPayload(own).catch((error) => {
+          if (!hasCode(error, 'damaged', 'image-missing')) throw error;
+          this.corrupt.add(own.image.locator);
+        });
+        read.add(own);
+        this.bytesRead += sizeOf(own);
+        onProgress?.({ step: 'Verifying images', done: this.bytesRead, total });
       });
-      this.bytesRead += sizeOf(own);
-      onProgress?.({ step: 'Verifying images', done: this.bytesRead, total });
-    });
+      const needed = this.#neededToRebuild(due.filter(({ image }) => !this.isSound(image)));
+      due = all.filter((own) => needed.has(own.id) && !read.has(own));
+    }
+    if (choose) this.subset = { images: read.size, ofImages: all.length, ofBytes: sumOf(all, sizeOf) };
+  }
+
+  /** The ids of the copies and stripes of these images. Damage seldom comes alone, so they are not taken on trust. */
+  #neededToRebuild(images: OwnImage[]): Set<string> {
+    const bad = new Set(images.map(({ id }) => id));
+    const groups = [
+      ...this.entries.map(({ ids }) => ids),
+      ...this.stripes.map(({ members, parity }) => [...members, ...parity].flatMap(({ ids }) => ids)),
+    ];
+    return new Set(groups.filter((ids) => ids.some((id) => bad.has(id))).flat());
   }
 
   isSound(image: StoredImage): boolean {
