@@ -1,14 +1,15 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newVolume } from '../cli/volume.ts';
 import { boundByModes, REPOSITORY, writeTree } from '../support/index.ts';
 
-test("the backup unit's commands store and check a folder, also past an unreadable file, and find leads to what was deleted from it", async () => {
-  const { ffs, key } = await newVolume();
+test("the backup unit's commands store and check a folder, also past an unreadable file, find leads to what was deleted from it, and damage is not forgotten", async () => {
+  const { ffs, key, store } = await newVolume();
   writeTree(ffs.home, {
     'Documents/Tax 2024.ods': 'sums',
-    'Documents/other': 'text',
+    'Documents/other': randomBytes(3_000_000),
     'ffs/store.password': key,
   });
   const unit = readFileSync(join(REPOSITORY, 'packaging/ffs-backup@.service'), 'utf8');
@@ -18,21 +19,19 @@ test("the backup unit's commands store and check a folder, also past an unreadab
       line.replace(/%(.)/g, (_, letter) => specifiers[letter]),
     );
   const start = lines('ExecStart')[0].replaceAll('$$', '$');
-  function night() {
+  function night(settings = '') {
     const under = ([node, cli]: string[]) => {
       writeTree(ffs.home, { 'bin/ffs': `#!/bin/sh\nexec '${node}' '${cli}' "$@"` });
       chmodSync(join(ffs.home, 'bin/ffs'), 0o755);
       return boundByModes([
         'sh',
         '-c',
-        `export PATH="$HOME/bin:$PATH" ${lines('Environment')}; exec ${start}`,
+        `export PATH="$HOME/bin:$PATH" ${lines('Environment').join(' ')} ${settings}; exec ${start}`,
       ]);
     };
     return ffs.run([], { env: { FFS_PASSWORD: undefined }, under });
   }
-  const stdout = expect.stringMatching(
-    /The contents of \d of \d+ images .* were read; the rest is not verified/,
-  );
+  const stdout = expect.stringMatching(/The contents of \d of \d+ images .* were read/);
   expect(await night()).toMatchObject({ status: 0, stdout });
   rmSync(join(ffs.home, 'Documents/Tax 2024.ods'));
   chmodSync(join(ffs.home, 'Documents/other'), 0);
@@ -46,4 +45,14 @@ test("the backup unit's commands store and check a folder, also past an unreadab
   const [when, , path] = found.stdout.trimEnd().split(/ {2,}/);
   expect(path).toBe('/laptop/Documents/Tax 2024.ods');
   expect((await ffs.ok(['cat', 'store', path, '--at', when])).stdout).toBe('sums');
+
+  const [image] = readdirSync(store)
+    .map((name) => join(store, name))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
+  const sound = readFileSync(image);
+  writeFileSync(image, Buffer.from(sound).fill(0, 20_000, 20_100));
+  expect(await night('BACKUP_CHECK=100%')).toMatchObject({ status: 5 });
+  // As on a night when the check does not happen upon it.
+  writeFileSync(image, sound);
+  expect(await night()).toMatchObject({ status: 5, stderr: expect.stringContaining('ffs/store.damaged') });
 });
