@@ -12,14 +12,14 @@ export const WINDOW = { width: 1280, height: 800 };
 const PATIENCE_MS = 120_000;
 const QUIET_MS = 3000;
 
-/** A volume on the simulator, and a static site that opens it. */
+/** A volume on the simulator, and a static site that opens it. Each fill has a budget of Flickr calls to itself. */
 export async function publishedVolume(
   world: World,
   options: SimulatorOptions,
-  fill: (volume: Volume) => Promise<void>,
+  ...fills: ((volume: Volume) => Promise<void>)[]
 ) {
   const { simulator, machine } = await flickrVolume(world, options);
-  await editVolume(machine, FLICKR, fill);
+  for (const fill of fills) await editVolume(machine, FLICKR, fill);
   return { simulator, site: await world.siteOf(simulator), key: machine.env.FFS_PASSWORD ?? '' };
 }
 

@@ -1,6 +1,7 @@
 import { MIB } from '../../../e2e/support/index.ts';
 import { allocated, watchMemory } from '../../../e2e/web/support/memory.ts';
 import { Puppet } from '../../../e2e/web/support/puppet.ts';
+import type { Volume } from '../../../packages/core/src/index.ts';
 import { figure } from '../harness/numbers.ts';
 import { cell, defineSuite, under } from '../harness/suite.ts';
 import { BROWSER, downloadsEnd, publishedVolume, visit, WINDOW } from '../rigs/browser.ts';
@@ -10,6 +11,8 @@ import { picture } from './gallery.ts';
 const [FIRST, LAST] = [Date.UTC(2019, 0), Date.UTC(2025, 0)];
 /** A long upload commits every 250 MiB. */
 const PHOTOS_PER_COMMIT = 100;
+/** More would wait for Flickr's hourly budget of calls. */
+const PHOTOS_PER_SESSION = 2000;
 const [SCREEN, JUMP, MEMORY] = ['First screen, MiB', 'Costliest jump, MiB', 'Peak memory of the tab, MiB'];
 
 const monthAt = (time: number) => new Date(time).toISOString().slice(0, 7);
@@ -54,8 +57,8 @@ export const photos = defineSuite({
   async run({ world, sizes, record, turns }) {
     const [{ thumbnail }, next] = [await picture(), noise()];
     const timeAt = (share: number) => FIRST + share * (LAST - FIRST);
-    const { simulator, site, key } = await publishedVolume(world, {}, async (volume) => {
-      for (let index = 0; index < sizes.photos; index++) {
+    const fillFrom = (first: number) => async (volume: Volume) => {
+      for (let index = first; index < Math.min(first + PHOTOS_PER_SESSION, sizes.photos); index++) {
         const media = { taken: timeAt(index / sizes.photos), width: 4032, height: 3024 };
         const folder = `/Photos/${monthAt(media.taken)}`;
         await volume.mkdir(folder, { parents: true });
@@ -63,7 +66,11 @@ export const photos = defineSuite({
         await volume.writeFile(`${folder}/IMG_${String(index).padStart(5, '0')}.jpg`, next(1000), options);
         if ((index + 1) % PHOTOS_PER_COMMIT === 0) await volume.commit({ version: 'none' });
       }
-    });
+    };
+    const fills = Array.from({ length: Math.ceil(sizes.photos / PHOTOS_PER_SESSION) }, (_, session) =>
+      fillFrom(session * PHOTOS_PER_SESSION),
+    );
+    const { simulator, site, key } = await publishedVolume(world, {}, ...fills);
     for (const column of turns([BROWSER])) {
       const [screens, jumps]: number[][] = [[], []];
       for (let jump = 0; jump < sizes.jumps; jump++) {
