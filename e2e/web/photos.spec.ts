@@ -172,6 +172,14 @@ test('the keyboard and the scrubber reach every month @desktop', async ({ page, 
   await page.setViewportSize({ width: 500, height: 800 });
   await expect(scrubber).toHaveAttribute('aria-valuetext', 'June 2023');
   expect(await page.locator('.photo').count()).toBeLessThan(60);
+
+  for (const name of ['180.jpg', '181.jpg']) await tile(page, name).click({ modifiers: ['Control'] });
+  await page.getByText('2 selected').waitFor();
+  await owned.edit((volume) => volume.rename('/181.jpg', '/moved.jpg'));
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await tile(page, 'moved.jpg').waitFor();
+  await drive.button('Download').click();
+  await expect(page.getByText('has moved or deleted 1 of these')).toBeVisible();
 });
 
 for (const name of ['Firefox', 'WebKit']) {

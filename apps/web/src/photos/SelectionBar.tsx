@@ -1,3 +1,4 @@
+import { FfsError } from '@ffs/core';
 import { Download, Link, type LucideIcon, Send, Trash2, X } from 'lucide-react';
 import { downloadEntries } from '../files/downloads.ts';
 import { remove } from '../files/edits.tsx';
@@ -39,8 +40,11 @@ export function SelectionBar({ selection }: { selection: PhotoSelection }) {
     attempt(async () => {
       const entries = await workspace.api.entries([...(selection.paths ?? [])]).catch(workspace.report);
       if (!entries) return;
-      if (entries.length === 0 || act === remove || act === downloadEntries) selection.clear();
-      if (entries.length > 0) act(workspace, entries);
+      const gone = count - entries.length;
+      if (gone > 0 || act === remove || act === downloadEntries) selection.clear();
+      if (gone === 0) return act(workspace, entries);
+      const message = `Nothing was done: another device has moved or deleted ${formatCount(gone)} of these. Select them again.`;
+      workspace.report(new FfsError('ENOENT', message));
     });
   useWindowEvent('keydown', (event) => {
     const isCovered = isTyping(event) || workspace.router.get().preview !== undefined;
