@@ -50,7 +50,9 @@ describe.each(Object.keys(PLATFORMS) as (keyof typeof PLATFORMS)[])('%s', (platf
     await pc.ok('sync', store, pc.typed('synced'), '/in');
     rmSync(pc.at('synced/picture.png'));
     writeFileSync(pc.at('synced/año/new'), 'from the folder');
-    await pc.start(['put', store, '-', '/in/letter.txt'], 'from the volume').done;
+    expect(await pc.start(['put', store, '-', '/in/letter.txt'], 'from the volume').done).toMatchObject({
+      status: 0,
+    });
     await pc.ok('sync', store, pc.typed('synced'), '/in');
     expect(readFileSync(pc.at('synced/letter.txt'), 'utf8')).toBe('from the volume');
     const paths = (await pc.json('ls', '-R', store, '/in')).map(({ path }: { path: string }) => path);

@@ -4,6 +4,7 @@ import { createReadStream } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FfsError, nameToBytes } from '@ffs/core';
+import { onWindows } from '@ffs/core/disk';
 import { statOfStream } from '../frame/streams.ts';
 
 const SIGNAL_DELAY_MS = 100;
@@ -16,6 +17,8 @@ async function requireNotInterrupted(signal: AbortSignal): Promise<void> {
 
 /** `process.stdin` would read a folder or a disk's device as an empty file. */
 function standardInput(): Readable {
+  // Windows allows neither, and may not say what the stream is.
+  if (onWindows) return process.stdin;
   const stat = statOfStream(0);
   if (stat.isDirectory())
     throw new FfsError('usage', 'Standard input is a folder. Give its path in place of -.');

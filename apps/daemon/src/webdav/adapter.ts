@@ -2,12 +2,14 @@ import { hasCode, joinPath, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { type Disk, isServed } from './disk.ts';
 import { type Adapter, MethodNotSupportedError, ResourceNotFoundError } from './library.ts';
+import { Pages } from './pages.ts';
 import { namesOf } from './paths.ts';
 import { VolumeResource } from './resource.ts';
 
 /** Finds the resources of one request. */
 export class VolumeAdapter implements Adapter {
   readonly baseUrl: URL;
+  readonly pages = new Pages<VolumeResource>();
 
   constructor(
     readonly disk: Disk,

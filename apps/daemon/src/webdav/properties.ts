@@ -49,7 +49,14 @@ export class VolumeProperties implements Properties {
     private readonly stat: Stat,
   ) {}
 
+  /** This one is for the headers of a download, which no stored value may break. */
   async get(name: string): Promise<Value> {
+    const value = await this.getByUser(name);
+    if (typeof value === 'string' && /^[ -~]*$/.test(value)) return value;
+    throw new PropertyNotFoundError();
+  }
+
+  async getByUser(name: string): Promise<Value> {
     if (this.stat.kind === 'directory' && (name === FREE || name === USED)) {
       const { totalBytes, freeBytes } = await this.disk.space();
       return String(name === FREE ? freeBytes : totalBytes - freeBytes);
@@ -108,7 +115,6 @@ export class VolumeProperties implements Properties {
   }
 
   // There is one user.
-  getByUser = this.get;
   getAllByUser = this.getAll;
   runInstructionsByUser = this.runInstructions;
   setByUser = this.set;

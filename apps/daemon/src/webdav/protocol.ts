@@ -5,6 +5,7 @@ import type { Request, Response } from 'express';
 import { VolumeAdapter } from './adapter.ts';
 import type { Disk } from './disk.ts';
 import * as dav from './library.ts';
+import { listInPages } from './pages.ts';
 import { USER } from './password.ts';
 import { namesOf, urlPathOf } from './paths.ts';
 import { wholeTrees } from './whole-trees.ts';
@@ -76,5 +77,8 @@ export async function answer(disk: Disk, request: Request, response: Response): 
     ...{ adapter, adapterConfig: adapter, baseUrl: adapter.baseUrl, user: { username: USER } },
     ...{ plugins: [checks, wholeTrees], errors: [], debug() {} },
   });
-  await withXmlOf(request, new Method(OPTIONS)).run(request, response as dav.AuthResponse);
+  const [method, reply] = [withXmlOf(request, new Method(OPTIONS)), response as dav.AuthResponse];
+  await (Method === dav.PROPFIND
+    ? listInPages(method, adapter.pages, request, reply)
+    : method.run(request, reply));
 }

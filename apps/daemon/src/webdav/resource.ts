@@ -13,6 +13,7 @@ import {
   type Resource,
   ServiceUnavailableError,
 } from './library.ts';
+import type { Pages } from './pages.ts';
 import { urlPathOf } from './paths.ts';
 import { VolumeProperties } from './properties.ts';
 
@@ -23,6 +24,7 @@ interface Exchange extends Adapter {
   request: Request;
   response: Response;
   baseUrl: URL;
+  pages: Pages<VolumeResource>;
   statOf(path: string): Promise<Stat | undefined>;
 }
 
@@ -85,13 +87,20 @@ export class VolumeResource implements Resource {
   }
 
   async getInternalMembers(): Promise<VolumeResource[]> {
-    const members: VolumeResource[] = [];
+    if (this.adapter.request.method === 'PROPFIND') return this.adapter.pages.next(this.#members());
+    // A new lock looks for others below it, which must not take a walk of the whole tree.
+    const locked: VolumeResource[] = [];
+    for await (const member of this.#members())
+      if (this.disk.locks.within(member.path).length > 0) locked.push(member);
+    return locked;
+  }
+
+  async *#members(): AsyncIterable<VolumeResource> {
     for await (const entry of this.disk.files.list(this.path)) {
       const path = joinPath(this.path, entry.name);
       if (isServed(entry) && isWellFormed(entry.name))
-        members.push(new VolumeResource(this.adapter, [...this.names, entry.name], path, entry));
+        yield new VolumeResource(this.adapter, [...this.names, entry.name], path, entry);
     }
-    return members;
   }
 
   async getStream(range?: { start: number; end: number }): Promise<Readable> {

@@ -32,14 +32,16 @@ function prefixesFor(tree: object, prefixes: Record<string, string>): Record<str
 /** Has `method` take the body that was read as text, within a limit, and answer in XML that every client reads. */
 export function withXmlOf(request: Request, method: Method): Method {
   const body: string = request.body ?? '';
-  const { xmlParser, renderXml } = method;
+  const { xmlParser, parseXml, renderXml } = method;
   async function parseStringPromise(xml: string): Promise<Record<string, Element>> {
     try {
       const document: Record<string, Element> = await xmlParser.parseStringPromise(xml);
-      Object.values(document).forEach(partByNamespace);
+      const [root = {}] = Object.values(document ?? {});
+      if (!Object.values(root).some(Array.isArray)) throw new Error('it asks for nothing.');
+      partByNamespace(root as Element);
       return document;
     } catch (error) {
-      throw new BadRequestError(`The body is not valid XML: ${(error as Error).message}`);
+      throw new BadRequestError(`The body cannot be used: ${(error as Error).message}`);
     }
   }
   // Windows stumbles over white space between elements.
@@ -48,6 +50,14 @@ export function withXmlOf(request: Request, method: Method): Method {
     xmlParser: { parseStringPromise },
     getBodyStream: async () => (request.method === 'PUT' ? request : Readable.from([Buffer.from(body)])),
     getBodyXML: async () => body.trim() || null,
+    async parseXml(xml: string) {
+      const parsed = await parseXml.call(method, xml);
+      const { lockinfo } = parsed.output;
+      // A lock need not name its owner, but Nephele insists.
+      if (lockinfo && Object.keys(lockinfo.owner?.[0] ?? {}).length === 0)
+        lockinfo.owner = [{ _: 'unknown' }];
+      return parsed;
+    },
     // A lock's time must be whole seconds.
     renderXml: async (tree: object, prefixes = {}) =>
       (await renderXml.call(method, tree, prefixesFor(tree, prefixes))).replace(

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { FfsError } from '@ffs/core';
 import { expect, test, vi } from 'vitest';
+import { defaults, Method } from '../../src/webdav/library.ts';
 import { served, textOf } from './support.ts';
 
 const LOCK =
-  '<lockinfo xmlns="DAV:"><lockscope><exclusive/></lockscope><locktype><write/></locktype><owner>me</owner></lockinfo>';
+  '<lockinfo xmlns="DAV:"><lockscope><exclusive/></lockscope><locktype><write/></locktype></lockinfo>';
 const setting = (property: string) =>
   `<propertyupdate xmlns="DAV:" xmlns:Z="urn:schemas-microsoft-com:"><set><prop>${property}</prop></set></propertyupdate>`;
 
@@ -137,6 +138,37 @@ test('Finder gets the free space, ranges with a length, and names in its own spe
   const part = await send('GET', '/cafe%CC%81', { 'User-Agent': 'WebDAVFS/3.0.0', range: 'bytes=2-4' });
   expect(part).toMatchObject({ status: 206, body: '234', headers: { 'content-length': '3' } });
   expect(await status('GET', '/cafe%CC%81')).toBe(404);
+});
+
+test.each([500, 1001])('a folder of %i files is listed in pages, as one document', async (count) => {
+  const { volume, send } = await served();
+  const names = Array.from({ length: count }, (_, index) => String(1000 + index));
+  for (const name of names) await volume.writeFile(`/${name}`, new Uint8Array());
+  await send('PROPPATCH', `/${names.at(-1)}`, {}, setting('<colour xmlns="urn:paint">red</colour>'));
+  const { body } = await send('PROPFIND', '/', { depth: 1 });
+  const { multistatus } = (await new Method(defaults).parseXml(body)).output;
+  const paths = multistatus.response.map(
+    ({ href }: { href: { _: string }[] }) => new URL(href[0]._).pathname,
+  );
+  expect(paths).toEqual(['', ...names].map((name) => `/${name}`));
+  expect(multistatus.response.at(-1).propstat[0].prop[0]['urn:paint%%colour']).toMatchObject([{ _: 'red' }]);
+});
+
+test('a folder cannot be locked over a lock deep in it', async () => {
+  const { volume, send } = await served();
+  await volume.mkdir('/a/b', { parents: true });
+  await send('LOCK', '/a/b/file', {}, LOCK);
+  expect((await send('LOCK', '/a', {}, LOCK)).body).toContain('423 Locked');
+});
+
+test('no property keeps a file from being read', async () => {
+  const { volume, send, status } = await served();
+  await volume.writeFile('/file', Buffer.from('text'));
+  expect(
+    await status('PROPPATCH', '/file', {}, setting('<getcontentlanguage>a\nb</getcontentlanguage>')),
+  ).toBe(207);
+  expect(await status('PROPPATCH', '/file', {}, '<propertyupdate xmlns="DAV:"/>')).toBe(400);
+  expect((await send('GET', '/file')).body).toBe('text');
 });
 
 test('a request with no bound is refused', async () => {
