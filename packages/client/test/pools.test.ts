@@ -29,6 +29,29 @@ describe('one member of a pool', () => {
     expect(await upkeep?.upgrade()).toBe(true);
   });
 
+  test.each([1, undefined] as const)(
+    'that is an empty mount point takes no data (format %s)',
+    async (format) => {
+      const { hosts, first, add, open } = await volumeIn('/a', undefined, format);
+      await add(first, '/b');
+      await add(await open(POOL), '/c');
+      const { files, traits } = hosts.at('/c');
+      const disk = new Map(files);
+      // As on a slow disk, no recent commit has gone there.
+      for (const [name, image] of disk) hosts.at('/a').files.set(name, image);
+      traits.local = true;
+      files.clear();
+      await write(await open('/a', joining), '/meanwhile');
+      files.clear();
+      for (const [name, image] of disk) files.set(name, image);
+      expect(await namesIn(await open('/a', joining))).toEqual(['first', 'meanwhile']);
+
+      files.clear();
+      await (await open('/a', joining)).volume.upkeep?.repair();
+      expect(files.size).toBeGreaterThan(0);
+    },
+  );
+
   test('that is added after an upgrade has no key image for the first release', async () => {
     const { hosts, first, add, open } = await volumeIn('/a', undefined, 1);
     await first.volume.upkeep?.upgrade();

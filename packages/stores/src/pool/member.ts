@@ -62,6 +62,9 @@ export class Member {
   readonly refusal = new RecentFailure();
   /** Undefined until it has been opened. */
   store: HostStore | undefined;
+  /** A folder that shows no images while other members do. It takes only those that are meant for it by name. */
+  looksUnplugged = false;
+  #hasWarnedOfDisk = false;
   readonly #uploads = { small: new Meter(), large: new Meter() };
   readonly #downloads = new Meter();
   #opening: Promise<HostStore> | undefined;
@@ -112,6 +115,15 @@ export class Member {
       : new FfsError('unreachable', `${this.address}: ${reasonOf(cause)}.`, { cause });
     if (this.outage.set(error))
       this.onWait?.(`A member of the pool does not answer. ${error.message}`, error.next);
+  }
+
+  warnIfUnplugged(): void {
+    if (this.looksUnplugged && !this.#hasWarnedOfDisk) {
+      this.onWait?.(
+        `${this.address} has no images, so new ones go to the pool's other members. Mount its disk, or if that is new, repair the volume.`,
+      );
+    }
+    this.#hasWarnedOfDisk = this.looksUnplugged;
   }
 
   /** Learns how much room there is, unless that is known. */
@@ -169,6 +181,7 @@ export class Member {
       const image = await meter.time(work, async () => (await this.open()).put(label, png, { signal }));
       this.room.add(image.locator, png.length);
       this.refusal.set(undefined);
+      this.looksUnplugged = false;
       return this.#withPoolLocator(image);
     } catch (error) {
       // A host that takes no uploads may well serve what it has.

@@ -33,6 +33,7 @@ export class Uploader {
     const upload = { label, png, signal };
     if (chosen !== undefined) return this.#putOn(await this.#named(chosen, png.length), upload, group);
     await gather(this.members, (member) => member.checkSpace(), signal);
+    for (const member of this.members) member.warnIfUnplugged();
     const failures = new Map<Member, unknown>();
     for (;;) {
       const withRoom = this.#withRoom(png.length).filter((member) => !failures.has(member));
@@ -61,7 +62,8 @@ export class Uploader {
   }
 
   #withRoom(bytes: number): Member[] {
-    return this.members.filter(
+    const present = this.members.filter(({ looksUnplugged }) => !looksUnplugged);
+    return present.filter(
       ({ store, outage, room }) =>
         store?.traits.writable && bytes <= store.traits.maxImageBytes && !outage.current && room.fits(bytes),
     );
