@@ -107,6 +107,11 @@ test('neither status nor a plain sync takes a folder that is not in step for sto
     stdout: 'All but those changes are in the store.\n',
     stderr: expect.stringContaining(`Changes still wait in the synced folder ${a}`),
   });
+  const inside = join(a, 'large');
+  expect(await Promise.all([desk.run(['sync', a]), desk.run(['status', inside])])).toMatchObject([
+    { status: 2, stderr: expect.stringContaining(` ${a} /x" and its usual options`) },
+    { status: 2, stderr: expect.stringContaining(`Use "ffs status ${a}"`) },
+  ]);
   fs.rmSync(join(a, '.ffs-sync'), { recursive: true });
   expect(await desk.json(['status', 'store'])).toMatchObject({
     folders: [{ folder: a, failure: expect.stringContaining('marker is not there') }],

@@ -347,3 +347,10 @@ describe('a volume that is rekeyed while it is open', () => {
     await renewed.commit();
   });
 });
+
+it('names the disk, and neither a rekey nor the password, when a store shows no images', async () => {
+  const { store, volume, open } = await newVolume();
+  store.files.clear();
+  for (const use of [() => volume.refresh(), () => open()])
+    await expect(use()).rejects.toThrow(/has no images.*its disk is mounted/);
+});

@@ -18,6 +18,7 @@ import { addressOf } from '../frame/store.ts';
 import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
 import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
 import { scanAll } from '../status/folders.ts';
+import { requireStore, syncCommandOf } from '../status/holder.ts';
 import { type FolderFlags, syncFolder } from '../sync/folder.ts';
 
 const FOLDER_FLAGS = [
@@ -110,10 +111,10 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
 async function warnOfSyncedFolders(out: Output): Promise<boolean> {
   const folders = await scanAll(await listSyncedFolders());
   const behind = folders.filter(({ waitingCount, failure }) => waitingCount > 0 || failure !== undefined);
-  for (const { store, folder, path, waitingCount } of behind) {
-    const command = `ffs sync ${[store, folder, path].map((word) => quote(word)).join(' ')}`;
+  for (const synced of behind) {
+    const { folder, waitingCount } = synced;
     out.warn(
-      `Changes ${waitingCount > 0 ? 'still' : 'may'} wait in the synced folder ${quote(folder)}. Unless --watch is running, store them with "${command}".`,
+      `Changes ${waitingCount > 0 ? 'still' : 'may'} wait in the synced folder ${quote(folder)}. Unless --watch is running, store them with ${syncCommandOf(synced)}.`,
     );
   }
   return behind.length > 0;
@@ -136,6 +137,7 @@ async function mountsOf(target: string, options: CommonOptions): Promise<LiveMou
     return [];
   }
 
+  await requireStore(target, 'sync', options);
   const address = await addressOf(target, options);
   const ofStore = (await listMounts()).filter((mount) => mount.store === address);
   if (ofStore.length > 0 && !(await hasAbandonedWork())) return ofStore;

@@ -9,6 +9,7 @@ import { quote } from '../frame/quote.ts';
 import { type Access, withVolume } from '../frame/session.ts';
 import { mountsAt } from '../mount/remote.ts';
 import { scanAll, scanned } from './folders.ts';
+import { requireStore } from './holder.ts';
 import { type FolderReport, folderReportOf, machineReportOf, type Report, reportOf } from './report.ts';
 
 /** Longer than a mount's, since a report that took a slow store for an absent one is not mended later. */
@@ -43,6 +44,7 @@ export async function gather(target: string, options: StatusOptions): Promise<Re
 
 /** Scripts take the exit status of this form to say whether the store answers. */
 async function ofGivenStore(address: string, options: StatusOptions): Promise<Report> {
+  await requireStore(address, 'status', options);
   const report = await ofStore(address, options);
   if (report.offline) raiseExitStatus(EXIT.store);
   return report;

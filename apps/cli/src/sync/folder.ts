@@ -76,7 +76,9 @@ export async function syncFolder(
       },
       onTrouble(error) {
         out.endProgress();
-        printer.warn(`${describeError(error).replace(/\.?$/, '.')} The sync waits, and tries again.`);
+        // A watch opens the volume again by itself.
+        const trouble = (error as FfsError).next === 'reopen' ? error.message : describeError(error);
+        printer.warn(`${trouble.replace(/\.?$/, '.')} The sync waits, and tries again.`);
         hadTrouble = true;
       },
       onUnwatched: (error) =>

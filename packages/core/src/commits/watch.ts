@@ -1,5 +1,6 @@
 import { type Dot, sameDot } from '../dot.ts';
 import { FfsError, hasCode } from '../errors.ts';
+import type { Catalog } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { isStillThere } from '../images/lag.ts';
 import { SECOND } from '../time.ts';
@@ -19,13 +20,13 @@ export type Outcome = 'stored' | 'images-gone' | FfsError;
 
 type Verdict = Outcome | 'heads-gone';
 
-const deleted = () =>
+const deleted = (catalog: Catalog) =>
   new FfsError(
     'no-volume',
-    'This volume has been rekeyed or deleted, or this store has left its pool, so it takes no more changes.',
-    {
-      next: 'reopen',
-    },
+    catalog.all().length === 0
+      ? `${catalog.store.address} has no images any more, so the volume takes no changes. Check that its disk is mounted.`
+      : 'This volume has been rekeyed or deleted, or this store has left its pool, so it takes no more changes.',
+    { next: 'reopen' },
   );
 
 const rolledBack = () =>
@@ -162,10 +163,10 @@ export class Watch {
     const isSuspect =
       isOrphaned || this.#hasLostNote() || this.isOnAlert || hasCode(replica.halt, 'no-volume');
     if ((isSuspect || this.lacksHead) && (await this.#keys.isDeleted(isSuspect))) {
-      replica.halt = deleted();
+      replica.halt = deleted(replica.catalog);
       throw replica.halt;
     }
-    if (await this.#keys.isRetired(this.isOnAlert)) return this.#halt(deleted());
+    if (await this.#keys.isRetired(this.isOnAlert)) return this.#halt(deleted(replica.catalog));
     if (!isWhole) return;
     if (this.#isHeadGoneForGood() || (replica.halt && this.lacksHead)) {
       const { heads, behind } = await loadHeads(replica, replica.view.heads);
@@ -238,7 +239,7 @@ export class Watch {
       if (listing === last?.listing) return last.verdict;
       last = { listing, verdict: await this.#judge(commit, added) };
       if (last.verdict === 'heads-gone') {
-        if (await this.#keys.isDeleted(this.isOnAlert)) return deleted();
+        if (await this.#keys.isDeleted(this.isOnAlert)) return deleted(catalog);
         // The commit may hold all that it needs of the heads, if it has folded them.
         if (await this.#standsAlone(commit)) return 'stored';
       } else if (last.verdict !== 'images-gone') return last.verdict;
@@ -266,10 +267,10 @@ export class Watch {
       // A rekey or a removal deletes the slots and then lists once more, so it finds any commit listed before that.
       await catalog.untilListed(commit.entry.ids);
       await catalog.refresh('full');
-      if (await this.#keys.isDeleted(true)) return deleted();
+      if (await this.#keys.isDeleted(true)) return deleted(catalog);
       if (!isRekeying && isWhole) this.#keys.clear();
     }
-    if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted();
+    if (await this.#keys.isRetired(isRekeying || this.isOnAlert)) return deleted(catalog);
     if (!isWhole && this.#keys.hasLostSlots) catalog.requireWhole('the commit cannot be confirmed');
     if (!isWhole || (await isSeenBy(trees, others, commit.dot))) return 'stored';
     if (this.#hasLostNote()) return 'heads-gone';

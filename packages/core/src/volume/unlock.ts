@@ -155,6 +155,10 @@ function notFound(
       'This store has images of a later version of FFS, and no volume of this version for this password. Upgrade FFS.',
     );
   }
+  if (catalog.all().length === 0) {
+    const message = `${catalog.store.address} has no images, and so no volume. Check the address, and that its disk is mounted.`;
+    return new FfsError('no-volume', message, { reason: 'no-images' });
+  }
   const forms = new Set(catalog.all().map(({ label }) => label?.form));
   if (forms.has(LABEL_FORMS.data) && !forms.has(LABEL_FORMS.index)) {
     return new FfsError(
