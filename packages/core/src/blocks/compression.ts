@@ -1,6 +1,6 @@
 import type { Platform } from '../api/platform.ts';
 
-const MOST_SAMPLES = 2048;
+const MOST_SAMPLES = 1024;
 const FEWEST_SAMPLES = 512;
 /** Bytes that are as evenly spread as a uniform choice among this many are taken to be random. */
 const RANDOM_ALPHABET = 200;

@@ -1,7 +1,7 @@
 import type { FormatVersion } from '../api/volume.ts';
 import { concat, fromHex, toHex, viewOf, xorBytes } from '../bytes.ts';
 import { deriveKey, mac } from '../crypto/sealing.ts';
-import { type Dot, sameDot, WRITER_BYTES } from '../dot.ts';
+import { type Dot, dotKey, sameDot, WRITER_BYTES } from '../dot.ts';
 import {
   formatLabel,
   formatOfLabel,
@@ -48,6 +48,8 @@ export class Keyring implements ImageKeys {
   readonly volumeId: string;
   readonly labelKeys: LabelKeys;
   readonly #padKey: Uint8Array;
+  /** A long read asks for one image's label with each of its requests. */
+  #last: { of: string; label: string } | undefined;
 
   constructor(master: Uint8Array, salt: string) {
     this.master = master;
@@ -74,7 +76,10 @@ export class Keyring implements ImageKeys {
   }
 
   labelOf({ kind, dot, ...image }: Partial<ImageIdentity> & { id: string }): string | undefined {
-    return kind && dot && this.label({ ...image, kind, dot });
+    if (!kind || !dot) return undefined;
+    const of = `${image.id} ${kind} ${dotKey(dot)} ${image.format}`;
+    if (this.#last?.of !== of) this.#last = { of, label: this.label({ ...image, kind, dot }) };
+    return this.#last.label;
   }
 
   label({ id, kind, dot, format = 1 }: ImageIdentity, guestKey = this.labelKeys.nobody): string {

@@ -6,7 +6,7 @@ import { codeOf } from '../contract/failures.ts';
 import { temporaryName } from '../names/temporary.ts';
 
 /** Up to this length, asking for the file's size costs more than a buffer that is too long. */
-const SMALL_READ_BYTES = 1 << 20;
+const SMALL_READ_BYTES = 8 << 20;
 
 /** After a crash, `path` holds what it held before or all of the pieces. */
 export async function writeAtomically(
