@@ -136,6 +136,33 @@ test('a file that goes just before it is opened is a warning', async () => {
   expect(await putLocal()).toMatchObject({ added: 1, notices: ['vanished'] });
 });
 
+test.each([
+  [true, 'failure'],
+  [false, 'vanished'],
+])(
+  'names that a disk lists but cannot find are failures if it keeps listing them: %s',
+  async (keeps, word) => {
+    const { volume, at } = await volumeAndFolder();
+    fs.writeFileSync(at('a'), 'a');
+    // As a share or a FAT disk does that is mounted with the wrong character set.
+    const { list } = nodeFiles;
+    const mangled = [false, true].map((isFolder) => ({ name: `caf? ${isFolder}`, isFolder }));
+    const listing = vi.spyOn(nodeFiles, 'list');
+    onTestFinished(() => listing.mockRestore());
+    listing[keeps ? 'mockImplementation' : 'mockImplementationOnce'](async (folder) => [
+      ...(await list(folder)),
+      ...mangled,
+    ]);
+    const said: string[] = [];
+    const tally = new Tally({
+      onNotice: (notice) => said.push(notice),
+      onFailure: () => said.push('failure'),
+    });
+    await put(volume, await inspectSource(nodeFiles, at()), '/', tally);
+    expect([tally.counts.added, said]).toEqual([1, [word, word]]);
+  },
+);
+
 test('another filesystem is stored as an empty folder, and nothing below it is deleted', async () => {
   const { volume } = await volumeAndFolder();
   await volume.mkdir('/pts/earlier', { parents: true });

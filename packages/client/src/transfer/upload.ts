@@ -1,7 +1,9 @@
 import { isWellFormed, joinPath, type Stat, type Volume } from '@ffs/core';
 import { hasPictureName } from '../media/kinds.ts';
 import { attributesOf } from './compare.ts';
+import type { LocalStat } from './local-files.ts';
 import { lookAhead } from './look-ahead.ts';
+import { garbledName } from './missing-names.ts';
 import { SideBySide } from './side-by-side.ts';
 import { readSourceFolder, requireStillThere, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
@@ -11,8 +13,7 @@ import { VolumeChanges } from './volume-changes.ts';
 /** A larger file keeps the threads busy by itself, and its blocks are best not mixed with others. */
 const SMALL_BYTES = 256 * 1024;
 
-/** `filesystem` is that of the folder in which it was listed. */
-type Listed = Pair & { filesystem: string };
+type Listed = Pair & { listedIn: LocalStat };
 
 /** Copies local files into a volume, folder by folder and in name order, so that neighbours share images. */
 export class Upload {
@@ -31,7 +32,7 @@ export class Upload {
   }
 
   async run(top: Pair, isFolder: boolean): Promise<void> {
-    const pair = { ...top, filesystem: this.source.stat.filesystem };
+    const pair = { ...top, listedIn: this.source.stat };
     try {
       await (isFolder ? this.#folder(pair, '') : this.#file(pair, () => this.#entries.thumbnailOf(pair)));
     } finally {
@@ -78,7 +79,7 @@ export class Upload {
       local: joinPath(local, name),
       path: joinPath(path, name),
       stored: unmatched.get(name),
-      filesystem: stat.filesystem,
+      listedIn: stat,
     });
 
     for (const name of overruled) tally.notice('listed-but-excluded', joinPath(local, name));
@@ -122,8 +123,10 @@ export class Upload {
     );
   }
 
-  async #vanished({ local, filesystem }: Listed): Promise<void> {
-    await requireStillThere(this.source, local, filesystem);
+  async #vanished({ local, listedIn }: Listed): Promise<void> {
+    await requireStillThere(this.source, local, listedIn.filesystem);
+    const failure = await garbledName(this.source.disk, local, listedIn);
+    if (failure) throw failure;
     this.tally.notice('vanished', local);
   }
 

@@ -3,6 +3,7 @@ import { mountTable } from '@ffs/machine';
 import koffi from 'koffi';
 import { expect, test, vi } from 'vitest';
 import { systemCalls } from '../../src/node/files/system-calls.ts';
+import { nodeFiles } from '../../src/node/index.ts';
 import { inStep, type Laptop } from './laptops.ts';
 
 vi.mock('@ffs/machine', async (original) => {
@@ -131,4 +132,18 @@ test('a pattern with .. is warned of, unless it is a local path into the folder'
   a.write({ secret: 'secret' });
   const { notices, changes } = await a.sync({ exclude: ['../ash/other', `${a.folder}/../ash/secret`] });
   expect([notices, changes]).toEqual([['pattern-matches-nothing ../ash/other'], []]);
+});
+
+test('a name that the disk lists but cannot find is a failure, and deletes nothing', async () => {
+  const { a } = await inStep({ file: 'file', other: 'other' });
+  a.remove('file');
+  const { list } = nodeFiles;
+  vi.spyOn(nodeFiles, 'list').mockImplementation(async (folder) => [
+    ...(await list(folder)),
+    { name: 'file', isFolder: false },
+  ]);
+  expect(await a.sync()).toMatchObject({
+    changes: [],
+    failures: [expect.stringContaining('cannot open it')],
+  });
 });

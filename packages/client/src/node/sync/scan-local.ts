@@ -12,6 +12,7 @@ import {
   type Version,
 } from '../../sync/trees.ts';
 import { isPartialName } from '../../transfer/local-files.ts';
+import { garbledName } from '../../transfer/missing-names.ts';
 import { untilNextStep } from '../../transfer/stored-copy.ts';
 import type { Tally } from '../../transfer/tally.ts';
 import { nodeFiles } from '../files/node-files.ts';
@@ -83,6 +84,7 @@ export class LocalScan {
     const whole = folder ? joinPath(this.top, folder) : this.top;
     const stored = typeof volume === 'object' ? volume.children : undefined;
     onFolder?.(whole, version.id);
+    const listedIn = await nodeFiles.stat(whole);
     const entries = await nodeFiles.list(whole);
     const spell = spellingIn(whole, entries, [agreed?.children, stored]);
     const children = new Map<string, Found>();
@@ -102,7 +104,12 @@ export class LocalScan {
         continue;
       }
       const stat = fs.lstatSync(exact(path), IF_THERE);
-      if (!stat) continue;
+      if (!stat) {
+        const failure = await garbledName(nodeFiles, path, listedIn);
+        if (failure) children.set(name, 'unknown');
+        if (failure) tally.fail(childPath(folder, name), failure);
+        continue;
+      }
       if (stored?.get(name) === 'ignored' && (stat.isFile() || stat.isDirectory()))
         tally.fail(childPath(folder, name), nameIsTaken());
       const [now, before] = [versionFrom(stat, path), agreed?.children?.get(name)];
