@@ -128,6 +128,18 @@ describe('an upgrade', () => {
     await expect(test.open({ password: SECOND_PASSWORD })).rejects.toMatchObject({ code: 'no-volume' });
   });
 
+  it.each(['collect', 'repair'] as const)('leaves no old slot that has come back past a %s', async (job) => {
+    const test = await format1Volume(new MemoryStore());
+    const slots = filesOfKind(test, 'slot');
+    await test.volume.upkeep.upgrade();
+    await changeADayLater(test);
+    await (await test.open({ password: SECOND_PASSWORD })).keys.changePassword('a third password');
+    for (const file of slots) test.store.files.set(file.locator, file);
+    await (await test.open()).upkeep[job]();
+    const opening = test.open({ password: SECOND_PASSWORD, readOnly: true });
+    await expect(opening).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
   it('warns in a copy that has only the old names', async () => {
     const test = await format1Volume(new MemoryStore());
     await test.volume.upkeep.upgrade();

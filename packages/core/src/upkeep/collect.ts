@@ -8,6 +8,7 @@ import { deleteForGood } from '../history/deletion.ts';
 import { forgetPaths, forgettable } from '../history/forget.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import { markIfEmptied, requireIndex } from '../keys/fence.ts';
+import { deleteRemovedSlots } from '../keys/removed.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { holdsContents, planCollection } from './collection-plan.ts';
@@ -137,6 +138,8 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
     [...(made ? [] : ripeOrphans), ...(await findDuplicates(engine))].map(({ image }) => image),
   );
   await inParallel(strays, 4, (image) => catalog.delete(image));
+  // Those of format 1 show only to a job that lists everything.
+  await deleteRemovedSlots(engine);
   // New stripes over images that were already stored may have several of them on one member.
   if (catalog.members.length > 1) await placeImages(engine, await Survey.of(engine, { signal }), pass);
   if (ripeOrphans.length > 0 || entries.some(({ kind }) => kind !== 'commit'))

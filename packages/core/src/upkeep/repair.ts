@@ -5,11 +5,12 @@ import { formatOf, hasLateHead } from '../commits/format.ts';
 import { isSeenBy } from '../commits/heads.ts';
 import { mergesEarlierDay } from '../commits/versions.ts';
 import type { Draft, Engine, JobEngine } from '../engine/engine.ts';
-import { hasCode } from '../errors.ts';
+import { hasCode, ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { fenceOff, requireUpgradeCommit } from '../keys/fence.ts';
 import { restoreNote } from '../keys/notes.ts';
+import { deleteRemovedSlots } from '../keys/removed.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
 import { RangeSet } from '../segments/ranges.ts';
@@ -36,6 +37,7 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey) {
   const { catalog, environment, state, view } = engine;
   const beyondRepair: BeyondRepair[] = [];
   let count = 0;
+  if (!view.behind) await deleteRemovedSlots(engine).catch(ignoring('damaged'));
   for (const [id, slots] of slotsByPassword(environment)) {
     const good = slots.filter(({ image }) => survey.isSound(image));
     if (good.length === 0) {
