@@ -3,7 +3,7 @@ import { FfsError } from '@ffs/core';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyImages, encodePoolNote, listImages } from '@ffs/stores/portable';
 import { describe, expect, test, vi } from 'vitest';
-import { createVolume, detachFromPool, openVolume, removeMember } from '../src/index.ts';
+import { createVolume, detachFromPool, openSession, openVolume, removeMember } from '../src/index.ts';
 import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
 import { MemoryHosts } from './support.ts';
 
@@ -32,25 +32,54 @@ describe('one member of a pool', () => {
   test.each([1, undefined] as const)(
     'that is an empty mount point takes no data (format %s)',
     async (format) => {
-      const { hosts, first, add, open } = await volumeIn('/a', undefined, format);
+      const { hosts, first, add, open, remove } = await volumeIn('/a', undefined, format);
       await add(first, '/b');
       await add(await open(POOL), '/c');
       const { files, traits } = hosts.at('/c');
       const disk = new Map(files);
       // As on a slow disk, no recent commit has gone there.
-      for (const [name, image] of disk) hosts.at('/a').files.set(name, image);
+      for (const { label, bytes } of disk.values()) await hosts.at('/a').put(label, bytes);
       traits.local = true;
       files.clear();
-      await write(await open('/a', joining), '/meanwhile');
-      files.clear();
+      const session = await open('/a', joining);
+      const { upkeep, keys } = session.volume;
+      await add(session, '/d');
+      await write(session, '/meanwhile');
+      const refused = [
+        () => upkeep?.collect({}),
+        () => keys?.rekey('another'),
+        () => add(session, '/c'),
+        () => remove('/b'),
+        async () => session.requireNewestState('nothing is synced'),
+      ];
+      for (const change of refused) await expect(change()).rejects.toThrow('finds no images in /c');
+      expect(files.size).toBe(0);
       for (const [name, image] of disk) files.set(name, image);
       expect(await namesIn(await open('/a', joining))).toEqual(['first', 'meanwhile']);
 
       files.clear();
-      await (await open('/a', joining)).volume.upkeep?.repair();
-      expect(files.size).toBeGreaterThan(0);
+      const onWarning = vi.fn();
+      const { volume } = await open('/a', { ...joining, onWarning });
+      await volume.upkeep?.repair();
+      expect(onWarning.mock.calls.join()).toContain('/c has no images, so the repair fills it');
+      expect(await volume.check({})).toMatchObject({ badImages: [], lostFiles: [], problems: [] });
+      expect(await namesIn(await open('/c', joining))).toEqual(['first', 'meanwhile']);
     },
   );
+
+  test('that is an empty mount point is named when the newest commit is on its disk, and nothing is collected', async () => {
+    const { hosts, first, open } = await volumeIn(POOL);
+    const [a, b] = [hosts.at('/a'), hosts.at('/b')];
+    const before = new Map([...a.files, ...b.files]);
+    await write(first, '/newest');
+    for (const { files } of [a, b]) files.clear();
+    for (const [name, image] of before) a.files.set(name, image);
+    b.traits.local = true;
+    await expect(openSession(first.found.device, await hosts.open(POOL), secret)).rejects.toThrow(
+      /no images in \/b.*rolled back/,
+    );
+    await expect((await open(POOL)).volume.upkeep?.collect({})).rejects.toThrow('no images in /b');
+  });
 
   test('that is added after an upgrade has no key image for the first release', async () => {
     const { hosts, first, add, open } = await volumeIn('/a', undefined, 1);

@@ -19,6 +19,7 @@ export {
   throwIfCancelled,
 } from './errors.ts';
 export { isLabel, isPrivateLabel, mayHoldLabel as looksLikePng, readLabel } from './images/label.ts';
+export { membersAway } from './images/members-away.ts';
 export { INDEX_FOLDER, labelOfPath, pathOfLabel } from './images/names.ts';
 export type { NextStep } from './next-step.ts';
 export { isWithin, joinPath, splitPath } from './paths.ts';

@@ -1,4 +1,4 @@
-import { FfsError, type Volume } from '@ffs/core';
+import { FfsError, membersAway, type Volume } from '@ffs/core';
 import {
   checkPool,
   copyImages,
@@ -85,12 +85,15 @@ export async function addMembers(session: Session, { members, name, openStore }:
   const after: PoolDefinition = { name: before.name, members: [...byAddress.values()] };
   // An earlier note leads to the other members, and so to the new one.
   const needNote = session.note ? addresses : [...byAddress.keys()];
+  const empty = found.follower.store.emptyMembers.filter((address) => [...needNote].includes(address));
+  // Once a note names it, it has had images.
+  if (session.note && empty.length > 0) throw membersAway(empty, empty, 'nothing was changed');
 
   await withStore(openStore(formatPool(after)), async (pool) => {
     await refuseTwins(pool, newcomers);
     const isNew = await upkeep.beginPoolChange();
     try {
-      await giveSlots(session, newcomers, openStore);
+      await giveSlots(session, [...newcomers, ...empty], openStore);
       const unlocked = await found.unlockIn(pool);
       await withOpened(unlocked, {}, async (pooled) => {
         await requireNoNewerNote(unlocked, revision, after);

@@ -21,6 +21,7 @@ export class LiveStore implements HostStore {
   partOfPool: string | undefined;
   /** The members that the last listing lacked. */
   absentMembers: string[] = [];
+  emptyMembers: string[] = [];
   readonly #now: () => number;
   /** All stay open, since calls to an earlier one may be under way. */
   readonly #places: Place[];
@@ -83,12 +84,13 @@ export class LiveStore implements HostStore {
 
   async *list(options?: ListOptions) {
     const began = this.#now();
-    const absent = new Set<string>();
+    const [absent, empty] = [new Set<string>(), new Set<string>()];
     for await (const page of this.#place.wrapped.list(options)) {
       for (const member of page.absentMembers ?? []) absent.add(member);
+      for (const member of page.emptyMembers ?? []) empty.add(member);
       yield page;
     }
-    this.absentMembers = [...absent];
+    [this.absentMembers, this.emptyMembers] = [[...absent], [...empty]];
     if (absent.size === 0) this.#listedAt = began;
   }
 

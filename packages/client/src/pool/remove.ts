@@ -3,6 +3,7 @@ import {
   hasCode,
   type ImageInfo,
   type LongTask,
+  membersAway,
   type Platform,
   type Redundancy,
   type RepairReport,
@@ -59,16 +60,8 @@ async function drain(
   { pool, rest, moved }: { pool: Store; rest: Store; moved: Set<string> },
   task: LongTask,
 ) {
-  const { images, absentMembers } = await listImages(pool, task.signal);
-  if (absentMembers.length > 0) {
-    throw new FfsError(
-      'unreachable',
-      `${absentMembers.join(', ')} cannot be reached, so nothing was moved.`,
-      {
-        next: 'remove-lost-member',
-      },
-    );
-  }
+  const { images, absentMembers, emptyMembers } = await listImages(pool, task.signal);
+  if (absentMembers.length > 0) throw membersAway(absentMembers, emptyMembers, 'nothing was moved');
   const known = new Map<string, ImageInfo>();
   // A host that lags may also skip an image, which must not stay behind.
   for (let left = pool.traits.listingLagMs > 0 ? 2 : 1; left > 0; left--) {
@@ -151,8 +144,9 @@ export async function removeMember(
   if (options.lost || !found.note?.formerMembers?.includes(member)) throw noMember;
   const former = formatPool({ name, members: [...members, { address: member }] });
   return withStore(options.openStore(former), async (store) => {
-    const { images, absentMembers } = await listImages(store, options.signal);
-    if (absentMembers.length === 0 && !images.some((image) => image.member === member)) throw noMember;
+    const { images, absentMembers, emptyMembers } = await listImages(store, options.signal);
+    if (absentMembers.length === emptyMembers.length && !images.some((image) => image.member === member))
+      throw noMember;
     return takeOut(found, requirePool(store), member, { ...options, hasLeft: true });
   });
 }

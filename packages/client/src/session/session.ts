@@ -1,4 +1,4 @@
-import { FfsError, type Secret, type Volume } from '@ffs/core';
+import { FfsError, membersAway, type Secret, type Volume } from '@ffs/core';
 import type { HostStore, PoolNote, PoolStore } from '@ffs/stores/portable';
 import { recordIfPooled } from '../pool/record.ts';
 import type { Device } from './device.ts';
@@ -35,11 +35,8 @@ export class Session {
 
   /** Throws if the volume may have a newer state than it shows, and so files that it seems to lack. */
   requireNewestState(consequence: string): void {
-    const { absentMembers, partOfPool, address } = this.found.follower.store;
-    if (absentMembers.length > 0) {
-      const message = `The pool cannot reach ${absentMembers.join(', ')}, so ${consequence}. Bring it back if you can.`;
-      throw new FfsError('unreachable', message, { next: 'remove-lost-member' });
-    }
+    const { absentMembers, emptyMembers, partOfPool, address } = this.found.follower.store;
+    if (absentMembers.length > 0) throw membersAway(absentMembers, emptyMembers, consequence);
     if (partOfPool !== undefined) {
       const message = `${address} holds only a part of the pool ${partOfPool}, so ${consequence}.`;
       throw new FfsError('unreachable', message, { next: 'open-pool' });

@@ -30,6 +30,8 @@ export interface ListPage {
   time: number;
   /** In a pool: members that did not answer, so that their images are absent from this listing. */
   absentMembers?: string[];
+  /** Those of `absentMembers` that are folders with no images, as an unmounted disk leaves. */
+  emptyMembers?: string[];
   /**
    * Set by a store that has honoured `indexOnly`, with one item for each member of a pool that has. It promises
    * that `prefix + pathOfLabel(label)` is the locator of any image that was put there.

@@ -1,6 +1,7 @@
 import type { OpenOptions } from '../api/options.ts';
 import { sameDot } from '../dot.ts';
 import { damage, FfsError } from '../errors.ts';
+import type { Catalog } from '../images/catalog.ts';
 import { needsFullListings } from './format.ts';
 import { findView, hasItsData, isSeenBy, type View } from './heads.ts';
 import { LAG_PAUSES_MS, lagging } from './lag.ts';
@@ -63,13 +64,13 @@ export async function firstView(replica: Replica, opening: Opening): Promise<Vie
     }
     if (state && isCurrent && (!view.behind || attempt > 0)) {
       if (view.behind === 'damaged' && !state.root.some((top) => top.tree) && !opening.salvage)
-        throw lostCommit(view);
+        throw lostCommit(catalog, view);
       return { ...view, state };
     }
     const isLag = view.behind !== 'damaged' && mayBeLag(isCurrent ? lastUpload : (mark?.time ?? 0));
     if (attempt > (isLag ? LAG_PAUSES_MS.length : 0)) {
-      catalog.requireWhole('the newest state is out of reach');
-      throw isLag ? lagging() : isCurrent ? lostCommit(view) : rolledBack(mark);
+      catalog.requireWhole('the newest state is out of reach', catalog.silentMembers);
+      throw isLag ? lagging() : isCurrent ? lostCommit(catalog, view) : rolledBack(catalog, mark);
     }
     if (attempt === 2) warn("Waiting for the store's listing to show the latest changes.");
     if (attempt > 0) await platform.sleep(LAG_PAUSES_MS[attempt - 1]);
@@ -77,19 +78,23 @@ export async function firstView(replica: Replica, opening: Opening): Promise<Vie
   }
 }
 
-function lostCommit(view: View): Error {
+function lostCommit(catalog: Catalog, view: View): Error {
   return damage(
-    "The volume's newest commit is missing or corrupt. If the store is still being copied, wait for that; " +
-      'otherwise bring the images back from a copy. Nothing was changed.',
+    catalog.afterEmptyMembers(
+      "The volume's newest commit is missing or corrupt. If the store is still being copied, wait for that; " +
+        'otherwise bring the images back from a copy. Nothing was changed.',
+    ),
     view.cause,
   );
 }
 
-function rolledBack(mark: MarkedState | undefined): Error {
+function rolledBack(catalog: Catalog, mark: MarkedState | undefined): Error {
   return new FfsError(
     'rolled-back',
-    `The store has been rolled back: it lacks changes that this machine saw at ${new Date(mark?.time ?? 0).toISOString()}. ` +
-      'Bring back the missing images if you can.',
+    catalog.afterEmptyMembers(
+      `The store has been rolled back: it lacks changes that this machine saw at ${new Date(mark?.time ?? 0).toISOString()}. ` +
+        'Bring back the missing images if you can.',
+    ),
     { next: 'accept-rollback' },
   );
 }

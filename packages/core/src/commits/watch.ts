@@ -37,11 +37,13 @@ const rolledBack = () =>
     { next: 'accept-rollback' },
   );
 
-const behindMark = () =>
+const behindMark = (catalog: Catalog) =>
   new FfsError(
     'damaged',
-    'This machine has seen a newer state than can be read now, so the volume takes no changes. ' +
-      'Bring back the newest images if you can.',
+    catalog.afterEmptyMembers(
+      'This machine has seen a newer state than can be read now, so the volume takes no changes. ' +
+        'Bring back the newest images if you can.',
+    ),
     { next: 'check' },
   );
 
@@ -113,7 +115,7 @@ export class Watch {
     this.#marked = heads;
     this.#notedAt = 0;
     this.#hasLostNote();
-    this.#replica.halt = (await this.#reachesMark()) ? undefined : behindMark();
+    this.#replica.halt = (await this.#reachesMark()) ? undefined : behindMark(this.#replica.catalog);
   }
 
   /** The same from the first listing on. An offline view may be older than the mark, and that is no rollback. */
@@ -155,7 +157,7 @@ export class Watch {
   async checkListing(): Promise<void> {
     const replica = this.#replica;
     const isWhole = replica.catalog.absentMembers.length === 0;
-    if (!isWhole && !(await this.#reachesMark())) return this.#halt(behindMark());
+    if (!isWhole && !(await this.#reachesMark())) return this.#halt(behindMark(this.#replica.catalog));
     // Nothing new may go up under replaced keys, even while a member is away.
     if (!isWhole && !this.#keys.mayBeRekeyed) return;
     // A head can outlast a rekey or a member's removal, if it was listed too late to be deleted.
@@ -175,7 +177,7 @@ export class Watch {
       if (behind === 'incomplete') return;
       if (!(await this.#areHeadsThere(newer))) return this.#halt(rolledBack());
     }
-    this.#halt((await this.#reachesMark()) ? undefined : behindMark());
+    this.#halt((await this.#reachesMark()) ? undefined : behindMark(this.#replica.catalog));
   }
 
   /** Whether each head is in the store, or has been built on by one of these commits. */

@@ -9,6 +9,7 @@ import { HOUR, MINUTE, SECOND } from '../time.ts';
 import { BufferPool } from './buffer-pool.ts';
 import type { ImageIdentity, ImageKind, Keyring } from './keyring.ts';
 import { idOfLabel, LABEL_FORMS, type Label, parseLabel } from './label.ts';
+import { membersAway } from './members-away.ts';
 import { INDEX_FOLDER } from './names.ts';
 import { OmittedImages } from './omitted.ts';
 import { RecalledImages } from './recalled.ts';
@@ -34,7 +35,9 @@ export class Catalog {
   readonly store: Store;
   /** For the files that go to the store. */
   readonly buffers: BufferPool;
-  absentMembers: string[] = [];
+  /** The members of a pool that did not answer the last listing, and the folders that showed no images. */
+  silentMembers: string[] = [];
+  emptyMembers: string[] = [];
   /** Awaited after each listing. It may change the store's members. */
   afterListing: (() => Promise<void>) | undefined;
   /** Saves the listing for this machine's next process. `hasShrunk`: it may lack images that it had before. */
@@ -48,6 +51,7 @@ export class Catalog {
   /** Whether listings may be of the index alone, but for the jobs that need them whole. */
   #listsIndex: boolean;
   #jobsNeedingAll = 0;
+  #jobsTakingEmpty = 0;
   #wasIndexAsked = false;
   #byLocator = new Map<string, Listed>();
   #byId: Map<string, StoredImage[]> | undefined;
@@ -114,6 +118,27 @@ export class Catalog {
     } finally {
       this.#jobsNeedingAll--;
     }
+  }
+
+  /** An empty member may be a disk that is not mounted, so it counts as away. */
+  get absentMembers(): string[] {
+    return this.#jobsTakingEmpty > 0 ? this.silentMembers : [...this.silentMembers, ...this.emptyMembers];
+  }
+
+  /** Runs a check or a repair, for which an empty member has lost its images and takes new ones. */
+  async withEmptyMembers<T>(task: () => Promise<T>): Promise<T> {
+    this.#jobsTakingEmpty++;
+    try {
+      return await this.withAllListed(task);
+    } finally {
+      this.#jobsTakingEmpty--;
+    }
+  }
+
+  /** Puts the likely cause, if there is one, before a message that something is missing. */
+  afterEmptyMembers(message: string): string {
+    if (this.emptyMembers.length === 0) return message;
+    return `The pool finds no images in ${this.emptyMembers.join(', ')}. Check that its disk is mounted. ${message}`;
   }
 
   /** For when the index is not enough, or anything is amiss. */
@@ -284,7 +309,7 @@ export class Catalog {
     const full = from === -Infinity;
     const since = full ? undefined : Math.min(from, this.#listedAt - this.lagMs) - UPLOAD_SLACK_MS;
     const found = new Map<string, Listed>();
-    const absent = new Set<string>();
+    const [absent, empty] = [new Set<string>(), new Set<string>()];
     const began = this.now();
     const listedMembers = JSON.stringify(this.store.traits.members ?? []);
     const indexOnly = this.#asksForIndex;
@@ -302,6 +327,7 @@ export class Catalog {
       // Hosts tell the time in whole seconds, so a local clock that agrees with them is the finer one.
       this.#clockOffset = Math.abs(offset) < 2 * SECOND ? 0 : offset;
       for (const member of page.absentMembers ?? []) absent.add(member);
+      for (const member of page.emptyMembers ?? []) empty.add(member);
       for (const image of page.images) found.set(image.locator, this.#describe(image));
     }
     const changes = await this.#recent.since(Math.min(began, time ?? began) - this.lagMs);
@@ -341,7 +367,8 @@ export class Catalog {
     }
     this.#unlisted = unlisted;
     const hasReturned = this.absentMembers.some((member) => !absent.has(member));
-    this.absentMembers = [...absent];
+    this.silentMembers = [...absent].filter((member) => !empty.has(member));
+    this.emptyMembers = [...empty];
     const { members } = this;
     for (const [locator, { image }] of found) if (!members.includes(image.member)) found.delete(locator);
     this.#byLocator = found;
@@ -431,16 +458,10 @@ export class Catalog {
   }
 
   /** Throws unless every member of a pool answered the last listing. */
-  requireWhole(consequence: string): void {
+  requireWhole(consequence: string, absent = this.absentMembers): void {
     if (this.isResumed)
       throw new FfsError('unreachable', `The store has not answered yet, so ${consequence}.`);
     this.requireAllMembers(consequence);
-    if (this.absentMembers.length === 0) return;
-    const members = this.absentMembers.join(', ');
-    throw new FfsError(
-      'unreachable',
-      `The pool cannot reach ${members}, so ${consequence}. Bring it back if you can.`,
-      { next: 'remove-lost-member' },
-    );
+    if (absent.length > 0) throw membersAway(absent, this.emptyMembers, consequence);
   }
 }

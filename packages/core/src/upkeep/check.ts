@@ -108,6 +108,7 @@ export async function check(opened: Engine, options: CheckOptions): Promise<Chec
   for (let round = 1; ; round++) {
     await catalog.refreshUntilStable();
     catalog.requireWhole('the volume cannot be checked');
+    if (catalog.emptyMembers.length > 0) warn(catalog.afterEmptyMembers('What it held counts as lost.'));
     const report = await opened.runJob({ salvage: true, readOnly: true }, async (engine) => {
       const report = await checkOnce(opened, engine, { ...options, choose });
       if (!report.ok && round < MOST_ROUNDS && (await engine.refresh())) return undefined;

@@ -108,7 +108,14 @@ export class NativeUpkeep implements Upkeep {
     engine.requireWritable({ evenIfBehind: true });
     const { repair } = await upkeepJobs();
     if (!engine.isHalted) await engine.commit({ version: 'minute' });
-    const report = await engine.catalog.withAllListed(() => repair(engine, options));
+    const report = await engine.catalog.withEmptyMembers(() => {
+      for (const member of engine.catalog.emptyMembers) {
+        engine.environment.warn(
+          `${member} has no images, so the repair fills it. If its disk was only unmounted, move them onto that disk before you mount it there.`,
+        );
+      }
+      return repair(engine, options);
+    });
     const givesUpChanges = options.acceptLoss && report.lostChanges && options.only?.lostChanges !== false;
     if (givesUpChanges) this.#onLost(await engine.startOver());
     await engine.refresh(true);

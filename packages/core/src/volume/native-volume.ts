@@ -176,7 +176,7 @@ export class NativeVolume extends FileEditor implements Volume {
 
   async check(options: CheckOptions = {}): Promise<CheckReport> {
     const { check } = await upkeepJobs();
-    return this.#engine.catalog.withAllListed(() => check(this.#engine, options));
+    return this.#engine.catalog.withEmptyMembers(() => check(this.#engine, options));
   }
 
   close(): Promise<void> {

@@ -49,7 +49,9 @@ export async function statusOf(engine: Engine, withGains: boolean): Promise<Stat
   const state = await engine.snapshot();
   const tree = new WorkingTree(trees, state);
   const { files, directories } = totalsOf(tree.root.entry);
-  const warnings = catalog.absentMembers.map((member) => `The pool cannot reach ${member}.`);
+  const warnings = catalog.silentMembers.map((member) => `The pool cannot reach ${member}.`);
+  if (catalog.emptyMembers.length > 0)
+    warnings.push(catalog.afterEmptyMembers('If that is new, repair the volume.'));
   const isOldKept = keptUntilOf(state.settings) !== undefined;
   const isRekeying = (state.settings.predecessor && !isOldKept) || state.settings.rekeyNonce;
   if (isOldKept) warnings.push(OLD_VOLUME_KEPT);

@@ -10,12 +10,13 @@ export const saltOf = (label: string) => label.slice(2, 34);
 /** Every file of a store, once. */
 export async function listImages(store: Store, signal?: AbortSignal) {
   const images = new Map<string, StoredImage>();
-  const absentMembers = new Set<string>();
+  const [absentMembers, emptyMembers] = [new Set<string>(), new Set<string>()];
   for await (const page of store.list({ signal })) {
     for (const image of page.images) images.set(image.locator, image);
     for (const member of page.absentMembers ?? []) absentMembers.add(member);
+    for (const member of page.emptyMembers ?? []) emptyMembers.add(member);
   }
-  return { images: [...images.values()], absentMembers: [...absentMembers] };
+  return { images: [...images.values()], absentMembers: [...absentMembers], emptyMembers: [...emptyMembers] };
 }
 
 /** The files that are FFS's, as far as that shows without a password. A stranger's files are not. */

@@ -3,6 +3,7 @@ import {
   type Fetched,
   FfsError,
   hasCode,
+  isLabel,
   type ListOptions,
   type ListPage,
   type NextStep,
@@ -62,7 +63,7 @@ export class Member {
   readonly refusal = new RecentFailure();
   /** Undefined until it has been opened. */
   store: HostStore | undefined;
-  /** A folder that shows no images while other members do. It takes only those that are meant for it by name. */
+  /** A folder that shows no images while other members do. It is listed as absent, and only a repair writes to it. */
   looksUnplugged = false;
   #hasWarnedOfDisk = false;
   readonly #uploads = { small: new Meter(), large: new Meter() };
@@ -181,7 +182,7 @@ export class Member {
       const image = await meter.time(work, async () => (await this.open()).put(label, png, { signal }));
       this.room.add(image.locator, png.length);
       this.refusal.set(undefined);
-      this.looksUnplugged = false;
+      if (isLabel(label)) this.looksUnplugged = false;
       return this.#withPoolLocator(image);
     } catch (error) {
       // A host that takes no uploads may well serve what it has.

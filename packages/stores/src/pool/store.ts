@@ -1,8 +1,9 @@
-import { isLabel, type ListPage, type NextStep, type Store, type StoreTraits } from '@ffs/core';
+import type { NextStep, Store, StoreTraits } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { Credentials, HostStore, PublicSource } from '../contract/host-store.ts';
 import type { MemberDefinition, PoolDefinition } from './definition.ts';
-import { type Answer, gather } from './gather.ts';
+import { EmptyFolders } from './empty-folders.ts';
+import { gather } from './gather.ts';
 import { Member, type MemberSource } from './member.ts';
 import { publicPoolSource } from './note.ts';
 import { Uploader } from './uploader.ts';
@@ -71,14 +72,6 @@ export async function proveWithCopy(
   }
 }
 
-/** An unmounted disk leaves an empty folder. What is written there is out of sight once the disk is back. */
-function noteUnplugged(answers: Answer<ListPage>[]): void {
-  const bare = answers.filter(({ value }) => !value.images.some(({ label }) => isLabel(label)));
-  for (const { member } of answers) member.looksUnplugged = false;
-  if (bare.length < answers.length)
-    for (const { member } of bare) member.looksUnplugged = !!member.store?.traits.local;
-}
-
 /** Joins stores into one. It opens as long as one of them does. */
 export async function poolOf(
   name: string,
@@ -89,8 +82,7 @@ export async function poolOf(
   const members = sources.map((source) => new Member(source, onWait));
   const opened = (await gather(members, (member) => member.open())).map(({ value }) => value);
   const uploader = new Uploader(address, members);
-  /** Opening a volume asks for the index first. A copy does not, and may fill a member that is new. */
-  let servesVolume = false;
+  const emptyFolders = new EmptyFolders();
   const holderOf = (locator: string) => members.find((member) => locator.startsWith(member.locatorPrefix));
 
   async function byMember<T>(ask: (store: HostStore) => Promise<T | undefined> | undefined) {
@@ -106,7 +98,10 @@ export async function poolOf(
       members.map((member) => member.address),
     ),
 
-    put: (label, png, options = {}) => uploader.put(label, png, options),
+    put(label, png, options = {}) {
+      emptyFolders.noteUpload(label);
+      return uploader.put(label, png, options);
+    },
 
     async get(locator, range, signal) {
       const member = holderOf(locator);
@@ -121,17 +116,19 @@ export async function poolOf(
         (member, signal, onPage) => member.list({ since, indexOnly, signal }, onPage),
         signal,
       );
-      servesVolume ||= !!indexOnly;
-      if (servesVolume) noteUnplugged(answers);
+      const empty = emptyFolders.among(answers);
       // Members whose speed is not yet known stay in the order in which they answered.
       answers.sort((a, b) => a.member.readDelay() - b.member.readDelay());
-      const absent = members.filter((member) => !answers.some((answer) => answer.member === member));
+      const absent = members.filter(
+        (member) => empty.includes(member) || !answers.some((answer) => answer.member === member),
+      );
       const unlisted = answers.flatMap(({ value }) => value.unlisted ?? []);
       yield {
         images: answers.flatMap(({ value }) => value.images),
         // The earliest of the members' clocks is used, so that no image seems older than it is.
         time: Math.min(...answers.map(({ value }) => value.time)),
         absentMembers: absent.length > 0 ? absent.map((member) => member.address) : undefined,
+        ...(empty.length > 0 && { emptyMembers: empty.map((member) => member.address) }),
         ...(unlisted.length > 0 && { unlisted }),
       };
     },
