@@ -14,7 +14,7 @@ const MANY_FILES = Object.fromEntries(
   Array.from({ length: 1000 }, (_, i) => [`${i}`.padEnd(100, '-'), `${i}`]),
 );
 
-test('put and get finish when their reader has seen enough, and ls ends quietly', async () => {
+test('put and get finish when their reader has seen enough, ls ends quietly, and a tar fails', async () => {
   const { box, ffs } = await newVolume();
   writeTree(box.path('in'), MANY_FILES);
   const under = inShell('"$@" 2>&1 | head -1');
@@ -22,6 +22,8 @@ test('put and get finish when their reader has seen enough, and ls ends quietly'
   await ffs.ok(['get', '-v', 'store', '/', 'out'], { under });
   expect(await ffs.json(['get', 'store', '/', 'out'])).toMatchObject({ added: 0, unchanged: 1000 });
   expect(await runUnheard(ffs, ['ls', 'store'], ['stdout'])).toMatchObject({ status: 0, stderr: '' });
+  const tar = await runUnheard(ffs, ['get', 'store', '/', '-', '--tar'], ['stdout']);
+  expect(tar).toMatchObject({ status: 1, stderr: expect.stringContaining('not whole') });
 });
 
 test('output that cannot be written fails the command, but not its change', async () => {

@@ -170,3 +170,74 @@ test('a share gives no device, and no attribute that grants rights', async () =>
   expect([tally.counts.failed, fs.readdirSync(at())]).toEqual([1, ['file']]);
   expect(systemCalls()?.attributeNames(at('file'))).toEqual(['user.b']);
 });
+
+describe('with an attribute that cannot be read', () => {
+  async function prepare(code: string, call: 'attribute' | 'attributeNames' = 'attribute') {
+    const { volume, at } = await volumeAndFolder();
+    const system = systemCalls() ?? expect.unreachable();
+    fs.mkdirSync(at('in'));
+    fs.writeFileSync(at('in/file'), 'text');
+    const setAll = (value: string) => {
+      for (const path of ['in', 'in/file'])
+        for (const name of ['user.good', 'user.bad']) system.setAttribute(at(path), name, Buffer.from(value));
+    };
+    const store = async () => {
+      const told: string[] = [];
+      const onFailure = (error: Error) => told.push(error.message);
+      const tally = new Tally({ onFailure, onNotice: (notice) => told.push(notice) });
+      await put(volume, await inspectSource(nodeFiles, at('in')), '/in', tally);
+      return told;
+    };
+    const stored = async (path: string) =>
+      [...(await volume.extendedAttributes(path))]
+        .map(([name, value]) => `${name}=${Buffer.from(value)}`)
+        .sort();
+    setAll('1');
+    await store();
+    setAll('2');
+    const real = system[call].bind(system);
+    const spy = vi.spyOn(system, call).mockImplementation(((path: string, name = 'user.bad') => {
+      if (name === 'user.bad') throw Object.assign(new Error(code), { code, errno: -1, syscall: call });
+      return real(path, name);
+    }) as never);
+    onTestFinished(() => spy.mockRestore());
+    return { volume, at, store, stored, spy };
+  }
+
+  test.each(['EACCES', 'ENOTSUP', 'EIO'])('put names it after %s, and stores the others', async (code) => {
+    const { at, store, stored } = await prepare(code);
+    const told = Array(2).fill(expect.stringContaining(`"user.bad" cannot be read (${code})`));
+    expect(await store()).toEqual(told);
+    for (const path of ['/in', '/in/file']) expect(await stored(path)).toEqual(['user.bad=1', 'user.good=2']);
+    fs.writeFileSync(at('in/file'), 'other text');
+    expect([await store(), await stored('/in/file')]).toEqual([told, ['user.good=2']]);
+  });
+
+  test.each([
+    ['ENODATA', 'attribute', []],
+    ['ENOENT', 'attribute', Array(2).fill('attributes-not-kept')],
+    ['EACCES', 'attributeNames', Array(2).fill(expect.stringContaining('attributes cannot be read'))],
+  ] as const)('put after %s from %s', async (code, call, told) => {
+    expect(await (await prepare(code, call)).store()).toEqual(told);
+  });
+
+  test('get removes it if it is not stored', async () => {
+    const { volume, at, spy } = await prepare('ENOTSUP');
+    for (const name of ['user.good', 'user.bad'])
+      await volume.setExtendedAttribute('/in/file', name, undefined);
+    await get(volume, '/in', nodeFiles, at('in'), new Tally(), MIRROR);
+    spy.mockRestore();
+    expect(systemCalls()?.attributeNames(at('in/file'))).toEqual([]);
+  });
+});
+
+test('a file that an ordinary user may not read is one failure, with its attributes', async () => {
+  const { volume, at } = await volumeAndFolder();
+  fs.writeFileSync(at('file'), 'text');
+  systemCalls()?.setAttribute(at('file'), 'user.a', Buffer.from('v'));
+  fs.chmodSync(at('file'), 0);
+  becomeOrdinary(at());
+  const onFailure = vi.fn();
+  await put(volume, await inspectSource(nodeFiles, at()), '/', new Tally({ onFailure }));
+  expect(onFailure).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ code: 'EACCES' }), at('file'));
+});

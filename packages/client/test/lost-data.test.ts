@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createVolume, openVolume, type Settings, type StoreTraits, type Volume } from '@ffs/core';
@@ -43,7 +43,7 @@ async function prepare(traits: Partial<StoreTraits> = {}, settings: Partial<Sett
     store.skewMs += 8 * DAY_MS;
     await volume.upkeep?.collect();
   };
-  return { store, image, content, warnings, open, putFile, reads, removeAndCollect };
+  return { store, image, local, content, warnings, open, putFile, reads, removeAndCollect };
 }
 
 describe('with four bytes of a data image damaged', () => {
@@ -132,6 +132,15 @@ describe('a file deduplicated against blocks that are then collected', () => {
       return sleep.then(() => volume.commit());
     };
   }
+
+  test('fails a put that slept before its commit, if the source has lost it too', async () => {
+    const { open, local, removeAndCollect } = await prepare();
+    const away = await open();
+    const commit = sleepingOnce(away, () => removeAndCollect().then(() => fs.rmSync(local)));
+    await expect(
+      put(away, await inspectSource(nodeFiles, dirname(local)), '/copy', new Tally(), { commit }),
+    ).rejects.toMatchObject({ code: 'damaged', path: '/copy/file' });
+  });
 
   test('is stored again by a put that slept before its commit', async () => {
     const { open, putFile, reads, removeAndCollect } = await prepare();

@@ -114,3 +114,17 @@ test('a hard link may replace the folder that holds its file, and be given twice
   await putTar(volume, tar, '/', new Tally(), { delete: true });
   expect([String(await stored('/b')), (await volume.stat('/a'))?.links]).toEqual(['text', 2]);
 });
+
+test.each([
+  ['LIBARCHIVE.xattr.user.a:=dg', true],
+  ['LIBARCHIVE.xattr.user.a:=dg,SCHILY.xattr.user.a:=v', false],
+  ['SCHILY.acl.ace:=owner@', true],
+  ['RHT.security.selinux:=label', true],
+])('the records %s give a warning: %s', async (records, warns) => {
+  const { volume, at } = await volumeAndFolder();
+  fs.writeFileSync(at('a'), '');
+  const tar = execFileSync('tar', ['-c', '--format=pax', `--pax-option=${records}`, 'a'], { cwd: at() });
+  const onNotice = vi.fn();
+  await putTar(volume, inPieces(tar), '/', new Tally({ onNotice }));
+  expect(onNotice.mock.calls).toEqual(warns ? [['attributes-not-kept', '/a']] : []);
+});

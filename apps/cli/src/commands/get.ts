@@ -66,8 +66,10 @@ function checkTarget(target: string, options: GetOptions): void {
 
 async function writeOut(pieces: AsyncIterable<Uint8Array>): Promise<void> {
   for await (const piece of pieces) {
-    if (!standardOutput.write(piece)) return;
+    standardOutput.write(piece);
     await standardOutput.drained();
+    // The reader's own status may be lost, as in `> >(gzip)`.
+    if (standardOutput.isClosed) throw new Error('The tar is not whole, since its output was closed early.');
   }
 }
 

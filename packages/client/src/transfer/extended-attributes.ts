@@ -1,6 +1,8 @@
 import type { Files, Stat } from '@ffs/core';
 
 export type ExtendedAttributes = ReadonlyMap<string, Uint8Array>;
+/** An error stands for one that is listed, and cannot be read. */
+export type LocalExtendedAttributes = ReadonlyMap<string, Uint8Array | Error>;
 /** Undefined removes the attribute. */
 export type ExtendedChanges = [name: string, value: Uint8Array | undefined][];
 
@@ -13,13 +15,18 @@ export async function storedExtendedAttributes(files: Files, path: string, store
   return stored?.hasExtendedAttributes ? files.extendedAttributes(path) : NONE;
 }
 
-/** What turns `found` into `wanted`. Removals come first, to make room. */
-export function changesBetween(found: ExtendedAttributes, wanted: ExtendedAttributes): ExtendedChanges {
+/** What turns `found` into `wanted`. Removals come first, to make room. One that is wanted but unreadable stays. */
+export function changesBetween(
+  found: LocalExtendedAttributes,
+  wanted: LocalExtendedAttributes,
+): ExtendedChanges {
   const changes: ExtendedChanges = [];
   for (const name of found.keys()) if (!wanted.has(name)) changes.push([name, undefined]);
   for (const [name, value] of wanted) {
+    if (value instanceof Error) continue;
     const old = found.get(name);
-    if (old?.length !== value.length || old.some((byte, i) => byte !== value[i])) changes.push([name, value]);
+    if (old instanceof Error || old?.length !== value.length || old.some((byte, i) => byte !== value[i]))
+      changes.push([name, value]);
   }
   return changes;
 }
@@ -30,7 +37,7 @@ export function isHarmless(name: string): boolean {
 }
 
 /** The same for a local file, which keeps the labels that its system gave it. */
-export function localChanges(found: ExtendedAttributes, wanted: ExtendedAttributes, trusted = false) {
+export function localChanges(found: LocalExtendedAttributes, wanted: ExtendedAttributes, trusted = false) {
   return changesBetween(found, wanted).filter(([name, value]) =>
     trusted ? value !== undefined || !GIVEN_BY_SYSTEM.test(name) : isHarmless(name),
   );

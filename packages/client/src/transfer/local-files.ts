@@ -7,7 +7,7 @@ import {
   type SparseContent,
   type Special,
 } from '@ffs/core';
-import type { ExtendedAttributes, ExtendedChanges } from './extended-attributes.ts';
+import type { ExtendedChanges, LocalExtendedAttributes } from './extended-attributes.ts';
 
 export interface LocalStat extends Attributes {
   kind: FileKind;
@@ -60,7 +60,7 @@ export interface LocalAttributes {
   /** If this user may not set it, the file stays theirs without its set-id bits. */
   owner?: { uid: number; gid: number };
   /** What to change, given the extended attributes that it has. Without this they stay. */
-  extendedChanges?(found: ExtendedAttributes): ExtendedChanges;
+  extendedChanges?(found: LocalExtendedAttributes): ExtendedChanges;
   /** The rest is set all the same. */
   onNotKept(what: 'owner' | 'mode' | 'time' | 'attributes'): void;
 }
@@ -103,7 +103,7 @@ export interface LocalFiles {
   readLink(path: string): Promise<string>;
   open(path: string): Promise<LocalFile>;
   /** Access lists are among them. Undefined where the disk has none. */
-  extendedAttributes(path: string): Promise<ExtendedAttributes | undefined>;
+  extendedAttributes(path: string): Promise<LocalExtendedAttributes | undefined>;
   /** False if this system may have them, and they cannot be read. */
   seesExtendedAttributes(): boolean;
   /** The absolute path as it was spelled, and with every link resolved. Throws if nothing is there. */

@@ -36,9 +36,17 @@ export async function put(
     await new Upload(volume, source, tally, options).run(pair, isFolder);
     if (!options.dryRun) await commit(volume, path, options);
   };
-  await store(tally).catch((error) => (error?.reason === 'writes-lost' ? undefined : Promise.reject(error)));
+  const hasLostWrites = await store(tally).then(
+    () => false,
+    (error) => error?.reason === 'writes-lost' || Promise.reject(error),
+  );
   // Blocks that this put reused were collected before it committed. A second pass stores those files again.
   if (volume.activity().lostFiles && !options.dryRun) await store(tally.forSecondPass());
+  for (const lost of (hasLostWrites && volume.activity().lostFiles) || []) {
+    const message = 'its data was freed before the commit, and could not be read again from the source.';
+    if (joinPath(lost, '').startsWith(joinPath(path, '')))
+      tally.fail(lost, new FfsError('damaged', message, { next: 'check' }));
+  }
 }
 
 /** Stores a stream as the file `target`. It commits as `put` does. */

@@ -82,10 +82,12 @@ export class Tally {
     this.signal = observer.signal ?? new AbortController().signal;
   }
 
-  /** For going over the same files again: only failures reach this tally. */
+  /** For going over the same files again: only failures and torn reads reach this tally. */
   forSecondPass(): Tally {
     const onFailure = (error: Error, path: string) => this.fail(path, error);
-    return new Tally({ signal: this.signal, onFailure });
+    const onNotice = (notice: Notice, path: string) =>
+      notice === 'changed-while-read' && this.notice(notice, path);
+    return new Tally({ signal: this.signal, onFailure, onNotice });
   }
 
   record(change: Change, path: string, counter: keyof Tally['counts'] = change): void {

@@ -2,7 +2,12 @@ import { isWellFormed, refusal, type Stat, type Volume } from '@ffs/core';
 import type { PictureFacts, PictureReader } from '../media/facts.ts';
 import { mayHaveThumbnail } from '../media/kinds.ts';
 import { attributesOf, sameSizeAndTime, sameTime } from './compare.ts';
-import { changesBetween, type ExtendedChanges, storedExtendedAttributes } from './extended-attributes.ts';
+import {
+  changesBetween,
+  type ExtendedChanges,
+  type LocalExtendedAttributes,
+  storedExtendedAttributes,
+} from './extended-attributes.ts';
 import { sameSpecial } from './file-types.ts';
 import { type LocalFiles, type LocalStat, withLocalFile } from './local-files.ts';
 import { isLaterEdit, isUpToDate, originOf } from './stored-copy.ts';
@@ -27,6 +32,13 @@ export interface Pair {
   local: string;
   path: string;
   stored: Stat | undefined;
+}
+
+interface ExtendedReading {
+  changes: ExtendedChanges;
+  wanted?: LocalExtendedAttributes;
+  /** For when the rest is stored: if the contents cannot be read either, that is the one failure to report. */
+  reportUnread?(): Promise<void>;
 }
 
 export type Thumbnail = () => Promise<PictureFacts | undefined> | undefined;
@@ -66,7 +78,7 @@ export class EntryUpload {
     const firstName = inode && this.#firstNames.get(inode);
     if (firstName) return this.#hardLink(pair, stat, firstName);
 
-    const extended = await this.extendedChanges(pair);
+    const { changes: extended, wanted, reportUnread } = await this.readExtended(pair);
     const differs = stored !== undefined && (extended.length > 0 || this.differs(stat, stored));
     if (stored && !this.#mustUnlink(stat, stored, differs) && (await this.#isSame(pair, stat, stored))) {
       if (stored.links > 1) this.#keptLinks.set(stored.id, stat.id);
@@ -75,23 +87,37 @@ export class EntryUpload {
       else this.tally.recordUnchanged(stat.kind === 'file' ? stat.size : 0);
     } else {
       await this.#replace(pair, stat, thumbnail);
-      const all = stored?.hasExtendedAttributes
-        ? await this.extendedChanges({ ...pair, stored: undefined })
-        : extended;
-      await this.changes.extendedAttributes(path, all);
+      if (wanted) await this.changes.extendedAttributes(path, changesBetween(new Map(), wanted));
       this.tally.record(stored ? 'replaced' : 'added', path);
     }
     if (inode) this.#firstNames.set(inode, path);
+    await reportUnread?.();
   }
 
-  /** Where the disk has no extended attributes, the stored ones stay. */
-  async extendedChanges({ local, path, stored }: Pair): Promise<ExtendedChanges> {
-    if (!this.#native) return [];
-    const wanted = await this.disk.extendedAttributes(local).catch((error) => {
-      // If the contents cannot be read either, that is the one failure to report.
-      if (error.code !== 'EACCES' && error.code !== 'ENOENT') this.tally.fail(local, error);
-    });
-    return wanted ? changesBetween(await storedExtendedAttributes(this.volume, path, stored), wanted) : [];
+  /** Where the disk has no extended attributes, or cannot read one, the stored ones stay. */
+  async readExtended({ local, path, stored }: Pair): Promise<ExtendedReading> {
+    if (!this.#native) return { changes: [] };
+    const wanted = await this.disk.extendedAttributes(local).catch((error: Error) => error);
+    if (!wanted) return { changes: [] };
+    if (wanted instanceof Error)
+      return {
+        changes: [],
+        reportUnread: () => this.#reportUnread(local, 'its extended attributes', wanted),
+      };
+    const changes = changesBetween(await storedExtendedAttributes(this.volume, path, stored), wanted);
+    const unread = [...wanted].filter((entry): entry is [string, Error] => entry[1] instanceof Error);
+    if (unread.length === 0) return { changes, wanted };
+    const what = unread.map(([name]) => `the attribute ${JSON.stringify(name)}`).join(' and ');
+    return { changes, wanted, reportUnread: () => this.#reportUnread(local, what, unread[0][1]) };
+  }
+
+  async #reportUnread(local: string, what: string, { code }: Error & { code?: string }): Promise<void> {
+    if (code !== 'ENOENT') {
+      const message = `${what} cannot be read (${code}). The rest is stored. Check its rights and its disk.`;
+      return this.tally.fail(local, Object.assign(new Error(message), { code }));
+    }
+    // It may come and go, as a database's journal does.
+    if (await this.disk.stat(local)) this.tally.notice('attributes-not-kept', local);
   }
 
   differs(stat: LocalStat, stored: Stat): boolean {

@@ -103,7 +103,8 @@ export class Upload {
       if (covers(name, listed.kind === 'directory')) await this.#changes.prune(joinPath(path, name), listed);
 
     if (relative === '' && path === '/') return;
-    const extended = await this.#entries.extendedChanges({ ...pair, stored: old });
+    const { changes: extended, reportUnread } = await this.#entries.readExtended({ ...pair, stored: old });
+    await reportUnread?.();
     // Several sources may share the top folder, so their differences alone are no reason to write.
     const isOwn = relative !== '' || this.options.delete || old?.birthtime === stat.birthtime;
     const differs = old && isOwn && (extended.length > 0 || this.#entries.differs(stat, old));

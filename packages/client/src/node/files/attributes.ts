@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { onWindows } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
+import type { LocalExtendedAttributes } from '../../transfer/extended-attributes.ts';
 import type { LocalAttributes } from '../../transfer/local-files.ts';
 import { exact } from './paths.ts';
 import { type Place, systemCalls } from './system-calls.ts';
@@ -19,12 +20,20 @@ function utimeOf(milliseconds: number): string {
 }
 
 /** Undefined where the disk or the system has none. */
-export function readExtendedAttributes(place: Place): Map<string, Uint8Array> | undefined {
+export function readExtendedAttributes(place: Place): LocalExtendedAttributes | undefined {
   const system = systemCalls();
+  if (!system) return undefined;
+  const found = new Map<string, Uint8Array | Error>();
   try {
-    return (
-      system && new Map(system.attributeNames(place).map((name) => [name, system.attribute(place, name)]))
-    );
+    for (const name of system.attributeNames(place)) {
+      try {
+        found.set(name, system.attribute(place, name));
+      } catch (error) {
+        // It may have been removed since it was listed.
+        if (!hasErrno(error, 'ENODATA')) found.set(name, error as Error);
+      }
+    }
+    return found;
   } catch (error) {
     if (hasErrno(error, 'ENOTSUP', 'ENOSYS')) return undefined;
     throw error;

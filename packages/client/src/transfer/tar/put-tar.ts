@@ -93,7 +93,7 @@ class Unpacking {
       const found = await storedExtendedAttributes(volume, path, isKept ? stored : undefined);
       await this.#changes.extendedAttributes(path, changesBetween(found, member.extended));
     }
-    if (member.lacksAccessList) tally.notice('attributes-not-kept', path);
+    if (member.lacksAttributes) tally.notice('attributes-not-kept', path);
     if (isFolder) this.#folderTimes.set(path, member.mtime);
     const change = stored ? 'replaced' : 'added';
     if (!isKept) tally.record(change, isFolder ? `${path}/` : path, isFolder ? 'directories' : change);

@@ -5,6 +5,8 @@ import { badTar, Input } from './input.ts';
 
 const MOST_RECORD_BYTES = 16 * 1024 * 1024;
 const MOST_REGIONS = 4_000_000;
+/** As a rule, libarchive writes each attribute in the common form too. */
+const LIBARCHIVE_PREFIX = 'LIBARCHIVE.xattr.';
 const NOT_A_HEADER = 'a header is not valid. If it is compressed, unpack it first, as with zcat';
 const TYPES = new Map<string, Member['type']>([
   ...Object.entries(TYPE_FLAGS).map(([type, flag]) => [flag, type as Member['type']] as const),
@@ -19,7 +21,8 @@ export interface IncomingMember extends Member {
   /** A number is a hole. It can be read only until the next member is asked for. */
   content: AsyncIterable<Uint8Array | number>;
   isSparse: boolean;
-  lacksAccessList: boolean;
+  /** It has attributes or an access list in a form that cannot be read. */
+  lacksAttributes: boolean;
 }
 
 function textOf(bytes: Uint8Array): string {
@@ -57,18 +60,22 @@ function addRecords(bytes: Uint8Array, records: Records): void {
 
 function extendedOf(records: Records) {
   const extended = new Map<string, Uint8Array>();
-  for (const [key, value] of records)
+  let libarchiveCount = 0;
+  for (const [key, value] of records) {
     if (key.startsWith(XATTR_PREFIX))
       extended.set(key.slice(XATTR_PREFIX.length).replace(/%3D|%25/g, decodeURIComponent), value);
-  let lacksAccessList = false;
+    else if (key.startsWith(LIBARCHIVE_PREFIX)) libarchiveCount++;
+  }
+  let lacksAttributes = libarchiveCount > extended.size || records.has('SCHILY.acl.ace');
+  lacksAttributes ||= records.has('RHT.security.selinux') && !extended.has('security.selinux');
   for (const [key, name] of ACCESS_LIST_RECORDS) {
     const text = records.get(key);
     if (!text?.length || extended.has(name)) continue;
     const list = accessListFromText(textOf(text));
     if (list) extended.set(name, list);
-    else lacksAccessList = true;
+    else lacksAttributes = true;
   }
-  return { extended, lacksAccessList };
+  return { extended, lacksAttributes };
 }
 
 /** Offsets and lengths in turn, from the header and the blocks that continue it. */
