@@ -1,12 +1,18 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FfsError } from '@ffs/core';
+import { mountTable } from '@ffs/machine';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { get, Tally } from '../src/index.ts';
 import { partialPathOf } from '../src/node/files/partial-file.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 import { namesIn, POOL, volumeIn, write } from './pool-fixture.ts';
+
+vi.mock('@ffs/machine', async (original) => {
+  const machine = await original<typeof import('@ffs/machine')>();
+  return { ...machine, mountTable: vi.fn(machine.mountTable) };
+});
 
 const modeOf = (path: string) => fs.statSync(path).mode & 0o7777;
 
@@ -138,6 +144,39 @@ test.each(['another', 'the same'])('nothing is deleted in a mount of %s filesyst
   await get(volume, '/', disk, at(), tally, { delete: true, overwrite: true });
   expect([...kept, 'extra'].filter((path) => fs.existsSync(at(path)))).toEqual(kept);
   expect([spared.sort(), tally.counts.failed]).toEqual([mounts, 1]);
+});
+
+test('nothing is deleted where the table of mounts cannot be read', async () => {
+  const { volume, at } = await volumeAndFolder();
+  await volume.writeFile('/file', Buffer.from('text'));
+  fs.mkdirSync(at('bound/only'), { recursive: true });
+  vi.mocked(mountTable).mockRejectedValueOnce({ code: 'ENOENT' });
+  const tally = new Tally({ onFailure() {} });
+  await expect(get(volume, '/', nodeFiles, at(), tally, { delete: true })).rejects.toThrow('mounting /proc');
+  expect(fs.readdirSync(at(), { recursive: true })).toEqual(['bound', 'bound/only']);
+});
+
+test.each([
+  ['mode', 'fchmodSync'],
+  ['time', 'futimesSync'],
+  ['owner', 'fchownSync'],
+] as const)('a disk that silently ignores the %s is told of', async (what, call) => {
+  const { volume, at } = await volumeAndFolder();
+  const attributes = { ...nodeFiles.ownAttributes(0), mode: 0o750, mtime: Date.UTC(2020, 0) };
+  if (what === 'owner') attributes.uid = 4321;
+  await volume.mkdir('/folder');
+  await volume.writeFile('/folder/file', Buffer.from('text'), attributes);
+  await volume.setAttributes('/folder', attributes);
+  const ignoring = vi.spyOn(fs, call).mockImplementation(() => {});
+  onTestFinished(() => ignoring.mockRestore());
+  // The second run finds both, and tries to mend them.
+  for (const _ of [1, 2]) {
+    const onNotice = vi.fn();
+    await get(volume, '/', nodeFiles, at(), new Tally({ onNotice }), { overwrite: true, keepOwners: true });
+    expect(onNotice.mock.calls).toEqual(
+      ['folder/file', 'folder'].map((path) => [`${what}-not-kept`, at(path)]),
+    );
+  }
 });
 
 test('a file that is excluded by its local path is not deleted', async () => {

@@ -12,7 +12,7 @@ const WARNINGS: Record<Exclude<Notice, 'own-folder' | 'too-large'>, string> = {
     'has a later edit in the volume, which the local file replaces. "ffs log" lists its versions.',
   'owner-not-kept': 'stays yours, like any other file whose owner you may not set. --keep-owners needs root.',
   'mode-not-kept':
-    'did not get its mode: the disk refused it, or a set-id bit would have passed to another owner.',
+    'did not get its mode: the disk refused or ignored it, or a set-id bit would have passed to another owner.',
   'time-not-kept': 'did not get its time, which the disk refused or cannot hold.',
   'attributes-not-kept':
     'lacks an extended attribute or its access list. Some need root or another disk, and a share gives only user.*.',

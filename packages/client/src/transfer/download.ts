@@ -42,12 +42,14 @@ export class Download {
   /** A target that exists keeps its own attributes, unless it is to be a mirror of a stored folder. */
   async folder(item: Item): Promise<void> {
     const found = await this.disk.stat(item.local, { follow: true });
-    if (found && this.options.delete) await this.#pruning.refuseOwnFolder(item.local);
+    if (found && this.options.delete) await this.#pruning.prepare(item.local);
     const itself = await this.disk.stat(item.local);
     const isMirror = this.options.delete && item.path !== '/' && itself?.kind === 'directory';
     if (found && !isMirror && !isUnfinished(itself)) await this.#visit(item, false);
     else await this.#enter(item);
     await this.#drain();
+    // Something may have been mounted during a long download.
+    if (this.#extras.length + this.#blocked.length > 0) await this.#pruning.prepare(item.local);
     await this.#delete(item.local);
     if (this.options.dryRun) return;
     for (const { item, keptMode } of this.#folders) {

@@ -8,7 +8,7 @@ import type { Tally } from './tally.ts';
  * It follows no link, and enters no other filesystem.
  */
 export class LocalPruning {
-  #mountPoints: string[] | undefined;
+  #mountPoints: string[] = [];
 
   constructor(
     private readonly files: Files,
@@ -18,8 +18,9 @@ export class LocalPruning {
     private readonly options: { dryRun?: boolean; ownFolders?: string[] },
   ) {}
 
-  /** Throws if `local` is the store or a mount of it, or lies within one. */
-  async refuseOwnFolder(local: string): Promise<void> {
+  /** Comes first. Throws if mounts cannot be told, or if `local` is or lies in the store or a mount of it. */
+  async prepare(local: string): Promise<void> {
+    this.#mountPoints = (await this.disk.mountPoints?.()) ?? [];
     for (
       let { real } = await this.disk.resolve(local);
       real.includes('/');
@@ -40,7 +41,6 @@ export class LocalPruning {
       await disk.stat(folder),
       await disk.stat(folder.slice(0, folder.lastIndexOf('/') + 1), { follow: true }),
     ];
-    this.#mountPoints ??= (await disk.mountPoints?.()) ?? [];
     if (itself?.filesystem !== parent?.filesystem) return true;
     return this.#mountPoints.includes((await disk.resolve(folder)).real);
   }

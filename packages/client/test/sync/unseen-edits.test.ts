@@ -112,6 +112,8 @@ test('a folder that is bound from the same disk is left out, so its absence dele
   vi.mocked(mountTable).mockResolvedValue([{ source: '/dev/sda', path: b.at('bound'), type: 'ext4' }]);
   b.remove('bound/file');
   expect(await b.sync()).toMatchObject({ changes: [], notices: ['mount-point bound'] });
+  vi.mocked(mountTable).mockRejectedValueOnce({ code: 'ENOENT' });
+  await expect(b.sync()).rejects.toThrow('mounting /proc');
   await a.sync();
   expect(a.files()).toEqual({ 'bound/file': 'file' });
 });

@@ -7,7 +7,6 @@ import { exact } from './paths.ts';
 import { type Place, systemCalls } from './system-calls.ts';
 
 const SET_ID_BITS = 0o6000;
-const TIMES_OF_EVERY_DISK = { from: Date.UTC(1981, 0), to: Date.UTC(2038, 0) };
 const COARSEST_TIME_MS = 2000;
 const { S_IWUSR } = fs.constants;
 
@@ -70,13 +69,9 @@ function setMode(place: Place, mode: number): boolean {
   return typeof place === 'number' || onWindows || systemCalls() !== undefined;
 }
 
-/** False if the disk has silently taken the nearest time that it can hold. */
-function setTimes(place: Place, { atime, mtime }: LocalAttributes): boolean {
+function setTimes(place: Place, { atime, mtime }: LocalAttributes): void {
   if (typeof place === 'number') fs.futimesSync(place, utimeOf(atime), utimeOf(mtime));
   else fs.lutimesSync(exact(place), utimeOf(atime), utimeOf(mtime));
-  if (mtime >= TIMES_OF_EVERY_DISK.from && mtime < TIMES_OF_EVERY_DISK.to) return true;
-  const { mtimeMs } = typeof place === 'number' ? fs.fstatSync(place) : fs.lstatSync(exact(place));
-  return Math.abs(mtimeMs - mtime) <= COARSEST_TIME_MS;
 }
 
 /** False unless it has made all the changes. */
@@ -94,13 +89,20 @@ function setExtendedAttributes(place: Place, { extendedChanges }: LocalAttribute
     .every(Boolean);
 }
 
+/** Given a later stat, it tells of what the disk has accepted and not kept, as FAT and many network disks do. */
+export type Confirmation = (later: fs.Stats) => void;
+
 /** The owner comes first, since a change of owner clears set-id bits and capabilities. */
-export function applyAttributes(place: Place, attributes: LocalAttributes): void {
-  const { owner, mode, onNotKept } = attributes;
+export function applyAttributes(place: Place, attributes: LocalAttributes): Confirmation {
+  const { owner, mtime, onNotKept } = attributes;
   const hasOwner = !owner || succeeds(() => setOwner(place, owner));
-  if (!hasOwner) onNotKept('owner');
   if (!succeeds(() => setExtendedAttributes(place, attributes))) onNotKept('attributes');
-  if (mode !== undefined && !succeeds(() => setMode(place, hasOwner ? mode : mode & ~SET_ID_BITS)))
-    onNotKept('mode');
-  if (!succeeds(() => setTimes(place, attributes))) onNotKept('time');
+  const mode = attributes.mode && attributes.mode & ~(hasOwner ? 0 : SET_ID_BITS);
+  const hasMode = mode === undefined || succeeds(() => setMode(place, mode));
+  const hasTime = succeeds(() => setTimes(place, attributes));
+  return (later) => {
+    if (!hasOwner || (owner && (later.uid !== owner.uid || later.gid !== owner.gid))) onNotKept('owner');
+    if (!hasMode || (mode !== undefined && !onWindows && (later.mode & 0o7777) !== mode)) onNotKept('mode');
+    if (!hasTime || Math.abs(later.mtimeMs - mtime) > COARSEST_TIME_MS) onNotKept('time');
+  };
 }

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { isWellFormed, joinPath, nameFromBytes, refusal } from '@ffs/core';
+import { FfsError, isWellFormed, joinPath, nameFromBytes, refusal } from '@ffs/core';
 import { makeFolder, onWindows, windowsNameFlaw } from '@ffs/core/disk';
 import { hasErrno, mountTable } from '@ffs/machine';
 import { describeSpecial, TYPE_BITS } from '../../transfer/file-types.ts';
-import { type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
+import { type LocalAttributes, type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
 import { applyAttributes, readExtendedAttributes } from './attributes.ts';
 import { makeSymlink, renameOver } from './names.ts';
 import { OpenFile } from './open-file.ts';
@@ -28,6 +28,20 @@ function replace(path: string, make: (partial: string) => void, finish?: (partia
     // A rename between two names of one file succeeds and leaves both.
     fs.rmSync(exact(partial), { force: true });
   }
+}
+
+function applyAt(path: string, attributes: LocalAttributes): void {
+  const confirm = applyAttributes(path, attributes);
+  confirm(fs.lstatSync(exact(path)));
+}
+
+/** Without the table, a folder that is bound from the same disk would pass for an ordinary one. */
+export async function mountPoints(): Promise<string[]> {
+  const table = await mountTable().catch(({ code }) => {
+    const message = `The table of mounts cannot be read (${code}), so files in a mounted folder could be deleted. Make /proc/self/mounts readable, as by mounting /proc.`;
+    throw new FfsError('ENOTSUP', message);
+  });
+  return table.map(({ path }) => path);
 }
 
 /** Windows lists a folder of OneDrive's as a link. */
@@ -78,13 +92,13 @@ export const nodeFiles: LocalFiles = {
     gid: process.getgid?.(),
   }),
   home: () => slashed(homedir()),
-  mountPoints: async () => (await mountTable().catch(() => [])).map(({ path }) => path),
+  mountPoints,
 
   write: (path, file) => new PartialFile(path, file).complete(),
 
   async symlink(path, target, attributes) {
     const make = (partial: string) => makeSymlink(target, partial, path);
-    replace(path, make, (partial) => applyAttributes(partial, attributes));
+    replace(path, make, (partial) => applyAt(partial, attributes));
   },
 
   async makeSpecial(path, special, attributes) {
@@ -100,7 +114,7 @@ export const nodeFiles: LocalFiles = {
         throw refusal('EPERM', path, `${what} cannot be made here. That may need root, or another disk`);
       }
     };
-    replace(path, make, (partial) => applyAttributes(partial, attributes));
+    replace(path, make, (partial) => applyAt(partial, attributes));
   },
 
   async link(existing, path) {
@@ -129,10 +143,11 @@ export const nodeFiles: LocalFiles = {
   async setAttributes(path, attributes) {
     const stat = fs.lstatSync(exact(path));
     // Opening a device may set it going, and Windows changes nothing through a handle that only reads.
-    if (onWindows || (!stat.isFile() && !stat.isDirectory())) return applyAttributes(path, attributes);
+    if (onWindows || (!stat.isFile() && !stat.isDirectory())) return applyAt(path, attributes);
     const descriptor = fs.openSync(exact(path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
     try {
-      applyAttributes(descriptor, attributes);
+      const confirm = applyAttributes(descriptor, attributes);
+      confirm(fs.fstatSync(descriptor));
     } finally {
       fs.closeSync(descriptor);
     }

@@ -6,7 +6,7 @@ import { joinPath, refusal } from '@ffs/core';
 import { onWindows } from '@ffs/core/disk';
 import { hasErrno, writeAll } from '@ffs/machine';
 import type { IncomingFile } from '../../transfer/local-files.ts';
-import { applyAttributes } from './attributes.ts';
+import { applyAttributes, type Confirmation } from './attributes.ts';
 import { renameOver } from './names.ts';
 import { busy, guardOnWindows, lockPartial } from './partial-lock.ts';
 import { exact } from './paths.ts';
@@ -84,14 +84,15 @@ export class PartialFile {
     const { file } = this;
     if (this.#resumable) this.#locked = this.#adoptEarlierRun() ?? this.#beginLocked();
     try {
-      await this.#fill();
+      const confirm = await this.#fill();
       if (this.#batch) {
         file.onWritten?.();
         await this.#batch.synced();
       }
       // Where nothing is locked, another download of this file starts afresh under the same passing name.
-      if (fs.lstatSync(exact(this.#path), { throwIfNoEntry: false })?.size !== file.size)
-        throw busy(this.local);
+      const written = fs.lstatSync(exact(this.#path), { throwIfNoEntry: false });
+      if (written?.size !== file.size) throw busy(this.local);
+      confirm(written);
       place(this.#path);
     } catch (error) {
       if (!this.#resumable || !file.mayResume(error)) fs.rmSync(exact(this.#path), { force: true });
@@ -112,7 +113,7 @@ export class PartialFile {
     renameOver(partial, local);
   }
 
-  async #fill(): Promise<void> {
+  async #fill(): Promise<Confirmation> {
     const start = this.#synced;
     const descriptor = this.#locked ?? makeAfresh(this.#path, () => this.#create());
     try {
@@ -130,7 +131,7 @@ export class PartialFile {
       }
       // With its size and time, the next run would take it for whole, whatever a power cut had left of it.
       if (!this.#batch) await fdatasync(descriptor);
-      applyAttributes(descriptor, this.file.attributes);
+      return applyAttributes(descriptor, this.file.attributes);
     } finally {
       if (!this.#resumable) fs.closeSync(descriptor);
     }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { FfsError, joinPath } from '@ffs/core';
-import { hasErrno, mountTable } from '@ffs/machine';
+import { hasErrno } from '@ffs/machine';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import {
   type Agreed,
@@ -15,7 +15,7 @@ import { isPartialName } from '../../transfer/local-files.ts';
 import { garbledName } from '../../transfer/missing-names.ts';
 import { untilNextStep } from '../../transfer/stored-copy.ts';
 import type { Tally } from '../../transfer/tally.ts';
-import { nodeFiles } from '../files/node-files.ts';
+import { mountPoints, nodeFiles } from '../files/node-files.ts';
 import { exact } from '../files/paths.ts';
 import { modeOf } from '../files/stat.ts';
 import type { SyncOptions } from './options.ts';
@@ -75,7 +75,7 @@ export class LocalScan {
   async run(agreed: Agreed, volume?: Seen): Promise<Seen> {
     const stat = fs.lstatSync(exact(this.top));
     this.#device = stat.dev;
-    this.#mountPoints = new Set((await mountTable().catch(() => [])).map(({ path }) => path));
+    this.#mountPoints = new Set(await mountPoints());
     return this.#folder('', versionFrom(stat, this.top), agreed, volume);
   }
 
