@@ -1,4 +1,4 @@
-import { hasCode, joinPath, type Stat } from '@ffs/core';
+import { hasCode, joinPath, refusal, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { type Disk, isServed } from './disk.ts';
 import { type Adapter, MethodNotSupportedError, ResourceNotFoundError } from './library.ts';
@@ -57,6 +57,12 @@ export class VolumeAdapter implements Adapter {
   async #childOf(folder: string, name: string): Promise<string> {
     const [asked, composed] = [name, name.normalize()].map((form) => joinPath(folder, form));
     if (asked === composed || !this.request.get('User-Agent')?.startsWith('WebDAVFS')) return asked;
-    return (await this.statOf(asked)) ? asked : composed;
+    if (!(await this.statOf(asked))) return composed;
+    if (!(await this.statOf(composed))) return asked;
+    throw refusal(
+      'EBUSY',
+      asked,
+      'Finder cannot tell it from another spelling of its accents. Rename one with "ffs mv"',
+    );
   }
 }

@@ -1,4 +1,5 @@
 import type { Attributes, Stat } from '@ffs/core';
+import { keepUnseenEdit, makeDurable } from './changes.ts';
 import type { Disk } from './disk.ts';
 import {
   BadRequestError,
@@ -90,11 +91,13 @@ export class VolumeProperties implements Properties {
       }
     }
     if (refusals.length > 0) return refusals;
+    await keepUnseenEdit(this.disk, this.path);
     const after = JSON.stringify([...dead]);
     if (after !== before)
       await volume.setExtendedAttribute(this.path, ATTRIBUTE, dead.size > 0 ? Buffer.from(after) : undefined);
     if (Object.keys(times).length > 0) await volume.setAttributes(this.path, times);
-    await volume.sync();
+    this.disk.locks.see(this.path, await volume.stat(this.path));
+    await makeDurable(this.disk);
     return undefined;
   }
 

@@ -22,6 +22,14 @@ const METHODS: Record<string, typeof dav.Method | undefined> = {
 const OPTIONS = { ...dav.defaults, minLockTimeout: 1000, maxLockTimeout: 3600_000 };
 
 const checks: dav.Plugin = {
+  // New contents may have an older time, so only the very same date shows that a client's copy is current.
+  async preGet({ headers }, _response, { properties }) {
+    const date = Date.parse(String(await properties.get('getlastmodified')));
+    const isOther = (given: unknown) =>
+      !!given && !String(given).includes('"') && Date.parse(String(given)) !== date;
+    if (isOther(headers['if-modified-since'])) delete headers['if-modified-since'];
+    if (isOther(headers['if-range'])) delete headers.range;
+  },
   async beforeHead(_request, response, { resource }) {
     response.set('Content-Length', String(await resource.getLength()));
   },

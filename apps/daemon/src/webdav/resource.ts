@@ -1,15 +1,18 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { nodeFiles } from '@ffs/client/node';
 import { isWellFormed, joinPath, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
+import { keepUnseenEdit, makeDurable } from './changes.ts';
 import { type Disk, isServed } from './disk.ts';
+import { etagOf, ORIGIN } from './etag.ts';
 import {
   type Adapter,
   BadRequestError,
   ForbiddenError,
   MethodNotSupportedError,
+  PreconditionFailedError,
   type Resource,
   ServiceUnavailableError,
 } from './library.ts';
@@ -17,7 +20,7 @@ import type { Pages } from './pages.ts';
 import { urlPathOf } from './paths.ts';
 import { VolumeProperties } from './properties.ts';
 
-const ORIGIN = 'webdav ';
+const CONDITIONS = ['If-Match', 'If-None-Match', 'If-Unmodified-Since'];
 
 interface Exchange extends Adapter {
   disk: Disk;
@@ -26,12 +29,6 @@ interface Exchange extends Adapter {
   baseUrl: URL;
   pages: Pages<VolumeResource>;
   statOf(path: string): Promise<Stat | undefined>;
-}
-
-/** An upload's own note outlasts a new thumbnail or property, which clients would take for someone else's edit. */
-function etagOf({ id, origin, ctime, mtime, size }: Stat): string {
-  const version = origin?.startsWith(ORIGIN) ? origin : `${ctime} ${mtime}`;
-  return createHash('sha256').update(`${id} ${size} ${version}`).digest('hex').slice(0, 32);
 }
 
 /** A file or folder, or a place for one. Every change is durable before it resolves. */
@@ -83,7 +80,7 @@ export class VolumeResource implements Resource {
     return this.getLocks();
   }
   async createLockForUser() {
-    return this.disk.locks.draft(this.path, this);
+    return this.disk.locks.draft(this.path, this, await this.getEtag());
   }
 
   async getInternalMembers(): Promise<VolumeResource[]> {
@@ -133,6 +130,9 @@ export class VolumeResource implements Resource {
     const seconds = request.get('X-OC-Mtime');
     const cut = new AbortController();
     response.on('close', () => cut.abort());
+    const isConditional = CONDITIONS.some((name) => request.get(name)) || request.get('If')?.includes('["');
+    const etag = await this.getEtag();
+    let release: (() => void) | undefined;
 
     async function* whole(): AsyncIterable<Uint8Array> {
       let size = 0;
@@ -143,6 +143,12 @@ export class VolumeResource implements Resource {
       }
       if (size !== (sizeHint ?? size))
         throw new BadRequestError(`${size} of ${sizeHint} bytes arrived. Nothing was changed.`);
+      if (!isConditional) return;
+      // The condition was checked before the first byte.
+      release = disk.locks.reserve(path);
+      const now = await disk.volume.stat(path);
+      if (!release || (now ? etagOf(now) : '') !== etag)
+        throw new PreconditionFailedError('The file has changed during the upload.');
     }
 
     const { mode, uid, gid, birthtime } = {
@@ -150,14 +156,21 @@ export class VolumeResource implements Resource {
       ...(stat ?? nodeFiles.ownAttributes(0o666)),
     };
     const attributes = stat?.hasExtendedAttributes ? await disk.files.extendedAttributes(path) : [];
-    await disk.volume.writeFile(path, whole(), {
-      ...{ mode, uid, gid, birthtime, sizeHint, signal: cut.signal, origin: ORIGIN + randomUUID() },
-      mtime: seconds ? Number(seconds) * 1000 : undefined,
-    });
+    const origin = ORIGIN + randomUUID();
+    await keepUnseenEdit(disk, path);
+    await disk.volume
+      .writeFile(path, whole(), {
+        ...{ mode, uid, gid, birthtime, sizeHint, signal: cut.signal, origin },
+        mtime: seconds ? Number(seconds) * 1000 : undefined,
+      })
+      .finally(() => release?.());
     for (const [name, value] of attributes) await disk.volume.setExtendedAttribute(path, name, value);
     const written = await disk.volume.stat(path);
-    await disk.volume.sync();
-    if (written) response.set('ETag', `"${etagOf(written)}"`);
+    // Another device's version may have kept the name.
+    const isOwn = written && (written.origin === origin || disk.volume.format === 'classic');
+    if (isOwn) disk.locks.see(path, written);
+    await makeDurable(disk);
+    if (isOwn) response.set('ETag', `"${etagOf(written)}"`);
     if (seconds) response.set('X-OC-Mtime', 'accepted');
     disk.onWritten(path);
   }
@@ -166,7 +179,8 @@ export class VolumeResource implements Resource {
     const { volume } = this.disk;
     if (this.isNewFolder) await volume.mkdir(this.path, nodeFiles.ownAttributes(0o777));
     else await (await volume.create(this.path, nodeFiles.ownAttributes(0o666))).close();
-    await volume.sync();
+    this.disk.locks.see(this.path, await volume.stat(this.path));
+    await makeDurable(this.disk);
   }
 
   /** What a client cannot see, it must not replace. */

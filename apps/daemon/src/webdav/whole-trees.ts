@@ -1,9 +1,10 @@
 // Nephele moves, copies and deletes name by name. A volume does it in one step, links and all.
 
-import { randomBytes } from 'node:crypto';
 import { posix } from 'node:path';
-import { hasCode, isWithin, joinPath, type Stat, type Volume } from '@ffs/core';
+import { hasCode, isWithin, type Stat } from '@ffs/core';
 import type { Request } from 'express';
+import { beside, copy, keepUnseenEdit, makeDurable, requireAllShown } from './changes.ts';
+import { etagOf } from './etag.ts';
 import {
   type AuthResponse,
   ForbiddenError,
@@ -52,49 +53,46 @@ async function transfer(
   if ((await target.adapter.statOf(posix.dirname(target.path)))?.kind !== 'directory')
     throw new ResourceTreeNotCompleteError("The destination's folder is missing.");
   target.requireServed();
-  if (target.stat && !mayReplace(step)) throw new PreconditionFailedError('The destination exists.');
+  if (target.stat && step.overwrite?.toUpperCase() === 'F')
+    throw new PreconditionFailedError('The destination exists.');
   await requireUnlocked(request, response, { ...step, resource: target });
+  if (target.stat?.kind === 'directory') await requireAllShown(disk, target.path);
   await make(source, target);
-  await disk.volume.sync();
+  await makeDurable(disk);
   disk.onWritten(target.path);
   response.status(target.stat ? 204 : 201).end();
   return false;
 }
 
-const mayReplace = ({ overwrite }: Transfer) => overwrite?.toUpperCase() !== 'F';
-
-async function replace(volume: Volume, from: string, to: string, overwrite: boolean): Promise<void> {
-  await volume.rename(from, to, { overwrite }).catch(async (error) => {
-    if (!overwrite || !hasCode(error, 'ENOTEMPTY', 'EISDIR', 'ENOTDIR')) throw error;
-    await volume.remove(to, { recursive: true });
-    await volume.rename(from, to);
+/** Replaces only what was at `target` when the request began, and leaves that if it fails. */
+async function replace(from: string, target: VolumeResource): Promise<void> {
+  const { disk, path } = target;
+  const { volume } = disk;
+  await keepUnseenEdit(disk, path);
+  const [moving, there] = [await volume.stat(from), await volume.stat(path)];
+  if (there && etagOf(there) !== (await target.getEtag()))
+    throw new PreconditionFailedError('The destination has changed meanwhile.');
+  await volume.rename(from, path, { overwrite: !!there }).catch(async (error) => {
+    if (!there || !hasCode(error, 'ENOTEMPTY', 'EISDIR', 'ENOTDIR')) throw error;
+    const old = beside(path, 'old');
+    await volume.rename(path, old);
+    await volume.rename(from, path, { overwrite: false }).catch(async (failure) => {
+      await volume.rename(old, path, { overwrite: false });
+      throw failure;
+    });
+    await volume.remove(old, { recursive: true });
   });
-}
-
-async function copy(volume: Volume, from: string, stat: Stat, to: string, deep: boolean): Promise<void> {
-  const { mode, uid, gid, mtime, atime, size, media } = stat;
-  const attributes = { mode, uid, gid, mtime, atime };
-  if (stat.kind === 'directory') {
-    await volume.mkdir(to, attributes);
-    for await (const entry of deep ? volume.list(from) : [])
-      await copy(volume, joinPath(from, entry.name), entry, joinPath(to, entry.name), deep);
-  } else if (stat.target !== undefined) await volume.symlink(to, stat.target, attributes);
-  else if (stat.special) await volume.makeSpecial?.(to, stat.special, attributes);
-  else {
-    const thumbnail = stat.hasThumbnail ? await volume.thumbnail(from) : undefined;
-    await volume.writeFile(to, volume.read(from), { ...attributes, sizeHint: size, thumbnail, media });
-  }
-  for (const [name, value] of stat.hasExtendedAttributes ? await volume.extendedAttributes(from) : [])
-    await volume.setExtendedAttribute(to, name, value);
+  disk.locks.see(path, moving);
 }
 
 export const wholeTrees: Plugin = {
   async beforeDelete(request, response, step) {
-    const { disk, path } = step.resource as VolumeResource;
+    const { disk, path, stat } = step.resource as VolumeResource;
     await requireUnlocked(request, response, step);
+    await (stat?.kind === 'directory' ? requireAllShown : keepUnseenEdit)(disk, path);
     await disk.volume.remove(path, { recursive: true });
     disk.locks.dropWithin(path);
-    await disk.volume.sync();
+    await makeDurable(disk);
     response.status(204).end();
     return false;
   },
@@ -102,17 +100,19 @@ export const wholeTrees: Plugin = {
   beforeMove: (request, response, step) =>
     transfer(request, response, step, async ({ disk, path }, target) => {
       await requireUnlocked(request, response, step);
-      await replace(disk.volume, path, target.path, mayReplace(step));
+      // Many programs save by moving the old file away, to delete it later.
+      await keepUnseenEdit(disk, path);
+      await replace(path, target);
       disk.locks.dropWithin(path);
     }),
 
   beforeCopy: (request, response, step) =>
     transfer(request, response, step, async ({ disk: { volume }, path, stat }, target) => {
       // A copy that fails leaves the destination as it was.
-      const draft = joinPath(posix.dirname(target.path), `.ffs-copy-${randomBytes(8).toString('hex')}`);
+      const draft = beside(target.path, 'copy');
       try {
         await copy(volume, path, stat as Stat, draft, step.depth !== '0');
-        await replace(volume, draft, target.path, mayReplace(step));
+        await replace(draft, target);
       } catch (error) {
         await volume.remove(draft, { recursive: true }).catch(() => undefined);
         throw error;

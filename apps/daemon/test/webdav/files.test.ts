@@ -2,10 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { FfsError } from '@ffs/core';
 import { expect, test, vi } from 'vitest';
 import { defaults, Method } from '../../src/webdav/library.ts';
-import { served, textOf } from './support.ts';
+import { LOCK, served, textOf } from './support.ts';
 
-const LOCK =
-  '<lockinfo xmlns="DAV:"><lockscope><exclusive/></lockscope><locktype><write/></locktype></lockinfo>';
 const setting = (property: string) =>
   `<propertyupdate xmlns="DAV:" xmlns:Z="urn:schemas-microsoft-com:"><set><prop>${property}</prop></set></propertyupdate>`;
 

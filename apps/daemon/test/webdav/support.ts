@@ -5,6 +5,9 @@ import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { onTestFinished } from 'vitest';
 import { listenForWebdav, type WebdavServer } from '../../src/webdav/server.ts';
 
+export const LOCK =
+  '<lockinfo xmlns="DAV:"><lockscope><exclusive/></lockscope><locktype><write/></locktype></lockinfo>';
+
 interface Reply {
   status: number | undefined;
   headers: IncomingHttpHeaders;

@@ -1,0 +1,171 @@
+// No request may destroy what its client has not seen, or acknowledge what may not last.
+
+import { once } from 'node:events';
+import { createVolume, FfsError, openVolume } from '@ffs/core';
+import { MemoryJournal, MemoryStore, testPlatform } from '@ffs/core/testing';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { LOCK, served, textOf } from './support.ts';
+
+type Served = Awaited<ReturnType<typeof served>>;
+
+/** Gives what stores a file from another device, and has the served volume merge it. */
+async function otherDevice({ store, volume }: Served) {
+  const other = await openVolume(store, { password: 'password' }, { platform: testPlatform });
+  onTestFinished(() => other.close());
+  return async (path: string, text: string) => {
+    await other.refresh();
+    await other.writeFile(path, Buffer.from(text));
+    await other.commit();
+    await volume.refresh();
+  };
+}
+
+async function contentsOf({ volume }: Served): Promise<string[]> {
+  const texts: string[] = [];
+  for await (const { name } of volume.list('/')) texts.push(await textOf(volume, `/${name}`));
+  return texts.sort();
+}
+
+/** Sends the first byte, and gives what sends the rest. */
+async function slowPut({ volume, begin }: Pick<Served, 'volume' | 'begin'>, text: string, headers = {}) {
+  const writeFile = vi.spyOn(volume, 'writeFile').mockClear();
+  const upload = begin('PUT', '/file', { 'Content-Length': text.length, ...headers });
+  upload.write(text[0]);
+  await vi.waitUntil(() => writeFile.mock.calls.length > 0, { interval: 5 });
+  return async () => (await once(upload.end(text.slice(1)), 'response'))[0].resume().statusCode;
+}
+
+test.each(['PUT', 'MOVE over it', 'MOVE away'])(
+  "a save by %s keeps another device's edit since the file was locked",
+  async (way) => {
+    const dav = await served();
+    const { send, status, volume } = dav;
+    const edit = await otherDevice(dav);
+    await edit('/file', 'first');
+    const held = { if: `</file> (${(await send('LOCK', '/file', {}, LOCK)).headers['lock-token']})` };
+    const colour =
+      '<propertyupdate xmlns="DAV:"><set><prop><colour>red</colour></prop></set></propertyupdate>';
+    await send('PROPPATCH', '/file', held, colour);
+    for (const text of ['second', 'third']) await send('PUT', '/file', held, text);
+    expect(await contentsOf(dav)).toEqual(['third']);
+
+    await edit('/file', 'theirs');
+    if (way === 'PUT') await send('PUT', '/file', held, 'mine');
+    else await send('PUT', '/new', {}, 'mine');
+    if (way === 'MOVE over it') await send('MOVE', '/new', { ...held, destination: '/file' });
+    if (way === 'MOVE away') {
+      await send('MOVE', '/file', { ...held, destination: '/old' });
+      await send('MOVE', '/new', { destination: '/file' });
+      expect(await status('DELETE', '/old')).toBe(204);
+    }
+    expect(await contentsOf(dav)).toEqual(['mine', 'theirs']);
+    expect(await textOf(volume, '/file')).toBe('mine');
+    expect((await volume.status()).conflicts).toHaveLength(1);
+  },
+);
+
+test("an upload that loses its name to another device's is not given that one's ETag", async () => {
+  const dav = await served();
+  const edit = await otherDevice(dav);
+  const writeFile = dav.volume.writeFile.bind(dav.volume);
+  vi.spyOn(dav.volume, 'writeFile').mockImplementationOnce(async (...given) => {
+    await writeFile(...given);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    await edit('/file', 'theirs');
+  });
+  const { headers } = await dav.send('PUT', '/file', {}, 'mine');
+  expect(await textOf(dav.volume, '/file')).toBe('theirs');
+  expect(headers.etag).toBeUndefined();
+});
+
+test('a condition holds until the upload has ended', async () => {
+  const dav = await served();
+  let finish = await slowPut(dav, 'slow', { 'If-None-Match': '*' });
+  const { etag } = (await dav.send('PUT', '/file', { 'If-None-Match': '*' }, 'quick')).headers;
+  expect(await finish()).toBe(412);
+  finish = await slowPut(dav, 'one', { 'If-Match': etag });
+  const finishToo = await slowPut(dav, 'two', { 'If-Match': etag });
+  expect((await Promise.all([finish(), finishToo()])).sort()).toEqual([204, 412]);
+});
+
+test('a copy does not replace what arrives while it is made', async () => {
+  const dav = await served();
+  await dav.send('PUT', '/source', {}, 'source');
+  const edit = await otherDevice(dav);
+  const writeFile = dav.volume.writeFile.bind(dav.volume);
+  vi.spyOn(dav.volume, 'writeFile').mockImplementationOnce(async (...given) => {
+    await edit('/target', 'theirs');
+    await writeFile(...given);
+  });
+  expect(await dav.status('COPY', '/source', { destination: '/target' })).toBe(412);
+  expect(await contentsOf(dav)).toEqual(['source', 'theirs']);
+});
+
+test.each(['MOVE', 'COPY'])(
+  'a %s over a folder that fails at its last step leaves that folder',
+  async (method) => {
+    const { volume, status } = await served();
+    for (const folder of ['/a', '/b']) {
+      await volume.mkdir(folder);
+      await volume.writeFile(`${folder}/file`, Buffer.from(folder));
+    }
+    const rename = volume.rename.bind(volume);
+    let hasFailed = false;
+    vi.spyOn(volume, 'rename').mockImplementation(async (from, to, options) => {
+      if (hasFailed || (await volume.stat(to)) || to !== '/b') return rename(from, to, options);
+      hasFailed = true;
+      throw new FfsError('unreachable', 'The store is away.');
+    });
+    expect(await status(method, '/a', { destination: '/b' })).toBe(502);
+    expect(await textOf(volume, '/b/file')).toBe('/b');
+    expect(await volume.status()).toMatchObject({ files: 2 });
+  },
+);
+
+test.each(['link', '\udcff'])('a folder that holds what is not shown (%j) is not destroyed', async (name) => {
+  const { volume, status, errors } = await served();
+  await volume.mkdir('/a/b', { parents: true });
+  await volume.mkdir('/other');
+  if (name === 'link') await volume.symlink('/a/b/link', 'elsewhere');
+  else await volume.writeFile(`/a/b/${name}`, Buffer.from('text'));
+  expect(await status('DELETE', '/a')).toBe(403);
+  for (const method of ['MOVE', 'COPY'])
+    expect(await status(method, '/other', { destination: '/a' })).toBe(403);
+  expect(await volume.stat(`/a/b/${name}`)).toBeDefined();
+  expect(errors).toHaveLength(3);
+});
+
+test('Finder is not given one of two names that it spells alike', async () => {
+  const { volume, status } = await served();
+  for (const name of ['/caf\u00e9', '/cafe\u0301']) await volume.writeFile(name, Buffer.from(name));
+  for (const method of ['GET', 'PUT', 'DELETE'])
+    expect(await status(method, '/cafe%CC%81', { 'User-Agent': 'WebDAVFS/3.0.0' })).toBe(409);
+});
+
+test('a file that an older one has replaced does not pass for unchanged', async () => {
+  const { volume, send } = await served();
+  await volume.writeFile('/file', Buffer.from('newer'), { mtime: 2_000_000 });
+  const date = (await send('GET', '/file')).headers['last-modified'];
+  const again = async () => [
+    (await send('GET', '/file', { 'If-Modified-Since': date })).body,
+    (await send('GET', '/file', { 'If-Range': date, range: 'bytes=2-' })).body,
+  ];
+  expect(await again()).toEqual(['', 'wer']);
+  await volume.writeFile('/file', Buffer.from('older'), { mtime: 1_000_000 });
+  expect(await again()).toEqual(['older', 'older']);
+});
+
+test('an upload that ends after its journal was carried over a rekey is not acknowledged', async () => {
+  const [store, journal, platform] = [new MemoryStore(), new MemoryJournal(), testPlatform];
+  const volume = await createVolume(store, 'password', { platform, journal });
+  const { begin } = await served({ volume, store, files: volume });
+  const finish = await slowPut({ volume, begin }, 'long');
+  const other = await openVolume(store, { password: 'password' }, { platform });
+  await other.keys?.rekey('password');
+  await volume.refresh().catch(() => undefined);
+  const next = await openVolume(store, { password: 'password' }, { platform });
+  onTestFinished(async () => void (await Promise.all([volume, other, next].map((one) => one.close()))));
+  await volume.sync();
+  await next.recover(journal);
+  expect([await finish(), await next.stat('/file')]).toEqual([503, undefined]);
+});
