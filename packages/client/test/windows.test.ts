@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { windowsNameFlaw } from '@ffs/core/disk';
 import { expect, onTestFinished, test } from 'vitest';
-import { get, getTar, Tally } from '../src/index.ts';
+import { get, getTar, inspectSource, put, Tally } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { attributesOf } from '../src/transfer/compare.ts';
 import { listedPathsOf } from '../src/transfer/listed-paths.ts';
@@ -31,6 +31,16 @@ test('get reports forbidden names, fetches the rest, and takes one under another
     ['/..\\up', '/a:b', '/aux'],
     ['a', 'b'],
   ]);
+});
+
+test('put --delete reports and spares what Windows could not have fetched', async () => {
+  const { volume, at, failed, tally } = await volumeWith('A', 'a', 'a:b', 'gone', 'old');
+  for (const name of ['A', 'OLD']) fs.writeFileSync(at(name), name);
+  await put(volume, await inspectSource(windows, at()), '/', tally, { delete: true });
+  const names: string[] = [];
+  for await (const { name } of volume.list('/')) names.push(name);
+  expect(names).toEqual(['A', 'OLD', 'a', 'a:b']);
+  expect(failed).toEqual(['/a', '/a:b']);
 });
 
 test('get never writes to a file through its short name', async () => {

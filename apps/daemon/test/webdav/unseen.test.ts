@@ -20,7 +20,7 @@ async function otherDevice({ store, volume }: Served) {
   };
 }
 
-async function contentsOf({ volume }: Served): Promise<string[]> {
+async function contentsOf({ volume }: Pick<Served, 'volume'>): Promise<string[]> {
   const texts: string[] = [];
   for await (const { name } of volume.list('/')) texts.push(await textOf(volume, `/${name}`));
   return texts.sort();
@@ -168,4 +168,15 @@ test('an upload that ends after its journal was carried over a rekey is not ackn
   await volume.sync();
   await next.recover(journal);
   expect([await finish(), await next.stat('/file')]).toEqual([503, undefined]);
+});
+
+test("in a classic volume too, a client's own saves make no conflict", async () => {
+  const store = new MemoryStore();
+  const volume = await createVolume(store, 'password', { platform: testPlatform, format: 'classic' });
+  const { send } = await served({ volume, store, files: volume });
+  onTestFinished(() => volume.close());
+  const token = (await send('LOCK', '/file', {}, LOCK)).headers['lock-token'];
+  const { etag } = (await send('PUT', '/file', { if: `(${token})` }, 'one')).headers;
+  expect((await send('PUT', '/file', { if: `(${token})`, 'If-Match': etag }, 'two')).status).toBe(204);
+  expect(await contentsOf({ volume })).toEqual(['two']);
 });

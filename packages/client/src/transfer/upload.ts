@@ -1,4 +1,4 @@
-import { isWellFormed, joinPath, type Stat, type Volume } from '@ffs/core';
+import { isWellFormed, joinPath, refusal, type Stat, type Volume } from '@ffs/core';
 import { hasPictureName } from '../media/kinds.ts';
 import { attributesOf } from './compare.ts';
 import type { LocalStat } from './local-files.ts';
@@ -75,6 +75,12 @@ export class Upload {
       await this.#changes.replace(path, stored, (place) => volume.mkdir(place, attributesOf(stat)));
       tally.record(stored ? 'replaced' : 'added', `${path}/`, 'directories');
     }
+    const { flawOfName } = this.source.disk;
+    /** Where case does not count: the stored names that the disk has, and whose twins it therefore cannot. */
+    const taken = new Set(
+      flawOfName &&
+        [...others, ...folders].filter((name) => unmatched.has(name)).map((name) => name.toUpperCase()),
+    );
     const pairOf = (name: string) => ({
       local: joinPath(local, name),
       path: joinPath(path, name),
@@ -99,8 +105,14 @@ export class Upload {
       unmatched.delete(name);
     }
     if (old) await this.#newFiles.finish();
-    for (const [name, listed] of this.options.delete ? unmatched : [])
-      if (covers(name, listed.kind === 'directory')) await this.#changes.prune(joinPath(path, name), listed);
+    for (const [name, listed] of this.options.delete ? unmatched : []) {
+      if (!covers(name, listed.kind === 'directory')) continue;
+      const extra = joinPath(path, name);
+      const reason = 'not deleted, since this system cannot hold its name. Rename, remove or exclude it';
+      if (flawOfName?.(name) || taken.has(name.toUpperCase()))
+        tally.fail(extra, refusal('ENOTSUP', extra, reason));
+      else await this.#changes.prune(extra, listed);
+    }
 
     if (relative === '' && path === '/') return;
     const { changes: extended, reportUnread } = await this.#entries.readExtended({ ...pair, stored: old });
