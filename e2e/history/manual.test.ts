@@ -6,10 +6,10 @@ import { CLI, imagesIn, MIB, PASSWORD, REPOSITORY, seededBytes, writeTree } from
 import { Lab } from './support.ts';
 
 const lab = new Lab();
-const page = readFileSync(join(REPOSITORY, 'docs/recovery.md'), 'utf8');
 
-function blockIn(language: string): string {
-  return page.split(`\`\`\`${language}\n`)[1].split('```')[0];
+function blockIn(page: string, language: string): string {
+  const text = readFileSync(join(REPOSITORY, 'docs', page), 'utf8');
+  return text.split(`\`\`\`${language}\n`)[1].split('```')[0];
 }
 
 test("the manual's crontab lines make a backup that its drill restores", async () => {
@@ -27,7 +27,7 @@ test("the manual's crontab lines make a backup that its drill restores", async (
     spawnSync(shell, ['-c', script], { env, input, cwd: home, encoding: 'utf8' });
   expect(run('sh', `ffs name add vault '${store}'`).status).toBe(0);
 
-  const jobs = blockIn('crontab').trimEnd().split('\n');
+  const jobs = blockIn('backup.md', 'crontab').trimEnd().split('\n');
   expect(jobs).toHaveLength(3);
   for (const job of jobs) {
     // Cron would turn a percent sign into a line break.
@@ -36,7 +36,7 @@ test("the manual's crontab lines make a backup that its drill restores", async (
   }
 
   rmSync(store, { recursive: true });
-  const drill = () => run('bash', blockIn('bash'), `${key}\n`);
+  const drill = () => run('bash', blockIn('recovery.md', 'bash'), `${key}\n`);
   expect(drill()).toMatchObject({ status: 0, stdout: expect.stringContaining('The drill succeeded.') });
   // Without its newest commit the copy is a sound, earlier volume, which only the files give away.
   rmSync(imagesIn(join(home, 'vault-copy'))[0].path);
