@@ -13,18 +13,23 @@ const [FIRST, LAST] = [Date.UTC(2019, 0), Date.UTC(2025, 0)];
 const PHOTOS_PER_COMMIT = 100;
 /** More would wait for Flickr's hourly budget of calls. */
 const PHOTOS_PER_SESSION = 2000;
+const MARGIN_PIXELS = 120;
 const [SCREEN, JUMP, MEMORY] = ['First screen, MiB', 'Costliest jump, MiB', 'Peak memory of the tab, MiB'];
 
 const monthAt = (time: number) => new Date(time).toISOString().slice(0, 7);
 
 /** Runs in the page. */
 const IS_FULL = `(() => {
-  const { top, bottom } = document.querySelector('[role=grid]')?.getBoundingClientRect() ?? {};
+  const grid = document.querySelector('[role=grid]');
+  const { top, bottom } = grid?.getBoundingClientRect() ?? {};
   const tiles = [...document.querySelectorAll('.photo')].filter((tile) => {
     const box = tile.getBoundingClientRect();
     return box.bottom > top && box.top < bottom;
   });
-  return tiles.length > 0 && tiles.every((tile) => tile.querySelector('canvas')?.width);
+  if (tiles.length === 0) return false;
+  // Just after a scroll, only the rows that were near the last screen exist. A heading may take the last of it.
+  const end = Math.min(bottom, top + grid.scrollHeight - grid.scrollTop) - ${MARGIN_PIXELS};
+  return tiles.at(-1).getBoundingClientRect().bottom > end && tiles.every((tile) => tile.querySelector('canvas')?.width);
 })()`;
 
 /** Runs in the page. Scrolls a screen at a time, each once it is full, and gives how many photos it has shown. */
