@@ -126,7 +126,11 @@ export const MUTANTS: Record<string, Mutant> = {
     events: ['sleep'],
     objection: /stored again/,
     substitutions: [
-      ['core/src/files/stored-data.ts', "(await hasAll().catch(ignoring('damaged'))) ?? false", 'true'],
+      [
+        'core/src/files/stored-data.ts',
+        'const { reader } = trees.blocks;',
+        'return true; const { reader } = trees.blocks;',
+      ],
     ],
   },
   'no-grace': {
