@@ -3,6 +3,7 @@ import { MemoryLocalState, testPlatform } from '@ffs/core/testing';
 import { startSimulator } from '@ffs/flickr-sim';
 import { openStore } from '@ffs/stores';
 import { expect, onTestFinished, test } from 'vitest';
+import { waitFor } from '../support/index.ts';
 import { NO_REDUNDANCY, STORE } from './support.ts';
 
 async function account(listingLagMs = 0) {
@@ -24,7 +25,7 @@ async function account(listingLagMs = 0) {
     await store.close?.();
     return [...new Set(sim.photos().flatMap(({ id, isPublic }) => (before.has(id) ? [] : [isPublic])))];
   }
-  return { run, salts: () => new Set(sim.photos().map(({ title }) => title.slice(2, 34))).size };
+  return { sim, run, salts: () => new Set(sim.photos().map(({ title }) => title.slice(2, 34))).size };
 }
 
 test('a private volume and a public one in the same account each stay as they were made', async () => {
@@ -37,7 +38,12 @@ test('a private volume and a public one in the same account each stay as they we
 });
 
 test('a private volume stays so before Flickr lists any of its images', async () => {
-  const { run } = await account(600_000);
-  await run('private', { private: true });
+  const lagMs = 540_000;
+  const { sim, run } = await account(lagMs);
+  const making = run('private', { private: true });
+  // It waits for its test image to be listed.
+  await waitFor('the test image', () => sim.stats().downloads > 0);
+  sim.configure({ clockOffsetMs: lagMs });
+  await making;
   expect(await run('private')).toEqual([false]);
 });

@@ -92,8 +92,9 @@ describe('what the host sees', () => {
     expect(await refusal()).toBe(alone);
     await (await open({ password: chaffKey })).keys.destroy();
     expect([store.files.size, await textOf(await open(), '/file')]).toEqual([count, 'mine']);
+    // That a store is empty is plain to anyone who lists it.
     store.files.clear();
-    expect(await refusal()).toBe(alone);
+    expect(await refusal()).toMatch(/has no images/);
   });
 
   it.each([1, 2])('is no run of bytes in two images, whatever was copied (at %i+1)', async (data) => {
