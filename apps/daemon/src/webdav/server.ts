@@ -6,6 +6,7 @@ import { listenOnLoopback, requireOwnOrigin } from '../http/loopback.ts';
 import type { Mount, MountOptions } from '../mount/mount.ts';
 import { spaceGauge } from '../mount/space.ts';
 import type { Disk } from './disk.ts';
+import { refuseCleanUp } from './failed-uploads.ts';
 import { replyWithFailure } from './failures.ts';
 import { ServiceUnavailableError } from './library.ts';
 import { Locks } from './locks.ts';
@@ -61,7 +62,7 @@ export async function listenForWebdav(wantedPort: number): Promise<WebdavServer>
         response.set(HEADERS);
         next();
       })
-      .use(requireOwnOrigin('ffs webdav'), requirePassword(password))
+      .use(requireOwnOrigin('ffs webdav'), requirePassword(password), refuseCleanUp())
       .use(express.text({ type: ({ method }) => method !== 'PUT', limit: '1mb' }))
       .use(async (request, response) => {
         if (!disk) throw new ServiceUnavailableError('The volume is not open yet.');

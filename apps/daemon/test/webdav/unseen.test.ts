@@ -180,3 +180,14 @@ test("in a classic volume too, a client's own saves make no conflict", async () 
   expect((await send('PUT', '/file', { if: `(${token})`, 'If-Match': etag }, 'two')).status).toBe(204);
   expect(await contentsOf({ volume })).toEqual(['two']);
 });
+
+test("rclone's clean-up after a failed upload does not delete the old file", async () => {
+  const { volume, status } = await served();
+  const rclone = { 'User-Agent': 'rclone/v1.70.0' };
+  for (const path of ['/file', '/other']) await status('PUT', path, rclone, 'old');
+  vi.spyOn(volume, 'writeFile').mockRejectedValueOnce(new FfsError('full', 'The store is full.'));
+  expect(await status('PUT', '/file', rclone, 'new')).toBe(507);
+  expect(await status('DELETE', '/file', rclone)).toBe(403);
+  expect(await textOf(volume, '/file')).toBe('old');
+  for (const path of ['/file', '/other']) expect(await status('DELETE', path, rclone)).toBe(204);
+});
