@@ -73,6 +73,30 @@ test.each([
   }
 });
 
+test.each([false, true])(
+  'a new twin does not take the place of a fetched name (delete: %s)',
+  async (mirror) => {
+    const { volume, at } = await volumeAndFolder();
+    const failed: string[] = [];
+    const tally = new Tally({ onFailure: (_error, path) => failed.push(basename(path)) });
+    for (const [folder, file] of [
+      ['docs', 'note'],
+      ['DOCS', 'NOTE'],
+    ]) {
+      await volume.mkdir(`/${folder}`);
+      await volume.writeFile(`/${file}`, Buffer.from(`${file} of ${folder}`), {
+        mtime: file === 'note' ? 0 : 5000,
+      });
+      await get(volume, '/', ignoringCase(), at(), tally, { overwrite: true, delete: mirror });
+    }
+    expect([failed, fs.readdirSync(at()).sort()]).toEqual([
+      ['DOCS', 'NOTE'],
+      ['docs', 'note'],
+    ]);
+    expect(fs.readFileSync(at('note'), 'utf8')).toBe('note of docs');
+  },
+);
+
 test('nothing is deleted once damage is met, since a local file may be the only copy', async () => {
   const { volume, at } = await volumeAndFolder();
   await volume.writeFile('/renamed', Buffer.from('text'));

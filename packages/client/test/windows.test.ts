@@ -43,6 +43,17 @@ test('put --delete reports and spares what Windows could not have fetched', asyn
   expect(failed).toEqual(['/a', '/a:b']);
 });
 
+test('put --delete also spares short names, twins that are both gone, and the folders of such', async () => {
+  const { volume, at, failed, tally } = await volumeWith('B', 'LONGNA~1', 'b');
+  for (const path of ['/odd/deep/a:b', '/plain/deep/a']) await volume.mkdir(path, { parents: true });
+  fs.writeFileSync(at('long name'), 'text');
+  await put(volume, await inspectSource(windows, at()), '/', tally, { delete: true });
+  const names: string[] = [];
+  for await (const { name } of volume.list('/')) names.push(name);
+  expect(failed).toEqual(['/B', '/LONGNA~1', '/b', '/odd']);
+  expect(names).toEqual(['B', 'LONGNA~1', 'b', 'long name', 'odd']);
+});
+
 test('get never writes to a file through its short name', async () => {
   const { volume, at, failed, tally } = await volumeWith('LONGNA~1', 'OTHER~1', 'long name');
   const long = (path: string) => path.replace('LONGNA~1', 'long name');

@@ -115,7 +115,6 @@ export class Download {
 
   async #visit({ path, local }: Item, inNewFolder: boolean, mount?: string): Promise<void> {
     const subfolders: Item[] = [];
-    const similar = new SimilarNames(this.disk, local);
     const postponed: Item[] = [];
     const names = new Set<string>();
     const isMirrored = this.options.delete && !inNewFolder;
@@ -126,6 +125,12 @@ export class Download {
         for (const { name, isFolder } of await this.disk.list(local)) present.set(name, isFolder);
       });
     }
+    // A folder may let files in and yet refuse a listing.
+    const entries = inNewFolder || isMirrored ? [] : await this.disk.list(local).catch(() => []);
+    const similar = new SimilarNames(this.disk, local, [
+      ...present.keys(),
+      ...entries.map(({ name }) => name),
+    ]);
     const isBlocked = (item: Item) => this.options.overwrite && !mount && present.get(nameOf(item.path));
     await this.tally.attempt(path, async () => {
       for await (const stored of this.files.list(path)) {
@@ -144,8 +149,10 @@ export class Download {
           stored,
           inNewFolder,
         };
+        const twin = similar.presentTwinOf(stored.name);
+        const owner = twin && (await this.files.stat(joinPath(path, twin))) && twin;
         // What an interrupted download left may have been stored, and must not meet its file on the way.
-        if (similar.add(stored.name) || isPartialName(stored.name)) postponed.push(item);
+        if (similar.add(stored.name, owner) || isPartialName(stored.name)) postponed.push(item);
         else if (stored.kind === 'directory') subfolders.push(item);
         else if (isBlocked(item)) this.#blocked.push(item);
         else if (this.#batch.push(item) >= BATCH_FILES) await this.#drain();

@@ -1,4 +1,4 @@
-import { joinPath, refusal } from '@ffs/core';
+import { type Files, joinPath, refusal } from '@ffs/core';
 import type { LocalFiles } from './local-files.ts';
 import { nameOf } from './stored-tree.ts';
 
@@ -21,23 +21,60 @@ export async function refuseShortName(disk: LocalFiles, local: string): Promise<
     );
 }
 
+/** Those of a stored folder's names that Windows may have been unable to fetch. */
+export function unfitAmong(names: string[], flawOfName: (name: string) => string | undefined): Set<string> {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name.toUpperCase(), (counts.get(name.toUpperCase()) ?? 0) + 1);
+  return new Set(
+    names.filter((name) => flawOfName(name) || SHORT_NAME.test(name) || counts.get(name.toUpperCase()) !== 1),
+  );
+}
+
+/** Whether a stored folder has such a name, at any depth. */
+export async function holdsUnfit(
+  files: Files,
+  folder: string,
+  flawOfName: (name: string) => string | undefined,
+): Promise<boolean> {
+  const names: string[] = [];
+  for await (const { name, kind } of files.list(folder)) {
+    if (kind === 'directory' && (await holdsUnfit(files, joinPath(folder, name), flawOfName))) return true;
+    names.push(name);
+  }
+  return unfitAmong(names, flawOfName).size > 0;
+}
+
 /** The names for one local folder that differ only in case or Unicode form, which some disks take for one name. */
 export class SimilarNames {
   /** For each key, the names that were let through. */
   readonly #accepted = new Map<string, string[]>();
   #listed: Set<string> | undefined;
+  /** For each key, a name that the folder had at the start. */
+  readonly #present: Map<string, string>;
 
   constructor(
     private readonly disk: LocalFiles,
     private readonly folder: string,
-  ) {}
+    present: string[],
+  ) {
+    this.#present = new Map(present.map((name) => [keyOf(name), name]));
+  }
 
-  /** Returns whether it may stand for another name. It must then wait until that is written, and be checked. */
-  add(name: string): boolean {
+  /** The other spelling that the folder has of this name, if any. */
+  presentTwinOf(name: string): string | undefined {
+    const twin = this.#present.get(keyOf(name));
+    return twin === name ? undefined : twin;
+  }
+
+  /**
+   * Returns whether it may stand for another name. It must then wait until that is written, and be checked.
+   * `owner` is a stored name that already has its place on the disk.
+   */
+  add(name: string, owner = name): boolean {
     const key = keyOf(name);
     if (this.#accepted.has(key)) return true;
-    this.#accepted.set(key, [name]);
-    return SHORT_NAME.test(name);
+    this.#accepted.set(key, [owner]);
+    return owner !== name || SHORT_NAME.test(name);
   }
 
   /** Whether the disk takes this local name, which the volume lacks, for one that it has. */

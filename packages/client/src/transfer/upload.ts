@@ -5,6 +5,7 @@ import type { LocalStat } from './local-files.ts';
 import { lookAhead } from './look-ahead.ts';
 import { garbledName } from './missing-names.ts';
 import { SideBySide } from './side-by-side.ts';
+import { holdsUnfit, unfitAmong } from './similar-names.ts';
 import { readSourceFolder, requireStillThere, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
 import { EntryUpload, type Pair, type PutOptions, type Thumbnail } from './upload-entry.ts';
@@ -76,11 +77,8 @@ export class Upload {
       tally.record(stored ? 'replaced' : 'added', `${path}/`, 'directories');
     }
     const { flawOfName } = this.source.disk;
-    /** Where case does not count: the stored names that the disk has, and whose twins it therefore cannot. */
-    const taken = new Set(
-      flawOfName &&
-        [...others, ...folders].filter((name) => unmatched.has(name)).map((name) => name.toUpperCase()),
-    );
+    const unfit =
+      flawOfName && this.options.delete ? unfitAmong([...unmatched.keys()], flawOfName) : undefined;
     const pairOf = (name: string) => ({
       local: joinPath(local, name),
       path: joinPath(path, name),
@@ -108,10 +106,15 @@ export class Upload {
     for (const [name, listed] of this.options.delete ? unmatched : []) {
       if (!covers(name, listed.kind === 'directory')) continue;
       const extra = joinPath(path, name);
-      const reason = 'not deleted, since this system cannot hold its name. Rename, remove or exclude it';
-      if (flawOfName?.(name) || taken.has(name.toUpperCase()))
-        tally.fail(extra, refusal('ENOTSUP', extra, reason));
-      else await this.#changes.prune(extra, listed);
+      await tally.attempt(extra, async () => {
+        const isFolder = listed.kind === 'directory';
+        if (unfit?.has(name) || (flawOfName && isFolder && (await holdsUnfit(volume, extra, flawOfName)))) {
+          const what = unfit?.has(name) ? 'its name' : 'a name in it';
+          const reason = `not deleted, since this system may not hold ${what}. Rename, remove or exclude it`;
+          throw refusal('ENOTSUP', extra, reason);
+        }
+        await this.#changes.prune(extra, listed);
+      });
     }
 
     if (relative === '' && path === '/') return;
