@@ -1,7 +1,7 @@
 import { typeBitsOf } from '@ffs/client';
 import type { Attributes, FileHandle, Stat } from '@ffs/core';
 import type { Inode } from './inode.ts';
-import { InodeTable } from './inode-table.ts';
+import { InodeTable, isSameVersion } from './inode-table.ts';
 import type { Pictures } from './pictures.ts';
 import type { Kernel, Request, Shown } from './protocol/replies.ts';
 import type { Maker } from './protocol/requests.ts';
@@ -56,7 +56,7 @@ export class Context {
     return ++this.#lastDescriptor;
   }
 
-  /** After the view has switched to another volume. A file that this lacks keeps its old handle. */
+  /** After the view has switched to another volume. A file that this lacks, or has in another version, keeps its old handle. */
   async reopenFiles(): Promise<void> {
     for (const [descriptor, file] of this.openFiles) {
       const { inode, handle: old } = file;
@@ -64,7 +64,8 @@ export class Context {
       const place = path && (await this.view.forReading(path).catch(() => undefined));
       const handle = place && (await place.files.open(place.path).catch(() => undefined));
       if (!handle) continue;
-      if (this.openFiles.has(descriptor) && inode.matches(handle.stat())) {
+      const stat = handle.stat();
+      if (this.openFiles.has(descriptor) && inode.matches(stat) && isSameVersion(stat, old.stat())) {
         file.handle = handle;
         inode.handles?.splice(inode.handles.indexOf(old), 1, handle);
       } else await handle.close();

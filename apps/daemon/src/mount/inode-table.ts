@@ -14,7 +14,7 @@ const MOST_INODES = 100_000;
 /** Has the kernel forget those of these inodes that are not in use. */
 export type Evict = (inodes: Inode[]) => Promise<unknown>;
 
-const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.mtime;
+export const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.mtime;
 
 /**
  * The inodes that the kernel holds. Another device may move or replace a file at any time; ESTALE then
@@ -124,11 +124,12 @@ export class InodeTable {
   }
 
   /**
-   * An open file keeps its contents when another device edits it. The new version then needs an inode of
+   * An open file keeps its contents when another device edits or moves it. The new version then needs an inode of
    * its own, as if it had been renamed into place, or the page cache would mix the two.
    */
   async #isSuperseded(inode: Inode, { path, stat }: Located): Promise<boolean> {
     const handle = inode.handles?.at(-1);
+    if (handle?.isSuperseded?.()) return true;
     const held = handle?.stat();
     if (!handle || !held || isSameVersion(held, stat)) return false;
     // A write here may have come between the two looks.

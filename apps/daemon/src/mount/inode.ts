@@ -27,7 +27,9 @@ export class Inode {
   children: Map<string, Inode> | undefined;
   /** The newest comes last. */
   handles: FileHandle[] | undefined;
-  /** Identifies the contents that the kernel may still have in its page cache. */
+  /** How many of its descriptors are open for writing. */
+  writers = 0;
+  /** Identifies the contents that the kernel may still have in its page cache. Unknown once a writer has had it. */
   cachedVersion: Version | undefined;
   /** Set while pages are being put in that cache. Whatever may change the file waits for it. */
   filling: Promise<unknown> | undefined;

@@ -28,7 +28,7 @@ async function replacedFile(size: number) {
   const view = new View({ files: volume, subdir: '/', writable: volume, snapshots: undefined });
   const root = await view.stat('/');
   if (!root) throw new Error('The volume has no root.');
-  const operations = contentOperations(new Context(kernel, view, root, undefined, true));
+  const operations = contentOperations(new Context(kernel, view, root, undefined, true), () => volume.sync());
 
   await operations.create(1, ROOT_INODE, 'file', { mode: 0o644, uid: 0, gid: 0 }, constants.O_WRONLY);
   const [[, { number: inode }, descriptor]] = vi.mocked(kernel.replyCreate).mock.calls;
@@ -80,4 +80,15 @@ test('a scattered read hands over the other whole pages of its chunk, and a writ
   await Promise.all([reading, opening]);
   await operations.read(6, descriptor, 40_960, 4096);
   expect(kernel.fillPages).toHaveBeenCalledOnce();
+});
+
+test('the cache is not kept for a file that a writer has, or has had', async () => {
+  const { kernel, operations, open } = await replacedFile(100_000);
+  await open(constants.O_RDWR).catch(() => open(constants.O_RDWR));
+  const { calls } = vi.mocked(kernel.replyOpen).mock;
+  await open();
+  await operations.release(5, calls[0][1]);
+  await open();
+  await open();
+  expect(calls.map(([, , flags]) => flags)).toEqual([0, 0, 0, KEEP_CACHE]);
 });

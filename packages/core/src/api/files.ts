@@ -82,6 +82,8 @@ export interface DirectoryEntry extends Stat {
 /** An open file. It keeps working after its name is moved, replaced or removed. */
 export interface FileHandle {
   stat(): Stat;
+  /** Whether another writer has changed, moved or removed the file, so that no new handle shares these bytes. */
+  isSuperseded?(): boolean;
   /** Short only at the end of the file. Do not change the result. Reads ahead while access is sequential. */
   read(offset: number, length: number): Promise<Uint8Array>;
   /** The same bytes, without the copy that joins them. */

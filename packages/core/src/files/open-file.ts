@@ -104,6 +104,10 @@ export class Handle implements FileHandle {
     return this.#file.stat();
   }
 
+  isSuperseded(): boolean {
+    return this.#file.standing === 'superseded';
+  }
+
   async read(offset: number, length: number): Promise<Uint8Array> {
     return concat(await this.readPieces(offset, length), this.#owner.context.trees.blocks.platform.allocate);
   }

@@ -22,13 +22,16 @@ function takeNewSize(inode: Inode, { size }: Stat): boolean {
 }
 
 /** Opening, reading, writing and closing files. */
-export function contentOperations(context: Context) {
+export function contentOperations(context: Context, sync: () => Promise<void>) {
   const { kernel, inodes, view, openFiles } = context;
 
   function keepOpen(inode: Inode, handle: FileHandle, flags: number): number {
     const descriptor = context.newDescriptor();
     openFiles.set(descriptor, { inode, handle, flags, isWritten: false, reads: 0, readTo: 0 });
     inode.handles = [...(inode.handles ?? []), handle];
+    if (isForWriting(flags)) inode.writers++;
+    // The next opening then empties the cache, which also writes out what was changed through a memory map.
+    if (inode.writers > 0) inode.cachedVersion = undefined;
     return descriptor;
   }
 
@@ -43,8 +46,9 @@ export function contentOperations(context: Context) {
   }
 
   async function close(descriptor: number): Promise<void> {
-    const { inode, handle, isWritten } = fileOf(descriptor);
+    const { inode, handle, flags, isWritten } = fileOf(descriptor);
     openFiles.delete(descriptor);
+    if (isForWriting(flags)) inode.writers--;
     inode.size = handle.stat().size;
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
@@ -138,6 +142,8 @@ export function contentOperations(context: Context) {
       } finally {
         lent.giveBack();
       }
+      // The kernel sends no fsync of its own after a write past its cache.
+      if (lent.isSynced) await sync();
       kernel.replyNumber(request, lent.data.length);
     },
 

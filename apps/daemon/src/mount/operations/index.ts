@@ -55,7 +55,7 @@ export function handlersOf(context: Context, services: Services): Handlers {
 
   const names = nameOperations(context);
   const attributes = attributeOperations(context);
-  const contents = contentOperations(context);
+  const contents = contentOperations(context, services.sync);
   const directories = directoryOperations(context);
   const extended = extendedAttributeOperations(context);
   const getxattr = usingPaths(extended.getxattr);

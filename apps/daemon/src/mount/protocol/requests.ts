@@ -1,3 +1,4 @@
+import { constants as fileFlags } from 'node:fs';
 import { constants } from 'node:os';
 import type { Attributes } from '@ffs/core';
 import type { Addon } from '../binding/addon.ts';
@@ -18,6 +19,8 @@ export interface Change {
 /** Data that still lies where it arrived. */
 export interface Lent {
   data: Uint8Array;
+  /** Whether the write is one with `O_SYNC` or `O_DSYNC`. */
+  isSynced?: boolean;
   giveBack(): void;
 }
 
@@ -124,6 +127,7 @@ export function dispatcher(addon: Addon, kernel: Kernel, on: Handlers): () => vo
     addon.receiveInto(current.bytes);
     return {
       data: lent.bytes.subarray(start, start + length),
+      isSynced: (lent.words[BODY + 8] & (fileFlags.O_SYNC | fileFlags.O_DSYNC)) !== 0,
       giveBack: () => void (spare.length < MOST_SPARE && spare.push(lent)),
     };
   }
