@@ -133,6 +133,8 @@ export class Handle implements FileHandle {
     checkSize(this.#file.path, offset + data.length);
     if (data.length === 0) return;
     await context.room(data.length);
+    // A rekey may have taken over the journal during that wait, and nobody would read this change.
+    context.requireWritable(this.#file.path);
     await this.#file.edit((content) => content.write(context, offset, data));
     await this.#owner.afterWrite();
   }
@@ -148,6 +150,7 @@ export class Handle implements FileHandle {
     this.#requireWritable();
     checkRange(this.#file.path, offset, length);
     await context.room(0);
+    context.requireWritable(this.#file.path);
     await this.#file.edit((content) => content.punchHole(context, offset, offset + length));
   }
 
