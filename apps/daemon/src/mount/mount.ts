@@ -109,8 +109,12 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
       // An ordinary unmount first, since only that one writes out memory-mapped files.
       await detach(mountPoint, false)
         .catch(() => detach(mountPoint, true))
-        .finally(() => context.inodes.evicting)
-        .finally(() => addon.disconnect());
+        .finally(async () => {
+          // A thread that waits in the kernel for one of our replies would keep the process from ending.
+          const { inodes, kernel } = context;
+          while (inodes.evicting || kernel.filling) await (inodes.evicting ?? kernel.filling);
+          addon.disconnect();
+        });
     },
   };
 }

@@ -3,11 +3,12 @@ import { setImmediate } from 'node:timers/promises';
 import { createVolume } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import type { Addon } from '../../src/mount/binding/addon.ts';
 import { Context } from '../../src/mount/context.ts';
 import { Refusal } from '../../src/mount/errno.ts';
 import { ROOT_INODE } from '../../src/mount/inode.ts';
 import { contentOperations } from '../../src/mount/operations/contents.ts';
-import { KEEP_CACHE, type Kernel } from '../../src/mount/protocol/replies.ts';
+import { KEEP_CACHE, Kernel } from '../../src/mount/protocol/replies.ts';
 import { View } from '../../src/mount/view.ts';
 
 /** A file that the mount made with 10,000 bytes, and another device then replaced. */
@@ -91,4 +92,23 @@ test('the cache is not kept for a file that a writer has, or has had', async () 
   await open();
   await open();
   expect(calls.map(([, , flags]) => flags)).toEqual([0, 0, 0, KEEP_CACHE]);
+});
+
+test('filling pages takes one thread of the pool at most', async () => {
+  let filled = (_: boolean) => {};
+  const notify = vi.fn(
+    () =>
+      new Promise<boolean>((resolve) => {
+        filled = resolve;
+      }),
+  );
+  const kernel = new Kernel({ notify, sendFrom() {} } as unknown as Addon);
+  const fill = (inode: number) => kernel.fillPages(inode, [{ offset: 0, bytes: new Uint8Array(4096) }]);
+  const first = fill(2);
+  await fill(3);
+  expect(notify).toHaveBeenCalledOnce();
+  filled(true);
+  await first;
+  void fill(3);
+  expect(notify).toHaveBeenCalledTimes(2);
 });

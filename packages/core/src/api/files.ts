@@ -162,6 +162,12 @@ export interface WriteOptions extends Partial<Attributes> {
   signal?: AbortSignal;
 }
 
+export interface RemoveOptions {
+  recursive?: boolean;
+  /** What the caller takes it for. If another writer has put the other sort there, that stays. */
+  isFolder?: boolean;
+}
+
 /**
  * Changes show at once in this volume, and elsewhere after `commit`. Refusals carry POSIX codes. Adding or
  * removing a name sets its folder's mtime. Modes are stored, not enforced.
@@ -189,7 +195,7 @@ export interface WritableFiles extends Files {
   /** Swaps what two paths stand for, in one step. */
   exchange?(first: string, second: string): Promise<void>;
   /** Removes a file, a symlink or an empty folder; with `recursive`, any folder. */
-  remove(path: string, options?: { recursive?: boolean }): Promise<void>;
+  remove(path: string, options?: RemoveOptions): Promise<void>;
   setAttributes(path: string, attributes: Partial<Attributes>): Promise<void>;
   /** Undefined removes it. A file's extended attributes may take 64 KiB together. */
   setExtendedAttribute(path: string, name: string, value: Uint8Array | undefined): Promise<void>;

@@ -1,4 +1,11 @@
-import type { Attributes, Content, FileHandle, WritableFiles, WriteOptions } from '../api/files.ts';
+import type {
+  Attributes,
+  Content,
+  FileHandle,
+  RemoveOptions,
+  WritableFiles,
+  WriteOptions,
+} from '../api/files.ts';
 import { Mutex } from '../async.ts';
 import { isWellFormed } from '../byte-names.ts';
 import { MIB } from '../bytes.ts';
@@ -183,10 +190,11 @@ export class ClassicWritableFiles extends ClassicFiles implements WritableFiles 
     });
   }
 
-  remove(path: string, { recursive = false } = {}): Promise<void> {
+  remove(path: string, { recursive, isFolder }: RemoveOptions = {}): Promise<void> {
     return this.session.changing(path, async (tree) => {
       const { folder, name, node } = await locate(tree, path, 'EBUSY');
       if (!node) throw refusal('ENOENT', path);
+      if (isFolder === !node.isDirectory) throw refusal(isFolder ? 'ENOTDIR' : 'EISDIR', path);
       if (!recursive) await requireEmpty(tree, node, path);
       for (const doomed of await subtree(tree, node, path)) this.session.discard(doomed);
       tree.detach(folder, name);

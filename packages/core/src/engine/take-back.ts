@@ -17,7 +17,7 @@ async function takeBackFiles({ trees, workspace }: Draft, before: State, after: 
     if (a && b && isDirectory(a) && isDirectory(b) && sameDot(a.placed, b.placed)) {
       for await (const { key } of diffTrees(trees, { a: a.tree, b: b.tree })) await visit([...names, key]);
     } else if (sameDot((await workspace.tree.find(names))?.entry.dot, b?.dot)) {
-      await (a ? graft(workspace, names, earlier, a) : removeName(workspace, names, true));
+      await (a ? graft(workspace, names, earlier, a) : removeName(workspace, names, { recursive: true }));
     }
   };
   await visit([]);

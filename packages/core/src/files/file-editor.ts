@@ -3,6 +3,7 @@ import type {
   Content,
   FileHandle,
   Media,
+  RemoveOptions,
   SparseContent,
   Special,
   Stat,
@@ -65,6 +66,8 @@ export class FileEditor extends FileReader implements WritableFiles {
   }
 
   #locked<T>(path: string, change: () => Promise<T>): Promise<T> {
+    // A rekey may have taken over the journal during a wait for room, and nobody would read this change.
+    this.workspace.context.requireWritable(path);
     return this.workspace.locked(change).catch((error) => Promise.reject(naming(path, error)));
   }
 
@@ -246,9 +249,9 @@ export class FileEditor extends FileReader implements WritableFiles {
     await this.#locked(first, () => exchangeNames(this.workspace, names, splitPath(second)));
   }
 
-  async remove(path: string, { recursive = false } = {}): Promise<void> {
+  async remove(path: string, options: RemoveOptions = {}): Promise<void> {
     const names = this.#namesToChange(path);
-    await this.#locked(path, () => removeName(this.workspace, names, recursive));
+    await this.#locked(path, () => removeName(this.workspace, names, options));
   }
 
   async setAttributes(path: string, attributes: Partial<Attributes>): Promise<void> {

@@ -1,3 +1,4 @@
+import type { RemoveOptions } from '../api/files.ts';
 import { groupBy } from '../collections.ts';
 import { randomId } from '../dot.ts';
 import { ignoring, refusal } from '../errors.ts';
@@ -86,9 +87,15 @@ async function requireEmpty(workspace: Workspace, names: string[]): Promise<void
   if (!(await (await workspace.tree.folder(names)).isEmpty())) throw refusal('ENOTEMPTY', pathOf(names));
 }
 
-export async function removeName(workspace: Workspace, names: string[], recursive: boolean): Promise<void> {
+export async function removeName(
+  workspace: Workspace,
+  names: string[],
+  { recursive, isFolder }: RemoveOptions,
+): Promise<void> {
   const slot = await slotAt(workspace, names, 'EBUSY');
   if (!slot.shown) throw refusal('ENOENT', pathOf(names));
+  if (isFolder === !isDirectory(slot.shown.entry))
+    throw refusal(isFolder ? 'ENOTDIR' : 'EISDIR', pathOf(names));
   if (isDirectory(slot.shown.entry) && !recursive) await requireEmpty(workspace, names);
   await vacate(workspace, names, slot.shown);
   setName(workspace, slot, undefined);

@@ -112,7 +112,7 @@ class Deletion implements Cut {
   async remove(named: NamedRoot, past: Workspace): Promise<string[]> {
     const { share } = named;
     const { going, staying } = await this.#sift(named, share?.path ?? '/');
-    for (const names of going) await removeName(past, names, true);
+    for (const names of going) await removeName(past, names, { recursive: true });
     for (const item of staying) this.#note(share?.path ?? item.path, share ? 'link' : 'history', item);
     return this.#names;
   }

@@ -67,7 +67,7 @@ export async function rewritePast(draft: Draft, cut: Cut): Promise<() => number>
 /** Conflict copies are versions of the same path, so they go too. */
 async function removeWithCopies(workspace: Workspace, names: string[]): Promise<boolean> {
   const all = await withConflictCopies(workspace.tree, names);
-  for (const copy of all) await removeName(workspace, copy, true);
+  for (const copy of all) await removeName(workspace, copy, { recursive: true });
   return all.length > 0;
 }
 

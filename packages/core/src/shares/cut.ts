@@ -43,7 +43,7 @@ async function exclude(workspace: Workspace, names: string[], path: string): Pro
     if (shown && isDirectory(shown.entry)) {
       for (const { link } of await (await tree.folder(copy)).linkNames()) linked.push(link.id);
     }
-    await removeName(workspace, copy, true);
+    await removeName(workspace, copy, { recursive: true });
   }
   return linked;
 }

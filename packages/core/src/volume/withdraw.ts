@@ -24,7 +24,7 @@ async function removeFromNewVersions(replica: Replica, files: Stat[]): Promise<v
     if (versions.length > 1 || !tree || !reader.isPending(tree)) continue;
     const past = new Workspace(replica.context, named);
     for await (const { path, before } of differences(trees, named, state, [], 'exact'))
-      if (before && unwanted.has(versionOf(before))) await removeName(past, splitPath(path), false);
+      if (before && unwanted.has(versionOf(before))) await removeName(past, splitPath(path), {});
     const changed = await past.takeChanges();
     if (changed) roots.set(key, [{ ...named, ...changed, dot }]);
   }

@@ -70,10 +70,10 @@ export function nameOperations(context: Context) {
       context.replyEntry(request, inodes.hand(inode, parent, name), stat);
     },
 
-    async remove(request: Request, parentNumber: number, name: string) {
+    async remove(request: Request, parentNumber: number, name: string, isFolder: boolean) {
       const parent = inodes.get(parentNumber);
       const { files, path } = await placeOf(parent, name);
-      await files.remove(path);
+      await files.remove(path, { isFolder });
       parent.unlink(name);
       kernel.replyStatus(request, 0);
     },

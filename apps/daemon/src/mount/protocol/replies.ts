@@ -65,6 +65,8 @@ export function endOfPage({ names }: Listing, first: number, room: number, hasAt
 export class Kernel {
   /** The kernel speaks version 7.`minor` of the protocol. */
   minor = 0;
+  /** Set while `fillPages` is at work. */
+  filling: Promise<unknown> | undefined;
   readonly #addon: Addon;
   readonly #out = new Message(MESSAGE_BYTES);
 
@@ -215,12 +217,18 @@ export class Kernel {
     return this.#addon.sendMessage(length, [contents]);
   }
 
-  /** The same for parts of a file that is open, and so from another thread. */
-  fillPages(inode: number, parts: { offset: number; bytes: Uint8Array }[]): Promise<unknown> {
+  /**
+   * The same for parts of a file that is open, and so from a thread of Node's pool. That may wait for a read which
+   * needs the pool too, so a call does nothing while another is at work.
+   */
+  async fillPages(inode: number, parts: { offset: number; bytes: Uint8Array }[]): Promise<void> {
+    if (this.filling) return;
     const halves = parts.flatMap(({ offset, bytes }) =>
       notification(NOTIFY_STORE, [inode, offset, bytes.length], bytes),
     );
-    return this.#addon.notify(true, halves);
+    this.filling = this.#addon.notify(true, halves);
+    await this.filling;
+    this.filling = undefined;
   }
 
   /** From Linux 6.18 on. */

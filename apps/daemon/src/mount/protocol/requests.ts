@@ -37,7 +37,7 @@ export interface Handlers {
   symlink(request: Request, parent: number, name: string, target: string, maker: Maker): void;
   mknod(request: Request, parent: number, name: string, maker: Maker, device: Device): void;
   mkdir(request: Request, parent: number, name: string, maker: Maker): void;
-  remove(request: Request, parent: number, name: string): void;
+  remove(request: Request, parent: number, name: string, isFolder: boolean): void;
   rename(request: Request, from: number, name: string, to: number, toName: string, mode: RenameMode): void;
   link(request: Request, inode: number, parent: number, name: string): void;
   open(request: Request, inode: number, flags: number): void;
@@ -173,8 +173,9 @@ export function dispatcher(addon: Addon, kernel: Kernel, on: Handlers): () => vo
       case 9:
         return on.mkdir(id, inode, m.nameAt(past(2)), makerIn(m, words[BODY]));
       case 10: // unlink
+        return on.remove(id, inode, m.nameAt(past(0)), false);
       case 11: // rmdir
-        return on.remove(id, inode, m.nameAt(past(0)));
+        return on.remove(id, inode, m.nameAt(past(0)), true);
       case 12:
         return rename(id, m, isMac);
       case 13:
