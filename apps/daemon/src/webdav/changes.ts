@@ -42,12 +42,21 @@ export async function copy(
 
 /** Before a file is changed: if another device has edited it since it was locked, that version stays beside it. */
 export async function keepUnseenEdit({ volume, locks }: Disk, path: string): Promise<void> {
-  const seen = locks.versionSeenAt(path);
-  const stat = seen === undefined ? undefined : await volume.stat(path);
-  if (stat?.kind !== 'file' || etagOf(stat) === seen) return;
-  const name = conflictNameFor(posix.basename(path), etagOf(stat), stat);
-  await copy(volume, path, stat, joinPath(posix.dirname(path), name), false);
+  const stat = locks.over(path).length > 0 ? await volume.stat(path) : undefined;
+  if (!stat || !locks.isUnseen(path, stat)) return;
+  const kept = joinPath(posix.dirname(path), conflictNameFor(posix.basename(path), etagOf(stat), stat));
+  await copy(volume, path, stat, kept, false);
+  locks.see(kept, await volume.stat(kept));
   locks.see(path, stat);
+}
+
+/** The ETags of a folder's files, at any depth. */
+export async function versionsIn(volume: Volume, folder: string, etags: string[] = []): Promise<string[]> {
+  for await (const entry of volume.list(folder)) {
+    if (entry.kind === 'directory') await versionsIn(volume, joinPath(folder, entry.name), etags);
+    else etags.push(etagOf(entry));
+  }
+  return etags;
 }
 
 /** A client deletes a folder once it looks empty, or once it has copied all that it shows. */
@@ -56,6 +65,12 @@ export async function requireAllShown(disk: Disk, folder: string): Promise<void>
     const path = joinPath(folder, entry.name);
     if (!isServed(entry) || !isWellFormed(entry.name)) {
       const message = `${path} cannot be shown over WebDAV, so its folder stays. Remove it with "ffs rm".`;
+      disk.onError(new FfsError('ENOTEMPTY', message, { path }));
+      throw new ForbiddenError(message);
+    }
+    // A conflict copy would go with the folder.
+    if (disk.locks.isUnseen(path, entry)) {
+      const message = `Another device wrote ${path} while it was locked, so its folder stays. Look at it, and unlock it.`;
       disk.onError(new FfsError('ENOTEMPTY', message, { path }));
       throw new ForbiddenError(message);
     }

@@ -5,30 +5,34 @@ import type { Lock, Resource } from './library.ts';
 /** The locks of one run, by path. They hold among its clients; other devices know nothing of them. */
 export class Locks {
   readonly #paths = new Map<Lock, string>();
-  /** The ETag of the version that each holder builds on. */
-  readonly #seen = new WeakMap<Lock, string>();
+  /** The ETags of the versions that each holder builds on: those that it locked, and those made here since. */
+  readonly #seen = new WeakMap<Lock, Set<string>>();
   readonly #reserved = new Set<string>();
 
   /** Nephele fills it in, and then saves it. */
-  draft(path: string, resource: Resource, etag: string): Lock {
+  draft(path: string, resource: Resource, etags: string[]): Lock {
     const lock: Lock = {
       ...{ resource, token: '', owner: {}, date: new Date(), timeout: 0 },
       ...{ scope: 'exclusive', depth: '0', provisional: true },
       save: async () => void this.#paths.set(lock, path),
       delete: async () => void this.#paths.delete(lock),
     };
-    this.#seen.set(lock, etag);
+    this.#seen.set(lock, new Set(etags));
     return lock;
   }
 
-  /** Undefined if the path is not locked. */
-  versionSeenAt(path: string): string | undefined {
-    return this.on(path).map((lock) => this.#seen.get(lock))[0];
+  /** Whether another device has written this file while it was locked. */
+  isUnseen(path: string, stat: Stat): boolean {
+    return stat.kind === 'file' && this.over(path).some((lock) => !this.#seen.get(lock)?.has(etagOf(stat)));
   }
 
   /** Notes a version that a client has made. */
   see(path: string, stat: Stat | undefined): void {
-    if (stat) for (const lock of this.on(path)) this.#seen.set(lock, etagOf(stat));
+    if (stat) this.seeAll(this.over(path), [etagOf(stat)]);
+  }
+
+  seeAll(locks: Lock[], etags: string[]): void {
+    for (const lock of locks) for (const etag of etags) this.#seen.get(lock)?.add(etag);
   }
 
   /** For the last step of a conditional upload. Gives what ends that, or nothing if another is taking it. */
@@ -42,6 +46,11 @@ export class Locks {
     return this.#where((locked) => locked === path);
   }
 
+  /** Its own, and those on whole folders above it. */
+  over(path: string): Lock[] {
+    return this.#where((locked, { depth }) => (depth === '0' ? locked === path : isWithin(path, locked)));
+  }
+
   within(folder: string): Lock[] {
     return this.#where((locked) => isWithin(locked, folder));
   }
@@ -50,11 +59,11 @@ export class Locks {
     for (const lock of this.within(folder)) this.#paths.delete(lock);
   }
 
-  #where(matches: (path: string) => boolean): Lock[] {
+  #where(matches: (path: string, lock: Lock) => boolean): Lock[] {
     const found: Lock[] = [];
     for (const [lock, path] of this.#paths) {
       if (lock.date.getTime() + lock.timeout <= Date.now()) this.#paths.delete(lock);
-      else if (matches(path)) found.push(lock);
+      else if (matches(path, lock)) found.push(lock);
     }
     return found;
   }

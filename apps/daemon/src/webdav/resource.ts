@@ -4,7 +4,7 @@ import { nodeFiles } from '@ffs/client/node';
 import { isWellFormed, joinPath, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
-import { keepUnseenEdit, makeDurable } from './changes.ts';
+import { keepUnseenEdit, makeDurable, versionsIn } from './changes.ts';
 import { type Disk, isServed } from './disk.ts';
 import { etagOf, ORIGIN } from './etag.ts';
 import {
@@ -80,7 +80,9 @@ export class VolumeResource implements Resource {
     return this.getLocks();
   }
   async createLockForUser() {
-    return this.disk.locks.draft(this.path, this, await this.getEtag());
+    const isDeep = this.stat?.kind === 'directory' && this.adapter.request.get('Depth') !== '0';
+    const etags = isDeep ? await versionsIn(this.disk.volume, this.path) : [await this.getEtag()];
+    return this.disk.locks.draft(this.path, this, etags);
   }
 
   async getInternalMembers(): Promise<VolumeResource[]> {

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { hasCode, isWithin, type Stat } from '@ffs/core';
 import type { Request } from 'express';
-import { beside, copy, keepUnseenEdit, makeDurable, requireAllShown } from './changes.ts';
+import { beside, copy, keepUnseenEdit, makeDurable, requireAllShown, versionsIn } from './changes.ts';
 import { etagOf } from './etag.ts';
 import {
   type AuthResponse,
@@ -57,7 +57,12 @@ async function transfer(
     throw new PreconditionFailedError('The destination exists.');
   await requireUnlocked(request, response, { ...step, resource: target });
   if (target.stat?.kind === 'directory') await requireAllShown(disk, target.path);
+  // What the client brings into a locked folder is no edit from elsewhere.
+  const left = request.method === 'MOVE' ? disk.locks.over(source.path) : [];
+  const entered = disk.locks.over(target.path).filter((lock) => !left.includes(lock));
   await make(source, target);
+  if (entered.length > 0 && source.stat?.kind === 'directory')
+    disk.locks.seeAll(entered, await versionsIn(disk.volume, target.path));
   await makeDurable(disk);
   disk.onWritten(target.path);
   response.status(target.stat ? 204 : 201).end();

@@ -64,6 +64,39 @@ test.each(['PUT', 'MOVE over it', 'MOVE away'])(
   },
 );
 
+test("a lock on a folder keeps another device's edits in it, and takes none of its own for one", async () => {
+  const dav = await served();
+  const { send, status, volume } = dav;
+  const edit = await otherDevice(dav);
+  await volume.mkdir('/folder');
+  await volume.writeFile('/folder/old', Buffer.from('old'));
+  await volume.commit();
+  await edit('/file', 'first');
+  const held = { if: `</> (${(await send('LOCK', '/', {}, LOCK)).headers['lock-token']})` };
+  expect(await status('COPY', '/folder', { ...held, destination: '/copy' })).toBe(201);
+  expect(await status('MOVE', '/copy/old', { ...held, destination: '/copy/moved' })).toBe(201);
+  expect(await status('DELETE', '/copy', held)).toBe(204);
+  for (const text of ['second', 'third']) expect(await status('PUT', '/file', held, text)).toBe(204);
+
+  await edit('/folder/new', 'unseen');
+  expect(await status('DELETE', '/folder', held)).toBe(403);
+  await volume.remove('/folder', { recursive: true });
+  await edit('/file', 'theirs');
+  expect(await status('PUT', '/file', held, 'mine')).toBe(204);
+  expect(await contentsOf(dav)).toEqual(['mine', 'theirs']);
+});
+
+test("a save keeps another device's edit that arrives during its upload", async () => {
+  const dav = await served();
+  const edit = await otherDevice(dav);
+  await edit('/file', 'first');
+  const token = (await dav.send('LOCK', '/file', {}, LOCK)).headers['lock-token'];
+  const finish = await slowPut(dav, 'mine', { if: `(${token})` });
+  await edit('/file', 'theirs');
+  expect(await finish()).toBe(204);
+  expect(await contentsOf(dav)).toEqual(['mine', 'theirs']);
+});
+
 test("an upload that loses its name to another device's is not given that one's ETag", async () => {
   const dav = await served();
   const edit = await otherDevice(dav);
