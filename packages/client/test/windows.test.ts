@@ -54,6 +54,19 @@ test('put --delete also spares short names, twins that are both gone, and the fo
   expect(names).toEqual(['B', 'LONGNA~1', 'b', 'long name', 'odd']);
 });
 
+test('put --delete spares the links and pipes that get may have been unable to make', async () => {
+  const { volume, at, failed, tally } = await volumeWith('gone');
+  await volume.mkdir('/folder');
+  for (const path of ['/folder/link', '/link']) await volume.symlink(path, 'target');
+  await volume.makeSpecial?.('/pipe', { type: 'pipe', major: 0, minor: 0 });
+  fs.writeFileSync(at('new'), 'text');
+  await put(volume, await inspectSource(windows, at()), '/', tally, { delete: true });
+  const names: string[] = [];
+  for await (const { name } of volume.list('/')) names.push(name);
+  expect(failed).toEqual(['/folder', '/link', '/pipe']);
+  expect(names).toEqual(['folder', 'link', 'new', 'pipe']);
+});
+
 test('get never writes to a file through its short name', async () => {
   const { volume, at, failed, tally } = await volumeWith('LONGNA~1', 'OTHER~1', 'long name');
   const long = (path: string) => path.replace('LONGNA~1', 'long name');

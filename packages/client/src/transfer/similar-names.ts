@@ -1,4 +1,4 @@
-import { type Files, joinPath, refusal } from '@ffs/core';
+import { type Files, joinPath, refusal, type Stat } from '@ffs/core';
 import type { LocalFiles } from './local-files.ts';
 import { nameOf } from './stored-tree.ts';
 
@@ -30,14 +30,19 @@ export function unfitAmong(names: string[], flawOfName: (name: string) => string
   );
 }
 
-/** Whether a stored folder has such a name, at any depth. */
+/** Windows makes no pipe, socket or device, and a link only in Developer Mode. */
+export const isUnfitKind = ({ kind, special }: Stat) => kind === 'symlink' || !!special;
+
+/** Whether a stored folder has such a name or kind, at any depth. */
 export async function holdsUnfit(
   files: Files,
   folder: string,
   flawOfName: (name: string) => string | undefined,
 ): Promise<boolean> {
   const names: string[] = [];
-  for await (const { name, kind } of files.list(folder)) {
+  for await (const entry of files.list(folder)) {
+    const { name, kind } = entry;
+    if (isUnfitKind(entry)) return true;
     if (kind === 'directory' && (await holdsUnfit(files, joinPath(folder, name), flawOfName))) return true;
     names.push(name);
   }

@@ -5,7 +5,7 @@ import type { LocalStat } from './local-files.ts';
 import { lookAhead } from './look-ahead.ts';
 import { garbledName } from './missing-names.ts';
 import { SideBySide } from './side-by-side.ts';
-import { holdsUnfit, unfitAmong } from './similar-names.ts';
+import { holdsUnfit, isUnfitKind, unfitAmong } from './similar-names.ts';
 import { readSourceFolder, requireStillThere, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
 import { EntryUpload, type Pair, type PutOptions, type Thumbnail } from './upload-entry.ts';
@@ -108,9 +108,10 @@ export class Upload {
       const extra = joinPath(path, name);
       await tally.attempt(extra, async () => {
         const isFolder = listed.kind === 'directory';
-        if (unfit?.has(name) || (flawOfName && isFolder && (await holdsUnfit(volume, extra, flawOfName)))) {
-          const what = unfit?.has(name) ? 'its name' : 'a name in it';
-          const reason = `not deleted, since this system may not hold ${what}. Rename, remove or exclude it`;
+        const isUnfit = unfit && (unfit.has(name) || isUnfitKind(listed));
+        if (isUnfit || (flawOfName && isFolder && (await holdsUnfit(volume, extra, flawOfName)))) {
+          const what = unfit?.has(name) ? 'its name' : isUnfit ? 'a link, pipe or device' : 'something in it';
+          const reason = `not deleted, since this system may not hold ${what}. ${unfit?.has(name) || !isUnfit ? 'Rename, remove' : 'Remove'} or exclude it`;
           throw refusal('ENOTSUP', extra, reason);
         }
         await this.#changes.prune(extra, listed);
