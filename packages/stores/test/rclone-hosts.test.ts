@@ -34,10 +34,14 @@ describe.each(RCLONES)('%s', (_name, path) => {
     const disk = newFolder();
     const store = await open(`rclone::local:${disk}`, { uploadBytesPerSecond: 4 << 20 });
     const upload = store.put(randomLabel(), randomPng(40 << 20)).catch(() => {});
-    await expect.poll(() => readdirSync(disk), { timeout: 60_000 }).toHaveLength(1);
+    const unfinished = /^\.ffs-\w+\.tmp$/;
+    await expect
+      .poll(() => readdirSync(disk), { timeout: 60_000 })
+      .toEqual([expect.stringMatching(unfinished)]);
     await store.close?.();
     await upload;
-    expect(readdirSync(disk)).toEqual([expect.stringMatching(/^\.ffs-\w+\.tmp$/)]);
+    // Whether rclone removes it as it ends is a race.
+    expect(readdirSync(disk).filter((name) => !unfinished.test(name))).toEqual([]);
   });
 
   test('a deleted image skips the trash, unless the user wants it there, and then that is said', async () => {
