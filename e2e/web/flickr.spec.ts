@@ -75,6 +75,7 @@ test('a real tree and a 300 MB file go through Flickr into the browser @long', a
     'page',
     'per_page',
     'min_upload_date',
+    'content_types',
   ];
   expect(parameters.filter((name) => !allowed.includes(name))).toEqual([]);
 });
