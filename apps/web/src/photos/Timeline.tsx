@@ -75,6 +75,11 @@ export function Timeline({ ref, library, selection, onOpen }: TimelineProps) {
     if (width > 0) shown.current = { layout, top };
   });
 
+  /** The scroll event comes a frame later, and a second key may come before it. */
+  function scrollTo(y: number) {
+    grid().scrollTo(0, y);
+    setTop(grid().scrollTop);
+  }
   const first = () => layout.indexAt(top + HEADING_HEIGHT);
   function point(index: number) {
     setPointed(index);
@@ -146,9 +151,7 @@ export function Timeline({ ref, library, selection, onOpen }: TimelineProps) {
           ))}
         </div>
       </div>
-      {width > 0 && layout.height > height && (
-        <Scrubber {...{ layout, top, height }} onScroll={(y) => grid().scrollTo(0, y)} />
-      )}
+      {width > 0 && layout.height > height && <Scrubber {...{ layout, top, height }} onScroll={scrollTo} />}
     </div>
   );
 }
