@@ -8,6 +8,7 @@ import { Context } from '../../src/mount/context.ts';
 import { Refusal } from '../../src/mount/errno.ts';
 import { ROOT_INODE } from '../../src/mount/inode.ts';
 import { contentOperations } from '../../src/mount/operations/contents.ts';
+import { nameOperations } from '../../src/mount/operations/names.ts';
 import { KEEP_CACHE, Kernel } from '../../src/mount/protocol/replies.ts';
 import { View } from '../../src/mount/view.ts';
 
@@ -19,6 +20,7 @@ async function replacedFile(size: number) {
   const names = [
     'fillPageCache',
     'replyCreate',
+    'replyEntry',
     'replyNumber',
     'replyStatus',
     'replyOpen',
@@ -29,7 +31,8 @@ async function replacedFile(size: number) {
   const view = new View({ files: volume, subdir: '/', writable: volume, snapshots: undefined });
   const root = await view.stat('/');
   if (!root) throw new Error('The volume has no root.');
-  const operations = contentOperations(new Context(kernel, view, root, undefined, true), () => volume.sync());
+  const context = new Context(kernel, view, root, undefined, true);
+  const operations = contentOperations(context, () => volume.sync());
 
   await operations.create(1, ROOT_INODE, 'file', { mode: 0o644, uid: 0, gid: 0 }, constants.O_WRONLY);
   const [[, { number: inode }, descriptor]] = vi.mocked(kernel.replyCreate).mock.calls;
@@ -37,7 +40,8 @@ async function replacedFile(size: number) {
   await operations.release(3, descriptor);
   await volume.writeFile('/file', Buffer.alloc(size, 1));
   const open = (flags = constants.O_RDONLY) => operations.open(4, inode, flags);
-  return { kernel, inode, operations, open };
+  const lookUp = () => nameOperations(context).lookup(4, ROOT_INODE, 'file');
+  return { kernel, inode, operations, open, lookUp };
 }
 
 test('the first opening of a small file hands over its present contents', async () => {
@@ -48,16 +52,19 @@ test('the first opening of a small file hands over its present contents', async 
 });
 
 test('a file that another device has cut is handed over only once the kernel has looked again', async () => {
-  const { kernel, inode, open } = await replacedFile(5000);
+  const { kernel, inode, open, lookUp } = await replacedFile(5000);
   await expect(open()).rejects.toEqual(new Refusal('ESTALE'));
+  await expect(open(constants.O_WRONLY | constants.O_APPEND)).rejects.toEqual(new Refusal('ESTALE'));
   expect(kernel.fillPageCache).not.toHaveBeenCalled();
+  await lookUp();
   await open();
   expect(kernel.fillPageCache).toHaveBeenCalledExactlyOnceWith(inode, Buffer.alloc(5000, 1));
 });
 
 test('a scattered read hands over the other whole pages of its chunk, and a writer waits for that', async () => {
-  const { kernel, inode, operations, open } = await replacedFile(100_000);
-  await open().catch(() => open());
+  const { kernel, inode, operations, open, lookUp } = await replacedFile(100_000);
+  await lookUp();
+  await open();
   const [[, descriptor]] = vi.mocked(kernel.replyOpen).mock.calls;
   let filled = () => {};
   vi.mocked(kernel.fillPages).mockReturnValue(
@@ -84,8 +91,9 @@ test('a scattered read hands over the other whole pages of its chunk, and a writ
 });
 
 test('the cache is not kept for a file that a writer has, or has had', async () => {
-  const { kernel, operations, open } = await replacedFile(100_000);
-  await open(constants.O_RDWR).catch(() => open(constants.O_RDWR));
+  const { kernel, operations, open, lookUp } = await replacedFile(100_000);
+  await lookUp();
+  await open(constants.O_RDWR);
   const { calls } = vi.mocked(kernel.replyOpen).mock;
   await open();
   await operations.release(5, calls[0][1]);

@@ -12,14 +12,10 @@ import { withoutPrivileges } from './attributes.ts';
 const versionOf = ({ size, mtime, ctime }: Stat): Version => ({ size, mtime, ctime });
 
 /**
- * Whether another device has changed the size since the kernel was told. The kernel must then look again, or
- * it would stop reading, and start appending, at the old end.
+ * Whether another device has changed the size since the kernel was told. Every opening is then refused until the
+ * kernel has looked again, or it would stop reading, and start appending, at the old end.
  */
-function takeNewSize(inode: Inode, { size }: Stat): boolean {
-  if (inode.handles || inode.size === size) return false;
-  inode.size = size;
-  return true;
-}
+const hasNewSize = (inode: Inode, { size }: Stat) => !inode.handles && inode.size !== size;
 
 /** Opening, reading, writing and closing files. */
 export function contentOperations(context: Context, sync: () => Promise<void>) {
@@ -62,7 +58,7 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
     try {
       const handle = await files.open(path);
       const stat = tagged(handle.stat(), tag);
-      if (inode.matches(stat) && !takeNewSize(inode, stat)) return handle;
+      if (inode.matches(stat) && !hasNewSize(inode, stat)) return handle;
       await handle.close();
     } catch (error) {
       if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EINVAL')) throw error;
