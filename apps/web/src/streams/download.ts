@@ -30,6 +30,7 @@ async function throughServiceWorker(
 ): Promise<boolean> {
   // Without a length, iOS is reported to cut a download short and call it done.
   const content = wanted.kind === 'zip' ? { ...wanted, size: await api.zipSize(wanted) } : wanted;
+  const lifeline = await api.lifeline();
   watch.signal.throwIfAborted();
   const offered = new AbortController();
   const frame = Object.assign(document.createElement('iframe'), { hidden: true });
@@ -43,6 +44,8 @@ async function throughServiceWorker(
     });
     if (!port) return false;
     port.postMessage(downloadHead(name, content.size));
+    // The worker says this too, but if the tab closed first, the download would wait for ever.
+    port.postMessage({ lifeline });
     await sendTo(port, api, content, watch);
     return true;
   } finally {

@@ -98,6 +98,8 @@ const zipping = () => import('./zip.ts').catch(partMissing);
 
 export function sending(volume: Volume) {
   return {
+    lifeline: holdLifeline,
+
     /** The length of an archive, before any of it is read. */
     zipSize: async (archive: Archive) =>
       (await zipping()).zipSize(await filesAt(volume, archive.at), archive),
