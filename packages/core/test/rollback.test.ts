@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { createVolume, isLabel, type ListOptions, type StoredImage, type Volume } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
@@ -350,6 +351,8 @@ describe('a volume that is rekeyed while it is open', () => {
 
 it('names the disk, and neither a rekey nor the password, when a store shows no images', async () => {
   const { store, volume, open } = await newVolume();
+  // A listing is not expected to show the uploads of its own millisecond.
+  await sleep(5);
   store.files.clear();
   for (const use of [() => volume.refresh(), () => open()])
     await expect(use()).rejects.toThrow(/has no images.*its disk is mounted/);

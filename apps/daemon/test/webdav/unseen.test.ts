@@ -200,7 +200,7 @@ test('an upload that ends after its journal was carried over a rekey is not ackn
   onTestFinished(async () => void (await Promise.all([volume, other, next].map((one) => one.close()))));
   await volume.sync();
   await next.recover(journal);
-  expect([await finish(), await next.stat('/file')]).toEqual([503, undefined]);
+  expect([await finish(), await next.stat('/file')]).toEqual([403, undefined]);
 });
 
 test("in a classic volume too, a client's own saves make no conflict", async () => {
