@@ -27,6 +27,9 @@ interface Fixtures {
 /** What a browser logs by itself when a request fails. */
 export const NETWORK_ERROR = /Failed to load resource|blocked by CORS policy/;
 
+/** A preview that closes at once has withdrawn its address by the time the browser asks for it. */
+const CLOSED_PREVIEW = /status of 404 .*\/stream\/[\da-f-]{36}$/;
+
 export const test = base.extend<Fixtures, { sample: Sample }>({
   sample: [
     async ({ browserName: _ }, use) => {
@@ -40,7 +43,7 @@ export const test = base.extend<Fixtures, { sample: Sample }>({
 
   expectedErrors: [
     async ({ context, world: _ }, use) => {
-      const [expected, errors]: [RegExp[], string[]] = [[], []];
+      const [expected, errors]: [RegExp[], string[]] = [[CLOSED_PREVIEW], []];
       context.on(
         'console',
         (message) => message.type() === 'error' && errors.push(`${message.text()} ${message.location().url}`),
