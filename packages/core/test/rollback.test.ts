@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createVolume, isLabel, type ListOptions, type StoredImage, type Volume } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
 import { backUp as keepReplica } from './support/hooked-store.ts';
@@ -350,9 +349,10 @@ describe('a volume that is rekeyed while it is open', () => {
 });
 
 it('names the disk, and neither a rekey nor the password, when a store shows no images', async () => {
+  // With the clock stopped, the uploads are as new as the listing that lacks them.
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
   const { store, volume, open } = await newVolume();
-  // A listing is not expected to show the uploads of its own millisecond.
-  await sleep(5);
   store.files.clear();
   for (const use of [() => volume.refresh(), () => open()])
     await expect(use()).rejects.toThrow(/has no images.*its disk is mounted/);

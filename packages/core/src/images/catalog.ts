@@ -316,6 +316,8 @@ export class Catalog {
     let time: number | undefined;
     let places: OmittedImages['places'] = [];
     const known = this.#known;
+    // Without lag, a listing shows all that came before it, even within the same millisecond.
+    if (this.lagMs === 0) this.#recent.forgetOwn();
     for await (const page of this.store.list({
       since,
       ...(indexOnly && { indexOnly }),

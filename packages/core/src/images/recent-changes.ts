@@ -37,6 +37,10 @@ export class RecentChanges {
     this.#own.push(change);
   }
 
+  forgetOwn(): void {
+    this.#own = [];
+  }
+
   /** Tells the machine's other processes. */
   async save(): Promise<void> {
     await this.#local?.set(this.#name, utf8(JSON.stringify(this.#own)));
