@@ -42,6 +42,8 @@ describe('a volume that grows into a pool of folders', () => {
   test('it fills a member to its quota and goes on in the next', async () => {
     owner = box.machine(IMPATIENT);
     other = box.machine({ ...IMPATIENT, FFS_PASSWORD: await owner.init('a') });
+    // Images go to whichever member is quickest. With this in the first, the first and the last must both hold data.
+    await owner.ok(['put', 'a', sampleTree(box, 'first', 8 * MIB), '/first']);
     await owner.ok(['pool', 'add', 'a', 'a', 'b', '--name', 'grown', '--quota', '20M']);
     expect(await owner.run(['put', 'grown', sampleTree(box, 'too large', 48 * MIB), '/all'])).toMatchObject({
       status: 4,
