@@ -58,6 +58,7 @@ export function PhotoViewer({ path, library, isPlaying, onPlay, onStep }: Viewer
   const [found, setFound] = useState<Awaited<ReturnType<typeof find>>>();
   /** Runs ahead of what is shown, so that quick presses all count. */
   const wanted = useRef<number>(undefined);
+  const isStepping = useRef(false);
   const find = useCallback(async () => {
     const entry = await api.stat({ path });
     return { path, entry, index: entry && (await library.indexOf(entry)) };
@@ -66,9 +67,10 @@ export function PhotoViewer({ path, library, isPlaying, onPlay, onStep }: Viewer
   // What is shown stays while the volume changes, or a video would start again.
   if (value && value !== found) setFound(value);
   useEffect(() => {
-    wanted.current = value?.index ?? wanted.current;
+    if (!isStepping.current && value?.path === router.get().preview)
+      wanted.current = value?.index ?? wanted.current;
     if (error) report(error);
-  }, [value, error, report]);
+  }, [value, error, report, router]);
   const { entry, index = wanted.current ?? 0 } = found?.path === path ? found : {};
   const isGone = found?.path === path && !entry;
 
@@ -78,8 +80,11 @@ export function PhotoViewer({ path, library, isPlaying, onPlay, onStep }: Viewer
     const to = wanted.current + by - Number(isGone && by > 0);
     if (to < 0 || to >= library.count) return onPlay(false);
     wanted.current = to;
+    isStepping.current = true;
     const [next] = (await library.paths(to).catch(report)) ?? [];
-    if (!next || wanted.current !== to || router.get().preview === undefined) return;
+    if (wanted.current !== to) return;
+    isStepping.current = false;
+    if (!next || router.get().preview === undefined) return;
     router.replace({ ...router.get(), preview: next });
     onStep(to);
   }
