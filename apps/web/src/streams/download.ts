@@ -43,9 +43,7 @@ async function throughServiceWorker(
       document.body.append(frame);
     });
     if (!port) return false;
-    port.postMessage(downloadHead(name, content.size));
-    // The worker says this too, but if the tab closed first, the download would wait for ever.
-    port.postMessage({ lifeline });
+    port.postMessage({ ...downloadHead(name, content.size), lifeline });
     await sendTo(port, api, content, watch);
     return true;
   } finally {

@@ -16,6 +16,8 @@ export interface Head {
   status: number;
   headers: Record<string, string>;
   range?: { start: number; end: number };
+  /** See `readPort`. It comes with the head, since the tab may close before it sends anything more. */
+  lifeline?: string;
 }
 
 function disposition(kind: 'attachment' | 'inline', name: string): string {

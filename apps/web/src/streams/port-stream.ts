@@ -1,7 +1,6 @@
 /** The reader asks for one chunk with each `pull`, or with each buffer that it gives back. */
 export type FromReader = 'pull' | ArrayBuffer | 'cancel';
-/** The writer first names a lock that it holds for as long as it lives. */
-export type FromWriter = { lifeline: string | undefined } | Uint8Array<ArrayBuffer> | 'end' | 'error';
+export type FromWriter = Uint8Array<ArrayBuffer> | 'end' | 'error';
 
 const CHUNKS_AHEAD = 3;
 /** A chunk with this many behind it has left the queue, and the reader has gone on to later ones. */
@@ -9,10 +8,12 @@ const CHUNKS_IN_USE = CHUNKS_AHEAD + 3;
 
 /**
  * The bytes that the volume's worker sends to `port`. The stream ends well only if the worker says so.
+ * `lifeline` names a lock that the worker holds while it lives.
  * `recycle` suits a reader that keeps no chunk: their buffers are used again, and leave no garbage.
  */
 export function readPort(
   port: MessagePort,
+  lifeline: string | undefined,
   { recycle = false } = {},
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   const ask = (message: FromReader) =>
@@ -33,16 +34,13 @@ export function readPort(
         port.onmessage = ({ data }: MessageEvent<FromWriter>) => {
           if (over.signal.aborted) return;
           if (typeof data === 'string') return finish(data === 'end');
-          if (data instanceof Uint8Array) {
-            asked--;
-            if (recycle) buffers.push(data.buffer);
-            controller.enqueue(data);
-          } else if (data.lifeline) {
-            // The watchdog: the lock comes free when the worker dies, as when its tab is locked or closed.
-            const options = { mode: 'shared', signal: over.signal } as const;
-            navigator.locks.request(data.lifeline, options, () => finish(false)).catch(() => {});
-          }
+          asked--;
+          if (recycle) buffers.push(data.buffer);
+          controller.enqueue(data);
         };
+        // The lock comes free when the worker dies, as when its tab is locked or closed.
+        const options = { mode: 'shared', signal: over.signal } as const;
+        if (lifeline) navigator.locks.request(lifeline, options, () => finish(false)).catch(() => {});
       },
       pull(controller) {
         for (; asked < (controller.desiredSize ?? 0); asked++) {

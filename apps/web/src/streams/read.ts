@@ -31,10 +31,11 @@ export async function readInto(
   content: Content,
   watch: Watch,
 ): Promise<void> {
+  const lifeline = await api.lifeline();
   const { port1, port2 } = new MessageChannel();
   const [sent, piped] = await Promise.allSettled([
     sendTo(port2, api, content, watch),
-    readPort(port1).pipeTo(sink),
+    readPort(port1, lifeline).pipeTo(sink),
   ]);
   watch.signal.throwIfAborted();
   if (sent.status === 'rejected' && sent.reason.code !== 'cancelled') throw sent.reason;
@@ -87,9 +88,10 @@ export async function previewAddress(
   { onError, pacer }: { onError?: (error: unknown) => void; pacer?: Pacer } = {},
 ): Promise<string> {
   if (await canStream()) {
+    const lifeline = await api.lifeline();
     return offer(async (range, port) => {
       const head = previewHead(entry.name, type, entry.size, range);
-      port.postMessage(head);
+      port.postMessage({ ...head, lifeline });
       if (head.status >= 300) return;
       // A player that buffers asks for all the rest.
       if (head.range && range?.endsWith('-')) await pacer?.admit(head.range.end - head.range.start);

@@ -33,8 +33,10 @@ function askPage(page: MessagePort, request: StreamRequest): Promise<Response> {
     setTimeout(reject, PATIENCE_MS);
     port1.onmessage = ({ data: head }: MessageEvent<Head | undefined>) => {
       if (!head) return reject();
-      const { status, headers } = head;
-      resolve(new Response(status < 300 ? readPort(port1, { recycle: true }) : null, { status, headers }));
+      const { status, headers, lifeline } = head;
+      resolve(
+        new Response(status < 300 ? readPort(port1, lifeline, { recycle: true }) : null, { status, headers }),
+      );
     };
   });
 }

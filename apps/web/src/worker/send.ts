@@ -117,7 +117,6 @@ export function sending(volume: Volume) {
       // A store that is being waited for must not hold up a cancellation.
       signal.addEventListener('abort', fail);
       try {
-        writer.post({ lifeline: await holdLifeline() });
         const files = await filesAt(volume, content.at);
         if (content.kind === 'file') await writeFile(files, content, writer, report);
         else await (await zipping()).writeZip(files, content, (bytes) => writer.write(bytes), report);
