@@ -67,6 +67,15 @@ test('put --delete spares the links and pipes that get may have been unable to m
   expect(names).toEqual(['folder', 'link', 'new', 'pipe']);
 });
 
+test('put --delete lets no file replace a folder that holds what Windows could not have fetched', async () => {
+  const { volume, at, failed, tally } = await volumeWith();
+  for (const path of ['/odd/a:b', '/plain/a']) await volume.mkdir(path, { parents: true });
+  for (const name of ['odd', 'plain']) fs.writeFileSync(at(name), 'text');
+  await put(volume, await inspectSource(windows, at()), '/', tally, { delete: true });
+  expect(await volume.stat('/odd/a:b')).toBeDefined();
+  expect([failed, (await volume.stat('/plain'))?.kind]).toEqual([[at('odd')], 'file']);
+});
+
 test('get never writes to a file through its short name', async () => {
   const { volume, at, failed, tally } = await volumeWith('LONGNA~1', 'OTHER~1', 'long name');
   const long = (path: string) => path.replace('LONGNA~1', 'long name');

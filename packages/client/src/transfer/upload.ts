@@ -16,6 +16,9 @@ const SMALL_BYTES = 256 * 1024;
 
 type Listed = Pair & { listedIn: LocalStat };
 
+const spared = (path: string, what: string, remedy = 'Rename, remove') =>
+  refusal('ENOTSUP', path, `not deleted, since this system may not hold ${what}. ${remedy} or exclude it`);
+
 /** Copies local files into a volume, folder by folder and in name order, so that neighbours share images. */
 export class Upload {
   readonly #changes: VolumeChanges;
@@ -47,6 +50,7 @@ export class Upload {
     if (stat.kind === 'file' && stat.size > this.source.largestFile)
       return this.tally.notice('too-large', pair.local);
     if (stat.special?.type !== 'socket') this.#requireName(pair.path);
+    if (pair.stored?.kind === 'directory' && this.options.delete) await this.#requireAllFit(pair.path);
     const store = () => this.#entries.store(pair, stat, thumbnail);
     const isSimple = !pair.stored && stat.kind === 'file' && stat.links < 2 && stat.size <= SMALL_BYTES;
     if (mayOverlap && isSimple) await this.#newFiles.start(stat.size, () => this.#attempt(pair, store));
@@ -107,13 +111,9 @@ export class Upload {
       if (!covers(name, listed.kind === 'directory')) continue;
       const extra = joinPath(path, name);
       await tally.attempt(extra, async () => {
-        const isFolder = listed.kind === 'directory';
-        const isUnfit = unfit && (unfit.has(name) || isUnfitKind(listed));
-        if (isUnfit || (flawOfName && isFolder && (await holdsUnfit(volume, extra, flawOfName)))) {
-          const what = unfit?.has(name) ? 'its name' : isUnfit ? 'a link, pipe or device' : 'something in it';
-          const reason = `not deleted, since this system may not hold ${what}. ${unfit?.has(name) || !isUnfit ? 'Rename, remove' : 'Remove'} or exclude it`;
-          throw refusal('ENOTSUP', extra, reason);
-        }
+        if (unfit?.has(name)) throw spared(extra, 'its name');
+        if (unfit && isUnfitKind(listed)) throw spared(extra, 'a link, pipe or device', 'Remove');
+        if (listed.kind === 'directory') await this.#requireAllFit(extra);
         await this.#changes.prune(extra, listed);
       });
     }
@@ -127,6 +127,13 @@ export class Upload {
     const update = () => this.#entries.update(path, stat, extended);
     if (!old) await this.#newFiles.startAfterOthers(() => tally.attempt(local, update));
     else if (differs || this.#changes.count > changesBefore) await update();
+  }
+
+  /** Before a stored folder is deleted or replaced. */
+  async #requireAllFit(folder: string): Promise<void> {
+    const { flawOfName } = this.source.disk;
+    if (flawOfName && (await holdsUnfit(this.volume, folder, flawOfName)))
+      throw spared(folder, 'something in it');
   }
 
   /** In a tree that is in use, something may go at any step between its listing and its reading. */
