@@ -2,15 +2,15 @@
 
 import { randomBytes } from 'node:crypto';
 import { posix } from 'node:path';
-import { conflictNameFor, FfsError, isWellFormed, joinPath, type Stat, type Volume } from '@ffs/core';
-import { type Disk, isServed } from './disk.ts';
+import { conflictNameFor, type DirectoryEntry, FfsError, joinPath, type Stat, type Volume } from '@ffs/core';
+import { type Disk, isShown } from './disk.ts';
 import { etagOf } from './etag.ts';
-import { ForbiddenError, ServiceUnavailableError } from './library.ts';
+import { ForbiddenError } from './library.ts';
 
 export async function makeDurable({ volume }: Disk): Promise<void> {
   await volume.sync();
   // A long request may end after a rekey has taken over the journal, which nobody then reads again.
-  if (volume.halt) throw new ServiceUnavailableError(volume.halt.message);
+  if (volume.halt) throw volume.halt;
 }
 
 /** A passing name in the folder of `path`. */
@@ -41,13 +41,18 @@ export async function copy(
 }
 
 /** Before a file is changed: if another device has edited it since it was locked, that version stays beside it. */
-export async function keepUnseenEdit({ volume, locks }: Disk, path: string): Promise<void> {
+export async function keepUnseenEdit(disk: Disk, path: string): Promise<void> {
+  const { volume, locks } = disk;
   const stat = locks.over(path).length > 0 ? await volume.stat(path) : undefined;
   if (!stat || !locks.isUnseen(path, stat)) return;
   const kept = joinPath(posix.dirname(path), conflictNameFor(posix.basename(path), etagOf(stat), stat));
   await copy(volume, path, stat, kept, false);
-  locks.see(kept, await volume.stat(kept));
+  const made = await volume.stat(kept);
+  if (made) locks.unlistedCopies.add(made.id);
+  locks.see(kept, made);
   locks.see(path, stat);
+  // A long copy leaves time for another edit.
+  await keepUnseenEdit(disk, path);
 }
 
 /** The ETags of a folder's files, at any depth. */
@@ -59,21 +64,42 @@ export async function versionsIn(volume: Volume, folder: string, etags: string[]
   return etags;
 }
 
-/** A client deletes a folder once it looks empty, or once it has copied all that it shows. */
-export async function requireAllShown(disk: Disk, folder: string): Promise<void> {
+/** Says why an entry, at any depth, keeps its folder in place. */
+type Objection = (path: string, entry: DirectoryEntry) => string | false;
+
+async function requireNone(disk: Disk, folder: string, objections: Objection[]): Promise<void> {
   for await (const entry of disk.volume.list(folder)) {
     const path = joinPath(folder, entry.name);
-    if (!isServed(entry) || !isWellFormed(entry.name)) {
-      const message = `${path} cannot be shown over WebDAV, so its folder stays. Remove it with "ffs rm".`;
+    const message = objections.map((objection) => objection(path, entry)).find(Boolean);
+    if (message) {
       disk.onError(new FfsError('ENOTEMPTY', message, { path }));
       throw new ForbiddenError(message);
     }
-    // A conflict copy would go with the folder.
-    if (disk.locks.isUnseen(path, entry)) {
-      const message = `Another device wrote ${path} while it was locked, so its folder stays. Look at it, and unlock it.`;
-      disk.onError(new FfsError('ENOTEMPTY', message, { path }));
-      throw new ForbiddenError(message);
-    }
-    if (entry.kind === 'directory') await requireAllShown(disk, path);
+    if (entry.kind === 'directory') await requireNone(disk, path, objections);
   }
+}
+
+/** A conflict copy would go with the folder. */
+const unseenEdit =
+  ({ locks }: Disk): Objection =>
+  (path, entry) =>
+    locks.isUnseen(path, entry) &&
+    `Another device wrote ${path} while it was locked, so its folder stays. Look at it, and unlock it.`;
+
+/** A client deletes a folder once it looks empty, or once it has copied all that it shows. */
+export function requireAllShown(disk: Disk, folder: string): Promise<void> {
+  return requireNone(disk, folder, [
+    (path, entry) =>
+      !isShown(entry) && `${path} cannot be shown over WebDAV, so its folder stays. Remove it with "ffs rm".`,
+    (path, { id }) =>
+      disk.locks.unlistedCopies.has(id) &&
+      `${path} holds another device's edit, so its folder stays. Open the folder again, and look at it.`,
+    unseenEdit(disk),
+  ]);
+}
+
+/** A folder that is moved leaves its locks behind, and only they know what is unseen. */
+export async function requireNoUnseenEdit(disk: Disk, folder: string): Promise<void> {
+  const isLocked = disk.locks.over(folder).length + disk.locks.within(folder).length > 0;
+  if (isLocked) await requireNone(disk, folder, [unseenEdit(disk)]);
 }

@@ -1,4 +1,4 @@
-import type { Files, Stat, Volume } from '@ffs/core';
+import { type DirectoryEntry, type Files, isWellFormed, type Stat, type Volume } from '@ffs/core';
 import type { Space } from '../mount/space.ts';
 import type { Locks } from './locks.ts';
 
@@ -18,3 +18,6 @@ export interface Disk {
 
 /** WebDAV knows only files and folders. */
 export const isServed = ({ kind, special }: Stat) => kind !== 'symlink' && !special;
+
+/** A URL can hold only a name that is UTF-8. */
+export const isShown = (entry: DirectoryEntry) => isServed(entry) && isWellFormed(entry.name);

@@ -1,4 +1,4 @@
-import { type ErrorCode, FfsError } from '@ffs/core';
+import { type ErrorCode, FfsError, hasCode, type Volume } from '@ffs/core';
 import type { ErrorRequestHandler } from 'express';
 import { catchErrors } from './library.ts';
 
@@ -9,14 +9,21 @@ const HTTP_STATUS: Partial<Record<ErrorCode, number>> = {
   ...{ EFBIG: 413, unreachable: 502, full: 507, E2BIG: 507 },
 };
 
+/** A halt may pass, so clients should keep their changes and try again. It is thrown as it is, or as `EROFS`. */
+function statusOf(error: FfsError, volume: Volume | undefined): number | undefined {
+  return volume?.halt && hasCode(error, 'EROFS', volume.halt.code) ? 503 : HTTP_STATUS[error.code];
+}
+
 /** Clients seldom show a reply's text, so `onError` is told of whatever is not the client's own doing. */
 export function replyWithFailure(onError: (error: unknown) => void): ErrorRequestHandler {
   return (error, request, response, _next) =>
     catchErrors(
       () => Promise.reject(error),
       async (nepheles) => {
+        // After a rekey, a request still has the volume that it began with.
+        const volume = response.locals.adapter?.disk.volume;
         // Express marks a body that it cannot take with a status.
-        const status = (error instanceof FfsError ? HTTP_STATUS[error.code] : error.status) ?? nepheles;
+        const status = (error instanceof FfsError ? statusOf(error, volume) : error.status) ?? nepheles;
         if (request.socket.destroyed) return;
         if (status >= 500 && nepheles === 500) onError(error);
         // A download that ends early must not look whole.

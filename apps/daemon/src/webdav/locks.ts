@@ -7,10 +7,14 @@ export class Locks {
   readonly #paths = new Map<Lock, string>();
   /** The ETags of the versions that each holder builds on: those that it locked, and those made here since. */
   readonly #seen = new WeakMap<Lock, Set<string>>();
+  /** The locks on a folder alone. One on a file also covers a folder that takes the file's place. */
+  readonly #shallow = new WeakSet<Lock>();
   readonly #reserved = new Set<string>();
+  /** The ids of the conflict copies that were made here, until a listing shows them. */
+  readonly unlistedCopies = new Set<string>();
 
   /** Nephele fills it in, and then saves it. */
-  draft(path: string, resource: Resource, etags: string[]): Lock {
+  draft(path: string, resource: Resource, etags: string[], isShallow: boolean): Lock {
     const lock: Lock = {
       ...{ resource, token: '', owner: {}, date: new Date(), timeout: 0 },
       ...{ scope: 'exclusive', depth: '0', provisional: true },
@@ -18,6 +22,7 @@ export class Locks {
       delete: async () => void this.#paths.delete(lock),
     };
     this.#seen.set(lock, new Set(etags));
+    if (isShallow) this.#shallow.add(lock);
     return lock;
   }
 
@@ -48,7 +53,9 @@ export class Locks {
 
   /** Its own, and those on whole folders above it. */
   over(path: string): Lock[] {
-    return this.#where((locked, { depth }) => (depth === '0' ? locked === path : isWithin(path, locked)));
+    return this.#where((locked, lock) =>
+      this.#shallow.has(lock) ? locked === path : isWithin(path, locked),
+    );
   }
 
   within(folder: string): Lock[] {

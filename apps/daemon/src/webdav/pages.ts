@@ -2,7 +2,7 @@
 
 import { once } from 'node:events';
 import type { Request } from 'express';
-import { type AuthResponse, type Method, ResourceNotFoundError } from './library.ts';
+import { type AuthResponse, type Method, ResourceNotFoundError, ServiceUnavailableError } from './library.ts';
 
 const NAMES_PER_PAGE = 500;
 
@@ -38,6 +38,9 @@ export async function listInPages(
   response.on('close', () => closed.abort());
 
   method.renderXml = (tree, prefixes) => {
+    // Clients take a name with an error beside it for one that is gone.
+    if (response.locals.errors.some(({ statusCode }: { statusCode: number }) => statusCode >= 500))
+      throw new ServiceUnavailableError('A part of the folder could not be read. Ask again.');
     // Each page starts with the folder itself.
     if (response.headersSent) tree.multistatus.response.shift();
     return renderXml(tree, prefixes);

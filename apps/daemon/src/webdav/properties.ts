@@ -1,4 +1,4 @@
-import type { Attributes, Stat } from '@ffs/core';
+import { type Attributes, hasCode, type Stat } from '@ffs/core';
 import { keepUnseenEdit, makeDurable } from './changes.ts';
 import type { Disk } from './disk.ts';
 import {
@@ -150,7 +150,12 @@ export class VolumeProperties implements Properties {
   }
 
   async #readDead(mayHaveAny: boolean | undefined): Promise<Map<string, Value>> {
-    const stored = mayHaveAny && (await this.disk.files.extendedAttributes(this.path)).get(ATTRIBUTE);
+    if (!mayHaveAny) return new Map();
+    const all = await this.disk.files.extendedAttributes(this.path).catch((error) => {
+      // It may have gone since its folder was listed.
+      if (!hasCode(error, 'ENOENT')) throw error;
+    });
+    const stored = all?.get(ATTRIBUTE);
     try {
       return new Map(stored ? JSON.parse(Buffer.from(stored).toString()) : []);
     } catch {

@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { nodeFiles } from '@ffs/client/node';
-import { isWellFormed, joinPath, type Stat } from '@ffs/core';
+import { joinPath, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
 import { keepUnseenEdit, makeDurable, versionsIn } from './changes.ts';
-import { type Disk, isServed } from './disk.ts';
+import { type Disk, isServed, isShown } from './disk.ts';
 import { etagOf, ORIGIN } from './etag.ts';
 import {
   type Adapter,
   BadRequestError,
   ForbiddenError,
+  type Lock,
+  LockedError,
   MethodNotSupportedError,
   PreconditionFailedError,
   type Resource,
@@ -80,13 +82,18 @@ export class VolumeResource implements Resource {
     return this.getLocks();
   }
   async createLockForUser() {
-    const isDeep = this.stat?.kind === 'directory' && this.adapter.request.get('Depth') !== '0';
+    const isFolder = this.stat?.kind === 'directory';
+    const isDeep = isFolder && this.adapter.request.get('Depth') !== '0';
     const etags = isDeep ? await versionsIn(this.disk.volume, this.path) : [await this.getEtag()];
-    return this.disk.locks.draft(this.path, this, etags);
+    return this.disk.locks.draft(this.path, this, etags, isFolder && !isDeep);
   }
 
   async getInternalMembers(): Promise<VolumeResource[]> {
-    if (this.adapter.request.method === 'PROPFIND') return this.adapter.pages.next(this.#members());
+    if (this.adapter.request.method === 'PROPFIND') {
+      const page = await this.adapter.pages.next(this.#members());
+      for (const { stat } of page) this.disk.locks.unlistedCopies.delete((stat as Stat).id);
+      return page;
+    }
     // A new lock looks for others below it, which must not take a walk of the whole tree.
     const locked: VolumeResource[] = [];
     for await (const member of this.#members())
@@ -97,8 +104,7 @@ export class VolumeResource implements Resource {
   async *#members(): AsyncIterable<VolumeResource> {
     for await (const entry of this.disk.files.list(this.path)) {
       const path = joinPath(this.path, entry.name);
-      if (isServed(entry) && isWellFormed(entry.name))
-        yield new VolumeResource(this.adapter, [...this.names, entry.name], path, entry);
+      if (isShown(entry)) yield new VolumeResource(this.adapter, [...this.names, entry.name], path, entry);
     }
   }
 
@@ -135,6 +141,7 @@ export class VolumeResource implements Resource {
     const isConditional = CONDITIONS.some((name) => request.get(name)) || request.get('If')?.includes('["');
     const etag = await this.getEtag();
     let release: (() => void) | undefined;
+    let locks: Lock[] = [];
 
     async function* whole(): AsyncIterable<Uint8Array> {
       let size = 0;
@@ -145,8 +152,11 @@ export class VolumeResource implements Resource {
       }
       if (size !== (sizeHint ?? size))
         throw new BadRequestError(`${size} of ${sizeHint} bytes arrived. Nothing was changed.`);
+      // Locks and conditions were checked before the first byte.
+      locks = disk.locks.over(path);
+      if (locks.length > 0 && !locks.some(({ token }) => request.get('If')?.includes(token)))
+        throw new LockedError('Another program has locked it during the upload.');
       if (!isConditional) return;
-      // The condition was checked before the first byte.
       release = disk.locks.reserve(path);
       const now = await disk.volume.stat(path);
       if (!release || (now ? etagOf(now) : '') !== etag)
@@ -170,7 +180,7 @@ export class VolumeResource implements Resource {
     const written = await disk.volume.stat(path);
     // Another device's version may have kept the name.
     const isOwn = written && (written.origin === origin || disk.volume.format === 'classic');
-    if (isOwn) disk.locks.see(path, written);
+    if (isOwn) disk.locks.seeAll(locks, [etagOf(written)]);
     await makeDurable(disk);
     if (isOwn) response.set('ETag', `"${etagOf(written)}"`);
     if (seconds) response.set('X-OC-Mtime', 'accepted');

@@ -3,7 +3,15 @@
 import { posix } from 'node:path';
 import { hasCode, isWithin, type Stat } from '@ffs/core';
 import type { Request } from 'express';
-import { beside, copy, keepUnseenEdit, makeDurable, requireAllShown, versionsIn } from './changes.ts';
+import {
+  beside,
+  copy,
+  keepUnseenEdit,
+  makeDurable,
+  requireAllShown,
+  requireNoUnseenEdit,
+  versionsIn,
+} from './changes.ts';
 import { etagOf } from './etag.ts';
 import {
   type AuthResponse,
@@ -56,7 +64,6 @@ async function transfer(
   if (target.stat && step.overwrite?.toUpperCase() === 'F')
     throw new PreconditionFailedError('The destination exists.');
   await requireUnlocked(request, response, { ...step, resource: target });
-  if (target.stat?.kind === 'directory') await requireAllShown(disk, target.path);
   // What the client brings into a locked folder is no edit from elsewhere.
   const left = request.method === 'MOVE' ? disk.locks.over(source.path) : [];
   const entered = disk.locks.over(target.path).filter((lock) => !left.includes(lock));
@@ -69,11 +76,16 @@ async function transfer(
   return false;
 }
 
+/** The last step before a file or folder is destroyed. */
+function spareUnseen({ disk, path, stat }: VolumeResource): Promise<void> {
+  return (stat?.kind === 'directory' ? requireAllShown : keepUnseenEdit)(disk, path);
+}
+
 /** Replaces only what was at `target` when the request began, and leaves that if it fails. */
 async function replace(from: string, target: VolumeResource): Promise<void> {
   const { disk, path } = target;
   const { volume } = disk;
-  await keepUnseenEdit(disk, path);
+  await spareUnseen(target);
   const [moving, there] = [await volume.stat(from), await volume.stat(path)];
   if (there && etagOf(there) !== (await target.getEtag()))
     throw new PreconditionFailedError('The destination has changed meanwhile.');
@@ -92,9 +104,9 @@ async function replace(from: string, target: VolumeResource): Promise<void> {
 
 export const wholeTrees: Plugin = {
   async beforeDelete(request, response, step) {
-    const { disk, path, stat } = step.resource as VolumeResource;
+    const { disk, path } = step.resource as VolumeResource;
     await requireUnlocked(request, response, step);
-    await (stat?.kind === 'directory' ? requireAllShown : keepUnseenEdit)(disk, path);
+    await spareUnseen(step.resource as VolumeResource);
     await disk.volume.remove(path, { recursive: true });
     disk.locks.dropWithin(path);
     await makeDurable(disk);
@@ -103,10 +115,10 @@ export const wholeTrees: Plugin = {
   },
 
   beforeMove: (request, response, step) =>
-    transfer(request, response, step, async ({ disk, path }, target) => {
+    transfer(request, response, step, async ({ disk, path, stat }, target) => {
       await requireUnlocked(request, response, step);
-      // Many programs save by moving the old file away, to delete it later.
-      await keepUnseenEdit(disk, path);
+      // Many programs save by moving the old file or folder away, to delete it later.
+      await (stat?.kind === 'directory' ? requireNoUnseenEdit : keepUnseenEdit)(disk, path);
       await replace(path, target);
       disk.locks.dropWithin(path);
     }),
@@ -117,6 +129,7 @@ export const wholeTrees: Plugin = {
       const draft = beside(target.path, 'copy');
       try {
         await copy(volume, path, stat as Stat, draft, step.depth !== '0');
+        await requireUnlocked(request, response, { ...step, resource: target });
         await replace(draft, target);
       } catch (error) {
         await volume.remove(draft, { recursive: true }).catch(() => undefined);

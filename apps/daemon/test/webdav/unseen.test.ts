@@ -86,6 +86,101 @@ test("a lock on a folder keeps another device's edits in it, and takes none of i
   expect(await contentsOf(dav)).toEqual(['mine', 'theirs']);
 });
 
+/** Locks `path`, and gives the header that holds the lock. */
+async function lock({ send }: Served, path: string, headers = {}) {
+  return { if: `<${path}> (${(await send('LOCK', path, headers, LOCK)).headers['lock-token']})` };
+}
+
+/** Runs `work` when the next file has been written. */
+function afterNextWrite({ volume }: Served, work: () => Promise<unknown>): void {
+  const writeFile = volume.writeFile.bind(volume);
+  vi.spyOn(volume, 'writeFile').mockImplementationOnce(async (...given) => {
+    await writeFile(...given);
+    await work();
+  });
+}
+
+async function withFolder() {
+  const dav = await served();
+  await dav.volume.mkdir('/a/b', { parents: true });
+  await dav.send('PUT', '/a/b/file', {}, 'first');
+  return { ...dav, edit: await otherDevice(dav) };
+}
+
+test.each(['/a', '/a/b', '/a/b/file'])(
+  'an unseen edit is not moved from under a lock on %s',
+  async (path) => {
+    const dav = await withFolder();
+    const held = await lock(dav, path);
+    await dav.edit('/a/b/file', 'theirs');
+    const move = (headers = {}) => dav.status('MOVE', '/a/b', { ...headers, destination: '/old' });
+    expect(await move(held)).toBe(403);
+    await dav.send('UNLOCK', path, { 'Lock-Token': /\((.*)\)/.exec(held.if)?.[1] });
+    expect(await move(await lock(dav, path))).toBe(201);
+  },
+);
+
+test.each(['/a', '/a/b/file'])('with %s locked, a conflict copy stays until it is listed', async (path) => {
+  const dav = await withFolder();
+  const held = await lock(dav, path);
+  await dav.edit('/a/b/file', 'theirs');
+  expect(await dav.status('DELETE', '/a/b/file', held)).toBe(204);
+  const remove = () => dav.status('DELETE', '/a/b', path === '/a' ? held : {});
+  expect(await remove()).toBe(403);
+  await dav.send('PROPFIND', '/a/b', { depth: 1 });
+  expect(await remove()).toBe(204);
+});
+
+test('a save keeps an edit that arrives while an earlier one is being kept', async () => {
+  const dav = await served();
+  const edit = await otherDevice(dav);
+  const held = await lock(dav, '/file');
+  await edit('/file', 'theirs');
+  afterNextWrite(dav, () => edit('/file', 'theirs again'));
+  expect(await dav.status('PUT', '/file', held, 'mine')).toBe(204);
+  expect(await contentsOf(dav)).toEqual(['mine', 'theirs', 'theirs again']);
+});
+
+test('a copy over a locked folder spares an edit that arrives deep in it meanwhile', async () => {
+  const dav = await withFolder();
+  await dav.send('COPY', '/a', { destination: '/backup' });
+  const held = await lock(dav, '/a');
+  afterNextWrite(dav, () => dav.edit('/a/b/file', 'other'));
+  expect(await dav.status('COPY', '/backup', { ...held, destination: '/a' })).toBe(403);
+  expect(await textOf(dav.volume, '/a/b/file')).toBe('other');
+});
+
+test('a save spares a folder that another device has put in place of the locked file', async () => {
+  const dav = await served();
+  const held = await lock(dav, '/file', { depth: 0 });
+  await dav.volume.remove('/file');
+  await dav.volume.mkdir('/file');
+  await dav.volume.writeFile('/file/inside', Buffer.from('theirs'));
+  await dav.send('PUT', '/new', {}, 'mine');
+  expect(await dav.status('MOVE', '/new', { ...held, destination: '/file' })).toBe(403);
+});
+
+test('a lock holds against an upload or a copy that began before it', async () => {
+  const dav = await served();
+  for (const path of ['/file', '/other']) await dav.send('PUT', path, {}, path);
+  const finish = await slowPut(dav, 'slow');
+  await lock(dav, '/file');
+  expect(await finish()).toBe(423);
+  afterNextWrite(dav, () => lock(dav, '/other'));
+  expect(await dav.status('COPY', '/file', { destination: '/other' })).toBe(423);
+  expect(await contentsOf(dav)).toEqual(['/file', '/other']);
+});
+
+test('a listing fails rather than leave out a file that it cannot describe', async () => {
+  const { volume, status } = await withFolder();
+  await volume.setExtendedAttribute('/a/b/file', 'user.note', Buffer.from('text'));
+  const read = vi.spyOn(volume, 'extendedAttributes');
+  read.mockRejectedValueOnce(new FfsError('unreachable', 'The store is away.'));
+  expect(await status('PROPFIND', '/a/b', { depth: 1 })).toBe(503);
+  read.mockRejectedValueOnce(new FfsError('ENOENT', 'It has just been deleted.'));
+  expect(await status('PROPFIND', '/a/b', { depth: 1 })).toBe(207);
+});
+
 test("a save keeps another device's edit that arrives during its upload", async () => {
   const dav = await served();
   const edit = await otherDevice(dav);
@@ -200,7 +295,23 @@ test('an upload that ends after its journal was carried over a rekey is not ackn
   onTestFinished(async () => void (await Promise.all([volume, other, next].map((one) => one.close()))));
   await volume.sync();
   await next.recover(journal);
-  expect([await finish(), await next.stat('/file')]).toEqual([403, undefined]);
+  expect([await finish(), await next.stat('/file')]).toEqual([503, undefined]);
+});
+
+test.each(['a journal', 'no journal'])('with %s, a halt during or before a change is a 503', async (kind) => {
+  const [store, platform] = [new MemoryStore(), testPlatform];
+  const journal = kind === 'a journal' ? new MemoryJournal() : undefined;
+  const volume = await createVolume(store, 'password', { platform, journal });
+  const dav = await served({ volume, store, files: volume });
+  const other = await openVolume(store, { password: 'password' }, { platform });
+  onTestFinished(async () => void (await Promise.all([volume.close(), other.close()])));
+  afterNextWrite({ ...dav, volume }, async () => {
+    await other.keys?.rekey('password');
+    await volume.refresh().catch(() => undefined);
+  });
+  const replies = [await dav.send('PUT', '/file', {}, 'text'), await dav.send('MKCOL', '/folder')];
+  expect(replies).toMatchObject(Array(2).fill({ status: 503, body: expect.stringContaining('rekeyed') }));
+  expect(dav.errors).toHaveLength(2);
 });
 
 test("in a classic volume too, a client's own saves make no conflict", async () => {
