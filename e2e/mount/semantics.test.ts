@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MIB, seededBytes, storedBytes } from '../support/index.ts';
 import { errnoOf, type Mounted, MountLab, seededRandom, shell } from './support.ts';
-import { renameWith, seek } from './system-calls.ts';
+import { renameWith, seek, targetOf } from './system-calls.ts';
 
 const lab = new MountLab();
 const GIB = 1024 * MIB;
@@ -189,6 +189,24 @@ durable('pipes, sockets and devices are kept, and a pipe carries data', async (a
     expect(await shell(at(), 'stat -c "%t %T" device')).toBe(`${major.toString(16)} ${minor.toString(16)}`);
     expect(await shell(at(), 'echo through > pipe & cat pipe')).toBe('through');
   };
+});
+
+test('a pipe, a file and a symbolic link stay what they were for a program that reached them before they went', async () => {
+  const O_PATH = 0o10000000;
+  const at = (name: string) => join(mount.path, `gone-${name}`);
+  await shell(mount.path, 'mkfifo gone-pipe; printf 12345 > gone-file; ln -s target gone-link');
+  const names = ['pipe', 'file', 'link'];
+  const [pipe, file, link] = names.map((name) => fs.openSync(at(name), O_PATH | fs.constants.O_NOFOLLOW));
+  for (const name of names) fs.unlinkSync(at(name));
+  try {
+    expect([fs.fstatSync(pipe).isFIFO(), fs.fstatSync(file).size, targetOf(link)]).toEqual([
+      true,
+      5,
+      'target',
+    ]);
+  } finally {
+    for (const descriptor of [pipe, file, link]) fs.closeSync(descriptor);
+  }
 });
 
 durable('odd names stay apart', (at) => {

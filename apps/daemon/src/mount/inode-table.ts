@@ -1,6 +1,7 @@
 import { joinPath, type Stat } from '@ffs/core';
 import { Refusal } from './errno.ts';
 import { Inode, numberOf, ROOT_INODE } from './inode.ts';
+import { Claims, numberAfter } from './inode-numbers.ts';
 import type { View } from './view.ts';
 
 export interface Located {
@@ -14,7 +15,9 @@ const MOST_INODES = 100_000;
 /** Has the kernel forget those of these inodes that are not in use. */
 export type Evict = (inodes: Inode[]) => Promise<unknown>;
 
-export const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.mtime;
+export const isSameVersion = (a: Stat | Inode, b: Stat) => a.size === b.size && a.mtime === b.mtime;
+
+const isLinked = ({ kind, links }: Stat) => kind !== 'directory' && links > 1;
 
 /**
  * The inodes that the kernel holds. Another device may move or replace a file at any time; ESTALE then
@@ -23,6 +26,9 @@ export const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime 
 export class InodeTable {
   readonly #view: View;
   readonly #inodes = new Map<number, Inode>();
+  /** The inode that all names of a hard-linked file share, by its id. Its number need not be the id's own. */
+  readonly #linked = new Map<string, Inode>();
+  readonly #claims = new Claims();
   readonly #evict: Evict;
   readonly #most: number;
   #untilEviction = 0;
@@ -71,22 +77,31 @@ export class InodeTable {
     if (open?.handles && (await this.#isSuperseded(open, { path: this.childPath(parent, name), stat }))) {
       parent.detach(name);
     }
-    let number = numberOf(stat.id);
+    const own = numberOf(stat.id);
+    const first = () => this.#linked.get(stat.id)?.number ?? own;
+    let number = first();
     for (;;) {
       const known = parent.children?.get(name);
-      if (known?.matches(stat)) return this.hand(known, parent, name);
+      if (known?.matches(stat)) return this.hand(known, parent, name, stat);
       const other = this.#inodes.get(number);
       if (!other) {
+        if (number === own && stat.kind !== 'directory' && !this.#claims.take(own, stat)) {
+          number = numberAfter(own, stat);
+          continue;
+        }
         const inode = new Inode(number, stat);
         this.#inodes.set(number, inode);
         if (this.#inodes.size > this.#most && --this.#untilEviction <= 0) this.#evictOldest();
-        return this.hand(inode, parent, name);
+        return this.hand(inode, parent, name, stat);
       }
       const relation = await this.#relate(other, parent, { path: this.childPath(parent, name), stat });
-      if (this.#inodes.get(number) !== other) continue;
+      if (this.#inodes.get(number) !== other) {
+        number = first();
+        continue;
+      }
       if (relation === 'moved') other.dropNames();
-      if (relation !== 'different') return this.hand(other, parent, name);
-      number = numberOf(`${number}`);
+      if (relation !== 'different') return this.hand(other, parent, name, stat);
+      number = numberAfter(number, stat);
     }
   }
 
@@ -108,7 +123,12 @@ export class InodeTable {
     });
   }
 
-  hand(inode: Inode, parent: Inode, name: string): Inode {
+  hand(inode: Inode, parent: Inode, name: string, stat: Stat): Inode {
+    if (isLinked(stat) && this.#linked.get(stat.id) !== inode) {
+      // Its other names would go on leading to an earlier inode, with a size and a cache of its own.
+      this.#linked.get(stat.id)?.dropNames();
+      this.#linked.set(stat.id, inode);
+    }
     parent.attach(name, inode);
     inode.lookups++;
     return inode;
@@ -121,6 +141,8 @@ export class InodeTable {
     if (inode.lookups > 0) return;
     inode.dropNames();
     this.#inodes.delete(number);
+    if (this.#linked.get(inode.id) === inode) this.#linked.delete(inode.id);
+    if (inode.kind !== 'directory') this.#claims.renew(number, inode);
   }
 
   /**
@@ -145,7 +167,8 @@ export class InodeTable {
     }
     if (await this.#isSuperseded(other, met)) return 'different';
     const found = await this.find(other);
-    if (!found) return 'moved';
-    return stat.kind !== 'directory' && stat.links > 1 && found.stat.links > 1 ? 'linked' : 'different';
+    if (!found)
+      return other.handles || stat.kind === 'directory' || isSameVersion(other, stat) ? 'moved' : 'different';
+    return isLinked(stat) && isLinked(found.stat) ? 'linked' : 'different';
   }
 }

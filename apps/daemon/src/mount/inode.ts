@@ -12,12 +12,18 @@ export class Inode {
   readonly number: number;
   readonly kind: FileKind;
   id: string;
+  readonly special: Stat['special'];
   /** As last seen. */
   mode: number;
+  uid: number;
   gid: number;
   links: number;
+  mtime: number;
+  target: string | undefined;
   /** What the kernel takes it to be, unless the file is open. */
   size: number;
+  /** Its size has changed while it was closed. The kernel takes that in some time after it is told. */
+  wasResized = false;
   /** How often the kernel has been told of it and has not forgotten. */
   lookups = 0;
   /** Its last name was removed through this mount. */
@@ -38,9 +44,13 @@ export class Inode {
     this.number = number;
     this.kind = stat.kind;
     this.id = stat.id;
+    this.special = stat.special;
     this.mode = stat.mode;
+    this.uid = stat.uid;
     this.gid = stat.gid;
     this.links = stat.links;
+    this.mtime = stat.mtime;
+    this.target = stat.target;
     this.size = stat.size;
   }
 
@@ -50,10 +60,37 @@ export class Inode {
   }
 
   remember(stat: Stat): void {
+    if (!this.handles && stat.size !== this.size) this.wasResized = true;
     this.mode = stat.mode;
+    this.uid = stat.uid;
     this.gid = stat.gid;
     this.links = stat.links;
+    this.mtime = stat.mtime;
+    this.target = stat.target;
     this.size = stat.size;
+  }
+
+  /**
+   * What is left to say of it once it is removed. It may be a working directory or an open pipe, or a program may have
+   * reached it just before something was renamed over it.
+   */
+  remains(): Stat {
+    const { kind, id, special, mode, uid, gid, size, mtime, target } = this;
+    const times = { atime: mtime, mtime, ctime: Date.now(), birthtime: mtime };
+    return {
+      kind,
+      id,
+      special,
+      mode,
+      uid,
+      gid,
+      size,
+      target,
+      links: 0,
+      ...times,
+      hasThumbnail: false,
+      position: '',
+    };
   }
 
   /** Undefined once it, or a folder above it, has no name left. */

@@ -2,6 +2,7 @@ import { createVolume, type Stat } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { type Inode, ROOT_INODE } from '../../src/mount/inode.ts';
+import { Claims } from '../../src/mount/inode-numbers.ts';
 import { InodeTable } from '../../src/mount/inode-table.ts';
 import { View } from '../../src/mount/view.ts';
 
@@ -26,4 +27,70 @@ test('however many files are visited, the kernel is asked to keep only the lates
     expect(root.children?.size).toBeLessThanOrEqual(110);
   }
   expect([root.children?.has('open'), root.children?.has('950')]).toEqual([true, true]);
+});
+
+/** `copy` is an earlier version of `a`, restored beside it, and `b` is a hard link to `a`. */
+async function filesWithOneId() {
+  const volume = await createVolume(new MemoryStore(), 'password', { platform: testPlatform });
+  onTestFinished(() => volume.close());
+  await volume.writeFile('/a', Buffer.from('old'));
+  await volume.commit();
+  await volume.history?.createSnapshot('earlier');
+  await volume.writeFile('/a', Buffer.from('newer'));
+  await volume.link('/a', '/b');
+  await volume.history?.restoreAll([{ moment: 'earlier', path: '/a', target: '/copy' }], {
+    overwrite: false,
+  });
+  const view = new View({ files: volume, subdir: '/', writable: volume, snapshots: undefined });
+  const table = new InodeTable(view, (await view.stat('/')) as Stat, async () => {});
+  const root = table.get(ROOT_INODE);
+  const lookUp = async (name: string) => table.enter(root, name, (await view.stat(`/${name}`)) as Stat);
+  return { volume, table, root, lookUp };
+}
+
+test('a restored copy never gets the number of a file that was forgotten, which gets it back', async () => {
+  const { table, lookUp } = await filesWithOneId();
+  const { number } = await lookUp('a');
+  table.forget(number, 1);
+  expect((await lookUp('copy')).number).not.toBe(number);
+  expect((await lookUp('b')).number).toBe(number);
+});
+
+test('nor that of a file which has lost the only name that the kernel knew', async () => {
+  const { volume, root, lookUp } = await filesWithOneId();
+  const { number } = await lookUp('a');
+  await volume.remove('/a');
+  root.unlink('a');
+  expect((await lookUp('copy')).number).not.toBe(number);
+});
+
+test('no number is given out once there is no room to remember it', () => {
+  const claims = new Claims(2);
+  expect([2, 3, 4, 2].map((number) => claims.take(number, { size: 1, mtime: 1 }))).toEqual([
+    true,
+    true,
+    false,
+    true,
+  ]);
+});
+
+test('the names of a hard link share one inode, though it was edited and its number was taken', async () => {
+  const { volume, table, lookUp } = await filesWithOneId();
+  const copy = await lookUp('copy');
+  const linked = await lookUp('a');
+  table.forget(copy.number, 1);
+  const handle = await volume.open('/a');
+  await handle.truncate(99).finally(() => handle.close());
+  expect(await lookUp('b')).toBe(linked);
+});
+
+test('they also share the inode that follows one which another device replaced while it was open', async () => {
+  const { volume, lookUp } = await filesWithOneId();
+  const old = await lookUp('a');
+  await lookUp('b');
+  old.handles = [Object.assign(await volume.open('/a'), { isSuperseded: () => true })];
+  const next = await lookUp('a');
+  old.handles = undefined;
+  expect(next).not.toBe(old);
+  expect(await lookUp('b')).toBe(next);
 });

@@ -41,7 +41,7 @@ async function replacedFile(size: number) {
   await volume.writeFile('/file', Buffer.alloc(size, 1));
   const open = (flags = constants.O_RDONLY) => operations.open(4, inode, flags);
   const lookUp = () => nameOperations(context).lookup(4, ROOT_INODE, 'file');
-  return { kernel, inode, operations, open, lookUp };
+  return { volume, kernel, inode, operations, open, lookUp };
 }
 
 test('the first opening of a small file hands over its present contents', async () => {
@@ -59,6 +59,22 @@ test('a file that another device has cut is handed over only once the kernel has
   await lookUp();
   await open();
   expect(kernel.fillPageCache).toHaveBeenCalledExactlyOnceWith(inode, Buffer.alloc(5000, 1));
+});
+
+test('an append goes after what another device added, though the kernel still names the old end', async () => {
+  const { volume, kernel, operations, open, lookUp } = await replacedFile(12_000);
+  await lookUp();
+  await open(constants.O_WRONLY | constants.O_APPEND);
+  const [[, descriptor]] = vi.mocked(kernel.replyOpen).mock.calls;
+  await operations.write(
+    5,
+    descriptor,
+    10_000,
+    { data: Uint8Array.of(2), isAppended: true, giveBack() {} },
+    0,
+  );
+  const handle = await volume.open('/file');
+  expect([...(await handle.read(10_000, 5000))]).toEqual([...Buffer.alloc(2000, 1), 2]);
 });
 
 test('a scattered read hands over the other whole pages of its chunk, and a writer waits for that', async () => {

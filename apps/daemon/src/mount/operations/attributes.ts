@@ -1,5 +1,4 @@
 import { constants } from 'node:fs';
-import type { Stat } from '@ffs/core';
 import { type Context, SET_GROUP_ID, SET_USER_ID } from '../context.ts';
 import { Refusal } from '../errno.ts';
 import type { Inode } from '../inode.ts';
@@ -11,20 +10,13 @@ export function withoutPrivileges(mode: number): number {
   return mode & ~(mode & constants.S_IXGRP ? SET_USER_ID | SET_GROUP_ID : SET_USER_ID);
 }
 
-/** What is left to say of something removed that is still held, as a working directory may be. */
-function remainsOf({ kind, id, mode, gid }: Inode): Stat {
-  const now = Date.now();
-  const times = { atime: now, mtime: now, ctime: now, birthtime: now };
-  return { kind, id, mode, uid: 0, gid, size: 0, links: 0, ...times, hasThumbnail: false, position: '' };
-}
-
 export function attributeOperations(context: Context) {
   const { kernel, inodes, view } = context;
 
   async function getattr(request: Request, number: number): Promise<void> {
     const inode = inodes.get(number);
     const stat =
-      inode.handles?.at(-1)?.stat() ?? (inode.removed ? remainsOf(inode) : (await inodes.locate(inode)).stat);
+      inode.handles?.at(-1)?.stat() ?? (inode.removed ? inode.remains() : (await inodes.locate(inode)).stat);
     kernel.replyAttributes(request, context.show(inode, stat));
   }
 

@@ -12,10 +12,11 @@ import { withoutPrivileges } from './attributes.ts';
 const versionOf = ({ size, mtime, ctime }: Stat): Version => ({ size, mtime, ctime });
 
 /**
- * Whether another device has changed the size since the kernel was told. Every opening is then refused until the
- * kernel has looked again, or it would stop reading, and start appending, at the old end.
+ * Whether another device has changed the size since the kernel was told, or the file since it was opened. Every
+ * opening is then refused until the kernel has looked again, or it would take the old end for the file's.
  */
-const hasNewSize = (inode: Inode, { size }: Stat) => !inode.handles && inode.size !== size;
+const isOutdated = ({ handles, size }: Inode, stat: Stat) =>
+  handles ? handles.at(-1)?.isSuperseded?.() : size !== stat.size;
 
 /** Opening, reading, writing and closing files. */
 export function contentOperations(context: Context, sync: () => Promise<void>) {
@@ -45,7 +46,7 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
     const { inode, handle, flags, isWritten } = fileOf(descriptor);
     openFiles.delete(descriptor);
     if (isForWriting(flags)) inode.writers--;
-    inode.size = handle.stat().size;
+    ({ size: inode.size, mtime: inode.mtime } = handle.stat());
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
     if (!isHeld(handle, inode)) await handle.close();
@@ -58,7 +59,7 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
     try {
       const handle = await files.open(path);
       const stat = tagged(handle.stat(), tag);
-      if (inode.matches(stat) && !hasNewSize(inode, stat)) return handle;
+      if (inode.matches(stat) && !isOutdated(inode, stat)) return handle;
       await handle.close();
     } catch (error) {
       if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EINVAL')) throw error;
@@ -134,7 +135,10 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
 
     async write(request: Request, descriptor: number, offset: number, lent: Lent, caller: number) {
       try {
-        await (await forChanging(descriptor, caller)).write(offset, lent.data);
+        const handle = await forChanging(descriptor, caller);
+        // Not always, since a write with RWF_NOAPPEND looks the same.
+        const findsEnd = lent.isAppended && fileOf(descriptor).inode.wasResized;
+        await handle.write(findsEnd ? handle.stat().size : offset, lent.data);
       } finally {
         lent.giveBack();
       }

@@ -53,7 +53,8 @@ export function nameOperations(context: Context) {
     },
 
     async readlink(request: Request, number: number) {
-      const { stat } = await inodes.locate(inodes.get(number));
+      const inode = inodes.get(number);
+      const stat = inode.removed ? inode.remains() : (await inodes.locate(inode)).stat;
       kernel.replyData(request, [nameToBytes(stat.target ?? '')]);
     },
 
@@ -67,7 +68,7 @@ export function nameOperations(context: Context) {
       if (!stat) throw new Refusal('ESTALE');
       // A copy that shared its id with another file gets one of its own when it is linked.
       inode.id = stat.id;
-      context.replyEntry(request, inodes.hand(inode, parent, name), stat);
+      context.replyEntry(request, inodes.hand(inode, parent, name, stat), stat);
     },
 
     async remove(request: Request, parentNumber: number, name: string, isFolder: boolean) {

@@ -21,6 +21,8 @@ export interface Lent {
   data: Uint8Array;
   /** Whether the write is one with `O_SYNC` or `O_DSYNC`. */
   isSynced?: boolean;
+  /** Whether it is one with `O_APPEND`. Never on macOS, which writes whole pages back through any descriptor. */
+  isAppended?: boolean;
   giveBack(): void;
 }
 
@@ -128,6 +130,7 @@ export function dispatcher(addon: Addon, kernel: Kernel, on: Handlers): () => vo
     return {
       data: lent.bytes.subarray(start, start + length),
       isSynced: (lent.words[BODY + 8] & (fileFlags.O_SYNC | fileFlags.O_DSYNC)) !== 0,
+      isAppended: !isMac && (lent.words[BODY + 8] & fileFlags.O_APPEND) !== 0,
       giveBack: () => void (spare.length < MOST_SPARE && spare.push(lent)),
     };
   }
