@@ -100,6 +100,41 @@ describe('rekey', () => {
     expect(await treeOf(await test.open())).toEqual(test.expected);
   });
 
+  it('keeps the old volume if an image of the copy has been corrupted since', async () => {
+    const test = await copiedUnder('one');
+    filesOfKind({ ...test, volume: test.copy }, 'data')[0].bytes[1000] ^= 1;
+    for (const password of [PASSWORD, 'one'])
+      await expect((await test.open({ password })).keys.rekey('one')).rejects.toThrow(/not whole/);
+    expect(await treeOf(await test.open())).toEqual(test.expected);
+  });
+
+  it('lets no password open a copy that was corrupted on its way, so that it can be undone', async () => {
+    const { store, volume, open, expected } = await filledVolume();
+    await volume.writeFile('/large', random.bytes(20_000));
+    await volume.commit();
+    const put = store.put.bind(store);
+    let harmed = 0;
+    store.put = (label, png, options) =>
+      put(label, !label.startsWith('02') && ++harmed === 2 ? png.with(1000, ~png[1000]) : png, options);
+    await expect(volume.keys.rekey(PASSWORD)).rejects.toThrow(/not whole/);
+    expect(await (await open()).keys.undoRekey()).toBe(true);
+    await (await open()).keys.rekey(PASSWORD);
+    expect([...(await treeOf(await open()))]).toEqual(expect.arrayContaining([...expected]));
+  });
+
+  it('lets no password be ended until it has finished, since two volumes may then have it', async () => {
+    const { copy, volume, open } = await copiedUnder(PASSWORD);
+    await copy.keys.addPassword('spare');
+    const { id } = (await copy.keys.passwords()).find(({ current }) => current) ?? expect.fail();
+    const refusal = { code: 'EBUSY', next: 'finish-rekey' };
+    await expect(copy.keys.removePassword(id)).rejects.toMatchObject(refusal);
+    for (const { keys } of [copy, volume])
+      await expect(keys.changePassword('two')).rejects.toMatchObject(refusal);
+    await copy.keys.rekey(PASSWORD);
+    await (await open()).keys.changePassword('two');
+    await expect(open()).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
   it('merges an old volume that comes back from a backup, and keeps the later work', async () => {
     const { store, open, copy, volume } = await copiedUnder('one');
     const backup = filesOfKind({ store, volume }, 'slot', 'commit', 'data');

@@ -1,6 +1,7 @@
 import type { Cancellable, PasswordInfo } from '../api/volume.ts';
 import { ignore, Mutex } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
+import { retirementOf } from '../commits/state.ts';
 import { formatRecoveryKey, requireUsablePassword } from '../crypto/passwords.ts';
 import { randomId, WRITER_BYTES } from '../dot.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -92,6 +93,15 @@ export class Passwords {
     this.engine.requireWritable();
   }
 
+  /** During a rekey the password may open both volumes, and ending it in one would leave it alive in the other. */
+  #requireNoRekey(): void {
+    const { settings } = this.engine.state;
+    if (!settings.rekeyNonce && (!settings.predecessor || retirementOf(settings))) return;
+    throw new FfsError('EBUSY', 'A rekey has not finished, so the passwords stay as they are.', {
+      next: 'finish-rekey',
+    });
+  }
+
   /** The key of a password that is about to be set. */
   async #derive(password: string): Promise<PasswordKey> {
     const { platform, keyring } = this.#environment;
@@ -168,6 +178,7 @@ export class Passwords {
   removePassword(id: string): Promise<void> {
     return this.#inTurn(async () => {
       await this.#beginOnNewestState();
+      this.#requireNoRekey();
       const password = (await this.passwords()).find((password) => password.id === id);
       if (!password) throw new FfsError('ENOENT', `The volume has no password ${id}.`);
       if ((await this.#validIds()).every((other) => other === id))
@@ -194,18 +205,22 @@ export class Passwords {
   changePassword(password: string, task: Cancellable = {}): Promise<void> {
     return this.#inTurn(async () => {
       const key = await this.#derive(password);
+      // With no password left, the volume takes no commit, and so could not finish or undo a rekey.
+      const hasAny = (await this.#validIds()).length > 0;
+      if (hasAny) this.#requireNoRekey();
       const old = this.#labelKey;
       const before = [...slotsByPassword(this.#environment).keys()];
       const replaced = old ? [...new Set([...this.#idsOf(old), ...this.#idsOf(key.labelKey)])] : before;
       // Repeating a change that has been made is no conflict with it.
       const isOvertaken = async () => old && !this.#hasRemovedItsOwn && !(await this.#isValid(old));
       const isRepeat = await this.#isValid(key.labelKey);
-      if (!isRepeat && (await isOvertaken()) && (await this.#validIds()).length > 0) throw changedElsewhere();
+      if (!isRepeat && hasAny && (await isOvertaken())) throw changedElsewhere();
       const wasValid = !(await isOvertaken());
       const id = await this.#add(key, task, async (id) => {
         // Other devices would take a volume whose listed slots are all gone for deleted.
         await this.#environment.catalog.untilListed();
         await this.#beginOnNewestState();
+        if (hasAny) this.#requireNoRekey();
         const hasRival = (await this.#validIds()).some((other) => other !== id && !before.includes(other));
         if (hasRival || (wasValid && (await isOvertaken()))) throw changedElsewhere();
       });

@@ -33,14 +33,13 @@ export const imagesOfKind = ({ catalog, keyring }: Environment, ...kinds: string
   catalog.own(keyring).filter(({ kind }) => kinds.includes(kind));
 
 /** An interrupted rekey may go on long after its copy was made, and images may have been lost meanwhile. */
-async function requireWholeCopy(engine: Engine, { signal }: LongTask): Promise<void> {
-  const { lostFiles, problems } = await check(engine, { signal });
+export async function requireWholeCopy(engine: Engine, { signal, onProgress }: LongTask, readData = false) {
+  const { lostFiles, problems } = await check(engine, { signal, ...(readData && { readData, onProgress }) });
   if (lostFiles.length + problems.length === 0) return;
-  throw new FfsError(
-    'damaged',
-    'The copy under the new keys is not whole, so the old volume is not deleted. Use the new password to see why.',
-    { next: 'check' },
-  );
+  const refusal = 'The copy under the new keys is not whole, so the old volume is not deleted.';
+  if (imagesOfKind(engine.environment, 'slot').length === 0)
+    throw new FfsError('damaged', `${refusal} Undo the rekey, and begin it again.`);
+  throw new FfsError('damaged', `${refusal} Use the new password to see why.`, { next: 'check' });
 }
 
 /** Ends the old volume's passwords and shares, and copies each of its listed commits that the new one lacks. */

@@ -1,7 +1,7 @@
 import type { Keys } from '../api/volume.ts';
 import type { Environment } from '../commits/environment.ts';
 import { formatOf } from '../commits/format.ts';
-import { keptUntilOf } from '../commits/state.ts';
+import { keptUntilOf, retirementOf } from '../commits/state.ts';
 import { formatRecoveryKey } from '../crypto/passwords.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
@@ -15,7 +15,7 @@ import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassw
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { updateShareImages } from '../shares/publish.ts';
 import { hasPassword, withLatestAttempt } from './attempts.ts';
-import { deleteKeptVolume, imagesOfKind, retire, withMaster } from './old-volume.ts';
+import { deleteKeptVolume, imagesOfKind, requireWholeCopy, retire, withMaster } from './old-volume.ts';
 import { inherit } from './succession.ts';
 import { undoRekey } from './undo.ts';
 
@@ -78,6 +78,7 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
   const predecessor = keptUntilOf(source.state.settings) ? undefined : source.state.settings.predecessor;
   const key = await PasswordKey.derive(platform, password, keyring.salt);
   const opensThis = key.slotsIn(catalog).some(({ label }) => keyring.owns(label));
+  if (predecessor && !retirementOf(source.state.settings)) await requireWholeCopy(source, task, true);
   if (predecessor && opensThis) return finish(source, predecessor, task);
   if (predecessor) await retire(source, predecessor, task);
   if (keptUntilOf(source.state.settings)) await deleteKeptVolume(source, task, { waits: true });
@@ -104,11 +105,15 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
     : Writer.start(successor, {}, updateShareImages, formatOf(source.state), settings));
   try {
     const [slots] = slotsByPassword(successor).values();
-    if (slots) await restoreSlots(successor, slots, settings.redundancy.parity);
-    else {
+    if (slots) {
+      await restoreSlots(successor, slots, settings.redundancy.parity);
+      await requireWholeCopy(target, task, true);
+    } else {
       await inherit(source, target, task);
       // A device that found the slots listed first would take the volume for empty.
       await catalog.untilListed();
+      // Before a password opens it, so that a bad copy can still be undone.
+      await requireWholeCopy(target, task, true);
       await catalog.refreshUntilStable();
       // A lost member may have left meanwhile.
       await copyNote(source, successor);
