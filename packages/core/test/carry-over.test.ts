@@ -138,6 +138,55 @@ describe('a journal from before a rekey', () => {
     expect((await bytesOf(renewed, '/large.partial')).includes('edit')).toBe(true);
     expect(warnings).toEqual([expect.stringContaining('/large are lost')]);
   });
+
+  it('names a lost change after later commits and journals too, until the file is written again', async () => {
+    const { volume, mount, journal, open } = await filled();
+    await writeAt(mount, '/large', 10, text('edit'));
+    await mount.sync();
+    await volume.history.forget('/large');
+    await volume.keys.rekey(NEW.password);
+    const renewed = await open(NEW);
+    for (const _ of [1, 2]) await renewed.recover(journal.copy());
+    await renewed.commit();
+    expect(renewed.activity().lostFromJournals).toEqual(['/large']);
+    await renewed.writeFile('/large', text('again'));
+    await renewed.commit();
+    expect(renewed.activity().lostFromJournals).toBeUndefined();
+  });
+
+  it.each<[string, (volume: Native) => Promise<void>, string[] | undefined]>([
+    ['replaced', (volume) => volume.writeFile('/folder/below/file', text('two')), ['/kept']],
+    ['removed', (volume) => volume.remove('/folder/below/file'), ['/kept']],
+    ['added', (volume) => volume.writeFile('/folder/below/other', text('two')), undefined],
+  ])(
+    'names a moved folder only if it is short of a file, when one has since been %s',
+    async (_, change, lost) => {
+      const { volume, open } = await newVolume();
+      await volume.mkdir('/folder/below', { parents: true });
+      await volume.writeFile('/folder/below/file', text('one'));
+      await volume.commit();
+      const journal = new MemoryJournal();
+      const mount = await open({ journal });
+      await mount.rename('/folder', '/kept');
+      await mount.sync();
+      await change(volume);
+      await volume.keys.rekey(NEW.password);
+      const renewed = await open(NEW);
+      await renewed.recover(journal);
+      expect(renewed.activity().lostFiles).toEqual(lost);
+    },
+  );
+
+  it('keeps a further name of a file whose other names have since been removed', async () => {
+    const { volume, mount, journal, open, warnings } = await filled();
+    const content = await bytesOf(volume, '/linked');
+    await mount.link('/linked', '/third');
+    await mount.sync();
+    for (const path of ['/linked', '/wide/below/photo']) await volume.remove(path);
+    await volume.keys.rekey(NEW.password);
+    await (await open(NEW)).recover(journal);
+    expect([await bytesOf(await open(NEW), '/third'), warnings]).toEqual([content, []]);
+  });
 });
 
 describe('changes that build on a commit which a rollback has removed', () => {

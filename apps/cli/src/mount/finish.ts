@@ -52,7 +52,8 @@ async function hasJournals({ volume, found }: Opened['whole'], kind: 'abandonedJ
 }
 
 export function requireNoLostWrites(volume: Volume): void {
-  const [path, ...others] = volume.activity().lostFiles ?? [];
+  const { lostFiles = [], lostFromJournals = [] } = volume.activity();
+  const [path, ...others] = new Set([...lostFiles, ...lostFromJournals]);
   if (path === undefined) return;
   const more = others.length > 0 ? ` and ${formatCount(others.length, 'other file')}` : '';
   const message = `What was written to ${quote(path)}${more} is lost, and must be written again. The rest is stored.`;

@@ -49,6 +49,8 @@ export interface Activity {
   failure?: Error;
   /** Files whose data was collected or rolled back while their writer was away, as of the last commit. At most 1,000. */
   lostFiles?: string[];
+  /** Paths whose changes `recover` could not bring along, until this volume commits a new version of them. */
+  lostFromJournals?: string[];
 }
 
 /** How a mount or a synced folder stands with its store. Each list has at most 1,000 paths. */

@@ -36,14 +36,14 @@ async function withStranded(
   // A rekey has copied the tree of old writers, which is still the same unless more have been moved there.
   const { tree } = state.seen.treeClock === stranded.seen.treeClock ? state.seen : stranded.seen;
   const [a, b] = [new Seen(trees, state.seen), new Seen(trees, { ...stranded.seen, tree })];
-  const base = (await hasBaseOf({ trees, state }, stranded)) ? b : undefined;
+  const hasBase = await hasBaseOf({ trees, state }, stranded);
   const restore = async (ref: Ref) => {
     const plain = (await spareOf?.(ref)) ?? (await trees.blocks.readShelved(ref));
     if (!plain) return undefined;
     await replica.outbox.drain();
     return index.store(plain, ref.hash);
   };
-  const mender = new Mender({ trees, index, present: state, seen: a, base, restore });
+  const mender = new Mender({ trees, index, present: state, seen: a, own: b, hasBase, restore });
   const isCollected = async (ref: Ref) => !(await trees.blocks.reader.isStored(ref));
   const merged = await mergeTrees({ trees, a, b, isCollected }, state, await mender.mend(stranded));
   const { losses } = mender;

@@ -117,8 +117,8 @@ export class JournalKeeper {
     return this.#saved === edit;
   }
 
-  /** Gives the paths whose changes could not be carried over. */
-  async recover(journal: Journal): Promise<string[]> {
+  /** Gives the paths whose changes could not be carried over. `onLost` gets them even if the commit then fails. */
+  async recover(journal: Journal, onLost?: (paths: string[]) => void): Promise<string[]> {
     const replica = this.#replica;
     const { record: sealed, segments: present } = await journal.load();
     if (!sealed) return [];
@@ -144,6 +144,7 @@ export class JournalKeeper {
       await this.#adopt(record, journal, new Set(present), isStranded);
       return isStranded ? carryOver(replica, record.state, record.edit, spares) : this.#merge(record);
     });
+    if (losses) onLost?.(losses);
     replica.outbox.spares.borrowed = spares;
     try {
       await this.#publisher.commit({ message: 'recovered from a journal' });

@@ -5,7 +5,8 @@ import { type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { chunksIn, withChunks } from '../files/chunks.ts';
 import { joinPath, MAX_NAME_BYTES } from '../paths.ts';
-import { emptied, versionsIn, withChildren } from '../tree/directory.ts';
+import { distinctVersions } from '../tree/conflicts.ts';
+import { emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
 import { dataOf, type Entry, isDirectory, restamped, versionsCodec } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
 import type { Tree } from '../tree/working-tree.ts';
@@ -18,8 +19,10 @@ export interface Mending {
   /** The tree that the store holds, and what it has seen. */
   present: Tree;
   seen: Witness;
-  /** What the tree under repair has seen. Absent if `present` lacks a commit that it was built on. */
-  base: Witness | undefined;
+  /** What the tree under repair has seen. */
+  own: Witness;
+  /** Whether `present` has every commit that the tree under repair was built on. */
+  hasBase: boolean;
   /** Stores a lost block again, if its bytes are at hand. */
   restore(ref: Ref): Promise<Ref | undefined>;
 }
@@ -132,7 +135,7 @@ export class Mender {
     const hasMoved = placed && !(await seen.has(placed));
     const stored =
       hasMoved && gaps.length > 0 ? await this.#counterpart(folder, samePath) : samePath.find(isDirectory);
-    if (hasMoved && gaps.length > 0 && !stored) this.losses.push(path);
+    const lossCount = this.losses.length;
     const children = new Map<string, Entry[]>();
     for (const gap of gaps)
       for await (const item of this.#itemsIn(stored?.tree, gap)) children.set(item.key, versionsIn(item));
@@ -148,7 +151,23 @@ export class Mender {
       const remains = partial.filter(({ chunks, tree }) => chunks || tree);
       if (remains.length > 0) children.set(partialName(item.key, isTaken), remains);
     }
-    return withChildren(trees, emptied(folder), children);
+    const mended = await withChildren(trees, emptied(folder), children);
+    if (!hasMoved || gaps.length === 0) return mended;
+    // The gaps were filled from the present, where files may have been replaced or removed since the move.
+    const isShort = async () => (await this.#countKnownFiles(mended)) < totalsOf(folder).files;
+    if (!stored || (this.losses.length === lossCount && (await isShort()))) this.losses.push(path);
+    return mended;
+  }
+
+  async #countKnownFiles({ tree }: Entry): Promise<number> {
+    let count = 0;
+    for await (const item of this.#itemsIn(tree, {})) {
+      for (const entry of distinctVersions(versionsIn(item)))
+        count += isDirectory(entry)
+          ? await this.#countKnownFiles(entry)
+          : +(await this.#with.own.has(entry.dot));
+    }
+    return count;
   }
 
   async #links(links: Root): Promise<Root> {
@@ -162,20 +181,22 @@ export class Mender {
     for (const gap of gaps)
       for await (const { key } of this.#itemsIn(present.links, gap)) keep(key, await stored.get(key));
     for (const { key, value } of items) {
-      const { whole, partial } = await this.#versions(
-        decode(versionsCodec, value),
-        await stored.get(key),
-        undefined,
-        '',
-      );
+      const theirs = await stored.get(key);
+      const [whole, partial]: Entry[][] = [[], []];
+      for (const entry of decode(versionsCodec, value)) {
+        // A new name brings back a file that the store has seen and removed.
+        const isKept = theirs.length > 0 && (await this.#with.seen.has(entry.dot));
+        const { file, isWhole } = isKept ? { file: entry, isWhole: true } : await this.#file(entry, theirs);
+        (isWhole ? whole : partial).push(file);
+      }
       if (partial.length > 0) this.#linkRemains.set(key, partial);
-      keep(key, whole.length > 0 ? whole : await stored.get(key));
+      keep(key, whole.length > 0 ? whole : theirs);
     }
     return mended.write();
   }
 
   async #file(entry: Entry, samePath: Entry[]): Promise<{ file: Entry; isWhole: boolean }> {
-    const { trees, index, base, restore } = this.#with;
+    const { trees, index, own, hasBase, restore } = this.#with;
     const thumbnail = entry.thumbnail && (await this.#isThere(entry.thumbnail)) ? entry.thumbnail : undefined;
     let isTreeThere = true;
     const { items, gaps } = await this.#remains(entry.tree, async (node) => {
@@ -202,7 +223,7 @@ export class Mender {
       isWhole &&= found !== undefined;
     }
     // A gap does not say what it held, so only the very version that was edited can fill it.
-    const edited = stored && (await base?.has(stored.dot)) ? stored : undefined;
+    const edited = stored && hasBase && (await own.has(stored.dot)) ? stored : undefined;
     for (const gap of gaps) {
       const node = edited?.tree && (await this.#nodeLike(edited.tree, gap));
       isWhole &&= node !== undefined;

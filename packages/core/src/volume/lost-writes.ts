@@ -31,6 +31,8 @@ async function isDueTo(writer: string, tree: WorkingTree, path: string): Promise
 export class LostWrites {
   /** What has been found, and was still lost at the last look. */
   paths: string[] | undefined;
+  /** With the volume's clock at the time. */
+  readonly #fromJournals = new Map<string, number>();
   #knownPins: string[];
   /** An earlier process may have ended before its rescue, so none counts from the start. */
   #rescuedPins: string[] = [];
@@ -73,6 +75,7 @@ export class LostWrites {
    * the store failed while there was a reason to look. Damage lasts, and must not fail every later commit.
    */
   async after(call: 'commit' | 'sync'): Promise<void> {
+    if (call === 'commit') await this.#forgetRewritten().catch(ignore);
     if (call === 'commit' || this.#isLossCertain) {
       await this.#look().catch(async (error) => {
         this.#owesLook = this.isRescueDue && (this.#owesLook || this.#hasPinBeyond(this.#knownPins));
@@ -107,6 +110,23 @@ export class LostWrites {
   /** For paths whose changes never reached the tree. They are named until the next look. */
   add(paths: string[]): void {
     if (paths.length > 0) this.paths = [...new Set([...paths, ...(this.paths ?? [])])].slice(0, MOST_PATHS);
+  }
+
+  /** Nobody may be watching when a journal is recovered, so its losses outlast the next commit. */
+  get fromJournals(): string[] | undefined {
+    return this.#fromJournals.size > 0 ? [...this.#fromJournals.keys()] : undefined;
+  }
+
+  addFromJournal(paths: string[]): void {
+    for (const path of paths.slice(0, MOST_PATHS)) this.#fromJournals.set(path, this.engine.state.clock);
+  }
+
+  async #forgetRewritten(): Promise<void> {
+    const { trees, state, dot } = this.engine;
+    for (const [path, clock] of this.#fromJournals) {
+      const changed = (await new WorkingTree(trees, state).find(splitPath(path)))?.entry.dot;
+      if (changed?.writer === dot.writer && changed.clock > clock) this.#fromJournals.delete(path);
+    }
   }
 
   async #look(): Promise<void> {

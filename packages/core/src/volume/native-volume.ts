@@ -138,7 +138,7 @@ export class NativeVolume extends FileEditor implements Volume {
     // The journal may build on a commit that only the old volume has.
     await oldVolumeDeleter(this.#engine)('if due').catch(ignore);
     await this.#engine.replica.withMountsShelves(async () => {
-      const losses = await this.#journal.recover(journal);
+      const losses = await this.#journal.recover(journal, (paths) => this.#lostWrites.addFromJournal(paths));
       await this.#lostWrites.afterRecovery();
       this.#lostWrites.add(losses);
     });
@@ -158,6 +158,7 @@ export class NativeVolume extends FileEditor implements Volume {
       uploadedBytes: outbox.queue.uploadedBytes,
       failure: outbox.queue.failure ?? publisher.failure,
       lostFiles: this.#lostWrites.paths,
+      lostFromJournals: this.#lostWrites.fromJournals,
     };
   }
 
