@@ -48,11 +48,15 @@ test('the report holds no secret that an address or a program quotes', async () 
   const env = { PATH: bin, RCLONE_CONFIG_PASS: 'hush-one', FFS_PROXY: 'http://me:hush-two@proxy.invalid' };
   const { status, stdout, stderr } = await box
     .machine(env)
-    .run(['doctor', "rclone::s3,secret_access_key='hush:3':vault"]);
+    .run([
+      'doctor',
+      "rclone::s3,secret_access_key='hush:3',access_grant=hush4,remote=':b2,key=hush5:',region=eu:vault",
+    ]);
   expect([status, stdout]).toEqual([
     4,
     expect.stringContaining('rclone did not start: :s3,secret_access_key=[hidden]'),
   ]);
+  expect(stdout).toContain(',region=eu:vault');
   expect(stdout + stderr).not.toContain('hush');
 });
 

@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 
-const SECRET_NAME = /key|secret|token|pass|account|user|sas_url|credential|cookie/i;
+const SECRET_NAME =
+  /key|secret|token|pass|account|user|sas_url|credential|cookie|grant|auth|header|connection|2fa/i;
+/** Any other option of a remote may hold a secret, if only as a remote within it. */
+const PLAIN_OPTION = /^(type|provider|vendor|region|endpoint|host|port|url)$/i;
 /** Anything shorter would also match ordinary words. */
 const SHORTEST_SECRET = 6;
 const HIDDEN = '[hidden]';
@@ -12,28 +15,34 @@ export class Secrets {
   readonly #values = new Set<string>();
 
   addVariables(variables: Record<string, string | undefined>): void {
-    for (const [name, value] of Object.entries(variables))
+    for (const [name, value = ''] of Object.entries(variables)) {
       if (/^(FFS|AWS|RCLONE)_/.test(name) && SECRET_NAME.test(name)) this.#add(value);
+      if (/^RCLONE_.*_(REMOTE|UPSTREAMS)$/.test(name)) this.#addOptions(value);
+    }
   }
 
   addAddress(address: string): void {
-    if (!address.startsWith('rclone:')) return;
-    for (const [, name, value] of address.matchAll(RCLONE_OPTION))
-      if (SECRET_NAME.test(name)) this.#add(value.replace(/^["']|["']$/g, ''));
+    if (address.startsWith('rclone:')) this.#addOptions(address);
   }
 
-  #add(value = ''): void {
+  #addOptions(remote: string): void {
+    for (const [, name, value] of remote.matchAll(RCLONE_OPTION))
+      if (!PLAIN_OPTION.test(name)) this.#add(value.replace(/^["']|["']$/g, ''));
+  }
+
+  #add(value: string): void {
     if (value.length < SHORTEST_SECRET) return;
     this.#values.add(value).add(encodeURIComponent(value));
     // rclone keeps an OAuth token as JSON, and a host quotes only its parts.
-    for (const [, part] of value.matchAll(/token":\s*"([^"]+)"/g)) this.#add(part);
+    for (const [, part] of value.matchAll(/token"+:\s*"+([^"]+)"/g)) this.#add(part);
+    this.#addOptions(value);
   }
 
   hide(text: string): string {
     const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
     return longestFirst
       .reduce((rest, value) => rest.replaceAll(value, HIDDEN), text)
-      .replace(RCLONE_OPTION, (all, name) => (SECRET_NAME.test(name) ? `,${name}=${HIDDEN}` : all))
+      .replace(RCLONE_OPTION, (all, name) => (PLAIN_OPTION.test(name) ? all : `,${name}=${HIDDEN}`))
       .replace(/(:\/\/)[^\s/]*@/g, `$1${HIDDEN}@`)
       .replace(/([?&][\w-]*(?:sig|key|token|credential|auth)[\w-]*=)[^&\s"]+/gi, `$1${HIDDEN}`)
       .replace(/(https?:\/\/[^\s#]*#)\S+/g, `$1${HIDDEN}`)
