@@ -44,6 +44,14 @@ describe.each(RCLONES)('%s', (_name, path) => {
     expect(readdirSync(disk).filter((name) => !unfinished.test(name))).toEqual([]);
   });
 
+  test('filters that are set for other uses of rclone hide no image, and spare no old one', async () => {
+    const env = { RCLONE_MAX_SIZE: '1K', RCLONE_EXCLUDE: '*.png', RCLONE_IGNORE_EXISTING: 'true' };
+    const store = await open(`rclone::local:${newFolder()}`, { env });
+    await store.put('image', randomPng(100));
+    const { size } = await store.put('image', randomPng(9000));
+    expect(await listAll(store)).toMatchObject([{ size }]);
+  });
+
   test('a deleted image skips the trash, unless the user wants it there, and then that is said', async () => {
     const held = (folder: string) => b2.versions.filter(({ fileName }) => fileName.startsWith(folder)).length;
     for (const [folder, env, left, said] of [

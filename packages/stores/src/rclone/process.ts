@@ -33,6 +33,9 @@ const ARGUMENTS = [
 ];
 /** These would hide the line that names the port, or open the server to others. */
 const OVERRULED = /^RCLONE_(RC|LOG|SYSLOG|QUIET|VERBOSE|USE_JSON_LOG|DRY_RUN|INTERACTIVE)(_|$)/;
+/** These would leave images out of a listing, or keep a damaged one from being replaced. */
+const SELECTING =
+  /^RCLONE_((METADATA_)?(EXCLUDE|INCLUDE|FILTER)|FILES_FROM|HASH_FILTER|(MIN|MAX)_(AGE|SIZE|DEPTH)|IGNORE_EXISTING|IMMUTABLE|UPDATE|(COMPARE|COPY)_DEST)(_|$)/;
 /** FFS's passwords and sign-ins are none of rclone's business. */
 const OWN = /^FFS_/;
 
@@ -69,7 +72,9 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
     stdio: ['ignore', 'ignore', 'pipe'],
     env: {
       ...ERASING_VARIABLES,
-      ...Object.fromEntries(Object.entries(env).filter(([name]) => !OVERRULED.test(name) && !OWN.test(name))),
+      ...Object.fromEntries(
+        Object.entries(env).filter(([name]) => ![OVERRULED, SELECTING, OWN].some((kind) => kind.test(name))),
+      ),
       ...proxyVariables(proxy),
       RCLONE_RC_USER: 'ffs',
       RCLONE_RC_PASS: password,
