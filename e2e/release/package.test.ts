@@ -131,6 +131,13 @@ describe('the library', () => {
     expect(await run(project, env, ['node', 'example.js'])).toBe('hello.txt 7\nHello!\n');
   });
 
+  test('names a Node that is too old', async () => {
+    const script = `delete require('node:zlib').crc32; delete require('node:crypto').hash;
+      import('ffs/node').catch(({ message }) => console.log(message));`;
+    writeFileSync(join(project, 'old.cjs'), script);
+    expect(await run(project, env, ['node', 'old.cjs'])).toContain('needs Node 20.19');
+  });
+
   test('its exports are exactly those in the manual, and share one error class', async () => {
     writeFileSync(
       join(project, 'exports.js'),

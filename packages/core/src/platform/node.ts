@@ -1,11 +1,17 @@
-import { createCipheriv, createDecipheriv, hash, randomFillSync, subtle } from 'node:crypto';
-import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import nodeCrypto, { createCipheriv, createDecipheriv, randomFillSync, subtle } from 'node:crypto';
+import zlib, { deflateRawSync, inflateRawSync } from 'node:zlib';
 
 import type { DecodedPng, Platform } from '../api/platform.ts';
 import { sleep } from '../async.ts';
 import { damage, FfsError } from '../errors.ts';
 import { checkDecodable } from '../png/chunks.ts';
 import { ARGON2, TAG_BYTES } from './parameters.ts';
+
+// An old Node would fail on an import of `crc32` or `hash` by name, before it came here.
+if (!zlib.crc32) {
+  const message = `This is Node ${process.versions.node}. FFS needs Node 20.19 or later (not 21 to 22.1).`;
+  throw new FfsError('unsupported', message);
+}
 
 const WORTH_A_THREAD = 131_072;
 const RANDOM_POOL_BYTES = 16_384;
@@ -51,7 +57,7 @@ export const nodePlatform: Platform = {
   sha256: (data, mayWait) =>
     mayWait && data.length >= WORTH_A_THREAD
       ? subtle.digest('SHA-256', data).then((digest) => new Uint8Array(digest))
-      : hash('sha256', data, 'buffer'),
+      : nodeCrypto.hash('sha256', data, 'buffer'),
   encrypt(key, nonce, plain) {
     const cipher = createCipheriv(gcm(key), key, nonce);
     const ciphertext = cipher.update(plain);
@@ -83,7 +89,7 @@ export const nodePlatform: Platform = {
     if (plain.length !== length) throw new RangeError('The inflated length is wrong.');
     return plain;
   },
-  crc32: (data) => crc32(data),
+  crc32: (data) => zlib.crc32(data),
   stretch,
   decodePng,
   randomBytes,

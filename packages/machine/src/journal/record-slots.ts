@@ -1,6 +1,6 @@
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
+import zlib from 'node:zlib';
 import { syncFolder } from '@ffs/core/disk';
 import { unlessMissing } from '../private-files.ts';
 import { writeSoon } from './write-soon.ts';
@@ -34,7 +34,7 @@ export class RecordSlots {
     header.writeUIntBE(sequence, 4, 6);
     header.writeUInt32BE(record.length, 10);
     const slot = Buffer.concat([header, record]);
-    slot.writeUInt32BE(crc32(slot.subarray(4)), 0);
+    slot.writeUInt32BE(zlib.crc32(slot.subarray(4)), 0);
 
     const file = await this.#file(sequence % 2);
     await writeSoon(file, [slot], 0);
@@ -65,6 +65,6 @@ export class RecordSlots {
 function parseSlot(bytes: Buffer): { sequence: number; record: Uint8Array } | undefined {
   if (bytes.length < HEADER_BYTES) return undefined;
   const end = HEADER_BYTES + bytes.readUInt32BE(10);
-  if (end > bytes.length || crc32(bytes.subarray(4, end)) !== bytes.readUInt32BE(0)) return undefined;
+  if (end > bytes.length || zlib.crc32(bytes.subarray(4, end)) !== bytes.readUInt32BE(0)) return undefined;
   return { sequence: bytes.readUIntBE(4, 6), record: bytes.subarray(HEADER_BYTES, end) };
 }

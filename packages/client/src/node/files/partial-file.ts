@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import nodeCrypto from 'node:crypto';
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
@@ -23,7 +23,7 @@ const ZEROS = Buffer.alloc(HOLE_BYTES);
 const writev = promisify(fs.writev);
 const fdatasync = (descriptor: number) => promisify(fs.fdatasync)(descriptor);
 
-const digest = (text: string) => hash('sha256', exact(text)).slice(0, 16);
+const digest = (text: string) => nodeCrypto.hash('sha256', exact(text)).slice(0, 16);
 
 /** Where something is put together before it takes the name `local`. It is the same in every run. */
 export function partialPathOf(local: string, version = ''): string {
