@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { MIB, seededBytes, storedBytes } from '../support/index.ts';
 import { OwnedVolume, write } from './support/owned.ts';
 import { expect, expectAccessible, test } from './support/test.ts';
@@ -23,10 +23,11 @@ test('says what holds the space of a deleted file, and frees it', async ({ page,
   await drive.button('See what takes the space').click();
   await expect(space).toContainText(/6\.[01] MB can be freed from \w+ \d+, 20\d\d/);
   expect(storedBytes(owned.store)).toBeGreaterThan(6_000_000);
+  mkdirSync(`${owned.store}/.stversions`);
   await drive.button('Free it without waiting').click();
   await page.getByLabel('Nothing else is writing').check();
   await drive.button('Free it now').click();
-  await expect(space).toContainText(/Freed 6\.\d MB/);
+  await expect(space).toContainText(/Freed 6\.\d MB.*history that Syncthing keeps/);
   expect(storedBytes(owned.store)).toBeLessThan(MIB);
   expect(await owned.files()).toEqual({ '/note.txt': 'first' });
 });

@@ -106,6 +106,9 @@ function storeRoutes(host: HostStore, store: GuardedStore, pairs: boolean): Rout
     .get('/space', async (_request, response) => {
       response.json(await store.space());
     })
+    .get('/kept', async (_request, response) => {
+      response.json({ kept: await host.keepsDeleted?.() });
+    })
     .post('/listing', async (request, response) => {
       const since = optionalTime(request, 'since');
       const indexOnly = optionalText(request, 'indexOnly') === 'yes';

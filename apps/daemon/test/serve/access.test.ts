@@ -18,6 +18,7 @@ const ROUTES = [
   ['GET', '/api/mounts'],
   ['GET', '/api/store'],
   ['GET', '/api/store/space'],
+  ['GET', '/api/store/kept'],
   ['POST', '/api/store/listing'],
   ['GET', '/api/store/image?locator=a'],
   ['POST', '/api/store/image?label=a'],

@@ -1,5 +1,6 @@
 import type { Session } from '@ffs/client';
 import { joinPath } from '@ffs/core';
+import { relayKeepsDeleted } from '@ffs/stores/relay-kept';
 import type { StepsState } from '../steps/types.ts';
 import type { Collection } from './manage.ts';
 import { throttled } from './rpc.ts';
@@ -55,6 +56,11 @@ export function editing(
     deleteForGood: steps.deleteForGood.bind(steps),
     collect: (options: Collection, onProgress: (progress: Progress) => void, signal: AbortSignal) =>
       steps.collect({ ...options, onProgress: throttled(onProgress), signal }),
+    /** Says so if the host may still have deleted images. It follows work that is done, so it cannot fail. */
+    keepsDeleted: async () =>
+      (source.kind === 'relay' ? relayKeepsDeleted(source.origin, source) : store.keepsDeleted?.())?.catch(
+        () => undefined,
+      ),
     undo: steps.undo.bind(steps),
     cancel: steps.cancel.bind(steps),
     repeat: steps.repeat.bind(steps),

@@ -71,7 +71,7 @@ export function repaired(report: RepairReport, acceptedLoss: boolean): Outcome {
   };
 }
 
-export function collected(report: CollectReport | undefined, left: SpaceReport): Outcome {
+export function collected(report: CollectReport | undefined, left: SpaceReport, kept?: string): Outcome {
   const { freedBytes = 0, versionsDropped = 0, leftovers = [] } = report ?? {};
   const { unusedBytes, freeableBytes, unusedFreeAt, versionBytes, versionsKeptUntil, snapshotBytes } = left;
   const until =
@@ -84,6 +84,7 @@ export function collected(report: CollectReport | undefined, left: SpaceReport):
       `${formatBytes(unusedBytes - freeableBytes)} can be freed from ${formatDay(unusedFreeAt)}, when no other device can still need it.`,
     versionBytes > 0 && `Deleted files and older versions hold ${formatBytes(versionBytes)}${until}.`,
     snapshotBytes > 0 && `Snapshots hold ${formatBytes(snapshotBytes)}.`,
+    kept ?? false,
   );
   return { tone: leftovers.length > 0 ? 'warning' : 'good', text };
 }

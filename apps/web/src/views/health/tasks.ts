@@ -66,6 +66,7 @@ export function collect(
     if (report?.leftovers?.length) onLeftovers?.(report.leftovers);
     // Changes that found the store full may fit now.
     api.retry();
-    return { ...collected(report, await api.usage(signal)), isRoutine };
+    const kept = report?.imagesDeleted && !isRoutine ? await api.keepsDeleted() : undefined;
+    return { ...collected(report, await api.usage(signal), kept), isRoutine };
   });
 }
