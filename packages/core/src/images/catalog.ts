@@ -85,6 +85,11 @@ export class Catalog {
     return this.store.traits.listingLagMs;
   }
 
+  /** A site's listing is a file, which says only what should have been uploaded with it. */
+  get mayListAbsent(): boolean {
+    return !this.store.traits.writable && this.lagMs === 0;
+  }
+
   /** The store's clock. */
   now(): number {
     return this.#platform.now() + this.#clockOffset;

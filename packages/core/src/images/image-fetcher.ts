@@ -2,7 +2,7 @@ import type { Platform } from '../api/platform.ts';
 import type { StoredImage } from '../api/store.ts';
 import { inParallel } from '../async.ts';
 import { mask } from '../crypto/sealing.ts';
-import { damage, hasCode } from '../errors.ts';
+import { damage, hasCode, ignoring } from '../errors.ts';
 import { hasGoodChecksum } from '../png/chunks.ts';
 import type { Catalog } from './catalog.ts';
 import { hasGoodTag, payloadOf } from './envelope.ts';
@@ -81,6 +81,13 @@ export class ImageFetcher {
     });
   }
 
+  /** Whether the file is there up to its last byte, as far as the listing tells its length. */
+  async isDelivered({ locator, size = 1 }: StoredImage): Promise<boolean> {
+    const range = { start: Math.max(0, size - 1), end: size };
+    const fetched = await this.catalog.store.get(locator, range).catch(ignoring('image-missing'));
+    return !!fetched && fetched.bytes.length >= (fetched.whole ? size : 1);
+  }
+
   async payload({ id, image }: Upload): Promise<Uint8Array> {
     return payloadOf(this.platform, (await this.catalog.store.get(image.locator)).bytes, id);
   }
@@ -121,10 +128,7 @@ export class ImageFetcher {
 
   absence(image: ImageAddress): Error {
     this.catalog.requireWhole(`image ${idOf(image)} cannot be read`);
-    // A site's listing is a file, which says what should have been uploaded with it.
-    const { traits } = this.catalog.store;
-    const isWithheld =
-      !traits.writable && traits.listingLagMs === 0 && image.ids.some((id) => this.catalog.has(id));
+    const isWithheld = this.catalog.mayListAbsent && image.ids.some((id) => this.catalog.has(id));
     const cause = isWithheld
       ? ' Its host lists it but does not deliver it. If it is a site, upload all its images again.'
       : '';

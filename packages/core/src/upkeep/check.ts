@@ -83,8 +83,12 @@ async function checkOnce(opened: Engine, engine: StateReader, options: SurveyOpt
       kind === 'share' ||
       kind === 'fence' ||
       own.some((other) => other.kind === kind && survey.isSound(other.image));
-    badImages.push({ id, problem: 'corrupt', recoverable });
+    badImages.push({ id, problem: survey.withheld.has(id) ? 'missing' : 'corrupt', recoverable });
   }
+  if (badImages.some(({ id }) => survey.withheld.has(id)))
+    problems.push(
+      'The host lists images that it does not deliver. If it is a site, upload all its images again.',
+    );
   const ok = badImages.length + lostFiles.length + problems.length === 0;
   const weak = ok ? weaknesses(engine, survey, entries).map(([message, next]) => ({ message, next })) : [];
   const report: CheckReport = {

@@ -20,7 +20,7 @@ import { placeImages } from './placement.ts';
 import { planProtection } from './protection.ts';
 import { rearrange } from './rearrange.ts';
 import { pruneLosses, rescueBlocks, salvageFromHistory } from './salvage.ts';
-import { hasHeadOutsideIndex } from './strays.ts';
+import { deleteCutOrphans, hasHeadOutsideIndex } from './strays.ts';
 import { mayLag, Survey } from './survey.ts';
 
 type Options = NonNullable<Parameters<Upkeep['repair']>[0]>;
@@ -187,6 +187,8 @@ async function repairOnce(
   const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
   const lostFiles = losses?.finder.lostFiles ?? [];
   const problems = [...unmapped.beyondRepair.map(({ problem }) => problem), ...(losses?.problems ?? [])];
+  if (isWhole && !lostChanges && lostFiles.length + problems.length === 0)
+    await deleteCutOrphans(engine, survey.entries);
   // A member that is away may hold good images.
   const acceptLoss = options.acceptLoss && isWhole && isAgreed(options, { lostChanges, lostFiles, problems });
   if (acceptLoss) for (const lost of unmapped.beyondRepair) await giveUp(engine, lost);

@@ -1,3 +1,4 @@
+import { toHex } from '../bytes.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { Seen } from '../commits/seen.ts';
 import { MAPPED_KINDS } from '../commits/sweep.ts';
@@ -6,6 +7,9 @@ import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { INDEX_FOLDER, pathOfLabel } from '../images/names.ts';
+import { LEASE_MS } from '../time.ts';
+
+const PNG_END = '49454e44ae426082';
 
 /** Images that were uploaded for a commit which has not come. */
 export async function findOrphans(engine: StateReader, entries: ImageEntry[]): Promise<OwnImage[]> {
@@ -17,6 +21,23 @@ export async function findOrphans(engine: StateReader, entries: ImageEntry[]): P
     if (isCandidate && !(await seen.has(own.dot))) orphans.push(own);
   }
   return orphans;
+}
+
+/**
+ * Deletes what a killed upload left cut short under its final name, as release 1 did through rclone. It would fail
+ * every copy. Within the lease it may still be under way.
+ */
+export async function deleteCutOrphans(engine: StateReader, entries: ImageEntry[]): Promise<void> {
+  const { catalog, environment, reader } = engine;
+  for (const { id, image } of await findOrphans(engine, entries)) {
+    if (catalog.now() - image.time < LEASE_MS) continue;
+    const fetched = await catalog.store.get(image.locator).catch(ignoring('image-missing'));
+    if (!fetched || toHex(fetched.bytes.subarray(-8)) === PNG_END) continue;
+    if (await reader.fetcher.verifiedPayload({ id, image }).catch(ignoring('damaged', 'image-missing')))
+      continue;
+    await catalog.delete(image);
+    environment.warn(`Image ${id} was an upload that never finished, and is deleted. No file used it.`);
+  }
 }
 
 const isMisnamed = ({ format, image }: OwnImage) => format === 2 && image.name !== pathOfLabel(image.label);

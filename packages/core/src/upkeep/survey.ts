@@ -19,6 +19,7 @@ export interface SurveyOptions extends LongTask {
 
 export const UNMAPPED_KINDS = ['slot', 'share', 'note', 'fence'];
 const DOWNLOADS_AT_ONCE = 3;
+const PROBES_AT_ONCE = 8;
 
 /** Whether the last change is so recent that the store's listings may not show all of its images. */
 export function mayLag({ catalog, state }: StateReader): boolean {
@@ -31,6 +32,8 @@ export class Survey {
   entries: ImageEntry[] = [];
   stripes: Stripe[] = [];
   readonly corrupt = new Set<string>();
+  /** The ids of those that a site lists and does not deliver. */
+  readonly withheld = new Set<string>();
   bytesRead = 0;
   subset: CheckReport['subset'];
   readonly #engine: StateReader;
@@ -62,6 +65,11 @@ export class Survey {
       .filter((own) => sizes.has(own.id) || UNMAPPED_KINDS.includes(own.kind));
     const chosen = new Set(readData ? all : choose?.(all, sizeOf));
     const read = new Set<OwnImage>();
+    const unread = catalog.mayListAbsent ? all.filter((own) => !chosen.has(own)) : [];
+    await inParallel(unread, PROBES_AT_ONCE, async (own) => {
+      throwIfCancelled(signal);
+      if (!(await reader.fetcher.isDelivered(own.image))) chosen.add(own);
+    });
     let due = all.filter((own) => chosen.has(own) || sizeOf(own) !== (sizes.get(own.id) ?? sizeOf(own)));
     while (due.length > 0) {
       const total = this.bytesRead + sumOf(due, sizeOf);
@@ -70,6 +78,7 @@ export class Survey {
         await reader.fetcher.verifiedPayload(own).catch((error) => {
           if (!hasCode(error, 'damaged', 'image-missing')) throw error;
           this.corrupt.add(own.image.locator);
+          if (catalog.mayListAbsent && hasCode(error, 'image-missing')) this.withheld.add(own.id);
         });
         read.add(own);
         this.bytesRead += sizeOf(own);
@@ -115,7 +124,10 @@ export class Survey {
         .filter((id) => !this.isGood(id))
         .map((id) => ({
           id,
-          problem: this.#engine.catalog.has(id) ? ('corrupt' as const) : ('missing' as const),
+          problem:
+            this.#engine.catalog.has(id) && !this.withheld.has(id)
+              ? ('corrupt' as const)
+              : ('missing' as const),
           recoverable: this.canRead(entry),
         })),
     );
