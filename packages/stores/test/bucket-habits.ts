@@ -162,6 +162,18 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
         const found = await findings(await open(form), ORIGIN);
         expect([found.public.message, found.cors.status]).toEqual([expect.stringMatching(/^Public/), 'ok']);
       }
+      const halfOpen = await behind(
+        {
+          refuse: (_method, url) =>
+            /\.png$|prefix=[^&]*ffs-index/.test(url) && { status: 403, code: 'AccessDenied' },
+        },
+        address,
+      );
+      // The SDK names its request in the query, and a visitor does not.
+      expect(await findings(await open(halfOpen.address), ORIGIN)).toMatchObject({
+        public: { status: 'warning' },
+        index: { status: 'warning' },
+      });
       const reader = await findings(await open(s3.newStore(), { env: s3.readerEnv }));
       expect([reader.open.status, reader.write.status]).toEqual(['ok', 'problem']);
     });

@@ -6,9 +6,10 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { type ExamineOptions, examineStore, requireWorkingStore } from '../src/doctor/index.ts';
 import { newTestName } from '../src/doctor/test-image.ts';
 import { copyStore, type HostStore, openStore, overriding, publishSite } from '../src/index.ts';
+import { pathFor } from '../src/names/image-names.ts';
 import { ownerOf, simulate } from './flickr-support.ts';
 import { randomLabel, randomPng } from './support/contract.ts';
-import { startStaticHost } from './support/hosts.ts';
+import { startHttp, startStaticHost } from './support/hosts.ts';
 import { scratchFolders } from './support/scratch.ts';
 
 const newFolder = scratchFolders();
@@ -94,6 +95,49 @@ test.each<[string, (store: HostStore) => Partial<HostStore>, string[], boolean]>
   expect(await remarks(store)).toEqual(expected);
   expect(await requireWorkingStore(store).then(Boolean, () => false)).toBe(takesAVolume);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('an index folder that takes no image is a problem', async () => {
+  const { store } = await withVolume();
+  const put: HostStore['put'] = (label, png) =>
+    pathFor(label).includes('/') ? refuse() : store.put(label, png);
+  expect(await remarks(overriding(store, { put }))).toEqual(['problem index']);
+});
+
+describe('a copy', () => {
+  test('does not take a web server that agrees to everything for a bucket', async () => {
+    const host = await startHttp(
+      (request, response) => void request.resume().on('end', () => response.end('<html></html>')),
+    );
+    onTestFinished(host.close);
+    const env = { AWS_ACCESS_KEY_ID: 'key', AWS_SECRET_ACCESS_KEY: 'secret' };
+    const target = await openStore(`s3://bucket/vault?endpoint=${host.url}`, { env });
+    onTestFinished(() => target.close?.());
+    await expect(copyStore((await withVolume()).store, target)).rejects.toThrow('does not answer as an S3');
+  });
+
+  test('works again once a repair has deleted an upload that was cut short long ago', async () => {
+    const { folder, store, files, before } = await withVolume();
+    const cut: string[] = [];
+    const put: HostStore['put'] = async (label, png) => {
+      cut.push(join(folder, (await store.put(label, png.subarray(0, 9000))).name));
+      return refuse();
+    };
+    const killed = await openVolume(
+      overriding(store, { put, delete: refuse }),
+      { password: PASSWORD },
+      { platform },
+    );
+    await killed.writeFile('/large', randomPng(3 << 20));
+    await expect(killed.commit()).rejects.toThrow('Refused');
+    const volume = await openVolume(store, { password: PASSWORD }, { platform });
+    await volume.upkeep?.repair();
+    expect((await copyStore(store, await openStore(newFolder()))).unreadable).toHaveLength(new Set(cut).size);
+    for (const path of cut) utimesSync(path, 1, 1);
+    await volume.upkeep?.repair();
+    await volume.close();
+    expect([cut.length > 0, files()]).toEqual([true, before]);
+  });
 });
 
 test.each([refuse, async () => {}])(
@@ -193,6 +237,11 @@ describe('a site', () => {
     await expect(volume.read('/note')[Symbol.asyncIterator]().next()).rejects.toThrow(
       /upload all its images again/,
     );
+    expect(await volume.check()).toMatchObject({
+      ok: false,
+      lostFiles: expect.arrayContaining([expect.objectContaining({ path: '/note' })]),
+      problems: [expect.stringContaining('does not deliver')],
+    });
     await volume.close();
   });
 

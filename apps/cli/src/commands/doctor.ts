@@ -23,7 +23,7 @@ export function register(program: Command): void {
   defineCommand(program, 'doctor', {
     summary: 'try a store, or check this machine',
     details:
-      'It writes, lists, reads and deletes one test image, and says what to change. It needs no password and ' +
+      'It writes, lists, reads and deletes test images, and says what to change. It needs no password and ' +
       'touches no volume. Without a store it checks Node, FUSE, rclone and ffmpeg. The report holds no credentials.',
     examples: [
       'ffs doctor',

@@ -8,6 +8,10 @@ export function missingImage(address: string, locator: string): FfsError {
   return new FfsError('image-missing', `${address} has no image ${JSON.stringify(locator)}.`);
 }
 
+export function notABucket(address: string): FfsError {
+  return new FfsError('unreachable', `${address} does not answer as an S3 bucket. Check the address.`);
+}
+
 /** The `code` of a system or library error. */
 export function codeOf(error: unknown): string | undefined {
   const code = error instanceof Error && 'code' in error ? error.code : undefined;

@@ -6,12 +6,18 @@ import { connectionFailure } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { urlPath } from '../names/image-names.ts';
 import { agentsFor } from '../network/connection.ts';
-import { corsRuleMissing, type Method } from '../s3/rules.ts';
+import { corsRule, type Method } from '../s3/rules.ts';
 import { note, ok, type Verdict, warning } from './findings.ts';
 
 const TIMEOUT_MS = 30_000;
 /** Stands for a site that no rule names. It is only ever sent as a header. */
 const ANY_SITE = 'https://site.invalid';
+/** What the web app sends with each kind of request. It signs a read in the query. */
+const HEADERS: Record<Method, string[]> = {
+  GET: ['range'],
+  PUT: ['authorization', 'content-type', 'x-amz-content-sha256', 'x-amz-date'],
+  DELETE: ['authorization', 'x-amz-content-sha256', 'x-amz-date'],
+};
 
 export interface CorsOptions {
   /** The origin of the web app, where it is known. */
@@ -27,9 +33,10 @@ async function allows(
   { origin = ANY_SITE, proxy, signal }: CorsOptions,
 ) {
   const agents = await agentsFor(proxy);
+  const sent = preflightFor ? HEADERS[preflightFor] : [];
   const asked = {
     'Access-Control-Request-Method': preflightFor,
-    'Access-Control-Request-Headers': 'authorization',
+    'Access-Control-Request-Headers': sent.join(','),
   };
   try {
     const { status, headers } = await axios.request<Readable>({
@@ -50,7 +57,7 @@ async function allows(
         .split(/,\s*/)
         .some((each) => each === '*' || each === value.toLowerCase());
     const isPermitted =
-      !preflightFor || (names('methods', preflightFor) && names('headers', 'authorization'));
+      !preflightFor || (names('methods', preflightFor) && sent.every((name) => names('headers', name)));
     return status < 300 && names('origin', origin) && isPermitted;
   } catch (error) {
     throwIfCancelled(signal);
@@ -66,9 +73,8 @@ async function checkWriting(store: HostStore, where: BucketAddress, options: Cor
   const url = `${bucketRoot({ ...where, region })}${urlPath(where.prefix)}image.png`;
   for (const method of ['GET', 'PUT', 'DELETE'] as const) {
     if (await allows(url, method, options)) continue;
-    const [, rule] = corsRuleMissing(where, method, options.origin ?? '').message.split('\n\n');
     return note(
-      `The CORS rules do not allow ${method} from ${options.origin ?? 'all sites'}. Only a browser that writes to the bucket needs this one:\n${rule}`,
+      `The CORS rules do not allow ${method} from ${options.origin ?? 'all sites'}. Only a browser that writes to the bucket needs this one:\n${corsRule(options.origin)}`,
     );
   }
   return ok(`The web app on ${options.origin ?? 'any site'} may write to the bucket.`);

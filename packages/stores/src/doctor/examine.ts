@@ -1,9 +1,11 @@
-import { FfsError, type ListPage, type Store, type StoredImage } from '@ffs/core';
+import { FfsError, hasCode, INDEX_FOLDER, type ListPage, type Store, type StoredImage } from '@ffs/core';
 import { parseAddress } from '../address/parse.ts';
-import type { HostStore } from '../contract/host-store.ts';
+import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import { INDEX_PREFIX } from '../names/image-names.ts';
+import { openPublicSource } from '../open/remote.ts';
 import { type StoreOptions, setUp } from '../open/setup.ts';
 import { checkCors } from './cors.ts';
-import { type Check, checking, type Finding, note, ok, type Verdict, warning } from './findings.ts';
+import { type Check, checking, type Finding, note, ok, problem, type Verdict, warning } from './findings.ts';
 import { checkOwnImages } from './reads.ts';
 import { checkRoundTrip } from './round-trip.ts';
 
@@ -19,11 +21,57 @@ export interface ExamineOptions extends Pick<StoreOptions, 'env' | 'proxy'> {
   signal?: AbortSignal;
 }
 
-function clockVerdict(leadMs: number): Verdict {
-  if (Math.abs(leadMs) < NOTABLE_SKEW_MS) return ok("This device's clock agrees with the store's.");
+function clockVerdict({ traits }: Store, leadMs = 0): Verdict | undefined {
+  // Any other host may only have kept the time that this device gave the image.
+  if (Math.abs(leadMs) < NOTABLE_SKEW_MS)
+    return traits.hasClock ? ok("This device's clock agrees with the store's.") : undefined;
   const minutes = Math.round(Math.abs(leadMs) / 60_000);
   const side = leadMs > 0 ? 'behind' : 'ahead of';
   return warning(`This device's clock is ${minutes} minutes ${side} the store's.`, 'set-clock');
+}
+
+/** A bucket's policy allows listing and reading apart. */
+async function reachesVisitors(source: PublicSource, { locator }: StoredImage, options: ExamineOptions) {
+  const visitor = await openPublicSource(source, setUp(options));
+  try {
+    await visitor.get(locator, { start: 0, end: 1 }, options.signal);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'restricted')) return false;
+    throw error;
+  } finally {
+    await visitor.close?.();
+  }
+}
+
+/** The index folder has permissions of its own. It is written to only if it exists, so that none is left behind. */
+async function checkIndex(store: Store, first: ListPage, signal?: AbortSignal): Promise<Verdict | undefined> {
+  if (!first.unlisted) {
+    if (parseAddress(store.address).kind !== 's3') return undefined;
+    return warning(
+      `These keys may not list the folder ${INDEX_FOLDER}, so only format 1 works. Allow every prefix below the store's.`,
+    );
+  }
+  if (first.images.length === 0) return undefined;
+  const faults = await trial(store, INDEX_PREFIX, signal);
+  const fault = faults.find(({ status }) => status === 'problem') ?? faults[0];
+  if (!fault) return ok(`The folder ${INDEX_FOLDER} works too.`);
+  return {
+    status: fault.status,
+    next: fault.next,
+    message: `In the folder ${INDEX_FOLDER}: ${fault.message}`,
+  };
+}
+
+/** The problems and warnings of a small image's round trip. */
+async function trial(store: Store, folder: string, signal?: AbortSignal): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  await checkRoundTrip(
+    store,
+    checking((finding) => findings.push(finding)),
+    { bytes: QUICK_BYTES, folder, signal },
+  );
+  return findings.filter(({ status }) => status === 'problem' || status === 'warning');
 }
 
 async function checkAccess(
@@ -51,6 +99,10 @@ async function checkAccess(
     }
     if (!source)
       return ok('Private: a visitor cannot list the images, so share links need a published site.');
+    if (where.kind === 's3' && image && !(await reachesVisitors(source, image, options)))
+      return warning(
+        'A visitor can list the images but not fetch them, so links do not open. Allow s3:GetObject too, or neither.',
+      );
     // A site's app reads from its own origin.
     if (where.kind === 'flickr') publicUrl = image?.url;
     else if (source.address.includes('?prefix=')) publicUrl = `${source.address}&list-type=2&max-keys=1`;
@@ -68,45 +120,50 @@ export async function examineStore(
   const { signal } = options;
   const check = checking(report);
   let leadMs: number | undefined;
-  const isOpen = await check('open', async () => {
+  let first: ListPage | undefined;
+  await check('open', async () => {
     const pages = store.list({ indexOnly: true, signal });
     const page: ListPage = (await pages[Symbol.asyncIterator]().next()).value;
+    if (page.absentMembers?.length)
+      return problem(
+        `No answer or no images from ${page.absentMembers.join(', ')}. Try each by its own address.`,
+      );
+    first = page;
     if (store.traits.hasClock) leadMs = page.time - Date.now();
     return ok(store.traits.writable ? 'The store answers.' : 'The store answers, and is read-only here.');
   });
-  if (!isOpen) return;
+  const index = first;
+  if (!index) return;
   if (store.traits.writable) {
     const began = Date.now();
+    let isWritten = false;
     await checkRoundTrip(store, check, {
       bytes: FULL_BYTES,
       signal,
       whileStored(listed, png) {
+        isWritten = true;
         // Without a clock of the host's, the time that it gave the image should lie within this run.
         leadMs ??= listed.time - Math.min(Math.max(listed.time, began), Date.now());
         return checkAccess(store, check, listed, png, options);
       },
     });
+    if (isWritten) await check('index', () => checkIndex(store, index, signal));
     await check('erase', async () => {
       const kept = await store.keepsDeleted?.();
       return kept ? warning(kept) : ok('Nothing shows that the host keeps deleted images.');
     });
   } else await checkAccess(store, check, await checkOwnImages(store, check, signal), undefined, options);
-  await check('clock', async () => (leadMs === undefined ? undefined : clockVerdict(leadMs)));
+  await check('clock', async () => clockVerdict(store, leadMs));
 }
 
 /** The part that a new volume needs. It throws at a problem, and resolves with any warnings. */
 export async function requireWorkingStore(store: Store, signal?: AbortSignal): Promise<string[]> {
   // Such a store is proved as the volume is made, with an image of the volume's own kind.
   if (store.prove) return [];
-  const findings: Finding[] = [];
-  await checkRoundTrip(
-    store,
-    checking((finding) => findings.push(finding)),
-    { bytes: QUICK_BYTES, signal },
-  );
+  const findings = await trial(store, '', signal);
   const first = findings.find(({ status }) => status === 'problem');
   if (first?.error && first.error.code !== 'image-missing') throw first.error;
   if (first)
     throw new FfsError('restricted', `${store.address} failed a trial with a test image. ${first.message}`);
-  return findings.filter(({ status }) => status === 'warning').map(({ message }) => message);
+  return findings.map(({ message }) => message);
 }

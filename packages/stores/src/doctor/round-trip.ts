@@ -1,8 +1,9 @@
 import { hasCode, type Store, type StoredImage } from '@ffs/core';
 import { whenListed } from '../contract/listed.ts';
+import { isTestName } from '../names/image-names.ts';
 import { type Check, failure, ok, problem, type Verdict, warning } from './findings.ts';
 import { checkRanges, isSame } from './reads.ts';
-import { isTestName, newTestName, randomPng } from './test-image.ts';
+import { newTestName, randomPng } from './test-image.ts';
 
 const LONGEST_WAIT_MS = 60_000;
 /** No run that is still going on has an image this old. */
@@ -11,6 +12,8 @@ const RECENT_MS = 7 * 24 * 3_600_000;
 
 export interface RoundTrip {
   bytes: number;
+  /** Put before the image's name. */
+  folder?: string;
   signal?: AbortSignal;
   /** Further checks, while the image is there. `listed` is its entry in the listing. */
   whileStored?(listed: StoredImage, png: Uint8Array): Promise<void>;
@@ -49,9 +52,9 @@ async function deleteTestImages(
 export async function checkRoundTrip(
   store: Store,
   check: Check,
-  { bytes, signal, whileStored }: RoundTrip,
+  { bytes, folder = '', signal, whileStored }: RoundTrip,
 ): Promise<void> {
-  const [name, png] = [newTestName(), randomPng(bytes)];
+  const [name, png] = [folder + newTestName(), randomPng(bytes)];
   let stored: StoredImage | undefined;
   try {
     await check('write', async () => {
@@ -87,7 +90,7 @@ export async function checkRoundTrip(
       const verdict = await deleteTestImages(store, name, stored).catch(failure);
       if (!stored || verdict?.status !== 'problem') return stored && verdict;
       // Keys that may only add are a way to protect a backup.
-      const effect = `Until deleting works, no space is freed and old passwords keep opening. Remove the test image ${name.slice(0, 24)}… by hand.`;
+      const effect = `Until deleting works, no space is freed and old passwords keep opening. Remove the test image ${name.slice(0, folder.length + 24)}… by hand.`;
       return warning(`${verdict.message} ${effect}`);
     });
   }

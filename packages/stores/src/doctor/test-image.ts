@@ -4,8 +4,6 @@ import { crc32, deflateSync } from 'node:zlib';
 /** With `.png` it is as long as the name of a volume's image. It is no label, so no volume takes it for its own. */
 export const newTestName = () => `ffs-doctor-test-${randomBytes(50).toString('hex')}`;
 
-export const isTestName = (name: string) => /^ffs-doctor-test-[0-9a-f]{100}$/.test(name);
-
 /** A valid PNG of about `bytes` random samples. Its first ones are `start`, by default not a label's. */
 export function randomPng(bytes: number, start: Uint8Array = Uint8Array.of(0xff)): Uint8Array {
   const side = Math.ceil(Math.sqrt(bytes / 3));

@@ -1,4 +1,5 @@
-import { FfsError, type StoredImage } from '@ffs/core';
+import type { StoredImage } from '@ffs/core';
+import { notABucket } from '../contract/failures.ts';
 import type { FolderPage } from '../contract/two-folders.ts';
 import { INDEX_PREFIX, imageAt, isImagePath } from '../names/image-names.ts';
 
@@ -40,9 +41,7 @@ export function readListing(address: string, bytes: Uint8Array, prefix: string, 
   const xml = new TextDecoder().decode(bytes);
   const next =
     textOf(xml, 'IsTruncated') === 'true' ? (textOf(xml, 'NextContinuationToken') ?? '') : undefined;
-  if (!xml.includes('</ListBucketResult>') || next === '' || next === token) {
-    throw new FfsError('unreachable', `${address} does not answer as an S3 bucket. Check the address.`);
-  }
+  if (!xml.includes('</ListBucketResult>') || next === '' || next === token) throw notABucket(address);
   const showsIndex = elements(xml, 'CommonPrefixes').some(
     (entry) => textOf(entry, 'Prefix') === prefix + INDEX_PREFIX,
   );

@@ -22,10 +22,14 @@ export function isFormat2Label(label: string): boolean {
   return isLabel(label) && /^0[23]/.test(label);
 }
 
+/** The doctor's test image, in either folder. */
+export const isTestName = (label: string) => /^(ffs-index\/)?ffs-doctor-test-[0-9a-f]{100}$/.test(label);
+
 /** The path or key of a new image. */
 export function pathFor(label: string, chosenName?: string): string {
   const name = chosenName ?? `${label}.png`;
-  if (!isPlainName(name)) throw new FfsError('usage', `${JSON.stringify(name)} cannot name an image.`);
+  if (!isPlainName(name) && (chosenName !== undefined || !isTestName(label)))
+    throw new FfsError('usage', `${JSON.stringify(name)} cannot name an image.`);
   return chosenName ?? pathOfLabel(label);
 }
 

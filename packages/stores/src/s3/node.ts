@@ -8,6 +8,7 @@ import {
   PutObjectCommand,
 } from '@aws-sdk/client-s3';
 import { type BucketAddress, bucketRoot, formatBucket } from '../address/parse.ts';
+import { notABucket } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
 import { rangeHeader } from '../http/download.ts';
@@ -62,6 +63,9 @@ export async function openS3Store(
         ),
       );
       const { Contents = [], CommonPrefixes = [], IsTruncated, NextContinuationToken } = answer;
+      // The SDK takes any page for an empty listing, such as that of a host's console.
+      if ((IsTruncated ?? answer.Name) === undefined || (IsTruncated && !NextContinuationToken))
+        throw notABucket(address);
       return {
         images: Contents.map(({ Key = '', LastModified, Size }) =>
           imageAt(Key.slice(prefix.length), LastModified?.getTime() ?? 0, Size),
