@@ -210,7 +210,7 @@ describe('with an attribute that cannot be read', () => {
     expect(await store()).toEqual(told);
     for (const path of ['/in', '/in/file']) expect(await stored(path)).toEqual(['user.bad=1', 'user.good=2']);
     fs.writeFileSync(at('in/file'), 'other text');
-    expect([await store(), await stored('/in/file')]).toEqual([told, ['user.good=2']]);
+    expect([await store(), await stored('/in/file')]).toEqual([told, ['user.bad=1', 'user.good=2']]);
   });
 
   test.each([

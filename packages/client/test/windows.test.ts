@@ -1,15 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { windowsNameFlaw } from '@ffs/core/disk';
 import { expect, onTestFinished, test } from 'vitest';
-import { get, getTar, inspectSource, put, Tally } from '../src/index.ts';
+import { get, getTar, inspectSource, put, putStream, Tally } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { attributesOf } from '../src/transfer/compare.ts';
 import { listedPathsOf } from '../src/transfer/listed-paths.ts';
 import type { LocalFiles, LocalStat } from '../src/transfer/local-files.ts';
 import { volumeAndFolder } from './local-disk.ts';
-import { inStep } from './sync/laptops.ts';
+import { inStep, TOP } from './sync/laptops.ts';
 
 const windows: LocalFiles = { ...nodeFiles, flawOfName: windowsNameFlaw };
 
@@ -125,6 +126,32 @@ test('a system with no modes changes only whether a stored file may be written',
   const local = (mode: number) => ({ kind: 'file', mode, uid: 0, hasNoModes: true }) as LocalStat;
   expect(attributesOf(local(0o644), stored)).toMatchObject({ mode: 0o750, uid: 7 });
   expect(attributesOf(local(0o444), stored)).toMatchObject({ mode: 0o444, uid: 7 });
+});
+
+test('an edit from a disk with no extended attributes, or from a stream, keeps the stored ones', async () => {
+  const { volume, at, tally } = await volumeWith('file');
+  await volume.setExtendedAttribute('/file', 'user.tag', Buffer.from('red'));
+  fs.writeFileSync(at('file'), 'edited');
+  const source = await inspectSource({ ...windows, extendedAttributes: async () => undefined }, at());
+  const stored = async () => [
+    (await volume.stat('/file'))?.size,
+    ...(await volume.extendedAttributes('/file')).keys(),
+  ];
+  await put(volume, source, '/', tally);
+  expect(await stored()).toEqual([6, 'user.tag']);
+  await putStream(volume, Readable.from([Buffer.from('piped')]), '/file', tally);
+  expect(await stored()).toEqual([5, 'user.tag']);
+});
+
+test('so does a synced edit, which is then in step', async () => {
+  const { a } = await inStep({ file: 'text' });
+  const path = `${TOP}/file`;
+  await a.inVolume((volume) => volume.setExtendedAttribute(path, 'user.tag', Buffer.from('red')));
+  await a.sync();
+  a.write({ file: 'edited' });
+  expect(await a.sync()).toMatchObject({ changes: ['volume replaced file'], failures: [] });
+  expect([...(await a.inVolume((volume) => volume.extendedAttributes(path))).keys()]).toEqual(['user.tag']);
+  expect((await a.sync()).changes).toEqual([]);
 });
 
 test('a listed path may start with a drive, where the source does', () => {

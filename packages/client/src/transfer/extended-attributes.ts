@@ -15,6 +15,18 @@ export async function storedExtendedAttributes(files: Files, path: string, store
   return stored?.hasExtendedAttributes ? files.extendedAttributes(path) : NONE;
 }
 
+/** What to set after new contents have replaced `stored`. What their source cannot tell stays as it is stored. */
+export async function changesAfterWrite(
+  files: Files,
+  path: string,
+  stored: Stat | undefined,
+  wanted?: LocalExtendedAttributes,
+): Promise<ExtendedChanges> {
+  const old = await storedExtendedAttributes(files, path, stored?.kind === 'file' ? stored : undefined);
+  const kept = [...old].filter(([name]) => !wanted || wanted.get(name) instanceof Error);
+  return [...changesBetween(NONE, wanted ?? NONE), ...kept];
+}
+
 /** What turns `found` into `wanted`. Removals come first, to make room. One that is wanted but unreadable stays. */
 export function changesBetween(
   found: LocalExtendedAttributes,

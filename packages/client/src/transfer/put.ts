@@ -1,9 +1,11 @@
 import { type Attributes, FfsError, joinPath, refusal, splitPath, type Volume } from '@ffs/core';
+import { changesAfterWrite } from './extended-attributes.ts';
 import { refuseEmptySource, type Source } from './source-tree.ts';
 import { makeParents } from './stored-tree.ts';
 import type { Tally } from './tally.ts';
 import { Upload } from './upload.ts';
 import type { PutOptions } from './upload-entry.ts';
+import { VolumeChanges } from './volume-changes.ts';
 
 /**
  * Copies a file, or the contents of a folder, to `target`. A file goes inside a target that is a folder or
@@ -73,11 +75,13 @@ export async function putStream(
   }
   if (!options.dryRun) {
     if (!stored) await makeParents(volume, path, options.ownAttributes?.(0o777));
+    const kept = await changesAfterWrite(volume, path, stored);
     await volume.writeFile(path, counted(), {
       ...options.ownAttributes?.(0o666),
       verify: options.checksum,
       signal: tally.signal,
     });
+    await new VolumeChanges(volume, tally).extendedAttributes(path, kept);
     await commit(volume, path, options);
   }
   tally.record(stored ? 'replaced' : 'added', path);

@@ -3,6 +3,7 @@ import type { PictureFacts, PictureReader } from '../media/facts.ts';
 import { mayHaveThumbnail } from '../media/kinds.ts';
 import { attributesOf, sameSizeAndTime, sameTime } from './compare.ts';
 import {
+  changesAfterWrite,
   changesBetween,
   type ExtendedChanges,
   type LocalExtendedAttributes,
@@ -86,8 +87,10 @@ export class EntryUpload {
       if (differs) this.tally.record('updated', path);
       else this.tally.recordUnchanged(stat.kind === 'file' ? stat.size : 0);
     } else {
+      const edited = stored?.kind === stat.kind && !stat.special ? stored : undefined;
+      const attributes = await changesAfterWrite(this.volume, path, edited, wanted);
       await this.#replace(pair, stat, thumbnail);
-      if (wanted) await this.changes.extendedAttributes(path, changesBetween(new Map(), wanted));
+      await this.changes.extendedAttributes(path, attributes);
       this.tally.record(stored ? 'replaced' : 'added', path);
     }
     if (inode) this.#firstNames.set(inode, path);

@@ -12,6 +12,7 @@ import {
   versionOf,
 } from '../../sync/trees.ts';
 import { attributesOf } from '../../transfer/compare.ts';
+import { changesAfterWrite } from '../../transfer/extended-attributes.ts';
 import { withLocalFile } from '../../transfer/local-files.ts';
 import { SideBySide } from '../../transfer/side-by-side.ts';
 import { nodeFiles } from '../files/node-files.ts';
@@ -139,10 +140,12 @@ export class VolumeSide {
       const source = { name: target, size: stat.size, read: file.read.bind(file) };
       const picture = await options.readPicture?.(source).catch(() => undefined);
       const origin = `${local.id}:${local.ctime}`;
-      const replaced = stat.hasNoModes ? await volume.stat(target) : undefined;
+      const replaced = step.volume && (await volume.stat(target));
+      const kept = await changesAfterWrite(volume, target, replaced);
       const writing = { ...attributesOf(stat, replaced), ...picture, origin, signal: tally.signal };
       if (isSparse) await volume.writeSparseFile?.(target, content(), writing);
       else await volume.writeFile(target, content() as Content, { ...writing, sizeHint: stat.size });
+      for (const [name, value] of kept) await volume.setExtendedAttribute(target, name, value);
       const stored = await volume.stat(target);
       if (stored?.origin !== origin) throw overtaken();
       // If the file has changed since it was scanned, it differs from what is noted here, and is stored again.
