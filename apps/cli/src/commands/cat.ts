@@ -7,6 +7,7 @@ import { withVolume } from '../frame/session.ts';
 import { standardOutput } from '../frame/streams.ts';
 import { parseSize } from '../frame/units.ts';
 import { statOrPointToHistory } from '../history/removed.ts';
+import { warnOfPowerShell } from '../transfer/powershell.ts';
 
 export function register(program: Command): void {
   storeCommand(program, 'cat', {
@@ -24,6 +25,7 @@ export function register(program: Command): void {
     .action(
       (address: string, paths: string[], options: CommonOptions & { offset?: number; length?: number }) =>
         withVolume(address, options, { readOnly: true }, async (session) => {
+          warnOfPowerShell(session.out);
           const start = options.offset ?? 0;
           const end = options.length === undefined ? undefined : start + options.length;
           for (const path of paths) {

@@ -8,6 +8,7 @@ import { standardError, standardOutput } from '../frame/streams.ts';
 import { formatDuration } from '../frame/units.ts';
 import { statOrPointToHistory } from '../history/removed.ts';
 import { readPatterns } from '../transfer/patterns.ts';
+import { warnOfPowerShell } from '../transfer/powershell.ts';
 import { PrintedTally } from '../transfer/tally.ts';
 
 interface GetOptions extends CommonOptions {
@@ -78,6 +79,7 @@ async function getCommand(address: string, path: string, target: string, options
   const [include, exclude] = [await readPatterns(options.include), await readPatterns(options.exclude)];
   await withVolume(address, options, { readOnly: true }, async (session) => {
     const { volume, files, out } = session;
+    if (options.tar) warnOfPowerShell(out);
     if (options.delete) session.whole.requireNewestState('nothing is deleted');
     const stored = await statOrPointToHistory(session, path);
     const started = Date.now();

@@ -10,6 +10,12 @@ const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** The patterns of `--exclude` and the files of `--exclude-from`, as the lines of one `.gitignore`. */
 export async function readPatterns(patterns: string[] = [], files: string[] = []): Promise<string[]> {
+  // Windows reads `"a b\"` as `a b"`, and cmd keeps single quotes. Such a pattern would spare nothing from --delete.
+  const misquoted = onWindows && patterns.find((pattern) => /"|^'.*'$/.test(pattern));
+  if (misquoted) {
+    const message = `The shell has left a quote in the pattern ${quote(misquoted)}. Use double quotes, and end a folder with /. To match a quote, write ?.`;
+    throw new FfsError('usage', message);
+  }
   const lists: string[][] = [];
   for (const file of files) {
     const text = await readTextFile(file, 'list of patterns', MAX_FILE_BYTES);

@@ -3,6 +3,7 @@ import { nodeFiles } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
 import { inputOf, outputOf } from './input.ts';
 import { readPaths, readPatterns } from './patterns.ts';
+import { refusePipeFromPowerShell } from './powershell.ts';
 
 /** The options of `put` that say what is stored. */
 export interface SourceOptions {
@@ -46,6 +47,7 @@ export async function inputFrom(local: string, options: SourceOptions): Promise<
     );
   if (local !== '-' && (await nodeFiles.stat(local, { follow: true }))?.kind === 'directory')
     throw usage('--tar needs a tar as the source: a file, or - for standard input.');
+  if (local === '-' && !fromCommand) refusePipeFromPowerShell();
   return {
     exclude,
     stream: (signal) => (fromCommand ? outputOf(fromCommand, signal) : inputOf(local, signal)),
