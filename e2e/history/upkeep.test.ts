@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { imagesIn, KIB, MIB, seededBytes, storedBytes } from '../support/index.ts';
@@ -101,8 +101,17 @@ test('repair names what is lost, salvages an older version, and gives up only wh
   expect(stdout).toContain('Salvaged: /report (salvaged).txt');
   expect(status).toBe(5);
 
+  const bereft = lab.copyOf(vault);
+  rmSync(join(bereft.store, basename(path)));
+  const mirror = lab.copyOf(backup).store;
+  const pruning = await bereft.ffs.ok(['copy', bereft.store, mirror, '--prune'], {
+    env: { FFS_PASSWORD: undefined },
+  });
+  expect(pruning.stderr).toMatch(/keeps \d+ image.*--password-file/s);
+  expect(namesIn(mirror)).toContain(basename(path));
+
   const healed = lab.copyOf(vault);
-  copyFileSync(join(backup.store, basename(path)), join(healed.store, basename(path)));
+  await healed.ffs.ok(['copy', backup.store, healed.store, '--checksum']);
   expect(await filesIn(healed, healed.key)).toEqual(
     asRead({ '/report.txt': final, '/report (salvaged).txt': 'draft', '/other': 'fine' }),
   );

@@ -21,7 +21,7 @@ export { CopyTender } from './offline/tender.ts';
 export { isHiddenFromVisitors, shareLink } from './policy/links.ts';
 export { ABOUT_PAIRING, accessTo, sealAccess, unsealAccess } from './policy/pairing.ts';
 export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
-export { approvePruning } from './policy/pruning.ts';
+export { approvePruning, poolBeyond } from './policy/pruning.ts';
 export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';
 export { AFTER_UPGRADE, BEFORE_UPGRADE } from './policy/upgrade.ts';
 export { addMembers, definitionOf } from './pool/add.ts';

@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Store, StoredImage } from '@ffs/core';
@@ -12,6 +20,7 @@ import {
   createSession,
   FoundVolume,
   openSession,
+  poolBeyond,
   recordPool,
   removeMember,
   wholePoolOf,
@@ -160,7 +169,9 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
     const source = await openStore(at('a'));
     const verdicts: boolean[] = [];
     async function beforePruning(outdated: StoredImage[], target: Store) {
-      verdicts.push(await approvePruning(on('cron'), key, { source, target, outdated }));
+      const going = await approvePruning(on('cron'), key, { source, target, outdated });
+      verdicts.push(going.length === outdated.length);
+      return going;
     }
     const refusals = await Promise.allSettled([
       copyStore(source, await openStore(at('copy')), { prune: true, beforePruning }),
@@ -211,6 +222,63 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
     },
   );
 
+  /** Repacks `/kept` into a new image, which the copy does not have yet. */
+  async function repacked() {
+    const session = await createSession(on('desk'), await openStore(at('a')), secret.password, {
+      formatVersion,
+    });
+    const { volume } = session;
+    for (const path of ['/kept', '/gone']) await volume.writeFile(path, randomBytes(2_200_000));
+    await volume.commit();
+    await mirror();
+    await volume.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
+    const [image] = (await volume.images())
+      .filter(({ role }) => role === 'data')
+      .sort((a, b) => (b.size ?? 0) - (a.size ?? 0));
+    return at(`a/${image.locator}`);
+  }
+
+  const flip = (path: string) => writeFileSync(path, readFileSync(path).fill(0, 100_000, 100_100));
+
+  test('that has lost a repacked image strips no copy or site of the one before it', async () => {
+    rmSync(await repacked());
+    await expectRefusal('has lost data that the older images');
+  });
+
+  test('whose repacked image is corrupt strips no copy, however often it is copied', async () => {
+    flip(await repacked());
+    for (let run = 0; run < 2; run++) {
+      const report = await copyStore(await openStore(at('a')), await openStore(at('copy')), { prune: true });
+      expect(report).toMatchObject({ pruned: 0, unreadable: [expect.any(String)] });
+    }
+  });
+
+  test('gets a cut or corrupt image back from its copy', async () => {
+    const path = await repacked();
+    const [store, copy, sound] = [await openStore(at('a')), await openStore(at('copy')), readFileSync(path)];
+    await copyStore(store, copy, { prune: true });
+    writeFileSync(path, sound.subarray(0, 100_000));
+    expect(await copyStore(copy, store)).toMatchObject({ copied: 1 });
+    flip(path);
+    expect(await copyStore(copy, store, { checksum: true })).toMatchObject({ copied: 1 });
+    expect(readFileSync(path).equals(sound)).toBe(true);
+  });
+
+  test("whose second volume has lost an image strips no copy or site of that, by the first one's password", async () => {
+    const other = await createSession(on('desk'), await openStore(at('a')), 'another', { formatVersion });
+    await other.volume.writeFile('/hidden', randomBytes(2_200_000));
+    await other.volume.commit();
+    const [{ locator }] = (await other.volume.images()).filter(({ role }) => role === 'data');
+    const { volume } = await mirrored();
+    rmSync(at(`a/${locator}`));
+    await volume.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
+    const count = () =>
+      readdirSync(at('copy'), { recursive: true }).length - readdirSync(at('a'), { recursive: true }).length;
+    expect(await mirror()).toEqual([false, false]);
+    expect(count()).toBe(1);
+    for (const folder of ['copy', 'site/images']) expect(readdirSync(at(folder))).toContain(locator);
+  });
+
   test('that has become a pool elsewhere strips no copy or site', async () => {
     await addMembers(await mirrored(), { members: [{ address: at('b') }], name: 'home', openStore });
     const { volume, store } = await open('desk');
@@ -221,9 +289,11 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
       await store.delete(locator);
     }
     await expectRefusal('holds only a part of the pool');
+    expect(await poolBeyond(on('cron'), secret, await openStore(at('a')))).toBe('home');
+    expect(await poolBeyond(on('cron'), secret, store)).toBeUndefined();
   });
 
-  test('is mirrored after a collection and a rekey, and unchecked with the password of another', async () => {
+  test('is mirrored after a collection and a rekey, and not pruned with the password of another', async () => {
     const { volume } = await mirrored();
     await volume.upkeep?.collect({ graceMs: 0, forget: ['/gone'] });
     expect(await mirror()).toEqual([true, true]);
@@ -231,6 +301,12 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
     await volume.writeFile('/new', randomBytes(2_200_000));
     await volume.commit();
     expect(await mirror({ password: 'another' })).toEqual([false, false]);
+    const listing = () => readFileSync(at('site/listing.json'), 'utf8');
+    const left = readdirSync(at('site/images')).filter((name) => !readdirSync(at('a')).includes(name));
+    expect(left.length).toBeGreaterThan(0);
+    for (const name of left) expect(listing()).not.toContain(name);
+    expect(await mirror()).toEqual([true, true]);
+    expect(readdirSync(at('site/images'))).toEqual(readdirSync(at('a')));
     await volume.keys?.rekey(secret.password);
     expect(await mirror()).toEqual([true, expect.stringContaining('a site with other images')]);
   });

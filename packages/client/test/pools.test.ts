@@ -97,12 +97,18 @@ describe('one member of a pool', () => {
       Object.assign(hosts.at('/moved'), { files: hosts.at('/a').files });
       return open('/moved', joining).then(({ volume }) => volume);
     },
+    'under another address, once it has been filled from a copy': async ({ hosts, open }: Fixture) => {
+      for (const { label, bytes } of hosts.at('/b').files.values()) await hosts.at('/a').put(label, bytes);
+      await write(await open(POOL), '/later');
+      Object.assign(hosts.at('/moved'), { files: hosts.at('/a').files });
+      return (await open('/moved', joining)).volume;
+    },
   };
   test.each(Object.entries(ways))('destroys nothing %s', async (_way, openAlone) => {
     const fixture = await volumeIn(POOL, { data: 1, parity: 1 });
     const member = fixture.hosts.at('/a');
-    const before = [...member.files.keys()];
     const { upkeep, keys } = await openAlone(fixture);
+    const before = [...member.files.keys()];
     const refused = { code: 'unreachable', next: 'open-pool' };
     await expect(upkeep?.repair({ acceptLoss: true })).rejects.toMatchObject(refused);
     await expect(upkeep?.collect({ graceMs: 0 })).rejects.toMatchObject(refused);
@@ -190,11 +196,25 @@ test('a member that misses its note is not reported as added', async () => {
   expect((await open('/b', joining)).store.traits.members).toEqual(['/a', '/b']);
 });
 
+test('a member is not emptied while it has the only sound key images of a password', async () => {
+  const { hosts, first, remove } = await volumeIn(POOL);
+  const before = new Set(hosts.at('/a').files.keys());
+  await first.volume.keys?.addPassword('a second password');
+  for (const { role, member, label } of await first.volume.images()) {
+    if (role !== 'key' || member !== '/a') continue;
+    for (const [name, file] of hosts.at('/a').files)
+      if (file.label === label && !before.has(name))
+        file.bytes = file.bytes.map((byte, at) => (at > 200 && at < 300 ? ~byte : byte));
+  }
+  await remove('/b');
+  expect(hosts.at('/b').files.size).toBeGreaterThan(2);
+});
+
 test('collection leaves the copies that the removal of a member has made', async () => {
   const { hosts, open } = await volumeIn(POOL);
   const [a, b] = [hosts.at('/a'), hosts.at('/b')];
-  const onlyOnA = (await listImages(a)).images.filter(
-    ({ label }) => ![...b.files.values()].some((file) => file.label === label),
+  const onlyOnA = (await (await open('/a')).volume.images()).filter(
+    ({ label, role }) => role !== 'note' && ![...b.files.values()].some((file) => file.label === label),
   );
   await copyImages(a, b, onlyOnA);
   const copies = [...b.files.keys()];

@@ -50,6 +50,19 @@ describe('copying', () => {
     expect(namesIn(to)).toEqual([...names, 'notes.txt']);
   });
 
+  test('an image that is cut short in the target is copied again, though the source lists no sizes', async () => {
+    const [store, to] = [await storeWith(2), await storeWith(0)];
+    const from = overriding(store, {
+      async *list(options) {
+        for await (const page of store.list(options))
+          yield { ...page, images: page.images.map((image) => ({ ...image, size: undefined })) };
+      },
+    });
+    await copyStore(from, to);
+    truncateSync(join(to.address, namesIn(to)[0]), 300);
+    expect(await copyStore(from, to)).toMatchObject({ copied: 1, unchanged: 1 });
+  });
+
   test('a store that lacks its index folder does not strip its site', async () => {
     const [store, site] = [await storeWith(0), newFolder()];
     const salt = randomLabel().slice(2, 34);

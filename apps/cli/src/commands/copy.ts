@@ -12,6 +12,7 @@ import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../tr
 
 interface CopyOptions extends CommonOptions {
   prune?: boolean;
+  checksum?: boolean;
   dryRun?: boolean;
 }
 
@@ -24,27 +25,38 @@ export function register(program: Command): void {
   })
     .argument('<from>', 'a store')
     .argument('<to>', 'another store; its folder or bucket is made if need be')
-    .option('--prune', "delete FFS's images that are in TO but not in FROM, whichever volume they belong to")
+    .option(
+      '--prune',
+      "delete FFS's images that are in TO but not in FROM, if the password shows that none is lost",
+    )
+    .option('-c, --checksum', 'read the images that TO has already, and replace those that are corrupt')
     .option('-n, --dry-run', 'say what would be done')
     .addOption(limitUploadOption())
     .action(copy);
 }
 
 async function copy(from: string, to: string, options: CopyOptions): Promise<void> {
-  const { prune, dryRun } = options;
+  const { prune, checksum, dryRun } = options;
   const out = new Output(options);
   const report = await withStore(from, options, {}, async (source) => {
     await refuseLoneMember(source.address);
+    const { beforePruning, warnIfPart } = await checkingSource(source, options, out);
     const task = {
       prune,
+      checksum,
       dryRun,
       ...(await checkingMembers(source, prune, out)),
-      ...checkingSource(source, options, out),
+      beforePruning,
       ...out.task(interruptSignal()),
     };
     return dryRun && (await isNewFolder(to))
       ? planFirstCopy(source, task)
-      : withStore(to, options, { create: !dryRun }, (target) => copyStore(source, target, task));
+      : withStore(to, options, { create: !dryRun }, async (target) => {
+          const report = await copyStore(source, target, task);
+          // A former member is copied into its pool to bring in what only it has.
+          if (!target.traits.members) await warnIfPart();
+          return report;
+        });
   });
   out.endProgress();
   out.summary(report, [dryRun ? `Dry run. ${describeCopy(report)}` : describeCopy(report)]);

@@ -144,7 +144,11 @@ function remove(address: string, argument: string, options: RemoveOptions): Prom
     ]);
     for (const { path } of repair.lostFiles) out.warn(`${quote(path)} is lost.`);
     for (const problem of repair.problems) out.warn(problem);
-    if (repair.lostFiles.length > 0) raiseExitStatus(EXIT.damage);
+    if (!repair.ok) {
+      if (!options.lost)
+        out.warn(`Its images stay in ${quote(member)}. Run "ffs repair", and then this again.`);
+      raiseExitStatus(EXIT.damage);
+    }
     const { traits } = found.store;
     const members = pool.members.map((left) => left.address);
     for (const line of singleCopyWarnings({ traits: { ...traits, members } }, redundancy)) out.note(line);

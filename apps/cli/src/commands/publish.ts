@@ -50,12 +50,13 @@ function publish(address: string, directory: string, options: PublishOptions): P
     if (!source) await refuseLoneMember(store.address);
     const appDirectory = await webAppDirectory();
     const check = await checkingMembers(store, !source, out);
+    const { beforePruning, warnIfPart } = await checkingSource(store, options, out);
     const settings = {
       appDirectory,
       source,
       replace: options.replace,
       ...check,
-      ...checkingSource(store, options, out),
+      beforePruning,
       ...out.task(interruptSignal()),
     };
     const { images, directory: site, warnings } = await publishSite(store, directory, settings);
@@ -68,6 +69,7 @@ function publish(address: string, directory: string, options: PublishOptions): P
     for (const warning of warnings) out.warn(warning);
     if (!images) return;
     warnOfGaps(images, out);
+    await warnIfPart();
     out.note(
       'Whoever can fetch these images can try passwords on them for ever. Publish only with a strong one.',
     );

@@ -2,7 +2,7 @@ import type { NextStep } from '@ffs/core';
 
 const ADVICE: Record<NextStep, string> = {
   'accept-loss':
-    'If there is a copy of the store, bring its images back with "ffs copy". "ffs put --checksum" stores files again from their originals. Otherwise "ffs repair --accept-loss" gives up what is lost.',
+    'If there is a copy of the store, bring its images back with "ffs copy --checksum". "ffs put --checksum" stores files again from their originals. Otherwise "ffs repair --accept-loss" gives up what is lost.',
   'accept-rollback': 'To go on from the older state, add --accept-rollback.',
   'add-member': '"ffs pool add" makes it one.',
   'add-rule': 'Add it in the settings at the host.',

@@ -1,7 +1,8 @@
-import { approvePruning } from '@ffs/client';
+import { approvePruning, poolBeyond } from '@ffs/client';
 import { memberCheckOf } from '@ffs/client/node';
 import type { Store, StoredImage } from '@ffs/core';
 import type { CopyReport, HostStore } from '@ffs/stores';
+import { withAdvice } from '../frame/advice.ts';
 import type { CommonOptions } from '../frame/command.ts';
 import { deviceOf } from '../frame/device.ts';
 import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
@@ -27,19 +28,35 @@ export async function checkingMembers(source: HostStore, prunes: boolean | undef
   return { mayLackMembers };
 }
 
-/** Checks the source before anything is deleted for its sake, if a password was given. It asks for none. */
-export function checkingSource(source: HostStore, options: CommonOptions, out: Output) {
-  async function beforePruning(outdated: StoredImage[], target: Store): Promise<void> {
-    if (options.acceptRollback) return;
-    const password = await givenPassword(mainPassword(options));
-    const [pruning, task] = [{ source, target, outdated }, out.task(interruptSignal())];
-    if (password && (await approvePruning(deviceOf(options), { password }, pruning, task))) return;
-    out.note(
-      `Without the password of ${quote(source.address)}, an image that it has lost looks like one that it has ` +
-        'deleted. Give it with --password-file or FFS_PASSWORD to have that checked before any is deleted here.',
+/** What a given password shows of the source. It asks for none. */
+export async function checkingSource(source: HostStore, options: CommonOptions, out: Output) {
+  const password = await givenPassword(mainPassword(options));
+  async function warnIfPart(): Promise<void> {
+    const pool = password && (await poolBeyond(deviceOf(options), { password }, source));
+    if (!pool) return;
+    out.warn(
+      withAdvice(
+        `${quote(source.address)} holds only a part of the pool ${pool}, and so does the copy.`,
+        'open-pool',
+      ),
     );
+    raiseExitStatus(EXIT.store);
   }
-  return { beforePruning };
+  async function beforePruning(outdated: StoredImage[], target: Store): Promise<StoredImage[]> {
+    if (options.acceptRollback) return outdated;
+    const [pruning, task] = [{ source, target, outdated }, out.task(interruptSignal())];
+    const going = password ? await approvePruning(deviceOf(options), { password }, pruning, task) : [];
+    if (going.length < outdated.length) {
+      out.warn(
+        `${quote(target.address)} keeps ${formatCount(outdated.length - going.length, 'image')} that ` +
+          `${quote(source.address)} lacks, old keys and shares perhaps among them. Only a volume's password tells ` +
+          'a deleted image from a lost one: give it with --password-file or FFS_PASSWORD, or add ' +
+          '--accept-rollback to delete them unchecked.',
+      );
+    }
+    return going;
+  }
+  return { beforePruning, warnIfPart };
 }
 
 export function warnOfGaps({ unreadable, absentMembers, poolChanged }: CopyReport, out: Output): void {
@@ -51,7 +68,9 @@ export function warnOfGaps({ unreadable, absentMembers, poolChanged }: CopyRepor
     raiseExitStatus(EXIT.store);
   }
   for (const name of unreadable) {
-    out.warn(`${quote(name)} is missing or cut short, and was not copied. Run "ffs repair" on the source.`);
+    out.warn(
+      `${quote(name)} is missing, cut short or corrupt, so the target has no sound copy. Run "ffs repair" on the source.`,
+    );
     raiseExitStatus(EXIT.damage);
   }
   for (const member of absentMembers) {

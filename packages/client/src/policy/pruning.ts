@@ -1,54 +1,90 @@
-import { FfsError, hasCode, type LongTask, type Secret, type Store, type StoredImage } from '@ffs/core';
-import type { HostStore } from '@ffs/stores/portable';
+import {
+  FfsError,
+  hasCode,
+  isLabel,
+  type LongTask,
+  type Secret,
+  type Store,
+  type StoredImage,
+} from '@ffs/core';
+import { type HostStore, labelsOf, listImages, ownImages } from '@ffs/stores/portable';
 import { upkeepOf } from '../pool/record.ts';
 import { borrowed } from '../session/borrowed.ts';
 import type { Device } from '../session/device.ts';
+import { FoundVolume } from '../session/find.ts';
 import { openSession, type Session } from '../session/session.ts';
 
-/** Undefined if the secret opens nothing. It goes by the store alone: no mark, journal or further member counts. */
+/** It goes by the store alone: no mark, journal or further member counts. */
+function confined({ platform, canonicalAddress }: Device): Device {
+  return { platform, canonicalAddress, openPool: async () => undefined };
+}
+
+/** The pool of which `store` is only a part, as far as the secret shows. */
+export async function poolBeyond(device: Device, secret: Secret, store: HostStore) {
+  const found = await FoundVolume.in(confined(device), borrowed(store), secret, { format: 'native' }).catch(
+    // A store is copied whether it opens or not.
+    (error) =>
+      error instanceof FfsError && error.code !== 'unreachable' ? undefined : Promise.reject(error),
+  );
+  await found?.close();
+  return found?.store.traits.partOfPool;
+}
+
+/** Undefined if the secret opens nothing. */
 async function look<T>(
-  { platform, canonicalAddress }: Device,
+  device: Device,
   store: HostStore,
   secret: Secret,
   at: (session: Session) => Promise<T>,
+  format: 'native' | 'classic' = 'native',
 ) {
-  const device = { platform, canonicalAddress, openPool: async () => undefined };
-  const session = await openSession(device, borrowed(store), secret, {
+  const session = await openSession(confined(device), borrowed(store), secret, {
     readOnly: true,
-    format: 'native',
+    format,
   }).catch((error) => (hasCode(error, 'no-volume') ? undefined : Promise.reject(error)));
   return session && at(session).finally(() => session.close());
 }
 
 /**
- * Only the password tells an image that a store has deleted from one that it has lost. This throws unless `source`
- * can do without the `outdated` images of `target`, and is false if the secret is for neither.
+ * Only the password tells an image that a store has deleted from one that it has lost. This gives those of the
+ * `outdated` images of `target` that the secret shows `source` can do without, and throws if it shows a loss.
  */
 export async function approvePruning(
   device: Device,
   secret: Secret,
   { source, target, outdated }: { source: HostStore; target: Store; outdated: StoredImage[] },
   task: LongTask = {},
-): Promise<boolean> {
+): Promise<StoredImage[]> {
   const labels = new Set(outdated.map(({ label }) => label));
-  const lost = await look(device, source, secret, (session) => {
-    session.requireNewestState('nothing was deleted from the target');
-    return upkeepOf(session.volume).lostAmong([...labels], task);
-  });
-  if (lost?.length === 0) return true;
-  if (lost) {
-    throw new FfsError(
+  const refusal = (what: string) =>
+    new FfsError(
       'damaged',
-      `${source.address} has lost ${lost.length} of the images that ${target.address} holds, so nothing was deleted there. ` +
+      `${source.address} has lost ${what} that ${target.address} holds, so nothing was deleted there. ` +
         'Copy the other way to restore them.',
       { next: 'accept-rollback' },
     );
-  }
+  const standsAlone = await look(device, source, secret, async (session) => {
+    session.requireNewestState('nothing was deleted from the target');
+    const lost = await upkeepOf(session.volume).lostAmong([...labels], task);
+    if (lost.length > 0) throw refusal(`${lost.length} of the images`);
+    const own = labelsOf((await session.volume.images()).filter(({ role }) => role !== 'other'));
+    return (await ownImages(source, (await listImages(source)).images)).every(({ label }) => own.has(label));
+  });
+  // Any other volume has gone as a whole, as the old one does in a rekey.
+  if (standsAlone) return outdated;
   const images = await look(device, target, secret, ({ volume }) => volume.images());
-  if (!images?.some(({ role, label }) => role !== 'other' && !labels.has(label))) return false;
-  throw new FfsError(
-    'damaged',
-    `The password opens the volume in ${target.address} but not in ${source.address}, so nothing was deleted. ` +
-      'If it was changed, give the new one. Otherwise copy the other way to restore the key images.',
-  );
+  const own = labelsOf(images?.filter(({ role }) => role !== 'other') ?? []);
+  if (standsAlone === false) return outdated.filter(({ label }) => own.has(label));
+  if ([...own].some((label) => !labels.has(label))) {
+    throw new FfsError(
+      'damaged',
+      `The password opens the volume in ${target.address} but not in ${source.address}, so nothing was deleted. ` +
+        'If it was changed, give the new one. Otherwise copy the other way to restore the key images.',
+    );
+  }
+  const classic = outdated.filter(({ label }) => !isLabel(label));
+  if (classic.length === 0) return [];
+  const report = await look(device, source, secret, ({ volume }) => volume.check(task), 'classic');
+  if (report?.ok === false) throw refusal('images, and perhaps some');
+  return report ? classic : [];
 }

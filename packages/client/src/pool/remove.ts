@@ -261,13 +261,13 @@ function moveOut(
       await upkeep.endPoolChange().catch((error) => {
         if (repair.ok || !hasCode(error, 'damaged')) throw error;
       });
-      if (!options.lost && repair.lostFiles.length === 0 && (await moveLateCommits())) {
+      if (!options.lost && repair.ok && (await moveLateCommits())) {
         await volume.refresh();
         repair = await upkeep.repair({ signal, onProgress });
       }
       return { repair, redundancy: upkeep.settings().redundancy };
     });
-    if (outcome.repair.lostFiles.length === 0) await erase(leaving);
+    if (outcome.repair.ok) await erase(leaving);
     return { pool: after, movedImages: moved.size, ...outcome };
   });
 }

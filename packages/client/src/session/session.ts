@@ -89,6 +89,7 @@ export async function openSession(
     if (isUnrecorded && !volume.readOnly && options.recordPool !== false) {
       await recordIfPooled(follower.store.host, volume, { revision: follower.revision });
     }
+    if (note && !volume.readOnly) await found.unlocked.trimNotes?.().catch(() => {});
     return new Session(found, volume);
   } catch (error) {
     await volume?.close();

@@ -72,6 +72,8 @@ export interface Unlocked {
   readNote(): Promise<Uint8Array | undefined>;
   /** The ids of the newest note's images in the last listing. Each member of a pool is given one of its own. */
   noteIds?(): string[];
+  /** Leaves each member of the note's pool one of those images. */
+  trimNotes?(): Promise<void>;
   open(options?: OpenOptions): Promise<Volume>;
 }
 

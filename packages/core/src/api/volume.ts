@@ -397,7 +397,10 @@ export interface Upkeep {
       only?: Pick<RepairReport, 'lostFiles' | 'lostChanges' | 'problems'>;
     },
   ): Promise<RepairReport>;
-  /** Of the labels of images that only a copy holds, those that the store has lost. It reads all metadata. */
+  /**
+   * Of the labels of images that only a copy holds, those that the store has lost. It reads all metadata, and throws
+   * if other images are lost for good.
+   */
   lostAmong(labels: string[], task?: LongTask): Promise<string[]>;
   /**
    * Makes a format 1 volume format 2, and resolves with false if it is that already. It rewrites no data, and may be

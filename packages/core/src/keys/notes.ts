@@ -13,7 +13,7 @@ import { firstThatWorks, ImageFetcher } from '../images/image-fetcher.ts';
 const LONGEST_NOTE = 64 * KIB;
 
 /** Newest first. */
-function noteImages({ catalog, keyring }: Environment): OwnImage[] {
+export function noteImages({ catalog, keyring }: Environment): OwnImage[] {
   const notes = catalog.own(keyring).filter(({ kind }) => kind === 'note');
   return notes.sort((a, b) => compareDots(b.dot, a.dot));
 }

@@ -243,6 +243,7 @@ export function unlocked(
     id: environment.keyring.volumeId,
     readNote: () => readNote(environment),
     noteIds: () => newestNoteIds(environment),
+    trimNotes: async () => (await import('../keys/trim-notes.ts')).trimNotes(environment),
     async open(opening = {}) {
       options.onStep?.('opening');
       const { isResumed } = environment.catalog;

@@ -5,27 +5,30 @@ import { isWholePng } from './png-shape.ts';
 
 const isClassic = (image: StoredImage) => !isLabel(image.label);
 
-async function fetchWhole(
-  from: Store,
-  copies: StoredImage[],
-  signal?: AbortSignal,
-): Promise<Uint8Array | undefined> {
+interface Copying extends LongTask {
+  /** Tells a whole PNG from one with damage inside. */
+  isSound?: (png: Uint8Array) => Promise<boolean>;
+  /** Whether to copy an image that is not sound, for what can still be read of it. It counts as unreadable too. */
+  takesFlawed?: (label: string) => boolean;
+}
+
+/** The best of an image's uploads, unless none is whole. */
+export async function fetchWhole(from: Store, copies: StoredImage[], { signal, isSound }: Copying) {
+  let flawed: { png: Uint8Array; isFlawed: boolean } | undefined;
   for (const { locator } of copies) {
     const fetched = await from.get(locator, undefined, signal).catch((error) => {
       if (!hasCode(error, 'image-missing')) throw error;
     });
-    if (fetched && isWholePng(fetched.bytes)) return fetched.bytes;
+    if (!fetched || !isWholePng(fetched.bytes)) continue;
+    if (!isSound || (await isSound(fetched.bytes))) return { png: fetched.bytes, isFlawed: false };
+    flawed = { png: fetched.bytes, isFlawed: true };
   }
-  return undefined;
+  return flawed;
 }
 
 /** Copies each label once, oldest first and index images last, so that what an image refers to arrives before it. */
-export async function copyImages(
-  from: Store,
-  to: Store,
-  images: StoredImage[],
-  { signal, onProgress }: LongTask = {},
-) {
+export async function copyImages(from: Store, to: Store, images: StoredImage[], options: Copying = {}) {
+  const { signal, onProgress, takesFlawed } = options;
   if (!to.traits.choosesNames && images.some(isClassic)) {
     throw new FfsError('usage', `A classic volume cannot be copied to ${to.address}.`, {
       next: 'import-classic',
@@ -40,9 +43,10 @@ export async function copyImages(
 
   async function copy(copies: StoredImage[]): Promise<void> {
     const [image] = copies;
-    const png = await fetchWhole(from, copies, signal);
-    if (png) {
+    const { png, isFlawed } = (await fetchWhole(from, copies, options)) ?? {};
+    if (png && (!isFlawed || takesFlawed?.(image.label)))
       await to.put(image.label, png, { signal, name: isClassic(image) ? image.name : undefined });
+    if (png && !isFlawed) {
       result.copied.push(image.label);
       result.bytes += png.length;
     } else result.unreadable.push(image);

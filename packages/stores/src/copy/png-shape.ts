@@ -10,6 +10,8 @@ export function pngDepth(head: Uint8Array): number | undefined {
   return holdsAt(head, 0, SIGNATURE) ? head[DEPTH_OFFSET] : undefined;
 }
 
+export const endsAsPng = (tail: Uint8Array) => holdsAt(tail, tail.length - END_CHUNK.length, END_CHUNK);
+
 /** Whether it starts and ends as a PNG does, which rules out error pages and files that were cut short. */
 export function isWholePng(bytes: Uint8Array): boolean {
   const isEnd = (byte: number, offset: number) => byte === END_CHUNK[0] && holdsAt(bytes, offset, END_CHUNK);

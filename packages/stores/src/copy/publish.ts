@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, realpath, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { FfsError, INDEX_FOLDER, type Store } from '@ffs/core';
+import { FfsError, INDEX_FOLDER, isLabel, type Store, type StoredImage } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
 import type { PublicSource } from '../contract/host-store.ts';
 import { writeAtomically } from '../folder/disk.ts';
@@ -9,8 +9,8 @@ import { keptByAnotherProgram } from '../folder/keepers.ts';
 import { openFolderStore } from '../folder/store.ts';
 import { decodeListing, encodeConfig, encodeListing, SITE } from '../http/site-files.ts';
 import { isIndexLabel } from '../names/image-names.ts';
-import { labelsOf, listImages } from './inventory.ts';
-import { type CopyOptions, type CopyReport, isComplete, updateStore } from './store.ts';
+import { labelsOf, listImages, saltOf } from './inventory.ts';
+import { type CopyOptions, type CopyReport, isComplete, mayGo, updateStore } from './store.ts';
 
 const PAGE = 'index.html';
 /** Without this file, Cloudflare Pages answers for every missing one with the front page. */
@@ -81,6 +81,13 @@ function refuseOtherImages(directory: string): never {
   });
 }
 
+/** The images that a site lists, and those that an earlier run has taken off its listing but could not delete. */
+function siteImages(images: StoredImage[], listed: StoredImage[]): StoredImage[] {
+  const labels = labelsOf(listed);
+  const salts = new Set([...labels].map(saltOf));
+  return images.filter(({ label }) => labels.has(label) || (isLabel(label) && salts.has(saltOf(label))));
+}
+
 /** Adds images, writes the listings, and only then deletes outdated images, so that the site always opens. */
 async function publishImages(store: Store, directory: string, options: PublishOptions): Promise<CopyReport> {
   const before = await publishedImages(directory);
@@ -95,8 +102,12 @@ async function publishImages(store: Store, directory: string, options: PublishOp
   );
   const { images } = await listImages(site);
   const earlier = labelsOf(before);
-  const outdated = images.filter(({ label }) => earlier.has(label) && !times.has(label));
-  if (outdated.length > 0 && !options.replace) await options.beforePruning?.(outdated, site);
+  const own =
+    options.only || !isComplete(report)
+      ? images.filter(({ label }) => earlier.has(label))
+      : siteImages(images, before);
+  const outdated = own.filter(({ label }) => !times.has(label));
+  const going = options.replace ? outdated : await mayGo(outdated, site, options);
   const listed = images.flatMap((image) => {
     const time = times.get(image.label);
     return time === undefined ? [] : [{ ...image, time }];
@@ -106,7 +117,7 @@ async function publishImages(store: Store, directory: string, options: PublishOp
     join(directory, SITE.index),
     encodeListing(listed.filter(({ label }) => isIndexLabel(label))),
   );
-  for (const { locator } of outdated) {
+  for (const { locator } of going) {
     await site.delete(locator);
     report.pruned++;
   }
@@ -119,7 +130,8 @@ async function withdrawImages(directory: string, replace: boolean | undefined): 
   if (!replace) refuseOtherImages(directory);
   await rm(join(directory, SITE.index), { force: true });
   await rm(join(directory, SITE.listing));
-  for (const { name } of before) await rm(join(directory, SITE.images, name), { force: true });
+  const site = await openFolderStore(join(directory, SITE.images), { create: true });
+  for (const { locator } of siteImages((await listImages(site)).images, before)) await site.delete(locator);
   await rmdir(join(directory, SITE.images, INDEX_FOLDER)).catch(() => {});
 }
 

@@ -1,6 +1,7 @@
 import {
   FfsError,
   hasCode,
+  hasGoodChecksum,
   INDEX_FOLDER,
   isLabel,
   type LongTask,
@@ -8,22 +9,27 @@ import {
   type StoredImage,
   throwIfCancelled,
 } from '@ffs/core';
+import { nodePlatform } from '@ffs/core/node';
 import { overriding } from '../contract/host-store.ts';
 import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
-import { copyImages } from './images.ts';
+import { copyImages, fetchWhole } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
+import { endsAsPng } from './png-shape.ts';
 
 /** A writer may compact images while they are being copied. Another round then fetches their replacements. */
 const MAX_ROUNDS = 5;
+const TAIL_BYTES = 16;
 
 export interface CopyOptions extends LongTask {
   /** Copy only these images. */
   only?: StoredImage[];
   dryRun?: boolean;
+  /** Read every image that the target has already, and replace those that are damaged. */
+  checksum?: boolean;
   /** Tells from a pool's images that it may have members which are not open. */
   mayLackMembers?: (images: StoredImage[]) => boolean;
-  /** Is shown the images that are about to be deleted from the target, and may throw. */
-  beforePruning?: (outdated: StoredImage[], target: Store) => Promise<void>;
+  /** Is shown the images that are about to be deleted from the target, and gives those that may go, or throws. */
+  beforePruning?: (outdated: StoredImage[], target: Store) => Promise<StoredImage[]>;
 }
 
 type PruningOptions = CopyOptions & { prune?: boolean };
@@ -33,7 +39,7 @@ export interface CopyReport {
   bytes: number;
   unchanged: number;
   pruned: number;
-  /** The names of images that the source lists but cannot give whole. */
+  /** The names of images that the source lists but cannot give whole and sound. */
   unreadable: string[];
   /** Members of a pool that did not answer, or have lost their images. */
   absentMembers: string[];
@@ -77,6 +83,33 @@ async function sourceImages(
   throw new FfsError('usage', `${message} A classic volume there cannot be told from photos.`, {
     next: 'import-classic',
   });
+}
+
+const isSound = (png: Uint8Array) => hasGoodChecksum(nodePlatform, png);
+
+/** Of the images that both stores have, those with no sound upload in `to`. A size like the source's counts as one. */
+async function damagedLabels(to: Store, present: StoredImage[], wanted: StoredImage[], options: CopyOptions) {
+  const { checksum, signal, onProgress } = options;
+  const sizes = new Map(wanted.map(({ label, size }) => [label, size]));
+  const shared = present.filter(({ label }) => sizes.has(label));
+  async function looksWhole({ label, locator, size }: StoredImage): Promise<boolean> {
+    const expected = sizes.get(label);
+    if (size === undefined || expected !== undefined) return size === undefined || size === expected;
+    // Flickr lists no sizes. Only on a disk is it cheap to look at the end of each image.
+    if (!to.traits.local) return true;
+    return (
+      size > TAIL_BYTES &&
+      endsAsPng((await to.get(locator, { start: size - TAIL_BYTES, end: size }, signal)).bytes)
+    );
+  }
+  const sound = new Set<string>();
+  if (!checksum) for (const image of shared) if (await looksWhole(image)) sound.add(image.label);
+  for (const [done, image] of shared.entries()) {
+    if (sound.has(image.label)) continue;
+    onProgress?.({ step: 'Verifying images', done, total: shared.length });
+    if ((await fetchWhole(to, [image], { signal, isSound }))?.isFlawed === false) sound.add(image.label);
+  }
+  return labelsOf(shared.filter(({ label }) => !sound.has(label)));
 }
 
 /** The labels that need no copying. Only a classic volume's table changes under one label. */
@@ -142,7 +175,7 @@ function copyFirstImage(from: Store, to: Store, wanted: StoredImage[], signal?: 
   }
   const oldestFirst = wanted.filter(({ label }) => isLabel(label)).sort((a, b) => a.time - b.time);
   const first = oldestFirst.find(({ label }) => !isIndexLabel(label)) ?? oldestFirst[0];
-  return copyImages(from, overriding(to, { put }), first ? [first] : [], { signal });
+  return copyImages(from, overriding(to, { put }), first ? [first] : [], { signal, isSound });
 }
 
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
@@ -155,6 +188,10 @@ export async function updateStore(
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
   let { wanted, gaps } = await checkedSource(from, present, options);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
+  for (const label of await damagedLabels(to, present, wanted, options)) have.delete(label);
+  // Once a flawed image is in the target, a later run would prune the sound ones that it has replaced.
+  const held = labelsOf(present);
+  const takesFlawed = (label: string) => !held.has(label) && !(options.prune && held.size > 0);
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
@@ -166,7 +203,11 @@ export async function updateStore(
   }
   if (to.prove && present.length === 0) count(await copyFirstImage(from, to, wanted, options.signal));
   for (let round = 1; ; round++) {
-    const { unreadable, ...done } = await copyImages(from, to, lacking(), options);
+    const { unreadable, ...done } = await copyImages(from, to, lacking(), {
+      ...options,
+      isSound,
+      takesFlawed,
+    });
     count(done);
     report.unreadable = unreadable.map(({ name }) => name);
     if (unreadable.length === 0 || round === MAX_ROUNDS) break;
@@ -250,6 +291,10 @@ function predatesUpgrade(wanted: StoredImage[], present: StoredImage[]): boolean
   );
 }
 
+export async function mayGo(outdated: StoredImage[], target: Store, { beforePruning }: CopyOptions) {
+  return beforePruning && outdated.length > 0 ? beforePruning(outdated, target) : outdated;
+}
+
 /** Gives an image to each member that would pass for a lost one, when the pool is copied in its turn. */
 async function leaveNoMemberBare(pool: Store, signal?: AbortSignal): Promise<void> {
   const { images, absentMembers } = await listImages(pool, signal);
@@ -287,7 +332,7 @@ async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Pr
   if (!options.dryRun) {
     const held = labelsOf(present);
     const lacking = late.filter(({ label }) => !held.has(label));
-    const { copied, bytes, unreadable } = await copyImages(from, to, lacking, options);
+    const { copied, bytes, unreadable } = await copyImages(from, to, lacking, { ...options, isSound });
     report.copied += copied.length;
     report.bytes += bytes;
     // The source is being compacted, so pruning waits for the next run.
@@ -295,10 +340,10 @@ async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Pr
   }
   const outdated = present.filter(({ label }) => !kept.has(label));
   requireIndexFolder(from, [...kept], outdated);
-  if (outdated.length > 0) await options.beforePruning?.(outdated, to);
+  const going = await mayGo(outdated, to, options);
   // Index images go first, so that none is left without what it refers to.
-  outdated.sort((a, b) => Number(isIndexLabel(b.label)) - Number(isIndexLabel(a.label)));
-  for (const { locator } of outdated) {
+  going.sort((a, b) => Number(isIndexLabel(b.label)) - Number(isIndexLabel(a.label)));
+  for (const { locator } of going) {
     throwIfCancelled(options.signal);
     if (!options.dryRun) await to.delete(locator);
     report.pruned++;
