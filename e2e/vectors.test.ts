@@ -98,7 +98,7 @@ describe.each([
     ).toEqual(sample.contents);
   });
 
-  it('the sample volume of format 2 opens whole', async () => {
+  it('the frozen volume of format 2 opens whole', async () => {
     const { contents, ...volume } = sampleOf(2);
     expect(await run('readSample', volume)).toEqual(contents);
   });

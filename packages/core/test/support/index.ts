@@ -2,6 +2,7 @@ import type { Platform } from '../../src/api/platform.ts';
 import { mac } from '../../src/crypto/sealing.ts';
 import { nodePlatform } from '../../src/platform/node.ts';
 
+export { thaw } from './frozen.ts';
 export { MemoryJournal, MemoryLocalState } from './memory-local.ts';
 export { MemoryStore } from './memory-store.ts';
 export { Random } from './random.ts';
