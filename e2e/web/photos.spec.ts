@@ -148,7 +148,8 @@ test('the keyboard and the scrubber reach every month @desktop', async ({ page, 
   });
   await drive.unlock(await owned.serve(), owned.key);
   await drive.view('Photos');
-  await tile(page, '0.jpg').waitFor();
+  // Without a thumbnail a photo has an icon, and no other until it is selected.
+  await expect(tile(page, '0.jpg').locator('svg')).toHaveClass(/lucide-image/);
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };

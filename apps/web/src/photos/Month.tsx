@@ -27,6 +27,7 @@ interface Handlers {
   onOpen(path: string): void;
 }
 
+/** It has an icon only while that shows: the SVG of thousands of tiles is slow to be collected as garbage. */
 function Tile({
   item,
   index,
@@ -36,6 +37,7 @@ function Tile({
   onOpen,
 }: Handlers & { item: MediaItem; index: number }) {
   const name = nameOf(item.path);
+  const isSelected = selection.paths?.has(item.path) ?? false;
   const longPress = useLongPress(() => selection.toggle(index));
   function onClick({ shiftKey, ctrlKey, metaKey, target }: MouseEvent) {
     onPoint(index);
@@ -54,17 +56,14 @@ function Tile({
       role="gridcell"
       className={`photo ${index === cursor ? 'cursor' : ''}`}
       aria-label={visible(name)}
-      aria-selected={selection.paths?.has(item.path) ?? false}
+      aria-selected={isSelected}
       {...longPress.handlers}
       onClick={onClick}
       onContextMenu={onContextMenu}
     >
-      <Image />
-      <Thumbnail path={item.path} />
+      <Thumbnail path={item.path} fallback={<Image />} />
       {kindOf({ kind: 'file', name }) === 'video' && <Play className="plays" />}
-      <span className="tick">
-        <Check />
-      </span>
+      <span className="tick">{isSelected && <Check />}</span>
     </div>
   );
 }
@@ -98,6 +97,8 @@ export function Month({ library, layout, section, rows, ...handlers }: MonthProp
   const { columns, side } = layout;
   const { selection } = handlers;
   const name = formatMonth(month);
+  const isSelected = Boolean(selection.paths && items?.every(({ path }) => selection.paths?.has(path)));
+  const tilesIn = (row: number) => Math.min(columns, count - row * columns);
   const tile = (at: number) =>
     items?.[at] ? (
       <Tile key={items[at].path} item={items[at]} index={first + at} {...handlers} />
@@ -115,10 +116,10 @@ export function Month({ library, layout, section, rows, ...handlers }: MonthProp
             className="tick"
             tabIndex={-1}
             aria-label={`Select ${name}`}
-            aria-pressed={Boolean(selection.paths && items?.every(({ path }) => selection.paths?.has(path)))}
+            aria-pressed={isSelected}
             onClick={() => selection.toggle(first, first + count - 1)}
           >
-            <Check />
+            {isSelected && <Check />}
           </button>
           <ErrorNote error={error} action={<Button onClick={() => workspace.changed()}>Try again</Button>} />
         </div>
@@ -128,11 +129,9 @@ export function Month({ library, layout, section, rows, ...handlers }: MonthProp
           key={row}
           role="row"
           className="photo-row"
-          style={{ top: HEADING_HEIGHT + row * side, gridAutoColumns: side, height: side }}
+          style={{ top: HEADING_HEIGHT + row * side, width: tilesIn(row) * side, height: side }}
         >
-          {Array.from({ length: Math.min(columns, count - row * columns) }, (_, i) =>
-            tile(row * columns + i),
-          )}
+          {Array.from({ length: tilesIn(row) }, (_, i) => tile(row * columns + i))}
         </div>
       ))}
     </div>
