@@ -105,6 +105,17 @@ test('an index folder that takes no image is a problem', async () => {
 });
 
 describe('a copy', () => {
+  test.each<[string, (store: HostStore) => Partial<HostStore>]>([
+    ['altered it', ({ put }) => ({ put: (label) => put(label, randomPng(99)) })],
+    ['does not list it', ({ list }) => ({ list: () => list({ indexOnly: true }) })],
+  ])('fails if the host took an image but %s', async (fault, habit) => {
+    const folder = newFolder();
+    const sound = await openStore(folder);
+    const host = overriding(sound, { ...habit(sound), traits: { ...sound.traits, local: false } });
+    await expect(copyStore((await withVolume()).store, host)).rejects.toThrow(fault);
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
   test('does not take a web server that agrees to everything for a bucket', async () => {
     const host = await startHttp(
       (request, response) => void request.resume().on('end', () => response.end('<html></html>')),

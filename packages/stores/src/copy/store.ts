@@ -15,6 +15,7 @@ import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
 import { copyImages, fetchWhole } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
 import { endsAsPng } from './png-shape.ts';
+import { proveCopy } from './proof.ts';
 
 /** A writer may compact images while they are being copied. Another round then fetches their replacements. */
 const MAX_ROUNDS = 5;
@@ -167,7 +168,7 @@ async function checkedSource(from: Store, present: StoredImage[], options: Pruni
 function copyFirstImage(from: Store, to: Store, wanted: StoredImage[], signal?: AbortSignal) {
   async function put(label: string, png: Uint8Array): Promise<StoredImage> {
     const image = await to.put(label, png, { signal });
-    await to.prove?.(image, png, signal).catch(async (error) => {
+    await proveCopy(to, image, png, signal).catch(async (error) => {
       await to.delete(image.locator).catch(() => {});
       throw error;
     });
@@ -201,7 +202,8 @@ export async function updateStore(
     report.copied += copied.length;
     report.bytes += bytes;
   }
-  if (to.prove && present.length === 0) count(await copyFirstImage(from, to, wanted, options.signal));
+  if ((to.prove || !to.traits.local) && present.length === 0)
+    count(await copyFirstImage(from, to, wanted, options.signal));
   for (let round = 1; ; round++) {
     const { unreadable, ...done } = await copyImages(from, to, lacking(), {
       ...options,
