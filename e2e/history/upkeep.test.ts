@@ -104,10 +104,8 @@ test('repair names what is lost, salvages an older version, and gives up only wh
   const bereft = lab.copyOf(vault);
   rmSync(join(bereft.store, basename(path)));
   const mirror = lab.copyOf(backup).store;
-  const pruning = await bereft.ffs.ok(['copy', bereft.store, mirror, '--prune'], {
-    env: { FFS_PASSWORD: undefined },
-  });
-  expect(pruning.stderr).toMatch(/keeps \d+ image.*--password-file/s);
+  const prune = ['copy', bereft.store, mirror, '--prune'];
+  expectRefusal(await bereft.ffs.run(prune), 5, 'nothing was');
   expect(namesIn(mirror)).toContain(basename(path));
 
   const healed = lab.copyOf(vault);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { type S3Server, startS3, startSocksProxy, startStaticHost } from '@ffs/stores/test-hosts';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { PASSWORD, Sandbox, writeTree } from '../support/index.ts';
+import { namesIn, PASSWORD, Sandbox, writeTree } from '../support/index.ts';
 import { expectTree, IMPATIENT, sampleTree } from './flows.ts';
 
 const box = new Sandbox();
@@ -37,6 +37,12 @@ test('a published folder is a read-only store, through a proxy too, and follows 
   await owner.ok(['mkdir', 'vault', '/second']);
   expect(await owner.json(['publish', 'vault', site])).toMatchObject({ images: { copied: 1 } });
   expect((await reader.ok(['ls', url, '/'])).stdout).toContain('second');
+
+  // With no password, as from cron, what the store has dropped still leaves the site.
+  await owner.ok(['gc', 'vault', '--grace', '0']);
+  await owner.ok(['publish', 'vault', site], { env: { FFS_PASSWORD: undefined } });
+  const images = (store: string) => namesIn(store).filter((name) => name.endsWith('.png'));
+  expect(images(join(site, 'images'))).toEqual(images(box.path('vault')));
 });
 
 test('a Flickr volume outlives its account, by way of a folder', async () => {

@@ -27,7 +27,7 @@ export function register(program: Command): void {
     .argument('<to>', 'another store; its folder or bucket is made if need be')
     .option(
       '--prune',
-      "delete FFS's images that are in TO but not in FROM, if the password shows that none is lost",
+      "delete FFS's images that are in TO but not in FROM; a given password checks that none is lost",
     )
     .option('-c, --checksum', 'read the images that TO has already, and replace those that are corrupt')
     .option('-n, --dry-run', 'say what would be done')

@@ -44,14 +44,21 @@ export async function checkingSource(source: HostStore, options: CommonOptions, 
   }
   async function beforePruning(outdated: StoredImage[], target: Store): Promise<StoredImage[]> {
     if (options.acceptRollback) return outdated;
+    if (!password) {
+      // Release 1 mirrors with no password, and scripts count on that to take old keys out of a copy.
+      out.note(
+        `Without the password of ${quote(source.address)}, an image that it has lost looks like one that it has ` +
+          'deleted. Give it with --password-file or FFS_PASSWORD to have that checked before any is deleted here.',
+      );
+      return outdated;
+    }
     const [pruning, task] = [{ source, target, outdated }, out.task(interruptSignal())];
-    const going = password ? await approvePruning(deviceOf(options), { password }, pruning, task) : [];
+    const going = await approvePruning(deviceOf(options), { password }, pruning, task);
     if (going.length < outdated.length) {
       out.warn(
         `${quote(target.address)} keeps ${formatCount(outdated.length - going.length, 'image')} that ` +
-          `${quote(source.address)} lacks, old keys and shares perhaps among them. Only a volume's password tells ` +
-          'a deleted image from a lost one: give it with --password-file or FFS_PASSWORD, or add ' +
-          '--accept-rollback to delete them unchecked.',
+          `${quote(source.address)} lacks, old keys and shares perhaps among them, since this password does not ` +
+          'open their volume. Run this again with its own, or add --accept-rollback to delete them unchecked.',
       );
     }
     return going;
