@@ -45,6 +45,23 @@ describe('small writes', () => {
     },
   );
 
+  it('near the start of each chunk do not add up to a reason to store the chunks again', async () => {
+    const test = await storedFile(3 * MIB);
+    const { store, content } = test;
+    const chunks = await chunksOf(test, '/folder/file');
+    const volume = await test.open();
+    const [handle, before] = [await volume.open('/folder/file'), store.storedBytes];
+    for (let skip = 1000; skip <= 10_000; skip += 1000) {
+      for (const { offset } of chunks.slice(0, -1)) {
+        const at = offset + skip;
+        await handle.write(at, content.fill('x', at, at + 16).subarray(at, at + 16));
+      }
+    }
+    await volume.commit();
+    expect(store.storedBytes - before).toBeLessThan(128 * KIB);
+    await expectFile(await test.open(), content);
+  });
+
   it('append to a synced log cheaply, and leave it in whole chunks', async () => {
     const test = await storedFile(1000);
     const volume = await test.open({ journal: new MemoryJournal() });

@@ -14,6 +14,8 @@ const MOST_PIECES = 32;
 const SMALL_BYTES = 32 * KIB;
 
 const lengthOf = ({ offset, end }: Piece) => end - offset;
+/** A write near its start does not make a chunk small, or groups would run on through many chunks. */
+const isSmall = (piece: Piece) => (piece.ref?.size ?? lengthOf(piece)) < SMALL_BYTES;
 const isLoose = (piece: Piece) => (isDirty(piece) ? piece.isLoose : piece.ref?.isLoose === true);
 
 /** The group of a write, among pieces that are in order and are no holes. */
@@ -23,7 +25,7 @@ export function groupOf(written: Dirty, pieces: Piece[]): Piece[] {
   let first = pieces.indexOf(written);
   let end = first + 1;
   while (followsClosely(first) && isLoose(pieces[first])) first--;
-  while (followsClosely(end) && (isLoose(pieces[end]) || lengthOf(pieces[end]) < SMALL_BYTES)) end++;
+  while (followsClosely(end) && (isLoose(pieces[end]) || isSmall(pieces[end]))) end++;
   return pieces.slice(first, end);
 }
 
