@@ -123,13 +123,18 @@ export class BTrees {
 
   /** Items in order, a leaf at a time, starting with the last whose key is at most `from`. */
   async *scan(root: Root, from = ''): AsyncGenerator<Item[]> {
-    if (root) yield* this.#scanNode(await this.node(root), from);
-  }
-
-  async *#scanNode(node: Node, from: string): AsyncGenerator<Item[]> {
-    const items = node.items.slice(indexFor(node.items, from));
-    if (node.height === 0) yield items;
-    else for (const item of items) yield* this.#scanNode(await this.child(node, item), from);
+    // A loop, since a generator for each level would cost more than the search does.
+    const above: { parent: Node; index: number }[] = [];
+    for (let node = root && (await this.node(root)); node; ) {
+      const index = indexFor(node.items, from);
+      if (node.height > 0) above.push({ parent: node, index });
+      else yield node.items.slice(index);
+      const next = above.pop();
+      if (!next) return;
+      const { parent } = next;
+      node = await this.child(parent, parent.items[next.index]);
+      if (++next.index < parent.items.length) above.push(next);
+    }
   }
 
   /** The items whose keys start with `prefix`. */

@@ -22,6 +22,31 @@ export function listedChunksIn(data: FileData, start: number, end: number): Plac
   return chunks.filter((chunk) => chunk.offset < end && chunk.end > start);
 }
 
+/** The chunks that overlap a range of a file, in order, a leaf of its list at a time. */
+async function* leavesIn(
+  trees: BTrees,
+  data: FileData,
+  start: number,
+  end: number,
+): AsyncGenerator<Placed[]> {
+  const listed = listedChunksIn(data, start, end);
+  if (listed.length > 0) yield listed;
+  if (!data.tree || end <= (data.treeFrom ?? LISTED_BYTES)) return;
+  for await (const items of trees.scan(data.tree, keyOf(start))) {
+    const chunks: Placed[] = [];
+    const isLast = items.some((item) => {
+      if (!KEY.test(item.key)) throw damage('A stored file has an invalid offset.');
+      const offset = Number.parseInt(item.key, 16);
+      if (offset >= end) return true;
+      const chunk = placed(offset, childOf(item));
+      if (chunk.end > start) chunks.push(chunk);
+      return chunk.end >= end;
+    });
+    yield chunks;
+    if (isLast) return;
+  }
+}
+
 /** The chunks that overlap a range of a file, in order. */
 export async function* chunksIn(
   trees: BTrees,
@@ -29,18 +54,19 @@ export async function* chunksIn(
   start = 0,
   end = Infinity,
 ): AsyncGenerator<Placed> {
-  for (const chunk of listedChunksIn(data, start, end)) yield chunk;
-  if (!data.tree || end <= (data.treeFrom ?? LISTED_BYTES)) return;
-  for await (const items of trees.scan(data.tree, keyOf(start))) {
-    for (const item of items) {
-      if (!KEY.test(item.key)) throw damage('A stored file has an invalid offset.');
-      const offset = Number.parseInt(item.key, 16);
-      if (offset >= end) return;
-      const chunk = placed(offset, childOf(item));
-      if (chunk.end > start) yield chunk;
-      if (chunk.end >= end) return;
-    }
-  }
+  for await (const chunks of leavesIn(trees, data, start, end)) for (const chunk of chunks) yield chunk;
+}
+
+/** The same at once, for a short range. */
+export async function allChunksIn(
+  trees: BTrees,
+  data: FileData,
+  start: number,
+  end: number,
+): Promise<Placed[]> {
+  const all: Placed[] = [];
+  for await (const chunks of leavesIn(trees, data, start, end)) all.push(...chunks);
+  return all;
 }
 
 /** The chunk list with these offsets set; undefined makes a hole. */

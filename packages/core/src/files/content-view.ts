@@ -1,10 +1,10 @@
 import type { ByteRange } from '../api/store.ts';
-import { ignore, toArray } from '../async.ts';
+import { ignore } from '../async.ts';
 import { addressOf, BLOCK_BYTES, type Ref } from '../blocks/ref.ts';
 import { concat, copyOf } from '../bytes.ts';
 import { damage } from '../errors.ts';
 import { dataOf, type FileData } from '../tree/entry.ts';
-import { chunksIn, listedChunksIn } from './chunks.ts';
+import { allChunksIn, listedChunksIn } from './chunks.ts';
 import type { ReadContext } from './context.ts';
 import { clipped, Overlay, type Piece } from './overlay.ts';
 import { readIfSmall } from './small-file.ts';
@@ -67,7 +67,7 @@ export class ContentView {
     if (gaps.length === 0) return pieces;
     const [from, to] = [Math.max(start, gaps[0].offset), Math.min(end, gaps[gaps.length - 1].end)];
     const chunks = stored.tree
-      ? await toArray(chunksIn(this.trees, stored, from, to))
+      ? await allChunksIn(this.trees, stored, from, to)
       : listedChunksIn(stored, from, to);
     for (const gap of gaps) {
       for (const chunk of chunks)
@@ -121,7 +121,7 @@ export class ContentView {
   }
 
   async #blocksIn(start: number, end: number): Promise<Ref[]> {
-    const chunks = await toArray(chunksIn(this.trees, this.stored, start, end)).catch(() => []);
+    const chunks = await allChunksIn(this.trees, this.stored, start, end).catch(() => []);
     return [...new Map(chunks.map(({ ref }) => [addressOf(ref), ref])).values()];
   }
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { FormatVersion } from '../api/volume.ts';
 import { concat, fromHex, toHex, viewOf, xorBytes } from '../bytes.ts';
 import { deriveKey, mac } from '../crypto/sealing.ts';
@@ -48,8 +49,8 @@ export class Keyring implements ImageKeys {
   readonly volumeId: string;
   readonly labelKeys: LabelKeys;
   readonly #padKey: Uint8Array;
-  /** A long read asks for one image's label with each of its requests. */
-  #last: { of: string; label: string } | undefined;
+  /** Each request for a part of an image needs its label. */
+  readonly #labels = new LRUCache<string, string>({ max: 256 });
 
   constructor(master: Uint8Array, salt: string) {
     this.master = master;
@@ -78,8 +79,8 @@ export class Keyring implements ImageKeys {
   labelOf({ kind, dot, ...image }: Partial<ImageIdentity> & { id: string }): string | undefined {
     if (!kind || !dot) return undefined;
     const of = `${image.id} ${kind} ${dotKey(dot)} ${image.format}`;
-    if (this.#last?.of !== of) this.#last = { of, label: this.label({ ...image, kind, dot }) };
-    return this.#last.label;
+    if (!this.#labels.has(of)) this.#labels.set(of, this.label({ ...image, kind, dot }));
+    return this.#labels.get(of);
   }
 
   label({ id, kind, dot, format = 1 }: ImageIdentity, guestKey = this.labelKeys.nobody): string {

@@ -84,12 +84,18 @@ export class SpanCache {
     });
   }
 
+  /** The system keeps a local file's bytes anyway, and what dies young needs no full garbage collection. */
+  get #isLocal(): boolean {
+    return this.#fetcher.catalog.store.traits.local;
+  }
+
   async read(image: ImageEntry, start: number, end: number): Promise<Uint8Array> {
     const pieces: Uint8Array[] = [];
     for (let at = start; at < end; ) {
-      const span =
-        this.#find(image, at) ?? (await this.#request(image, at, () => this.#widen(image, at, end)));
+      const held = this.#find(image, at);
+      const span = held ?? (await this.#request(image, at, () => this.#widen(image, at, end)));
       const upTo = Math.min(end, span.end);
+      if (!held && this.#isLocal && upTo - at > NEAR && span.end - upTo < GRID) span.unread = upTo - at;
       pieces.push((await span.bytes).subarray(at - span.start, upTo - span.start));
       if (span.unread !== undefined) {
         span.unread -= upTo - at;
@@ -105,8 +111,7 @@ export class SpanCache {
     for (let at = start; at < end; ) {
       const held = this.#find(image, at);
       const span = held ?? (await this.#request(image, at, () => [at, end]));
-      // The system keeps a local file's bytes anyway, and what dies young needs no full garbage collection.
-      if (!held && this.#fetcher.catalog.store.traits.local) span.unread = span.end - at;
+      if (!held && this.#isLocal) span.unread = span.end - at;
       at = span.end;
     }
   }
