@@ -51,8 +51,7 @@ test('passwords are listed, added and removed, and a cancelled or failed change 
   await expect(drive.button('Remove')).toBeHidden();
   async function submit(button: string, verb: string) {
     await drive.button(button).click();
-    await page.getByLabel('New password').fill(OTHER_PASSWORD);
-    await page.getByLabel('The same again').fill(OTHER_PASSWORD);
+    await drive.typeNewPassword(OTHER_PASSWORD);
     await drive.button(verb).click();
   }
 

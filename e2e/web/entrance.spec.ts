@@ -38,12 +38,11 @@ test('a second tab makes no second volume, and an unsaved recovery key is shown 
   const url = await world.serve(world.box.machine(), world.folder());
   const second = new Drive(await context.newPage());
   for (const [tab, password] of [
-    [page, PASSWORD],
-    [second.page, 'quite another walrus tundra'],
+    [drive, PASSWORD],
+    [second, 'quite another walrus tundra'],
   ] as const) {
-    await tab.goto(url);
-    await tab.getByLabel('New password').fill(password);
-    await tab.getByLabel('The same again').fill(password);
+    await tab.page.goto(url);
+    await tab.typeNewPassword(password);
   }
   await drive.button('Create the volume').click();
   await drive
@@ -75,8 +74,7 @@ test('a volume whose making is cut short is finished, and shows its recovery key
     route.request().method() === 'POST' && --uploadsLeft < 0 ? route.abort() : route.continue(),
   );
   await page.goto(await world.serve(world.box.machine(), world.folder()));
-  await page.getByLabel('New password').fill(PASSWORD);
-  await page.getByLabel('The same again').fill(PASSWORD);
+  await drive.typeNewPassword(PASSWORD);
   // The first try stores only a commit, and the second also one of the password's two key images.
   for (const count of [1, 2]) {
     uploadsLeft = count;

@@ -151,8 +151,7 @@ test('the recovery key sets a new password, which Settings changes again', async
   await drive.button('Forgot it?').click();
   await page.getByLabel('Recovery key').fill(served.key);
   await drive.button('Unlock').click();
-  await page.getByLabel('New password').fill(NEW_PASSWORD);
-  await page.getByLabel('The same again').fill(NEW_PASSWORD);
+  await drive.typeNewPassword(NEW_PASSWORD);
   await drive.button('Set the password').click();
   await drive.button('Lock').click();
   await drive.submitPassword(NEW_PASSWORD);
@@ -177,8 +176,7 @@ test('a public store refuses a guessable password', async ({ page, drive, world 
   const simulator = await world.simulator();
   await page.goto(await world.serve(world.box.machine(simulator.env), 'flickr:'));
   // Only the English word list knows this one.
-  await page.getByLabel('New password').fill('responsibilities');
-  await page.getByLabel('The same again').fill('responsibilities');
+  await drive.typeNewPassword('responsibilities');
   await drive.button('Create the volume').click();
   await expect(page.getByRole('alert')).toContainText('easy to guess');
   expect(simulator.stats().uploads).toBe(0);

@@ -21,8 +21,7 @@ import type { World } from './support/world.ts';
 const DATA = seededBytes('data', 3 * MIB);
 
 async function createVolume(editor: Editor): Promise<string> {
-  await editor.page.getByLabel('New password').fill(PASSWORD);
-  await editor.page.getByLabel('The same again').fill(PASSWORD);
+  await editor.typeNewPassword(PASSWORD);
   await editor.button('Create the volume').click();
   const key = await editor.page.locator('.recovery-key').innerText();
   await editor.button('I have saved it').click();

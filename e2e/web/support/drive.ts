@@ -22,6 +22,10 @@ export class Drive {
     await this.button('Unlock').click();
   }
 
+  async typeNewPassword(password: string): Promise<void> {
+    for (const label of ['New password', 'The same again']) await this.page.getByLabel(label).fill(password);
+  }
+
   /** Goes to `url` and unlocks. A recovery key as `password` spares the key derivation. */
   async unlock(url: string, password: string): Promise<void> {
     await this.page.goto(url);

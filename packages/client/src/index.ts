@@ -2,7 +2,6 @@ export { readCamera } from './media/exif.ts';
 export {
   factsOf,
   type PictureFacts,
-  type PictureFile,
   type PictureReader,
   type Thumbnailer,
 } from './media/facts.ts';
@@ -20,19 +19,19 @@ export { openAnywhere } from './offline/open.ts';
 export { CopyTender } from './offline/tender.ts';
 export { isHiddenFromVisitors, shareLink } from './policy/links.ts';
 export { ABOUT_PAIRING, accessTo, sealAccess, unsealAccess } from './policy/pairing.ts';
-export { checkNewPassword, generatePassphrase, isGuessable } from './policy/passwords.ts';
+export { checkNewPassword, generatePassphrase } from './policy/passwords.ts';
 export { approvePruning, poolBeyond } from './policy/pruning.ts';
 export { defaultRedundancy, isFlickr, outlastsAMember } from './policy/redundancy.ts';
 export { AFTER_UPGRADE, BEFORE_UPGRADE } from './policy/upgrade.ts';
 export { addMembers, definitionOf } from './pool/add.ts';
-export { type StoreOpener, wholePoolOf } from './pool/change.ts';
+export { wholePoolOf } from './pool/change.ts';
 export { detachFromPool } from './pool/detach.ts';
 export { partialViewNotice } from './pool/membership.ts';
 export { recordPool } from './pool/record.ts';
-export { type Removal, removeMember } from './pool/remove.ts';
+export { removeMember } from './pool/remove.ts';
 export { borrowed } from './session/borrowed.ts';
-export { type CreationOptions, createSession, makeVolume } from './session/create.ts';
-export type { Device, Journals, PoolOpening } from './session/device.ts';
+export { createSession, makeVolume } from './session/create.ts';
+export type { Device, Journals } from './session/device.ts';
 export { FoundVolume, unlockOptionsFor } from './session/find.ts';
 export { createVolume, openVolume } from './session/given-store.ts';
 export type { FindOptions, JoinRequest, SessionOptions } from './session/options.ts';

@@ -10,7 +10,7 @@ import { accessListFromText } from '../src/transfer/tar/access-lists.ts';
 const NAMES = ['a', 'A', 'b c', 'caf\udce9', 'caf\udce8', 'é', 'new\nline', '\udcff'.repeat(120)];
 const MIB = 1024 * 1024;
 
-export function pathsBelow(folder: string): string[] {
+function pathsBelow(folder: string): string[] {
   return fs.readdirSync(exact(folder), 'buffer').flatMap((name) => {
     const path = `${folder}/${nameFromBytes(name)}`;
     return [path, ...(fs.lstatSync(exact(path)).isDirectory() ? pathsBelow(path) : [])];

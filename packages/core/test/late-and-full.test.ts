@@ -41,6 +41,18 @@ describe('changes that come after the grace period', () => {
   );
 });
 
+/** Forgets `/old` and frees its data in a copy of the store. The result brings that copy's images in. */
+async function collectInACopy(store: MemoryStore, volume: Native): Promise<() => void> {
+  const older = new Map(store.files);
+  await volume.upkeep.collect({ graceMs: 0, forget: ['/old'] });
+  const collected = new Map(store.files);
+  store.files.clear();
+  for (const file of older) store.files.set(...file);
+  return () => {
+    for (const file of collected) store.files.set(...file);
+  };
+}
+
 describe.each([1, 2] as const)('copies of a format %i volume that were written apart', (format) => {
   const next = {
     commit: (volume: Native) => volume.mkdir('/next').then(() => volume.commit()),
@@ -59,17 +71,12 @@ describe.each([1, 2] as const)('copies of a format %i volume that were written a
     const content = new Random('apart').bytes(1_500_000);
     await volume.writeFile('/old', content);
     await volume.commit();
-    const older = new Map(store.files);
-    await volume.upkeep.collect({ graceMs: 0, forget: ['/old'] });
-    const collected = new Map(store.files);
-
-    store.files.clear();
-    for (const file of older) store.files.set(...file);
+    const meet = await collectInACopy(store, volume);
     const apart = await open();
     await apart.rename('/old', '/kept');
     await apart.commit();
     if (given.bothCollect) await apart.upkeep.collect();
-    for (const file of collected) store.files.set(...file);
+    meet();
 
     await given.merge(await open());
     const merged = await open();
@@ -90,18 +97,13 @@ describe.each([1, 2] as const)('copies of a format %i volume that were written a
       await volume.mkdir('/old');
       await volume.writeFile('/old/file', content);
       await volume.commit();
-      const older = new Map(store.files);
-      await volume.upkeep.collect({ graceMs: 0, forget: ['/old'] });
-      const collected = new Map(store.files);
-
-      store.files.clear();
-      for (const file of older) store.files.set(...file);
+      const meet = await collectInACopy(store, volume);
       const journal = new MemoryJournal();
       const apart = await open({ journal });
       if (given.bothCollect) await apart.upkeep.collect();
       await apart.rename('/old', '/kept');
       await apart.sync();
-      for (const file of collected) store.files.set(...file);
+      meet();
 
       if (given.way === 'refresh') await apart.refresh();
       await (given.way === 'journal' ? (await open()).recover(journal) : apart.commit());

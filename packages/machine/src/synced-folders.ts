@@ -1,4 +1,4 @@
-import { readdir, rm } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Standing } from '@ffs/core';
 import { opaqueName, stateDirectory } from './directories.ts';
@@ -21,10 +21,6 @@ const recordsFolder = () => join(stateDirectory(), 'folders');
 
 export function saveSyncedFolder(record: SyncedFolder): Promise<void> {
   return writePrivateFile(join(recordsFolder(), opaqueName(record.folder)), JSON.stringify(record));
-}
-
-export function forgetSyncedFolder(folder: string): Promise<void> {
-  return rm(join(recordsFolder(), opaqueName(folder)), { force: true });
 }
 
 export async function listSyncedFolders(): Promise<SyncedFolder[]> {

@@ -11,7 +11,7 @@ import { foldersOf, MOST_PATHS } from './folders.ts';
 const OFFLINE_PATIENCE_MS = 3000;
 
 export type FolderReport = ReturnType<typeof folderReportOf>;
-export type MachineReport = Awaited<ReturnType<typeof machineReportOf>>;
+type MachineReport = Awaited<ReturnType<typeof machineReportOf>>;
 /** With the store away and no offline copy, only the machine's part is known. */
 export type Report = MachineReport & Partial<Awaited<ReturnType<typeof reportOf>>>;
 

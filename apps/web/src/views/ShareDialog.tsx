@@ -6,11 +6,12 @@ import type { Target } from '../session/target.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { CopyButton, Field, PasswordField } from '../ui/fields.tsx';
+import { Field, PasswordField } from '../ui/fields.tsx';
 import { useAttempt } from '../ui/hooks.ts';
 import { Name } from '../ui/Name.tsx';
 import { ErrorNote, Note } from '../ui/states.tsx';
 import type { Entry } from '../worker/types.ts';
+import { LinkFooter } from './LinkFooter.tsx';
 
 /** Undefined where no outsider can reach the store. The link never holds the daemon's token. */
 export function linkOf({ publicSource, appUrl }: Target, { token }: ShareInfo): string | undefined {
@@ -82,12 +83,7 @@ export default function ShareDialog({ entry, only, onClose }: ShareProps) {
             onFocus={({ target }) => target.select()}
             hint={`Anyone with this link${share.hasPassword ? ' and its password' : ''} can read this, and nothing else in the volume.`}
           />
-          <footer>
-            <CopyButton text={link}>Copy link</CopyButton>
-            <Button tone="primary" onClick={onClose}>
-              Done
-            </Button>
-          </footer>
+          <LinkFooter link={link} onClose={onClose} />
         </>
       )}
       {!link && target.publicSource && (

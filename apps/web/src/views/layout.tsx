@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { formatCount } from '../format.ts';
 import { Button } from '../ui/Button.tsx';
 import { focusOnMount } from '../ui/hooks.ts';
+import { Name } from '../ui/Name.tsx';
 
 const AT_FIRST = 60;
 
@@ -88,5 +89,27 @@ export function List<Value>({ values, className = 'items', atFirst = AT_FIRST, c
         </Button>
       )}
     </>
+  );
+}
+
+type PathsProps = Pick<ListProps<string>, 'className' | 'atFirst'> & {
+  title: string;
+  paths: string[];
+  open?: boolean;
+};
+
+/** A list of paths that folds away under its title. */
+export function Paths({ title, paths, open, ...list }: PathsProps) {
+  return (
+    <details className="paths" open={open}>
+      <summary>{title}</summary>
+      <List values={paths} {...list}>
+        {(path) => (
+          <li key={path}>
+            <Name>{path}</Name>
+          </li>
+        )}
+      </List>
+    </details>
   );
 }

@@ -7,10 +7,6 @@ export async function generatePassphrase(): Promise<string> {
   return (await strength()).generatePassphrase();
 }
 
-export async function isGuessable(password: string): Promise<boolean> {
-  return (await strength()).isGuessable(password);
-}
-
 export interface PasswordRule {
   /** Whether strangers may be able to fetch the images. */
   isPublic: boolean;
@@ -29,7 +25,7 @@ export async function checkNewPassword(password: string, rule: PasswordRule): Pr
   }
   if (/^\s|\s$/.test(password))
     rule.onWarning?.('This password has a space at one end. That counts, so it must always be given.');
-  if (!(await isGuessable(password))) return;
+  if (!(await strength()).isGuessable(password)) return;
   if (rule.isPublic && !rule.force) {
     throw refusal(
       'This password is easy to guess, and anyone who fetches the images can try guesses for ever. ' +

@@ -1,4 +1,5 @@
 import { joinPath } from '@ffs/core';
+import type { LocalFiles } from './local-files.ts';
 
 const DRIVE = /^[a-z]:\//i;
 
@@ -11,4 +12,16 @@ export function isFullPath(path: string, known = '/'): boolean {
 export function liesAt(path: string, top: string): boolean {
   const [start, wanted] = [`${path}/`.slice(0, joinPath(top, '').length), joinPath(top, '')];
   return DRIVE.test(top) ? start.toUpperCase() === wanted.toUpperCase() : start === wanted;
+}
+
+/** Resolves a path of which the end may not exist yet. */
+export async function resolveAhead(disk: LocalFiles, path: string): ReturnType<LocalFiles['resolve']> {
+  return disk.resolve(path).catch(async (error) => {
+    const [, above, name] = /^(.*\/)?([^/]+)\/*$/s.exec(path) ?? [];
+    if (!name || name === '..' || path === '.') throw error;
+    const { absolute, real } = await resolveAhead(disk, above ?? '.');
+    return name === '.'
+      ? { absolute, real }
+      : { absolute: joinPath(absolute, name), real: joinPath(real, name) };
+  });
 }

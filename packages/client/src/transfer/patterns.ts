@@ -1,6 +1,6 @@
 import { FfsError, type Files, joinPath } from '@ffs/core';
 import ignore from 'ignore';
-import { isFullPath } from './full-paths.ts';
+import { isFullPath, resolveAhead } from './full-paths.ts';
 import type { LocalFiles } from './local-files.ts';
 
 /** Takes a path relative to the folder that is copied, with a final slash for a folder. */
@@ -39,10 +39,33 @@ export async function resolvePatterns(lines: string[], folder: Folder, selects =
 }
 
 async function resolve(line: string, folder: Folder, selects: boolean): Promise<Pattern> {
-  const { local, stored } = folder;
   const isNegated = line.startsWith('!');
+  const reading = await readingOf(line, folder);
+  const globs = await globsOf(reading, folder, selects !== isNegated);
+  const flaw = await flawOf(reading, folder);
+  const [way] = reading.ways;
+  const isAmbiguous = !flaw && way !== undefined && (await holds(folder, way.start));
+  return { line, isNegated, globs, flaw, isAmbiguous };
+}
+
+/** Where a line points. */
+interface Reading {
+  /** The line without its `!`, with `~` spelled out and its slashes tidied. */
+  text: string;
+  /** How it reaches the folder, if it is a full path. */
+  ways: Way[];
+  /** What is left of it within the folder. */
+  path: string;
+  /** The same with a first slash, unless it matches at any depth. */
+  rooted?: string;
+  /** Where `rooted` leads, if a symbolic link makes that another path. */
+  linked?: string;
+}
+
+async function readingOf(line: string, folder: Folder): Promise<Reading> {
+  const { local, stored } = folder;
   const text = line
-    .slice(Number(isNegated))
+    .replace(/^!/, '')
     .replace(/^~(?=\/)/, () => local?.disk.home() ?? '~')
     .replace(/\/(?:\.?\/|\.$)+/g, '/');
   const ways = isFullPath(text, local?.absolute) ? await waysOf(text, folder) : [];
@@ -51,9 +74,11 @@ async function resolve(line: string, folder: Folder, selects: boolean): Promise<
   if (stored && path === '/') path = '/*';
   const rooted = /\/./.test(path) ? path.replace(/^\/?/, '/') : undefined;
   const real = rooted && local && (await throughLinks(rooted, local.disk, local.real));
-  const linked = real === rooted ? undefined : real;
-  const isWanted = selects !== isNegated;
+  return { text, ways, path, rooted, linked: real === rooted ? undefined : real };
+}
 
+async function globsOf(reading: Reading, { stored }: Folder, isWanted: boolean): Promise<string[]> {
+  const { text, ways, path, rooted, linked } = reading;
   const paths = [path];
   // What a get is to leave alone may be named through a link within the target.
   if (stored && linked && !isWanted) paths.push(linked);
@@ -62,15 +87,15 @@ async function resolve(line: string, folder: Folder, selects: boolean): Promise<
   const plain = paths.map((path) => path.replace(/[\\[]/g, '\\$&').replace(/\s$/, '[$&]'));
   // Whoever asks for `/a [1]`, which is there, does not want `/a 1` replaced.
   const isLiteral = isWanted && rooted && (await holds({ stored }, rooted));
-  const globs = [...new Set(isLiteral ? plain : [...paths, ...plain])];
+  const globs = new Set(isLiteral ? plain : [...paths, ...plain]);
+  return [...globs].map((glob) => glob.replace(/^[!#]/, '\\$&'));
+}
 
-  let flaw: string | undefined;
-  if (/^\/?\s*$/.test(path)) flaw = 'names no file';
-  else if (goesUp(path)) flaw = 'has .. in it';
-  else if (linked && !stored) flaw = 'leads through a link';
-  else if (ways.length === 0 && (await startsAbove(text, folder))) flaw = 'starts above the folder';
-  const isAmbiguous = !flaw && ways.length > 0 && (await holds(folder, ways[0].start));
-  return { line, isNegated, flaw, isAmbiguous, globs: globs.map((glob) => glob.replace(/^[!#]/, '\\$&')) };
+async function flawOf({ text, ways, path, linked }: Reading, folder: Folder): Promise<string | undefined> {
+  if (/^\/?\s*$/.test(path)) return 'names no file';
+  if (goesUp(path)) return 'has .. in it';
+  if (linked && !folder.stored) return 'leads through a link';
+  if (ways.length === 0 && (await startsAbove(text, folder))) return 'starts above the folder';
 }
 
 /** A path, cut where it has reached the folder. `rest` leads on from the folder's top. */
@@ -149,18 +174,6 @@ async function holds({ local, stored }: Folder, path: string): Promise<boolean> 
     local?.disk.stat(joinPath(local.real, name)),
   ];
   return (await Promise.all(stats.map((stat) => stat?.catch(() => undefined)))).some(Boolean);
-}
-
-/** Resolves a path of which the end may not exist yet. */
-export async function resolveAhead(disk: LocalFiles, path: string): ReturnType<LocalFiles['resolve']> {
-  return disk.resolve(path).catch(async (error) => {
-    const [, above, name] = /^(.*\/)?([^/]+)\/*$/s.exec(path) ?? [];
-    if (!name || name === '..' || path === '.') throw error;
-    const { absolute, real } = await resolveAhead(disk, above ?? '.');
-    return name === '.'
-      ? { absolute, real }
-      : { absolute: joinPath(absolute, name), real: joinPath(real, name) };
-  });
 }
 
 export function matcherOf(globs: string[]): Matcher {

@@ -1,7 +1,7 @@
 import type { Event } from './events.ts';
 import type { Machine, Process } from './machine.ts';
 
-export interface Action {
+interface Action {
   weight: number;
   /** Only stories with this event have it. */
   event?: Event;

@@ -53,7 +53,7 @@ async function countName(workspace: Workspace, id: string, change: 1 | 0 | -1): 
 }
 
 /** Lets go of everything that a name stands for, before the name is removed or replaced. */
-export async function vacate(workspace: Workspace, names: string[], shown: Shown | undefined): Promise<void> {
+async function vacate(workspace: Workspace, names: string[], shown: Shown | undefined): Promise<void> {
   if (!shown) return;
   const below = isDirectory(shown.entry) ? await (await workspace.tree.folder(names)).linkNames() : [];
   const ids = shown.link ? [shown.link.id] : below.map(({ link }) => link.id);

@@ -19,7 +19,7 @@ export interface PngHeader {
   isRgb: boolean;
 }
 
-export function looksLikePng(head: Uint8Array): boolean {
+function looksLikePng(head: Uint8Array): boolean {
   return head.length >= IDAT_START && equalBytes(head.subarray(0, SIGNATURE.length), SIGNATURE);
 }
 

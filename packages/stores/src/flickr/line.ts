@@ -10,7 +10,7 @@ export interface Request {
 }
 
 /** The same, in the two forms that Flickr takes. */
-export interface Signature {
+interface Signature {
   header: string;
   fields: Record<string, string>;
 }

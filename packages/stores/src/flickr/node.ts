@@ -9,8 +9,6 @@ import { Session } from './session.ts';
 import { findSignIn, fromEnvironment } from './sign-ins.ts';
 import type { FlickrSignIn } from './signer.ts';
 
-export type { FlickrSignIn };
-
 export interface FlickrOptions {
   /** Upload photos that only the owner can see, which rules out the web app on a static host. */
   private?: boolean;
@@ -22,7 +20,7 @@ export interface FlickrOptions {
 }
 
 /** The sign-in that makes this address writable, if this machine has one. */
-export async function findFlickrSignIn(address: string, env: Environment): Promise<FlickrSignIn | undefined> {
+async function findFlickrSignIn(address: string, env: Environment): Promise<FlickrSignIn | undefined> {
   const { user, asOwner } = parseFlickrAddress(address);
   if (!asOwner) return undefined;
   if (!user) return findSignIn(env, () => true);

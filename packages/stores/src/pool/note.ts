@@ -3,7 +3,7 @@ import type { PublicSource } from '../contract/host-store.ts';
 import { isObject, optionalText, parseObject } from '../network/json.ts';
 import { checkPool, formatPool, type MemberDefinition } from './definition.ts';
 
-export interface NotedMember extends MemberDefinition {
+interface NotedMember extends MemberDefinition {
   /** Where a browser finds it, if it is public. */
   source?: PublicSource;
 }

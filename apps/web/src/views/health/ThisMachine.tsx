@@ -5,7 +5,7 @@ import { formatBytes, formatCount, formatMoment } from '../../format.ts';
 import { useMachine, useMounts } from '../../shell/mounts.ts';
 import { Name } from '../../ui/Name.tsx';
 import { Note } from '../../ui/states.tsx';
-import { Card, Item, List } from '../layout.tsx';
+import { Card, Item, Paths } from '../layout.tsx';
 
 const LEAD = 'On the computer that runs ffs serve.';
 
@@ -21,20 +21,11 @@ function Badge({ failure, waits }: { failure: string | undefined; waits: string 
   );
 }
 
-function Paths({ title, paths }: { title: string; paths: string[] }) {
+function PathsRow({ title, paths }: { title: string; paths: string[] }) {
   if (paths.length === 0) return null;
   return (
     <li>
-      <details open>
-        <summary>{title}</summary>
-        <List values={paths} className="stack" atFirst={10}>
-          {(path) => (
-            <li key={path}>
-              <Name>{path}</Name>
-            </li>
-          )}
-        </List>
-      </details>
+      <Paths title={title} paths={paths} open className="stack" atFirst={10} />
     </li>
   );
 }
@@ -42,7 +33,7 @@ function Paths({ title, paths }: { title: string; paths: string[] }) {
 function Waiting({ standing }: { standing: Standing | undefined }) {
   return (
     standing && (
-      <Paths title={`Waiting: ${formatCount(standing.waitingCount, 'change')}`} paths={standing.waiting} />
+      <PathsRow title={`Waiting: ${formatCount(standing.waitingCount, 'change')}`} paths={standing.waiting} />
     )
   );
 }
@@ -106,7 +97,7 @@ export function ThisMachine() {
                     />
                   </Item>
                   <Waiting standing={record} />
-                  <Paths title={formatCount(conflicts.length, 'conflict')} paths={conflicts} />
+                  <PathsRow title={formatCount(conflicts.length, 'conflict')} paths={conflicts} />
                 </Fragment>
               );
             })}

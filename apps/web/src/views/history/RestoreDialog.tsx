@@ -5,7 +5,7 @@ import { useVolume, useWorkspace } from '../../shell/workspace.ts';
 import { FormDialog } from '../../ui/Dialog.tsx';
 import { Name } from '../../ui/Name.tsx';
 import { Await, Note } from '../../ui/states.tsx';
-import { List } from '../layout.tsx';
+import { Paths } from '../layout.tsx';
 
 export interface Restoration {
   moment: string;
@@ -15,20 +15,8 @@ export interface Restoration {
 
 function Affected({ title, paths, open }: { title: string; paths: string[]; open?: boolean }) {
   if (paths.length === 0) return null;
-  return (
-    <details className="affected" open={open}>
-      <summary>
-        {title}: {formatCount(paths.length, 'item')}
-      </summary>
-      <List values={paths} className="changes" atFirst={8}>
-        {(path) => (
-          <li key={path}>
-            <Name>{path}</Name>
-          </li>
-        )}
-      </List>
-    </details>
-  );
+  const counted = `${title}: ${formatCount(paths.length, 'item')}`;
+  return <Paths title={counted} paths={paths} open={open} className="changes" atFirst={8} />;
 }
 
 /** Says what a restore would do before it does: to what, from when, and what goes. */

@@ -6,9 +6,10 @@ import ForgetDialog from '../../gate/ForgetDialog.tsx';
 import { useWorkspace } from '../../shell/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { CopyButton, Field } from '../../ui/fields.tsx';
+import { Field } from '../../ui/fields.tsx';
 import { useAttempt } from '../../ui/hooks.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
+import { LinkFooter } from '../LinkFooter.tsx';
 import { Card } from '../layout.tsx';
 
 /** No phone reads a larger code off a screen. */
@@ -43,12 +44,7 @@ function PairDialog({ link, onClose }: { link: string; onClose(): void }) {
         hint="Scan the code or open the link there, and type the password."
       />
       <AboutPairing />
-      <footer>
-        <CopyButton text={link}>Copy link</CopyButton>
-        <Button tone="primary" onClick={onClose}>
-          Done
-        </Button>
-      </footer>
+      <LinkFooter link={link} onClose={onClose} />
     </Dialog>
   );
 }

@@ -14,7 +14,7 @@ import type { Session } from '../../session/session.ts';
 import { isConflictCopy } from '../../sync/names.ts';
 import type { Ignores } from '../../sync/scan-volume.ts';
 import { childPath, eachAgreed, nothingAgreed } from '../../sync/trees.ts';
-import { resolveAhead } from '../../transfer/patterns.ts';
+import { resolveAhead } from '../../transfer/full-paths.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import {
   type Agreement,
