@@ -2,10 +2,15 @@ import { joinPath } from '@ffs/core';
 import type { LocalFiles } from './local-files.ts';
 
 const DRIVE = /^[a-z]:\//i;
+const NETWORK_SHARE = /^\/\/[^/]+\/[^/]/;
 
-/** `C:/a` is one only on a system whose own paths, such as `known`, look like that. */
+/** Whether it starts with a drive or a network share, on a system whose own paths, such as `known`, do. */
+export function isWindowsPath(path: string, known = '/'): boolean {
+  return [path, known].every((one) => DRIVE.test(one) || NETWORK_SHARE.test(one));
+}
+
 export function isFullPath(path: string, known = '/'): boolean {
-  return path.startsWith('/') || (DRIVE.test(path) && DRIVE.test(known));
+  return path.startsWith('/') || isWindowsPath(path, known);
 }
 
 /** Whether a path is `top` or below it. On a drive, case does not count. */

@@ -1,6 +1,6 @@
 import { FfsError, type Files, joinPath } from '@ffs/core';
 import ignore from 'ignore';
-import { isFullPath, resolveAhead } from './full-paths.ts';
+import { isFullPath, isWindowsPath, resolveAhead } from './full-paths.ts';
 import type { LocalFiles } from './local-files.ts';
 
 /** Takes a path relative to the folder that is copied, with a final slash for a folder. */
@@ -16,6 +16,8 @@ export interface Pattern {
   flaw?: string;
   /** It is taken as a full path, but its start also names something in the folder. */
   isAmbiguous: boolean;
+  /** It is taken to start at the folder, but its first name is only at the top of the disk. */
+  seemsOutside: boolean;
 }
 
 /** The folder that is copied. Only a get has `stored`, and a tar has no `local`. */
@@ -45,7 +47,8 @@ async function resolve(line: string, folder: Folder, selects: boolean): Promise<
   const flaw = await flawOf(reading, folder);
   const [way] = reading.ways;
   const isAmbiguous = !flaw && way !== undefined && (await holds(folder, way.start));
-  return { line, isNegated, globs, flaw, isAmbiguous };
+  const seemsOutside = !way && (await startsAtDisk(reading.text, folder));
+  return { line, isNegated, globs, flaw, isAmbiguous, seemsOutside };
 }
 
 /** Where a line points. */
@@ -64,10 +67,11 @@ interface Reading {
 
 async function readingOf(line: string, folder: Folder): Promise<Reading> {
   const { local, stored } = folder;
-  const text = line
-    .replace(/^!/, '')
-    .replace(/^~(?=\/)/, () => local?.disk.home() ?? '~')
-    .replace(/\/(?:\.?\/|\.$)+/g, '/');
+  const typed = line.replace(/^!/, '').replace(/^~(?=\/)/, () => local?.disk.home() ?? '~');
+  const text =
+    local && isWindowsPath(typed, local.absolute)
+      ? local.disk.spell(typed).replace(/(?<!^)\/(?:\.?\/|\.$)+/g, '/')
+      : typed.replace(/\/(?:\.?\/|\.$)+/g, '/');
   const ways = isFullPath(text, local?.absolute) ? await waysOf(text, folder) : [];
   if (stored) await refuseAmbiguous(line, ways, folder, stored.path);
   let path = ways[0]?.rest ?? text.replace(/^\.(\/|$)/, '/');
@@ -95,7 +99,10 @@ async function flawOf({ text, ways, path, linked }: Reading, folder: Folder): Pr
   if (/^\/?\s*$/.test(path)) return 'names no file';
   if (goesUp(path)) return 'has .. in it';
   if (linked && !folder.stored) return 'leads through a link';
-  if (ways.length === 0 && (await startsAbove(text, folder))) return 'starts above the folder';
+  if (ways.length > 0) return undefined;
+  // Git Bash makes such a path of `/build`.
+  if (isWindowsPath(text, folder.local?.absolute)) return 'is outside the folder';
+  if (await startsAbove(text, folder)) return 'starts above the folder';
 }
 
 /** A path, cut where it has reached the folder. `rest` leads on from the folder's top. */
@@ -126,12 +133,12 @@ async function waysOf(path: string, folder: Folder): Promise<Way[]> {
 
 /** The first cut at which a local path has led into the folder. */
 async function localWay(path: string, { local }: Folder): Promise<Way | undefined> {
-  for (const { index } of path.matchAll(/(?<!^)\//g)) {
+  for (const { index } of path.matchAll(/(?<!^|^\/|^\/\/[^/]*)\//g)) {
     const [start, rest] = [path.slice(0, index), path.slice(index)];
     if (!local || goesUp(rest)) continue;
     const { real } = await resolveAhead(local.disk, start).catch(() => ({ real: '' }));
-    // The top of a drive ends with a slash.
-    const [reached, top] = [real, local.real].map((one) => one.replace(/(?<=^[a-z]:)\/$/i, ''));
+    // The top of a drive or a share ends with a slash.
+    const [reached, top] = [real, local.real].map((one) => one.replace(/(?<=.)\/$/, ''));
     if (`${reached}/`.startsWith(`${top}/`))
       return { start, rest: reached.slice(top.length) + rest, isIndirect: true };
   }
@@ -163,8 +170,14 @@ async function startsAbove(text: string, folder: Folder): Promise<boolean> {
     top.split('/')[1] === first && matcherOf([leadOf(text, top)])(`${top.slice(1)}/`);
   const isWay = (way?: Way) => way && way.start !== '.' && way.rest !== '/' && way.start + way.rest === text;
   const leadsThere = text.startsWith('/') ? topsOf(folder).some(isTop) : isWay(await localWay(text, folder));
-  // A list that was written for restic may start a line with `$HOME`.
-  return (leadsThere || /^\$\{?\w+\}?\/./.test(text)) && !(await holds(folder, first));
+  // A list that was written for restic may start a line with `$HOME`, and PowerShell leaves `%HOME%` as it is.
+  return (leadsThere || /^(\$\{?[\w:]+\}?|%\w+%)\/./.test(text)) && !(await holds(folder, first));
+}
+
+async function startsAtDisk(text: string, folder: Folder): Promise<boolean> {
+  const [first] = /^\/[^/]+(?=\/.)/.exec(text) ?? [];
+  if (!first || !folder.stored || (await holds(folder, first))) return false;
+  return !!(await folder.local?.disk.stat(first).catch(() => undefined));
 }
 
 async function holds({ local, stored }: Folder, path: string): Promise<boolean> {

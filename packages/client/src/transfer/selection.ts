@@ -29,7 +29,9 @@ export async function select(
     await resolvePatterns(include, folder, true),
     await resolvePatterns(exclude, folder),
   ];
-  for (const { line, flaw } of [...wanted.filter(({ line }) => line), ...spared]) {
+  for (const pattern of [...wanted.filter(({ line }) => line), ...spared]) {
+    const { line, seemsOutside } = pattern;
+    const flaw = pattern.flaw ?? (deletes && seemsOutside && 'is outside the folder');
     const message = `The pattern ${JSON.stringify(line)} can match nothing, since it ${flaw}. Start it with ./, which stands for ${path}.`;
     if (flaw) throw new FfsError('usage', message, { path });
   }
