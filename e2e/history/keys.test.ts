@@ -140,6 +140,18 @@ test('rekey that is killed while it copies, and again while it deletes, ends wit
   expect(await filesIn(vault, /Recovery key:\s+(\S+)/.exec(stdout)?.[1] ?? '')).toEqual(asRead(tree));
 });
 
+test('rekey announces no end of the keys when it only finishes an interrupted one', async () => {
+  const vault = await lab.vault();
+  const onRecoveryKey = () => expect.unreachable('killed');
+  await inVolume(vault, PASSWORD, async ({ keys }) => {
+    await expect(keys?.rekey(PASSWORD, { onRecoveryKey })).rejects.toThrow('killed');
+  });
+  const env = { FFS_PASSWORD: PASSWORD, FFS_NEW_PASSWORD: PASSWORD };
+  const { stderr } = await vault.ffs.ok(['rekey', vault.store], { env });
+  expect(stderr).toContain('Finishing an interrupted rekey');
+  expect(stderr).not.toContain('These will end');
+});
+
 test('an interrupted rekey goes on from what it has copied', async () => {
   const original = await lab.vault();
   const tree = Object.fromEntries(['/a', '/b', '/c', '/d'].map((path) => [path, seededBytes(path, 5 * MIB)]));

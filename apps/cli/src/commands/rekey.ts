@@ -64,19 +64,21 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
     const { freeBytes } = await store.space();
     if (options.dryRun) return out.report(planToJson(plan, freeBytes), describe(plan, freeBytes));
     requireWritable(volume);
-    const onlyDeletes =
-      isCopy ||
-      (plan.unfinished === 'deleting' &&
-        !namesNewPassword(options) &&
-        plan.passwords.some(({ current }) => current));
+    const isDeleting = plan.unfinished === 'deleting';
+    const keepsPassword =
+      isCopy || (isDeleting && !namesNewPassword(options) && plan.passwords.some(({ current }) => current));
+    let chosen: { password: string; generated?: string } | undefined = keepsPassword
+      ? { password: secret.password ?? '', generated: undefined }
+      : undefined;
+    // The new password decides whether anything ends.
+    if (isDeleting && !options.generatePassword) chosen ??= await passwordFor(session, plan, options);
+    const onlyDeletes = keepsPassword || (chosen !== undefined && chosen.password === secret.password);
     if (onlyDeletes) out.note('Finishing an interrupted rekey, by deleting the old volume.');
     else {
       await requireNothingPending(session);
       await announce(session, plan, freeBytes, options);
     }
-    const { password, generated } = onlyDeletes
-      ? { password: secret.password ?? '', generated: undefined }
-      : await passwordFor(session, plan, options);
+    const { password, generated } = chosen ?? (await passwordFor(session, plan, options));
 
     out.progress('Copying');
     const onRecoveryKey = (key: string) => out.secret([...recoveryKeyLines(key), '']);
@@ -88,6 +90,11 @@ async function rekey(address: string, options: RekeyOptions): Promise<void> {
         }
         throw error;
       });
+    if (!onlyDeletes && recoveryKey === keys.recoveryKey()) {
+      out.warn(
+        'The new password opened this volume already, so this only finished the interrupted rekey. The recovery key, passwords and shares listed above have not ended. To end them, run it again.',
+      );
+    }
     if (keptUntil) {
       out.warn(
         `The old images stay for now, since the host may yet list a change that another device has just stored. Run "ffs gc" after ${formatTime(keptUntil)}: it takes any such change over and deletes them. Until then the old recovery key can decrypt them. If no other device has written lately, "ffs gc --grace 0" does it now.`,
