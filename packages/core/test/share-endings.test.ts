@@ -53,6 +53,18 @@ it('a device that commits just after a revocation does not publish the share aga
   await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
 });
 
+it('a revocation that could not be stored is stored by a second try', async () => {
+  const { store, volume, open, openShare } = await volumeIn(new HookedStore());
+  const { id, token } = await volume.shares.create('/', { follow: true });
+  store.before = (call) => call === 'put' && Promise.reject(hostDown());
+  await expect(volume.shares.revoke(id)).rejects.toThrow('down');
+  store.unhook();
+  await volume.shares.revoke(id);
+  await expect(volume.shares.revoke(id)).rejects.toMatchObject({ code: 'ENOENT' });
+  await add(await open(), '/secret');
+  await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
+});
+
 describe('a revoked share whose images come back', () => {
   async function revoked() {
     const [test, local] = [await newVolume(), new MemoryLocalState()];

@@ -156,7 +156,7 @@ async function storeShareImages(
   });
 }
 
-const sharesOf = (engine: StateReader, state: State) =>
+export const sharesOf = (engine: StateReader, state: State) =>
   sharesIn(new Table(engine.trees, namedRootsCodec, state.roots));
 
 export function deleteImages({ catalog }: StateReader, images: OwnImage[]): Promise<void> {

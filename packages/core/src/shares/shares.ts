@@ -9,7 +9,14 @@ import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { cutShare } from './cut.ts';
-import { deleteImages, deleteRevokedImages, imagesOfShare, mappedByShare, publishShare } from './publish.ts';
+import {
+  deleteImages,
+  deleteRevokedImages,
+  imagesOfShare,
+  mappedByShare,
+  publishShare,
+  sharesOf,
+} from './publish.ts';
 import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
 import { signerOf } from './share-image.ts';
 import { ShareToken } from './token.ts';
@@ -95,7 +102,9 @@ export class NativeShares implements Shares {
   async revoke(id: string): Promise<void> {
     const engine = this.#engine;
     const { catalog, environment } = engine;
-    const share = await this.#find(id);
+    // A revocation that failed has left the share in the stored state alone.
+    const { active } = await sharesOf(engine, engine.view.state ?? engine.state);
+    const share = active.find(({ token }) => token.id === id) ?? (await this.#find(id));
     engine.requireWritable();
     // The images go first, so that after a failure the share is still there to be revoked.
     await catalog.withAllListed(async () => {
