@@ -23,6 +23,15 @@ async function copiedUnder(password: string) {
   return { ...test, copy: await test.open({ password }) };
 }
 
+function corruptNextData(store: DyingStore): void {
+  const put = store.put.bind(store);
+  store.put = (label, png, options) => {
+    if (label.startsWith('02')) return put(label, png, options);
+    store.put = put;
+    return put(label, png.with(1000, ~png[1000]), options);
+  };
+}
+
 const strangersOf = async (volume: Native) => (await volume.images()).filter(({ role }) => role === 'other');
 
 describe('rekey', () => {
@@ -89,7 +98,46 @@ describe('rekey', () => {
     await copy.commit();
     await (await open()).keys.rekey('two');
     expect(await treeOf(await open({ password: 'one' }))).toEqual(await treeOf(copy));
-    expect(warnings).toContainEqual(expect.stringContaining('An earlier rekey'));
+    expect(warnings).toContainEqual(expect.stringContaining('Another rekey'));
+  });
+
+  it('says so too if a later copy is left, which the old password opens', async () => {
+    const { store, open, copy, warnings } = await copiedUnder('one');
+    const old = await open();
+    expect(await store.lasts({ deletesLeft: 0 }, () => old.keys.rekey(PASSWORD))).toBe(false);
+    await copy.keys.rekey('one');
+    expect(warnings).toContainEqual(expect.stringContaining('Another rekey'));
+  });
+
+  it('warns whoever opens the copy before it has all that other devices have stored', async () => {
+    const { copy, open, warnings } = await copiedUnder(PASSWORD);
+    expect(warnings).toEqual([expect.stringContaining('may hold a change that this one lacks')]);
+    await copy.keys.rekey(PASSWORD);
+    warnings.length = 0;
+    await open();
+    expect(warnings).toEqual([]);
+  });
+
+  it('lowers no retention of the copy for a later change to the settings of the old volume', async () => {
+    const { copy, open } = await copiedUnder('one');
+    await copy.upkeep.configure({ retention: { days: 900 } });
+    await (await open()).upkeep.configure({ compression: false });
+    await copy.keys.rekey('one');
+    const settings = (await open({ password: 'one' })).upkeep.settings();
+    expect(settings).toMatchObject({ compression: false, retention: { days: 900 } });
+  });
+
+  it('keeps the old volume if what another device stored meanwhile is corrupted on its way', async () => {
+    const { store, volume, open } = await copiedUnder('one');
+    const other = await open();
+    for (const name of ['/late', '/later']) await other.writeFile(name, random.bytes(3000));
+    await other.commit();
+    const expected = await treeOf(other);
+    corruptNextData(store);
+    for (let run = 0; run < 2; run++)
+      await expect((await open({ password: 'one' })).keys.rekey('one')).rejects.toThrow(/not whole/);
+    const old = await open({ password: volume.keys.recoveryKey(), acceptRollback: true });
+    expect(await treeOf(old)).toEqual(expected);
   });
 
   it('keeps the old volume while the copy lacks a file', async () => {
@@ -317,7 +365,7 @@ describe('a rekey on a host that lists uploads out of order', () => {
     const { token } = await test.volume.shares.create('/');
     const other = await test.open();
     const before = new Set(store.files.keys());
-    await other.writeFile('/late', random.bytes(9000));
+    for (const name of ['/late', '/later']) await other.writeFile(name, random.bytes(4500));
     await other.rename('/first', '/moved');
     await other.history.createSnapshot('late');
     const expected = await treeOf(other);
@@ -343,6 +391,16 @@ describe('a rekey on a host that lists uploads out of order', () => {
     const after = await renewed();
     expect([await treeOf(after), await treeOf(await after.history.at('late'))]).toEqual([expected, expected]);
     expect([await strangersOf(after), (await after.status()).next]).toEqual([[], undefined]);
+  });
+
+  it('keeps the old images if the late commit is corrupted as it is copied', async () => {
+    const { store, volume, open, expected, renewed } = await withLateCommit();
+    await volume.keys.rekey('one');
+    store.skewMs += LAG_MS;
+    corruptNextData(store);
+    for (let run = 0; run < 2; run++) await (await renewed()).upkeep.collect();
+    const old = await open({ password: volume.keys.recoveryKey(), acceptRollback: true });
+    expect(await treeOf(old)).toEqual(expected);
   });
 
   it('is followed by another only once the lag has passed', async () => {

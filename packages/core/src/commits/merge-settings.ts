@@ -14,14 +14,15 @@ function higherCounts<T extends { [Unit in keyof T]: number }>(a: T, b: T): T {
 }
 
 /** `a`, with whatever retention or redundancy of `b` keeps more. */
-function safer(a: StoredSettings, b: StoredSettings): StoredSettings {
+export function safer(a: StoredSettings, b: StoredSettings): StoredSettings {
   const gain = b.redundancy.parity - a.redundancy.parity || a.redundancy.data - b.redundancy.data;
   return {
     ...a,
     redundancy: gain > 0 ? b.redundancy : a.redundancy,
     retention: higherCounts(a.retention, b.retention),
-    furtherRetention:
-      a.furtherRetention && higherCounts(a.furtherRetention, b.furtherRetention ?? a.furtherRetention),
+    furtherRetention: a.furtherRetention
+      ? higherCounts(a.furtherRetention, b.furtherRetention ?? a.furtherRetention)
+      : b.furtherRetention,
   };
 }
 

@@ -29,15 +29,16 @@ export function withLatestAttempt(attempts: LabelKeys[], successor: Keyring): La
 }
 
 /** Only a whole copy may call this. It leaves later attempts alone, so that two at once never delete each other. */
-export async function deleteEarlierAttempts({ catalog, keyring, warn }: Environment, attempts: LabelKeys[]) {
+export async function deleteEarlierAttempts({ catalog, keyring }: Environment, attempts: LabelKeys[]) {
   const own = attempts.findIndex((attempt) => isOf(attempt, keyring));
-  for (const attempt of attempts.slice(0, Math.max(0, own))) {
+  for (const attempt of attempts.slice(0, Math.max(0, own)))
     if (!hasPassword(catalog, attempt)) await deleteAttempt(catalog, attempt);
-    else {
-      warn(
-        'An earlier rekey finished its copy under another password. That copy may have been written to since, ' +
-          'so it stays in the store as a volume of its own.',
-      );
-    }
-  }
+}
+
+export function warnOfOtherCopies({ catalog, keyring, warn }: Environment, attempts: LabelKeys[]): void {
+  if (!attempts.some((attempt) => !isOf(attempt, keyring) && hasPassword(catalog, attempt))) return;
+  warn(
+    'Another rekey finished its copy under another password, which may be the old one. That copy may have been ' +
+      'written to since, so it stays in the store as a volume of its own, and that password opens it.',
+  );
 }

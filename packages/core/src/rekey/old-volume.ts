@@ -16,7 +16,7 @@ import { destroy } from '../keys/destroy.ts';
 import { updateShareImages } from '../shares/publish.ts';
 import { SECOND } from '../time.ts';
 import { check } from '../upkeep/check.ts';
-import { deleteEarlierAttempts } from './attempts.ts';
+import { deleteEarlierAttempts, warnOfOtherCopies } from './attempts.ts';
 import { inherit } from './succession.ts';
 
 /** Other devices may write to the old volume until they find its slots gone. */
@@ -39,12 +39,17 @@ export async function requireWholeCopy(engine: Engine, { signal, onProgress }: L
   const refusal = 'The copy under the new keys is not whole, so the old volume is not deleted.';
   if (imagesOfKind(engine.environment, 'slot').length === 0)
     throw new FfsError('damaged', `${refusal} Undo the rekey, and begin it again.`);
-  throw new FfsError('damaged', `${refusal} Use the new password to see why.`, { next: 'check' });
+  throw new FfsError(
+    'damaged',
+    `${refusal} To read from it, use the old recovery key and accept the rollback. The new password shows what is lost.`,
+    { next: 'check' },
+  );
 }
 
-/** Ends the old volume's passwords and shares, and copies each of its listed commits that the new one lacks. */
-async function takeOver(engine: Engine, old: Environment, task: LongTask): Promise<void> {
+/** Ends the old volume's passwords and shares, and copies its listed commits that the new one lacks. True if any. */
+async function takeOver(engine: Engine, old: Environment, task: LongTask): Promise<boolean> {
   const { catalog, trees } = engine;
+  let hasCopied = false;
   for (let round = 0; ; round++) {
     for (const kind of ['slot', 'share'])
       await inParallel(imagesOfKind(old, kind), 4, ({ image }) => catalog.delete(image));
@@ -54,7 +59,7 @@ async function takeOver(engine: Engine, old: Environment, task: LongTask): Promi
     const hasKeys = imagesOfKind(old, 'slot', 'share').length > 0;
     const seen = new Seen(trees, engine.state.seen);
     const copied = await Promise.all(imagesOfKind(old, 'commit').map(({ dot }) => seen.has(dot)));
-    if (!hasKeys && copied.every(Boolean)) return;
+    if (!hasKeys && copied.every(Boolean)) return hasCopied;
     if (round >= MOST_LATE_COPIES) {
       throw new FfsError('EBUSY', 'Another device keeps writing to the old volume. Stop it first.', {
         next: 'finish-rekey',
@@ -67,6 +72,7 @@ async function takeOver(engine: Engine, old: Environment, task: LongTask): Promi
       updateShareImages,
     );
     await engine.runJob({}, (target) => inherit(source, target, task)).finally(() => source.close());
+    hasCopied = true;
     await engine.refresh();
   }
 }
@@ -87,13 +93,15 @@ async function end(engine: Engine, master: Uint8Array, task: LongTask, keptUntil
   // A commit that arrives during the deletion has been reported stored to nobody, and may build on what is gone.
   const isDeleting = recorded?.isDeleting && !hasReturned;
   if (!recorded) await requireWholeCopy(engine, task);
-  if (!isDeleting) await takeOver(engine, old, task);
+  const hasCopied = !isDeleting && (await takeOver(engine, old, task));
+  warnOfOtherCopies(engine.environment, engine.state.settings.rekeyAttempts ?? []);
   await markRetired(old.local, old.keyring.volumeId);
   if (!isDeleting && keptUntil !== undefined) {
     await record(engine, { master, keptUntil });
     return catalog.handOver();
   }
-  if (recorded) await requireWholeCopy(engine, task);
+  // Late commits have not been read back, whether this run copied them or an earlier one.
+  if (recorded || hasCopied) await requireWholeCopy(engine, task, !isDeleting);
   // In a full store, only the deletion makes room.
   if (!isDeleting) await record(engine, { ...recorded, master, isDeleting: true }).catch(ignoring('full'));
   await destroy(old, task);

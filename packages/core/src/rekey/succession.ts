@@ -2,6 +2,7 @@ import type { LongTask } from '../api/volume.ts';
 import { ignore } from '../async.ts';
 import { mergedDating } from '../commits/dating.ts';
 import { formatOf } from '../commits/format.ts';
+import { safer } from '../commits/merge-settings.ts';
 import { namedRootsCodec, POOL_CHANGE_KEY } from '../commits/named-roots.ts';
 import { mergeClocks, Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
@@ -69,7 +70,9 @@ export async function inherit(source: StateReader, target: JobEngine, task: Long
     const { state, trees } = draft;
     const isBlank = !state.roots && !state.root.some((top) => top.tree);
     const hasItsSettings = await new Seen(trees, state.seen).has(source.state.settings.dot);
-    const { settings } = hasItsSettings ? state : source.state;
+    let { settings } = hasItsSettings ? state : source.state;
+    // The copy's own may have been changed since a password has opened it.
+    if (state.settings.predecessor) settings = safer(settings, state.settings);
     await draft.become({
       ...state,
       ...(isBlank && !state.settings.predecessor ? copy : await merged(draft, copy)),

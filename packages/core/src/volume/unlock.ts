@@ -2,6 +2,7 @@ import type { OpenOptions, Secret, Unlocked, UnlockOptions } from '../api/option
 import type { Store, StoredImage } from '../api/store.ts';
 import type { Volume } from '../api/volume.ts';
 import type { Environment } from '../commits/environment.ts';
+import { retirementOf } from '../commits/state.ts';
 import { hasLostCharacters, parseRecoveryKey } from '../crypto/passwords.ts';
 import { checkDeviceName } from '../device-name.ts';
 import { Writer } from '../engine/writer.ts';
@@ -253,6 +254,10 @@ export function unlocked(
       if (!isResumed) {
         if (isHalfUpgraded(writer)) environment.warn(HALF_UPGRADED, 'upgrade-volume');
         if (isOldVolumeDue(writer)) environment.warn(OLD_VOLUME_KEPT, 'collect');
+        // Sessions that were open before an interrupted rekey go on writing to the old volume.
+        const { settings } = writer.state;
+        if (settings.predecessor && !retirementOf(settings))
+          environment.warn(OLD_VOLUME_KEPT, 'finish-rekey');
         await deleteReturnedImages(writer);
       }
       const [{ offline }, { shelf }] = [opening, writer.reader];
