@@ -102,7 +102,7 @@ describe.each([
 
   test('it holds what was built, with licences, and no sources', () => {
     const shipped = readdirSync(installed).filter((name) => !['node_modules', 'README.md'].includes(name));
-    expect(shipped).toEqual(['LICENSE', 'dist', 'docs', 'package.json', 'packaging']);
+    expect(shipped).toEqual(['CHANGELOG.md', 'LICENSE', 'dist', 'docs', 'package.json', 'packaging']);
     expect(existsSync(join(installed, 'dist/web/ffs.html'))).toBe(true);
     const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
     for (const name of ['express', 'react', 'lru-cache', 'mime-types']) {
