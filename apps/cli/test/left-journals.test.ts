@@ -28,7 +28,7 @@ async function besideLeftJournal(readOnly = false) {
   const control = controlOf({
     opened: { ...mount, whole: mount.session, store: mount.session.store } as unknown as Opened,
     ...{ flags: { subdir: '/', trace: true }, mountPoint: '/vault', writable: !readOnly },
-    ...{ ended: async () => ({}), tend() {}, stop() {} },
+    ...{ shown: () => undefined, ended: async () => ({}), tend() {}, stop() {} },
   });
   const isStored = async () => (await (await open('/a')).volume.stat('/left')) !== undefined;
   return { laptop, mount, sync: control.publish, isStored };

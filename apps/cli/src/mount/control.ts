@@ -1,6 +1,6 @@
 import { partialViewNotice, within } from '@ffs/client';
 import { FfsError, joinPath } from '@ffs/core';
-import { publish } from '@ffs/daemon/mount';
+import { type Mount, publish } from '@ffs/daemon/mount';
 import type { MountControl, MountStanding, MountStatus, Outcome } from '@ffs/machine';
 import { withAdvice } from '../frame/advice.ts';
 import { quote } from '../frame/quote.ts';
@@ -17,6 +17,8 @@ interface Controlled {
   flags: MountFlags;
   mountPoint: string;
   writable: boolean;
+  /** Undefined until it answers. */
+  shown(): Mount | undefined;
   ended(): Promise<Outcome>;
   stop(): void;
   /** Keeps the offline copy current, in the background. */
@@ -39,14 +41,15 @@ export function controlOf(mount: Controlled): MountControl {
   };
 }
 
-async function publishAll({ opened, writable, tend }: Controlled): Promise<void> {
+async function publishAll({ opened, writable, shown, tend }: Controlled): Promise<void> {
   const { volume, contact, tender, whole } = opened;
   if (writable) {
     if (tender && contact.away && (await contact.isThere())) await volume.refresh();
+    await shown()?.writeBackMaps?.();
     await publish(volume);
   }
   await finishLeftJournals(opened);
-  if (writable) await requireStillStored(volume);
+  if (writable) await requireStillStored(volume, shown());
   tend();
   await requireNoOtherJournals(whole);
 }

@@ -1,5 +1,5 @@
 import { FfsError, hasCode, type Volume } from '@ffs/core';
-import { COMMIT_MESSAGE } from '@ffs/daemon/mount';
+import { COMMIT_MESSAGE, type Mount } from '@ffs/daemon/mount';
 import { pendingWork } from '@ffs/machine';
 import { describeError } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
@@ -7,13 +7,13 @@ import { formatCount, formatSize } from '../frame/units.ts';
 import type { Opened } from './open.ts';
 
 /** Throws if the store has lost what was committed before, or the volume has gone from it. */
-export async function requireStillStored(volume: Volume): Promise<void> {
+export async function requireStillStored(volume: Volume, mount: Mount | undefined): Promise<void> {
   await volume.refresh().catch((error) => {
     // Each commit was confirmed when it was made, so a store that is away now is no failure.
     if (hasCode(error, 'no-volume')) throw error;
   });
   if (volume.halt) throw volume.halt;
-  requireNoLostWrites(volume);
+  requireNoLostWrites(volume, mount?.lostWrites?.());
 }
 
 /** What an earlier mount wrote counts as written before, so it too must be stored. */
@@ -51,9 +51,9 @@ async function hasJournals({ volume, found }: Opened['whole'], kind: 'abandonedJ
   return false;
 }
 
-export function requireNoLostWrites(volume: Volume): void {
+export function requireNoLostWrites(volume: Volume, lostByMount: string[] = []): void {
   const { lostFiles = [], lostFromJournals = [] } = volume.activity();
-  const [path, ...others] = new Set([...lostFiles, ...lostFromJournals]);
+  const [path, ...others] = new Set([...lostFiles, ...lostFromJournals, ...lostByMount]);
   if (path === undefined) return;
   const more = others.length > 0 ? ` and ${formatCount(others.length, 'other file')}` : '';
   const message = `What was written to ${quote(path)}${more} is lost, and must be written again. The rest is stored.`;

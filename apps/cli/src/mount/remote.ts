@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { open } from 'node:fs/promises';
 import { type ErrorCode, FfsError } from '@ffs/core';
 import { canonicalPath, hasJournal } from '@ffs/daemon/mount';
@@ -75,6 +76,8 @@ export async function syncThroughKernel(mountPoint: string): Promise<void> {
       `The mount at ${quote(mountPoint)} does not answer, so its uploads cannot be awaited. Run this as the user who mounted it, with the same XDG_STATE_HOME.`,
     );
   }
+  // The kernel hands over what was changed through memory maps.
+  await new Promise((done) => execFile('sync', ['-f', mountPoint], done));
   const root = await open(mountPoint, 'r');
   try {
     await root.sync();

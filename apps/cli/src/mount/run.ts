@@ -40,6 +40,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
 
   let opened = await open(isBackgroundProcess() ? await secretFromParent() : undefined);
   let upkeep: Upkeep | undefined;
+  let shown: Mount | undefined;
   /** Set while the mount follows a rekey, and for good once its password has proved useless. */
   let following: Promise<void> | undefined;
   const stop = new AbortController();
@@ -54,6 +55,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
       flags,
       mountPoint,
       writable,
+      shown: () => shown,
       ended: () => ended,
       stop: () => stop.abort(),
       tend: () => upkeep?.tend(),
@@ -106,6 +108,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
       readPicture: flags.thumbnails && volume.format === 'native' ? readPicture : undefined,
     });
+    shown = mount;
     keepUp(mount);
     front.announce(out);
 
@@ -124,7 +127,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
       if (!isCurrent && opened.tender) warning = COPY_IS_BEHIND;
       if (warning) out.warn(warning);
     }
-    if (writable) await Promise.race([requireStillStored(opened.volume), nextSignal()]);
+    if (writable) await Promise.race([requireStillStored(opened.volume, mount), nextSignal()]);
   }
 
   const life = serve()

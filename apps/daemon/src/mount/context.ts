@@ -1,7 +1,7 @@
 import { typeBitsOf } from '@ffs/client';
 import type { Attributes, FileHandle, Stat } from '@ffs/core';
 import type { Inode } from './inode.ts';
-import { InodeTable, isSameVersion } from './inode-table.ts';
+import { InodeTable } from './inode-table.ts';
 import type { Pictures } from './pictures.ts';
 import type { Kernel, Request, Shown } from './protocol/replies.ts';
 import type { Maker } from './protocol/requests.ts';
@@ -26,10 +26,14 @@ export interface OpenFile {
   readTo: number;
 }
 
+const isSameVersion = (a: Stat, b: Stat) => a.size === b.size && a.mtime === b.mtime;
+
 /** What the operations of one mount share. */
 export class Context {
   readonly inodes: InodeTable;
   readonly openFiles = new Map<number, OpenFile>();
+  /** Files that lack a change which was made through a memory map, with the path that each had. */
+  readonly lostPages = new Map<Inode, string>();
   #lastDescriptor = 0;
 
   constructor(

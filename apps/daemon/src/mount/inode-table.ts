@@ -1,6 +1,6 @@
 import { joinPath, type Stat } from '@ffs/core';
 import { Refusal } from './errno.ts';
-import { Inode, numberOf, ROOT_INODE } from './inode.ts';
+import { Inode, isVersion, numberOf, ROOT_INODE } from './inode.ts';
 import { Claims, numberAfter } from './inode-numbers.ts';
 import type { View } from './view.ts';
 
@@ -14,8 +14,6 @@ const MOST_INODES = 100_000;
 
 /** Has the kernel forget those of these inodes that are not in use. */
 export type Evict = (inodes: Inode[]) => Promise<unknown>;
-
-export const isSameVersion = (a: Stat | Inode, b: Stat) => a.size === b.size && a.mtime === b.mtime;
 
 const isLinked = ({ kind, links }: Stat) => kind !== 'directory' && links > 1;
 
@@ -85,8 +83,9 @@ export class InodeTable {
       if (known?.matches(stat)) return this.hand(known, parent, name, stat);
       const other = this.#inodes.get(number);
       if (!other) {
-        if (number === own && stat.kind !== 'directory' && !this.#claims.take(own, stat)) {
-          number = numberAfter(own, stat);
+        const needsClaim = stat.kind !== 'directory' && (number === own || !this.#claims.isFull);
+        if (needsClaim && !this.#claims.take(number, stat)) {
+          number = numberAfter(number, stat);
           continue;
         }
         const inode = new Inode(number, stat);
@@ -153,10 +152,10 @@ export class InodeTable {
     const handle = inode.handles?.at(-1);
     if (handle?.isSuperseded?.()) return true;
     const held = handle?.stat();
-    if (!handle || !held || isSameVersion(held, stat)) return false;
+    if (!handle || !held || isVersion(held, stat)) return false;
     // A write here may have come between the two looks.
     const again = await this.#view.stat(path);
-    return isSameVersion(held, handle.stat()) && !(again && isSameVersion(held, again));
+    return isVersion(held, handle.stat()) && !(again && isVersion(held, again));
   }
 
   /** One id under two names is a hard link, a move by another device, or a copy from a restore or a merge. */
@@ -168,7 +167,7 @@ export class InodeTable {
     if (await this.#isSuperseded(other, met)) return 'different';
     const found = await this.find(other);
     if (!found)
-      return other.handles || stat.kind === 'directory' || isSameVersion(other, stat) ? 'moved' : 'different';
+      return other.handles || stat.kind === 'directory' || isVersion(other, stat) ? 'moved' : 'different';
     return isLinked(stat) && isLinked(found.stat) ? 'linked' : 'different';
   }
 }

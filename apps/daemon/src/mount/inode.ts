@@ -2,6 +2,10 @@ import { type FileHandle, type FileKind, joinPath, type Stat } from '@ffs/core';
 
 export type Version = Pick<Stat, 'size' | 'mtime' | 'ctime'>;
 
+/** Some programs keep a file's size and `mtime` when they edit it, but none can keep its `ctime`. */
+export const isVersion = (a: Version | undefined, b: Version) =>
+  a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
+
 export interface Name {
   parent: Inode;
   name: string;
@@ -19,11 +23,12 @@ export class Inode {
   gid: number;
   links: number;
   mtime: number;
+  ctime: number;
   target: string | undefined;
   /** What the kernel takes it to be, unless the file is open. */
   size: number;
-  /** Its size has changed while it was closed. The kernel takes that in some time after it is told. */
-  wasResized = false;
+  /** The least size that it had before a change while it was closed. The kernel takes that in some time after it is told. */
+  formerSize: number | undefined;
   /** How often the kernel has been told of it and has not forgotten. */
   lookups = 0;
   /** Its last name was removed through this mount. */
@@ -50,6 +55,7 @@ export class Inode {
     this.gid = stat.gid;
     this.links = stat.links;
     this.mtime = stat.mtime;
+    this.ctime = stat.ctime;
     this.target = stat.target;
     this.size = stat.size;
   }
@@ -60,12 +66,14 @@ export class Inode {
   }
 
   remember(stat: Stat): void {
-    if (!this.handles && stat.size !== this.size) this.wasResized = true;
+    if (!this.handles && stat.size !== this.size)
+      this.formerSize = Math.min(this.formerSize ?? Infinity, this.size);
     this.mode = stat.mode;
     this.uid = stat.uid;
     this.gid = stat.gid;
     this.links = stat.links;
     this.mtime = stat.mtime;
+    this.ctime = stat.ctime;
     this.target = stat.target;
     this.size = stat.size;
   }

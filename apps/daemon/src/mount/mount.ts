@@ -4,6 +4,7 @@ import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
 import { mountRefused } from './advice.ts';
 import type { Addon } from './binding/addon.ts';
 import { Context } from './context.ts';
+import { writeBackMaps } from './memory-maps.ts';
 import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { FILLS_PAGES_CLEANLY } from './page-cache.ts';
@@ -43,6 +44,10 @@ export interface Mount {
   switchTo(volume: Volume, store: Store): Promise<void>;
   /** Resolves once the pictures that were written have their dates and thumbnails. */
   finishPictures(): Promise<void>;
+  /** Resolves once the volume has what programs have changed through memory maps. */
+  writeBackMaps?(): Promise<void>;
+  /** The files that lack such a change, because it could not be taken. */
+  lostWrites?(): string[];
 }
 
 /** Shows a volume at a mount point, and resolves once it answers there. A process can mount once. */
@@ -96,6 +101,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   // macFUSE greets the filesystem a moment before the mount shows.
   for (let tries = 0; isMac && tries < 100 && !(await isMounted(mountPoint)); tries++) await sleep(50);
 
+  const writeBack = () => writeBackMaps(mountPoint, context.openFiles.values());
   return {
     ended: ended.fired,
     switchTo(successor, store) {
@@ -105,10 +111,13 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
       return context.reopenFiles();
     },
     finishPictures: async () => pictures?.finish(),
+    writeBackMaps: writeBack,
+    lostWrites: () =>
+      [...context.lostPages].flatMap(([inode, path]) => (inode.removed ? [] : [inode.path() ?? path])),
     async end() {
-      // An ordinary unmount first, since only that one writes out memory-mapped files.
+      // Only an ordinary unmount writes out memory-mapped files by itself.
       await detach(mountPoint, false)
-        .catch(() => detach(mountPoint, true))
+        .catch(() => writeBack().finally(() => detach(mountPoint, true)))
         .finally(async () => {
           // A thread that waits in the kernel for one of our replies would keep the process from ending.
           const { inodes, kernel } = context;

@@ -4,7 +4,7 @@ import { constants } from 'node:fs';
 import { release } from 'node:os';
 import type { FileHandle } from '@ffs/core';
 import { type OpenFile, SET_GROUP_ID, SET_USER_ID } from './context.ts';
-import type { Inode, Version } from './inode.ts';
+import { type Inode, isVersion } from './inode.ts';
 import { type Kernel, PAST_CACHE } from './protocol/replies.ts';
 
 const SMALL_FILE_BYTES = 64 * 1024;
@@ -22,9 +22,6 @@ export const FILLS_PAGES_CLEANLY = isLinuxFrom('6.11');
 const WRITES_PAST_CACHE = isLinuxFrom('6.19');
 
 export const isForWriting = (flags: number) => (flags & (constants.O_WRONLY | constants.O_RDWR)) !== 0;
-
-export const isVersion = (a: Version | undefined, b: Version) =>
-  a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 
 /** What a program only writes goes past the cache. The kernel would then not notice a set-id bit being cleared. */
 export function cacheUse(flags: number, { mode }: Inode): number {

@@ -55,6 +55,7 @@ export class Pictures {
       await addFacts(volume, path, stat, facts);
       // Its attributes or its folder's name may have changed meanwhile.
       const now = await volume.stat(path);
+      if (now?.id === inode.id) inode.ctime = now.ctime;
       const isLeftOut = facts.thumbnail
         ? !now?.hasThumbnail
         : facts.media && now && missingFacts(volume, now).media;

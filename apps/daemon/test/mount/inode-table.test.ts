@@ -64,9 +64,26 @@ test('nor that of a file which has lost the only name that the kernel knew', asy
   expect((await lookUp('copy')).number).not.toBe(number);
 });
 
+test.each([
+  ['the size and time of the original', 0],
+  ['the number of another restored copy that was edited', 1],
+])('a restored copy is told apart though it would have %s', async (_, earlierCopies) => {
+  const { volume, table, root } = await filesWithOneId();
+  const original = (await volume.stat('/a')) as Stat;
+  const copy = { ...original, links: 1, ctime: original.ctime - 1 };
+  const numbers = [];
+  for (const [i, stat] of [original, ...Array(earlierCopies).fill(copy), copy].entries()) {
+    const inode = await table.enter(root, `name ${i}`, stat);
+    inode.remember({ ...stat, size: stat.size + i });
+    numbers.push(inode.number);
+    table.forget(inode.number, 1);
+  }
+  expect(new Set(numbers).size).toBe(numbers.length);
+});
+
 test('no number is given out once there is no room to remember it', () => {
   const claims = new Claims(2);
-  expect([2, 3, 4, 2].map((number) => claims.take(number, { size: 1, mtime: 1 }))).toEqual([
+  expect([2, 3, 4, 2].map((number) => claims.take(number, { size: 1, mtime: 1, ctime: 1 }))).toEqual([
     true,
     true,
     false,

@@ -77,6 +77,15 @@ test('an append goes after what another device added, though the kernel still na
   expect([...(await handle.read(10_000, 5000))]).toEqual([...Buffer.alloc(2000, 1), 2]);
 });
 
+test('a write with RWF_NOAPPEND stays in its place in a file that was resized', async () => {
+  const { volume, kernel, operations, open, lookUp } = await replacedFile(12_000);
+  await lookUp();
+  await open(constants.O_WRONLY | constants.O_APPEND);
+  const [[, descriptor]] = vi.mocked(kernel.replyOpen).mock.calls;
+  await operations.write(5, descriptor, 1, { data: Uint8Array.of(2), isAppended: true, giveBack() {} }, 0);
+  expect([...(await (await volume.open('/file')).read(0, 3))]).toEqual([1, 2, 1]);
+});
+
 test('a scattered read hands over the other whole pages of its chunk, and a writer waits for that', async () => {
   const { kernel, inode, operations, open, lookUp } = await replacedFile(100_000);
   await lookUp();

@@ -53,6 +53,8 @@ export function attributeOperations(context: Context) {
       await change(inode, wanted);
       if (inode.filling) await inode.filling;
       await getattr(request, number);
+      // The kernel takes in the size that it has set before it lets anybody write.
+      if (size !== undefined) inode.formerSize = undefined;
     },
   };
 }

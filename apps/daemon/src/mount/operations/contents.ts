@@ -2,8 +2,8 @@ import { constants } from 'node:fs';
 import { type FileHandle, hasCode, type Stat } from '@ffs/core';
 import type { Context, OpenFile } from '../context.ts';
 import { Refusal } from '../errno.ts';
-import type { Inode, Version } from '../inode.ts';
-import { cacheUse, isForWriting, isScattered, isVersion, readAround, sendAhead } from '../page-cache.ts';
+import { type Inode, isVersion, type Version } from '../inode.ts';
+import { cacheUse, isForWriting, isScattered, readAround, sendAhead } from '../page-cache.ts';
 import { KEEP_CACHE, type Request } from '../protocol/replies.ts';
 import type { Allocation, Lent, Maker } from '../protocol/requests.ts';
 import { tagged } from '../view.ts';
@@ -46,7 +46,7 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
     const { inode, handle, flags, isWritten } = fileOf(descriptor);
     openFiles.delete(descriptor);
     if (isForWriting(flags)) inode.writers--;
-    ({ size: inode.size, mtime: inode.mtime } = handle.stat());
+    ({ size: inode.size, mtime: inode.mtime, ctime: inode.ctime } = handle.stat());
     inode.handles?.splice(inode.handles.indexOf(handle), 1);
     if (inode.handles?.length === 0) inode.handles = undefined;
     if (!isHeld(handle, inode)) await handle.close();
@@ -134,11 +134,18 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
     },
 
     async write(request: Request, descriptor: number, offset: number, lent: Lent, caller: number) {
+      const inode = openFiles.get(descriptor)?.inode;
       try {
         const handle = await forChanging(descriptor, caller);
         // Not always, since a write with RWF_NOAPPEND looks the same.
-        const findsEnd = lent.isAppended && fileOf(descriptor).inode.wasResized;
-        await handle.write(findsEnd ? handle.stat().size : offset, lent.data);
+        const findsEnd = lent.isAppended && offset >= (inode?.formerSize ?? Infinity);
+        const place = findsEnd ? handle.stat().size : offset;
+        if (inode && findsEnd && place === offset) inode.formerSize = undefined;
+        await handle.write(place, lent.data);
+      } catch (error) {
+        // The kernel drops the pages, and the program may never hear of it.
+        if (inode && lent.isMapped) context.lostPages.set(inode, inode.path() ?? 'a file');
+        throw error;
       } finally {
         lent.giveBack();
       }

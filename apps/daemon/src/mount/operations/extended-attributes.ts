@@ -21,8 +21,13 @@ export function extendedAttributeOperations({ kernel, inodes, view }: Context) {
 
   async function forChanging(number: number, name: string) {
     if (!isSupported(name)) throw new Refusal('ENOTSUP');
-    const { files, path } = await view.forWriting((await inodes.locate(inodes.get(number))).path);
-    return { files, path, old: (await files.extendedAttributes(path)).get(name) };
+    const inode = inodes.get(number);
+    const { files, path } = await view.forWriting((await inodes.locate(inode)).path);
+    const set = async (value: Uint8Array | undefined) => {
+      await files.setExtendedAttribute(path, name, value);
+      inode.ctime = (await files.stat(path))?.ctime ?? inode.ctime;
+    };
+    return { set, old: (await files.extendedAttributes(path)).get(name) };
   }
 
   /** No room asks how much is needed. */
@@ -54,19 +59,19 @@ export function extendedAttributeOperations({ kernel, inodes, view }: Context) {
       flags: number,
       position: number,
     ) {
-      const { files, path, old } = await forChanging(number, name);
+      const { set, old } = await forChanging(number, name);
       if (old && flags & XATTR_CREATE) throw new Refusal('EEXIST');
       if (!old && flags & XATTR_REPLACE) throw new Refusal('ENOATTR');
       if (position > (old?.length ?? 0)) throw new Refusal('EINVAL');
       const whole = old && position > 0 ? Buffer.concat([old.subarray(0, position), value]) : value;
-      await files.setExtendedAttribute(path, name, whole);
+      await set(whole);
       kernel.replyStatus(request, 0);
     },
 
     async removexattr(request: Request, number: number, name: string) {
-      const { files, path, old } = await forChanging(number, name);
+      const { set, old } = await forChanging(number, name);
       if (!old) throw new Refusal('ENOATTR');
-      await files.setExtendedAttribute(path, name, undefined);
+      await set(undefined);
       kernel.replyStatus(request, 0);
     },
   };

@@ -23,6 +23,8 @@ export interface Lent {
   isSynced?: boolean;
   /** Whether it is one with `O_APPEND`. Never on macOS, which writes whole pages back through any descriptor. */
   isAppended?: boolean;
+  /** Whether the kernel is writing back what was changed through a memory map. */
+  isMapped?: boolean;
   giveBack(): void;
 }
 
@@ -91,6 +93,7 @@ const RENAME_MODES: Record<number, RenameMode | undefined> = {
 };
 const [KEEP_SIZE, PUNCH_HOLE, ZERO_RANGE] = [1, 2, 16];
 const SEEK_DATA = 3;
+const WRITE_CACHE = 1;
 
 /** The byte that follows this many words of the body. */
 const past = (words: number) => (BODY + words) * 4;
@@ -131,6 +134,7 @@ export function dispatcher(addon: Addon, kernel: Kernel, on: Handlers): () => vo
       data: lent.bytes.subarray(start, start + length),
       isSynced: (lent.words[BODY + 8] & (fileFlags.O_SYNC | fileFlags.O_DSYNC)) !== 0,
       isAppended: !isMac && (lent.words[BODY + 8] & fileFlags.O_APPEND) !== 0,
+      isMapped: (lent.words[BODY + 5] & WRITE_CACHE) !== 0,
       giveBack: () => void (spare.length < MOST_SPARE && spare.push(lent)),
     };
   }
