@@ -14,7 +14,7 @@ const SWITCH_LINES = SETTING_NAMES.map((name) => {
 
 export const USAGE = `Usage: flickr-sim [options]
 
-A local Flickr for tests and demonstrations. docs/development.md explains the switches.
+A local Flickr for tests and demonstrations. packages/flickr-sim/src/settings.ts explains the switches.
 
   --port N, --cdn-port N   ports on 127.0.0.1 (0, the default, takes a free one)
   --dir DIR                where photos are kept (a temporary folder)
