@@ -1,7 +1,7 @@
-import { FfsError, type Store, type StoredImage } from '@ffs/core';
+import { FfsError, hasCode, type Store, type StoredImage } from '@ffs/core';
 import { whenListed } from '../contract/listed.ts';
 
-/** Throws unless the store lists an image that it has just taken, and gives it back. */
+/** Throws unless the store lists an image that it has just taken, and gives it back if it gives any. */
 export async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, signal?: AbortSignal) {
   if (to.prove) return to.prove(image, png, signal);
   const refusal = (fault: string) =>
@@ -11,6 +11,9 @@ export async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, 
     );
   if (!(await whenListed(to, image, { lagMs: to.traits.listingLagMs, signal })))
     throw refusal('does not list it');
-  if (Buffer.compare((await to.get(image.locator, undefined, signal)).bytes, png) !== 0)
-    throw refusal('altered it');
+  const fetched = await to.get(image.locator, undefined, signal).catch((error) => {
+    // A backup may go to an archive's cold storage, or with keys that may only list and write.
+    if (!hasCode(error, 'restricted', 'unreachable')) throw error;
+  });
+  if (fetched && Buffer.compare(fetched.bytes, png) !== 0) throw refusal('altered it');
 }

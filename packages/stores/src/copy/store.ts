@@ -5,6 +5,7 @@ import {
   INDEX_FOLDER,
   isLabel,
   type LongTask,
+  readLabel,
   type Store,
   type StoredImage,
   throwIfCancelled,
@@ -103,12 +104,18 @@ async function damagedLabels(to: Store, present: StoredImage[], wanted: StoredIm
       endsAsPng((await to.get(locator, { start: size - TAIL_BYTES, end: size }, signal)).bytes)
     );
   }
+  /** A host's optimiser leaves a valid PNG. Only if it lost nothing is the label still in the pixels. */
+  async function isKept(label: string, png: Uint8Array): Promise<boolean> {
+    const isRecoded = isLabel(label) && png.length !== (sizes.get(label) ?? png.length);
+    return (await isSound(png)) && (!isRecoded || (await readLabel(png, nodePlatform)) === label);
+  }
   const sound = new Set<string>();
   if (!checksum) for (const image of shared) if (await looksWhole(image)) sound.add(image.label);
   for (const [done, image] of shared.entries()) {
     if (sound.has(image.label)) continue;
     onProgress?.({ step: 'Verifying images', done, total: shared.length });
-    if ((await fetchWhole(to, [image], { signal, isSound }))?.isFlawed === false) sound.add(image.label);
+    const fetched = await fetchWhole(to, [image], { signal, isSound: (png) => isKept(image.label, png) });
+    if (fetched?.isFlawed === false) sound.add(image.label);
   }
   return labelsOf(shared.filter(({ label }) => !sound.has(label)));
 }
@@ -202,7 +209,7 @@ export async function updateStore(
     report.copied += copied.length;
     report.bytes += bytes;
   }
-  if ((to.prove || !to.traits.local) && present.length === 0)
+  if ((to.prove || !to.traits.local) && unchanged === 0)
     count(await copyFirstImage(from, to, wanted, options.signal));
   for (let round = 1; ; round++) {
     const { unreadable, ...done } = await copyImages(from, to, lacking(), {
