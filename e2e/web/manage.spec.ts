@@ -129,6 +129,7 @@ test('share links open in a fresh browser with no settings, until they are revok
   await drive.button('Revoke', album).click();
   await drive.button('Revoke', drive.dialog).click();
   await expect(album).toBeHidden();
+  await expect(page.getByText('may go on serving a deleted photo')).toBeVisible();
   await receiver.page.goto(open);
   await expect(receiver.page.getByRole('alert')).toContainText('may have been revoked');
 });

@@ -8,6 +8,7 @@ import { FormDialog } from '../ui/Dialog.tsx';
 import { CopyButton } from '../ui/fields.tsx';
 import { Name } from '../ui/Name.tsx';
 import { Await, Empty } from '../ui/states.tsx';
+import { tellOfKeptImages } from './kept.ts';
 import { Card, Item, List, Page } from './layout.tsx';
 import { linkOf, ReachNote } from './ShareDialog.tsx';
 
@@ -15,7 +16,10 @@ function ShareItem({ share }: { share: ShareInfo }) {
   const workspace = useWorkspace();
   const { api, session } = workspace;
   const link = linkOf(session.target, share);
-  const revoke = () => workspace.steps.perform('Revoke a link', () => api.revokeShare(share.id));
+  async function revoke() {
+    await workspace.steps.perform('Revoke a link', () => api.revokeShare(share.id));
+    tellOfKeptImages(workspace, 'The link has been revoked.').catch(workspace.report);
+  }
   const confirm = () =>
     workspace.show((close) => (
       <FormDialog title="Revoke this link?" verb="Revoke" danger onSubmit={revoke} onClose={close}>

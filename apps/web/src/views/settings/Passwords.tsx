@@ -8,6 +8,7 @@ import { useVolume, useWorkspace } from '../../shell/workspace.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog, FormDialog } from '../../ui/Dialog.tsx';
 import { Await } from '../../ui/states.tsx';
+import { tellOfKeptImages } from '../kept.ts';
 import { Card, Item, List } from '../layout.tsx';
 
 const OLD_COPIES = (
@@ -22,12 +23,15 @@ type Setting = 'add' | 'change' | 'reset';
 
 function PasswordDialog({ setting, onClose }: { setting: Setting; onClose(): void }) {
   const adding = setting === 'add';
-  const { api, session, steps, toast } = useWorkspace();
+  const workspace = useWorkspace();
+  const { api, session, steps, toast } = workspace;
   async function submit(form: FormData, signal: AbortSignal) {
     const password = await readNewPassword(form, session.facts.public);
     if (adding) await steps.perform('Add a password', () => api.addPassword(password, signal), { signal });
     else await steps.perform('Change the password', () => api.changePassword(password, signal), { signal });
-    toast.set({ text: `The password has been ${adding ? 'added' : 'changed'}.` });
+    const text = `The password has been ${adding ? 'added' : 'changed'}.`;
+    toast.set({ text });
+    if (!adding) tellOfKeptImages(workspace, text).catch(workspace.report);
   }
   const [title, verb] = adding ? ['Add a password', 'Add it'] : ['Change the password', 'Change it'];
   return (
@@ -48,8 +52,10 @@ function PasswordItem({ password, validCount }: { password: PasswordInfo; validC
   const workspace = useWorkspace();
   const { api, steps, session } = workspace;
   const { id, time, current, removed } = password;
-  const remove = (_: FormData, signal: AbortSignal) =>
-    steps.perform('Remove a password', () => api.removePassword(id), { signal });
+  async function remove(_: FormData, signal: AbortSignal) {
+    await steps.perform('Remove a password', () => api.removePassword(id), { signal });
+    tellOfKeptImages(workspace, 'The password has been removed.').catch(workspace.report);
+  }
   const confirm = () =>
     workspace.show((close) => (
       <FormDialog title="Remove this password?" verb="Remove" danger onSubmit={remove} onClose={close}>
