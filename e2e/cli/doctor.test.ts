@@ -41,6 +41,14 @@ test('each member of a pool is tried, and a missing one is a problem and is not 
   expect([readdirSync(present), existsSync(missing)]).toEqual([[], false]);
 });
 
+test("a pool's member that is the empty mount point of a disk is a problem", async () => {
+  const [present, away] = [box.folder('plugged'), box.folder('unplugged')];
+  writeFileSync(`${present}/${'01'.padEnd(144, 'a')}.png`, '');
+  const members = new URLSearchParams([present, away].map((folder) => ['member', folder]));
+  const { status, stdout } = await box.machine().run(['doctor', `pool:two?${members}`]);
+  expect([status, stdout]).toEqual([4, expect.stringContaining(`no images from ${away}`)]);
+});
+
 test('the report holds no secret that an address or a program quotes', async () => {
   const bin = box.folder('quoting-bin');
   const script = '#!/bin/sh\necho "$RCLONE_CONFIG_FFSSTORE_REMOTE $RCLONE_CONFIG_PASS $HTTP_PROXY" >&2\n';

@@ -7,6 +7,8 @@ import { type ExamineOptions, examineStore, requireWorkingStore } from '../src/d
 import { newTestName } from '../src/doctor/test-image.ts';
 import { copyStore, type HostStore, openStore, overriding, publishSite } from '../src/index.ts';
 import { pathFor } from '../src/names/image-names.ts';
+import { formatPool } from '../src/pool/definition.ts';
+import { poolOf } from '../src/pool/store.ts';
 import { ownerOf, simulate } from './flickr-support.ts';
 import { randomLabel, randomPng } from './support/contract.ts';
 import { startHttp, startStaticHost } from './support/hosts.ts';
@@ -104,14 +106,82 @@ test('an index folder that takes no image is a problem', async () => {
   expect(await remarks(overriding(store, { put }))).toEqual(['problem index']);
 });
 
+/** A folder that stands for a host on the network. */
+async function hostThat(habit: (store: HostStore) => Partial<HostStore>, folder = newFolder()) {
+  const sound = await openStore(folder);
+  return overriding(sound, { ...habit(sound), traits: { ...sound.traits, local: false } });
+}
+
+const alters = ({ put }: HostStore): Partial<HostStore> => ({ put: (label) => put(label, randomPng(99)) });
+
+describe('a pool', () => {
+  const joined = (...stores: HostStore[]) =>
+    poolOf(
+      'home',
+      stores.map((store) => ({ address: store.address, open: async () => store })),
+    );
+
+  test.each([{}, { prove: async () => {} }])(
+    'takes no volume if any member alters images, beside one with %o',
+    async (other) => {
+      const [sound, altering] = [await hostThat(() => other), await hostThat(alters)];
+      for (const pool of [await joined(sound, altering), await joined(altering, sound)])
+        await expect(requireWorkingStore(pool)).rejects.toThrow(`${altering.address} failed a trial`);
+    },
+  );
+
+  test('takes a volume although a member openly refuses uploads', async () => {
+    const pool = await joined(await hostThat(() => ({ put: refuse })), await hostThat(() => ({})));
+    expect(await requireWorkingStore(pool)).toEqual([]);
+  });
+
+  test('that a site leads to has a problem while a member is away', async () => {
+    const members = [{ address: (await withVolume()).folder }, { address: join(newFolder(), 'away') }];
+    expect(await remarks(await openStore(formatPool({ name: 'home', members })))).toEqual(['problem open']);
+  });
+});
+
+test.each([
+  ['authorization', 'note'],
+  ['authorization, content-type, range, x-amz-content-sha256, x-amz-date', undefined],
+  ['*', undefined],
+])('a CORS rule for the headers %s', async (headers, status) => {
+  const host = await startHttp((_request, response) => {
+    for (const [what, value] of Object.entries({
+      Origin: '*',
+      Methods: 'GET, PUT, DELETE',
+      Headers: headers,
+    }))
+      response.setHeader(`Access-Control-Allow-${what}`, value);
+    response.end();
+  });
+  onTestFinished(host.close);
+  const bucket = await hostThat(() => ({ address: `s3://bucket/vault?endpoint=${host.url}` }));
+  expect(await remarks(bucket)).toEqual(status ? [`${status} cors`] : []);
+});
+
 describe('a copy', () => {
+  test('fails again where a host keeps what it has altered', async () => {
+    const [{ store }, host] = [
+      await withVolume(),
+      await hostThat((of) => ({ ...alters(of), delete: refuse })),
+    ];
+    await expect(copyStore(store, host)).rejects.toThrow('altered it');
+    await expect(copyStore(store, host)).rejects.toThrow('altered it');
+  });
+
+  test('goes to a host that lets nothing be read, as an archive does', async () => {
+    const [{ store, before }, folder] = [await withVolume(), newFolder()];
+    await copyStore(store, await hostThat(() => ({ get: refuse }), folder));
+    expect(readdirSync(folder, { recursive: true }).sort()).toEqual(before);
+  });
+
   test.each<[string, (store: HostStore) => Partial<HostStore>]>([
-    ['altered it', ({ put }) => ({ put: (label) => put(label, randomPng(99)) })],
+    ['altered it', alters],
     ['does not list it', ({ list }) => ({ list: () => list({ indexOnly: true }) })],
   ])('fails if the host took an image but %s', async (fault, habit) => {
     const folder = newFolder();
-    const sound = await openStore(folder);
-    const host = overriding(sound, { ...habit(sound), traits: { ...sound.traits, local: false } });
+    const host = await hostThat(habit, folder);
     await expect(copyStore((await withVolume()).store, host)).rejects.toThrow(fault);
     expect(readdirSync(folder)).toEqual([]);
   });
@@ -232,6 +302,24 @@ describe('a site', () => {
         code: 'image-missing',
       });
     expect(await remarks(store)).toContain('problem read');
+  });
+
+  test('has a problem if any one image is absent or altered', async () => {
+    const { directory } = await published(3 << 20);
+    const host = await startStaticHost(directory);
+    onTestFinished(host.close);
+    const store = await openStore(host.url, { env: {} });
+    onTestFinished(() => store.close?.());
+    for (const name of readdirSync(join(directory, 'images'), { recursive: true, encoding: 'utf8' })) {
+      if (!name.endsWith('.png')) continue;
+      const path = join(directory, 'images', name);
+      const png = readFileSync(path);
+      rmSync(path);
+      expect.soft(await remarks(store)).toContain('problem read');
+      writeFileSync(path, randomPng(9));
+      expect.soft(await remarks(store)).toContain('problem read');
+      writeFileSync(path, png);
+    }
   });
 
   test('that lacks only data is blamed for the file that cannot be read', async () => {

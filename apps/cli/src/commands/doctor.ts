@@ -1,7 +1,7 @@
 import { expandPool, localNameOf } from '@ffs/client/node';
 import { readSettings } from '@ffs/machine';
 import { parsePool } from '@ffs/stores';
-import { examineStore, type Finding, failure } from '@ffs/stores/doctor';
+import { examinePool, examineStore, type Finding, failure } from '@ffs/stores/doctor';
 import type { Command } from 'commander';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { examineMachine } from '../doctor/machine.ts';
@@ -11,7 +11,7 @@ import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { EXIT, interruptSignal, raiseExitStatus } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { resolveStore, storeOptionsOf } from '../frame/store.ts';
+import { resolveStore, storeOptionsOf, withStore } from '../frame/store.ts';
 import { formatCount } from '../frame/units.ts';
 import { siteAddress } from '../frame/web-app.ts';
 
@@ -70,28 +70,31 @@ async function doctor(given: string | undefined, options: DoctorOptions): Promis
   const out = new Output(options);
   const report = new Report(out);
   report.secrets.addVariables(process.env);
-  const addresses = given === undefined ? undefined : await singleStoresOf(given);
+  const address = given === undefined ? undefined : await expandPool(await localNameOf(given));
+  const pool = address?.startsWith('pool:') ? parsePool(address) : undefined;
   const about = {
     version: manifest.version,
     node: process.versions.node,
     platform: `${process.platform} ${process.arch}`,
   };
   report.print(`FFS ${about.version}, Node ${about.node}, ${about.platform}`);
-  if (addresses) {
+  if (address !== undefined) {
     const signal = interruptSignal();
-    for (const address of addresses) await examine(address, options, report, signal);
+    // Each member of a pool is tried by itself, since a pool hides the faults of one.
+    for (const single of pool?.members ?? [{ address }])
+      await examine(single.address, options, report, signal);
+    if (pool && report.count('problem') === 0) {
+      const onWait = (message: string) => out.note(report.secrets.hide(message));
+      await withStore(address, options, { onWait }, (store) =>
+        examinePool(store, (finding) => report.add(finding, store.address), signal),
+      );
+    }
   } else await examineMachine((finding) => report.add(finding), options.trace);
   const [problems, warnings] = [report.count('problem'), report.count('warning')];
   out.summary({ ok: problems === 0, ...about, checks: report.checks }, [
     `\n${formatCount(problems, 'problem')}, ${formatCount(warnings, 'warning')}.`,
   ]);
   if (problems > 0) raiseExitStatus(EXIT.store);
-}
-
-/** Each member of a pool is tried by itself, since a pool hides the faults of one. */
-async function singleStoresOf(given: string): Promise<string[]> {
-  const address = await expandPool(await localNameOf(given));
-  return address.startsWith('pool:') ? parsePool(address).members.map((member) => member.address) : [address];
 }
 
 async function examine(

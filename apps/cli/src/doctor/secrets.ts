@@ -7,8 +7,12 @@ const PLAIN_OPTION = /^(type|provider|vendor|region|endpoint|host|port|url)$/i;
 /** Anything shorter would also match ordinary words. */
 const SHORTEST_SECRET = 6;
 const HIDDEN = '[hidden]';
-/** The options of a remote that is written out in its address. */
-const RCLONE_OPTION = /,(\w+)=("(?:[^"]|"")*"|'(?:[^']|'')*'|[^,:]*)/g;
+/**
+ * The options of a remote that is written out in its address. The shell may have taken a value's quotes, so one
+ * without them reaches to the next option or the last colon.
+ */
+const RCLONE_OPTION =
+  /, *([\w-]+)=("(?:[^"]|"")*"|'(?:[^']|'')*'|[^,:]*(?:(?:(?!, *[\w-]+=)\S)*(?=:|, *[\w-]+=))?)/g;
 
 /** Keeps credentials out of a report, whichever host or program has quoted them. */
 export class Secrets {
@@ -26,8 +30,12 @@ export class Secrets {
   }
 
   #addOptions(remote: string): void {
-    for (const [, name, value] of remote.matchAll(RCLONE_OPTION))
-      if (!PLAIN_OPTION.test(name)) this.#add(value.replace(/^["']|["']$/g, ''));
+    for (const [, name, value] of remote.matchAll(RCLONE_OPTION)) {
+      if (PLAIN_OPTION.test(name)) continue;
+      this.#add(value.replace(/^["']|["']$/g, ''));
+      // rclone takes an unquoted value apart, and may quote any piece.
+      if (/^[^"'].*[,:]/.test(value)) for (const piece of value.split(/[,:"]/)) this.#add(piece);
+    }
   }
 
   #add(value: string): void {
@@ -43,9 +51,9 @@ export class Secrets {
     return longestFirst
       .reduce((rest, value) => rest.replaceAll(value, HIDDEN), text)
       .replace(RCLONE_OPTION, (all, name) => (PLAIN_OPTION.test(name) ? all : `,${name}=${HIDDEN}`))
-      .replace(/(:\/\/)[^\s/]*@/g, `$1${HIDDEN}@`)
-      .replace(/([?&][\w-]*(?:sig|key|token|credential|auth)[\w-]*=)[^&\s"]+/gi, `$1${HIDDEN}`)
-      .replace(/(https?:\/\/[^\s#]*#)\S+/g, `$1${HIDDEN}`)
+      .replace(/(:\/\/)(?:[^\s/]*|[^\s/:]*:(?!\d+\/)\S*)@/g, `$1${HIDDEN}@`)
+      .replace(/([?&][\w-]*(?:sig|key|token|credential|auth|pass|secret)[\w-]*=)[^&\s"]+/gi, `$1${HIDDEN}`)
+      .replace(/(https?:\/\/[^\s#]*#|#(?=\w+=))\S+/g, `$1${HIDDEN}`)
       .replaceAll(`${homedir()}/`, '~/');
   }
 }

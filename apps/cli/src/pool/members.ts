@@ -1,7 +1,9 @@
 import { FfsError } from '@ffs/core';
 import { savedNames } from '@ffs/machine';
 import { absoluteAddress, isPool, type MemberDefinition, parseAddress } from '@ffs/stores';
+import { requireHonestMember } from '@ffs/stores/doctor';
 import type { CommonOptions } from '../frame/command.ts';
+import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { parseSize } from '../frame/units.ts';
@@ -27,7 +29,7 @@ function parseQuotas(given: string[], quotas: string[]): Map<string, number | un
   return byMember;
 }
 
-/** Opens each new member once, making its folder or bucket, to learn the address that works from anywhere. */
+/** Opens and tries each new member, making its folder or bucket, and learns the address that works from anywhere. */
 export async function prepareMembers(given: string[], options: CommonOptions & { quota?: string[] }) {
   const quotas = parseQuotas(given, options.quota ?? []);
   const members: MemberDefinition[] = [];
@@ -37,6 +39,8 @@ export async function prepareMembers(given: string[], options: CommonOptions & {
       if (!store.traits.writable) {
         throw new FfsError('usage', `${quote(store.address)} can only be read, so it cannot join a pool.`);
       }
+      for (const warning of await requireHonestMember(store, store.address))
+        new Output(options).warn(warning);
       return store.address;
     });
     members.push({ address, ...(quotas.has(argument) && { quota: quotas.get(argument) }) });

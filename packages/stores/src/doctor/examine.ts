@@ -1,9 +1,19 @@
-import { FfsError, hasCode, INDEX_FOLDER, type ListPage, type Store, type StoredImage } from '@ffs/core';
+import {
+  FfsError,
+  hasCode,
+  INDEX_FOLDER,
+  isLabel,
+  type ListPage,
+  type Store,
+  type StoredImage,
+} from '@ffs/core';
 import { parseAddress } from '../address/parse.ts';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import { listImages } from '../copy/inventory.ts';
 import { INDEX_PREFIX } from '../names/image-names.ts';
 import { openPublicSource } from '../open/remote.ts';
 import { type StoreOptions, setUp } from '../open/setup.ts';
+import { isPool } from '../pool/is-pool.ts';
 import { checkCors } from './cors.ts';
 import { type Check, checking, type Finding, note, ok, problem, type Verdict, warning } from './findings.ts';
 import { checkOwnImages } from './reads.ts';
@@ -29,6 +39,9 @@ function clockVerdict({ traits }: Store, leadMs = 0): Verdict | undefined {
   const side = leadMs > 0 ? 'behind' : 'ahead of';
   return warning(`This device's clock is ${minutes} minutes ${side} the store's.`, 'set-clock');
 }
+
+const membersAway = (members: string[], advice: string) =>
+  problem(`No answer or no images from ${members.join(', ')}. ${advice}`);
 
 /** A bucket's policy allows listing and reading apart. */
 async function reachesVisitors(source: PublicSource, { locator }: StoredImage, options: ExamineOptions) {
@@ -124,10 +137,7 @@ export async function examineStore(
   await check('open', async () => {
     const pages = store.list({ indexOnly: true, signal });
     const page: ListPage = (await pages[Symbol.asyncIterator]().next()).value;
-    if (page.absentMembers?.length)
-      return problem(
-        `No answer or no images from ${page.absentMembers.join(', ')}. Try each by its own address.`,
-      );
+    if (page.absentMembers?.length) return membersAway(page.absentMembers, 'Try each by its own address.');
     first = page;
     if (store.traits.hasClock) leadMs = page.time - Date.now();
     return ok(store.traits.writable ? 'The store answers.' : 'The store answers, and is read-only here.');
@@ -156,14 +166,53 @@ export async function examineStore(
   await check('clock', async () => clockVerdict(store, leadMs));
 }
 
-/** The part that a new volume needs. It throws at a problem, and resolves with any warnings. */
-export async function requireWorkingStore(store: Store, signal?: AbortSignal): Promise<string[]> {
-  // Such a store is proved as the volume is made, with an image of the volume's own kind.
-  if (store.prove) return [];
+/** What no member shows by itself: the empty mount point of a disk works like any other folder. */
+export async function examinePool(pool: Store, report: (finding: Finding) => void, signal?: AbortSignal) {
+  await checking(report)('pool', async () => {
+    const { images, absentMembers } = await listImages(pool, signal);
+    const holders = new Set(images.filter(({ label }) => isLabel(label)).map(({ member }) => member));
+    const away = (pool.traits.members ?? []).filter(
+      (member) => absentMembers.includes(member) || (holders.size > 0 && !holders.has(member)),
+    );
+    return away.length > 0
+      ? membersAway(away, 'Check that each disk is mounted and each address is right.')
+      : ok('No member is away.');
+  });
+}
+
+async function requireTrial(store: Store, address: string, mayRefuse: boolean, signal?: AbortSignal) {
   const findings = await trial(store, '', signal);
   const first = findings.find(({ status }) => status === 'problem');
-  if (first?.error && first.error.code !== 'image-missing') throw first.error;
+  if (first?.error && first.error.code !== 'image-missing') {
+    if (mayRefuse) return [];
+    throw first.error;
+  }
   if (first)
-    throw new FfsError('restricted', `${store.address} failed a trial with a test image. ${first.message}`);
+    throw new FfsError('restricted', `${address} failed a trial with a test image. ${first.message}`);
   return findings.map(({ message }) => message);
+}
+
+/** A pool goes round a member that is away or refuses uploads, but cannot tell one that alters or hides them. */
+export async function requireHonestMember(store: Store, address: string, signal?: AbortSignal) {
+  const { local, writable } = store.traits;
+  return store.prove || local || !writable ? [] : requireTrial(store, address, true, signal);
+}
+
+/** The part that a new volume needs. It throws at a problem, and resolves with any warnings. */
+export async function requireWorkingStore(store: Store, signal?: AbortSignal): Promise<string[]> {
+  const warnings: string[] = [];
+  if (isPool(store)) {
+    const { name, members } = store.definition;
+    for (const member of members) {
+      const alone = await store.narrowTo({ name, members: [member] }).catch((error) => {
+        if (!hasCode(error, 'unreachable')) throw error;
+      });
+      if (!alone) continue;
+      const tried = requireHonestMember(alone, member.address, signal);
+      warnings.push(...(await tried.finally(() => alone.close?.())));
+    }
+    if (!store.traits.local) return warnings;
+  }
+  // Such a store is proved as the volume is made, with an image of the volume's own kind.
+  return store.prove ? [] : requireTrial(store, store.address, false, signal);
 }

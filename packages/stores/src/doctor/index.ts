@@ -1,2 +1,8 @@
-export { type ExamineOptions, examineStore, requireWorkingStore } from './examine.ts';
+export {
+  type ExamineOptions,
+  examinePool,
+  examineStore,
+  requireHonestMember,
+  requireWorkingStore,
+} from './examine.ts';
 export { type Finding, failure, note, ok, type Status, type Verdict } from './findings.ts';

@@ -1,8 +1,9 @@
 import { hasCode, isLabel, type Store, type StoredImage } from '@ffs/core';
 import { isWholePng } from '../copy/png-shape.ts';
-import { type Check, note, ok, problem, type Verdict } from './findings.ts';
+import { type Check, note, ok, problem, type Verdict, warning } from './findings.ts';
 
-const SAMPLES = 3;
+const MOST_PROBES = 200;
+const PROBES_AT_ONCE = 8;
 
 export const isSame = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
 
@@ -28,32 +29,61 @@ export async function checkRanges(
   return ok('Parts of an image can be read.');
 }
 
-/** A store that cannot be written is tried with images from both ends of its listing. */
+/** Two pages, since a bucket's first shows only its index folder. */
+async function firstImages(store: Store, signal?: AbortSignal): Promise<StoredImage[]> {
+  const pages: StoredImage[][] = [];
+  for await (const { images } of store.list({ signal })) if (pages.push(images) === 2) break;
+  return pages.flat().filter(({ label }) => isLabel(label));
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (!hasCode(error, 'image-missing')) throw error;
+}
+
+/** A site's listing is only a file. So its images are asked for their last byte, evenly spread if there are many. */
+async function probe(store: Store, images: StoredImage[], signal?: AbortSignal) {
+  const chosen = images.filter((_, at) => at % Math.ceil(images.length / MOST_PROBES) === 0);
+  const [sound, doubtful]: StoredImage[][] = [[], []];
+  let ignoresRanges = false;
+  for (let at = 0; at < chosen.length && !ignoresRanges; at += PROBES_AT_ONCE) {
+    const asked = chosen.slice(at, at + PROBES_AT_ONCE).map(async (image) => {
+      const { locator, size = 1 } = image;
+      const fetched = await store
+        .get(locator, { start: size - 1, end: size + 1 }, signal)
+        .catch(unlessMissing);
+      ignoresRanges ||= !!fetched?.whole;
+      (fetched?.bytes.length === (fetched?.whole ? size : 1) ? sound : doubtful).push(image);
+    });
+    await Promise.all(asked);
+  }
+  return { sound, doubtful };
+}
+
+/** A store that cannot be written is tried with its own images. Those at both ends of its listing are read whole. */
 export async function checkOwnImages(
   store: Store,
   check: Check,
   signal?: AbortSignal,
 ): Promise<StoredImage | undefined> {
-  const { value: page } = await store.list({ signal })[Symbol.asyncIterator]().next();
-  const images = (page.images as StoredImage[]).filter(({ label }) => isLabel(label));
-  const samples = new Set([...images.slice(0, SAMPLES - 1), ...images.slice(-1)]);
   let last: { image: StoredImage; png: Uint8Array } | undefined;
   const isRead = await check('read', async () => {
+    const images = await firstImages(store, signal);
+    const sized = images.filter(({ size }) => size);
+    const { sound, doubtful } = await probe(store, sized, signal);
+    const samples = new Set([...doubtful.slice(0, 1), ...images.slice(0, 2), ...images.slice(-1)]);
     for (const image of samples) {
-      const fetched = await store.get(image.locator, undefined, signal).catch((error) => {
-        if (!hasCode(error, 'image-missing')) throw error;
-      });
+      const fetched = await store.get(image.locator, undefined, signal).catch(unlessMissing);
       if (!fetched)
         return problem('The host lists an image that it does not deliver. Upload the whole site again.');
-      if (!isWholePng(fetched.bytes))
+      if (!isWholePng(fetched.bytes) || fetched.bytes.length !== (image.size ?? fetched.bytes.length))
         return problem(
-          'An image is cut short or is no PNG. Turn off image optimisation at the host, and upload it again.',
+          'An image is cut short or altered. Turn off image optimisation at the host, and upload it again.',
         );
       last = { image, png: fetched.bytes };
     }
-    return last
-      ? ok(`${samples.size} of its images came back as whole PNGs.`)
-      : note('It shows no image to try.');
+    if (!last) return warning('It shows no image of a native volume. Check the address.');
+    const tried = new Set([...sound, ...samples]).size;
+    return ok(`The host delivers the ${tried} images that were tried, of ${images.length} seen.`);
   });
   if (!isRead || !last) return undefined;
   const { image, png } = last;
