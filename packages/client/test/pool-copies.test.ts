@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import {
+  cpSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -13,6 +14,7 @@ import { join } from 'node:path';
 import type { Store, StoredImage } from '@ffs/core';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyStore, formatPool, openStore, publishSite } from '@ffs/stores';
+import { listImages } from '@ffs/stores/portable';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import {
   addMembers,
@@ -23,6 +25,7 @@ import {
   poolBeyond,
   recordPool,
   removeMember,
+  requireSafeTarget,
   wholePoolOf,
 } from '../src/index.ts';
 import { memberCheckOf, resolveStore, savePool, thisMachine } from '../src/node/index.ts';
@@ -309,5 +312,56 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
     expect(readdirSync(at('site/images'))).toEqual(readdirSync(at('a')));
     await volume.keys?.rekey(secret.password);
     expect(await mirror()).toEqual([true, expect.stringContaining('a site with other images')]);
+  });
+});
+
+describe('with the password, a copy', () => {
+  async function mirror(from = 'a', to = 'copy', prune = true) {
+    const [source, target] = [await openStore(at(from)), await openStore(at(to))];
+    await requireSafeTarget(on('cron'), secret, { source, target, prune });
+    const beforePruning = (outdated: StoredImage[]) =>
+      approvePruning(on('cron'), secret, { source, target, outdated });
+    return copyStore(source, target, { prune, beforePruning });
+  }
+  const createIn = async (name: string, format?: 'classic') =>
+    createSession(on('desk'), await openStore(at(name)), secret.password, { format });
+
+  test('follows a rekey, and neither the way back nor a volume that was made anew', async () => {
+    const { volume } = await createIn('a');
+    await mirror();
+    cpSync(at('a'), at('b'), { recursive: true });
+    await volume.keys?.rekey(secret.password);
+    expect((await mirror()).pruned).toBeGreaterThan(0);
+    await createIn('c');
+    for (const source of ['b', 'c']) await expect(mirror(source)).rejects.toThrow('does not come from');
+  });
+
+  test('prunes no member of a pool', async () => {
+    const { volume, store } = await create();
+    await copyStore(store, await openStore(at('copy')));
+    await volume.writeFile('/new', randomBytes(2_200_000));
+    await volume.commit();
+    const [{ label, locator }] = (await volume.images()).filter(({ role }) => role === 'data');
+    await store.put(label, (await store.get(locator)).bytes, { member: at('a') });
+    await expect(mirror('copy', 'a')).rejects.toThrow('is a member of the pool home');
+  });
+
+  test('of a classic volume is pruned, and keeps its version of a file that the source has lost', async () => {
+    const session = await createIn('a', 'classic');
+    await write(session, '/file', 'one');
+    await mirror();
+    await write(session, '/file', 'two');
+    expect((await mirror()).pruned).toBe(1);
+    const before = readdirSync(at('a'));
+    await write(session, '/file', 'three');
+    for (const name of readdirSync(at('a'))) if (!before.includes(name)) rmSync(at(`a/${name}`));
+    for (const prune of [true, false])
+      await expect(mirror('a', 'copy', prune)).rejects.toThrow('has lost /file');
+    const [source, target] = [await openStore(at('a')), await openStore(at('copy'))];
+    const outdated = (await listImages(target)).images;
+    await expect(approvePruning(on('cron'), secret, { source, target, outdated })).rejects.toThrow(
+      'has lost',
+    );
+    expect((await (await open('reader', 'copy')).volume.check({ readData: true })).ok).toBe(true);
   });
 });

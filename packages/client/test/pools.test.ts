@@ -167,6 +167,31 @@ describe('a copy of a pool', () => {
     expect((await open('/copy')).store.traits.partOfPool).toBeUndefined();
   });
 
+  const notesOfCopies = {
+    'is detached': new TextEncoder().encode('{}'),
+    'is a pool itself': encodePoolNote({
+      name: 'backup',
+      revision: 9,
+      members: [{ address: '/copy' }, { address: '/other' }],
+    }),
+  };
+  test.each(Object.entries(notesOfCopies))(
+    'that %s leaves the pool whole when copied back',
+    async (_, note) => {
+      const { hosts, open } = await copied();
+      const { volume, store } = await open('/copy');
+      await volume.upkeep?.writeNote(note);
+      const notes = (await volume.images()).filter(({ role }) => role === 'note');
+      await copyImages(store, hosts.at('/a'), notes);
+      const alone = await open('/a');
+      expect(alone.store.traits.partOfPool).toBe('home');
+      await expect(alone.volume.upkeep?.collect()).rejects.toMatchObject({ next: 'open-pool' });
+      for (const member of ['/b', '/a'])
+        expect((await open(member, joining)).store.traits.members).toEqual(['/a', '/b']);
+      expect([...hosts.at('/a').files.values()].map(({ label }) => label)).not.toContain(notes[0].label);
+    },
+  );
+
   test('that passes for a member can be detached, and a member cannot', async () => {
     const { hosts, open } = await copied();
     const note = (await (await open('/copy')).volume.images()).find(({ role }) => role === 'note');
@@ -179,6 +204,16 @@ describe('a copy of a pool', () => {
       'in the pool home',
     );
   });
+});
+
+test('a member that has lost its note is a weakness, which a repair mends', async () => {
+  const { first, open } = await volumeIn(POOL);
+  const [note] = (await first.volume.images()).filter(({ role }) => role === 'note');
+  await first.store.delete(note.locator);
+  const { volume } = await open(POOL);
+  expect((await volume.check()).weaknesses).toMatchObject([{ next: 'repair' }]);
+  await volume.upkeep?.repair();
+  expect((await volume.check()).weaknesses).toEqual([]);
 });
 
 test('a member that misses its note is not reported as added', async () => {

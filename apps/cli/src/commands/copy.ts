@@ -9,6 +9,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
+import { checkTarget } from '../transfer/copy-target.ts';
 
 interface CopyOptions extends CommonOptions {
   prune?: boolean;
@@ -52,6 +53,7 @@ async function copy(from: string, to: string, options: CopyOptions): Promise<voi
     return dryRun && (await isNewFolder(to))
       ? planFirstCopy(source, task)
       : withStore(to, options, { create: !dryRun }, async (target) => {
+          await checkTarget({ source, target, prune }, options);
           const report = await copyStore(source, target, task);
           // A former member is copied into its pool to bring in what only it has.
           if (!target.traits.members) await warnIfPart();

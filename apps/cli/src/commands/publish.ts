@@ -1,6 +1,6 @@
 import { refuseLoneMember } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
-import { publishSite } from '@ffs/stores';
+import { type HostStore, publishSite } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -9,6 +9,7 @@ import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
 import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
+import { checkTarget } from '../transfer/copy-target.ts';
 
 interface PublishOptions extends CommonOptions {
   withImages?: boolean;
@@ -57,6 +58,7 @@ function publish(address: string, directory: string, options: PublishOptions): P
       replace: options.replace,
       ...check,
       beforePruning,
+      beforeCopying: (target: HostStore) => checkTarget({ source: store, target, prune: true }, options),
       ...out.task(interruptSignal()),
     };
     const { images, directory: site, warnings } = await publishSite(store, directory, settings);

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { FfsError, hasCode } from '@ffs/core';
 import { ask } from './prompt.ts';
 import { quote } from './quote.ts';
@@ -39,10 +40,14 @@ export function mainPassword(options: { passwordFile?: string }): PasswordSource
   return { file: options.passwordFile, flag: '--password-file', variable: 'FFS_PASSWORD' };
 }
 
+/** A pipe can be read only once. */
+const piped = new Map<string, string>();
+
 /** The password from the file or the environment, if either has one. */
-export async function givenPassword({ file, variable }: PasswordSource): Promise<string | undefined> {
+export async function givenPassword({ file, flag, variable }: PasswordSource): Promise<string | undefined> {
   if (file === undefined) return noteDoubts(passwordVariable(variable), variable);
-  const text = await readTextFile(file, 'password file', MAX_FILE_BYTES);
+  const text = piped.get(flag) ?? (await readTextFile(file, 'password file', MAX_FILE_BYTES));
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) piped.set(flag, text);
   const password = text.replace(/(\r\n|\n|\r)$/, '');
   if (password === '') throw new FfsError('usage', `The password file ${quote(file)} is empty.`);
   return noteDoubts(password, `The password file ${quote(file)}`);

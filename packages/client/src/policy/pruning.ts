@@ -19,19 +19,24 @@ function confined({ platform, canonicalAddress }: Device): Device {
   return { platform, canonicalAddress, openPool: async () => undefined };
 }
 
-/** The pool of which `store` is only a part, as far as the secret shows. */
-export async function poolBeyond(device: Device, secret: Secret, store: HostStore) {
+/** The volume that the secret finds in `store`, already closed. */
+export async function glance(device: Device, secret: Secret, store: HostStore) {
   const found = await FoundVolume.in(confined(device), borrowed(store), secret, { format: 'native' }).catch(
     // A store is copied whether it opens or not.
     (error) =>
       error instanceof FfsError && error.code !== 'unreachable' ? undefined : Promise.reject(error),
   );
   await found?.close();
-  return found?.store.traits.partOfPool;
+  return found;
+}
+
+/** The pool of which `store` is only a part, as far as the secret shows. */
+export async function poolBeyond(device: Device, secret: Secret, store: HostStore) {
+  return (await glance(device, secret, store))?.store.traits.partOfPool;
 }
 
 /** Undefined if the secret opens nothing. */
-async function look<T>(
+export async function look<T>(
   device: Device,
   store: HostStore,
   secret: Secret,

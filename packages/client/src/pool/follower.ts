@@ -19,6 +19,8 @@ export class PoolFollower {
   note: PoolNote | undefined;
   /** The highest revision of any note read. */
   revision = 0;
+  /** Whether a newer note, which is about other stores, hides this pool's own. */
+  isOverlaid = false;
   readonly #device: Device;
   readonly #options: FindOptions;
   readonly #agreed = new Set<string>();
@@ -83,6 +85,10 @@ export class PoolFollower {
       store.partOfPool = UNNAMED;
     }
     this.revision = Math.max(this.revision, note?.revision ?? 0);
+    const own = await this.#hiddenNote(unlocked, note);
+    this.isOverlaid = own !== undefined;
+    note = own ?? note;
+    this.revision = Math.max(this.revision, note?.revision ?? 0);
     // A member that missed a change must not lead back.
     if (note && note.revision >= (this.note?.revision ?? 0)) {
       // A session that has missed every earlier note is in no copy.
@@ -92,6 +98,20 @@ export class PoolFollower {
       else if (!isCopyOfPool(store, note, ids.length)) store.partOfPool = note.name;
     }
     this.#readIds = ids.join();
+  }
+
+  /** A copy that was detached, or is a pool itself, has a note of its own. Copying it back brings that in. */
+  async #hiddenNote(unlocked: Unlocked, newest: PoolNote | undefined): Promise<PoolNote | undefined> {
+    const hasLeft = membersOf(this.store).some((member) => newest?.formerMembers?.includes(member));
+    if (hasLeft || this.store.partOfPool === UNNAMED || (newest && (await this.#holds(newest)))) return;
+    for (let skipped = 1; ; skipped++) {
+      const bytes = await unlocked.readNote(skipped).catch((error) => {
+        if (!hasCode(error, 'damaged')) throw error;
+      });
+      if (!bytes) return;
+      const note = decodePoolNote(bytes);
+      if (note && (await this.#holds(note))) return note;
+    }
   }
 
   /** It is a safeguard, so a disk that does not take it fails nothing. */

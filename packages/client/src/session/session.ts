@@ -1,5 +1,5 @@
 import { FfsError, membersAway, type Secret, type Volume } from '@ffs/core';
-import type { HostStore, PoolNote, PoolStore } from '@ffs/stores/portable';
+import { encodePoolNote, type HostStore, type PoolNote, type PoolStore } from '@ffs/stores/portable';
 import { recordIfPooled } from '../pool/record.ts';
 import type { Device } from './device.ts';
 import { FoundVolume } from './find.ts';
@@ -89,7 +89,14 @@ export async function openSession(
     if (isUnrecorded && !volume.readOnly && options.recordPool !== false) {
       await recordIfPooled(follower.store.host, volume, { revision: follower.revision });
     }
-    if (note && !volume.readOnly) await found.unlocked.trimNotes?.().catch(() => {});
+    // Each deletes notes, and another part of the pool might choose others.
+    const isWhole = follower.store.partOfPool === undefined && follower.store.absentMembers.length === 0;
+    if (note && isWhole && !volume.readOnly) {
+      const tidying = follower.isOverlaid
+        ? volume.upkeep?.writeNote(encodePoolNote({ ...note, revision: follower.revision + 1 }))
+        : found.unlocked.trimNotes?.();
+      await tidying?.catch(() => {});
+    }
     return new Session(found, volume);
   } catch (error) {
     await volume?.close();

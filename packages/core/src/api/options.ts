@@ -69,7 +69,7 @@ export interface Unlocked {
   /** The same as the volume's. */
   readonly id: string;
   /** What `Upkeep.writeNote` last stored. It is on every member of a pool, so one member leads to the rest. */
-  readNote(): Promise<Uint8Array | undefined>;
+  readNote(skippedNewest?: number): Promise<Uint8Array | undefined>;
   /** The ids of the newest note's images in the last listing. Each member of a pool is given one of its own. */
   noteIds?(): string[];
   /** Leaves each member of the note's pool one of those images. */

@@ -28,8 +28,10 @@ export function isCopyOfPool(environment: Environment): boolean {
   return !environment.catalog.store.traits.members && newestNoteIds(environment).length > 1;
 }
 
-export async function readNote(environment: Environment): Promise<Uint8Array | undefined> {
-  const notes = noteImages(environment);
+/** The newest note, but for the `skipped` newest. */
+export async function readNote(environment: Environment, skipped = 0): Promise<Uint8Array | undefined> {
+  let notes = noteImages(environment);
+  for (let left = skipped; left > 0; left--) notes = notes.filter(({ dot }) => !sameDot(dot, notes[0].dot));
   if (notes.length === 0) return undefined;
   const fetcher = new ImageFetcher(environment.platform, environment.catalog, environment.keyring);
   const read = async (note: OwnImage) => {

@@ -4,6 +4,7 @@ import type { Engine, StateReader } from '../engine/engine.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { INDEX_FOLDER } from '../images/names.ts';
 import { requireUpgradeCommit } from '../keys/fence.ts';
+import { noteImages } from '../keys/notes.ts';
 import { slotsByPassword, slotsWanted } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
 import { findLosses } from './losses.ts';
@@ -38,6 +39,12 @@ function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]):
         group.filter(({ image }) => image.member === member).length < slotsWanted(catalog, redundancy.parity),
     );
   if (slots.some(isThin)) found.push(['A password has too few key images.', 'repair']);
+  const notes = noteImages(environment);
+  if (
+    notes.length > 0 &&
+    catalog.members.some((member) => !notes.some(({ image }) => image.member === member))
+  )
+    found.push(['A member lacks the list of members, and alone would pass for the whole pool.', 'repair']);
   const needed = new Set(entries);
   const misplaced = misplacedImages(engine, survey).filter(({ entry }) => needed.has(entry));
   const weak = planProtection(engine, entries, new Set()).weak + misplaced.length;

@@ -242,7 +242,7 @@ export function unlocked(
   return {
     format: 'native',
     id: environment.keyring.volumeId,
-    readNote: () => readNote(environment),
+    readNote: (skippedNewest) => readNote(environment, skippedNewest),
     noteIds: () => newestNoteIds(environment),
     trimNotes: async () => (await import('../keys/trim-notes.ts')).trimNotes(environment),
     async open(opening = {}) {

@@ -1,0 +1,101 @@
+import { FfsError, hasCode, isLabel, type Secret, type StoredImage } from '@ffs/core';
+import { CLASSIC_TABLE, type HostStore, labelsOf, listImages, overriding } from '@ffs/stores/portable';
+import type { Device } from '../session/device.ts';
+import { stretchingOnce } from '../session/stretch-once.ts';
+import { glance, look } from './pruning.ts';
+
+interface Copy {
+  source: HostStore;
+  target: HostStore;
+  prune?: boolean;
+}
+
+/** A store that lists just these images. */
+function showing(store: HostStore, images: StoredImage[], time: number, get = store.get.bind(store)) {
+  return overriding(store, {
+    get,
+    async *list() {
+      yield { images, time };
+    },
+  });
+}
+
+/** Pruning takes the target for a copy of the source. `extra` shows what only the target has. */
+async function requireCopyOfSource(
+  device: Device,
+  secret: Secret,
+  { source, target }: Copy,
+  extra: HostStore,
+) {
+  const own = await glance(device, secret, target);
+  if (own?.note && own.store.traits.partOfPool !== undefined) {
+    throw new FfsError(
+      'usage',
+      `${target.address} is a member of the pool ${own.note.name}, which may need what ${source.address} lacks. ` +
+        'Nothing was changed. Check the order of the two stores.',
+    );
+  }
+  const id = (await glance(device, secret, extra))?.unlocked.id;
+  if (!id || id === (await glance(device, secret, source))?.unlocked.id) return;
+  const isUnrelated = await look(
+    device,
+    source,
+    secret,
+    async ({ volume }) => !volume.formerIds?.includes(id),
+  );
+  if (!isUnrelated) return;
+  throw new FfsError(
+    'damaged',
+    `This password opens a volume in ${target.address} that the one in ${source.address} does not come from. ` +
+      'Nothing was changed. The source may have been made anew, or have gone back to before a rekey.',
+    { next: 'accept-rollback' },
+  );
+}
+
+/** A classic volume has its keys in its table, so a new table cuts off what only the old one reaches. */
+async function requireClassicFiles(
+  device: Device,
+  secret: Secret,
+  { source, target }: Copy,
+  after: HostStore,
+) {
+  const lostIn = (store: HostStore) =>
+    look(
+      device,
+      store,
+      secret,
+      async ({ volume }) => (await volume.check()).lostFiles.map(({ path }) => path),
+      'classic',
+    ).catch((error) => (hasCode(error, 'damaged', 'image-missing') ? ['/'] : Promise.reject(error)));
+  const lost = (await lostIn(after)) ?? [];
+  const lostAlready = lost.length > 0 ? await lostIn(target) : undefined;
+  const path = lostAlready && !lostAlready.includes('/') && lost.find((one) => !lostAlready.includes(one));
+  if (!path) return;
+  throw new FfsError(
+    'damaged',
+    `${source.address} has lost ${path}, so nothing was changed in ${target.address}, which may hold an earlier ` +
+      'version. Fetch that, and store it in the source or remove the path there.',
+    { path, next: 'accept-rollback' },
+  );
+}
+
+/** Before anything is copied: throws if the secret shows that the copy would destroy what only its target has. */
+export async function requireSafeTarget(machine: Device, secret: Secret, copy: Copy): Promise<void> {
+  const { source, target, prune } = copy;
+  const device = { ...machine, platform: stretchingOnce(machine.platform) };
+  const hasTable = (images: StoredImage[]) => images.some(({ name }) => name === CLASSIC_TABLE);
+  if (!prune && !(source.traits.choosesNames && target.traits.choosesNames)) return;
+  const present = (await listImages(target)).images;
+  if (!hasTable(present) && !(prune && present.length > 0)) return;
+  const wanted = (await listImages(source)).images;
+  const labels = labelsOf(wanted);
+  const extra = present.filter(({ label }) => !labels.has(label));
+  const now = device.platform.now();
+  if (prune && extra.some(({ label }) => isLabel(label)))
+    await requireCopyOfSource(device, secret, copy, showing(target, extra, now));
+  if (!hasTable(present) || !hasTable(wanted)) return;
+  const inTarget = new Set(extra.map(({ locator }) => locator));
+  const get: HostStore['get'] = (locator, ...rest) =>
+    (inTarget.has(locator) ? target : source).get(locator, ...rest);
+  await requireClassicFiles(device, secret, copy, showing(source, [...wanted, ...extra], now, get));
+}
