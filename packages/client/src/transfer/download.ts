@@ -136,6 +136,7 @@ export class Download {
       for await (const stored of this.files.list(path)) {
         if (/^\.{0,2}$|[/\0]/.test(stored.name))
           throw new FfsError('damaged', 'holds a name that no file may have');
+        if (await similar.leadsToTwin(stored.name)) this.selection.ignoreCaseAt(joinPath(path, stored.name));
         if (!(await this.selection.takes(path, stored))) continue;
         if (this.options.delete) names.add(stored.name);
         const unfit = this.disk.flawOfName && unfitName(this.disk, joinPath(path, stored.name));

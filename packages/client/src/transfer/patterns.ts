@@ -28,7 +28,6 @@ export interface Folder {
 
 /** The matcher remembers every path that it has seen, so it is replaced now and then. */
 const PATHS_PER_MATCHER = 500;
-const MATCHING = { ignorecase: false, allowRelativePaths: true };
 
 /**
  * A line is one of `.gitignore`, in which `[` and `\` also match themselves. If it starts with a full path that leads
@@ -189,13 +188,14 @@ async function holds({ local, stored }: Folder, path: string): Promise<boolean> 
   return (await Promise.all(stats.map((stat) => stat?.catch(() => undefined)))).some(Boolean);
 }
 
-export function matcherOf(globs: string[]): Matcher {
+export function matcherOf(globs: string[], ignorecase = false): Matcher {
   if (globs.length === 0) return () => false;
-  const rules = ignore(MATCHING).add(globs.map((glob) => glob.normalize()));
+  const options = { ignorecase, allowRelativePaths: true };
+  const rules = ignore(options).add(globs.map((glob) => glob.normalize()));
   let matcher = rules;
   let asked = 0;
   return (relativePath) => {
-    if (asked++ % PATHS_PER_MATCHER === 0) matcher = ignore(MATCHING).add(rules);
+    if (asked++ % PATHS_PER_MATCHER === 0) matcher = ignore(options).add(rules);
     return matcher.ignores(relativePath.normalize());
   };
 }
@@ -208,11 +208,11 @@ export interface Excludes extends Matcher {
   overruling: string[];
 }
 
-export function excludesOf(patterns: Pattern[]): Excludes {
+export function excludesOf(patterns: Pattern[], ignoresCase = false): Excludes {
   const lines = patterns.flatMap(({ globs, isNegated }) =>
     globs.map((glob) => (isNegated ? `!${glob}` : glob)),
   );
-  const matches = matcherOf(lines);
+  const matches = matcherOf(lines, ignoresCase);
   const overruling = lines.flatMap((line) => {
     // The folders that it names before any wildcard.
     const names = /^!\/?([^*?[\\]+)\/./.exec(line)?.[1].split('/') ?? [];

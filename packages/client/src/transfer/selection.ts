@@ -1,5 +1,6 @@
 import { type DirectoryEntry, FfsError, type Files, hasCode, joinPath, refusal, type Stat } from '@ffs/core';
 import { excludesOf, type Folder, matcherOf, type Pattern, resolvePatterns } from './patterns.ts';
+import { keyOf } from './similar-names.ts';
 import type { Tally } from './tally.ts';
 
 export interface SelectionOptions {
@@ -36,6 +37,7 @@ export async function select(
     if (flaw) throw new FfsError('usage', message, { path });
   }
   const selection = new Selection(files, path, wanted, spared, deletes);
+  if (local?.disk.flawOfName) selection.ignoreCaseAt(path);
   for (const name of selection.excluded.overruling)
     if (await files.stat(joinPath(path, name)).catch(() => undefined))
       tally.notice('not-taken-back', joinPath(path, name));
@@ -47,6 +49,8 @@ export async function select(
 /** The part of a stored folder that patterns select. */
 export class Selection {
   readonly excluded;
+  readonly #excludedInAnyCase;
+  readonly #caseless = new Set<string>();
   readonly #includes;
   /** The includes that have selected nothing so far. */
   #idle;
@@ -62,7 +66,12 @@ export class Selection {
     private readonly deletes: boolean,
   ) {
     this.excluded = excludesOf(exclude);
-    this.#includes = include.map((pattern) => ({ ...pattern, matches: matcherOf(pattern.globs) }));
+    this.#excludedInAnyCase = excludesOf(exclude, true);
+    this.#includes = include.map((pattern) => ({
+      ...pattern,
+      matches: matcherOf(pattern.globs),
+      sparesInAnyCase: matcherOf(pattern.isNegated ? pattern.globs : [], true),
+    }));
     this.#idle = this.#includes.filter(({ isNegated }) => !isNegated);
     this.#start = joinPath(top, '').length;
   }
@@ -71,16 +80,32 @@ export class Selection {
     return path.slice(this.#start) + (isFolder ? '/' : '');
   }
 
+  /** The disk takes other spellings for this path, so at it and below it what spares one spares them all. */
+  ignoreCaseAt(path: string): void {
+    this.#caseless.add(keyOf(joinPath(path, '')));
+  }
+
+  #isCaseless(path: string): boolean {
+    const key = keyOf(`${path}/`);
+    return [...key.matchAll(/\//g)].some(({ index }) => this.#caseless.has(key.slice(0, index + 1)));
+  }
+
   excludes(path: string, isFolder: boolean): boolean {
-    return this.excluded(this.#relative(path, isFolder));
+    const relative = this.#relative(path, isFolder);
+    if (this.excluded(relative)) return true;
+    return this.#caseless.size > 0 && this.#excludedInAnyCase(relative) && this.#isCaseless(path);
   }
 
   /** Whether the patterns ask for this path. The last include that matches it or a folder above it decides. */
   covers(path: string, isFolder: boolean): boolean {
     const relative = this.#relative(path, isFolder);
-    if (this.excluded(relative)) return false;
+    if (this.excludes(path, isFolder)) return false;
     if (this.#includes.length === 0) return true;
-    return this.#includes.findLast(({ matches }) => matches(relative))?.isNegated === false;
+    const last = this.#includes.findLast(
+      ({ matches, sparesInAnyCase }) =>
+        matches(relative) || (sparesInAnyCase(relative) && this.#isCaseless(path)),
+    );
+    return last?.isNegated === false;
   }
 
   async takes(folder: string, { name, kind }: DirectoryEntry): Promise<boolean> {

@@ -2,7 +2,7 @@ import { type Files, joinPath, refusal, type Stat } from '@ffs/core';
 import type { LocalFiles } from './local-files.ts';
 import { nameOf } from './stored-tree.ts';
 
-const keyOf = (name: string) => name.toUpperCase().toLowerCase().normalize('NFD');
+export const keyOf = (name: string) => name.toUpperCase().toLowerCase().normalize('NFD');
 
 /** Windows gives each long name a second one, such as `PROGRA~1`, which no listing shows. */
 const SHORT_NAME = /^[^.]{1,6}~\d{1,6}(\.[^.]{1,3})?$/;
@@ -56,6 +56,7 @@ export class SimilarNames {
   #listed: Set<string> | undefined;
   /** For each key, a name that the folder had at the start. */
   readonly #present: Map<string, string>;
+  readonly #spellings: Set<string>;
 
   constructor(
     private readonly disk: LocalFiles,
@@ -63,12 +64,19 @@ export class SimilarNames {
     present: string[],
   ) {
     this.#present = new Map(present.map((name) => [keyOf(name), name]));
+    this.#spellings = new Set(present);
   }
 
   /** The other spelling that the folder has of this name, if any. */
   presentTwinOf(name: string): string | undefined {
     const twin = this.#present.get(keyOf(name));
     return twin === name ? undefined : twin;
+  }
+
+  /** Whether the disk takes this name for that other spelling. */
+  async leadsToTwin(name: string): Promise<boolean> {
+    if (!this.presentTwinOf(name) || this.#spellings.has(name)) return false;
+    return !!(await this.disk.stat(joinPath(this.folder, name)));
   }
 
   /**
