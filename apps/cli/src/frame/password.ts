@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { FfsError, hasCode } from '@ffs/core';
 import { ask } from './prompt.ts';
 import { quote } from './quote.ts';
@@ -47,7 +47,8 @@ const piped = new Map<string, string>();
 export async function givenPassword({ file, flag, variable }: PasswordSource): Promise<string | undefined> {
   if (file === undefined) return noteDoubts(passwordVariable(variable), variable);
   const text = piped.get(flag) ?? (await readTextFile(file, 'password file', MAX_FILE_BYTES));
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) piped.set(flag, text);
+  // After statSync on a pipe, Node stops following the links to packages that it has yet to load.
+  if (!(await stat(file).catch(() => undefined))?.isFile()) piped.set(flag, text);
   const password = text.replace(/(\r\n|\n|\r)$/, '');
   if (password === '') throw new FfsError('usage', `The password file ${quote(file)} is empty.`);
   return noteDoubts(password, `The password file ${quote(file)}`);
