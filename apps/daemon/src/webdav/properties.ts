@@ -38,6 +38,12 @@ const isOrdinary = (name: string, value: Value | undefined) =>
 /** HTTP has dates only for the years 0 to 9999. */
 const dateOf = (time: number) => new Date(Math.min(Math.max(time, -62167219200000), 253402300799000));
 
+/** Nephele takes the attributes and the text of a `prop` element for properties. */
+const isProperty = (name: string) => name !== '$' && name !== '_';
+
+/** Of each disk, the last change of dead properties. They share an attribute, so changes take turns. */
+const lastChanges = new WeakMap<Disk, Promise<unknown>>();
+
 /** A property is *live* if it shows a fact of the file, and *dead* if it is only kept for a client. */
 export class VolumeProperties implements Properties {
   #live: Promise<Map<string, Value>> | undefined;
@@ -76,15 +82,14 @@ export class VolumeProperties implements Properties {
   /** All or none. */
   async runInstructions(instructions: Instruction[]): Promise<[string, Error][] | undefined> {
     const { volume } = this.disk;
-    const dead = await this.#readDead(true);
-    const before = JSON.stringify([...dead]);
+    const changes = new Map<string, Value | undefined>();
     const times: Partial<Attributes> = {};
     const refusals: [string, Error][] = [];
     for (const [action, name, value] of instructions) {
       const time = TIMES.get(name);
       if (PROTECTED.test(name)) refusals.push([name, new PropertyIsProtectedError()]);
-      else if (action === 'remove' || isOrdinary(name, value)) dead.delete(name);
-      else if (!time) dead.set(name, value ?? '');
+      else if (action === 'remove' || isOrdinary(name, value)) changes.set(name, undefined);
+      else if (!time) changes.set(name, value ?? '');
       else {
         times[time] = Date.parse(textOf(value));
         if (Number.isNaN(times[time])) refusals.push([name, new BadRequestError('That is no date.')]);
@@ -92,9 +97,9 @@ export class VolumeProperties implements Properties {
     }
     if (refusals.length > 0) return refusals;
     await keepUnseenEdit(this.disk, this.path);
-    const after = JSON.stringify([...dead]);
-    if (after !== before)
-      await volume.setExtendedAttribute(this.path, ATTRIBUTE, dead.size > 0 ? Buffer.from(after) : undefined);
+    const change = Promise.allSettled([lastChanges.get(this.disk)]).then(() => this.#changeDead(changes));
+    lastChanges.set(this.disk, change);
+    await change;
     if (Object.keys(times).length > 0) await volume.setAttributes(this.path, times);
     this.disk.locks.see(this.path, await volume.stat(this.path));
     await makeDurable(this.disk);
@@ -147,6 +152,17 @@ export class VolumeProperties implements Properties {
       ['supportedlock', this.disk.writable ? { lockentry: LOCKS } : {}],
     ]);
     return type ? live.set('getcontenttype', type).set('getcontentlength', String(stat.size)) : live;
+  }
+
+  async #changeDead(changes: Map<string, Value | undefined>): Promise<void> {
+    const before = await this.#readDead(true);
+    const after = [...new Map([...before, ...changes])].filter(
+      ([name, value]) => isProperty(name) && value !== undefined,
+    );
+    const text = JSON.stringify(after);
+    if (text === JSON.stringify([...before])) return;
+    const stored = after.length > 0 ? Buffer.from(text) : undefined;
+    await this.disk.volume.setExtendedAttribute(this.path, ATTRIBUTE, stored);
   }
 
   async #readDead(mayHaveAny: boolean | undefined): Promise<Map<string, Value>> {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
 import { nodeFiles } from '@ffs/client/node';
 import { joinPath, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
@@ -23,6 +24,9 @@ import { urlPathOf } from './paths.ts';
 import { VolumeProperties } from './properties.ts';
 
 const CONDITIONS = ['If-Match', 'If-None-Match', 'If-Unmodified-Since'];
+
+/** What an upload keeps of the file that it replaces. */
+const inheritedFrom = ({ mode, uid, gid, birthtime }: Partial<Stat>) => ({ mode, uid, gid, birthtime });
 
 interface Exchange extends Adapter {
   disk: Disk;
@@ -128,7 +132,7 @@ export class VolumeResource implements Resource {
 
   async setStream(body: Readable): Promise<void> {
     const { request, response } = this.adapter;
-    const { path, stat, disk } = this;
+    const { path, stat, disk, adapter } = this;
     this.requireServed();
     if (stat?.kind === 'directory') throw new MethodNotSupportedError('A folder has that name.');
     // Finder sends chunks, and tells the length in a header of its own.
@@ -142,6 +146,8 @@ export class VolumeResource implements Resource {
     const etag = await this.getEtag();
     let release: (() => void) | undefined;
     let locks: Lock[] = [];
+    let replaced: Stat | undefined;
+    let attributes: Iterable<[string, Uint8Array]> = [];
 
     async function* whole(): AsyncIterable<Uint8Array> {
       let size = 0;
@@ -152,6 +158,9 @@ export class VolumeResource implements Resource {
       }
       if (size !== (sizeHint ?? size))
         throw new BadRequestError(`${size} of ${sizeHint} bytes arrived. Nothing was changed.`);
+      // Its properties may have changed during a long upload.
+      replaced = await adapter.statOf(path);
+      if (replaced?.hasExtendedAttributes) attributes = await disk.volume.extendedAttributes(path);
       // Locks and conditions were checked before the first byte.
       locks = disk.locks.over(path);
       if (locks.length > 0 && !locks.some(({ token }) => request.get('If')?.includes(token)))
@@ -163,20 +172,19 @@ export class VolumeResource implements Resource {
         throw new PreconditionFailedError('The file has changed during the upload.');
     }
 
-    const { mode, uid, gid, birthtime } = {
-      birthtime: undefined,
-      ...(stat ?? nodeFiles.ownAttributes(0o666)),
-    };
-    const attributes = stat?.hasExtendedAttributes ? await disk.files.extendedAttributes(path) : [];
+    const inherited = inheritedFrom(stat ?? nodeFiles.ownAttributes(0o666));
     const origin = ORIGIN + randomUUID();
     await keepUnseenEdit(disk, path);
     await disk.volume
       .writeFile(path, whole(), {
-        ...{ mode, uid, gid, birthtime, sizeHint, signal: cut.signal, origin },
+        ...inherited,
+        ...{ sizeHint, signal: cut.signal, origin },
         mtime: seconds ? Number(seconds) * 1000 : undefined,
       })
       .finally(() => release?.());
     for (const [name, value] of attributes) await disk.volume.setExtendedAttribute(path, name, value);
+    if (replaced?.kind === 'file' && !isDeepStrictEqual(inheritedFrom(replaced), inherited))
+      await disk.volume.setAttributes(path, inheritedFrom(replaced));
     const written = await disk.volume.stat(path);
     // Another device's version may have kept the name.
     const isOwn = written && (written.origin === origin || disk.volume.format === 'classic');

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { Request } from 'express';
-import { BadRequestError, type Method } from './library.ts';
+import { BadRequestError, type Method, PROPPATCH } from './library.ts';
 
 /** As the parser gives it: `$ns` is its namespace, and each array the children with one tag. */
 type Element = { $ns: { uri: string } } & Record<string, unknown>;
@@ -17,6 +17,17 @@ function partByNamespace(element: Element): void {
     for (const [index, group] of [...groups.values()].entries())
       element[index ? `${tag} ${index}` : tag] = group;
   }
+}
+
+/** As the parser that keeps order gives it: `_` is its text, and `$$` its children. */
+type OrderedElement = { '#name': string; _?: string; $$?: OrderedElement[] };
+
+/** Nephele joins an element's texts, and groups its children by tag. */
+function wouldBeReordered({ _: text, $$: children = [] }: OrderedElement, depth = 0): boolean {
+  const runs = children.map((child) => child['#name']).filter((tag, index, tags) => tag !== tags[index - 1]);
+  // Above a property are `propertyupdate`, `set` and `prop`.
+  if (depth >= 3 && runs.length > (text ? 0 : new Set(runs).size)) return true;
+  return children.some((child) => wouldBeReordered(child, depth + 1));
 }
 
 /** With no prefix, one of two such children would be left out of a reply. Nephele writes a name as `URI%%LOCAL`. */
@@ -38,6 +49,13 @@ export function withXmlOf(request: Request, method: Method): Method {
       const document: Record<string, Element> = await xmlParser.parseStringPromise(xml);
       const [root = {}] = Object.values(document ?? {});
       if (!Object.values(root).some(Array.isArray)) throw new Error('it asks for nothing.');
+      if (method instanceof PROPPATCH) {
+        const [ordered] = Object.values(await method.xmlParserPreserveOrder.parseStringPromise(xml));
+        if (wouldBeReordered(ordered as OrderedElement))
+          throw new Error(
+            "the order of a value's text and elements cannot be kept. Send it as escaped text.",
+          );
+      }
       partByNamespace(root as Element);
       return document;
     } catch (error) {
@@ -52,6 +70,10 @@ export function withXmlOf(request: Request, method: Method): Method {
     getBodyXML: async () => body.trim() || null,
     async parseXml(xml: string) {
       const parsed = await parseXml.call(method, xml);
+      // A value or an owner that cannot be written again would break every listing of its folder.
+      await renderXml.call(method, parsed.output).catch(() => {
+        throw new BadRequestError('The body holds a character that XML does not allow.');
+      });
       const { lockinfo } = parsed.output;
       // A lock need not name its owner, but Nephele insists.
       if (lockinfo && Object.keys(lockinfo.owner?.[0] ?? {}).length === 0)
