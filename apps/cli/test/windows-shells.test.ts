@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { volumePath } from '../src/frame/command.ts';
 import { readPatterns } from '../src/transfer/patterns.ts';
 import { warnOfPowerShell } from '../src/transfer/powershell.ts';
 import { inputFrom } from '../src/transfer/source.ts';
@@ -31,4 +32,15 @@ test('a pattern in which the shell has left a quote is refused, since it would s
   for (const pattern of ['.\\My Work"', 'My Work" --dry-run', "'*.o'"])
     await expect(readPatterns([pattern])).rejects.toThrow('quote');
   expect(await readPatterns(['My Work\\', "Ann's", "'90s"])).toEqual(['My Work/', "Ann's", "'90s"]);
+});
+
+test('a volume path that Git Bash has rewritten is refused, with the way out', () => {
+  for (const path of ['C:/Program Files/Git/docs', 'D:/'])
+    expect(() => volumePath(path)).toThrow(/starts with "\/".*MSYS_NO_PATHCONV=1/);
+  expect(volumePath('//docs')).toBe('/docs');
+});
+
+test('a pattern with a drive in its middle is refused, since it would spare nothing', async () => {
+  await expect(readPatterns(['文档C:/msys64/私人'])).rejects.toThrow('MSYS_NO_PATHCONV=1');
+  expect(await readPatterns(['C:/a', '!C:/a/b', '\\\\?\\C:\\a', '//?/C:/a'])).toHaveLength(4);
 });

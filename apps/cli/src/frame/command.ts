@@ -125,15 +125,17 @@ export function limitUploadOption(): Option {
   });
 }
 
+export const REWRITTEN_BY_SHELL =
+  'If Git Bash or MSYS2 has put the drive there, set MSYS_NO_PATHCONV=1 or MSYS2_ARG_CONV_EXCL="*".';
+
 /** Parses an argument that is a path in a volume, before any password is asked for. */
 export function volumePath(text: string): string {
   try {
     return `/${splitPath(unquote(text)).join('/')}`;
   } catch (cause) {
-    throw new FfsError('usage', cause instanceof Error ? cause.message : String(cause), {
-      path: text,
-      cause,
-    });
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    const message = /^[A-Z]:\//.test(text) ? `${reason}. ${REWRITTEN_BY_SHELL}` : reason;
+    throw new FfsError('usage', message, { path: text, cause });
   }
 }
 

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { FfsError, nameFromBytes } from '@ffs/core';
 import { onWindows } from '@ffs/core/disk';
+import { REWRITTEN_BY_SHELL } from '../frame/command.ts';
 import { systemReason } from '../frame/exit.ts';
 import { quote } from '../frame/quote.ts';
 import { decodeText, readTextFile } from '../frame/text-file.ts';
@@ -16,6 +17,10 @@ export async function readPatterns(patterns: string[] = [], files: string[] = []
     const message = `The shell has left a quote in the pattern ${quote(misquoted)}. Use double quotes, and end a folder with /. To match a quote, write ?.`;
     throw new FfsError('usage', message);
   }
+  // MSYS2 takes the first slash for the top of the disk if no ASCII letter or digit comes before it.
+  const rewritten = onWindows && patterns.find((pattern) => /[^!/\\][A-Z]:\//.test(pattern));
+  if (rewritten)
+    throw new FfsError('usage', `The pattern ${quote(rewritten)} has a drive in it. ${REWRITTEN_BY_SHELL}`);
   const lists: string[][] = [];
   for (const file of files) {
     const text = await readTextFile(file, 'list of patterns', MAX_FILE_BYTES);
