@@ -126,6 +126,15 @@ describe('one member of a pool', () => {
     await expect(upkeep?.collect()).rejects.toMatchObject({ next: 'open-pool' });
   });
 
+  test('warns that a link which it revokes may work in the rest', async () => {
+    const { hosts, first } = await volumeIn(POOL, { data: 1, parity: 1 });
+    const share = await first.volume.shares?.create('/');
+    const onWarning = vi.fn();
+    const { shares } = await openVolume(hosts.at('/b'), secret, { platform, onWarning });
+    await shares?.revoke(share?.id ?? '');
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('may work in the rest'), 'open-pool');
+  });
+
   test('is not contacted because the note gives it the public address of another', async () => {
     const { hosts, first, open } = await volumeIn('/a');
     const members = [{ address: '/a' }, { address: '/b', source: { address: '/a' } }];

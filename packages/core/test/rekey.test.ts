@@ -214,6 +214,51 @@ describe('rekey', () => {
     }
   });
 
+  it('hides no rollback before it from a machine that saw the lost change', async () => {
+    const { store, open, expected } = await filledVolume();
+    const [writer, witness] = [new MemoryLocalState(), new MemoryLocalState()];
+    await open({ local: witness });
+    const backup = [...store.files];
+    const laptop = await open({ local: writer });
+    await laptop.mkdir('/lost');
+    await laptop.commit();
+    store.files.clear();
+    for (const [name, file] of backup) store.files.set(name, file);
+    for (let round = 0; round < 2; round++) {
+      await (await open()).keys.rekey(PASSWORD);
+      await expect(open({ local: writer })).rejects.toMatchObject({ code: 'rolled-back' });
+    }
+    await open({ local: writer, acceptRollback: true });
+    for (const local of [writer, witness]) expect(await treeOf(await open({ local }))).toEqual(expected);
+  });
+
+  it('keeps the old volume while the store withholds a change that this machine made to it', async () => {
+    const { store, open } = await copiedUnder('one');
+    const [local, before] = [new MemoryLocalState(), [...store.files]];
+    const old = await open({ local });
+    await old.mkdir('/late');
+    await old.commit();
+    const after = [...store.files];
+    store.files.clear();
+    for (const file of before) store.files.set(...file);
+    const finish = async () => (await open({ password: 'one', local })).keys.rekey('one');
+    await expect(finish()).rejects.toMatchObject({ code: 'rolled-back' });
+    for (const file of after) store.files.set(...file);
+    await finish();
+    expect(await namesIn(await open({ password: 'one', local }))).toContain('late');
+  });
+
+  it('lets the old volume gain no password or share, and the copy forget nothing, until it has finished', async () => {
+    const { copy, open } = await copiedUnder('one');
+    const old = await open();
+    for (const job of [
+      () => old.keys.addPassword('spare'),
+      () => old.shares.create('/'),
+      () => copy.history.forget('/first'),
+    ])
+      await expect(job()).rejects.toMatchObject({ code: 'EBUSY', next: 'finish-rekey' });
+  });
+
   it('can be undone after a kill at any write, until the new password opens the copy', async () => {
     for (let writes = 1; ; writes++) {
       const { store, volume, open, expected } = await filledVolume();

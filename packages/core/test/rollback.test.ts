@@ -357,3 +357,22 @@ it('names the disk, and neither a rekey nor the password, when a store shows no 
   for (const use of [() => volume.refresh(), () => open()])
     await expect(use()).rejects.toThrow(/has no images.*its disk is mounted/);
 });
+
+it('keeps the mark of a process that has seen more than the one which saves last', async () => {
+  const { store, open } = await newVolume();
+  const local = new MemoryLocalState();
+  const [mount, command] = [await open({ local }), await open({ local })];
+  const restore = backUp(store);
+  await command.mkdir('/lost');
+  await command.commit();
+  restore();
+  for (const name of ['/one', '/two']) {
+    await mount.mkdir(name);
+    await mount.commit();
+  }
+  await expect(open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
+  await open({ local, acceptRollback: true });
+  await mount.mkdir('/three');
+  await mount.commit();
+  expect(await namesIn(await open({ local }))).toEqual(['one', 'three', 'two']);
+});

@@ -7,7 +7,7 @@ import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf } from './dating.ts';
 import { formatOf, formatOfKeys, needsFullListings } from './format.ts';
-import { findView, hasItsMetadata } from './heads.ts';
+import { findView, hasItsMetadata, isSeenBy } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
 import type { Replica } from './replica.ts';
@@ -112,9 +112,10 @@ export class Publisher {
 
   /** The mark is a safeguard, so a disk that does not take it fails nothing. */
   async saveMark(): Promise<void> {
-    const { view, halt, catalog, environment } = this.#replica;
+    const { view, halt, catalog, environment, trees } = this.#replica;
     if (view.behind || halt) return;
-    await this.mark.save({ heads: view.heads.map(({ dot }) => dot), time: catalog.now() }).catch((error) => {
+    const mark = { heads: view.heads.map(({ dot }) => dot), time: catalog.now() };
+    await this.mark.save(mark, { has: (dot) => isSeenBy(trees, view.heads, dot) }).catch((error) => {
       environment.warn(
         `Could not save this machine's mark, so a rollback may go unnoticed: ${error.message}`,
       );

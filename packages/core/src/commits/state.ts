@@ -171,6 +171,10 @@ export function retirementOf({ predecessor, retirement }: StoredSettings): Retir
   return predecessor && retirement && equalBytes(predecessor, retirement.master) ? retirement : undefined;
 }
 
+/** Whether the volume that a rekey replaces may still hold a change that this one lacks. */
+export const awaitsLateCommits = (settings: StoredSettings) =>
+  settings.predecessor !== undefined && !retirementOf(settings)?.isDeleting;
+
 export const keptUntilOf = (settings: StoredSettings) => retirementOf(settings)?.keptUntil;
 
 export function retentionOf({ retention, furtherRetention }: StoredSettings): Retention {

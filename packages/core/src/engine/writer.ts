@@ -9,12 +9,13 @@ import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { featuresOf, formatOf } from '../commits/format.ts';
 import { hasItsData, mergeHeads } from '../commits/heads.ts';
-import { type MarkedState, markRetired } from '../commits/mark.ts';
+import { type MarkedState, markRetired, removeMark, requireFormerMarks } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { rescueCollected } from '../commits/rescue.ts';
-import { changedSettings, retirementOf, type State } from '../commits/state.ts';
+import { Seen } from '../commits/seen.ts';
+import { awaitsLateCommits, changedSettings, retirementOf, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
 import { ignoring, needsFormat2, refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
@@ -70,9 +71,14 @@ export class Writer implements JobEngine {
     const view = await firstView(replica, { ...options, mark });
     await replica.moveTo(view);
     if (!options.salvage && !options.acceptRollback) await publisher.watch.requireHeads(mark?.heads ?? []);
-    await publisher.saveMark();
     const { settings } = replica.state;
     const { predecessor, formerVolumes = [] } = settings;
+    if (options.acceptRollback) for (const { id } of formerVolumes) await removeMark(environment.local, id);
+    else if (!options.salvage) {
+      const copied = awaitsLateCommits(settings) ? formerVolumes.slice(0, -1) : formerVolumes;
+      await requireFormerMarks(environment, copied, new Seen(replica.trees, replica.state.seen));
+    }
+    await publisher.saveMark();
     // Until a rekey has deleted the old volume's slots, that may still be used.
     for (const { id } of predecessor && !retirementOf(settings) ? formerVolumes.slice(0, -1) : formerVolumes)
       await markRetired(environment.local, id).catch(ignore);
@@ -197,6 +203,8 @@ export class Writer implements JobEngine {
         losses = await startOver(replica, view);
       }
       await publisher.watch.requireHeads([]);
+      // What other processes have marked is given up too.
+      await publisher.mark.read();
       await publisher.saveMark();
       return losses;
     });

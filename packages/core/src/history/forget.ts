@@ -1,6 +1,7 @@
 import { type NamedRoot, ROOT_PREFIXES, type ShareRecord } from '../commits/named-roots.ts';
+import { awaitsLateCommits, keptUntilOf } from '../commits/state.ts';
 import type { Draft } from '../engine/engine.ts';
-import { refusal } from '../errors.ts';
+import { FfsError, refusal } from '../errors.ts';
 import { isNameOrCopy, withConflictCopies } from '../files/conflict-copies.ts';
 import { removeName } from '../files/names.ts';
 import { Workspace } from '../files/workspace.ts';
@@ -34,11 +35,23 @@ async function without(draft: Draft, named: NamedRoot, cut: Cut) {
   return { named: { ...named, ...tree, message, dot: draft.dot }, held: !!tree };
 }
 
+function requireOneVolume({ state: { settings } }: Draft): void {
+  if (!awaitsLateCommits(settings)) return;
+  throw new FfsError(
+    'EBUSY',
+    'The volume from before a rekey may hold a change that brings the files back.',
+    {
+      next: keptUntilOf(settings) ? 'collect' : 'finish-rekey',
+    },
+  );
+}
+
 /**
  * Rewrites the past aside, so that a state which cannot be read leaves nothing half done. The result puts it in
  * place, and gives how many states have lost something.
  */
 export async function rewritePast(draft: Draft, cut: Cut): Promise<() => number> {
+  requireOneVolume(draft);
   const rewritten = new Map<string, NamedRoot[]>();
   const shares: ShareRecord[] = [];
   let count = 0;

@@ -1,13 +1,13 @@
 import type { LongTask } from '../api/volume.ts';
 import { inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
-import { Mark } from '../commits/mark.ts';
+import { removeMark } from '../commits/mark.ts';
 import { throwIfCancelled } from '../errors.ts';
 import { forgetRevocations } from './revocation-mark.ts';
 
 /** Deletes a volume: its slots first, so that no password opens a part of it, and its commits last. */
 export async function destroy(environment: Environment, task: LongTask = {}): Promise<void> {
-  const { platform, catalog, keyring, local } = environment;
+  const { catalog, keyring, local } = environment;
   await catalog.refreshUntilStable();
   catalog.requireWhole('the volume cannot be deleted everywhere');
   const images = catalog.own(keyring);
@@ -21,7 +21,7 @@ export async function destroy(environment: Environment, task: LongTask = {}): Pr
       task.onProgress?.({ step: 'Deleting old images', done: ++done, total: images.length });
     });
   }
-  await new Mark(platform, keyring, local).remove();
+  await removeMark(local, keyring.volumeId);
   await forgetRevocations(environment);
   await catalog.handOver();
 }

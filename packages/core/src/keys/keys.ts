@@ -170,7 +170,15 @@ export class Passwords {
       const key = await this.#derive(password);
       if (await this.#isValid(key.labelKey))
         throw new FfsError('EEXIST', 'This password already opens the volume.');
-      await this.#add(key, task);
+      // The rekey would end it. But a volume with no password needs one to finish or undo that.
+      const hasAny = (await this.#validIds()).length > 0;
+      const requireNotCopied = () =>
+        hasAny && this.engine.state.settings.rekeyNonce && this.#requireNoRekey();
+      requireNotCopied();
+      await this.#add(key, task, async () => {
+        await this.#beginOnNewestState();
+        requireNotCopied();
+      });
       await this.#handOver();
     });
   }

@@ -3,7 +3,7 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore, inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
-import { markRetired } from '../commits/mark.ts';
+import { markRetired, requireFormerMarks } from '../commits/mark.ts';
 import { Seen } from '../commits/seen.ts';
 import { type Retirement, retirementOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -100,6 +100,8 @@ async function end(engine: Engine, master: Uint8Array, task: LongTask, keptUntil
     await record(engine, { master, keptUntil });
     return catalog.handOver();
   }
+  const { settings, seen } = engine.state;
+  await requireFormerMarks(engine.environment, settings.formerVolumes, new Seen(engine.trees, seen));
   // Late commits have not been read back, whether this run copied them or an earlier one.
   if (recorded || hasCopied) await requireWholeCopy(engine, task, !isDeleting);
   // In a full store, only the deletion makes room.

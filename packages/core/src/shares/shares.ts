@@ -54,6 +54,10 @@ export class NativeShares implements Shares {
     };
     await options.onMade?.(token.id);
     await engine.change('share', async (draft) => {
+      if (draft.state.settings.rekeyNonce)
+        throw new FfsError('EBUSY', 'A rekey has not finished, and would end the share.', {
+          next: 'finish-rekey',
+        });
       const top = await cutShare(draft.context, draft.state, names, options);
       if (!top) throw refusal('ENOENT', path);
       if (top.partBytes) engine.environment.warn(SHOWS_HIDDEN_BYTES);
@@ -116,6 +120,13 @@ export class NativeShares implements Shares {
       environment.warn(
         `The pool cannot reach ${member}. The link may work there until the next change after it is back.`,
       );
+    const { partOfPool } = catalog.store.traits;
+    if (partOfPool !== undefined) {
+      environment.warn(
+        `This is only a part of the pool ${partOfPool}. The link may work in the rest until the whole pool is next opened for writing.`,
+        'open-pool',
+      );
+    }
     await this.#inTurn((state) => deleteRevokedImages(engine, state));
   }
 
