@@ -1,7 +1,7 @@
 // Part of network.test.ts, whose S3 server takes long to start.
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDirectStore } from '../src/direct.ts';
-import { examineStore, type Finding } from '../src/doctor/index.ts';
+import { examineStore, type Finding, whyOnlyFormat1 } from '../src/doctor/index.ts';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
 import { fetchAsBrowser, ORIGIN } from './support/as-browser.ts';
 import {
@@ -141,6 +141,30 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       expect(await store.keepsDeleted?.()).toContain('s3:DeleteObjectVersion');
       expect(await (await open(bucket)).keepsDeleted?.()).toContain('deleted or replaced earlier');
       expect(await versionCount()).toBe(2);
+    });
+
+    test('whose versions a browser may not list is not said to have erased them', async () => {
+      const whole = `${(await versioned()).store}?endpoint=${setting().s3.endpoint}`;
+      const inBrowser = await openDirectStore({ address: whole, credentials: { [whole]: setting().s3.env } });
+      const { fetch } = globalThis;
+      const denial = () => new Response('<Error><Code>AccessDenied</Code></Error>', { status: 403 });
+      vi.stubGlobal('fetch', async (url: string, init: RequestInit) =>
+        url.includes('versions=') ? denial() : fetch(url, init),
+      );
+      onTestFinished(() => void vi.unstubAllGlobals());
+      await inBrowser.delete((await inBrowser.put(randomLabel(2), randomPng(100))).locator);
+      expect(await inBrowser.keepsDeleted?.()).toContain('s3:ListBucketVersions');
+    });
+
+    test('whose keys may list only its own prefix gets no index folder, which would end its listings', async () => {
+      const { address, front } = await behind({
+        refuse: (_method, url) => /prefix=[^&]*ffs-index/.test(url) && { status: 403, code: 'AccessDenied' },
+      });
+      const store = await open(address);
+      await expect(store.put(randomLabel(2), randomPng(100))).rejects.toThrow('only format 1');
+      expect([await listAll(store), await whyOnlyFormat1(store)]).toEqual([[], expect.any(String)]);
+      delete front.habits.refuse;
+      expect(await whyOnlyFormat1(store)).toBeUndefined();
     });
 
     test("gets the doctor's word on access and CORS", async () => {

@@ -12,6 +12,7 @@ import { poolOf } from '../src/pool/store.ts';
 import { ownerOf, simulate } from './flickr-support.ts';
 import { randomLabel, randomPng } from './support/contract.ts';
 import { startHttp, startStaticHost } from './support/hosts.ts';
+import { recompress } from './support/recompress.ts';
 import { scratchFolders } from './support/scratch.ts';
 
 const newFolder = scratchFolders();
@@ -89,6 +90,12 @@ test.each<[string, (store: HostStore) => Partial<HostStore>, string[], boolean]>
     ['problem range'],
     false,
   ],
+  [
+    'recompresses images',
+    ({ put }) => ({ put: (label, png) => put(label, recompress(png)) }),
+    ['warning read'],
+    true,
+  ],
   ['ignores ranges', ({ get }) => ({ get: (name) => get(name) }), ['note range'], true],
 ])('a host that %s', async (_habit, habit, expected, takesAVolume) => {
   const folder = newFolder();
@@ -113,6 +120,13 @@ async function hostThat(habit: (store: HostStore) => Partial<HostStore>, folder 
 }
 
 const alters = ({ put }: HostStore): Partial<HostStore> => ({ put: (label) => put(label, randomPng(99)) });
+
+test("a host that takes no upload as large as a volume's is a problem", async () => {
+  const host = await hostThat(({ put }) => ({
+    put: (label, png) => (png.length > 10 << 20 ? refuse() : put(label, png)),
+  }));
+  expect(await remarks(host)).toEqual(['problem write']);
+});
 
 describe('a pool', () => {
   const joined = (...stores: HostStore[]) =>
@@ -169,6 +183,25 @@ describe('a copy', () => {
     await expect(copyStore(store, host)).rejects.toThrow('altered it');
     await expect(copyStore(store, host)).rejects.toThrow('altered it');
   });
+
+  test.each([undefined, 'classic'] as const)(
+    'of format %s needs a host that keeps the pixels',
+    async (format) => {
+      const store = await openStore(newFolder());
+      const volume = await createVolume(store, PASSWORD, { platform, format });
+      await volume.writeFile('/note', randomPng(100));
+      await volume.commit();
+      await volume.close();
+      await expect(copyStore(store, await hostThat(alters))).rejects.toThrow('altered it');
+      const host = await hostThat(({ put }) => ({
+        put: (label, png, options) => put(label, recompress(png), options),
+      }));
+      await copyStore(store, host);
+      const copy = await openVolume(host, { password: PASSWORD }, { platform });
+      expect(await copy.check({ readData: true })).toMatchObject({ ok: true });
+      await copy.close();
+    },
+  );
 
   test('goes to a host that lets nothing be read, as an archive does', async () => {
     const [{ store, before }, folder] = [await withVolume(), newFolder()];
@@ -320,6 +353,22 @@ describe('a site', () => {
       expect.soft(await remarks(store)).toContain('problem read');
       writeFileSync(path, png);
     }
+  });
+
+  test('whose host recompresses is sound and can be copied, unless pixels were lost', async () => {
+    const { directory } = await published();
+    const paths = readdirSync(join(directory, 'images'), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.png'))
+      .map((name) => join(directory, 'images', name));
+    for (const path of paths) writeFileSync(path, recompress(readFileSync(path)));
+    const host = await startStaticHost(directory);
+    onTestFinished(host.close);
+    const store = await openStore(host.url, { env: {} });
+    onTestFinished(() => store.close?.());
+    const unreadable = async () => (await copyStore(store, await openStore(newFolder()))).unreadable.length;
+    expect([await remarks(store), await unreadable()]).toEqual([['warning read', 'note public'], 0]);
+    writeFileSync(paths[0], randomPng(9));
+    expect([await remarks(store), await unreadable()]).toEqual([['problem read', 'note public'], 1]);
   });
 
   test('that lacks only data is blamed for the file that cannot be read', async () => {

@@ -13,13 +13,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { crc32, deflateSync, inflateSync } from 'node:zlib';
 import { createVolume, pathOfLabel } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
 import { expect, test } from 'vitest';
 import { openStore } from '../src/index.ts';
 import { filesStore } from '../src/picked-files/store.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
+import { recompress } from './support/recompress.ts';
 import { scratchFolders } from './support/scratch.ts';
 
 const newFolder = scratchFolders();
@@ -77,20 +77,6 @@ test("strangers' files are listed by name, and whatever is no regular file is no
   const labels = (await listAll(await openStore(folder))).map(({ label }) => label);
   expect(labels.sort()).toEqual(['.DS_Store', '._x', 'holiday', 'i']);
 });
-
-/** The same pixels in one compressed chunk, as an optimiser would leave them. */
-function recompress(png: Buffer): Buffer {
-  const data: Buffer[] = [];
-  for (let at = 8; at < png.length; at += png.readUInt32BE(at) + 12) {
-    if (png.toString('latin1', at + 4, at + 8) === 'IDAT')
-      data.push(png.subarray(at + 8, at + 8 + png.readUInt32BE(at)));
-  }
-  const deflated = deflateSync(inflateSync(Buffer.concat(data)), { strategy: 4, memLevel: 1 });
-  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from('IDAT'), deflated, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(deflated.length);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return Buffer.concat([png.subarray(0, 33), chunk, png.subarray(-12)]);
-}
 
 test('images that were renamed or recompressed keep their labels', async () => {
   const folder = newFolder();

@@ -7,7 +7,7 @@ const isClassic = (image: StoredImage) => !isLabel(image.label);
 
 interface Copying extends LongTask {
   /** Tells a whole PNG from one with damage inside. */
-  isSound?: (png: Uint8Array) => Promise<boolean>;
+  isSound?: (png: Uint8Array, listed: StoredImage) => Promise<boolean>;
   /** Whether to copy an image that is not sound, for what can still be read of it. It counts as unreadable too. */
   takesFlawed?: (label: string) => boolean;
 }
@@ -15,12 +15,12 @@ interface Copying extends LongTask {
 /** The best of an image's uploads, unless none is whole. */
 export async function fetchWhole(from: Store, copies: StoredImage[], { signal, isSound }: Copying) {
   let flawed: { png: Uint8Array; isFlawed: boolean } | undefined;
-  for (const { locator } of copies) {
-    const fetched = await from.get(locator, undefined, signal).catch((error) => {
+  for (const image of copies) {
+    const fetched = await from.get(image.locator, undefined, signal).catch((error) => {
       if (!hasCode(error, 'image-missing')) throw error;
     });
     if (!fetched || !isWholePng(fetched.bytes)) continue;
-    if (!isSound || (await isSound(fetched.bytes))) return { png: fetched.bytes, isFlawed: false };
+    if (!isSound || (await isSound(fetched.bytes, image))) return { png: fetched.bytes, isFlawed: false };
     flawed = { png: fetched.bytes, isFlawed: true };
   }
   return flawed;

@@ -1,5 +1,6 @@
 import { FfsError, hasCode, type Store, type StoredImage } from '@ffs/core';
 import { whenListed } from '../contract/listed.ts';
+import { hasSamePixels } from './pixels.ts';
 
 /** Throws unless the store lists an image that it has just taken, and gives it back if it gives any. */
 export async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, signal?: AbortSignal) {
@@ -15,5 +16,5 @@ export async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, 
     // A backup may go to an archive's cold storage, or with keys that may only list and write.
     if (!hasCode(error, 'restricted', 'unreachable')) throw error;
   });
-  if (fetched && Buffer.compare(fetched.bytes, png) !== 0) throw refusal('altered it');
+  if (fetched && !(await hasSamePixels(png, fetched.bytes))) throw refusal('altered it');
 }

@@ -1,20 +1,18 @@
 import {
   FfsError,
   hasCode,
-  hasGoodChecksum,
   INDEX_FOLDER,
   isLabel,
   type LongTask,
-  readLabel,
   type Store,
   type StoredImage,
   throwIfCancelled,
 } from '@ffs/core';
-import { nodePlatform } from '@ffs/core/node';
 import { overriding } from '../contract/host-store.ts';
 import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
 import { copyImages, fetchWhole } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
+import { isSound } from './pixels.ts';
 import { endsAsPng } from './png-shape.ts';
 import { proveCopy } from './proof.ts';
 
@@ -87,8 +85,6 @@ async function sourceImages(
   });
 }
 
-const isSound = (png: Uint8Array) => hasGoodChecksum(nodePlatform, png);
-
 /** Of the images that both stores have, those with no sound upload in `to`. A size like the source's counts as one. */
 async function damagedLabels(to: Store, present: StoredImage[], wanted: StoredImage[], options: CopyOptions) {
   const { checksum, signal, onProgress } = options;
@@ -104,17 +100,12 @@ async function damagedLabels(to: Store, present: StoredImage[], wanted: StoredIm
       endsAsPng((await to.get(locator, { start: size - TAIL_BYTES, end: size }, signal)).bytes)
     );
   }
-  /** A host's optimiser leaves a valid PNG. Only if it lost nothing is the label still in the pixels. */
-  async function isKept(label: string, png: Uint8Array): Promise<boolean> {
-    const isRecoded = isLabel(label) && png.length !== (sizes.get(label) ?? png.length);
-    return (await isSound(png)) && (!isRecoded || (await readLabel(png, nodePlatform)) === label);
-  }
   const sound = new Set<string>();
   if (!checksum) for (const image of shared) if (await looksWhole(image)) sound.add(image.label);
   for (const [done, image] of shared.entries()) {
     if (sound.has(image.label)) continue;
     onProgress?.({ step: 'Verifying images', done, total: shared.length });
-    const fetched = await fetchWhole(to, [image], { signal, isSound: (png) => isKept(image.label, png) });
+    const fetched = await fetchWhole(to, [{ ...image, size: sizes.get(image.label) }], { signal, isSound });
     if (fetched?.isFlawed === false) sound.add(image.label);
   }
   return labelsOf(shared.filter(({ label }) => !sound.has(label)));
@@ -173,15 +164,16 @@ async function checkedSource(from: Store, present: StoredImage[], options: Pruni
 
 /** A host that alters or hides images would take a whole copy without complaint. So one goes first, and is proved. */
 function copyFirstImage(from: Store, to: Store, wanted: StoredImage[], signal?: AbortSignal) {
-  async function put(label: string, png: Uint8Array): Promise<StoredImage> {
-    const image = await to.put(label, png, { signal });
+  const put: Store['put'] = async (label, png, options) => {
+    const image = await to.put(label, png, options);
     await proveCopy(to, image, png, signal).catch(async (error) => {
       await to.delete(image.locator).catch(() => {});
       throw error;
     });
     return image;
-  }
-  const oldestFirst = wanted.filter(({ label }) => isLabel(label)).sort((a, b) => a.time - b.time);
+  };
+  // A classic volume's table goes last, and may replace one that a failed proof would then delete.
+  const oldestFirst = wanted.filter(({ label }) => label !== CLASSIC_TABLE).sort((a, b) => a.time - b.time);
   const first = oldestFirst.find(({ label }) => !isIndexLabel(label)) ?? oldestFirst[0];
   return copyImages(from, overriding(to, { put }), first ? [first] : [], { signal, isSound });
 }

@@ -14,6 +14,7 @@ import { INDEX_PREFIX } from '../names/image-names.ts';
 import { openPublicSource } from '../open/remote.ts';
 import { type StoreOptions, setUp } from '../open/setup.ts';
 import { isPool } from '../pool/is-pool.ts';
+import { INDEX_UNLISTABLE } from '../s3/rules.ts';
 import { checkCors } from './cors.ts';
 import { type Check, checking, type Finding, note, ok, problem, type Verdict, warning } from './findings.ts';
 import { checkOwnImages } from './reads.ts';
@@ -57,14 +58,19 @@ async function reachesVisitors(source: PublicSource, { locator }: StoredImage, o
   }
 }
 
+const firstIndexPage = async (store: Store, signal?: AbortSignal): Promise<ListPage> =>
+  (await store.list({ indexOnly: true, signal })[Symbol.asyncIterator]().next()).value;
+
+/** Says so if a bucket's keys may list only the very prefix of the store. */
+export async function whyOnlyFormat1(store: Store, signal?: AbortSignal): Promise<string | undefined> {
+  if (!store.address.startsWith('s3:') || (await firstIndexPage(store, signal)).unlisted) return undefined;
+  return INDEX_UNLISTABLE;
+}
+
 /** The index folder has permissions of its own. It is written to only if it exists, so that none is left behind. */
 async function checkIndex(store: Store, first: ListPage, signal?: AbortSignal): Promise<Verdict | undefined> {
-  if (!first.unlisted) {
-    if (parseAddress(store.address).kind !== 's3') return undefined;
-    return warning(
-      `These keys may not list the folder ${INDEX_FOLDER}, so only format 1 works. Allow every prefix below the store's.`,
-    );
-  }
+  if (!first.unlisted)
+    return parseAddress(store.address).kind === 's3' ? warning(INDEX_UNLISTABLE) : undefined;
   if (first.images.length === 0) return undefined;
   const faults = await trial(store, INDEX_PREFIX, signal);
   const fault = faults.find(({ status }) => status === 'problem') ?? faults[0];
@@ -135,8 +141,7 @@ export async function examineStore(
   let leadMs: number | undefined;
   let first: ListPage | undefined;
   await check('open', async () => {
-    const pages = store.list({ indexOnly: true, signal });
-    const page: ListPage = (await pages[Symbol.asyncIterator]().next()).value;
+    const page = await firstIndexPage(store, signal);
     if (page.absentMembers?.length) return membersAway(page.absentMembers, 'Try each by its own address.');
     first = page;
     if (store.traits.hasClock) leadMs = page.time - Date.now();
@@ -148,7 +153,8 @@ export async function examineStore(
     const began = Date.now();
     let isWritten = false;
     await checkRoundTrip(store, check, {
-      bytes: FULL_BYTES,
+      // A host, or a proxy before it, may limit the size of an upload. Flickr's limit is known.
+      bytes: store.traits.local || store.prove ? FULL_BYTES : store.traits.imageBytes,
       signal,
       whileStored(listed, png) {
         isWritten = true;

@@ -1,11 +1,14 @@
 import { hasCode, isLabel, type Store, type StoredImage } from '@ffs/core';
+import { isSame, isSound } from '../copy/pixels.ts';
 import { isWholePng } from '../copy/png-shape.ts';
 import { type Check, note, ok, problem, type Verdict, warning } from './findings.ts';
 
 const MOST_PROBES = 200;
 const PROBES_AT_ONCE = 8;
+const MOST_DOUBTFUL_READS = 8;
 
-export const isSame = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
+export const RECOMPRESSES =
+  'The host recompresses images. Those that were tried lost nothing, but reads are slow. Turn off its image optimisation.';
 
 /** The second range passes the end, as a volume's reads do. */
 export async function checkRanges(
@@ -52,7 +55,8 @@ async function probe(store: Store, images: StoredImage[], signal?: AbortSignal) 
         .get(locator, { start: size - 1, end: size + 1 }, signal)
         .catch(unlessMissing);
       ignoresRanges ||= !!fetched?.whole;
-      (fetched?.bytes.length === (fetched?.whole ? size : 1) ? sound : doubtful).push(image);
+      if (!fetched) doubtful.unshift(image);
+      else (fetched.bytes.length === (fetched.whole ? size : 1) ? sound : doubtful).push(image);
     });
     await Promise.all(asked);
   }
@@ -70,18 +74,25 @@ export async function checkOwnImages(
     const images = await firstImages(store, signal);
     const sized = images.filter(({ size }) => size);
     const { sound, doubtful } = await probe(store, sized, signal);
-    const samples = new Set([...doubtful.slice(0, 1), ...images.slice(0, 2), ...images.slice(-1)]);
+    const samples = new Set([
+      ...doubtful.slice(0, MOST_DOUBTFUL_READS),
+      ...images.slice(0, 2),
+      ...images.slice(-1),
+    ]);
+    let isRecompressed = false;
     for (const image of samples) {
       const fetched = await store.get(image.locator, undefined, signal).catch(unlessMissing);
       if (!fetched)
         return problem('The host lists an image that it does not deliver. Upload the whole site again.');
-      if (!isWholePng(fetched.bytes) || fetched.bytes.length !== (image.size ?? fetched.bytes.length))
+      if (!isWholePng(fetched.bytes) || !(await isSound(fetched.bytes, image)))
         return problem(
           'An image is cut short or altered. Turn off image optimisation at the host, and upload it again.',
         );
+      isRecompressed ||= fetched.bytes.length !== (image.size ?? fetched.bytes.length);
       last = { image, png: fetched.bytes };
     }
     if (!last) return warning('It shows no image of a native volume. Check the address.');
+    if (isRecompressed) return warning(RECOMPRESSES);
     const tried = new Set([...sound, ...samples]).size;
     return ok(`The host delivers the ${tried} images that were tried, of ${images.length} seen.`);
   });

@@ -1,8 +1,9 @@
 import { hasCode, type Store, type StoredImage } from '@ffs/core';
 import { whenListed } from '../contract/listed.ts';
+import { hasSamePixels, isSame } from '../copy/pixels.ts';
 import { isTestName } from '../names/image-names.ts';
 import { type Check, failure, ok, problem, type Verdict, warning } from './findings.ts';
-import { checkRanges, isSame } from './reads.ts';
+import { checkRanges, RECOMPRESSES } from './reads.ts';
 import { newTestName, randomPng } from './test-image.ts';
 
 const LONGEST_WAIT_MS = 60_000;
@@ -78,12 +79,15 @@ export async function checkRoundTrip(
         `The listing does not show it${lagMs > 0 ? ' after a minute' : ''}, so no other device would find a volume. ${advice}`,
       );
     });
-    const isRead = await check('read', async () =>
-      isSame((await store.get(image.locator, undefined, signal)).bytes, png)
-        ? ok('The same bytes came back.')
-        : problem('The host altered a test image. Turn off its image optimisation, or use another store.'),
-    );
-    if (isRead) await check('range', () => checkRanges(store, image.locator, png, signal));
+    let kept = png;
+    const isRead = await check('read', async () => {
+      kept = (await store.get(image.locator, undefined, signal)).bytes;
+      if (isSame(kept, png)) return ok('The same bytes came back.');
+      return (await hasSamePixels(png, kept))
+        ? warning(RECOMPRESSES)
+        : problem('The host altered a test image. Turn off its image optimisation, or use another store.');
+    });
+    if (isRead) await check('range', () => checkRanges(store, image.locator, kept, signal));
     if (isRead && listed) await whileStored?.(listed, png);
   } finally {
     await check('delete', async () => {

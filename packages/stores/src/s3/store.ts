@@ -1,4 +1,4 @@
-import { type ByteRange, throwIfCancelled } from '@ffs/core';
+import { type ByteRange, FfsError, hasCode, throwIfCancelled } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { Credentials, HostStore } from '../contract/host-store.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
@@ -7,6 +7,7 @@ import { collect, NO_BYTES } from '../http/download.ts';
 import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
 import { type IdleTimeout, idleTimeout } from '../timing/idle-timeout.ts';
 import { s3Code, s3Failure, s3Status } from './failures.ts';
+import { INDEX_UNLISTABLE } from './rules.ts';
 import { HiddenVersions, type VersionPage } from './versions.ts';
 
 /** The requests of S3, as this runtime makes them. Names are below the store's prefix. See `s3Failure` for errors. */
@@ -59,16 +60,28 @@ export function bucketStore(client: BucketClient, isPublic = true): HostStore {
     list: (start) => callBucket(address, undefined, (timeout) => client.versions(start, timeout)),
     delete: async ({ name, id }) => void (await remove(name, id)),
   });
+  let isIndexListable = false;
+  async function listFolder(folder: string, token?: string, signal?: AbortSignal) {
+    const page = await callBucket(address, signal, (timeout) => client.list(folder, token, timeout));
+    isIndexListable ||= folder === INDEX_PREFIX;
+    return page;
+  }
+  /** Once there is an index folder that the keys may not list, no volume in the store opens with them. */
+  const requireListableIndex = (signal?: AbortSignal) =>
+    listFolder(INDEX_PREFIX, undefined, signal).catch((cause) => {
+      if (!hasCode(cause, 'restricted') || cause.next) throw cause;
+      throw new FfsError('restricted', `${cause.message} ${INDEX_UNLISTABLE}`, { cause });
+    });
   return {
     address,
     traits: { ...NETWORK_TRAITS, choosesNames: true, hasClock: true, public: isPublic },
 
-    put: (label, png, options = {}) =>
-      callBucket(address, options.signal, async (timeout) => {
-        const name = pathFor(label, options.name);
-        await client.put(name, png, timeout);
-        return { label, locator: name, name, time: client.clock(), size: png.length };
-      }),
+    async put(label, png, options = {}) {
+      const name = pathFor(label, options.name);
+      if (name.startsWith(INDEX_PREFIX) && !isIndexListable) await requireListableIndex(options.signal);
+      await callBucket(address, options.signal, (timeout) => client.put(name, png, timeout));
+      return { label, locator: name, name, time: client.clock(), size: png.length };
+    },
 
     get: (locator, range, signal) =>
       callBucket(address, signal, async (timeout) => {
@@ -83,9 +96,7 @@ export function bucketStore(client: BucketClient, isPublic = true): HostStore {
         }
       }),
 
-    list: twoFolderListing((folder, token, signal) =>
-      callBucket(address, signal, (timeout) => client.list(folder, token, timeout)),
-    ),
+    list: twoFolderListing(listFolder),
 
     async delete(locator) {
       if (isImagePath(locator)) await hidden.erase(locator, await remove(locator));

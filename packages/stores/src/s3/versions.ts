@@ -1,4 +1,4 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, hasCode } from '@ffs/core';
 import { isImagePath } from '../names/image-names.ts';
 
 /** What a bucket with versioning holds under a name: a past or present content, or the marker that hides those. */
@@ -32,6 +32,8 @@ export class HiddenVersions {
   readonly #requests: VersionRequests;
   #hasMarkers: boolean | undefined;
   #wasRefused = false;
+  /** A deletion's reply did not tell, and the keys may not look. */
+  #isUnknown = false;
 
   constructor(address: string, requests: VersionRequests) {
     this.#address = address;
@@ -48,6 +50,7 @@ export class HiddenVersions {
       if (this.#hasMarkers && error instanceof FfsError && error.retryable) throw error;
       // Keys that may not erase, or a lock, are how an owner protects a bucket. The image is deleted all the same.
       if (this.#hasMarkers) this.#wasRefused = true;
+      else this.#isUnknown = hasCode(error, 'restricted');
     }
     this.#hasMarkers ??= false;
   }
@@ -76,6 +79,8 @@ export class HiddenVersions {
       const reason = 'these keys lack s3:ListBucketVersions or s3:DeleteObjectVersion, or a lock holds them';
       return `${this.#address} keeps deleted images as hidden versions: ${reason}. ${ADVICE}`;
     }
+    if (this.#isUnknown)
+      return `If ${this.#address} has versioning, it keeps deleted images: these keys lack s3:ListBucketVersions to tell. ${ADVICE}`;
     for (const folder of folders) {
       // Many hosts and keys cannot list versions.
       const page = await this.#requests.list(folder).catch(() => undefined);
