@@ -130,6 +130,9 @@ describe('options', () => {
     const mount = await lab.mount(store, { machine, flags: ['--no-trace'] });
     fs.writeFileSync(join(mount.path, 'synced'), 'in the store', { flush: true });
     expect(await cat('/synced')).toBe('in the store');
+    fs.writeFileSync(join(mount.path, 'traceless'), 'by a sync');
+    await machine.ok(['sync', '--no-trace']);
+    expect(await cat('/traceless')).toBe('by a sync');
     fs.writeFileSync(join(mount.path, 'traceless'), 'by the unmount');
     await machine.ok(['unmount', mount.path, '--no-trace']);
     expect(await cat('/traceless')).toBe('by the unmount');
@@ -187,6 +190,16 @@ describe('ending', () => {
       stderr: expect.stringContaining('XDG_STATE_HOME'),
     });
     await mount.unmount();
+  });
+
+  test('unmount --no-trace does not vouch for a store that has been emptied', async () => {
+    const emptied = await lab.store();
+    const mount = await lab.mount(emptied, { flags: ['--no-trace'] });
+    fs.writeFileSync(join(mount.path, 'file'), 'stored once', { flush: true });
+    await shell(emptied, 'rm -r ./*');
+    const { status, stderr } = await mount.machine.run(['unmount', mount.path]);
+    expect([status === 0, stderr]).toEqual([false, expect.stringContaining('gone from its store')]);
+    expect((await mount.done).status).not.toBe(0);
   });
 
   test('unmount refuses what is not an FFS mount', async () => {

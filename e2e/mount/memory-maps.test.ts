@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { MIB, seededBytes } from '../support/index.ts';
-import { MountLab } from './support.ts';
+import { MountLab, mountPoints } from './support.ts';
 import { mapAndClose } from './system-calls.ts';
 
 const lab = new MountLab();
@@ -22,6 +23,8 @@ test('a sync and a signal both store what a program has changed in a map that it
   map.write(Buffer.from('one'));
   await mount.machine.ok(['sync', mount.path]);
   expect(await stored()).toBe('one');
+  // Nor may the signal depend on a path.
+  execFileSync('fusermount', ['-uz', mount.path]);
   map.write(Buffer.from('two'));
   mount.child.kill('SIGTERM');
   expect((await mount.done).status).toBe(0);
@@ -29,18 +32,26 @@ test('a sync and a signal both store what a program has changed in a map that it
   expect(await stored()).toBe('two');
 });
 
-test('a change to a map that found no room fails the next sync and the unmount', async () => {
-  await lab.store();
-  const disk = await lab.smallDisk('1m');
-  const mount = await lab.mount(await lab.store(join(disk.path, 'store')), {
-    flags: ['--journal-size', '16M'],
-  });
-  const map = mapped(join(mount.path, 'file'), 40 * MIB);
-  map.write(Buffer.from(seededBytes('map', 40 * MIB)));
-  map.unmap();
-  await disk.resize('100m');
-  for (const command of ['sync', 'unmount']) {
-    const { status, stderr } = await mount.machine.run([command, mount.path]);
-    expect([status === 0, stderr]).toEqual([false, expect.stringMatching(/written to \S*file\S* is lost/)]);
-  }
-});
+test.each([
+  { flags: ['--journal-size', '16M'], names: 'file' },
+  { flags: ['--no-trace'], names: 'folder' },
+])(
+  'a change to a map that found no room fails the next sync and the unmount, with $flags',
+  async ({ flags, names }) => {
+    await lab.store();
+    const disk = await lab.smallDisk('1m');
+    const mount = await lab.mount(await lab.store(join(disk.path, 'store')), { flags });
+    const map = mapped(join(mount.path, 'file'), 40 * MIB);
+    map.write(Buffer.from(seededBytes('map', 40 * MIB)));
+    map.unmap();
+    await disk.resize('100m');
+    for (const command of ['sync', 'unmount']) {
+      const { status, stderr } = await mount.machine.run([command, mount.path]);
+      expect([status === 0, stderr]).toEqual([
+        false,
+        expect.stringMatching(`written to \\S*${names}\\S* is lost`),
+      ]);
+    }
+    expect(mountPoints()).not.toContain(mount.path);
+  },
+);

@@ -9,6 +9,7 @@ const renameat2 = libc.func('int renameat2(int, str, int, str, uint)');
 const lseek = libc.func('int64 lseek(int, int64, int)');
 const mmap = libc.func('void *mmap(void *, size_t, int, int, int, int64)');
 const munmap = libc.func('int munmap(void *, size_t)');
+const madvise = libc.func('int madvise(void *, size_t, int)');
 const memcpy = libc.func('void *memcpy(void *, void *, size_t)');
 const readlinkat = libc.func('int64 readlinkat(int, str, void *, size_t)');
 
@@ -21,10 +22,11 @@ export const renameWith = (flag: 'NOREPLACE' | 'EXCHANGE' | 'WHITEOUT', from: st
 export const seek = (descriptor: number, offset: number, sought: 'DATA' | 'HOLE') =>
   outcome(lseek(descriptor, offset, { DATA: 3, HOLE: 4 }[sought]));
 
-/** Closing a descriptor would write the map back, even in a child process, so this takes the only one. */
+/** A child process that inherited the descriptor or the map would write it back, so it gets neither. */
 export function mapAndClose(descriptor: number, length: number) {
-  const [READ_WRITE, SHARED] = [3, 1];
+  const [READ_WRITE, SHARED, DONT_FORK] = [3, 1, 10];
   const address = mmap(null, length, READ_WRITE, SHARED, descriptor, 0);
+  madvise(address, length, DONT_FORK);
   closeSync(descriptor);
   return {
     write: (bytes: Buffer) => memcpy(address, bytes, bytes.length),

@@ -16,7 +16,7 @@ import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
-import { follow, mountsAt, syncThroughKernel } from '../mount/remote.ts';
+import { follow, mountsAt, syncThroughKernel, syncTracelessMounts } from '../mount/remote.ts';
 import { scanAll } from '../status/folders.ts';
 import { requireStore, syncCommandOf } from '../status/holder.ts';
 import { type FolderFlags, syncFolder } from '../sync/folder.ts';
@@ -85,6 +85,8 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
   const out = new Output(options);
   const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
   for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
+  const isOneMount = target !== undefined && (await isMounted(await canonicalPath(target)));
+  if (!isOneMount) await syncTracelessMounts(out);
   if (target === undefined && (await hasAbandonedWork())) {
     throw new FfsError(
       'EBUSY',
@@ -100,7 +102,6 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
         'with its password. If the first release of FFS has rekeyed this one since, they need a copy of its old images.',
     );
   }
-  const isOneMount = target !== undefined && (await isMounted(await canonicalPath(target)));
   const hasFolderWork = !isOneMount && (await warnOfSyncedFolders(out));
   out.summary({ mounts: mounts.map(({ mountPoint }) => mountPoint) }, [
     hasOtherWork || hasFolderWork ? 'All but those changes are in the store.' : 'Everything is in the store.',

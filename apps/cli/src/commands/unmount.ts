@@ -1,4 +1,4 @@
-import { FfsError } from '@ffs/core';
+import { FfsError, hasCode } from '@ffs/core';
 import { canonicalPath, detach, isMounted, isStale } from '@ffs/daemon/mount';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
@@ -37,7 +37,13 @@ async function unmount(mountPoint: string, out: Output): Promise<void> {
     await detach(mountPoint, true);
     return out.warn('The process of this mount had died. Run "ffs sync STORE" to publish what it left.');
   }
-  if (processes.length === 0) await syncThroughKernel(mountPoint);
+  if (processes.length === 0) {
+    await syncThroughKernel(mountPoint).catch(async (error) => {
+      // Staying mounted would not bring a lost write back.
+      if (hasCode(error, 'damaged')) await detach(mountPoint, false);
+      throw error;
+    });
+  }
 
   const abandon = new AbortController();
   const endings = processes.map((mount) => mount.ended(abandon.signal));

@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
-import { open } from 'node:fs/promises';
+import { constants, open } from 'node:fs/promises';
 import { type ErrorCode, FfsError } from '@ffs/core';
-import { canonicalPath, hasJournal } from '@ffs/daemon/mount';
+import { canonicalPath, directMountPoints, hasJournal, isStale } from '@ffs/daemon/mount';
 import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
 import { describeError } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
@@ -76,19 +75,28 @@ export async function syncThroughKernel(mountPoint: string): Promise<void> {
       `The mount at ${quote(mountPoint)} does not answer, so its uploads cannot be awaited. Run this as the user who mounted it, with the same XDG_STATE_HOME.`,
     );
   }
-  // The kernel hands over what was changed through memory maps.
-  await new Promise((done) => execFile('sync', ['-f', mountPoint], done));
-  const root = await open(mountPoint, 'r');
   try {
-    await root.sync();
+    const root = await open(mountPoint, constants.O_RDONLY | constants.O_SYNC);
+    // A mount of the first release knows only this.
+    await root.sync().finally(() => root.close());
   } catch (cause) {
+    if (hasErrno(cause, 'ENODATA')) {
+      const message = `Some of what was written to ${quote(mountPoint)} is lost, or the volume has gone from its store, been rolled back or been rekeyed. Compare it with your originals.`;
+      throw new FfsError('damaged', message, { cause });
+    }
     const full = hasErrno(cause, 'ENOSPC');
     throw new FfsError(
       full ? 'full' : 'unreachable',
       `The store ${full ? 'is full' : 'does not take the changes'}. ${quote(mountPoint)} stays mounted and keeps them. Try again later.`,
       { cause },
     );
-  } finally {
-    await root.close();
+  }
+}
+
+/** Nothing tells which store a mount with `--no-trace` has, so this waits for all of them. */
+export async function syncTracelessMounts(out: Output): Promise<void> {
+  for (const mountPoint of await directMountPoints()) {
+    if ((await mountsAt(mountPoint)).length > 0 || (await isStale(mountPoint))) continue;
+    await syncThroughKernel(mountPoint).catch((error) => out.fail(error));
   }
 }

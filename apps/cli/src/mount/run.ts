@@ -107,6 +107,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
       ...{ volume, store, files, mountPoint, writable, hasJournal, onError, subdir: flags.subdir },
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
       readPicture: flags.thumbnails && volume.format === 'native' ? readPicture : undefined,
+      requireStillStored: writable ? () => requireStillStored(opened.volume, shown) : undefined,
     });
     shown = mount;
     keepUp(mount);

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { access, constants, opendir, readlink, realpath, statfs } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -21,16 +22,27 @@ export async function canonicalPath(path: string, hops = MAX_SYMLINKS): Promise<
     : canonicalPath(resolve(dirname(direct), target), hops - 1);
 }
 
-/** What the mount table calls a mount, which tells other processes where its fsync goes. */
-export const SOURCE = { withJournal: 'ffs', withoutJournal: 'ffs-direct' };
+/**
+ * What the mount table calls a mount, which tells other processes where its fsync goes. One without a journal may be
+ * on no other list, so its name also tells whose it is.
+ */
+export const sourceOf = (hasJournal: boolean) =>
+  hasJournal
+    ? 'ffs'
+    : `ffs-direct-${createHash('sha256').update(stateDirectory()).digest('hex').slice(0, 8)}`;
 
-async function sourceAt(mountPoint: string): Promise<string | undefined> {
-  const sources = Object.values(SOURCE);
-  if (isMac) {
-    const table = `\n${(await run('/sbin/mount')).stdout}`;
-    return sources.find((source) => table.includes(`\n${source} on ${mountPoint} (`));
-  }
-  return (await mountTable()).find(({ path, type }) => type === 'fuse.ffs' && path === mountPoint)?.source;
+async function ffsMounts(): Promise<{ source: string; path: string }[]> {
+  if (!isMac) return (await mountTable()).filter(({ type }) => type === 'fuse.ffs');
+  const lines = (await run('/sbin/mount')).stdout.matchAll(/^(ffs(?:-direct\S*)?) on (.*) \(/gm);
+  return [...lines].map(([, source, path]) => ({ source, path }));
+}
+
+const sourceAt = async (mountPoint: string) =>
+  (await ffsMounts()).find(({ path }) => path === mountPoint)?.source;
+
+/** Where this user has mounts without a journal. */
+export async function directMountPoints(): Promise<string[]> {
+  return (await ffsMounts()).filter(({ source }) => source === sourceOf(false)).map(({ path }) => path);
 }
 
 /** Whether FFS is mounted there, alive or not. */
@@ -39,7 +51,7 @@ export async function isMounted(mountPoint: string): Promise<boolean> {
 }
 
 export async function hasJournal(mountPoint: string): Promise<boolean> {
-  return (await sourceAt(mountPoint)) === SOURCE.withJournal;
+  return (await sourceAt(mountPoint)) === sourceOf(true);
 }
 
 /** Whether the process behind a mount has died. Unlike `stat`, `statfs` is never answered from a cache. */

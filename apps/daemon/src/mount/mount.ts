@@ -4,8 +4,9 @@ import { FfsError, type Files, type Store, type Volume } from '@ffs/core';
 import { mountRefused } from './advice.ts';
 import type { Addon } from './binding/addon.ts';
 import { Context } from './context.ts';
+import { Refusal } from './errno.ts';
 import { writeBackMaps } from './memory-maps.ts';
-import { detach, isMounted, SOURCE } from './mount-point.ts';
+import { detach, isMounted, sourceOf } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { FILLS_PAGES_CLEANLY } from './page-cache.ts';
 import { Pictures } from './pictures.ts';
@@ -31,6 +32,8 @@ export interface MountOptions {
   allowOther: boolean;
   /** Without it, pictures get no dates or thumbnails. */
   readPicture?: PictureReader;
+  /** Throws if the store lacks something that was written, though nothing waits to be uploaded. */
+  requireStillStored?(): Promise<void>;
   /** Told of failures that programs see only as an errno. */
   onError(error: unknown): void;
 }
@@ -80,9 +83,21 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   );
 
   const [started, ended] = [event(), event()];
+  const writeBack = () => writeBackMaps(mountPoint, context);
+  const sync = async () => (options.writable ? volume.sync() : undefined);
   const handlers = handlersOf(context, {
     started: started.fire,
-    sync: async () => (options.writable ? volume.sync() : undefined),
+    sync,
+    async syncAll() {
+      await writeBack();
+      await sync().catch((error) => {
+        if (error?.reason !== 'writes-lost') throw error;
+      });
+      await options.requireStillStored?.().catch((error) => {
+        options.onError(error);
+        throw new Refusal('ENODATA');
+      });
+    },
     space: () => space(),
     onError: options.onError,
   });
@@ -101,7 +116,6 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   // macFUSE greets the filesystem a moment before the mount shows.
   for (let tries = 0; isMac && tries < 100 && !(await isMounted(mountPoint)); tries++) await sleep(50);
 
-  const writeBack = () => writeBackMaps(mountPoint, context.openFiles.values());
   return {
     ended: ended.fired,
     switchTo(successor, store) {
@@ -115,13 +129,13 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     lostWrites: () =>
       [...context.lostPages].flatMap(([inode, path]) => (inode.removed ? [] : [inode.path() ?? path])),
     async end() {
-      // Only an ordinary unmount writes out memory-mapped files by itself.
-      await detach(mountPoint, false)
-        .catch(() => writeBack().finally(() => detach(mountPoint, true)))
+      await writeBack()
+        .finally(() => detach(mountPoint, false).catch(() => detach(mountPoint, true)))
         .finally(async () => {
           // A thread that waits in the kernel for one of our replies would keep the process from ending.
           const { inodes, kernel } = context;
-          while (inodes.evicting || kernel.filling) await (inodes.evicting ?? kernel.filling);
+          const busy = () => inodes.evicting ?? kernel.filling ?? kernel.emptying;
+          while (busy()) await busy();
           addon.disconnect();
         });
     },
@@ -130,7 +144,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
 
 function kernelOptions({ writable, hasJournal, allowOther }: MountOptions): string[] {
   return [
-    `fsname=${hasJournal ? SOURCE.withJournal : SOURCE.withoutJournal}`,
+    `fsname=${sourceOf(hasJournal)}`,
     'default_permissions',
     ...(isMac ? ['volname=FFS', 'iosize=1048576', 'daemon_timeout=600'] : ['subtype=ffs', 'noatime']),
     ...(writable ? [] : ['ro']),

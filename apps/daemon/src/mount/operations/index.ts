@@ -1,5 +1,7 @@
+import { constants } from 'node:fs';
 import type { Context } from '../context.ts';
 import { errnoOf, needsExplaining, Refusal } from '../errno.ts';
+import { ROOT_INODE } from '../inode.ts';
 import { PathLock } from '../path-lock.ts';
 import type { Request } from '../protocol/replies.ts';
 import type { Handlers } from '../protocol/requests.ts';
@@ -19,6 +21,8 @@ type Operation<Rest extends unknown[]> = (request: Request, ...rest: Rest) => Pr
 export interface Services {
   started(): void;
   sync(): Promise<void>;
+  /** Covers memory maps too, and fails with ENODATA if the store lacks something even then. */
+  syncAll(): Promise<void>;
   space(): Promise<Space>;
   /** Told of failures that an errno does not explain. */
   onError(error: unknown): void;
@@ -80,7 +84,11 @@ export function handlersOf(context: Context, services: Services): Handlers {
     allocate: atOnce(contents.allocate),
     seek: atOnce(contents.seek),
     release: atOnce(contents.release),
-    opendir: atOnce(directories.opendir),
+    opendir: atOnce(async (request, number: number, flags: number) => {
+      // This is how a command asks a mount that has no socket. During an fsync the kernel would keep the folder locked.
+      if (number === ROOT_INODE && flags & constants.O_SYNC) await services.syncAll();
+      await directories.opendir(request, number);
+    }),
     readdir: usingPaths(directories.readdir),
     readdirplus: usingPaths(directories.readdirplus),
     releasedir: atOnce(directories.releasedir),

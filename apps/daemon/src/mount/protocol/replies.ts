@@ -29,7 +29,7 @@ const MESSAGE_BYTES = 64 * 1024;
 /** `writev` takes no more. */
 const MOST_PIECES = 1000;
 const LATEST_SECOND = 9e18;
-const [NOTIFY_DROP_NAME, NOTIFY_STORE, NOTIFY_PRUNE] = [3, 4, 9];
+const [NOTIFY_DROP_PAGES, NOTIFY_DROP_NAME, NOTIFY_STORE, NOTIFY_PRUNE] = [2, 3, 4, 9];
 /** How an open file is to use the page cache. */
 export const [PAST_CACHE, KEEP_CACHE] = [1, 2];
 
@@ -67,6 +67,8 @@ export class Kernel {
   minor = 0;
   /** Set while `fillPages` is at work. */
   filling: Promise<unknown> | undefined;
+  /** Set while `emptyPageCaches` is. */
+  emptying: Promise<unknown> | undefined;
   readonly #addon: Addon;
   readonly #out = new Message(MESSAGE_BYTES);
 
@@ -229,6 +231,17 @@ export class Kernel {
     this.filling = this.#addon.notify(true, halves);
     await this.filling;
     this.filling = undefined;
+  }
+
+  /** The kernel first writes back the pages that were changed. Calls take turns, since those writes need the pool too. */
+  async emptyPageCaches(inodes: number[]): Promise<void> {
+    while (this.emptying) await this.emptying;
+    const halves = inodes.flatMap((inode) =>
+      notification(NOTIFY_DROP_PAGES, [inode, 0, 0], new Uint8Array()),
+    );
+    this.emptying = this.#addon.notify(true, halves);
+    await this.emptying;
+    this.emptying = undefined;
   }
 
   /** From Linux 6.18 on. */

@@ -52,7 +52,7 @@ export interface Handlers {
   seek(request: Request, descriptor: number, offset: number, sought: 'data' | 'hole'): void;
   release(request: Request, descriptor: number): void;
   fsync(request: Request): void;
-  opendir(request: Request, inode: number): void;
+  opendir(request: Request, inode: number, flags: number): void;
   readdir(request: Request, descriptor: number, offset: number, room: number): void;
   readdirplus: Handlers['readdir'];
   releasedir(request: Request, descriptor: number): void;
@@ -217,7 +217,7 @@ export function dispatcher(addon: Addon, kernel: Kernel, on: Handlers): () => vo
         kernel.replyWords(id, greeting(kernel.minor, words[BODY + 2], words[BODY + 3]));
         return on.started();
       case 27:
-        return on.opendir(id, inode);
+        return on.opendir(id, inode, words[BODY]);
       case 28:
         return on.readdir(id, m.long(BODY), m.long(BODY + 2), words[BODY + 4]);
       case 29:
