@@ -18,13 +18,22 @@ export interface StoredCopy {
 const FINE_STEP_MS = 20;
 const COARSE_STEP_MS = 2000;
 
+/** FAT and exFAT keep no ctime. Windows then gives the year 1601, which Node wraps round to 2009. */
+const NO_CTIME = [-11644473600_000, 1240428288_000];
+
+export const lacksCtime = ({ ctime }: { ctime: number }) => NO_CTIME.includes(ctime);
+
+/** The nearest that the disk has to a ctime. */
+export const changeTimeOf = (file: { ctime: number; mtime: number }) =>
+  lacksCtime(file) ? file.mtime : file.ctime;
+
 /**
  * What tells this state of this file from all others: a program can keep a file's size and mtime, but not its
  * ctime. Take it before reading. Undefined if the file could still change without getting another ctime.
  */
 export function originOf({ inode, ctime, size }: LocalStat): string | undefined {
   // Files that the system makes up, as in /proc, have no size and never get another ctime.
-  return size === 0 || untilNextStep(ctime) > 0 ? undefined : `${inode}:${ctime}`;
+  return size === 0 || lacksCtime({ ctime }) || untilNextStep(ctime) > 0 ? undefined : `${inode}:${ctime}`;
 }
 
 /** How many milliseconds it may take until a change gives another ctime than this. */
@@ -53,7 +62,8 @@ export async function isUpToDate(
 /** Whether the volume has other contents that were written after the local file's last change. */
 export async function isLaterEdit(copy: StoredCopy): Promise<boolean> {
   const { volume, stored, stat } = copy;
-  if (volume.format !== 'native' || stored.kind !== 'file' || stored.ctime <= stat.ctime) return false;
+  if (volume.format !== 'native' || stored.kind !== 'file' || stored.ctime <= changeTimeOf(stat))
+    return false;
   // An earlier state of this very file: it changed during its put, or the stored one was renamed since.
   const isSameFile = Math.abs(stored.birthtime - stat.birthtime) < 1;
   if (isSameFile && (stored.mtime < stat.mtime || sameTime(stat, stored))) return false;

@@ -4,11 +4,13 @@ import { type Files, hasCode, isWithin, type Stat, type Superseded } from '@ffs/
 import { beforeMoves, type Move } from '../../sync/moves.ts';
 import { plan, type Step } from '../../sync/plan.ts';
 import {
+  type Agreed,
   agreeOn,
   childPath,
   eachAgreed,
   isFile,
   markUnstored,
+  nodeAt,
   parentOf,
   type Side,
   sameVersion,
@@ -19,8 +21,12 @@ import {
   versionOf,
 } from '../../sync/trees.ts';
 import { withLocalFile } from '../../transfer/local-files.ts';
+import { lacksCtime } from '../../transfer/stored-copy.ts';
 import { nodeFiles } from '../files/node-files.ts';
 import type { Run } from './run.ts';
+
+/** The agreed trees whose files with no ctime have been read. A watch cannot afford that at each pass. */
+const reread = new WeakSet<Agreed>();
 
 /** Looks into the files whose times alone would mislead. It changes neither side, and works before any move is made. */
 export class Contents {
@@ -36,13 +42,14 @@ export class Contents {
 
   /**
    * With `mayHaveLost`, the volume may lack a file that nobody has removed or replaced. A local one then gives way only
-   * if history has it, and otherwise counts as changed.
+   * if history has it, and otherwise counts as changed. So does one with no ctime.
    */
   async plan(mayHaveLost: boolean): Promise<Step[]> {
+    if (!reread.has(this.trees.agreed)) await this.#markHiddenEdits();
     const steps = await this.#plan();
-    if (!mayHaveLost) return steps;
-    const backed = await this.backedByHistory(steps);
-    const lastCopies = steps.filter((step) => destroysLocalFile(step) && !backed.has(step));
+    const risky = steps.filter((step) => destroysLocalFile(step) && (mayHaveLost || mayHideEdit(step)));
+    const backed = await this.backedByHistory(risky);
+    const lastCopies = risky.filter((step) => !backed.has(step));
     for (const { path } of lastCopies) markUnstored(this.trees.agreed, path);
     return lastCopies.length > 0 ? this.#plan() : steps;
   }
@@ -58,6 +65,26 @@ export class Contents {
       });
       if (isIntact === false) markUnstored(agreed, path);
     }
+  }
+
+  /** Has each file stored again that looks as agreed on both sides, and yet differs. */
+  async #markHiddenEdits(): Promise<void> {
+    const { trees, run } = this;
+    const paths: string[] = [];
+    eachAgreed(trees.agreed, (agreed, name, parent) => {
+      if (mayHideEdit(agreed)) paths.push(childPath(parent, name));
+    });
+    for (const path of paths) {
+      const agreed = nodeAt(trees.agreed, path);
+      const [local, volume] = [nodeAt(trees.local, path), nodeAt(trees.volume, path)];
+      if (typeof local !== 'object' || typeof volume !== 'object') continue;
+      if (!sameVersion(local, agreed?.local) || !sameVersion(volume, agreed?.volume)) continue;
+      await run.attempt(path, async () => {
+        if (await this.#isSame({ action: 'copy', side: 'volume', path, local, volume })) return;
+        markUnstored(trees.agreed, path);
+      });
+    }
+    reread.add(trees.agreed);
   }
 
   /** The plan, once the agreed tree has been told of changes that were none. */
@@ -88,7 +115,7 @@ export class Contents {
     const found = await this.#search(steps.filter(destroysLocalFile), async (step, past) => {
       const files = await this.#filesOf(past);
       if (
-        !sameVersion(past.stat, step.agreed?.volume) &&
+        (mayHideEdit(step) || !sameVersion(past.stat, step.agreed?.volume)) &&
         !(await this.#holds(step, files, past.path, past.stat))
       )
         return false;
@@ -224,6 +251,11 @@ export class Contents {
     }
     return found;
   }
+}
+
+/** With no ctime, an edit that keeps size and mtime leaves no trace. */
+function mayHideEdit({ local }: { local?: Version }): boolean {
+  return isFile(local) && lacksCtime(local);
 }
 
 function destroysLocalFile({ action, side, local }: Step): boolean {

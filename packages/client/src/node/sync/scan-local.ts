@@ -13,7 +13,7 @@ import {
 } from '../../sync/trees.ts';
 import { isPartialName } from '../../transfer/local-files.ts';
 import { garbledName } from '../../transfer/missing-names.ts';
-import { untilNextStep } from '../../transfer/stored-copy.ts';
+import { changeTimeOf, untilNextStep } from '../../transfer/stored-copy.ts';
 import type { Tally } from '../../transfer/tally.ts';
 import { mountPoints, nodeFiles } from '../files/node-files.ts';
 import { exact } from '../files/paths.ts';
@@ -117,7 +117,7 @@ export class LocalScan {
         const isAsAgreed = before && sameVersion(now, before.local);
         children.set(name, isAsAgreed ? before.local : now);
         if (!isAsAgreed && stat.isFile()) this.options.onChanged?.(path);
-        if (!isAsAgreed) this.unsettledMs = Math.max(this.unsettledMs, untilNextStep(now.ctime));
+        if (!isAsAgreed) this.unsettledMs = Math.max(this.unsettledMs, untilNextStep(changeTimeOf(now)));
       } else if (!stat.isDirectory()) leaveOut(name, 'special');
       else if (ownFolders.includes(path)) leaveOut(name, 'own-folder');
       else if (stat.dev !== this.#device || this.#mountPoints.has(path)) leaveOut(name, 'mount-point');
