@@ -202,6 +202,36 @@ describe('ending', () => {
     expect((await mount.done).status).not.toBe(0);
   });
 
+  test('sync and unmount answer for a --no-trace mount that follows another, is detached or has died', async () => {
+    const machine = lab.machine();
+    const path = lab.folder();
+    const detachInUse = async () => {
+      const held = fs.openSync(path, 'r');
+      await shell('/', 'fusermount -uz "$1"', path);
+      return () => fs.closeSync(held);
+    };
+    const refusal = (text: string) => ({ stdout: '', stderr: expect.stringContaining(text) });
+    const first = await lab.mount(store, { machine, path });
+    const leaveFirst = await detachInUse();
+    const second = await lab.mount(store, { machine, path, flags: ['--no-trace'] });
+    fs.writeFileSync(join(path, 'second'), 'stored');
+    await machine.ok(['sync', path]);
+    expect(await cat('/second')).toBe('stored');
+    leaveFirst();
+
+    const leaveSecond = await detachInUse();
+    expect(await machine.run(['sync'])).toMatchObject(refusal('has left its folder'));
+    leaveSecond();
+    await Promise.all([first.done, second.done]);
+
+    const third = await lab.mount(store, { machine, path, flags: ['--no-trace'] });
+    third.child.kill('SIGKILL');
+    await third.done;
+    for (const args of [['sync'], ['unmount', path]])
+      expect(await machine.run(args)).toMatchObject(refusal('had not uploaded is lost'));
+    await machine.ok(['sync']);
+  });
+
   test('unmount refuses what is not an FFS mount', async () => {
     expect(await lab.machine().run(['unmount', lab.folder()])).toMatchObject({
       status: 1,

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { MIB, seededBytes } from '../support/index.ts';
-import { MountLab, mountPoints } from './support.ts';
+import { errnoOf, MountLab, mountPoints } from './support.ts';
 import { mapAndClose } from './system-calls.ts';
 
 const lab = new MountLab();
@@ -55,3 +55,21 @@ test.each([
     expect(mountPoints()).not.toContain(mount.path);
   },
 );
+
+test('a file that lacks a change to its map is sound again once it is written anew', async () => {
+  await lab.store();
+  const disk = await lab.smallDisk('1m');
+  const mount = await lab.mount(await lab.store(join(disk.path, 'store')), {
+    flags: ['--journal-size', '16M'],
+  });
+  const file = join(mount.path, 'file');
+  const map = mapped(file, 40 * MIB);
+  map.write(Buffer.from(seededBytes('map', 40 * MIB)));
+  map.unmap();
+  await disk.resize('100m');
+  expect((await mount.machine.run(['sync', mount.path])).stderr).toContain('is lost');
+  // The kernel reports the failure once, to whoever uses the file next.
+  errnoOf(() => fs.closeSync(fs.openSync(file, 'r')));
+  fs.writeFileSync(file, 'anew');
+  await mount.machine.ok(['unmount', mount.path]);
+});

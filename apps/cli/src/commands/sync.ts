@@ -16,7 +16,14 @@ import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
-import { follow, mountsAt, syncThroughKernel, syncTracelessMounts } from '../mount/remote.ts';
+import {
+  diedWithoutJournal,
+  follow,
+  isTraceless,
+  mountsAt,
+  syncThroughKernel,
+  syncTracelessMounts,
+} from '../mount/remote.ts';
 import { scanAll } from '../status/folders.ts';
 import { requireStore, syncCommandOf } from '../status/holder.ts';
 import { type FolderFlags, syncFolder } from '../sync/folder.ts';
@@ -129,13 +136,15 @@ async function hasAbandonedWork(): Promise<boolean> {
 async function mountsOf(target: string, options: CommonOptions): Promise<LiveMount[]> {
   const mountPoint = await canonicalPath(target);
   const there = await mountsAt(mountPoint);
-  if (there.length > 0) return there;
+  const traceless = await isTraceless(mountPoint);
+  if (there.length > 0 && !traceless) return there;
   if (await isMounted(mountPoint)) {
     if (await isStale(mountPoint)) {
+      if (traceless) throw diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".');
       throw new FfsError('EBUSY', `The mount at ${quote(mountPoint)} has died. Run "ffs sync STORE".`);
     }
     await syncThroughKernel(mountPoint);
-    return [];
+    return there;
   }
 
   await requireStore(target, 'sync', options);

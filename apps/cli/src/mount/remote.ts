@@ -1,12 +1,21 @@
 import { constants, open } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, FfsError } from '@ffs/core';
-import { canonicalPath, directMountPoints, hasJournal, isStale } from '@ffs/daemon/mount';
+import {
+  canonicalPath,
+  hasDetachedTracelessMount,
+  hasJournal,
+  isStale,
+  tracelessMountPoints,
+} from '@ffs/daemon/mount';
 import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
 import { describeError } from '../frame/exit.ts';
 import type { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 
 const PROGRESS_INTERVAL_MS = 250;
+/** A mount's process outlives its unmount by a moment. */
+const ENDING_PATIENCE_MS = 3000;
 
 export function outcomeOf(work: Promise<unknown>): Promise<Outcome> {
   return work.then(
@@ -93,10 +102,27 @@ export async function syncThroughKernel(mountPoint: string): Promise<void> {
   }
 }
 
+/** An earlier mount may still answer for the same folder, so its answer does not rule this out. */
+export const isTraceless = async (mountPoint: string) => (await tracelessMountPoints()).includes(mountPoint);
+
+export const diedWithoutJournal = (mountPoint: string, advice: string) =>
+  new FfsError(
+    'damaged',
+    `The mount at ${quote(mountPoint)} has died. It had no journal, so what it had not uploaded is lost. ${advice}`,
+  );
+
 /** Nothing tells which store a mount with `--no-trace` has, so this waits for all of them. */
 export async function syncTracelessMounts(out: Output): Promise<void> {
-  for (const mountPoint of await directMountPoints()) {
-    if ((await mountsAt(mountPoint)).length > 0 || (await isStale(mountPoint))) continue;
-    await syncThroughKernel(mountPoint).catch((error) => out.fail(error));
+  for (const mountPoint of await tracelessMountPoints()) {
+    if (await isStale(mountPoint)) out.fail(diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".'));
+    else await syncThroughKernel(mountPoint).catch((error) => out.fail(error));
+  }
+  for (let waited = 0; await hasDetachedTracelessMount(); waited += PROGRESS_INTERVAL_MS) {
+    if (waited >= ENDING_PATIENCE_MS) {
+      const message =
+        'A mount with --no-trace has left its folder, but is still in use or uploading. Close its files, and try again.';
+      return out.fail(new FfsError('EBUSY', message));
+    }
+    await sleep(PROGRESS_INTERVAL_MS);
   }
 }

@@ -106,6 +106,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
     const mount = await front.show({
       ...{ volume, store, files, mountPoint, writable, hasJournal, onError, subdir: flags.subdir },
       ...{ keepOwners: flags.keepOwners ?? false, allowOther: flags.allowOther ?? false },
+      isTraceless: writable && !flags.trace,
       readPicture: flags.thumbnails && volume.format === 'native' ? readPicture : undefined,
       requireStillStored: writable ? () => requireStillStored(opened.volume, shown) : undefined,
     });

@@ -4,10 +4,10 @@ export { type Mount, type MountOptions, mountVolume } from './mount.ts';
 export {
   canonicalPath,
   detach,
-  directMountPoints,
   hasJournal,
   isMounted,
   isStale,
   prepareMountPoint,
 } from './mount-point.ts';
 export { requireFuse } from './requirements.ts';
+export { hasDetachedTracelessMount, tracelessMountPoints } from './traceless.ts';

@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { access, constants, opendir, readlink, realpath, statfs } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -22,16 +21,10 @@ export async function canonicalPath(path: string, hops = MAX_SYMLINKS): Promise<
     : canonicalPath(resolve(dirname(direct), target), hops - 1);
 }
 
-/**
- * What the mount table calls a mount, which tells other processes where its fsync goes. One without a journal may be
- * on no other list, so its name also tells whose it is.
- */
-export const sourceOf = (hasJournal: boolean) =>
-  hasJournal
-    ? 'ffs'
-    : `ffs-direct-${createHash('sha256').update(stateDirectory()).digest('hex').slice(0, 8)}`;
+/** What the mount table calls a mount, which tells other processes where its fsync goes. */
+export const SOURCE = { withJournal: 'ffs', withoutJournal: 'ffs-direct' };
 
-async function ffsMounts(): Promise<{ source: string; path: string }[]> {
+export async function ffsMounts(): Promise<{ source: string; path: string }[]> {
   if (!isMac) return (await mountTable()).filter(({ type }) => type === 'fuse.ffs');
   const lines = (await run('/sbin/mount')).stdout.matchAll(/^(ffs(?:-direct\S*)?) on (.*) \(/gm);
   return [...lines].map(([, source, path]) => ({ source, path }));
@@ -40,18 +33,13 @@ async function ffsMounts(): Promise<{ source: string; path: string }[]> {
 const sourceAt = async (mountPoint: string) =>
   (await ffsMounts()).find(({ path }) => path === mountPoint)?.source;
 
-/** Where this user has mounts without a journal. */
-export async function directMountPoints(): Promise<string[]> {
-  return (await ffsMounts()).filter(({ source }) => source === sourceOf(false)).map(({ path }) => path);
-}
-
 /** Whether FFS is mounted there, alive or not. */
 export async function isMounted(mountPoint: string): Promise<boolean> {
   return (await sourceAt(mountPoint)) !== undefined;
 }
 
 export async function hasJournal(mountPoint: string): Promise<boolean> {
-  return (await sourceAt(mountPoint)) === sourceOf(true);
+  return (await sourceAt(mountPoint)) === SOURCE.withJournal;
 }
 
 /** Whether the process behind a mount has died. Unlike `stat`, `statfs` is never answered from a cache. */

@@ -6,7 +6,7 @@ import type { Addon } from './binding/addon.ts';
 import { Context } from './context.ts';
 import { Refusal } from './errno.ts';
 import { writeBackMaps } from './memory-maps.ts';
-import { detach, isMounted, sourceOf } from './mount-point.ts';
+import { detach, isMounted, SOURCE } from './mount-point.ts';
 import { handlersOf } from './operations/index.ts';
 import { FILLS_PAGES_CLEANLY } from './page-cache.ts';
 import { Pictures } from './pictures.ts';
@@ -14,6 +14,7 @@ import { Kernel } from './protocol/replies.ts';
 import { dispatcher } from './protocol/requests.ts';
 import { Snapshots } from './snapshots.ts';
 import { spaceGauge } from './space.ts';
+import { markAsRunning, newTracelessSource } from './traceless.ts';
 import { View } from './view.ts';
 
 const isMac = process.platform === 'darwin';
@@ -27,6 +28,8 @@ export interface MountOptions {
   mountPoint: string;
   writable: boolean;
   hasJournal: boolean;
+  /** Whether it takes changes, though no command can talk to it. */
+  isTraceless?: boolean;
   subdir: string;
   keepOwners: boolean;
   allowOther: boolean;
@@ -102,10 +105,12 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     onError: options.onError,
   });
   const onRequest = dispatcher(addon, context.kernel, handlers);
+  const traceless = options.isTraceless ? newTracelessSource() : undefined;
+  const source = traceless ?? (options.hasJournal ? SOURCE.withJournal : SOURCE.withoutJournal);
   const state = Buffer.alloc(addon.sizeof_fuse_thread_t);
   try {
     // The module holds on to `{ state }`, which keeps its memory alive.
-    addon.fuse_native_mount(mountPoint, `-o${kernelOptions(options).join(',')}`, state, { state }, [
+    addon.fuse_native_mount(mountPoint, `-o${kernelOptions(source, options).join(',')}`, state, { state }, [
       onRequest,
       ended.fire,
     ]);
@@ -115,6 +120,7 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   await Promise.race([started.fired, ended.fired]);
   // macFUSE greets the filesystem a moment before the mount shows.
   for (let tries = 0; isMac && tries < 100 && !(await isMounted(mountPoint)); tries++) await sleep(50);
+  if (traceless) markAsRunning(traceless, options.onError);
 
   return {
     ended: ended.fired,
@@ -142,9 +148,9 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
   };
 }
 
-function kernelOptions({ writable, hasJournal, allowOther }: MountOptions): string[] {
+function kernelOptions(source: string, { writable, allowOther }: MountOptions): string[] {
   return [
-    `fsname=${sourceOf(hasJournal)}`,
+    `fsname=${source}`,
     'default_permissions',
     ...(isMac ? ['volname=FFS', 'iosize=1048576', 'daemon_timeout=600'] : ['subtype=ffs', 'noatime']),
     ...(writable ? [] : ['ro']),

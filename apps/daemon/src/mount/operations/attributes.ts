@@ -51,6 +51,7 @@ export function attributeOperations(context: Context) {
         attributes.mode ??= withoutPrivileges(inode.mode);
       }
       await change(inode, wanted);
+      if (size === 0 && context.lostPages.delete(inode)) inode.lookups--;
       if (inode.filling) await inode.filling;
       await getattr(request, number);
       // The kernel takes in the size that it has set before it lets anybody write.

@@ -144,7 +144,11 @@ export function contentOperations(context: Context, sync: () => Promise<void>) {
         await handle.write(place, lent.data);
       } catch (error) {
         // The kernel drops the pages, and the program may never hear of it.
-        if (inode && lent.isMapped) context.lostPages.set(inode, inode.path() ?? 'a file');
+        if (inode && lent.isMapped && !context.lostPages.has(inode)) {
+          context.lostPages.set(inode, inode.path() ?? 'a file');
+          // It must outlast the kernel's memory, to learn when the file is removed or written anew.
+          inode.lookups++;
+        }
         throw error;
       } finally {
         lent.giveBack();
