@@ -23,7 +23,6 @@ export { membersAway } from './images/members-away.ts';
 export { INDEX_FOLDER, labelOfPath, pathOfLabel } from './images/names.ts';
 export type { NextStep } from './next-step.ts';
 export { isWithin, joinPath, splitPath } from './paths.ts';
-export { hasGoodChecksum } from './png/chunks.ts';
 export { shareNeedsPassword } from './shares/token.ts';
 export { conflictNameFor, conflictStem } from './tree/conflicts.ts';
 export { addChaff } from './volume/create.ts';

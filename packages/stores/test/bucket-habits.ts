@@ -1,8 +1,11 @@
 // Part of network.test.ts, whose S3 server takes long to start.
+import { createVolume, openVolume } from '@ffs/core';
+import { testPlatform as platform } from '@ffs/core/testing';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openDirectStore } from '../src/direct.ts';
-import { examineStore, type Finding, whyOnlyFormat1 } from '../src/doctor/index.ts';
+import { examineStore, type Finding, requireWorkingStore } from '../src/doctor/index.ts';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
+import { formatPool } from '../src/pool/definition.ts';
 import { fetchAsBrowser, ORIGIN } from './support/as-browser.ts';
 import {
   type BucketFront,
@@ -15,6 +18,8 @@ import { type S3Server, startHttp } from './support/hosts.ts';
 import { RCLONES } from './support/rclones.ts';
 
 const SKEW_MS = 20 * 60_000;
+const refuseIndex = (_method: string, url: string) =>
+  /prefix=[^&]*ffs-index/.test(url) && { status: 403, code: 'AccessDenied' };
 const EVERY_METHOD = [
   { AllowedOrigins: [ORIGIN], AllowedMethods: ['GET', 'PUT', 'DELETE'], AllowedHeaders: ['*'] },
 ];
@@ -46,6 +51,24 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
     const all: Finding[] = [];
     await examineStore(store, (finding) => all.push(finding), { origin, env: {} });
     return Object.fromEntries(all.map((finding) => [finding.check, finding]));
+  }
+
+  /** A new volume's format when it is opened again, and the number of warnings that its maker got. */
+  async function newFormat(store: HostStore) {
+    const onWarning = vi.fn();
+    await (await createVolume(store, 'a password', { platform, onWarning })).close();
+    const volume = await openVolume(store, { password: 'a password' }, { platform });
+    await volume.close();
+    return [volume.formatVersion, onWarning.mock.calls.length];
+  }
+
+  /** An index folder that cannot be listed would end every listing of the store. */
+  async function expectOnlyFormat1(store: HostStore) {
+    expect.soft((await findings(store)).index).toMatchObject({ status: 'warning' });
+    expect.soft(await requireWorkingStore(store)).toEqual([]);
+    await expect.soft(store.put(randomLabel(2), randomPng(100))).rejects.toThrow('only format 1');
+    expect(await listAll(store)).toEqual([]);
+    expect(await newFormat(store)).toEqual([1, 1]);
   }
 
   storeContract(
@@ -156,15 +179,22 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       expect(await inBrowser.keepsDeleted?.()).toContain('s3:ListBucketVersions');
     });
 
-    test('whose keys may list only its own prefix gets no index folder, which would end its listings', async () => {
-      const { address, front } = await behind({
-        refuse: (_method, url) => /prefix=[^&]*ffs-index/.test(url) && { status: 403, code: 'AccessDenied' },
-      });
+    test('whose keys may list only its own prefix gets format 1, alone or in a pool', async () => {
+      const limited = async () => (await behind({ refuse: refuseIndex })).address;
+      await expectOnlyFormat1(await open(await limited()));
+      const members = [{ address: await limited() }, { address: setting().s3.newStore() }];
+      expect(await newFormat(await open(formatPool({ name: 'home', members })))).toEqual([1, 1]);
+      expect(await newFormat(await open(setting().s3.newStore()))).toEqual([2, 0]);
+    });
+
+    test('that is public does not pass for private in another region', async () => {
+      const region = { name: 'eu-north-1', refusal: 'redirect' } as const;
+      const { address, front } = await behind({ region }, setting().s3.newPublicStore().address);
       const store = await open(address);
-      await expect(store.put(randomLabel(2), randomPng(100))).rejects.toThrow('only format 1');
-      expect([await listAll(store), await whyOnlyFormat1(store)]).toEqual([[], expect.any(String)]);
-      delete front.habits.refuse;
-      expect(await whyOnlyFormat1(store)).toBeUndefined();
+      // At Amazon the visitor's address names the region, so that must be known before the visitor asks.
+      expect(await store.publicSource?.()).toBeDefined();
+      expect(front.refusals).toEqual(['PermanentRedirect']);
+      expect((await open(address, { create: true })).traits.public).toBe(true);
     });
 
     test("gets the doctor's word on access and CORS", async () => {
@@ -232,6 +262,10 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       expect([(await store.get(locator)).bytes.length, onSlowDown.mock.calls.length]).toEqual([size, 1]);
       habits.refuse = () => ({ status: 403, code: 'RequestTimeTooSkewed' });
       await expect(listAll(store)).rejects.toMatchObject({ next: 'set-clock' });
+    });
+
+    test('whose keys may list only its own prefix gets format 1', async () => {
+      await expectOnlyFormat1(await through({ refuse: refuseIndex }));
     });
 
     test('says when the bucket has versions', async () => {

@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { createVolume, type Store } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -33,7 +34,11 @@ async function storeWith(images: number): Promise<Store> {
   for (let image = 0; image < images; image++) await store.put(randomLabel(), randomPng(500));
   return store;
 }
-const classicPng = () => randomPng(500).fill(16, 24, 25);
+function classicPng(): Buffer {
+  const png = Buffer.from(randomPng(500)).fill(16, 24, 25);
+  png.writeUInt32BE(crc32(png.subarray(12, 29)), 29);
+  return png;
+}
 const namesIn = ({ address }: { address: string }) => readdirSync(address).sort();
 
 describe('copying', () => {

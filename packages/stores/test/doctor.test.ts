@@ -121,6 +121,22 @@ async function hostThat(habit: (store: HostStore) => Partial<HostStore>, folder 
 
 const alters = ({ put }: HostStore): Partial<HostStore> => ({ put: (label) => put(label, randomPng(99)) });
 
+const altersWide = ({ put }: HostStore): Partial<HostStore> => ({
+  put: (label, png) => put(label, Buffer.from(png).readUInt32BE(16) > 1024 ? randomPng(99) : png),
+});
+
+test('a host that scales only wide images takes no volume, and no copy once that has one', async () => {
+  await expect.soft(requireWorkingStore(await hostThat(altersWide))).rejects.toThrow('altered');
+  const [store, host] = [await openStore(newFolder()), await hostThat(altersWide)];
+  const volume = await createVolume(store, PASSWORD, { platform });
+  await copyStore(store, host);
+  await volume.writeFile('/large', randomPng(4 << 20));
+  await volume.commit();
+  await volume.close();
+  for (const target of [host, await hostThat(altersWide)])
+    await expect.soft(copyStore(store, target)).rejects.toThrow('altered it');
+});
+
 test("a host that takes no upload as large as a volume's is a problem", async () => {
   const host = await hostThat(({ put }) => ({
     put: (label, png) => (png.length > 10 << 20 ? refuse() : put(label, png)),
@@ -202,6 +218,21 @@ describe('a copy', () => {
       await copy.close();
     },
   );
+
+  test('tells damage in an image that was recompressed', async () => {
+    const [source, target] = [newFolder(), newFolder()];
+    const store = await hostThat(({ put }) => ({ put: (label, png) => put(label, recompress(png)) }), source);
+    await copyStore((await withVolume()).store, store);
+    const copy = await openStore(target);
+    await copyStore(store, copy);
+    const name = readdirSync(source).filter((name) => name.endsWith('.png'))[0];
+    const png = readFileSync(join(source, name));
+    png[png.length - 30] ^= 1;
+    writeFileSync(join(target, name), png);
+    expect.soft(await copyStore(store, copy, { checksum: true })).toMatchObject({ copied: 1 });
+    writeFileSync(join(source, name), png);
+    expect(await copyStore(store, await openStore(newFolder()))).toMatchObject({ unreadable: [name] });
+  });
 
   test('goes to a host that lets nothing be read, as an archive does', async () => {
     const [{ store, before }, folder] = [await withVolume(), newFolder()];

@@ -1,7 +1,7 @@
 import { defaultRedundancy, isFlickr, makeVolume } from '@ffs/client';
 import { FfsError, type Redundancy } from '@ffs/core';
 import { isPool } from '@ffs/stores';
-import { requireWorkingStore, whyOnlyFormat1 } from '@ffs/stores/doctor';
+import { requireWorkingStore } from '@ffs/stores/doctor';
 import { type Command, Option } from 'commander';
 import { withAdvice } from '../frame/advice.ts';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
@@ -82,8 +82,6 @@ async function init(address: string, options: InitOptions): Promise<void> {
     const signal = interruptSignal();
     out.progress('Trying the store');
     for (const warning of await requireWorkingStore(store, signal)) out.warn(warning);
-    const onlyFormat1 = classic || options.formatVersion ? undefined : await whyOnlyFormat1(store, signal);
-    if (onlyFormat1) out.warn(`The volume gets format 1. ${onlyFormat1}`);
     out.progress('Making the volume');
     let joinedSalt: string | undefined;
     await makeVolume(deviceOf(options), store, password, {
@@ -91,7 +89,7 @@ async function init(address: string, options: InitOptions): Promise<void> {
       settings,
       signal,
       newSalt: options.newSalt,
-      formatVersion: options.formatVersion === '1' || onlyFormat1 ? 1 : 2,
+      formatVersion: options.formatVersion && (options.formatVersion === '1' ? 1 : 2),
       onJoinSalt(salt, images) {
         joinedSalt = salt;
         out.warn(

@@ -133,6 +133,8 @@ export interface Store {
   space(): Promise<StoreSpace>;
   /** Proves that a reader who is signed out finds `image` listed, and gets `png`. Only hosts that alter or hide images have it. */
   prove?(image: StoredImage, png: Uint8Array, signal?: AbortSignal): Promise<void>;
+  /** Says why, in sentences, if the host lets this user keep no index images. A new volume then gets format 1. */
+  whyOnlyFormat1?(signal?: AbortSignal): Promise<string | undefined>;
   /** In a pool: about how many milliseconds one more read of this image would take. The quickest copy is read. */
   readDelay?(locator: string): number;
   /** Ends child processes and connections. */

@@ -84,6 +84,12 @@ async function proveStore(
   }
 }
 
+async function defaultFormat({ catalog, warn }: Environment, { signal }: CreateOptions) {
+  const reason = await catalog.store.whyOnlyFormat1?.(signal);
+  if (reason) warn(`The volume gets format 1. ${reason}`);
+  return reason ? 1 : 2;
+}
+
 /** The commit goes first, so that a password never opens a volume that has none. */
 async function found(
   environment: Environment,
@@ -94,7 +100,7 @@ async function found(
     environment,
     options,
     afterCommit,
-    options.formatVersion ?? 2,
+    options.formatVersion ?? (await defaultFormat(environment, options)),
     options.settings,
   );
   await addSlots(environment, password, engine.state.settings.redundancy.parity);

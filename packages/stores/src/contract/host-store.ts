@@ -30,6 +30,7 @@ export function overriding(store: HostStore, changes: Partial<HostStore>): HostS
     space: store.space.bind(store),
     readDelay: store.readDelay?.bind(store),
     prove: store.prove?.bind(store),
+    whyOnlyFormat1: store.whyOnlyFormat1?.bind(store),
     close: store.close?.bind(store),
     publicSource: store.publicSource?.bind(store),
     credentials: store.credentials?.bind(store),

@@ -1,4 +1,4 @@
-import { hasCode, hasGoodChecksum, isLabel, readLabel, type StoredImage } from '@ffs/core';
+import { hasCode, isLabel, readLabel, type StoredImage } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { pngDepth } from './png-shape.ts';
 
@@ -18,11 +18,21 @@ export async function hasSamePixels(sent: Uint8Array, fetched: Uint8Array): Prom
   }
 }
 
+/** Those of every chunk, since a copy decodes no image, and a recompressed one may have any number. */
+async function hasGoodChecksums(png: Uint8Array): Promise<boolean> {
+  const bytes = Buffer.from(png.buffer, png.byteOffset, png.length);
+  for (let at = 8; at + 12 <= bytes.length; ) {
+    const end = at + 8 + bytes.readUInt32BE(at);
+    if (end + 4 > bytes.length) break;
+    if (bytes.readUInt32BE(end) !== (await nodePlatform.crc32(bytes.subarray(at + 4, end)))) break;
+    if (bytes.toString('latin1', at + 4, at + 8) === 'IEND') return true;
+    at = end + 4;
+  }
+  return false;
+}
+
 /** An optimiser leaves a valid PNG of another size. Only if it lost nothing is the label still in the pixels. */
 export async function isSound(png: Uint8Array, { label, size }: Pick<StoredImage, 'label' | 'size'>) {
   const isRecoded = isLabel(label) && png.length !== (size ?? png.length);
-  return (
-    (await hasGoodChecksum(nodePlatform, png)) &&
-    (!isRecoded || (await readLabel(png, nodePlatform)) === label)
-  );
+  return (await hasGoodChecksums(png)) && (!isRecoded || (await readLabel(png, nodePlatform)) === label);
 }

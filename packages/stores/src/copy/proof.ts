@@ -1,9 +1,14 @@
 import { FfsError, hasCode, type Store, type StoredImage } from '@ffs/core';
+import { overriding } from '../contract/host-store.ts';
 import { whenListed } from '../contract/listed.ts';
+import { CLASSIC_TABLE } from './inventory.ts';
 import { hasSamePixels } from './pixels.ts';
 
+/** Wider than 1,024 pixels, since a host may treat smaller images better. */
+export const WIDE_BYTES = 3.25 * 2 ** 20;
+
 /** Throws unless the store lists an image that it has just taken, and gives it back if it gives any. */
-export async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, signal?: AbortSignal) {
+async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, signal?: AbortSignal) {
   if (to.prove) return to.prove(image, png, signal);
   const refusal = (fault: string) =>
     new FfsError(
@@ -17,4 +22,23 @@ export async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, 
     if (!hasCode(error, 'restricted', 'unreachable')) throw error;
   });
   if (fetched && !(await hasSamePixels(png, fetched.bytes))) throw refusal('altered it');
+}
+
+/** The same store, which proves the first image of at least `bytes` before it takes another such. */
+export function provingFirst(to: Store, bytes: number, signal?: AbortSignal): Store {
+  let proof: Promise<StoredImage> | undefined;
+  const put: Store['put'] = async (label, png, options) => {
+    // A classic volume's table may replace one that a failed proof would then delete.
+    if (png.length < bytes || label === CLASSIC_TABLE) return to.put(label, png, options);
+    if (proof) return proof.then(() => to.put(label, png, options));
+    proof = to.put(label, png, options).then(async (image) => {
+      await proveCopy(to, image, png, signal).catch(async (error) => {
+        await to.delete(image.locator).catch(() => {});
+        throw error;
+      });
+      return image;
+    });
+    return proof;
+  };
+  return overriding(to, { put });
 }

@@ -8,13 +8,12 @@ import {
   type StoredImage,
   throwIfCancelled,
 } from '@ffs/core';
-import { overriding } from '../contract/host-store.ts';
 import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
 import { copyImages, fetchWhole } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
 import { isSound } from './pixels.ts';
 import { endsAsPng } from './png-shape.ts';
-import { proveCopy } from './proof.ts';
+import { provingFirst, WIDE_BYTES } from './proof.ts';
 
 /** A writer may compact images while they are being copied. Another round then fetches their replacements. */
 const MAX_ROUNDS = 5;
@@ -164,18 +163,10 @@ async function checkedSource(from: Store, present: StoredImage[], options: Pruni
 
 /** A host that alters or hides images would take a whole copy without complaint. So one goes first, and is proved. */
 function copyFirstImage(from: Store, to: Store, wanted: StoredImage[], signal?: AbortSignal) {
-  const put: Store['put'] = async (label, png, options) => {
-    const image = await to.put(label, png, options);
-    await proveCopy(to, image, png, signal).catch(async (error) => {
-      await to.delete(image.locator).catch(() => {});
-      throw error;
-    });
-    return image;
-  };
-  // A classic volume's table goes last, and may replace one that a failed proof would then delete.
+  // A classic volume's table goes last.
   const oldestFirst = wanted.filter(({ label }) => label !== CLASSIC_TABLE).sort((a, b) => a.time - b.time);
   const first = oldestFirst.find(({ label }) => !isIndexLabel(label)) ?? oldestFirst[0];
-  return copyImages(from, overriding(to, { put }), first ? [first] : [], { signal, isSound });
+  return copyImages(from, provingFirst(to, 0, signal), first ? [first] : [], { signal, isSound });
 }
 
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
@@ -201,10 +192,14 @@ export async function updateStore(
     report.copied += copied.length;
     report.bytes += bytes;
   }
-  if ((to.prove || !to.traits.local) && unchanged === 0)
-    count(await copyFirstImage(from, to, wanted, options.signal));
+  const mayAlter = to.prove || !to.traits.local;
+  if (mayAlter && unchanged === 0) count(await copyFirstImage(from, to, wanted, options.signal));
+  const hasWide = wanted.some(
+    ({ label, width = 0, height = 0, size = 3 * width * height }) => have.has(label) && size >= WIDE_BYTES,
+  );
+  const target = mayAlter && !hasWide ? provingFirst(to, WIDE_BYTES, options.signal) : to;
   for (let round = 1; ; round++) {
-    const { unreadable, ...done } = await copyImages(from, to, lacking(), {
+    const { unreadable, ...done } = await copyImages(from, target, lacking(), {
       ...options,
       isSound,
       takesFlawed,

@@ -9,19 +9,18 @@ import {
 } from '@ffs/core';
 import { parseAddress } from '../address/parse.ts';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import { firstIndexPage } from '../contract/index-access.ts';
 import { listImages } from '../copy/inventory.ts';
+import { WIDE_BYTES } from '../copy/proof.ts';
 import { INDEX_PREFIX } from '../names/image-names.ts';
 import { openPublicSource } from '../open/remote.ts';
 import { type StoreOptions, setUp } from '../open/setup.ts';
 import { isPool } from '../pool/is-pool.ts';
-import { INDEX_UNLISTABLE } from '../s3/rules.ts';
 import { checkCors } from './cors.ts';
 import { type Check, checking, type Finding, note, ok, problem, type Verdict, warning } from './findings.ts';
 import { checkOwnImages } from './reads.ts';
-import { checkRoundTrip } from './round-trip.ts';
+import { checkRoundTrip, type RoundTrip } from './round-trip.ts';
 
-/** Wider than 1,024 pixels, since a host may treat smaller images better. */
-const FULL_BYTES = 3.25 * 2 ** 20;
 const QUICK_BYTES = 4096;
 const NOTABLE_SKEW_MS = 120_000;
 const VISITOR_WAIT_MS = 60_000;
@@ -58,21 +57,14 @@ async function reachesVisitors(source: PublicSource, { locator }: StoredImage, o
   }
 }
 
-const firstIndexPage = async (store: Store, signal?: AbortSignal): Promise<ListPage> =>
-  (await store.list({ indexOnly: true, signal })[Symbol.asyncIterator]().next()).value;
-
-/** Says so if a bucket's keys may list only the very prefix of the store. */
-export async function whyOnlyFormat1(store: Store, signal?: AbortSignal): Promise<string | undefined> {
-  if (!store.address.startsWith('s3:') || (await firstIndexPage(store, signal)).unlisted) return undefined;
-  return INDEX_UNLISTABLE;
-}
-
 /** The index folder has permissions of its own. It is written to only if it exists, so that none is left behind. */
 async function checkIndex(store: Store, first: ListPage, signal?: AbortSignal): Promise<Verdict | undefined> {
-  if (!first.unlisted)
-    return parseAddress(store.address).kind === 's3' ? warning(INDEX_UNLISTABLE) : undefined;
+  if (!first.unlisted) {
+    const reason = await store.whyOnlyFormat1?.(signal);
+    return reason ? warning(reason) : undefined;
+  }
   if (first.images.length === 0) return undefined;
-  const faults = await trial(store, INDEX_PREFIX, signal);
+  const faults = await trial(store, { bytes: QUICK_BYTES, folder: INDEX_PREFIX, signal });
   const fault = faults.find(({ status }) => status === 'problem') ?? faults[0];
   if (!fault) return ok(`The folder ${INDEX_FOLDER} works too.`);
   return {
@@ -82,13 +74,13 @@ async function checkIndex(store: Store, first: ListPage, signal?: AbortSignal): 
   };
 }
 
-/** The problems and warnings of a small image's round trip. */
-async function trial(store: Store, folder: string, signal?: AbortSignal): Promise<Finding[]> {
+/** The problems and warnings of an image's round trip. */
+async function trial(store: Store, trip: RoundTrip): Promise<Finding[]> {
   const findings: Finding[] = [];
   await checkRoundTrip(
     store,
     checking((finding) => findings.push(finding)),
-    { bytes: QUICK_BYTES, folder, signal },
+    trip,
   );
   return findings.filter(({ status }) => status === 'problem' || status === 'warning');
 }
@@ -154,7 +146,7 @@ export async function examineStore(
     let isWritten = false;
     await checkRoundTrip(store, check, {
       // A host, or a proxy before it, may limit the size of an upload. Flickr's limit is known.
-      bytes: store.traits.local || store.prove ? FULL_BYTES : store.traits.imageBytes,
+      bytes: store.traits.local || store.prove ? WIDE_BYTES : store.traits.imageBytes,
       signal,
       whileStored(listed, png) {
         isWritten = true;
@@ -187,7 +179,7 @@ export async function examinePool(pool: Store, report: (finding: Finding) => voi
 }
 
 async function requireTrial(store: Store, address: string, mayRefuse: boolean, signal?: AbortSignal) {
-  const findings = await trial(store, '', signal);
+  const findings = await trial(store, { bytes: store.traits.local ? QUICK_BYTES : WIDE_BYTES, signal });
   const first = findings.find(({ status }) => status === 'problem');
   if (first?.error && first.error.code !== 'image-missing') {
     if (mayRefuse) return [];

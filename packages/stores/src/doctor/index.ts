@@ -4,6 +4,5 @@ export {
   examineStore,
   requireHonestMember,
   requireWorkingStore,
-  whyOnlyFormat1,
 } from './examine.ts';
 export { type Finding, failure, note, ok, type Status, type Verdict } from './findings.ts';

@@ -1,6 +1,7 @@
 import { FfsError } from '@ffs/core';
 import type { StoreAddress } from '../address/parse.ts';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import { tellingOfIndex } from '../contract/index-access.ts';
 import { agentsFor, type Connection } from '../network/connection.ts';
 import { retrier, withRetries } from '../timing/retry.ts';
 import { openAsOutsider } from './public.ts';
@@ -59,11 +60,11 @@ export function openRemote(address: string, where: StoreAddress, setup: Setup): 
     case 's3':
       return retried(async (connection) =>
         (await import('../s3/node.ts')).openS3Store(where, connection, setup.create),
-      );
+      ).then(tellingOfIndex);
     case 'rclone':
       return retried(async (connection) =>
         (await import('../rclone/store.ts')).openRcloneStore(where.remote, connection, setup.create),
-      );
+      ).then(tellingOfIndex);
     default:
       return openPublicSource({ address }, setup);
   }

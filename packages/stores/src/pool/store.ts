@@ -90,6 +90,9 @@ export async function poolOf(
     return new Map(answers.map(({ member, value }) => [member.address, value]));
   }
 
+  const remarks = async (ask: (store: HostStore) => Promise<string | undefined> | undefined) =>
+    [...(await byMember(ask)).values()].filter(Boolean).join('\n') || undefined;
+
   const pool: PoolStore = {
     address,
     definition: { name, members: sources.map(({ address, quota }) => ({ address, quota })) },
@@ -174,9 +177,8 @@ export async function poolOf(
 
     memberSources: () => byMember((store) => store.publicSource?.()),
     memberCredentials: () => byMember((store) => store.credentials?.()),
-    keepsDeleted: async () =>
-      [...(await byMember((store) => store.keepsDeleted?.())).values()].filter(Boolean).join('\n') ||
-      undefined,
+    keepsDeleted: () => remarks((store) => store.keepsDeleted?.()),
+    whyOnlyFormat1: (signal) => remarks((store) => store.whyOnlyFormat1?.(signal)),
 
     async publicSource() {
       const found = await pool.memberSources();

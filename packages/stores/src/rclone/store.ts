@@ -1,6 +1,7 @@
-import { FfsError, INDEX_FOLDER } from '@ffs/core';
+import { FfsError, hasCode, INDEX_FOLDER } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
+import { refuseIndexImage } from '../contract/index-access.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { type FolderPage, twoFolderListing } from '../contract/two-folders.ts';
 import { NO_BYTES } from '../http/download.ts';
@@ -65,6 +66,7 @@ function rcloneStore(
   }
   const leftovers = new Leftovers(remove);
   let folderSeen = false;
+  let isIndexListable = false;
 
   /** Undefined if there is no such folder. */
   async function entriesIn(folder: string, signal?: AbortSignal): Promise<Entry[] | undefined> {
@@ -81,6 +83,7 @@ function rcloneStore(
         next: 'create-store',
       });
     }
+    isIndexListable ||= folder === INDEX_PREFIX;
     const files = (entries ?? [])
       .filter(({ IsDir }) => !IsDir)
       .map(({ Name, Size, ModTime }) =>
@@ -90,7 +93,11 @@ function rcloneStore(
     return { images: leftovers.sift(files).sort((a, b) => b.time - a.time), time, showsIndex };
   }
 
-  const requireFolder = (signal?: AbortSignal) => listFolder(INDEX_PREFIX, signal);
+  const requireFolder = (signal?: AbortSignal) =>
+    listFolder(INDEX_PREFIX, signal).catch((error) => {
+      if (!hasCode(error, 'restricted')) throw error;
+      return listFolder('', signal);
+    });
 
   /** Disks and file servers show a file while it is being written. */
   async function uploadAndRename(name: string, png: Uint8Array, signal?: AbortSignal): Promise<void> {
@@ -121,6 +128,8 @@ function rcloneStore(
       const name = pathFor(label);
       // rclone would make a missing folder, and hide that a disk is away.
       if (!folderSeen) await requireFolder(signal);
+      if (name.startsWith(INDEX_PREFIX) && !isIndexListable)
+        await listFolder(INDEX_PREFIX, signal).catch(refuseIndexImage);
       await leftovers.sweep();
       await (showsPartialFiles ? uploadAndRename(name, png, signal) : rclone.upload(name, png, signal));
       return { label, locator: name, name, time: Date.now(), size: png.length };

@@ -1,10 +1,8 @@
-import { FfsError, INDEX_FOLDER } from '@ffs/core';
+import { FfsError } from '@ffs/core';
 import type { BucketAddress } from '../address/parse.ts';
 
 export type Method = 'GET' | 'PUT' | 'DELETE';
 export type Action = 'ListBucket' | 'GetObject' | 'PutObject' | 'DeleteObject';
-
-export const INDEX_UNLISTABLE = `These keys may not list the folder ${INDEX_FOLDER}, so only format 1 works. Allow every prefix below the store's.`;
 
 function inLines(rule: object): string {
   return JSON.stringify(rule, null, 2).replace(/\[\s+"[^{}]*?\n\s*\]/g, (list) =>

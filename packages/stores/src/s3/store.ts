@@ -1,13 +1,13 @@
-import { type ByteRange, FfsError, hasCode, throwIfCancelled } from '@ffs/core';
+import { type ByteRange, throwIfCancelled } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { Credentials, HostStore } from '../contract/host-store.ts';
+import { refuseIndexImage } from '../contract/index-access.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { type FolderPage, twoFolderListing } from '../contract/two-folders.ts';
 import { collect, NO_BYTES } from '../http/download.ts';
 import { INDEX_PREFIX, isImagePath, pathFor } from '../names/image-names.ts';
 import { type IdleTimeout, idleTimeout } from '../timing/idle-timeout.ts';
 import { s3Code, s3Failure, s3Status } from './failures.ts';
-import { INDEX_UNLISTABLE } from './rules.ts';
 import { HiddenVersions, type VersionPage } from './versions.ts';
 
 /** The requests of S3, as this runtime makes them. Names are below the store's prefix. See `s3Failure` for errors. */
@@ -66,19 +66,14 @@ export function bucketStore(client: BucketClient, isPublic = true): HostStore {
     isIndexListable ||= folder === INDEX_PREFIX;
     return page;
   }
-  /** Once there is an index folder that the keys may not list, no volume in the store opens with them. */
-  const requireListableIndex = (signal?: AbortSignal) =>
-    listFolder(INDEX_PREFIX, undefined, signal).catch((cause) => {
-      if (!hasCode(cause, 'restricted') || cause.next) throw cause;
-      throw new FfsError('restricted', `${cause.message} ${INDEX_UNLISTABLE}`, { cause });
-    });
   return {
     address,
     traits: { ...NETWORK_TRAITS, choosesNames: true, hasClock: true, public: isPublic },
 
     async put(label, png, options = {}) {
       const name = pathFor(label, options.name);
-      if (name.startsWith(INDEX_PREFIX) && !isIndexListable) await requireListableIndex(options.signal);
+      if (name.startsWith(INDEX_PREFIX) && !isIndexListable)
+        await listFolder(INDEX_PREFIX, undefined, options.signal).catch(refuseIndexImage);
       await callBucket(address, options.signal, (timeout) => client.put(name, png, timeout));
       return { label, locator: name, name, time: client.clock(), size: png.length };
     },
