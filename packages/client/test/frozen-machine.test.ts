@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { openVolume } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
 import { Random, testPlatform, thaw } from '@ffs/core/testing';
 import { listJournals, listSyncedFolders, readSettings, syncStateOf } from '@ffs/machine';
@@ -65,6 +66,14 @@ it('notices a rollback by the marks, and keeps the share revoked', async () => {
   await expect(open()).rejects.toMatchObject({ code: 'rolled-back' });
   const { volume } = await open({ acceptRollback: true });
   expect(await volume.shares?.list()).toEqual([]);
+});
+
+it('notices that rollback after another machine has rekeyed the store', async () => {
+  const { laptop } = await thawed('older');
+  const store = await laptop.open();
+  const elsewhere = await openVolume(store, { password: sample.recoveryKey }, { platform: testPlatform });
+  const password = (await elsewhere.keys?.rekey('another password'))?.recoveryKey ?? '';
+  await expect(openSession(laptop.device, store, { password })).rejects.toThrow(/lacked changes/);
 });
 
 it('knows what the synced folder last agreed on', async () => {

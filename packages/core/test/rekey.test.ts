@@ -232,6 +232,37 @@ describe('rekey', () => {
     for (const local of [writer, witness]) expect(await treeOf(await open({ local }))).toEqual(expected);
   });
 
+  it('hides no rollback to before an earlier rekey from a machine that saw that', async () => {
+    const { store, open, expected } = await filledVolume();
+    const [local, backup] = [new MemoryLocalState(), [...store.files]];
+    await (await open()).keys.rekey(PASSWORD);
+    const laptop = await open({ local });
+    await laptop.mkdir('/lost');
+    await laptop.commit();
+    store.files.clear();
+    for (const file of backup) store.files.set(...file);
+    await (await open()).keys.rekey(PASSWORD);
+    await expect(open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
+    await open({ local, acceptRollback: true });
+    expect(await treeOf(await open({ local }))).toEqual(expected);
+  });
+
+  it('leaves a share revoked, should a rollback to before both be accepted', async () => {
+    const { store, open, openShare } = await filledVolume();
+    const local = new MemoryLocalState();
+    const volume = await open({ local });
+    const { id, token } = await volume.shares.create('/', { follow: true });
+    const backup = [...store.files];
+    await volume.shares.revoke(id);
+    await volume.keys.rekey(PASSWORD);
+    store.files.clear();
+    for (const file of backup) store.files.set(...file);
+    const older = await open({ local, acceptRollback: true });
+    await older.mkdir('/secret');
+    await older.commit();
+    await expect(openShare(token).then(namesIn)).rejects.toMatchObject({ code: 'no-volume' });
+  });
+
   it('keeps the old volume while the store withholds a change that this machine made to it', async () => {
     const { store, open } = await copiedUnder('one');
     const [local, before] = [new MemoryLocalState(), [...store.files]];

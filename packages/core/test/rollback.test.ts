@@ -1,4 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { parseRecoveryKey } from '../src/crypto/passwords.ts';
+import { unseal } from '../src/crypto/sealing.ts';
+import { Keyring } from '../src/images/keyring.ts';
 import { createVolume, isLabel, type ListOptions, type StoredImage, type Volume } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
 import { backUp as keepReplica } from './support/hooked-store.ts';
@@ -356,6 +359,15 @@ it('names the disk, and neither a rekey nor the password, when a store shows no 
   store.files.clear();
   for (const use of [() => volume.refresh(), () => open()])
     await expect(use()).rejects.toThrow(/has no images.*its disk is mounted/);
+});
+
+it('keeps its mark where and how the first release reads it, which takes any other for none', async () => {
+  const { volume, open } = await volumeIn(new MemoryStore(), undefined, 1);
+  const local = new MemoryLocalState();
+  await open({ local });
+  const keyring = new Keyring(parseRecoveryKey(volume.keys.recoveryKey()) as Uint8Array, '');
+  const sealed = (await local.get(`mark-${volume.id}`)) ?? new Uint8Array();
+  expect(await unseal(testPlatform, keyring.key('mark'), sealed)).toBeInstanceOf(Uint8Array);
 });
 
 it('keeps the mark of a process that has seen more than the one which saves last', async () => {

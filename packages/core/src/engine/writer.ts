@@ -9,7 +9,13 @@ import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { featuresOf, formatOf } from '../commits/format.ts';
 import { hasItsData, mergeHeads } from '../commits/heads.ts';
-import { type MarkedState, markRetired, removeMark, requireFormerMarks } from '../commits/mark.ts';
+import {
+  type MarkedState,
+  markRetired,
+  removeMark,
+  requireFormerMarks,
+  requireKnownSuccession,
+} from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
@@ -75,6 +81,7 @@ export class Writer implements JobEngine {
     const { predecessor, formerVolumes = [] } = settings;
     if (options.acceptRollback) for (const { id } of formerVolumes) await removeMark(environment.local, id);
     else if (!options.salvage) {
+      await requireKnownSuccession(environment, formerVolumes);
       const copied = awaitsLateCommits(settings) ? formerVolumes.slice(0, -1) : formerVolumes;
       await requireFormerMarks(environment, copied, new Seen(replica.trees, replica.state.seen));
     }

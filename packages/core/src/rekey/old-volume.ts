@@ -3,7 +3,7 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore, inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
-import { markRetired, requireFormerMarks } from '../commits/mark.ts';
+import { markRetired, removeMark, requireFormerMarks } from '../commits/mark.ts';
 import { Seen } from '../commits/seen.ts';
 import { type Retirement, retirementOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -106,7 +106,9 @@ async function end(engine: Engine, master: Uint8Array, task: LongTask, keptUntil
   if (recorded || hasCopied) await requireWholeCopy(engine, task, !isDeleting);
   // In a full store, only the deletion makes room.
   if (!isDeleting) await record(engine, { ...recorded, master, isDeleting: true }).catch(ignoring('full'));
-  await destroy(old, task);
+  // This machine still needs its list of revocations, should a rollback to the old volume be accepted.
+  await destroy({ ...old, local: undefined }, task);
+  await removeMark(old.local, old.keyring.volumeId);
   await deleteEarlierAttempts(engine.environment, engine.state.settings.rekeyAttempts ?? []);
   await storeSettings(engine, (stored) => ({
     ...stored,
