@@ -3,7 +3,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startSimulator } from '@ffs/flickr-sim';
 import { afterAll, expect, test } from 'vitest';
-import type { Machine } from '../support/index.ts';
+import { type Machine, waitFor } from '../support/index.ts';
 import { createKeyedVolume } from '../support/keyed-volume.ts';
 import { type Mounted, MountLab } from './support.ts';
 
@@ -72,4 +72,17 @@ test('a mount across a rollback stores nothing, and its journal is published onc
   expect((await machine.run(['sync', store])).status).toBe(5);
   await machine.ok(['sync', store, '--accept-rollback']);
   expect((await lab.machine().ok(['cat', store, '/before'])).stdout).toBe(CONTENT);
+});
+
+test('a mount that was told to accept a rollback accepts no later one', async () => {
+  const [store, backup, machine] = [await lab.store(), lab.folder(), lab.machine()];
+  await cp(store, backup, { recursive: true });
+  const mounted = await lab.mount(store, { machine, flags: ['--accept-rollback', '--cache', '64M'] });
+  await writeAfter(mounted, async () => {
+    await machine.ok(['ls', store], { env: { FFS_PASSWORD: await rekeyFrom(lab.machine(), store) } });
+    await rm(store, { recursive: true });
+    await cp(backup, store, { recursive: true });
+  });
+  await waitFor('its attempt to follow the rekey', () => mounted.output().includes('to before a rekey'));
+  expect((await machine.run(['mkdir', store, '/under the old keys'])).status).toBe(5);
 });

@@ -35,8 +35,8 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
   const out = new Output(flags);
   const onError = warnWithoutRepeats(out);
   let control: MountControl | undefined;
-  const open = (secret: Secret | undefined) =>
-    openForMount(address, flags, { platform, secret, control: () => control });
+  const open = (secret: Secret | undefined, acceptRollback = flags.acceptRollback) =>
+    openForMount(address, { ...flags, acceptRollback }, { platform, secret, control: () => control });
 
   let opened = await open(isBackgroundProcess() ? await secretFromParent() : undefined);
   let upkeep: Upkeep | undefined;
@@ -77,7 +77,8 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
   /** Goes on under the new keys, if the same password opens them. */
   async function followRekey(mount: Mount): Promise<void> {
     const old = opened;
-    const next = await open(old.secret);
+    // Only the rollback that the user saw at the start was accepted.
+    const next = await open(old.secret, false);
     try {
       if (!next.volume.formerIds?.includes(old.volume.id)) throw old.volume.halt;
       if (hasJournal && old.owned) {

@@ -65,14 +65,14 @@ export async function syncFolder(
       ...options,
       signal: interruptSignal(),
       async open() {
-        [session, uploaded] = [await open(), 0];
+        [session, uploaded, consent.acceptRollback] = [await open(), 0, false];
         return session;
       },
       onSynced(report) {
         const { uploadedBytes = 0 } = session?.volume.activity() ?? {};
         if (hadTrouble) printer.forgetWarnings();
         printer.finish(report, { uploadedBytes: uploadedBytes - uploaded }, hadTrouble);
-        [uploaded, hadTrouble, consent.yes, consent.acceptRollback] = [uploadedBytes, false, false, false];
+        [uploaded, hadTrouble, consent.yes] = [uploadedBytes, false, false];
       },
       onTrouble(error) {
         out.endProgress();
