@@ -1,6 +1,7 @@
 // Conflict names, and the exception that git needs: it takes every file below `refs` for a branch, whose name has no spaces.
 
 import { conflictNameFor, conflictStem } from '@ffs/core';
+import { changeTimeOf } from '../transfer/stored-copy.ts';
 import { childPath, lastName, parentOf, type Version } from './trees.ts';
 
 /** The folder at the top of a synced one that tells it from an empty mount point. */
@@ -20,8 +21,9 @@ function asGitName(name: string): string {
 }
 
 /** Where a version goes that has lost its name to another. */
-export function conflictPath(path: string, { id, ctime }: Version, device: string | undefined): string {
-  const name = conflictNameFor(lastName(path), `${id} ${ctime}`, { device, ctime });
+export function conflictPath(path: string, version: Version, device: string | undefined): string {
+  const ctime = changeTimeOf(version);
+  const name = conflictNameFor(lastName(path), `${version.id} ${ctime}`, { device, ctime });
   return childPath(parentOf(path), IN_GIT.test(path) ? asGitName(name) : name);
 }
 

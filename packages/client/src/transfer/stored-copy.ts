@@ -21,19 +21,23 @@ const COARSE_STEP_MS = 2000;
 /** FAT and exFAT keep no ctime. Windows then gives the year 1601, which Node wraps round to 2009. */
 const NO_CTIME = [-11644473600_000, 1240428288_000];
 
-export const lacksCtime = ({ ctime }: { ctime: number }) => NO_CTIME.includes(ctime);
+type Times = Pick<LocalStat, 'ctime' | 'mtime'>;
+
+/** Linux and macOS give the mtime, in steps of 10 ms or more. A file that only looks so is read more often. */
+export const lacksCtime = ({ ctime, mtime }: Times) =>
+  NO_CTIME.includes(ctime) || (ctime === mtime && ctime % 10 === 0);
 
 /** The nearest that the disk has to a ctime. */
-export const changeTimeOf = (file: { ctime: number; mtime: number }) =>
-  lacksCtime(file) ? file.mtime : file.ctime;
+export const changeTimeOf = (file: Times) => (lacksCtime(file) ? file.mtime : file.ctime);
 
 /**
  * What tells this state of this file from all others: a program can keep a file's size and mtime, but not its
  * ctime. Take it before reading. Undefined if the file could still change without getting another ctime.
  */
-export function originOf({ inode, ctime, size }: LocalStat): string | undefined {
+export function originOf(stat: LocalStat): string | undefined {
+  const { inode, ctime, size } = stat;
   // Files that the system makes up, as in /proc, have no size and never get another ctime.
-  return size === 0 || lacksCtime({ ctime }) || untilNextStep(ctime) > 0 ? undefined : `${inode}:${ctime}`;
+  return size === 0 || lacksCtime(stat) || untilNextStep(ctime) > 0 ? undefined : `${inode}:${ctime}`;
 }
 
 /** How many milliseconds it may take until a change gives another ctime than this. */

@@ -23,12 +23,15 @@ import {
 import { withLocalFile } from '../../transfer/local-files.ts';
 import { lacksCtime } from '../../transfer/stored-copy.ts';
 import { nodeFiles } from '../files/node-files.ts';
-import type { Run } from './run.ts';
+import { overtaken, type Run } from './run.ts';
 
-/** The agreed trees whose files with no ctime have been read. A watch cannot afford that at each pass. */
-const reread = new WeakSet<Agreed>();
+/** A watch cannot afford to read the files with no ctime at each pass, so it reads each once in a round. */
+const rounds = new WeakMap<Agreed, { ends: number; read: WeakSet<Version> }>();
+const SHORTEST_ROUND_MS = 60_000;
+/** A round lasts longer by this many times what its reading took. */
+const REST_PER_READING = 50;
 
-/** Looks into the files whose times alone would mislead. It changes neither side, and works before any move is made. */
+/** Looks into the files whose times alone would mislead. It changes neither side, and plans before any move is made. */
 export class Contents {
   /** Whether the sides were not quite as agreed. */
   hasFoundChanges = false;
@@ -45,7 +48,7 @@ export class Contents {
    * if history has it, and otherwise counts as changed. So does one with no ctime.
    */
   async plan(mayHaveLost: boolean): Promise<Step[]> {
-    if (!reread.has(this.trees.agreed)) await this.#markHiddenEdits();
+    await this.#markHiddenEdits();
     const steps = await this.#plan();
     const risky = steps.filter((step) => destroysLocalFile(step) && (mayHaveLost || mayHideEdit(step)));
     const backed = await this.backedByHistory(risky);
@@ -70,9 +73,12 @@ export class Contents {
   /** Has each file stored again that looks as agreed on both sides, and yet differs. */
   async #markHiddenEdits(): Promise<void> {
     const { trees, run } = this;
+    const [last, now] = [rounds.get(trees.agreed), performance.now()];
+    const round = last && now < last.ends ? last : { ends: now + SHORTEST_ROUND_MS, read: new WeakSet() };
+    rounds.set(trees.agreed, round);
     const paths: string[] = [];
     eachAgreed(trees.agreed, (agreed, name, parent) => {
-      if (mayHideEdit(agreed)) paths.push(childPath(parent, name));
+      if (mayHideEdit(agreed) && !round.read.has(agreed.local)) paths.push(childPath(parent, name));
     });
     for (const path of paths) {
       const agreed = nodeAt(trees.agreed, path);
@@ -80,11 +86,13 @@ export class Contents {
       if (typeof local !== 'object' || typeof volume !== 'object') continue;
       if (!sameVersion(local, agreed?.local) || !sameVersion(volume, agreed?.volume)) continue;
       await run.attempt(path, async () => {
-        if (await this.#isSame({ action: 'copy', side: 'volume', path, local, volume })) return;
-        markUnstored(trees.agreed, path);
+        const began = performance.now();
+        if (await this.#isSame({ action: 'copy', side: 'volume', path, local, volume }))
+          round.read.add(local);
+        else markUnstored(trees.agreed, path);
+        round.ends += REST_PER_READING * (performance.now() - began);
       });
     }
-    reread.add(trees.agreed);
   }
 
   /** The plan, once the agreed tree has been told of changes that were none. */
@@ -111,8 +119,8 @@ export class Contents {
   }
 
   /** Of the steps that would destroy a local file, those for which history has it. */
-  async backedByHistory(steps: Step[]): Promise<Set<Step>> {
-    const found = await this.#search(steps.filter(destroysLocalFile), async (step, past) => {
+  async backedByHistory(steps: Step[]): Promise<Map<Step, Superseded>> {
+    return this.#search(steps.filter(destroysLocalFile), async (step, past) => {
       const files = await this.#filesOf(past);
       if (
         (mayHideEdit(step) || !sameVersion(past.stat, step.agreed?.volume)) &&
@@ -121,7 +129,13 @@ export class Contents {
         return false;
       return isReadable(files, past);
     });
-    return new Set(found.keys());
+  }
+
+  /** For the last moment before a step destroys a local file, which may be hours after it was read, and after the moves. */
+  async requireNoHiddenEdit(step: Step, past: Superseded | undefined): Promise<void> {
+    if (!past || !mayHideEdit(step)) return;
+    const whole = this.run.at('local', step.path);
+    if (!(await this.#holds(step, await this.#filesOf(past), past.path, past.stat, whole))) throw overtaken();
   }
 
   /** The steps that change a side. The others are made at once, since files can be agreed on only in a folder that is. */
@@ -188,8 +202,13 @@ export class Contents {
   }
 
   /** Whether a step's local file has the contents of this stored one. */
-  async #holds({ local, path }: Step, files: Files, stored: string, stat: Stat): Promise<boolean> {
-    const whole = this.#pathOn('local', path);
+  async #holds(
+    { local, path }: Step,
+    files: Files,
+    stored: string,
+    stat: Stat,
+    whole = this.#pathOn('local', path),
+  ): Promise<boolean> {
     if (local?.kind !== stat.kind) return false;
     if (stat.kind === 'symlink') return stat.target === (await nodeFiles.readLink(whole));
     if (stat.size !== local.size) return false;

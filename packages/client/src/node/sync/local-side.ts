@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { FfsError, joinPath } from '@ffs/core';
+import { FfsError, joinPath, type Superseded } from '@ffs/core';
 import { syncFolder } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import type { Move } from '../../sync/moves.ts';
@@ -26,6 +26,7 @@ import { nodeFiles } from '../files/node-files.ts';
 import { isResumable, makeAfresh, PartialFile, partialPathOf } from '../files/partial-file.ts';
 import { exact } from '../files/paths.ts';
 import { changeOf } from './changes.ts';
+import type { Contents } from './contents.ts';
 import { makePlaceToHold } from './held-files.ts';
 import { makeNew, placeNew, renameToNew, sameButForName, takeName } from './local-names.ts';
 import { requireNoWriter, writersOf } from './open-files.ts';
@@ -54,7 +55,8 @@ export class LocalSide {
   constructor(
     private readonly run: Run,
     private readonly agreed: Agreed,
-    private readonly backedByHistory: Set<Step>,
+    private readonly contents: Contents,
+    private readonly backedByHistory: Map<Step, Superseded>,
   ) {}
 
   move({ from, to, moved, newFolders }: Move): void {
@@ -84,7 +86,7 @@ export class LocalSide {
     await sweep(leftovers.filter((path) => !isResumable(path)));
     const isDownload = ({ action, volume }: Step) => action === 'copy' && volume?.kind === 'file';
     for (const step of steps)
-      if (step.action === 'remove') await run.attempt(step.path, async () => this.#remove(step));
+      if (step.action === 'remove') await run.attempt(step.path, () => this.#remove(step));
     for (const step of steps) {
       if (step.action === 'update' || (step.action === 'copy' && !isDownload(step)))
         await run.attempt(step.path, () => this.#bring(step));
@@ -129,7 +131,12 @@ export class LocalSide {
     return this.run.at('local', path);
   }
 
-  #remove(step: Step): void {
+  #requireNoHiddenEdit(step: Step): Promise<void> {
+    return this.contents.requireNoHiddenEdit(step, this.backedByHistory.get(step));
+  }
+
+  async #remove(step: Step): Promise<void> {
+    await this.#requireNoHiddenEdit(step);
     const whole = this.#enter(step.path);
     if (isFolder(step.local)) fs.rmdirSync(exact(whole));
     else this.#replace(step, step.local as Seen, () => {});
@@ -187,8 +194,14 @@ export class LocalSide {
     else if (stored.kind === 'file') {
       // Or it would be fetched in vain for as long as the program runs.
       if (step.local) requireNoWriter(whole);
+      const incoming = incomingFile(run.volume, source, stored, run.tally);
+      const check = () => this.#requireNoHiddenEdit(step);
       const file = {
-        ...incomingFile(run.volume, source, stored, run.tally),
+        ...incoming,
+        async *read(start: number) {
+          yield* incoming.read(start);
+          await check();
+        },
         attributes,
         replace: false,
         onWritten,
@@ -198,6 +211,7 @@ export class LocalSide {
       makeFolder(whole, stored.mode);
       local = versionAt(whole);
     } else {
+      await this.#requireNoHiddenEdit(step);
       const partial = partialPathOf(whole);
       makeAfresh(partial, () => makeSymlink(stored.target ?? '', partial, path));
       applyAttributes(partial, attributes);

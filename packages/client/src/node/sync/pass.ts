@@ -69,7 +69,7 @@ export class Pass {
     if (run.options.dryRun) return this.#describe(moves, steps);
     await this.#askBeforeDeletingMost(steps);
 
-    const local = new LocalSide(run, agreement.tree, await contents.backedByHistory(steps));
+    const local = new LocalSide(run, agreement.tree, contents, await contents.backedByHistory(steps));
     const volume = new VolumeSide(run, agreement.tree);
     const on = (side: Side) => steps.filter((step) => step.side === side);
     this.#showProgress(steps);
