@@ -225,6 +225,31 @@ test('a member that has lost its note is a weakness, which a repair mends', asyn
   expect((await volume.check()).weaknesses).toEqual([]);
 });
 
+test('a member with no note is not collected while it lacks an image', async () => {
+  const { hosts, first, open } = await volumeIn('/a');
+  const [a, b] = [hosts.at('/a'), hosts.at('/b')];
+  async function store(path: string, movedRole: string) {
+    const before = new Set(a.files.keys());
+    await first.volume.writeFile(path, randomBytes(3_000_000));
+    await first.volume.commit();
+    const images = await first.volume.images();
+    return images.filter(({ locator, role }) => role === movedRole && !before.has(locator));
+  }
+  const early = await store('/early', 'data');
+  for (const { locator, label } of [...early, ...(await store('/late', 'commit'))]) {
+    await b.put(label, (await a.get(locator)).bytes);
+    await a.delete(locator);
+  }
+  const before = [...a.files.keys()];
+  const onWarning = vi.fn();
+  const { upkeep } = (await open('/a', { onWarning })).volume;
+  await expect(upkeep?.collect({ graceMs: 0 })).rejects.toThrow('If it is a member of a pool');
+  expect(await upkeep?.collect({ graceMs: 0, onlyIfItPays: true })).toBeUndefined();
+  expect(onWarning.mock.calls.join()).toContain('nothing is collected');
+  expect([...a.files.keys()]).toEqual(before);
+  expect(await (await open(POOL)).volume.check({ readData: true })).toMatchObject({ ok: true });
+});
+
 test('a member that misses its note is not reported as added', async () => {
   const { hosts, first, open, add } = await volumeIn('/a');
   const member = hosts.at('/b');

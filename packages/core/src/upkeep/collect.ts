@@ -12,6 +12,7 @@ import { deleteRemovedSlots } from '../keys/removed.ts';
 import { lengthOf, RangeSet } from '../segments/ranges.ts';
 import { GRACE_MS } from '../time.ts';
 import { holdsContents, planCollection } from './collection-plan.ts';
+import { doubtOfWholeness } from './elsewhere.ts';
 import { makeRoom, tooFull } from './full-store.ts';
 import { Grace } from './grace.ts';
 import { liveBlocks } from './liveness.ts';
@@ -94,6 +95,10 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   const leftovers = rows && (await engine.prepare((draft) => deleteForGood(draft, rows)));
   const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine, pass.onlyVersions);
   const { entries, index, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
+  const survey = await Survey.of(engine, { signal });
+  const doubt = await doubtOfWholeness(engine, survey, ripe);
+  if (doubt && !pass.onlyIfItPays) throw doubt;
+  if (doubt) return void engine.environment.warn(doubt.message, doubt.next);
   const planFor = (room?: number) =>
     planCollection(engine, entries, ripe, { everything: graceMs === 0, room });
   const made =
@@ -124,7 +129,6 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
     const collection = { dot: draft.dot, marks: await marks.write(trees.blocks, time), time };
     draft.amend({ collection, ...runs, pins: [] });
   };
-  const survey = await Survey.of(engine, { signal });
   const moves = {
     entries,
     ...plan,
