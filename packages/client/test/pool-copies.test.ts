@@ -7,6 +7,7 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -335,6 +336,24 @@ describe('with the password, a copy', () => {
     await createIn('c');
     for (const source of ['b', 'c']) await expect(mirror(source)).rejects.toThrow('does not come from');
   });
+
+  test.each(['never', 'earlier'])(
+    "keeps the target's other volumes, if the source was rekeyed %s",
+    async (when) => {
+      const { volume } = await createIn('a');
+      if (when === 'earlier') await volume.keys?.rekey(secret.password);
+      await mirror();
+      for (const name of readdirSync(at('copy'), { recursive: true, encoding: 'utf8' }))
+        utimesSync(at(`copy/${name}`), 1e9, 1e9);
+      await write(await createSession(on('desk'), await openStore(at('copy')), 'another'), '/only-here');
+      await (await createSession(on('desk'), await openStore(at('b')), 'a third')).close();
+      await copyStore(await openStore(at('b')), await openStore(at('copy')));
+      const before = readdirSync(at('copy'), { recursive: true, encoding: 'utf8' });
+      await write(await open('desk'), '/later');
+      await mirror();
+      expect(readdirSync(at('copy'), { recursive: true })).toEqual(expect.arrayContaining(before));
+    },
+  );
 
   test('prunes no member of a pool', async () => {
     const { volume, store } = await create();

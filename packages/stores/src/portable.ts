@@ -3,7 +3,7 @@ export { buildLink, parseLink } from './address/links.ts';
 export { type BucketAddress, formatBucket, parseAddress, parseWebAddress } from './address/parse.ts';
 export { type Credentials, type HostStore, overriding, type PublicSource } from './contract/host-store.ts';
 export { copyImages } from './copy/images.ts';
-export { CLASSIC_TABLE, labelsOf, listImages, ownImages } from './copy/inventory.ts';
+export { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './copy/inventory.ts';
 export { isIndexLabel } from './names/image-names.ts';
 export { requireOpenToBrowsers, type StoreAccess } from './open/access.ts';
 export {

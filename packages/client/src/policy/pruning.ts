@@ -6,8 +6,9 @@ import {
   type Secret,
   type Store,
   type StoredImage,
+  type Volume,
 } from '@ffs/core';
-import { type HostStore, labelsOf, listImages, ownImages } from '@ffs/stores/portable';
+import { type HostStore, labelsOf, listImages, ownImages, saltOf } from '@ffs/stores/portable';
 import { upkeepOf } from '../pool/record.ts';
 import { borrowed } from '../session/borrowed.ts';
 import type { Device } from '../session/device.ts';
@@ -51,6 +52,20 @@ export async function look<T>(
 }
 
 /**
+ * The `outdated` images of `volume`, and of the one that a rekey has replaced. No key to that one is left, so it is
+ * known by its salt, and by having reached the target first.
+ */
+async function ofLineage(volume: Volume, target: Store, outdated: StoredImage[]): Promise<StoredImage[]> {
+  const isOwn = ({ label }: StoredImage) => upkeepOf(volume).recognises(label);
+  if (!volume.formerIds?.length || outdated.every(isOwn)) return outdated.filter(isOwn);
+  const own = (await listImages(target)).images.filter(isOwn);
+  const salts = new Set(own.map(({ label }) => saltOf(label)));
+  const arrival = own.reduce((first, { time }) => Math.min(first, time), Infinity);
+  const related = outdated.filter(({ label }) => isLabel(label) && salts.has(saltOf(label)));
+  return related.some((image) => !isOwn(image) && image.time <= arrival) ? related : outdated.filter(isOwn);
+}
+
+/**
  * Only the password tells an image that a store has deleted from one that it has lost. This gives those of the
  * `outdated` images of `target` that the secret shows `source` can do without, and throws if it shows a loss.
  */
@@ -68,18 +83,19 @@ export async function approvePruning(
         'Copy the other way to restore them.',
       { next: 'accept-rollback' },
     );
-  const standsAlone = await look(device, source, secret, async (session) => {
+  const going = await look(device, source, secret, async (session) => {
     session.requireNewestState('nothing was deleted from the target');
     const lost = await upkeepOf(session.volume).lostAmong([...labels], task);
     if (lost.length > 0) throw refusal(`${lost.length} of the images`);
     const own = labelsOf((await session.volume.images()).filter(({ role }) => role !== 'other'));
-    return (await ownImages(source, (await listImages(source)).images)).every(({ label }) => own.has(label));
+    const all = await ownImages(source, (await listImages(source)).images);
+    // Beside another volume, images that this one does not know may be what that has lost.
+    return all.every(({ label }) => own.has(label)) && ofLineage(session.volume, target, outdated);
   });
-  // Any other volume has gone as a whole, as the old one does in a rekey.
-  if (standsAlone) return outdated;
+  if (going) return going;
   const images = await look(device, target, secret, ({ volume }) => volume.images());
   const own = labelsOf(images?.filter(({ role }) => role !== 'other') ?? []);
-  if (standsAlone === false) return outdated.filter(({ label }) => own.has(label));
+  if (going === false) return outdated.filter(({ label }) => own.has(label));
   if ([...own].some((label) => !labels.has(label))) {
     throw new FfsError(
       'damaged',

@@ -402,6 +402,8 @@ export interface Upkeep {
    * if other images are lost for good.
    */
   lostAmong(labels: string[], task?: LongTask): Promise<string[]>;
+  /** Whether an image with this label is of this volume, wherever it is kept. */
+  recognises(label: string): boolean;
   /**
    * Makes a format 1 volume format 2, and resolves with false if it is that already. It rewrites no data, and may be
    * run again after any failure. The first release of FFS then refuses the volume.

@@ -5,6 +5,7 @@ import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
 import { hasCode, partNotLoaded } from '../errors.ts';
 import { forgettable } from '../history/forget.ts';
+import { parseLabel } from '../images/label.ts';
 import { writeNote } from '../keys/notes.ts';
 import { beginPoolChange, endPoolChange } from '../keys/pool-change.ts';
 import { pathOf } from '../paths.ts';
@@ -125,6 +126,11 @@ export class NativeUpkeep implements Upkeep {
   async lostAmong(labels: string[], task: LongTask = {}): Promise<string[]> {
     const { lostAmong } = await upkeepJobs();
     return this.#engine.catalog.withAllListed(() => lostAmong(this.#engine, labels, task));
+  }
+
+  recognises(text: string): boolean {
+    const label = parseLabel(text);
+    return label !== undefined && this.#engine.environment.keyring.recognise(label) !== undefined;
   }
 
   async upgrade(): Promise<boolean> {
