@@ -23,6 +23,7 @@ export { membersAway } from './images/members-away.ts';
 export { INDEX_FOLDER, labelOfPath, pathOfLabel } from './images/names.ts';
 export type { NextStep } from './next-step.ts';
 export { isWithin, joinPath, splitPath } from './paths.ts';
+export { fileLengthOf } from './png/layout.ts';
 export { shareNeedsPassword } from './shares/token.ts';
 export { conflictNameFor, conflictStem } from './tree/conflicts.ts';
 export { addChaff } from './volume/create.ts';

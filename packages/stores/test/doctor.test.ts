@@ -165,6 +165,13 @@ describe('a pool', () => {
     expect(await requireWorkingStore(pool)).toEqual([]);
   });
 
+  test('warns of a member that takes uploads and gives none back', async () => {
+    const member = await hostThat(() => ({ get: refuse }));
+    expect(await requireWorkingStore(await joined(member, await hostThat(() => ({}))))).toEqual([
+      expect.stringContaining(`${member.address} took a test image`),
+    ]);
+  });
+
   test('that a site leads to has a problem while a member is away', async () => {
     const members = [{ address: (await withVolume()).folder }, { address: join(newFolder(), 'away') }];
     expect(await remarks(await openStore(formatPool({ name: 'home', members })))).toEqual(['problem open']);
@@ -232,6 +239,21 @@ describe('a copy', () => {
     expect.soft(await copyStore(store, copy, { checksum: true })).toMatchObject({ copied: 1 });
     writeFileSync(join(source, name), png);
     expect(await copyStore(store, await openStore(newFolder()))).toMatchObject({ unreadable: [name] });
+  });
+
+  test('from Flickr, which lists no sizes, replaces what a host holds cut or altered', async () => {
+    const [flickr, folder] = [await ownerOf(await simulate()), newFolder()];
+    await copyStore((await withVolume()).store, flickr);
+    const host = await hostThat(() => ({}), folder);
+    await copyStore(flickr, host);
+    const [name] = readdirSync(folder).filter((name) => name.endsWith('.png'));
+    const png = readFileSync(join(folder, name));
+    for (const flawed of [png.subarray(0, -100), randomPng(99)]) {
+      writeFileSync(join(folder, name), flawed);
+      expect.soft(await copyStore(flickr, host)).toMatchObject({ copied: 1 });
+      expect.soft(png.equals(readFileSync(join(folder, name)))).toBe(true);
+    }
+    expect(await copyStore(flickr, overriding(host, { get: refuse }))).toMatchObject({ copied: 0 });
   });
 
   test('goes to a host that lets nothing be read, as an archive does', async () => {

@@ -1,5 +1,6 @@
 import {
   FfsError,
+  fileLengthOf,
   hasCode,
   INDEX_FOLDER,
   isLabel,
@@ -84,16 +85,22 @@ async function sourceImages(
   });
 }
 
+/** Flickr lists no sizes, but an image's length follows from its width and height. */
+function sizeOf({ size, width, height }: StoredImage): number | undefined {
+  return size ?? (width && height ? fileLengthOf({ width, height }) : undefined);
+}
+
 /** Of the images that both stores have, those with no sound upload in `to`. A size like the source's counts as one. */
 async function damagedLabels(to: Store, present: StoredImage[], wanted: StoredImage[], options: CopyOptions) {
   const { checksum, signal, onProgress } = options;
-  const sizes = new Map(wanted.map(({ label, size }) => [label, size]));
+  const sizes = new Map(wanted.map((image) => [image.label, sizeOf(image)]));
+  const unsized = labelsOf(wanted.filter(({ size }) => size === undefined));
   const shared = present.filter(({ label }) => sizes.has(label));
   async function looksWhole({ label, locator, size }: StoredImage): Promise<boolean> {
-    const expected = sizes.get(label);
-    if (size === undefined || expected !== undefined) return size === undefined || size === expected;
-    // Flickr lists no sizes. Only on a disk is it cheap to look at the end of each image.
-    if (!to.traits.local) return true;
+    if (size === undefined) return true;
+    if (size !== (sizes.get(label) ?? size)) return false;
+    // Only on a disk is it cheap to look at the end of each image.
+    if (!to.traits.local || !unsized.has(label)) return true;
     return (
       size > TAIL_BYTES &&
       endsAsPng((await to.get(locator, { start: size - TAIL_BYTES, end: size }, signal)).bytes)
@@ -194,9 +201,7 @@ export async function updateStore(
   }
   const mayAlter = to.prove || !to.traits.local;
   if (mayAlter && unchanged === 0) count(await copyFirstImage(from, to, wanted, options.signal));
-  const hasWide = wanted.some(
-    ({ label, width = 0, height = 0, size = 3 * width * height }) => have.has(label) && size >= WIDE_BYTES,
-  );
+  const hasWide = wanted.some((image) => have.has(image.label) && (sizeOf(image) ?? 0) >= WIDE_BYTES);
   const target = mayAlter && !hasWide ? provingFirst(to, WIDE_BYTES, options.signal) : to;
   for (let round = 1; ; round++) {
     const { unreadable, ...done } = await copyImages(from, target, lacking(), {

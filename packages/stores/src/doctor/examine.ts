@@ -182,8 +182,8 @@ async function requireTrial(store: Store, address: string, mayRefuse: boolean, s
   const findings = await trial(store, { bytes: store.traits.local ? QUICK_BYTES : WIDE_BYTES, signal });
   const first = findings.find(({ status }) => status === 'problem');
   if (first?.error && first.error.code !== 'image-missing') {
-    if (mayRefuse) return [];
-    throw first.error;
+    if (!mayRefuse) throw first.error;
+    return first.check === 'write' ? [] : [`${address} took a test image, and then failed. ${first.message}`];
   }
   if (first)
     throw new FfsError('restricted', `${address} failed a trial with a test image. ${first.message}`);
