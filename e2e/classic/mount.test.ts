@@ -47,3 +47,15 @@ test("the original program's volume mounts, gives its hashes, and takes changes 
   await mounted.unmount();
   expect(judgedTree(store)).toEqual(tree);
 });
+
+test('a classic mount that has died had no journal, and sync and the next mount say so', async () => {
+  const store = copySample(lab.sandbox, 'killed');
+  const { machine, path, child, done } = await lab.mount(store, { machine: lab.machine(WITH_PASSWORD) });
+  child.kill('SIGKILL');
+  await done;
+  const loss = expect.stringContaining('had not uploaded is lost');
+  expect(await machine.run(['sync'])).toMatchObject({ status: 5, stdout: '', stderr: loss });
+  const next = await lab.mount(store, { machine, path });
+  await next.unmount();
+  expect((await next.done).stderr).toEqual(loss);
+});

@@ -221,10 +221,13 @@ describe('ending', () => {
 
     const leaveSecond = await detachInUse();
     expect(await machine.run(['sync'])).toMatchObject(refusal('has left its folder'));
+    expect((await machine.ok(['status', store])).stdout).toContain('is not counted');
+    const third = await lab.mount(store, { machine, path, flags: ['--no-trace'] });
+    const asked = await Promise.all(['sync', 'unmount'].map((command) => machine.run([command, path])));
+    expect(asked).toMatchObject([refusal('has left its folder'), refusal('has left its folder')]);
     leaveSecond();
     await Promise.all([first.done, second.done]);
 
-    const third = await lab.mount(store, { machine, path, flags: ['--no-trace'] });
     third.child.kill('SIGKILL');
     await third.done;
     for (const args of [['sync'], ['unmount', path]])

@@ -1,12 +1,14 @@
 import { FfsError } from '@ffs/core';
 import { onWindows } from '@ffs/core/disk';
-import { prepareMountPoint } from '@ffs/daemon/mount';
+import { canonicalPath, prepareMountPoint } from '@ffs/daemon/mount';
 import type { Command } from 'commander';
 import { storeCommand } from '../frame/command.ts';
+import { Output } from '../frame/output.ts';
 import { isBackgroundProcess, startInBackground } from '../mount/background.ts';
 import { fuseFront } from '../mount/fuse.ts';
 import type { MountFlags } from '../mount/open.ts';
 import { checkDiskOptions, withDiskOptions } from '../mount/options.ts';
+import { diedWithoutJournal, hasDiedWithoutJournal } from '../mount/remote.ts';
 import { runMount } from '../mount/run.ts';
 
 export function register(program: Command): void {
@@ -30,7 +32,11 @@ export function register(program: Command): void {
       if (onWindows) throw new FfsError('unsupported', 'Windows has no FUSE. For a disk, use "ffs webdav".');
       checkDiskOptions(flags);
       if (directory === '') throw new FfsError('usage', 'The mount point is missing. Name an empty folder.');
-      const mountPoint = await prepareMountPoint(directory);
+      const path = await canonicalPath(directory);
+      // Clearing the folder removes the last sign of that.
+      if (await hasDiedWithoutJournal(path))
+        new Output(flags).warn(diedWithoutJournal(path, 'Compare it with your originals.').message);
+      const mountPoint = await prepareMountPoint(path);
       if (flags.background && !isBackgroundProcess()) await startInBackground(address, mountPoint, flags);
       else await runMount(address, flags, await fuseFront(mountPoint, flags));
     },

@@ -19,8 +19,10 @@ import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
 import {
   diedWithoutJournal,
   follow,
+  hasDiedWithoutJournal,
   isTraceless,
   mountsAt,
+  requireNoneDetached,
   syncThroughKernel,
   syncTracelessMounts,
 } from '../mount/remote.ts';
@@ -93,7 +95,7 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
   const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
   for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
   const isOneMount = target !== undefined && (await isMounted(await canonicalPath(target)));
-  if (!isOneMount) await syncTracelessMounts(out);
+  await (isOneMount ? requireNoneDetached(await canonicalPath(target)) : syncTracelessMounts(out));
   if (target === undefined && (await hasAbandonedWork())) {
     throw new FfsError(
       'EBUSY',
@@ -136,11 +138,11 @@ async function hasAbandonedWork(): Promise<boolean> {
 async function mountsOf(target: string, options: CommonOptions): Promise<LiveMount[]> {
   const mountPoint = await canonicalPath(target);
   const there = await mountsAt(mountPoint);
-  const traceless = await isTraceless(mountPoint);
-  if (there.length > 0 && !traceless) return there;
+  if (await hasDiedWithoutJournal(mountPoint))
+    throw diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".');
+  if (there.length > 0 && !(await isTraceless(mountPoint))) return there;
   if (await isMounted(mountPoint)) {
     if (await isStale(mountPoint)) {
-      if (traceless) throw diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".');
       throw new FfsError('EBUSY', `The mount at ${quote(mountPoint)} has died. Run "ffs sync STORE".`);
     }
     await syncThroughKernel(mountPoint);

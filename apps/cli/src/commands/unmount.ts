@@ -4,7 +4,15 @@ import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
-import { diedWithoutJournal, follow, isTraceless, mountsAt, syncThroughKernel } from '../mount/remote.ts';
+import {
+  diedWithoutJournal,
+  follow,
+  hasDiedWithoutJournal,
+  isTraceless,
+  mountsAt,
+  requireNoneDetached,
+  syncThroughKernel,
+} from '../mount/remote.ts';
 
 const isUrl = (place: string) => place.startsWith('http://');
 
@@ -33,14 +41,14 @@ async function unmount(mountPoint: string, out: Output): Promise<void> {
       `FFS is not mounted at ${quote(mountPoint)}. "mount" lists what is mounted.`,
     );
   }
-  const traceless = mounted && (await isTraceless(mountPoint));
   if (mounted && (await isStale(mountPoint))) {
+    const isLost = await hasDiedWithoutJournal(mountPoint);
     await detach(mountPoint, true);
-    if (traceless)
-      throw diedWithoutJournal(mountPoint, 'Mount it again, and compare it with your originals.');
+    if (isLost) throw diedWithoutJournal(mountPoint, 'Mount it again, and compare it with your originals.');
     return out.warn('The process of this mount had died. Run "ffs sync STORE" to publish what it left.');
   }
-  if (processes.length === 0 || traceless) {
+  await requireNoneDetached(mountPoint);
+  if (processes.length === 0 || (await isTraceless(mountPoint))) {
     await syncThroughKernel(mountPoint).catch(async (error) => {
       // Staying mounted would not bring a lost write back.
       if (hasCode(error, 'damaged')) await detach(mountPoint, false);

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, FfsError } from '@ffs/core';
 import {
   canonicalPath,
+  deadWithoutJournal,
   hasDetachedTracelessMount,
   hasJournal,
-  isStale,
   tracelessMountPoints,
 } from '@ffs/daemon/mount';
 import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
@@ -105,6 +105,9 @@ export async function syncThroughKernel(mountPoint: string): Promise<void> {
 /** An earlier mount may still answer for the same folder, so its answer does not rule this out. */
 export const isTraceless = async (mountPoint: string) => (await tracelessMountPoints()).includes(mountPoint);
 
+export const hasDiedWithoutJournal = async (mountPoint: string) =>
+  (await deadWithoutJournal(mountPoint)).length > 0;
+
 export const diedWithoutJournal = (mountPoint: string, advice: string) =>
   new FfsError(
     'damaged',
@@ -113,15 +116,20 @@ export const diedWithoutJournal = (mountPoint: string, advice: string) =>
 
 /** Nothing tells which store a mount with `--no-trace` has, so this waits for all of them. */
 export async function syncTracelessMounts(out: Output): Promise<void> {
-  for (const mountPoint of await tracelessMountPoints()) {
-    if (await isStale(mountPoint)) out.fail(diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".'));
-    else await syncThroughKernel(mountPoint).catch((error) => out.fail(error));
-  }
-  for (let waited = 0; await hasDetachedTracelessMount(); waited += PROGRESS_INTERVAL_MS) {
+  const dead = await deadWithoutJournal();
+  for (const mountPoint of dead) out.fail(diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".'));
+  for (const mountPoint of await tracelessMountPoints())
+    if (!dead.includes(mountPoint)) await syncThroughKernel(mountPoint).catch((error) => out.fail(error));
+  await requireNoneDetached().catch((error) => out.fail(error));
+}
+
+/** Nothing can ask such a mount once it has left its folder, so it has to end. */
+export async function requireNoneDetached(mountPoint?: string): Promise<void> {
+  for (let waited = 0; await hasDetachedTracelessMount(mountPoint); waited += PROGRESS_INTERVAL_MS) {
     if (waited >= ENDING_PATIENCE_MS) {
       const message =
         'A mount with --no-trace has left its folder, but is still in use or uploading. Close its files, and try again.';
-      return out.fail(new FfsError('EBUSY', message));
+      throw new FfsError('EBUSY', message);
     }
     await sleep(PROGRESS_INTERVAL_MS);
   }

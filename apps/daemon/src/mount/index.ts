@@ -10,4 +10,4 @@ export {
   prepareMountPoint,
 } from './mount-point.ts';
 export { requireFuse } from './requirements.ts';
-export { hasDetachedTracelessMount, tracelessMountPoints } from './traceless.ts';
+export { deadWithoutJournal, hasDetachedTracelessMount, tracelessMountPoints } from './traceless.ts';

@@ -14,7 +14,7 @@ import { Kernel } from './protocol/replies.ts';
 import { dispatcher } from './protocol/requests.ts';
 import { Snapshots } from './snapshots.ts';
 import { spaceGauge } from './space.ts';
-import { markAsRunning, newTracelessSource } from './traceless.ts';
+import { markAsRunning, newTracelessSource, ownSource } from './traceless.ts';
 import { View } from './view.ts';
 
 const isMac = process.platform === 'darwin';
@@ -105,8 +105,9 @@ export async function mountVolume(addon: Addon, options: MountOptions): Promise<
     onError: options.onError,
   });
   const onRequest = dispatcher(addon, context.kernel, handlers);
-  const traceless = options.isTraceless ? newTracelessSource() : undefined;
-  const source = traceless ?? (options.hasJournal ? SOURCE.withJournal : SOURCE.withoutJournal);
+  const traceless = options.isTraceless ? newTracelessSource(mountPoint) : undefined;
+  const withoutJournal = options.writable ? ownSource() : SOURCE.withoutJournal;
+  const source = traceless ?? (options.hasJournal ? SOURCE.withJournal : withoutJournal);
   const state = Buffer.alloc(addon.sizeof_fuse_thread_t);
   try {
     // The module holds on to `{ state }`, which keeps its memory alive.

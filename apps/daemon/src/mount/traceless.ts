@@ -5,14 +5,19 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { stateDirectory } from '@ffs/machine';
-import { ffsMounts, SOURCE } from './mount-point.ts';
+import { ffsMounts, isStale, SOURCE } from './mount-point.ts';
 
 const isLinux = process.platform === 'linux';
 
-const ownPrefix = () =>
-  `${SOURCE.withoutJournal}-${createHash('sha256').update(stateDirectory()).digest('hex').slice(0, 8)}-`;
+const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
 
-export const newTracelessSource = () => ownPrefix() + randomBytes(4).toString('hex');
+/** Of this user's mounts that take changes without a journal. A classic volume's is called just that. */
+export const ownSource = () => `${SOURCE.withoutJournal}-${digest(stateDirectory())}`;
+
+const ownPrefix = (mountPoint?: string) => `${ownSource()}-${mountPoint ? digest(mountPoint) : ''}`;
+
+export const newTracelessSource = (mountPoint: string) =>
+  ownPrefix(mountPoint) + randomBytes(4).toString('hex');
 
 /** Shows that this process lives, and tells nothing else. */
 export function markAsRunning(source: string, onError: (error: unknown) => void): void {
@@ -28,10 +33,18 @@ export async function tracelessMountPoints(): Promise<string[]> {
   return (await ffsMounts()).filter(({ source }) => source.startsWith(ownPrefix())).map(({ path }) => path);
 }
 
-/** Whether one has lost its folder, but still serves programs or uploads. */
-export async function hasDetachedTracelessMount(): Promise<boolean> {
+/** Where one of them, or a mount of a classic volume, has died with all that it had not uploaded. */
+export async function deadWithoutJournal(only?: string): Promise<string[]> {
+  const dead: string[] = [];
+  for (const { source, path } of await ffsMounts())
+    if (source.startsWith(ownSource()) && path === (only ?? path) && (await isStale(path))) dead.push(path);
+  return dead;
+}
+
+/** Whether one has lost its folder (that one, if given), but still serves programs or uploads. */
+export async function hasDetachedTracelessMount(mountPoint?: string): Promise<boolean> {
   const sockets = isLinux ? await readFile('/proc/net/unix', 'latin1').catch(() => '') : '';
-  const running = sockets.match(new RegExp(`(?<= @)${ownPrefix()}\\w+`, 'g')) ?? [];
+  const running = sockets.match(new RegExp(`(?<= @)${ownPrefix(mountPoint)}\\w+`, 'g')) ?? [];
   const attached = new Set((await ffsMounts()).map(({ source }) => source));
   return running.some((source) => !attached.has(source));
 }
