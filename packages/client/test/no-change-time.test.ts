@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { nodeFiles } from '../src/node/files/node-files.ts';
-import { FolderSync } from '../src/node/index.ts';
+import { FolderSync, scanSyncedFolder } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 import { laptops, TOP } from './sync/laptops.ts';
 
@@ -47,6 +47,12 @@ describe.each([
       expect(`${await stored('/safe')}`).toBe(text);
     }
     expect(await putLocal()).toMatchObject({ unchanged: 1 });
+  });
+
+  test('a scan does not take the folder for stored', async () => {
+    const { a } = await agreedOn({ safe: 'one' });
+    a.write({ safe: 'two' }, KEPT);
+    expect(await scanSyncedFolder(a.folder)).toMatchObject({ waiting: [], mayHideEdits: true });
   });
 
   test.each([

@@ -15,6 +15,8 @@ export interface SyncedFolder extends Standing {
   /** The path in the volume that it agrees with. */
   path: string;
   checkedAt: number;
+  /** Its disk keeps no change time, so more may wait than a scan shows. */
+  mayHideEdits?: true;
 }
 
 const recordsFolder = () => join(stateDirectory(), 'folders');

@@ -120,7 +120,9 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
 /** This form of the command does not sync them, so it must not speak for them. */
 async function warnOfSyncedFolders(out: Output): Promise<boolean> {
   const folders = await scanAll(await listSyncedFolders());
-  const behind = folders.filter(({ waitingCount, failure }) => waitingCount > 0 || failure !== undefined);
+  const behind = folders.filter(
+    ({ waitingCount, failure, mayHideEdits }) => waitingCount > 0 || failure !== undefined || mayHideEdits,
+  );
   for (const synced of behind) {
     const { folder, waitingCount } = synced;
     out.warn(

@@ -70,10 +70,14 @@ function folderRows(report: FolderReport): Row[] {
   ];
 }
 
-function waitingRows({ waiting, waitingCount }: Pick<Report, 'waiting' | 'waitingCount'>): Row[] {
+function waitingRows(
+  report: Pick<FolderReport, 'waiting' | 'waitingCount'> & { mayHideEdits?: true },
+): Row[] {
+  const { waiting, waitingCount, mayHideEdits } = report;
+  const none = mayHideEdits ? 'none seen, but on this disk only a sync finds every edit' : 'nothing';
   const shown = waiting.slice(0, MOST_WAITING_SHOWN);
   return [
-    ['Waiting', waitingCount > 0 ? formatCount(waitingCount, 'change') : 'nothing'],
+    ['Waiting', waitingCount > 0 ? formatCount(waitingCount, 'change') : none],
     ...shown.map((path) => ['', quote(path)]),
     waitingCount > shown.length && ['', `and ${formatCount(waitingCount - shown.length, 'more', 'more')}`],
   ];

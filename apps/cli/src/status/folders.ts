@@ -20,6 +20,7 @@ export async function scanned(record: SyncedFolder): Promise<SyncedFolder> {
     failure: record.failure ?? failed,
     waiting: scan.waiting.slice(0, MOST_PATHS),
     waitingCount: scan.waiting.length,
+    mayHideEdits: scan.mayHideEdits,
     conflicts: scan.conflicts.slice(0, MOST_PATHS),
   };
 }

@@ -22,6 +22,7 @@ export function folderReportOf(record: SyncedFolder) {
   return {
     ...{ folder, store, path, checkedAt: new Date(checkedAt).toISOString() },
     ...{ waiting, waitingCount, conflicts, lastContact: isoTime(lastContact), failure },
+    mayHideEdits: record.mayHideEdits,
   };
 }
 

@@ -50,7 +50,7 @@ export interface MountSummary {
 /** One volume on the daemon's machine. It names files, so it is given only for the id of a volume. */
 export interface MachineStanding {
   mounts: (Standing & { mountPoint: string })[];
-  folders: (Standing & { folder: string; path: string; checkedAt: number })[];
+  folders: (Standing & { folder: string; path: string; checkedAt: number; mayHideEdits?: true })[];
   /** What mounts that have ended left in their journals. */
   leftBytes: number;
 }

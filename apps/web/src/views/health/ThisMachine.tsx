@@ -93,7 +93,11 @@ export function ThisMachine() {
                   >
                     <Badge
                       failure={failure}
-                      waits={waitingCount > 0 && `${formatCount(waitingCount)} waiting`}
+                      waits={
+                        waitingCount > 0
+                          ? `${formatCount(waitingCount)} waiting`
+                          : !!record.mayHideEdits && 'Edits may wait'
+                      }
                     />
                   </Item>
                   <Waiting standing={record} />

@@ -1,6 +1,7 @@
 import { syncStateOf } from '@ffs/machine';
 import { isConflictCopy } from '../../sync/names.ts';
-import { changesOn, childPath, type Seen } from '../../sync/trees.ts';
+import { type Agreed, changesOn, childPath, eachAgreed, type Seen } from '../../sync/trees.ts';
+import { lacksCtime } from '../../transfer/stored-copy.ts';
 import { Tally } from '../../transfer/tally.ts';
 import { loadAgreement, readMarker } from './agreement.ts';
 import { ignoresOf } from './rules.ts';
@@ -12,6 +13,15 @@ function conflictsIn(folder: Seen, path = ''): string[] {
     if (found.children) return conflictsIn(found, childPath(path, name));
     return isConflictCopy(path, name) ? [childPath(path, name)] : [];
   });
+}
+
+/** Whether most files have no ctime. On any disk, one may look so by chance. */
+function mayHideEdits(tree: Agreed): boolean {
+  let lead = 0;
+  eachAgreed(tree, ({ children, local }) => {
+    if (!children) lead += lacksCtime(local) ? 1 : -1;
+  });
+  return lead > 0;
 }
 
 /**
@@ -30,6 +40,7 @@ export async function scanSyncedFolder(folder: string) {
   return {
     waiting: changesOn('local', tree, local, '', unreadable).sort(),
     conflicts: conflictsIn(local).sort(),
+    mayHideEdits: mayHideEdits(tree) || undefined,
     running: await state.isLocked(),
   };
 }
