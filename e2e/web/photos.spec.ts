@@ -155,9 +155,16 @@ test('the keyboard and the scrubber reach every month @desktop', async ({ page, 
   };
   await press('ArrowRight', 'Space', 'Shift+ArrowRight', 'Shift+ArrowRight');
   await expect(page.getByText('3 selected')).toBeVisible();
+  // Both presses must count, though they come in the very moment that the viewer shows its photo.
+  await page.evaluate(() => {
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector('.preview')?.textContent?.includes('240 of 240')) return;
+      observer.disconnect();
+      for (const key of ['ArrowLeft', 'ArrowLeft'])
+        document.activeElement?.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    }).observe(document.body, { subtree: true, childList: true });
+  });
   await press('Escape', 'End', 'Enter');
-  await expect(drive.dialog).toContainText('240 of 240');
-  await press('ArrowLeft', 'ArrowLeft');
   await expect(drive.dialog.getByRole('img', { name: '237.jpg' })).toBeVisible();
   await press('Escape');
   await expect(tile(page, '237.jpg')).toHaveClass(/cursor/);

@@ -1,5 +1,5 @@
 import { Info, Pause, Play } from 'lucide-react';
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { PreviewFrame } from '../preview/Preview.tsx';
 import { useWorkspace } from '../shell/workspace.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -66,7 +66,7 @@ export function PhotoViewer({ path, library, isPlaying, onPlay, onStep }: Viewer
   const { value, error } = useLoad(find);
   // What is shown stays while the volume changes, or a video would start again.
   if (value && value !== found) setFound(value);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isStepping.current && value?.path === router.get().preview)
       wanted.current = value?.index ?? wanted.current;
     if (error) report(error);

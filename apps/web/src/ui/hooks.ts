@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 
 export interface Loaded<Value> {
   /** Undefined until the first load ends. */
@@ -50,16 +50,16 @@ export function useAttempt() {
   return { ...state, attempt };
 }
 
-/** Listens on the window, always with the newest `listener`. */
+/** Listens on the window, with the newest `listener` from the moment that its page shows. */
 export function useWindowEvent<Type extends keyof WindowEventMap>(
   type: Type,
   listener: (event: WindowEventMap[Type]) => void,
 ): void {
   const newest = useRef(listener);
-  useEffect(() => {
+  useLayoutEffect(() => {
     newest.current = listener;
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const forward = (event: WindowEventMap[Type]) => newest.current(event);
     window.addEventListener(type, forward);
     return () => window.removeEventListener(type, forward);
