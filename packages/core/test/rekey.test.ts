@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { ListOptions, LongTask } from '../src/index.ts';
+import { createVolume, type ListOptions, type LongTask } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
 import { MemoryLocalState, testPlatform } from './support/index.ts';
@@ -226,7 +226,8 @@ describe('rekey', () => {
     for (const [name, file] of backup) store.files.set(name, file);
     for (let round = 0; round < 2; round++) {
       await (await open()).keys.rekey(PASSWORD);
-      await expect(open({ local: writer })).rejects.toMatchObject({ code: 'rolled-back' });
+      for (const salvage of [true, false])
+        await expect(open({ local: writer, salvage })).rejects.toMatchObject({ code: 'rolled-back' });
     }
     await open({ local: writer, acceptRollback: true });
     for (const local of [writer, witness]) expect(await treeOf(await open({ local }))).toEqual(expected);
@@ -242,9 +243,44 @@ describe('rekey', () => {
     store.files.clear();
     for (const file of backup) store.files.set(...file);
     await (await open()).keys.rekey(PASSWORD);
+    for (const salvage of [true, false])
+      await expect(open({ local, salvage })).rejects.toMatchObject({ code: 'rolled-back' });
+    await open({ local, acceptRollback: true });
+    expect(await treeOf(await open({ local }))).toEqual(expected);
+  });
+
+  it('hides no rollback to before it from a machine that wrote to its copy while it was unfinished', async () => {
+    const { store, volume, open, expected } = await filledVolume();
+    const [local, backup] = [new MemoryLocalState(), [...store.files]];
+    await open({ local });
+    expect(await store.lasts({ deletesLeft: 0 }, () => volume.keys.rekey(PASSWORD))).toBe(false);
+    const laptop = await open({ local });
+    await laptop.mkdir('/lost');
+    await laptop.commit();
+    const [other, password] = [new MemoryLocalState(), volume.keys.recoveryKey()];
+    await open({ local: other });
+    expect(await treeOf(await open({ local: other, password }))).toEqual(expected);
+    store.files.clear();
+    for (const file of backup) store.files.set(...file);
     await expect(open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
     await open({ local, acceptRollback: true });
     expect(await treeOf(await open({ local }))).toEqual(expected);
+  });
+
+  it('is no rollback to a machine that knows a second volume, and first met this one damaged', async () => {
+    const { store, open } = await filledVolume();
+    const local = new MemoryLocalState();
+    await createVolume(store, 'a second volume', { platform: testPlatform, local });
+    await (await open()).keys.rekey(PASSWORD);
+    const [volume, before] = [await open(), [...store.files]];
+    await volume.mkdir('/new');
+    await volume.commit();
+    const [newest] = [...store.files.values()].slice(-1);
+    for (const file of before) store.files.set(...file);
+    store.files.set(newest.locator, { ...newest, bytes: newest.bytes.slice(0, 60) });
+    expect((await open({ local })).behind).toBe('damaged');
+    store.files.set(newest.locator, newest);
+    expect(await namesIn(await open({ local }))).toContain('new');
   });
 
   it('leaves a share revoked, should a rollback to before both be accepted', async () => {

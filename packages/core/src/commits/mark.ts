@@ -6,7 +6,6 @@ import { decode, encode, float, list, tuple } from '../encoding/codec.ts';
 import { FfsError } from '../errors.ts';
 import type { Keyring } from '../images/keyring.ts';
 import type { Environment } from './environment.ts';
-import type { StoredSettings } from './state.ts';
 
 /** The heads that this machine last saw, and the store's time when it first saw them. */
 export interface MarkedState {
@@ -17,22 +16,22 @@ export interface MarkedState {
 const markCodec = tuple<MarkedState>({ heads: list(dotCodec), time: float });
 const keyOf = (heads: Dot[]) => heads.map(dotKey).join();
 
-const markName = (volumeId: string) => `mark-${volumeId}`;
-const MARK_NAME = /^mark-[0-9a-f]+$/;
+export const markName = (volumeId: string) => `mark-${volumeId}`;
 /** A volume has only the journal keys of those that it has replaced, so a mark's key is kept sealed under that. */
-const keyName = (volumeId: string) => `mark-key-${volumeId}`;
-const wrappingKey = (journalKey: Uint8Array) => deriveKey(journalKey, 'mark');
-const retiredName = (volumeId: string) => `mark-retired-${volumeId}`;
+export const keyName = (volumeId: string) => `mark-key-${volumeId}`;
+export const wrappingKey = (journalKey: Uint8Array) => deriveKey(journalKey, 'mark');
+export const retiredName = (volumeId: string) => `mark-retired-${volumeId}`;
+/** This machine has opened the copy that an unfinished rekey has made of the volume. */
+export const copiedName = (volumeId: string) => `mark-copied-${volumeId}`;
 
-type Machine = Pick<Environment, 'platform' | 'local'>;
-type FormerVolumes = StoredSettings['formerVolumes'];
+export type Machine = Pick<Environment, 'platform' | 'local'>;
 
-async function readSealed({ platform, local }: Machine, name: string, key: Uint8Array) {
+export async function readSealed({ platform, local }: Machine, name: string, key: Uint8Array) {
   const sealed = await local?.get(name);
   return sealed && unseal(platform, key, sealed);
 }
 
-async function readMark(machine: Machine, volumeId: string, key: Uint8Array) {
+export async function readMark(machine: Machine, volumeId: string, key: Uint8Array) {
   const plain = await readSealed(machine, markName(volumeId), key);
   return plain && decode(markCodec, plain);
 }
@@ -44,46 +43,6 @@ export async function markRetired(local: LocalState | undefined, volumeId: strin
 
 export async function isMarkedRetired(local: LocalState | undefined, volumeId: string): Promise<boolean> {
   return (await local?.get(retiredName(volumeId))) !== undefined;
-}
-
-/** A rekey on another machine may have copied a store that lacked what this one had seen. */
-export async function requireFormerMarks(
-  machine: Machine,
-  formerVolumes: FormerVolumes = [],
-  seen: Witness,
-): Promise<void> {
-  for (const { id, journalKey } of formerVolumes) {
-    const key = await readSealed(machine, keyName(id), wrappingKey(journalKey));
-    const mark = key && (await readMark(machine, id, key));
-    for (const dot of mark?.heads ?? []) {
-      if (await seen.has(dot)) continue;
-      throw new FfsError(
-        'rolled-back',
-        'The store lacked changes that this machine had seen when it was rekeyed, so the volume lacks them too. ' +
-          'Keep any copy of the store from before the rekey: the old password may read them there.',
-        { next: 'accept-rollback' },
-      );
-    }
-  }
-}
-
-/** After a rollback to before a rekey, another rekey makes a volume that lacks all that was stored under the first. */
-export async function requireKnownSuccession(
-  { local, keyring }: Environment,
-  formerVolumes: FormerVolumes = [],
-): Promise<void> {
-  if (!local || formerVolumes.length === 0) return;
-  const names = await local.names();
-  const line = [...formerVolumes.map(({ id }) => id), keyring.volumeId];
-  const newestKnown = line.findLast((id) => names.includes(markName(id)) || names.includes(retiredName(id)));
-  if (!newestKnown || !names.includes(retiredName(newestKnown))) return;
-  if (!names.some((name) => MARK_NAME.test(name) && !line.map(markName).includes(name))) return;
-  throw new FfsError(
-    'rolled-back',
-    'This machine has seen another rekey of the same volume, and what was stored after that one is not here. ' +
-      'The store may have been rolled back and rekeyed again. Bring back the missing images if you can.',
-    { next: 'accept-rollback' },
-  );
 }
 
 export async function removeMark(local: LocalState | undefined, volumeId: string): Promise<void> {
@@ -108,10 +67,19 @@ export class Mark {
     this.#wrappingKey = wrappingKey(keyring.key('journal'));
   }
 
-  async requireUnretired(acceptRollback = false): Promise<void> {
+  requireUnretired(acceptRollback = false): Promise<void> {
+    return this.#requireAbsent(retiredName(this.#volumeId), acceptRollback);
+  }
+
+  /** For a state that shows no rekey. One whose copy a password has opened cannot have been undone. */
+  requireUncopied(acceptRollback = false): Promise<void> {
+    return this.#requireAbsent(copiedName(this.#volumeId), acceptRollback);
+  }
+
+  async #requireAbsent(name: string, acceptRollback: boolean): Promise<void> {
     const { local } = this.#machine;
-    if (!(await isMarkedRetired(local, this.#volumeId))) return;
-    if (acceptRollback) return local?.delete(retiredName(this.#volumeId));
+    if (!(await local?.get(name))) return;
+    if (acceptRollback) return local?.delete(name);
     throw new FfsError(
       'rolled-back',
       'The store has been rolled back to before a rekey, so the keys that were replaced open it again. ' +
@@ -124,7 +92,7 @@ export class Mark {
     return readMark(this.#machine, this.#volumeId, this.#key);
   }
 
-  async #keepKey(): Promise<void> {
+  async keepKey(): Promise<void> {
     const { platform, local } = this.#machine;
     const name = keyName(this.#volumeId);
     if (!(await readSealed(this.#machine, name, this.#wrappingKey)))
@@ -142,7 +110,7 @@ export class Mark {
   async save(mark: MarkedState, seen: Witness): Promise<void> {
     const { platform, local } = this.#machine;
     if (!local) return;
-    if (!this.#isKeyKept) await this.#keepKey();
+    if (!this.#isKeyKept) await this.keepKey();
     if (keyOf(mark.heads) === keyOf(this.#saved)) return;
     const heads = [...mark.heads];
     for (const dot of (await this.#stored())?.heads ?? [])

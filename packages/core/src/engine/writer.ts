@@ -1,7 +1,6 @@
 import type { OfflineStorage } from '../api/offline.ts';
 import type { OpenOptions } from '../api/options.ts';
 import type { CommitOptions, FormatVersion, Settings } from '../api/volume.ts';
-import { ignore } from '../async.ts';
 import { startOver } from '../commits/carry-over.ts';
 import type { Commit } from '../commits/commit-image.ts';
 import { dateOf } from '../commits/dating.ts';
@@ -9,21 +8,14 @@ import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { featuresOf, formatOf } from '../commits/format.ts';
 import { hasItsData, mergeHeads } from '../commits/heads.ts';
-import {
-  type MarkedState,
-  markRetired,
-  removeMark,
-  requireFormerMarks,
-  requireKnownSuccession,
-} from '../commits/mark.ts';
+import type { MarkedState } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { Replica } from '../commits/replica.ts';
 import { rescueCollected } from '../commits/rescue.ts';
-import { Seen } from '../commits/seen.ts';
-import { awaitsLateCommits, changedSettings, retirementOf, type State } from '../commits/state.ts';
+import { changedSettings, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
-import { ignoring, needsFormat2, refusal } from '../errors.ts';
+import { ignoring, needsFormat2, partNotLoaded, refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
 import type { Draft, JobEngine } from './engine.ts';
 import { storeSettings } from './settings.ts';
@@ -77,18 +69,14 @@ export class Writer implements JobEngine {
     const view = await firstView(replica, { ...options, mark });
     await replica.moveTo(view);
     if (!options.salvage && !options.acceptRollback) await publisher.watch.requireHeads(mark?.heads ?? []);
-    const { settings } = replica.state;
-    const { predecessor, formerVolumes = [] } = settings;
-    if (options.acceptRollback) for (const { id } of formerVolumes) await removeMark(environment.local, id);
-    else if (!options.salvage) {
-      await requireKnownSuccession(environment, formerVolumes);
-      const copied = awaitsLateCommits(settings) ? formerVolumes.slice(0, -1) : formerVolumes;
-      await requireFormerMarks(environment, copied, new Seen(replica.trees, replica.state.seen));
+    const { rekeyNonce, rekeyAttempts, formerVolumes } = replica.state.settings;
+    if (options.acceptRollback || !(rekeyNonce || rekeyAttempts || view.behind))
+      await publisher.mark.requireUncopied(options.acceptRollback);
+    if (environment.local && formerVolumes?.length) {
+      const { followRekeys } = await import('../commits/former-marks.ts').catch(partNotLoaded);
+      await followRekeys(replica, publisher.mark, options.acceptRollback);
     }
     await publisher.saveMark();
-    // Until a rekey has deleted the old volume's slots, that may still be used.
-    for (const { id } of predecessor && !retirementOf(settings) ? formerVolumes.slice(0, -1) : formerVolumes)
-      await markRetired(environment.local, id).catch(ignore);
     if (catalog.store.traits.local) await replica.reader.fetcher.lookFor(view.state.map);
     const concern = options.salvage
       ? undefined

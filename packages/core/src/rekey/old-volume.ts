@@ -3,7 +3,8 @@
 import type { LongTask } from '../api/volume.ts';
 import { ignore, inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
-import { markRetired, removeMark, requireFormerMarks } from '../commits/mark.ts';
+import { requireFormerMarks } from '../commits/former-marks.ts';
+import { markRetired, removeMark } from '../commits/mark.ts';
 import { Seen } from '../commits/seen.ts';
 import { type Retirement, retirementOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
