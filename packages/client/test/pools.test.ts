@@ -250,6 +250,28 @@ test('a member with no note is not collected while it lacks an image', async () 
   expect(await (await open(POOL)).volume.check({ readData: true })).toMatchObject({ ok: true });
 });
 
+test('commits that another writer folds during a collection do not count as lacking', async () => {
+  const { hosts, first, open } = await volumeIn('/a');
+  for (const path of ['/0', '/1', '/2', '/3', '/4']) {
+    await first.volume.mkdir(path);
+    await first.volume.writeFile(`${path}/file`, randomBytes(300_000));
+    await first.volume.commit();
+  }
+  const { upkeep } = (await open('/a')).volume;
+  const store = hosts.at('/a');
+  const get = store.get.bind(store);
+  const writeFirst: typeof get = async (...request) => {
+    store.get = get;
+    for (let count = 0; count < 20; count++) await write(first, `/busy${count}`);
+    return get(...request);
+  };
+  const onProgress = vi.fn().mockImplementationOnce(() => (store.get = writeFirst));
+  expect(await upkeep?.collect({ onProgress })).toBeDefined();
+  const after = await open('/a');
+  expect(await namesIn(after)).toContain('busy19');
+  expect(await after.volume.check({ readData: true })).toMatchObject({ ok: true });
+});
+
 test('a member that misses its note is not reported as added', async () => {
   const { hosts, first, open, add } = await volumeIn('/a');
   const member = hosts.at('/b');

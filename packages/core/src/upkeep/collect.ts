@@ -88,6 +88,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   const { catalog, trees } = engine;
   const { graceMs, signal, forget = [], deleteForGood: rows } = pass;
   requireNewest(engine);
+  const listed = new Set(catalog.own(engine.environment.keyring).map(({ id }) => id));
   if (!pass.dryRun && (await engine.rescueCollected())) await engine.commit({ version: 'none' });
   const statesForgotten =
     forget.length > 0 ? await engine.prepare((draft) => forgetPaths(draft, forgettable(forget))) : 0;
@@ -96,7 +97,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   const droppedVersions = pass.keepVersions ? [] : await thinVersions(engine, pass.onlyVersions);
   const { entries, index, marks, ripe, ripeOrphans, waitingBytes } = await findUnused(engine, pass);
   const survey = await Survey.of(engine, { signal });
-  const doubt = await doubtOfWholeness(engine, survey, ripe);
+  const doubt = await doubtOfWholeness(engine, survey, ripe, listed);
   if (doubt && !pass.onlyIfItPays) throw doubt;
   if (doubt) return void engine.environment.warn(doubt.message, doubt.next);
   const planFor = (room?: number) =>

@@ -10,12 +10,18 @@ import { mayLag, type Survey } from './survey.ts';
 
 /**
  * With no note, only the images that it lacks tell a member of a pool from a whole store. Commits may be where those
- * are, and use what seems unused here. Gives the reason not to collect, if there is one.
+ * are, and use what seems unused here. Gives the reason not to collect, if there is one. `listedBefore`
+ * has the ids that the store showed when the collection began, since other writers fold commits meanwhile.
  */
-export async function doubtOfWholeness(engine: StateReader, survey: Survey, ripe: RangeSet) {
+export async function doubtOfWholeness(
+  engine: StateReader,
+  survey: Survey,
+  ripe: RangeSet,
+  listedBefore: Set<string>,
+) {
   const { catalog, environment } = engine;
   if (noteImages(environment).length > 0) return undefined;
-  const isListed = (id: string) => catalog.has(id);
+  const isListed = (id: string) => listedBefore.has(id) || catalog.has(id);
   // A writer that is killed between a commit's copies leaves it one short.
   const isThere = ({ kind, ids }: ImageEntry) =>
     kind === 'commit' ? ids.some(isListed) : ids.every(isListed);
