@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -354,6 +355,35 @@ describe('with the password, a copy', () => {
       expect(readdirSync(at('copy'), { recursive: true })).toEqual(expect.arrayContaining(before));
     },
   );
+
+  test('keeps a volume that was made in the target after a rekey had reached it', async () => {
+    const age = (time: number, known: string[] = []) => {
+      const names = readdirSync(at('copy'), { recursive: true, encoding: 'utf8' });
+      for (const name of names) if (!known.includes(name)) utimesSync(at(`copy/${name}`), time, time);
+      return names;
+    };
+    const { volume } = await createIn('a');
+    await mirror();
+    const old = age(1e9);
+    await volume.keys?.rekey(secret.password);
+    await mirror('a', 'copy', false);
+    age(1.1e9, old);
+    await write(await createSession(on('desk'), await openStore(at('copy')), 'another'), '/only-here');
+    await write(await open('desk'), '/later');
+    await mirror();
+    expect(await namesIn(await open('reader', 'copy', { password: 'another' }))).toEqual(['only-here']);
+    expect(old.filter((name) => name.endsWith('.png') && existsSync(at(`copy/${name}`)))).toEqual([]);
+  });
+
+  test("of a classic volume does not replace another's table", async () => {
+    const other = await createSession(on('desk'), await openStore(at('copy')), 'another', {
+      format: 'classic',
+    });
+    await write(other, '/only-here');
+    await write(await createIn('a', 'classic'), '/file');
+    for (const prune of [true, false])
+      await expect(mirror('a', 'copy', prune)).rejects.toThrow('another classic volume');
+  });
 
   test('prunes no member of a pool', async () => {
     const { volume, store } = await create();

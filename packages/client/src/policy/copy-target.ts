@@ -58,6 +58,7 @@ async function requireClassicFiles(
   secret: Secret,
   { source, target }: Copy,
   after: HostStore,
+  sharesImages: boolean,
 ) {
   const lostIn = (store: HostStore) =>
     look(
@@ -67,15 +68,24 @@ async function requireClassicFiles(
       async ({ volume }) => (await volume.check()).lostFiles.map(({ path }) => path),
       'classic',
     ).catch((error) => (hasCode(error, 'damaged', 'image-missing') ? ['/'] : Promise.reject(error)));
-  const lost = (await lostIn(after)) ?? [];
-  const lostAlready = lost.length > 0 ? await lostIn(target) : undefined;
-  const path = lostAlready && !lostAlready.includes('/') && lost.find((one) => !lostAlready.includes(one));
-  if (!path) return;
+  const opens = (lost?: string[]) => lost !== undefined && !lost.includes('/');
+  const lost = await lostIn(after);
+  if (sharesImages && !lost?.length) return;
+  const lostAlready = await lostIn(target);
+  const path = opens(lostAlready) && lost?.find((one) => !lostAlready?.includes(one));
+  if (path) {
+    throw new FfsError(
+      'damaged',
+      `${source.address} has lost ${path}, so nothing was changed in ${target.address}, which may hold an earlier ` +
+        'version. Fetch that, and store it in the source or remove the path there.',
+      { path, next: 'accept-rollback' },
+    );
+  }
+  if (sharesImages || opens(lost) === opens(lostAlready)) return;
   throw new FfsError(
     'damaged',
-    `${source.address} has lost ${path}, so nothing was changed in ${target.address}, which may hold an earlier ` +
-      'version. Fetch that, and store it in the source or remove the path there.',
-    { path, next: 'accept-rollback' },
+    `${target.address} seems to hold another classic volume, which the copy would destroy. Nothing was changed.`,
+    { next: 'accept-rollback' },
   );
 }
 
@@ -97,5 +107,9 @@ export async function requireSafeTarget(machine: Device, secret: Secret, copy: C
   const inTarget = new Set(extra.map(({ locator }) => locator));
   const get: HostStore['get'] = (locator, ...rest) =>
     (inTarget.has(locator) ? target : source).get(locator, ...rest);
-  await requireClassicFiles(device, secret, copy, showing(source, [...wanted, ...extra], now, get));
+  const after = showing(source, [...wanted, ...extra], now, get);
+  const sharesImages = present.some(
+    ({ label }) => label !== CLASSIC_TABLE && !isLabel(label) && labels.has(label),
+  );
+  await requireClassicFiles(device, secret, copy, after, sharesImages);
 }

@@ -8,7 +8,7 @@ import {
   type StoredImage,
   type Volume,
 } from '@ffs/core';
-import { type HostStore, labelsOf, listImages, ownImages, saltOf } from '@ffs/stores/portable';
+import { type HostStore, isIndexLabel, labelsOf, listImages, ownImages, saltOf } from '@ffs/stores/portable';
 import { upkeepOf } from '../pool/record.ts';
 import { borrowed } from '../session/borrowed.ts';
 import type { Device } from '../session/device.ts';
@@ -60,9 +60,15 @@ async function ofLineage(volume: Volume, target: Store, outdated: StoredImage[])
   if (!volume.formerIds?.length || outdated.every(isOwn)) return outdated.filter(isOwn);
   const own = (await listImages(target)).images.filter(isOwn);
   const salts = new Set(own.map(({ label }) => saltOf(label)));
-  const arrival = own.reduce((first, { time }) => Math.min(first, time), Infinity);
+  const arrivalOf = (images: StoredImage[]) =>
+    images.reduce((first, { time }) => Math.min(first, time), Infinity);
+  const arrival = arrivalOf(own);
   const related = outdated.filter(({ label }) => isLabel(label) && salts.has(saltOf(label)));
-  return related.some((image) => !isOwn(image) && image.time <= arrival) ? related : outdated.filter(isOwn);
+  if (!related.some((image) => !isOwn(image) && image.time <= arrival)) return outdated.filter(isOwn);
+  // A copy of both volumes brings the new one's data before the old one's index.
+  const index = own.filter(({ label }) => isIndexLabel(label));
+  const latest = index.length > 0 ? arrivalOf(index) : arrival;
+  return related.filter((image) => isOwn(image) || image.time <= latest);
 }
 
 /**
