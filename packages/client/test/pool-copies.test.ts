@@ -338,6 +338,16 @@ describe('with the password, a copy', () => {
     for (const source of ['b', 'c']) await expect(mirror(source)).rejects.toThrow('does not come from');
   });
 
+  test('does not follow the rekey of a source that has been rolled back', async () => {
+    const session = await createIn('a');
+    cpSync(at('a'), at('b'), { recursive: true });
+    await write(session, '/only-in-the-copy');
+    await mirror();
+    const older = await openSession(on('new'), await openStore(at('b')), secret);
+    await older.volume.keys?.rekey(secret.password);
+    await expect(mirror('b')).rejects.toThrow('does not come from');
+  });
+
   test.each(['never', 'earlier'])(
     "keeps the target's other volumes, if the source was rekeyed %s",
     async (when) => {

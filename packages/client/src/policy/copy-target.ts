@@ -37,17 +37,21 @@ async function requireCopyOfSource(
   }
   const id = (await glance(device, secret, extra))?.unlocked.id;
   if (!id || id === (await glance(device, secret, source))?.unlocked.id) return;
+  // An interrupted pruning may have left too little of it to open.
+  const heads = await look(device, extra, secret, async ({ volume }) => volume.heads?.()).catch((error) =>
+    hasCode(error, 'damaged', 'image-missing') ? undefined : Promise.reject(error),
+  );
   const isUnrelated = await look(
     device,
     source,
     secret,
-    async ({ volume }) => !volume.formerIds?.includes(id),
+    async ({ volume }) => !volume.formerIds?.includes(id) || !(await volume.includes?.(heads ?? [])),
   );
   if (!isUnrelated) return;
   throw new FfsError(
     'damaged',
     `This password opens a volume in ${target.address} that the one in ${source.address} does not come from. ` +
-      'Nothing was changed. The source may have been made anew, or have gone back to before a rekey.',
+      'Nothing was changed. The source may have been made anew, or have been rolled back before or after a rekey.',
     { next: 'accept-rollback' },
   );
 }
