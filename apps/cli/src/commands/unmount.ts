@@ -1,11 +1,12 @@
 import { FfsError, hasCode } from '@ffs/core';
-import { canonicalPath, detach, isMounted, isStale } from '@ffs/daemon/mount';
+import { canonicalPath, detach, endsInFailure, isMounted, isStale, sourceAt } from '@ffs/daemon/mount';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import {
   diedWithoutJournal,
+  failedAtItsEnd,
   follow,
   hasDiedWithoutJournal,
   isTraceless,
@@ -48,22 +49,25 @@ async function unmount(mountPoint: string, out: Output): Promise<void> {
     return out.warn('The process of this mount had died. Run "ffs sync STORE" to publish what it left.');
   }
   await requireNoneDetached(mountPoint);
-  if (processes.length === 0 || (await isTraceless(mountPoint))) {
-    await syncThroughKernel(mountPoint).catch(async (error) => {
-      // Staying mounted would not bring a lost write back.
-      if (hasCode(error, 'damaged')) await detach(mountPoint, false);
-      throw error;
-    });
-  }
 
   const abandon = new AbortController();
   const endings = processes.map((mount) => mount.ended(abandon.signal));
+  // A write may come between the sync and the detaching.
+  const hasFailed = mounted && endsInFailure(await sourceAt(mountPoint), abandon.signal);
   try {
+    if (processes.length === 0 || (await isTraceless(mountPoint))) {
+      await syncThroughKernel(mountPoint).catch(async (error) => {
+        // Staying mounted would not bring a lost write back.
+        if (hasCode(error, 'damaged')) await detach(mountPoint, false);
+        throw error;
+      });
+    }
     // Questions are taken in order, so after this answer no process can end without telling how.
     await Promise.all(processes.map((mount) => mount.refresh()));
     if (mounted) await detach(mountPoint, false);
     if (isUrl(mountPoint)) await Promise.all(processes.map((mount) => mount.stop()));
     for (const [index, mount] of processes.entries()) await follow(mount, endings[index], out);
+    if (await hasFailed) throw failedAtItsEnd();
   } finally {
     abandon.abort();
   }

@@ -4,7 +4,8 @@ import { type ErrorCode, FfsError } from '@ffs/core';
 import {
   canonicalPath,
   deadWithoutJournal,
-  hasDetachedTracelessMount,
+  detachedTracelessMounts,
+  endsInFailure,
   hasJournal,
   tracelessMountPoints,
 } from '@ffs/daemon/mount';
@@ -123,14 +124,29 @@ export async function syncTracelessMounts(out: Output): Promise<void> {
   await requireNoneDetached().catch((error) => out.fail(error));
 }
 
+export const failedAtItsEnd = () =>
+  new FfsError(
+    'damaged',
+    'A mount with --no-trace failed as it ended, so its last changes may be lost. Mount it again, and compare it with your originals.',
+  );
+
 /** Nothing can ask such a mount once it has left its folder, so it has to end. */
 export async function requireNoneDetached(mountPoint?: string): Promise<void> {
-  for (let waited = 0; await hasDetachedTracelessMount(mountPoint); waited += PROGRESS_INTERVAL_MS) {
+  const detached = await detachedTracelessMounts(mountPoint);
+  const abandon = new AbortController();
+  const failures = Promise.all(detached.map((source) => endsInFailure(source, abandon.signal)));
+  for (
+    let waited = 0;
+    (await detachedTracelessMounts(mountPoint)).length > 0;
+    waited += PROGRESS_INTERVAL_MS
+  ) {
     if (waited >= ENDING_PATIENCE_MS) {
+      abandon.abort();
       const message =
         'A mount with --no-trace has left its folder, but is still in use or uploading. Close its files, and try again.';
       throw new FfsError('EBUSY', message);
     }
     await sleep(PROGRESS_INTERVAL_MS);
   }
+  if ((await failures).includes(true)) throw failedAtItsEnd();
 }

@@ -1,7 +1,7 @@
 import { Contact } from '@ffs/client';
 import { localNameOf, nodeFiles } from '@ffs/client/node';
 import { FfsError, hasCode } from '@ffs/core';
-import { canonicalPath, hasDetachedTracelessMount, isMounted, tracelessMountPoints } from '@ffs/daemon/mount';
+import { canonicalPath, detachedTracelessMounts, isMounted, tracelessMountPoints } from '@ffs/daemon/mount';
 import { listMounts, listSyncedFolders, offlineStorageOf, savedNames } from '@ffs/machine';
 import type { CommonOptions } from '../frame/command.ts';
 import { describeError, EXIT, raiseExitStatus } from '../frame/exit.ts';
@@ -46,7 +46,7 @@ export async function gather(target: string, options: StatusOptions): Promise<Re
 async function ofGivenStore(address: string, options: StatusOptions): Promise<Report> {
   await requireStore(address, 'status', options);
   const report = await ofStore(address, options);
-  if ((await tracelessMountPoints()).length > 0 || (await hasDetachedTracelessMount()))
+  if ((await tracelessMountPoints()).length > 0 || (await detachedTracelessMounts()).length > 0)
     report.warnings.push('What waits in a mount with --no-trace is not counted. "ffs sync" waits for it.');
   if (report.offline) raiseExitStatus(EXIT.store);
   return report;

@@ -8,6 +8,12 @@ export {
   isMounted,
   isStale,
   prepareMountPoint,
+  sourceAt,
 } from './mount-point.ts';
 export { requireFuse } from './requirements.ts';
-export { deadWithoutJournal, hasDetachedTracelessMount, tracelessMountPoints } from './traceless.ts';
+export {
+  deadWithoutJournal,
+  detachedTracelessMounts,
+  endsInFailure,
+  tracelessMountPoints,
+} from './traceless.ts';

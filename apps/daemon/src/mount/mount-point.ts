@@ -30,7 +30,7 @@ export async function ffsMounts(): Promise<{ source: string; path: string }[]> {
   return [...lines].map(([, source, path]) => ({ source, path }));
 }
 
-const sourceAt = async (mountPoint: string) =>
+export const sourceAt = async (mountPoint: string) =>
   (await ffsMounts()).find(({ path }) => path === mountPoint)?.source;
 
 /** Whether FFS is mounted there, alive or not. */
