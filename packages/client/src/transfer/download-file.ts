@@ -134,7 +134,9 @@ export class FileDownload {
   async #keep(item: Item, found: LocalStat, firstName: string | undefined): Promise<boolean> {
     const { local, stored } = item;
     const { disk, tally, options } = this;
-    const isLinked = firstName !== undefined && (await disk.stat(firstName))?.id === found.id;
+    // Some network drives give all files one id.
+    const isLinked =
+      firstName !== undefined && found.links > 1 && (await disk.stat(firstName))?.id === found.id;
     if (!isLinked && ((firstName && options.overwrite) || !(await this.#isSame(item, found)))) return false;
     const differs = options.overwrite && !isLinked && (await this.differs(item, found));
     if (options.overwrite && !isLinked && found.links > 1) {

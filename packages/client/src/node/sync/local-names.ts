@@ -6,6 +6,7 @@ import { FfsError, joinPath, nameFromBytes } from '@ffs/core';
 import { onceReleasedSync } from '@ffs/core/disk';
 import { hasErrno } from '@ffs/machine';
 import { isFolder, sameVersion, type Version } from '../../sync/trees.ts';
+import { keyOf } from '../../transfer/similar-names.ts';
 import { exact } from '../files/paths.ts';
 import { overtaken } from './run.ts';
 import { versionAt } from './scan-local.ts';
@@ -49,8 +50,8 @@ function taken(path: string): FfsError {
 /** A rename that replaces nothing. */
 export function renameToNew(from: string, to: string): void {
   const [moving, there] = [versionAt(from), versionAt(to)];
-  // A disk that ignores case shows the file itself under its new name.
-  if (there && (there.id !== moving?.id || isListed(to))) throw taken(to);
+  // A disk that ignores case shows the file itself under its new name. Some network drives give all files one id.
+  if (there && (there.id !== moving?.id || keyOf(from) !== keyOf(to) || isListed(to))) throw taken(to);
   let tries = 0;
   onceReleasedSync(() => {
     if (tries++ > 0 && !there && versionAt(to)) throw overtaken();
