@@ -1,4 +1,5 @@
 import { FfsError } from '@ffs/core';
+import type { Mount } from '@ffs/daemon/mount';
 import { listJournals, pendingWork } from '@ffs/machine';
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -10,7 +11,7 @@ import { register } from '../src/commands/sync.ts';
 import { Output } from '../src/frame/output.ts';
 import * as sessions from '../src/frame/session.ts';
 import { controlOf } from '../src/mount/control.ts';
-import { finishLeftJournals } from '../src/mount/finish.ts';
+import { finishLeftJournals, requireStillStored } from '../src/mount/finish.ts';
 import type { Opened } from '../src/mount/open.ts';
 
 /** A mount that starts offline beside a journal which it does not take over. */
@@ -125,4 +126,13 @@ test('nor does an unmount, and a rekey does not begin', async () => {
   await (await starting).crash();
   await mount.crash();
   expect([ofRekey.code, ofUnmount?.code]).toEqual(['EBUSY', 'EBUSY']);
+});
+
+test('a mount that gives up on a silent store still names the writes that it has lost', async () => {
+  const { volume } = await (await volumeIn('/a')).open('/a');
+  vi.spyOn(volume, 'refresh').mockReturnValue(new Promise(() => {}));
+  const ending = (lost: string[]) =>
+    requireStillStored(volume, { lostWrites: () => lost } as Mount, Promise.resolve());
+  await expect(ending([])).resolves.toBeUndefined();
+  await expect(ending(['/file'])).rejects.toMatchObject({ code: 'damaged', path: '/file' });
 });

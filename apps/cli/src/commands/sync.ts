@@ -25,6 +25,7 @@ import {
   requireNoneDetached,
   syncThroughKernel,
   syncTracelessMounts,
+  watchingTracelessMounts,
 } from '../mount/remote.ts';
 import { scanAll } from '../status/folders.ts';
 import { requireStore, syncCommandOf } from '../status/holder.ts';
@@ -92,10 +93,14 @@ export function register(program: Command): void {
 
 async function waitForMounts(target: string | undefined, options: CommonOptions): Promise<void> {
   const out = new Output(options);
-  const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
-  for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
-  const isOneMount = target !== undefined && (await isMounted(await canonicalPath(target)));
-  await (isOneMount ? requireNoneDetached(await canonicalPath(target)) : syncTracelessMounts(out));
+  const path = target === undefined ? undefined : await canonicalPath(target);
+  const isOneMount = path !== undefined && (await isMounted(path));
+  const mounts = await watchingTracelessMounts(isOneMount ? path : undefined, async () => {
+    const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
+    for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
+    await (isOneMount ? requireNoneDetached(path) : syncTracelessMounts(out));
+    return mounts;
+  });
   if (target === undefined && (await hasAbandonedWork())) {
     throw new FfsError(
       'EBUSY',

@@ -13,6 +13,7 @@ import {
   mountsAt,
   requireNoneDetached,
   syncThroughKernel,
+  watchingTracelessMounts,
 } from '../mount/remote.ts';
 
 const isUrl = (place: string) => place.startsWith('http://');
@@ -48,7 +49,7 @@ async function unmount(mountPoint: string, out: Output): Promise<void> {
     if (isLost) throw diedWithoutJournal(mountPoint, 'Mount it again, and compare it with your originals.');
     return out.warn('The process of this mount had died. Run "ffs sync STORE" to publish what it left.');
   }
-  await requireNoneDetached(mountPoint);
+  await watchingTracelessMounts(mountPoint, () => requireNoneDetached(mountPoint));
 
   const abandon = new AbortController();
   const endings = processes.map((mount) => mount.ended(abandon.signal));

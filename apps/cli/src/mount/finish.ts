@@ -6,9 +6,13 @@ import { quote } from '../frame/quote.ts';
 import { formatCount, formatSize } from '../frame/units.ts';
 import type { Opened } from './open.ts';
 
-/** Throws if the store has lost what was committed before, or the volume has gone from it. */
-export async function requireStillStored(volume: Volume, mount: Mount | undefined): Promise<void> {
-  await volume.refresh().catch((error) => {
+/** Throws if the store has lost what was committed before, or the volume has gone from it. `giveUp` ends only the asking. */
+export async function requireStillStored(
+  volume: Volume,
+  mount: Mount | undefined,
+  giveUp?: Promise<void>,
+): Promise<void> {
+  await Promise.race([volume.refresh(), ...(giveUp ? [giveUp] : [])]).catch((error) => {
     // Each commit was confirmed when it was made, so a store that is away now is no failure.
     if (hasCode(error, 'no-volume')) throw error;
   });

@@ -7,6 +7,7 @@ import {
   detachedTracelessMounts,
   endsInFailure,
   hasJournal,
+  runningTracelessMounts,
   tracelessMountPoints,
 } from '@ffs/daemon/mount';
 import { hasErrno, type LiveMount, listMounts, type MountStatus, type Outcome } from '@ffs/machine';
@@ -130,23 +131,37 @@ export const failedAtItsEnd = () =>
     'A mount with --no-trace failed as it ended, so its last changes may be lost. Mount it again, and compare it with your originals.',
   );
 
+/** Throws if such a mount (of that folder, if given) fails at its end during `work`, after which it leaves no sign. */
+export async function watchingTracelessMounts<T>(
+  mountPoint: string | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const abandon = new AbortController();
+  const sources = await runningTracelessMounts(mountPoint);
+  const failures = sources.map((source) => endsInFailure(source, abandon.signal));
+  try {
+    const result = await work();
+    const running = await runningTracelessMounts(mountPoint);
+    for (const [index, source] of sources.entries())
+      if (!running.includes(source) && (await failures[index])) throw failedAtItsEnd();
+    return result;
+  } finally {
+    abandon.abort();
+  }
+}
+
 /** Nothing can ask such a mount once it has left its folder, so it has to end. */
 export async function requireNoneDetached(mountPoint?: string): Promise<void> {
-  const detached = await detachedTracelessMounts(mountPoint);
-  const abandon = new AbortController();
-  const failures = Promise.all(detached.map((source) => endsInFailure(source, abandon.signal)));
   for (
     let waited = 0;
     (await detachedTracelessMounts(mountPoint)).length > 0;
     waited += PROGRESS_INTERVAL_MS
   ) {
     if (waited >= ENDING_PATIENCE_MS) {
-      abandon.abort();
       const message =
         'A mount with --no-trace has left its folder, but is still in use or uploading. Close its files, and try again.';
       throw new FfsError('EBUSY', message);
     }
     await sleep(PROGRESS_INTERVAL_MS);
   }
-  if ((await failures).includes(true)) throw failedAtItsEnd();
 }

@@ -130,7 +130,7 @@ export async function runMount(given: string, flags: MountFlags, front: Front): 
       if (!isCurrent && opened.tender) warning = COPY_IS_BEHIND;
       if (warning) out.warn(warning);
     }
-    if (writable) await Promise.race([requireStillStored(opened.volume, mount), nextSignal()]);
+    if (writable) await requireStillStored(opened.volume, mount, nextSignal());
   }
 
   const life = serve()

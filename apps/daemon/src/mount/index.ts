@@ -15,5 +15,6 @@ export {
   deadWithoutJournal,
   detachedTracelessMounts,
   endsInFailure,
+  runningTracelessMounts,
   tracelessMountPoints,
 } from './traceless.ts';

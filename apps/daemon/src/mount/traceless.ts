@@ -70,10 +70,15 @@ export async function deadWithoutJournal(only?: string): Promise<string[]> {
   return dead;
 }
 
+/** The names of those whose process runs (for that folder, if given). */
+export async function runningTracelessMounts(mountPoint?: string): Promise<string[]> {
+  const sockets = isLinux ? await readFile('/proc/net/unix', 'latin1').catch(() => '') : '';
+  return [...new Set(sockets.match(new RegExp(`(?<= @)${ownPrefix(mountPoint)}\\w+`, 'g')))];
+}
+
 /** The names of those that have lost their folder (that one, if given), but still serve programs or upload. */
 export async function detachedTracelessMounts(mountPoint?: string): Promise<string[]> {
-  const sockets = isLinux ? await readFile('/proc/net/unix', 'latin1').catch(() => '') : '';
-  const running = sockets.match(new RegExp(`(?<= @)${ownPrefix(mountPoint)}\\w+`, 'g')) ?? [];
+  const running = await runningTracelessMounts(mountPoint);
   const attached = new Set((await ffsMounts()).map(({ source }) => source));
-  return [...new Set(running)].filter((source) => !attached.has(source));
+  return running.filter((source) => !attached.has(source));
 }
