@@ -139,6 +139,7 @@ export class Machine {
     } catch (error) {
       this.log(`fails: ${error}`);
       if (!hasCode(error, ...SETBACKS, ...REFUSALS)) throw error;
+      if (/took over a day cannot be confirmed/.test(String(error))) this.world.owner.hasLateCommit = true;
       // Its user opens the volume again, as the message says.
       if (hasCode(error, 'no-volume')) this.crash();
       return false;

@@ -247,6 +247,8 @@ export class Story {
       });
       assert(!machine.hasLeftJournals, `A journal cannot be published: ${machine.name}`);
     }
+    if (owner.hasLateCommit) await this.#insist(helper, (process) => repair(helper, process));
+    owner.hasLateCommit = false;
     world.scheduler.pass(LAG_MS);
   }
 

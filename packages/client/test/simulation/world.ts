@@ -19,6 +19,8 @@ export interface Owner {
   rekey?: { password: string; keys: Set<string> };
   /** A rekey has said that a collection must delete the old volume. */
   isOldVolumeKept?: boolean;
+  /** A writer has been told that its commit is in doubt. If it dies then, only a repair takes that commit in. */
+  hasLateCommit?: boolean;
   poolChange?: { kind: 'add' | 'remove'; member: string };
   /** Until when a rekey or a pool change runs, and then is not yet listed. The owner starts no other meanwhile. */
   busyUntil: number;

@@ -42,6 +42,8 @@ export class PendingCommit {
   readonly edit: Dot | undefined;
   /** Whether the store has answered every attempt so far by saying that it is full. */
   isRefused: boolean | undefined;
+  /** It arrived late, while a member was away. Given up unjudged, it might leave every other device behind. */
+  isInDoubt = false;
   readonly #replica: Replica;
   readonly #listedAt: number;
   #state: State;

@@ -7,7 +7,7 @@ import { ClockWatch } from './clock-watch.ts';
 import type { Commit } from './commit-image.ts';
 import { dateOf } from './dating.ts';
 import { formatOf, formatOfKeys, needsFullListings } from './format.ts';
-import { findView, hasItsMetadata, isSeenBy } from './heads.ts';
+import { areReadable, findView, hasItsMetadata, isSeenBy } from './heads.ts';
 import { Mark } from './mark.ts';
 import { isPastLease, PendingCommit, type Rearrangement } from './pending-commit.ts';
 import type { Replica } from './replica.ts';
@@ -17,6 +17,8 @@ import type { State } from './state.ts';
 import { sweep } from './sweep.ts';
 import { addVersion, checkOwnDate, keepBaseAsVersion, mergesEarlierDay } from './versions.ts';
 import { Watch } from './watch.ts';
+
+const UNCONFIRMED = 'a commit that took over a day cannot be confirmed';
 
 /** Takes a replica's changes to the store, and other writers' commits to the replica. */
 export class Publisher {
@@ -150,6 +152,12 @@ export class Publisher {
   async #commit(): Promise<boolean> {
     const replica = this.#replica;
     const { catalog, outbox } = replica;
+    if (this.#pending?.isInDoubt) {
+      await catalog.refresh('full');
+      catalog.requireWhole(UNCONFIRMED);
+      this.#pending.isInDoubt = false;
+      if (!(await this.#store(this.#pending))) return false;
+    }
     if (this.#pending?.isExpired || isPastLease(replica, outbox.batch.firstUploadAt)) this.abandon();
     if (this.#pending && replica.halt) await this.#checkHalt();
     if (this.#pending && !(await this.#store(this.#pending))) return false;
@@ -272,6 +280,13 @@ export class Publisher {
       this.abandon();
       return undefined;
     }
+    const { catalog } = replica;
+    // What a late commit lacks may be on a member that is away, or may have been collected.
+    pending.isInDoubt =
+      pending.isExpired &&
+      catalog.absentMembers.length > 0 &&
+      !areReadable(catalog, commit.state, batch.entries);
+    if (pending.isInDoubt) catalog.requireWhole(UNCONFIRMED);
 
     replica.commits.remember(commit, body);
     // Nothing was merged meanwhile, so the state differs from the commit only by this writer's later edits.
@@ -283,7 +298,7 @@ export class Publisher {
       if (replica.unpublished === pending.edit) replica.unpublished = undefined;
     });
     this.#pending = undefined;
-    await this.#unlessItFails('note the commit on this machine', () => replica.catalog.remember());
+    await this.#unlessItFails('note the commit on this machine', () => catalog.remember());
     await this.saveMark();
     await this.#unlessItFails('empty the journal', () => replica.outbox.release(pending.shipment));
     return commit;
