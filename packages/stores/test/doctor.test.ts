@@ -256,6 +256,16 @@ describe('a copy', () => {
     expect(await copyStore(flickr, overriding(host, { get: refuse }))).toMatchObject({ copied: 0 });
   });
 
+  test('names an image that lost pixels where it lay, or for which Flickr sends another picture', async () => {
+    const [{ store, folder }, flickr] = [await withVolume(), await ownerOf(await simulate())];
+    await copyStore(store, flickr);
+    const placeholders = overriding(flickr, { get: async () => ({ bytes: randomPng(99), whole: true }) });
+    expect.soft(await copyStore(placeholders, await openStore(newFolder()))).toMatchObject({ copied: 0 });
+    const [name] = readdirSync(folder).filter((name) => name.endsWith('.png'));
+    writeFileSync(join(folder, name), recompress(readFileSync(join(folder, name)), 0xf0));
+    expect(await copyStore(store, await openStore(newFolder()))).toMatchObject({ unreadable: [name] });
+  });
+
   test('goes to a host that lets nothing be read, as an archive does', async () => {
     const [{ store, before }, folder] = [await withVolume(), newFolder()];
     await copyStore(store, await hostThat(() => ({ get: refuse }), folder));

@@ -1,6 +1,6 @@
-import { hasCode, isLabel, readLabel, type StoredImage } from '@ffs/core';
+import { fileLengthOf, hasCode, isLabel, readLabel, type StoredImage } from '@ffs/core';
 import { nodePlatform } from '@ffs/core/node';
-import { pngDepth } from './png-shape.ts';
+import { pngDepth, pngPixels } from './png-shape.ts';
 
 export const isSame = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
 
@@ -31,8 +31,16 @@ async function hasGoodChecksums(png: Uint8Array): Promise<boolean> {
   return false;
 }
 
+/** Flickr lists no sizes, but an image's length follows from its width and height. */
+export function sizeOf({ size, width, height }: StoredImage): number | undefined {
+  return size ?? (width && height ? fileLengthOf({ width, height }) : undefined);
+}
+
 /** An optimiser leaves a valid PNG of another size. Only if it lost nothing is the label still in the pixels. */
-export async function isSound(png: Uint8Array, { label, size }: Pick<StoredImage, 'label' | 'size'>) {
-  const isRecoded = isLabel(label) && png.length !== (size ?? png.length);
+export async function isSound(png: Uint8Array, listed: StoredImage) {
+  const { label } = listed;
+  // A listing may be from after the change. But noise does not compress, so no original is smaller than its pixels.
+  const hasOtherSize = png.length !== (sizeOf(listed) ?? png.length) || png.length < 3 * pngPixels(png);
+  const isRecoded = isLabel(label) && hasOtherSize;
   return (await hasGoodChecksums(png)) && (!isRecoded || (await readLabel(png, nodePlatform)) === label);
 }

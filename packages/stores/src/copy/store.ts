@@ -1,6 +1,5 @@
 import {
   FfsError,
-  fileLengthOf,
   hasCode,
   INDEX_FOLDER,
   isLabel,
@@ -12,7 +11,7 @@ import {
 import { isFormat2Label, isIndexLabel } from '../names/image-names.ts';
 import { copyImages, fetchWhole } from './images.ts';
 import { CLASSIC_TABLE, labelsOf, listImages, ownImages, saltOf } from './inventory.ts';
-import { isSound } from './pixels.ts';
+import { isSound, sizeOf } from './pixels.ts';
 import { endsAsPng } from './png-shape.ts';
 import { provingFirst, WIDE_BYTES } from './proof.ts';
 
@@ -83,11 +82,6 @@ async function sourceImages(
   throw new FfsError('usage', `${message} A classic volume there cannot be told from photos.`, {
     next: 'import-classic',
   });
-}
-
-/** Flickr lists no sizes, but an image's length follows from its width and height. */
-function sizeOf({ size, width, height }: StoredImage): number | undefined {
-  return size ?? (width && height ? fileLengthOf({ width, height }) : undefined);
 }
 
 /** Of the images that both stores have, those with no sound upload in `to`. A size like the source's counts as one. */
