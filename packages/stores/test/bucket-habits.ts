@@ -197,6 +197,20 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       expect((await open(address, { create: true })).traits.public).toBe(true);
     });
 
+    test('whose lifecycle rule will delete images says so to the doctor, and once to any writer', async () => {
+      const { address, front } = await behind({ expiration: 'NotImplemented' });
+      const onWait = vi.fn();
+      const store = await open(address, { onWait });
+      await store.put(randomLabel(), randomPng(100));
+      front.habits.expiration = 'expiry-date="Fri, 23 Dec 2050 00:00:00 GMT", rule-id="tidy"';
+      expect
+        .soft(Object.values(await findings(store)).filter(({ status }) => status === 'problem'))
+        .toMatchObject([{ check: 'expiry', message: expect.stringContaining('2050-12-23') }]);
+      expect.soft([await requireWorkingStore(store), onWait.mock.calls]).toEqual([[], []]);
+      await newFormat(store);
+      expect(onWait.mock.calls).toEqual([[expect.stringContaining('2050-12-23')]]);
+    });
+
     test("gets the doctor's word on access and CORS", async () => {
       const { s3 } = setting();
       const { name, setCors } = await s3.newBucket();

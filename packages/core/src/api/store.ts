@@ -22,6 +22,8 @@ export interface StoredImage {
   private?: true;
   /** Where a browser can show it, on hosts that have such an address. */
   url?: string;
+  /** From `put`: when the host says that it will delete the image by itself. */
+  expires?: number;
 }
 
 export interface ListPage {

@@ -12,6 +12,11 @@ export function notABucket(address: string): FfsError {
   return new FfsError('unreachable', `${address} does not answer as an S3 bucket. Check the address.`);
 }
 
+export function expiryWarning(address: string, expires: number): string {
+  const day = new Date(expires).toISOString().slice(0, 10);
+  return `A lifecycle rule will delete images in ${address}, today's on ${day}, and files will be lost with them. Have it expire only noncurrent versions there.`;
+}
+
 /** The `code` of a system or library error. */
 export function codeOf(error: unknown): string | undefined {
   const code = error instanceof Error && 'code' in error ? error.code : undefined;

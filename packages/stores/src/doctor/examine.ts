@@ -8,6 +8,7 @@ import {
   type StoredImage,
 } from '@ffs/core';
 import { parseAddress } from '../address/parse.ts';
+import { expiryWarning } from '../contract/failures.ts';
 import type { HostStore, PublicSource } from '../contract/host-store.ts';
 import { firstIndexPage } from '../contract/index-access.ts';
 import { listImages } from '../copy/inventory.ts';
@@ -150,6 +151,8 @@ export async function examineStore(
       signal,
       whileStored(listed, png) {
         isWritten = true;
+        if (listed.expires)
+          report({ check: 'expiry', ...problem(expiryWarning(store.address, listed.expires)) });
         // Without a clock of the host's, the time that it gave the image should lie within this run.
         leadMs ??= listed.time - Math.min(Math.max(listed.time, began), Date.now());
         return checkAccess(store, check, listed, png, options);

@@ -88,7 +88,7 @@ export async function checkRoundTrip(
         : problem('The host altered a test image. Turn off its image optimisation, or use another store.');
     });
     if (isRead) await check('range', () => checkRanges(store, image.locator, kept, signal));
-    if (isRead && listed) await whileStored?.(listed, png);
+    if (isRead && listed) await whileStored?.({ ...listed, expires: image.expires }, png);
   } finally {
     await check('delete', async () => {
       const verdict = await deleteTestImages(store, name, stored).catch(failure);

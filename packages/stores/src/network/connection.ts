@@ -10,7 +10,7 @@ export interface NetworkOptions {
   env?: Environment;
   /** `FFS_PROXY` by default. */
   proxy?: string;
-  /** Called when a call has to wait for the host, or a member of a pool fails. */
+  /** Called when a call has to wait for the host, a member of a pool fails, or a bucket will delete images. */
   onWait?: (message: string, next?: NextStep) => void;
 }
 

@@ -106,6 +106,7 @@ export function openBucketInBrowser(where: BucketAddress, credentials: Credentia
       };
       timeout.allowFor(png.length);
       await send('PutObject', urlOf(name), timeout, { headers, body });
+      return undefined;
     },
 
     async get(name, range, timeout) {

@@ -8,11 +8,11 @@ import {
   PutObjectCommand,
 } from '@aws-sdk/client-s3';
 import { type BucketAddress, bucketRoot, formatBucket } from '../address/parse.ts';
-import { notABucket } from '../contract/failures.ts';
+import { expiryWarning, notABucket } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
 import { rangeHeader } from '../http/download.ts';
-import { INDEX_PREFIX, imageAt, isImagePath } from '../names/image-names.ts';
+import { INDEX_PREFIX, imageAt, isImagePath, isTestName } from '../names/image-names.ts';
 import type { Connection } from '../network/connection.ts';
 import { uploadBody } from '../network/upload-body.ts';
 import { connectToS3 } from './client.ts';
@@ -51,6 +51,7 @@ export async function openS3Store(
     });
   }
 
+  let hasToldOfExpiry = false;
   const client: BucketClient = {
     address,
     clock,
@@ -88,7 +89,14 @@ export async function openS3Store(
           ContentType: 'image/png',
           ContentMD5: createHash('md5').update(png).digest('base64'),
         });
-      await corrected(() => sdk.send(command(), { abortSignal: timeout.signal }));
+      const { Expiration = '' } = await corrected(() => sdk.send(command(), { abortSignal: timeout.signal }));
+      const expires = Date.parse(/expiry-date="([^"]+)"/.exec(Expiration)?.[1] ?? '') || undefined;
+      // A rule may be added at any time, so every writer hears of it. The doctor has it in its report.
+      if (expires && !hasToldOfExpiry && !isTestName(name.replace(/\.png$/, ''))) {
+        hasToldOfExpiry = true;
+        connection.onWait?.(expiryWarning(address, expires));
+      }
+      return expires;
     },
 
     async get(name, range, { signal: abortSignal }) {

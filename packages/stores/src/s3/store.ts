@@ -14,7 +14,8 @@ import { HiddenVersions, type VersionPage } from './versions.ts';
 export interface BucketClient {
   address: string;
   list(folder: string, token: string | undefined, timeout: IdleTimeout): Promise<FolderPage>;
-  put(name: string, png: Uint8Array, timeout: IdleTimeout): Promise<void>;
+  /** Tells when a lifecycle rule will delete it, if the reply can be seen to say. */
+  put(name: string, png: Uint8Array, timeout: IdleTimeout): Promise<number | undefined>;
   get(
     name: string,
     range: ByteRange | undefined,
@@ -74,8 +75,15 @@ export function bucketStore(client: BucketClient, isPublic = true): HostStore {
       const name = pathFor(label, options.name);
       if (name.startsWith(INDEX_PREFIX) && !isIndexListable)
         await listFolder(INDEX_PREFIX, undefined, options.signal).catch(refuseIndexImage);
-      await callBucket(address, options.signal, (timeout) => client.put(name, png, timeout));
-      return { label, locator: name, name, time: client.clock(), size: png.length };
+      const expires = await callBucket(address, options.signal, (timeout) => client.put(name, png, timeout));
+      return {
+        label,
+        locator: name,
+        name,
+        time: client.clock(),
+        size: png.length,
+        ...(expires && { expires }),
+      };
     },
 
     get: (locator, range, signal) =>

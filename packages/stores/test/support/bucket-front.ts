@@ -17,6 +17,8 @@ export interface BucketHabits {
   /** Requests that are signed for another region are refused: as Amazon does, or as MinIO does. */
   region?: { name: string; refusal: 'redirect' | 'malformed' };
   clockLeadMs?: number;
+  /** The `x-amz-expiration` of an upload's reply, which a lifecycle rule adds. */
+  expiration?: string;
   refuse?(method: string, url: string): Refusal | undefined | false;
 }
 
@@ -83,6 +85,7 @@ export async function startBucketFront(s3: S3Server, habits: BucketHabits): Prom
       const { date: _date, 'content-length': length, connection: _connection, ...replied } = reply.headers;
       response.writeHead(reply.statusCode ?? 502, {
         ...replied,
+        ...(method === 'PUT' && habits.expiration && { 'x-amz-expiration': habits.expiration }),
         ...(length && { 'content-length': length }),
       });
       if (!url.includes('prefix=')) return void reply.pipe(response);
