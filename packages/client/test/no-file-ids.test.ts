@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { get, Tally } from '../src/index.ts';
+import { get, inspectSource, put, Tally } from '../src/index.ts';
 import { nodeFiles } from '../src/node/index.ts';
 import { volumeAndFolder } from './local-disk.ts';
 import { inStep } from './sync/laptops.ts';
@@ -71,4 +71,19 @@ test('get does not take another file for a hard link that it has made', async ()
   for (const name of ['a', 'b']) fs.writeFileSync(at(name), 'old');
   await get(volume, '/', nodeFiles, at(), new Tally({}), { overwrite: true });
   expect(['a', 'b'].map((name) => fs.readFileSync(at(name), 'utf8'))).toEqual(['new', 'new']);
+});
+
+test('put and get tell the store from the other folders of its drive', async () => {
+  const { volume, at } = await volumeAndFolder();
+  for (const name of ['store', 'docs']) {
+    fs.mkdirSync(at(name));
+    fs.writeFileSync(at(`${name}/file`), name);
+  }
+  const ownFolders = [(await inspectSource(nodeFiles, at('store'))).stat.id];
+  await put(volume, await inspectSource(nodeFiles, at()), '/', new Tally(), { ownFolders });
+  expect((await volume.stat('/docs/file'))?.size).toBe(4);
+  expect(await volume.stat('/store')).toBeUndefined();
+  fs.writeFileSync(at('docs/extra'), '');
+  await get(volume, '/', nodeFiles, at(), new Tally(), { overwrite: true, delete: true, ownFolders });
+  for (const name of ['store', 'docs']) expect(fs.readdirSync(at(name))).toEqual(['file']);
 });

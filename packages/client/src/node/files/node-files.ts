@@ -6,6 +6,7 @@ import { makeFolder, onWindows, windowsNameFlaw } from '@ffs/core/disk';
 import { hasErrno, mountTable } from '@ffs/machine';
 import { describeSpecial, TYPE_BITS } from '../../transfer/file-types.ts';
 import { type LocalAttributes, type LocalFiles, UNFINISHED_MODE } from '../../transfer/local-files.ts';
+import { keyOf } from '../../transfer/similar-names.ts';
 import { applyAttributes, readExtendedAttributes } from './attributes.ts';
 import { makeSymlink, renameOver } from './names.ts';
 import { OpenFile } from './open-file.ts';
@@ -58,7 +59,11 @@ export const nodeFiles: LocalFiles = {
   async stat(path, options) {
     const statOf = options?.follow ? fs.statSync : fs.lstatSync;
     const stat = statOf(exact(path), { throwIfNoEntry: false });
-    return stat && localStatOf(stat, () => statOf(exact(path), { bigint: true }));
+    const found = stat && localStatOf(stat, () => statOf(exact(path), { bigint: true }));
+    // Some network drives give all files the number 0, and the store must be told from other folders.
+    if (found?.kind === 'directory' && found.inode === '0')
+      found.id += `:${keyOf((await nodeFiles.resolve(path)).real)}`;
+    return found;
   },
 
   async list(folder) {
