@@ -1,5 +1,6 @@
 import { hasCode, joinPath, refusal, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
+import { requireSaved } from './changes.ts';
 import { type Disk, isServed } from './disk.ts';
 import { type Adapter, MethodNotSupportedError, ResourceNotFoundError } from './library.ts';
 import { Pages } from './pages.ts';
@@ -31,8 +32,10 @@ export class VolumeAdapter implements Adapter {
 
   async getResource(url: URL): Promise<VolumeResource> {
     const resource = await this.newResource(url);
-    if (resource.stat && isServed(resource.stat)) return resource;
-    throw new ResourceNotFoundError('There is no such file or folder.');
+    if (!resource.stat || !isServed(resource.stat))
+      throw new ResourceNotFoundError('There is no such file or folder.');
+    if (['PROPFIND', 'HEAD'].includes(this.request.method)) await requireSaved(this.disk, resource.stat);
+    return resource;
   }
 
   async newResource(url: URL, _base?: URL, isFolder = false): Promise<VolumeResource> {

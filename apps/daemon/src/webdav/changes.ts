@@ -7,10 +7,17 @@ import { type Disk, isShown } from './disk.ts';
 import { etagOf } from './etag.ts';
 import { ForbiddenError } from './library.ts';
 
-export async function makeDurable({ volume }: Disk): Promise<void> {
+export async function makeDurable({ volume, unsaved }: Disk): Promise<void> {
+  const covered = [...unsaved];
   await volume.sync();
   // A long request may end after a rekey has taken over the journal, which nobody then reads again.
   if (volume.halt) throw volume.halt;
+  for (const upload of covered) unsaved.delete(upload);
+}
+
+/** After a failed upload a client looks again. If it sees its file, it reports success, and may delete its own. */
+export async function requireSaved(disk: Disk, { id }: Stat): Promise<void> {
+  for (const upload of disk.unsaved) if (upload.id === id) return makeDurable(disk);
 }
 
 /** A passing name in the folder of `path`. */

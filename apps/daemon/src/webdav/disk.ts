@@ -10,6 +10,8 @@ export interface Disk {
   subdir: string;
   writable: boolean;
   locks: Locks;
+  /** The uploads that are in the volume, but as yet only in memory. */
+  unsaved: Set<Stat>;
   space(): Promise<Space>;
   /** Told of each file that has new contents or a new name. */
   onWritten(path: string): void;

@@ -23,12 +23,15 @@ const OPTIONS = { ...dav.defaults, minLockTimeout: 1000, maxLockTimeout: 3600_00
 
 const checks: dav.Plugin = {
   // New contents may have an older time, so only the very same date shows that a client's copy is current.
-  async preGet({ headers }, _response, { properties }) {
+  async preGet({ headers }, _response, { properties, resource }) {
     const date = Date.parse(String(await properties.get('getlastmodified')));
     const isOther = (given: unknown) =>
       !!given && !String(given).includes('"') && Date.parse(String(given)) !== date;
     if (isOther(headers['if-modified-since'])) delete headers['if-modified-since'];
     if (isOther(headers['if-range'])) delete headers.range;
+    // Nephele refuses to send the last bytes of a file that has fewer.
+    if (Number(/^bytes=-(\d+)$/.exec(headers.range ?? '')?.[1]) > (await resource.getLength()))
+      delete headers.range;
   },
   async beforeHead(_request, response, { resource }) {
     response.set('Content-Length', String(await resource.getLength()));
@@ -79,6 +82,9 @@ export async function answer(disk: Disk, request: Request, response: Response): 
   const Method = METHODS[request.method] ?? adapter.getMethod(request.method);
   if (!disk.writable && !(request.method in READING)) throw refusal('EROFS', disk.subdir);
   tidy(request);
+  // A classic volume catches up as it makes a change, which is after the checks for another device's edits.
+  if (disk.volume.format === 'classic' && !(request.method in READING) && Method !== LOCK)
+    await disk.volume.refresh();
   // Office opens files for writing only if it sees this.
   response.set('MS-Author-Via', 'DAV');
   Object.assign(response.locals, {

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
 import { nodeFiles } from '@ffs/client/node';
-import { joinPath, type Stat } from '@ffs/core';
+import { joinPath, refusal, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
-import { keepUnseenEdit, makeDurable, versionsIn } from './changes.ts';
+import { keepUnseenEdit, makeDurable, requireSaved, versionsIn } from './changes.ts';
 import { type Disk, isServed, isShown } from './disk.ts';
 import { etagOf, ORIGIN } from './etag.ts';
 import {
@@ -95,6 +95,7 @@ export class VolumeResource implements Resource {
   async getInternalMembers(): Promise<VolumeResource[]> {
     if (this.adapter.request.method === 'PROPFIND') {
       const page = await this.adapter.pages.next(this.#members());
+      for (const { stat } of page) await requireSaved(this.disk, stat as Stat);
       for (const { stat } of page) this.disk.locks.unlistedCopies.delete((stat as Stat).id);
       return page;
     }
@@ -165,6 +166,9 @@ export class VolumeResource implements Resource {
       locks = disk.locks.over(path);
       if (locks.length > 0 && !locks.some(({ token }) => request.get('If')?.includes(token)))
         throw new LockedError('Another program has locked it during the upload.');
+      // A native volume keeps both versions by itself. Here the next try does.
+      if (disk.volume.format === 'classic' && replaced && disk.locks.isUnseen(path, replaced))
+        throw refusal('EBUSY', path, 'another device has written it during the upload. Save it again');
       if (!isConditional) return;
       release = disk.locks.reserve(path);
       const now = await disk.volume.stat(path);
@@ -186,6 +190,7 @@ export class VolumeResource implements Resource {
     if (replaced?.kind === 'file' && !isDeepStrictEqual(inheritedFrom(replaced), inherited))
       await disk.volume.setAttributes(path, inheritedFrom(replaced));
     const written = await disk.volume.stat(path);
+    if (written) disk.unsaved.add(written);
     // Another device's version may have kept the name.
     const isOwn = written && (written.origin === origin || disk.volume.format === 'classic');
     if (isOwn) disk.locks.seeAll(locks, [etagOf(written)]);

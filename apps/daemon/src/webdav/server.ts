@@ -99,7 +99,8 @@ export async function listenForWebdav(wantedPort: number): Promise<WebdavServer>
         .catch((error) => void (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR') || onError(error)));
     }
     function use(volume: Volume, store: Store, files: Files): void {
-      disk = { volume, files, subdir, writable, locks, onWritten, onError, space: spaceGauge(store, volume) };
+      const space = spaceGauge(store, volume);
+      disk = { volume, files, subdir, writable, locks, onWritten, onError, space, unsaved: new Set() };
     }
 
     use(served.volume, served.store, served.files);

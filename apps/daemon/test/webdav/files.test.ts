@@ -138,6 +138,13 @@ test('Finder gets the free space, ranges with a length, and names in its own spe
   expect(await status('GET', '/cafe%CC%81')).toBe(404);
 });
 
+test('the last bytes of a file that has fewer are the whole file', async () => {
+  const { volume, send } = await served();
+  await volume.writeFile('/file', Buffer.from('0123'));
+  expect(await send('GET', '/file', { range: 'bytes=-99' })).toMatchObject({ status: 200, body: '0123' });
+  expect(await send('GET', '/file', { range: 'bytes=-3' })).toMatchObject({ status: 206, body: '123' });
+});
+
 test.each([500, 1001])('a folder of %i files is listed in pages, as one document', async (count) => {
   const { volume, send } = await served();
   const names = Array.from({ length: count }, (_, index) => String(1000 + index));

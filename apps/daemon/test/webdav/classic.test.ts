@@ -1,0 +1,66 @@
+// A classic volume has no journal, no merging and no history.
+
+import { once } from 'node:events';
+import { FfsError, openVolume } from '@ffs/core';
+import { testPlatform } from '@ffs/core/testing';
+import { expect, test, vi } from 'vitest';
+import { LOCK, served, textOf } from './support.ts';
+
+async function withLockedFile() {
+  const disk = await served({}, 'classic');
+  const open = () => openVolume(disk.store, { password: 'password' }, { platform: testPlatform });
+  await disk.send('MKCOL', '/docs');
+  await disk.send('PUT', '/docs/file', {}, 'old');
+  const { headers } = await disk.send('LOCK', '/docs/file', {}, LOCK);
+  return {
+    ...disk,
+    token: { If: `(${headers['lock-token']})` },
+    async writeElsewhere(path: string) {
+      const other = await open();
+      await other.writeFile(path, Buffer.from('their edit'));
+      await other.sync();
+    },
+    async storedTexts() {
+      const [other, texts] = [await open(), [] as string[]];
+      for await (const { name } of other.list('/docs')) texts.push(await textOf(other, `/docs/${name}`));
+      return texts.sort();
+    },
+  };
+}
+
+test.each([
+  ['PUT', 'mine', ['mine', 'their edit']],
+  ['DELETE', '', ['their edit']],
+])('%s keeps an edit under a lock that no poll has found yet', async (method, body, texts) => {
+  const { token, status, writeElsewhere, storedTexts } = await withLockedFile();
+  await writeElsewhere('/docs/file');
+  expect(await status(method, '/docs/file', token, body)).toBe(204);
+  expect(await storedTexts()).toEqual(texts);
+});
+
+test('a save keeps an edit under a lock that a poll finds during the upload', async () => {
+  const { volume, token, begin, status, writeElsewhere, storedTexts } = await withLockedFile();
+  const writeFile = vi.spyOn(volume, 'writeFile');
+  const upload = begin('PUT', '/docs/file', { ...token, 'Content-Length': 4 });
+  upload.write('mi');
+  await vi.waitUntil(() => writeFile.mock.calls.length > 0, { interval: 1, timeout: 10_000 });
+  await writeElsewhere('/docs/file');
+  await volume.refresh();
+  const [reply] = await once(upload.end('ne'), 'response');
+  expect([reply.resume().statusCode, await storedTexts()]).toEqual([409, ['their edit']]);
+  expect(await status('PUT', '/docs/file', token, 'mine')).toBe(204);
+  expect(await storedTexts()).toEqual(['mine', 'their edit']);
+});
+
+test('a client that looks again after a failed upload is not told that the file is there', async () => {
+  const { store, send, status, storedTexts } = await withLockedFile();
+  const put = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('full', 'The store is full.'));
+  expect(await status('PUT', '/docs/new', {}, 'only copy')).toBe(507);
+  expect(await status('PROPFIND', '/docs/new', { depth: 0 })).toBe(507);
+  expect(await status('PROPFIND', '/docs', { depth: 1 })).toBe(507);
+  expect(await status('HEAD', '/docs/new')).toBe(507);
+  expect((await send('GET', '/docs/file')).body).toBe('old');
+  put.mockRestore();
+  expect(await status('PROPFIND', '/docs', { depth: 1 })).toBe(207);
+  expect(await storedTexts()).toEqual(['old', 'only copy']);
+});
