@@ -15,9 +15,9 @@ async function withLockedFile() {
   return {
     ...disk,
     token: { If: `(${headers['lock-token']})` },
-    async writeElsewhere(path: string) {
+    async writeElsewhere(path: string, mtime?: number) {
       const other = await open();
-      await other.writeFile(path, Buffer.from('their edit'));
+      await other.writeFile(path, Buffer.from('their edit'), { mtime });
       await other.sync();
     },
     async storedTexts() {
@@ -63,4 +63,15 @@ test('a client that looks again after a failed upload is not told that the file 
   put.mockRestore();
   expect(await status('PROPFIND', '/docs', { depth: 1 })).toBe(207);
   expect(await storedTexts()).toEqual(['old', 'only copy']);
+});
+
+test('an edit that keeps the size and the time is still an edit', async () => {
+  const { token, send, status, writeElsewhere, storedTexts } = await withLockedFile();
+  const sameTime = { ...token, 'X-OC-Mtime': 1000 };
+  const { etag } = (await send('PUT', '/docs/file', sameTime, 'first text')).headers;
+  await send('PUT', '/docs/file', sameTime, 'other text');
+  expect.soft(await status('PUT', '/docs/file', { ...sameTime, 'If-Match': etag }, 'stale text')).toBe(412);
+  await writeElsewhere('/docs/file', 1_000_000);
+  expect(await status('PUT', '/docs/file', token, 'mine')).toBe(204);
+  expect(await storedTexts()).toEqual(['mine', 'their edit']);
 });

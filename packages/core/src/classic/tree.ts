@@ -17,6 +17,14 @@ const INODE_NUMBERS = 2 ** 32;
 
 export interface Node extends Omit<Inode, 'length' | 'images'> {
   content: Content;
+  /** The format has no time of change. This is added to `modified`, to show an edit that has kept it. */
+  hiddenEdits?: number;
+}
+
+/** For `next`, which takes the place of `old`. */
+export function countHiddenEdit(old: Node | undefined, next: Node): void {
+  if (old?.modified !== next.modified || old.content.size !== next.content.size) next.hiddenEdits = 0;
+  else next.hiddenEdits = (old.hiddenEdits ?? 0) + Number(old.content.ids.join() !== next.content.ids.join());
 }
 
 /** A directory whose entries have been read. */
@@ -35,7 +43,7 @@ export function statOf(node: Node): Stat {
     gid: 0,
     mtime: node.modified,
     atime: node.accessed,
-    ctime: node.modified,
+    ctime: node.modified + (node.hiddenEdits ?? 0),
     birthtime: node.created,
     links: 1,
     hasThumbnail: false,
@@ -64,6 +72,7 @@ export class Tree {
     for (const { length, images, ...fields } of inodes) {
       const node = { ...fields, content: new Content(album, length, images) };
       const old = previous ? previous.#nodes.get(node.number) : undefined;
+      countHiddenEdit(old, node);
       const isSameFile = old && !old.isDirectory && !node.isDirectory && old.created === node.created;
       this.#nodes.set(node.number, isSameFile ? Object.assign(old, node) : node);
       this.#lastNumber = Math.max(this.#lastNumber, node.number);

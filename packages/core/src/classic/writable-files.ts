@@ -13,7 +13,7 @@ import { refusal, throwIfCancelled } from '../errors.ts';
 import { isWithin, joinPath, MAX_DEPTH, pathOf, splitPath, tooDeep, utf8Length } from '../paths.ts';
 import { ClassicFiles } from './files.ts';
 import { ClassicHandle, checkSize, setTimes } from './handle.ts';
-import type { Folder, Node, Tree } from './tree.ts';
+import { countHiddenEdit, type Folder, type Node, type Tree } from './tree.ts';
 
 const MAX_NAME_BYTES = 128;
 const NO_NUMBER = -1;
@@ -119,6 +119,7 @@ export class ClassicWritableFiles extends ClassicFiles implements WritableFiles 
         // The directory keeps its image when the new file takes over the old one's number.
         draft.number = node?.number ?? tree.nextNumber();
         if (node) {
+          countHiddenEdit(node, draft);
           session.discard(node);
           tree.insert(draft);
         } else tree.attach(folder, name, draft);
