@@ -1,6 +1,6 @@
 import { type IncomingHttpHeaders, request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { createVolume, type Files, type Volume } from '@ffs/core';
+import { createVolume, type Files } from '@ffs/core';
 import { MemoryStore, testPlatform } from '@ffs/core/testing';
 import { onTestFinished } from 'vitest';
 import { listenForWebdav, type WebdavServer } from '../../src/webdav/server.ts';
@@ -21,7 +21,7 @@ export async function textOf(files: Files, path: string): Promise<string> {
 /** A new volume with no journal, so that whatever was acknowledged is in its store. */
 export async function served(
   options: Partial<Parameters<WebdavServer['show']>[0]> = {},
-  format: Volume['format'] = 'native',
+  format: 'native' | 'classic' = 'native',
 ) {
   const store = new MemoryStore(format === 'classic' ? { local: true } : {});
   const volume = await createVolume(store, 'password', { platform: testPlatform, format });
