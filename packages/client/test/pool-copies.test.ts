@@ -395,6 +395,17 @@ describe('with the password, a copy', () => {
       await expect(mirror('a', 'copy', prune)).rejects.toThrow('another classic volume');
   });
 
+  test('of a classic volume that was made anew with the same password is refused', async () => {
+    const first = await createIn('a', 'classic');
+    await write(first, '/only-in-the-copy');
+    await mirror();
+    const anew = await createIn('b', 'classic');
+    await anew.volume.setAttributes('/', { birthtime: 0 });
+    await write(anew, '/file');
+    for (const prune of [true, false])
+      await expect(mirror('b', 'copy', prune)).rejects.toThrow('another classic volume');
+  });
+
   test('prunes no member of a pool', async () => {
     const { volume, store } = await create();
     await copyStore(store, await openStore(at('copy')));

@@ -85,7 +85,14 @@ async function requireClassicFiles(
       { path, next: 'accept-rollback' },
     );
   }
-  if (sharesImages || opens(lost) === opens(lostAlready)) return;
+  if (sharesImages) return;
+  // The format has no id, so two volumes with one password differ only in when they were made.
+  const madeIn = (store: HostStore) =>
+    look(device, store, secret, async ({ volume }) => (await volume.stat('/'))?.birthtime, 'classic');
+  if (
+    opens(lost) ? opens(lostAlready) && (await madeIn(after)) === (await madeIn(target)) : !opens(lostAlready)
+  )
+    return;
   throw new FfsError(
     'damaged',
     `${target.address} seems to hold another classic volume, which the copy would destroy. Nothing was changed.`,
