@@ -267,6 +267,29 @@ describe('rekey', () => {
     expect(await treeOf(await open({ local }))).toEqual(expected);
   });
 
+  it.each(['is rekeyed again', 'shows the rekey begun'])(
+    'hides no loss of its unfinished copy from a machine that wrote to it, if the backup %s',
+    async (backupState) => {
+      const { store, volume, open, expected } = await filledVolume();
+      const local = new MemoryLocalState();
+      await open({ local });
+      if (backupState === 'shows the rekey begun')
+        expect(await store.lasts({ writesLeft: 2 }, () => volume.keys.rekey(PASSWORD))).toBe(false);
+      const [backup, resumed] = [[...store.files], await open()];
+      expect(await store.lasts({ deletesLeft: 0 }, () => resumed.keys.rekey(PASSWORD))).toBe(false);
+      const laptop = await open({ local });
+      expect(laptop.id).not.toBe(volume.id);
+      await laptop.mkdir('/lost');
+      await laptop.commit();
+      store.files.clear();
+      for (const file of backup) store.files.set(...file);
+      if (backupState === 'is rekeyed again') await (await open()).keys.rekey(PASSWORD);
+      await expect(open({ local })).rejects.toMatchObject({ code: 'rolled-back' });
+      await open({ local, acceptRollback: true });
+      expect(await treeOf(await open({ local }))).toEqual(expected);
+    },
+  );
+
   it('is no rollback to a machine that knows a second volume, and first met this one damaged', async () => {
     const { store, open } = await filledVolume();
     const local = new MemoryLocalState();

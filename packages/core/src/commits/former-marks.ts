@@ -55,7 +55,8 @@ async function requireKnownSuccession(
   const newestKnown = line.findLast((id) =>
     [markName, keyName, retiredName].some((nameOf) => names.includes(nameOf(id))),
   );
-  if (!newestKnown || !names.includes(retiredName(newestKnown))) return;
+  if (!newestKnown || ![retiredName, copiedName].some((nameOf) => names.includes(nameOf(newestKnown))))
+    return;
   if (!names.some((name) => MARK_NAME.test(name) && !line.map(markName).includes(name))) return;
   throw new FfsError(
     'rolled-back',

@@ -71,7 +71,7 @@ export class Mark {
     return this.#requireAbsent(retiredName(this.#volumeId), acceptRollback);
   }
 
-  /** For a state that shows no rekey. One whose copy a password has opened cannot have been undone. */
+  /** For a store with no copy that a password opens. A rekey that had come so far cannot have been undone. */
   requireUncopied(acceptRollback = false): Promise<void> {
     return this.#requireAbsent(copiedName(this.#volumeId), acceptRollback);
   }

@@ -11,6 +11,7 @@ import { hasItsData, mergeHeads } from '../commits/heads.ts';
 import type { MarkedState } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
+import { hasPassword } from '../commits/rekey-attempts.ts';
 import { Replica } from '../commits/replica.ts';
 import { rescueCollected } from '../commits/rescue.ts';
 import { changedSettings, type State } from '../commits/state.ts';
@@ -69,8 +70,8 @@ export class Writer implements JobEngine {
     const view = await firstView(replica, { ...options, mark });
     await replica.moveTo(view);
     if (!options.salvage && !options.acceptRollback) await publisher.watch.requireHeads(mark?.heads ?? []);
-    const { rekeyNonce, rekeyAttempts, formerVolumes } = replica.state.settings;
-    if (options.acceptRollback || !(rekeyNonce || rekeyAttempts || view.behind))
+    const { rekeyAttempts, formerVolumes } = replica.state.settings;
+    if (options.acceptRollback || !(view.behind || rekeyAttempts?.some((one) => hasPassword(catalog, one))))
       await publisher.mark.requireUncopied(options.acceptRollback);
     if (environment.local && formerVolumes?.length) {
       const { followRekeys } = await import('../commits/former-marks.ts').catch(partNotLoaded);

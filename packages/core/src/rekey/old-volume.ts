@@ -5,6 +5,7 @@ import { ignore, inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
 import { requireFormerMarks } from '../commits/former-marks.ts';
 import { markRetired, removeMark } from '../commits/mark.ts';
+import { deleteEarlierAttempts, warnOfOtherCopies } from '../commits/rekey-attempts.ts';
 import { Seen } from '../commits/seen.ts';
 import { type Retirement, retirementOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -17,7 +18,6 @@ import { destroy } from '../keys/destroy.ts';
 import { updateShareImages } from '../shares/publish.ts';
 import { SECOND } from '../time.ts';
 import { check } from '../upkeep/check.ts';
-import { deleteEarlierAttempts, warnOfOtherCopies } from './attempts.ts';
 import { inherit } from './succession.ts';
 
 /** Other devices may write to the old volume until they find its slots gone. */

@@ -1,6 +1,7 @@
 import type { Keys } from '../api/volume.ts';
 import type { Environment } from '../commits/environment.ts';
 import { formatOf } from '../commits/format.ts';
+import { hasPassword, withLatestAttempt } from '../commits/rekey-attempts.ts';
 import { keptUntilOf, retirementOf } from '../commits/state.ts';
 import { formatRecoveryKey } from '../crypto/passwords.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -14,7 +15,6 @@ import { catchUp, isPoolChanging } from '../keys/pool-change.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { updateShareImages } from '../shares/publish.ts';
-import { hasPassword, withLatestAttempt } from './attempts.ts';
 import { deleteKeptVolume, imagesOfKind, requireWholeCopy, retire, withMaster } from './old-volume.ts';
 import { inherit } from './succession.ts';
 import { undoRekey } from './undo.ts';

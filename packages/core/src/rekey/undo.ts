@@ -1,8 +1,8 @@
+import { deleteAttempt, hasPassword } from '../commits/rekey-attempts.ts';
 import { keptUntilOf } from '../commits/state.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
 import { FfsError } from '../errors.ts';
-import { deleteAttempt, hasPassword } from './attempts.ts';
 
 const tooLate = () =>
   new FfsError(

@@ -2,12 +2,12 @@
 import type { OpenOptions } from '../api/options.ts';
 import { ignore } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
+import { hasPassword } from '../commits/rekey-attempts.ts';
 import { keptUntilOf } from '../commits/state.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
 import { Writer } from '../engine/writer.ts';
 import { FfsError, ignoring, partNotLoaded } from '../errors.ts';
 import { deliversAny } from '../images/lag.ts';
-import { hasPassword } from '../rekey/attempts.ts';
 import type { DeleteOldVolume } from '../upkeep/upkeep.ts';
 
 export const OLD_VOLUME_KEPT =

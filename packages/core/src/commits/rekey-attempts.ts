@@ -1,9 +1,9 @@
 import { inParallel } from '../async.ts';
 import { equalBytes } from '../bytes.ts';
-import type { Environment } from '../commits/environment.ts';
 import type { Catalog } from '../images/catalog.ts';
 import type { Keyring } from '../images/keyring.ts';
 import { isForGuest, isOwnedBy, type LabelKeys } from '../images/label.ts';
+import type { Environment } from './environment.ts';
 
 // Each password that a rekey is tried with starts a copy that only it opens. The old volume notes the keys that
 // recognise each copy's images, which decrypt nothing, so that the attempt which succeeds can delete the others.
