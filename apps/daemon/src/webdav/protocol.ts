@@ -3,6 +3,7 @@
 import { refusal } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { VolumeAdapter } from './adapter.ts';
+import { catchUp } from './classic.ts';
 import type { Disk } from './disk.ts';
 import * as dav from './library.ts';
 import { listInPages } from './pages.ts';
@@ -82,9 +83,7 @@ export async function answer(disk: Disk, request: Request, response: Response): 
   const Method = METHODS[request.method] ?? adapter.getMethod(request.method);
   if (!disk.writable && !(request.method in READING)) throw refusal('EROFS', disk.subdir);
   tidy(request);
-  // A classic volume catches up as it makes a change, which is after the checks for another device's edits.
-  if (disk.volume.format === 'classic' && !(request.method in READING) && Method !== LOCK)
-    await disk.volume.refresh();
+  if (disk.writable && disk.volume.format === 'classic') await catchUp(adapter);
   // Office opens files for writing only if it sees this.
   response.set('MS-Author-Via', 'DAV');
   Object.assign(response.locals, {

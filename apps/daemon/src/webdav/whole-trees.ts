@@ -70,6 +70,8 @@ async function transfer(
   await make(source, target);
   if (entered.length > 0 && source.stat?.kind === 'directory')
     disk.locks.seeAll(entered, await versionsIn(disk.volume, target.path));
+  const made = await disk.volume.stat(target.path);
+  if (made) disk.unsaved.add(made);
   await makeDurable(disk);
   disk.onWritten(target.path);
   response.status(target.stat ? 204 : 201).end();

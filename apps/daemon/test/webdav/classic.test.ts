@@ -75,3 +75,37 @@ test('an edit that keeps the size and the time is still an edit', async () => {
   expect(await status('PUT', '/docs/file', token, 'mine')).toBe(204);
   expect(await storedTexts()).toEqual(['mine', 'their edit']);
 });
+
+test('a file that no poll has found yet is not replaced, or deleted with its folder', async () => {
+  const { send, status, writeElsewhere, volume } = await withLockedFile();
+  await send('MKCOL', '/in');
+  await send('PUT', '/mine', {}, 'mine');
+  for (const [name, method, path] of [
+    ['a', 'DELETE', '/in'],
+    ['b', 'PUT', '/in/b'],
+    ['c', 'MOVE', '/mine'],
+    ['d', 'COPY', '/mine'],
+  ]) {
+    await writeElsewhere(`/in/${name}`);
+    expect(await status(method, path, { destination: `/in/${name}` })).toBe(409);
+    expect(await textOf(volume, `/in/${name}`)).toBe('their edit');
+  }
+  await writeElsewhere('/unrelated');
+  expect(await status('DELETE', '/in')).toBe(204);
+});
+
+test('a folder is listed as empty only if it still is', async () => {
+  const { send, writeElsewhere } = await withLockedFile();
+  await send('MKCOL', '/in');
+  await writeElsewhere('/in/new');
+  expect((await send('PROPFIND', '/in', { depth: 1 })).body).toContain('/in/new');
+});
+
+test.each(['COPY', 'MOVE'])('a %s that could not be saved does not look done', async (method) => {
+  const { store, token, status } = await withLockedFile();
+  const put = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('full', 'The store is full.'));
+  expect(await status(method, '/docs/file', { ...token, destination: '/new' })).toBe(507);
+  expect(await status('PROPFIND', '/new', { depth: 0 })).toBe(507);
+  put.mockRestore();
+  expect(await status('PROPFIND', '/new', { depth: 0 })).toBe(207);
+});
