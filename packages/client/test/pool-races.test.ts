@@ -315,6 +315,18 @@ describe('a rekey of a pool', () => {
   });
 });
 
+test('an addition that a change of the password has overtaken can be made again', async () => {
+  const { hosts, first, open, add } = await volumeIn('/a');
+  const other = await open('/a');
+  const prove = vi.fn().mockImplementationOnce(() => other.volume.keys?.changePassword('new'));
+  Object.assign(hosts.at('/b'), { prove });
+  await expect(add(first, '/b')).rejects.toThrow('No key image could be copied');
+  const openAnew = (at: string) =>
+    openSession(memoryDevice(hosts.open), hosts.at(at), { password: 'new' }, joining);
+  await add(await openAnew('/a'), '/b');
+  expect((await openAnew('/b')).store.traits.members).toEqual(['/a', '/b']);
+});
+
 describe('a note that a session has missed', () => {
   test('is not replaced by one that drops its members', async () => {
     const { hosts, first, open, add } = await volumeIn('/a');

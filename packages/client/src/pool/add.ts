@@ -65,7 +65,13 @@ async function giveSlots(
       const present = labelsOf((await listImages(member)).images);
       await proveWithCopy(member, slots[0].label, (await store.get(slots[0].locator)).bytes);
       const lacking = slots.filter(({ label }) => !present.has(label));
-      await copyImages(store, member, lacking);
+      const { copied } = await copyImages(store, member, lacking);
+      // Once a note names an empty folder, it passes for a disk that is not mounted.
+      if (copied.length > 0 || lacking.length < slots.length) return;
+      throw new FfsError(
+        'unreachable',
+        `No key image could be copied to ${address}, perhaps because a password was changed meanwhile. Add it again.`,
+      );
     });
   }
 }
