@@ -327,6 +327,15 @@ test('an addition that a change of the password has overtaken can be made again'
   expect((await openAnew('/b')).store.traits.members).toEqual(['/a', '/b']);
 });
 
+test('a session whose members have all been emptied is not told that they are full', async () => {
+  const { hosts, open } = await volumeIn(POOL);
+  for (const store of hosts.stores.values()) store.traits.local = true;
+  const stale = await open(POOL);
+  for (const store of hosts.stores.values()) store.files.clear();
+  await stale.volume.refresh();
+  await expect(write(stale, '/late')).rejects.toThrow('No member of pool:home has images any more');
+});
+
 describe('a note that a session has missed', () => {
   test('is not replaced by one that drops its members', async () => {
     const { hosts, first, open, add } = await volumeIn('/a');

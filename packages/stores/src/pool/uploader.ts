@@ -125,6 +125,12 @@ export class Uploader {
     if (!this.members.some(({ store }) => store?.traits.writable)) {
       return new FfsError('EROFS', `Every member of ${this.address} can only be read.`);
     }
+    if (this.members.every(({ looksUnplugged }) => looksUnplugged)) {
+      return new FfsError(
+        'unreachable',
+        `No member of ${this.address} has images any more, so it takes no new ones. Mount their disks, or if the pool has changed, open it again.`,
+      );
+    }
     return new FfsError('full', `Every member of ${this.address} is full.`, { next: 'grow-pool' });
   }
 }
