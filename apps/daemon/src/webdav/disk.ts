@@ -10,7 +10,7 @@ export interface Disk {
   subdir: string;
   writable: boolean;
   locks: Locks;
-  /** The uploads, copies and moves that are in the volume, but as yet only in memory. */
+  /** What requests have made or moved in the volume, but as yet only in memory. */
   unsaved: Set<Stat>;
   space(): Promise<Space>;
   /** Told of each file that has new contents or a new name. */

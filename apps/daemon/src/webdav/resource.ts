@@ -5,7 +5,7 @@ import { nodeFiles } from '@ffs/client/node';
 import { joinPath, refusal, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
-import { keepUnseenEdit, makeDurable, requireSaved, versionsIn } from './changes.ts';
+import { catchUpSparing, keepUnseenEdit, makeDurable, requireSaved, versionsIn } from './changes.ts';
 import { type Disk, isServed, isShown } from './disk.ts';
 import { etagOf, ORIGIN } from './etag.ts';
 import {
@@ -159,6 +159,8 @@ export class VolumeResource implements Resource {
       }
       if (size !== (sizeHint ?? size))
         throw new BadRequestError(`${size} of ${sizeHint} bytes arrived. Nothing was changed.`);
+      // Otherwise a poll that is under way could bring in an edit after the checks below.
+      if (disk.volume.format === 'classic') await catchUpSparing(disk, path);
       // Its properties may have changed during a long upload.
       replaced = await adapter.statOf(path);
       if (replaced?.hasExtendedAttributes) attributes = await disk.volume.extendedAttributes(path);
@@ -202,9 +204,13 @@ export class VolumeResource implements Resource {
 
   async create(): Promise<void> {
     const { volume } = this.disk;
+    // A client that tries again takes "it exists" for success.
+    if (this.stat) await requireSaved(this.disk, this.stat);
     if (this.isNewFolder) await volume.mkdir(this.path, nodeFiles.ownAttributes(0o777));
     else await (await volume.create(this.path, nodeFiles.ownAttributes(0o666))).close();
-    this.disk.locks.see(this.path, await volume.stat(this.path));
+    const made = await volume.stat(this.path);
+    this.disk.locks.see(this.path, made);
+    if (made) this.disk.unsaved.add(made);
     await makeDurable(this.disk);
   }
 

@@ -38,19 +38,29 @@ test.each([
   expect(await storedTexts()).toEqual(texts);
 });
 
-test('a save keeps an edit under a lock that a poll finds during the upload', async () => {
-  const { volume, token, begin, status, writeElsewhere, storedTexts } = await withLockedFile();
-  const writeFile = vi.spyOn(volume, 'writeFile');
-  const upload = begin('PUT', '/docs/file', { ...token, 'Content-Length': 4 });
-  upload.write('mi');
-  await vi.waitUntil(() => writeFile.mock.calls.length > 0, { interval: 1, timeout: 10_000 });
-  await writeElsewhere('/docs/file');
-  await volume.refresh();
-  const [reply] = await once(upload.end('ne'), 'response');
-  expect([reply.resume().statusCode, await storedTexts()]).toEqual([409, ['their edit']]);
-  expect(await status('PUT', '/docs/file', token, 'mine')).toBe(204);
-  expect(await storedTexts()).toEqual(['mine', 'their edit']);
-});
+test.each([
+  ['before the end', (poll: () => Promise<unknown>, end: () => unknown) => poll().then(end)],
+  ['at the end', (poll: () => Promise<unknown>, end: () => unknown) => Promise.all([end(), poll()])],
+  ['never', (_poll: unknown, end: () => unknown) => end()],
+])(
+  'a save keeps an edit under a lock that is made during the upload, with a poll %s',
+  async (_when, finish) => {
+    const { volume, token, begin, status, writeElsewhere, storedTexts } = await withLockedFile();
+    const upload = begin('PUT', '/docs/file', { ...token, 'Transfer-Encoding': 'chunked' });
+    const replied = once(upload, 'response');
+    upload.write('mine');
+    await vi.waitUntil(() => volume.activity().pendingBytes > 0, { interval: 1, timeout: 10_000 });
+    await writeElsewhere('/docs/file');
+    await finish(
+      () => volume.refresh(),
+      () => upload.end(),
+    );
+    const [reply] = await replied;
+    expect([reply.resume().statusCode, await storedTexts()]).toEqual([409, ['their edit']]);
+    expect(await status('PUT', '/docs/file', token, 'mine')).toBe(204);
+    expect(await storedTexts()).toEqual(['mine', 'their edit']);
+  },
+);
 
 test('a client that looks again after a failed upload is not told that the file is there', async () => {
   const { store, send, status, storedTexts } = await withLockedFile();
@@ -101,10 +111,15 @@ test('a folder is listed as empty only if it still is', async () => {
   expect((await send('PROPFIND', '/in', { depth: 1 })).body).toContain('/in/new');
 });
 
-test.each(['COPY', 'MOVE'])('a %s that could not be saved does not look done', async (method) => {
+test.each([
+  ['COPY', '/docs/file'],
+  ['MOVE', '/docs/file'],
+  ['MKCOL', '/new'],
+])('a %s that could not be saved does not look done', async (method, path) => {
   const { store, token, status } = await withLockedFile();
   const put = vi.spyOn(store, 'put').mockRejectedValue(new FfsError('full', 'The store is full.'));
-  expect(await status(method, '/docs/file', { ...token, destination: '/new' })).toBe(507);
+  expect(await status(method, path, method === 'MKCOL' ? {} : { ...token, destination: '/new' })).toBe(507);
+  expect(await status('MKCOL', '/new')).toBe(507);
   expect(await status('PROPFIND', '/new', { depth: 0 })).toBe(507);
   put.mockRestore();
   expect(await status('PROPFIND', '/new', { depth: 0 })).toBe(207);
