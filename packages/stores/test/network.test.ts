@@ -51,6 +51,9 @@ storeContract('a public bucket, as a browser reads it', () => openStore('s3://ga
 
 bucketHabits(() => ({ s3, env }));
 
+const listingXml = (entries = '') =>
+  `<ListBucketResult><IsTruncated>false</IsTruncated>${entries}</ListBucketResult>`;
+
 describe('S3, from a browser', () => {
   beforeAll(() => {
     fetchAsBrowser();
@@ -134,7 +137,7 @@ describe('S3, from a browser', () => {
 describe('S3', () => {
   test('hands on the region that the bucket is really in', async () => {
     const host = await startHttp((_, response) =>
-      response.setHeader('x-amz-bucket-region', 'eu-north-1').end('<ListBucketResult></ListBucketResult>'),
+      response.setHeader('x-amz-bucket-region', 'eu-north-1').end(listingXml()),
     );
     onTestFinished(host.close);
     const store = await open(`s3://any/a?endpoint=${host.url}`);
@@ -150,7 +153,7 @@ describe('S3', () => {
       const prefix = new URL(url, 'http://host').searchParams.get('prefix') ?? '';
       asked.push(prefix);
       if (refuses && prefix !== 'a/') response.writeHead(403).end('<Error><Code>AccessDenied</Code></Error>');
-      else response.end(`<ListBucketResult>${prefix === 'a/' ? folders : ''}</ListBucketResult>`);
+      else response.end(listingXml(prefix === 'a/' ? folders : ''));
     });
     onTestFinished(host.close);
     for (const address of [`s3://any/a?endpoint=${host.url}`, `${host.url}/any/?prefix=a/`]) {
@@ -231,7 +234,7 @@ describe('S3', () => {
     const host = await startHttp(({ url = '' }, response) => {
       response.setHeader('Date', date.toUTCString());
       if (++requests === 1) response.writeHead(503).end('<Error><Code>SlowDown</Code></Error>');
-      else if (url.includes('list-type')) response.end('<ListBucketResult></ListBucketResult>');
+      else if (url.includes('list-type')) response.end(listingXml());
       else if (requests === 3)
         response.writeHead(200, { 'Content-Length': 4 }).write('ab', () => response.destroy());
       else response.end('abcd');
