@@ -336,6 +336,16 @@ test('a session whose members have all been emptied is not told that they are fu
   await expect(write(stale, '/late')).rejects.toThrow('No member of pool:home has images any more');
 });
 
+test('a rekey that is finished with the new password gives that to every member', async () => {
+  const { hosts, first } = await volumeIn(POOL);
+  const openAnew = (at: string) =>
+    openSession(memoryDevice(hosts.open), hosts.at(at), { password: 'new' }, joining);
+  await expect(first.volume.keys?.rekey('new', { onRecoveryKey: away })).rejects.toThrow('Away');
+  await hide(hosts.at('/a'), (await openAnew('/b')).volume, 'key');
+  await (await openAnew('/b')).volume.keys?.rekey('new');
+  expect(await namesIn(await openAnew('/a'))).toEqual(['first']);
+});
+
 describe('a note that a session has missed', () => {
   test('is not replaced by one that drops its members', async () => {
     const { hosts, first, open, add } = await volumeIn('/a');

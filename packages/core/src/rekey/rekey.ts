@@ -7,7 +7,7 @@ import { formatRecoveryKey } from '../crypto/passwords.ts';
 import type { Engine } from '../engine/engine.ts';
 import { storeSettings } from '../engine/settings.ts';
 import { Writer } from '../engine/writer.ts';
-import { FfsError } from '../errors.ts';
+import { FfsError, ignoring } from '../errors.ts';
 import { destroy } from '../keys/destroy.ts';
 import { markAsFormat2, requireIndex } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
@@ -77,8 +77,15 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
   await source.refresh();
   const predecessor = keptUntilOf(source.state.settings) ? undefined : source.state.settings.predecessor;
   const key = await PasswordKey.derive(platform, password, keyring.salt);
-  const opensThis = key.slotsIn(catalog).some(({ label }) => keyring.owns(label));
-  if (predecessor && !retirementOf(source.state.settings)) await requireWholeCopy(source, task, true);
+  const opening = new Set(key.slotsIn(catalog).map(({ image }) => image.locator));
+  const ownSlots = imagesOfKind(environment, 'slot').filter(({ image }) => opening.has(image.locator));
+  const opensThis = ownSlots.length > 0;
+  if (predecessor && !retirementOf(source.state.settings)) {
+    await requireWholeCopy(source, task, true);
+    // An interrupted run may have left a member without the new password. In a full store, finishing makes room.
+    const { parity } = source.state.settings.redundancy;
+    if (opensThis) await restoreSlots(environment, ownSlots, parity).catch(ignoring('full'));
+  }
   if (predecessor && opensThis) return finish(source, predecessor, task);
   if (predecessor) await retire(source, predecessor, task);
   if (keptUntilOf(source.state.settings)) await deleteKeptVolume(source, task, { waits: true });
