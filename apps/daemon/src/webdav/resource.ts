@@ -146,6 +146,8 @@ export class VolumeResource implements Resource {
     const isConditional = CONDITIONS.some((name) => request.get(name)) || request.get('If')?.includes('["');
     const etag = await this.getEtag();
     let release: (() => void) | undefined;
+    // These may run out during a long upload.
+    const held = disk.locks.over(path);
     let locks: Lock[] = [];
     let replaced: Stat | undefined;
     let attributes: Iterable<[string, Uint8Array]> = [];
@@ -169,7 +171,11 @@ export class VolumeResource implements Resource {
       if (locks.length > 0 && !locks.some(({ token }) => request.get('If')?.includes(token)))
         throw new LockedError('Another program has locked it during the upload.');
       // A native volume keeps both versions by itself. Here the next try does.
-      if (disk.volume.format === 'classic' && replaced && disk.locks.isUnseen(path, replaced))
+      if (
+        disk.volume.format === 'classic' &&
+        replaced &&
+        disk.locks.isUnseen(path, replaced, [...held, ...locks])
+      )
         throw refusal('EBUSY', path, 'another device has written it during the upload. Save it again');
       if (!isConditional) return;
       release = disk.locks.reserve(path);

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { FfsError, openVolume } from '@ffs/core';
 import { testPlatform } from '@ffs/core/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCK, served, textOf } from './support.ts';
 
 async function withLockedFile() {
@@ -123,4 +123,19 @@ test.each([
   expect(await status('PROPFIND', '/new', { depth: 0 })).toBe(507);
   put.mockRestore();
   expect(await status('PROPFIND', '/new', { depth: 0 })).toBe(207);
+});
+
+test('a lock that runs out during an upload still spares an edit that was made under it', async () => {
+  const { volume, token, begin, writeElsewhere, storedTexts } = await withLockedFile();
+  const upload = begin('PUT', '/docs/file', { ...token, 'Transfer-Encoding': 'chunked' });
+  const replied = once(upload, 'response');
+  upload.write('mine');
+  await vi.waitUntil(() => volume.activity().pendingBytes > 0, { interval: 1, timeout: 10_000 });
+  await writeElsewhere('/docs/file');
+  await volume.refresh();
+  vi.setSystemTime(Date.now() + 3600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  upload.end();
+  const [reply] = await replied;
+  expect([reply.resume().statusCode, await storedTexts()]).toEqual([409, ['their edit']]);
 });
