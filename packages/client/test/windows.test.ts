@@ -163,3 +163,20 @@ test('a listed path may start with a drive, where the source does', () => {
   ]);
   expect(() => first('D:/src/a', 'C:/src')).toThrow('not below');
 });
+
+test('put --delete spares what the same pattern has kept get from fetching', async () => {
+  const { volume, at, tally } = await volumeWith('a', 'gone', 'Film.MOV');
+  await volume.mkdir('/Videos');
+  const exclude = ['*.mov', 'videos/'];
+  await get(volume, '/', windows, at(), tally, { exclude });
+  fs.rmSync(at('gone'));
+  expect(fs.readdirSync(at())).toEqual(['a']);
+  const mirror = async (disk: LocalFiles) => {
+    await put(volume, await inspectSource(disk, at(), { exclude }), '/', tally, { delete: true });
+    const names: string[] = [];
+    for await (const { name } of volume.list('/')) names.push(name);
+    return names;
+  };
+  expect(await mirror(windows)).toEqual(['Film.MOV', 'Videos', 'a']);
+  expect(await mirror(nodeFiles)).toEqual(['a']);
+});

@@ -32,6 +32,8 @@ export interface Source {
   name: string;
   stat: LocalStat;
   excludes: Excludes;
+  /** On Windows, what a get with the same patterns leaves out. */
+  excludesInAnyCase?: Excludes;
   largestFile: number;
   listed?: ListedPaths;
   options: SourceOptions;
@@ -66,12 +68,14 @@ export async function inspectSource(
   if (!given) throw new FfsError('ENOENT', `${path}: no such file or folder`, { path });
   if (options.only && given.kind !== 'directory')
     throw new FfsError('usage', `${path} is not a folder, so no list can name paths in it.`, { path });
+  const patterns = await resolvePatterns(options.exclude ?? [], { local: { disk, absolute, real } });
   return {
     disk,
     path: real,
     name: nameOf(absolute),
     stat: given,
-    excludes: excludesOf(await resolvePatterns(options.exclude ?? [], { local: { disk, absolute, real } })),
+    excludes: excludesOf(patterns),
+    excludesInAnyCase: disk.flawOfName && excludesOf(patterns, true),
     largestFile: options.excludeLargerThan ?? Infinity,
     listed: options.only && listedPathsOf(options.only.map(disk.spell), [absolute, real]),
     options,
@@ -114,8 +118,9 @@ export async function readSourceFolder(
   if (options.oneFileSystem && (await isForeignMount(source, relative, stat))) return folder;
   const entries = await disk.list(local);
   const isCache = options.excludeCaches && (await isTaggedAsCache(disk, local, entries));
+  const pathOf = (name: string, isFolder: boolean) => relative + name + (isFolder ? '/' : '');
   const isWanted = (name: string, isFolder: boolean) =>
-    (!isCache || name === CACHE_TAG) && !excludes(relative + name + (isFolder ? '/' : ''));
+    (!isCache || name === CACHE_TAG) && !excludes(pathOf(name, isFolder));
   const listed = source.listed?.get(relative);
   const isWhole = listed?.isWhole ?? true;
   const absent = new Set(listed?.names);
@@ -138,7 +143,12 @@ export async function readSourceFolder(
   }
   folder.folders.sort();
   folder.others.sort();
-  return { ...folder, covers: (name, isFolder) => isWhole && !absent.has(name) && isWanted(name, isFolder) };
+  const covers = (name: string, isFolder: boolean) =>
+    isWhole &&
+    !absent.has(name) &&
+    isWanted(name, isFolder) &&
+    !source.excludesInAnyCase?.(pathOf(name, isFolder));
+  return { ...folder, covers };
 }
 
 /** Whether another filesystem starts at this folder, and no listed path asks for it. */
