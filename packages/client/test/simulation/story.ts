@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hasCode } from '@ffs/core';
+import { hasCode, isLabel } from '@ffs/core';
 import { formatPool } from '@ffs/stores/portable';
 import { makeVolume } from '../../src/index.ts';
 import { type Actions, actAtRandom } from './actions.ts';
@@ -188,7 +188,8 @@ export class Story {
     const undone = rollBack(world, backup);
     this.#pass(HOUR);
     // A store that joined after the backup is left with no note, and passes for a whole volume.
-    const hasJoiner = world.owner.members.some((address) => !backup.get(address)?.length);
+    const hadImages = (address: string) => backup.get(address)?.some(({ image }) => isLabel(image.label));
+    const hasJoiner = !world.owner.members.every(hadImages);
     const stored: Write[] = [];
     for (const machine of this.#writers) {
       // The pauses of another's commit would make a member seem silent, and then no rollback can be told.
