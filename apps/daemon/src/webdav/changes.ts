@@ -58,7 +58,7 @@ export async function copy(
 /** Before a file is changed: if another device has edited it since it was locked, that version stays beside it. */
 export async function keepUnseenEdit(disk: Disk, path: string): Promise<void> {
   const { volume, locks } = disk;
-  const stat = locks.over(path).length > 0 ? await volume.stat(path) : undefined;
+  const stat = locks.watching(path).length > 0 ? await volume.stat(path) : undefined;
   if (!stat || !locks.isUnseen(path, stat)) return;
   const kept = joinPath(posix.dirname(path), conflictNameFor(posix.basename(path), etagOf(stat), stat));
   await copy(volume, path, stat, kept, false);

@@ -9,6 +9,8 @@ export class Locks {
   readonly #seen = new WeakMap<Lock, Set<string>>();
   /** The locks on a folder alone. One on a file also covers a folder that takes the file's place. */
   readonly #shallow = new WeakSet<Lock>();
+  /** For each long request, the locks that it began under, with their paths. */
+  readonly #outlasting = new Set<[Lock, string][]>();
   readonly #reserved = new Set<string>();
   /** The ids of the conflict copies that were made here, until a listing shows them. */
   readonly unlistedCopies = new Set<string>();
@@ -27,13 +29,13 @@ export class Locks {
   }
 
   /** Whether another device has written this file while it was locked. */
-  isUnseen(path: string, stat: Stat, locks = this.over(path)): boolean {
+  isUnseen(path: string, stat: Stat, locks = this.watching(path)): boolean {
     return stat.kind === 'file' && locks.some((lock) => !this.#seen.get(lock)?.has(etagOf(stat)));
   }
 
   /** Notes a version that a client has made. */
   see(path: string, stat: Stat | undefined): void {
-    if (stat) this.seeAll(this.over(path), [etagOf(stat)]);
+    if (stat) this.seeAll(this.watching(path), [etagOf(stat)]);
   }
 
   seeAll(locks: Lock[], etags: string[]): void {
@@ -53,9 +55,25 @@ export class Locks {
 
   /** Its own, and those on whole folders above it. */
   over(path: string): Lock[] {
-    return this.#where((locked, lock) =>
-      this.#shallow.has(lock) ? locked === path : isWithin(path, locked),
-    );
+    return this.#where((locked, lock) => this.#covers(lock, locked, path));
+  }
+
+  /** Those over it, and those that were when a request that is still under way began. */
+  watching(path: string): Lock[] {
+    const earlier = [...this.#outlasting].flat().filter(([lock, locked]) => this.#covers(lock, locked, path));
+    return [...this.over(path), ...earlier.map(([lock]) => lock)];
+  }
+
+  /** Until `work` ends, the locks over and within `path` tell what is unseen, even if they run out. */
+  async watchDuring(path: string, work: () => Promise<void>): Promise<void> {
+    const locks = new Set([...this.over(path), ...this.within(path)]);
+    const held = [...this.#paths].filter(([lock]) => locks.has(lock));
+    this.#outlasting.add(held);
+    await work().finally(() => this.#outlasting.delete(held));
+  }
+
+  #covers(lock: Lock, locked: string, path: string): boolean {
+    return this.#shallow.has(lock) ? locked === path : isWithin(path, locked);
   }
 
   within(folder: string): Lock[] {

@@ -67,7 +67,7 @@ async function transfer(
   // What the client brings into a locked folder is no edit from elsewhere.
   const left = request.method === 'MOVE' ? disk.locks.over(source.path) : [];
   const entered = disk.locks.over(target.path).filter((lock) => !left.includes(lock));
-  await make(source, target);
+  await disk.locks.watchDuring(target.path, () => make(source, target));
   if (entered.length > 0 && source.stat?.kind === 'directory')
     disk.locks.seeAll(entered, await versionsIn(disk.volume, target.path));
   const made = await disk.volume.stat(target.path);

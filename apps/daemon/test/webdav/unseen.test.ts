@@ -335,3 +335,19 @@ test("rclone's clean-up after a failed upload does not delete the old file", asy
   expect(await textOf(volume, '/file')).toBe('old');
   for (const path of ['/file', '/other']) expect(await status('DELETE', path, rclone)).toBe(204);
 });
+
+test.each([
+  ['/a/b/file', 204],
+  ['/a', 403],
+])('a lock on %s that runs out during a copy still spares an edit under it', async (path, status) => {
+  const dav = await withFolder();
+  await dav.send('COPY', path, { destination: '/backup' });
+  const held = await lock(dav, path);
+  await dav.edit('/a/b/file', 'theirs');
+  afterNextWrite(dav, async () => vi.setSystemTime(Date.now() + 3600_000));
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await dav.status('COPY', '/backup', { ...held, destination: path })).toBe(status);
+  const texts: string[] = [];
+  for await (const { name } of dav.volume.list('/a/b')) texts.push(await textOf(dav.volume, `/a/b/${name}`));
+  expect(texts).toContain('theirs');
+});
