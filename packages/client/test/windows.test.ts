@@ -180,3 +180,17 @@ test('put --delete spares what the same pattern has kept get from fetching', asy
   expect(await mirror(windows)).toEqual(['Film.MOV', 'Videos', 'a']);
   expect(await mirror(nodeFiles)).toEqual(['a']);
 });
+
+test('put --delete spares what is excluded in a folder that the disk only spells in another case', async () => {
+  const { volume, at, failed, tally } = await volumeWith();
+  for (const folder of ['/trip/day', '/gone', '/plain']) await volume.mkdir(folder, { parents: true });
+  for (const path of ['/trip/day/Film.MOV', '/gone/a.mov', '/plain/a'])
+    await volume.writeFile(path, Buffer.from('text'));
+  const exclude = ['*.mov'];
+  for (const name of ['Trip', 'Plain'])
+    await get(volume, `/${name.toLowerCase()}`, windows, at(name), tally, { exclude });
+  await put(volume, await inspectSource(windows, at(), { exclude }), '/', tally, { delete: true });
+  const names: string[] = [];
+  for await (const { name } of volume.list('/')) names.push(name);
+  expect([failed, names]).toEqual([['/trip'], ['Plain', 'Trip', 'trip']]);
+});

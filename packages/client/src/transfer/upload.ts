@@ -5,7 +5,7 @@ import type { LocalStat } from './local-files.ts';
 import { lookAhead } from './look-ahead.ts';
 import { garbledName } from './missing-names.ts';
 import { SideBySide } from './side-by-side.ts';
-import { holdsUnfit, isUnfitKind, unfitAmong } from './similar-names.ts';
+import { holdsUnfit, isUnfitKind, keyOf, unfitAmong } from './similar-names.ts';
 import { readSourceFolder, requireStillThere, type Source } from './source-tree.ts';
 import type { Tally } from './tally.ts';
 import { EntryUpload, type Pair, type PutOptions, type Thumbnail } from './upload-entry.ts';
@@ -114,6 +114,15 @@ export class Upload {
         if (unfit?.has(name)) throw spared(extra, 'its name');
         if (unfit && isUnfitKind(listed)) throw spared(extra, 'a link, pipe or device', 'Remove');
         if (listed.kind === 'directory') await this.#requireAllFit(extra);
+        // To Windows that is the same folder, so nobody has deleted it.
+        const isRespelled =
+          unfit && listed.kind === 'directory' && folders.some((one) => keyOf(one) === keyOf(name));
+        if (isRespelled && (await this.#holdsExcluded(extra, `${relative}${name}/`)))
+          throw refusal(
+            'ENOTEMPTY',
+            extra,
+            'not deleted, since it holds excluded files, and the local folder differs only in case. Rename that to match',
+          );
         await this.#changes.prune(extra, listed);
       });
     }
@@ -134,6 +143,16 @@ export class Upload {
     const { flawOfName } = this.source.disk;
     if (flawOfName && (await holdsUnfit(this.volume, folder, flawOfName)))
       throw spared(folder, 'something in it');
+  }
+
+  async #holdsExcluded(folder: string, relative: string): Promise<boolean> {
+    const { excludes, excludesInAnyCase } = this.source;
+    for await (const { name, kind } of this.volume.list(folder)) {
+      const inner = relative + name + (kind === 'directory' ? '/' : '');
+      if (excludes(inner) || excludesInAnyCase?.(inner)) return true;
+      if (kind === 'directory' && (await this.#holdsExcluded(joinPath(folder, name), inner))) return true;
+    }
+    return false;
   }
 
   /** In a tree that is in use, something may go at any step between its listing and its reading. */
