@@ -1,7 +1,7 @@
 import { FfsError } from '@ffs/core';
 import { MemoryJournal, Random } from '@ffs/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { POOL, volumeIn } from './pool-fixture.ts';
+import { namesIn, POOL, volumeIn, write } from './pool-fixture.ts';
 
 const DAY = 86_400_000;
 
@@ -41,4 +41,22 @@ test('a commit whose uploads were collected on its way is not confirmed while a 
   expect(reader.behind).toBeUndefined();
   expect(await reader.check({ readData: true })).toMatchObject({ ok: true });
   expect(await reader.stat('/late')).toMatchObject({ size: content.length });
+});
+
+test('a journal whose base is on another member waits for the whole pool', async () => {
+  const { hosts, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const { files } = hosts.at('/a');
+  const before = new Map(files);
+  const journal = new MemoryJournal();
+  const mount = await open(POOL, { prepare: async () => ({ journal }) });
+  await write(mount, '/stored');
+  await mount.volume.mkdir('/synced');
+  await mount.volume.sync();
+  files.clear();
+  for (const [name, file] of before) files.set(name, file);
+
+  const lone = await open('/a', { joinPool: () => false });
+  await expect(lone.volume.recover(journal)).rejects.toThrow('that a journal builds on cannot be found');
+  await (await open(POOL)).volume.recover(journal);
+  expect(await namesIn(await open(POOL))).toEqual(['first', 'stored', 'synced']);
 });

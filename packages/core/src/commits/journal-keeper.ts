@@ -226,6 +226,8 @@ export class JournalKeeper {
     const { catalog, view } = replica;
     if (await hasBaseOf(replica, state)) return false;
     if (view.behind) throw notListedYet();
+    // To carry it over would count the changes of those commits as seen and removed.
+    catalog.requireWhole('the commits that a journal builds on cannot be found');
     return catalog.now() - Math.max(currentAt, dateOf(state)) >= 2 * catalog.lagMs;
   }
 
