@@ -194,3 +194,31 @@ test('put --delete spares what is excluded in a folder that the disk only spells
   for await (const { name } of volume.list('/')) names.push(name);
   expect([failed, names]).toEqual([['/trip'], ['Plain', 'Trip', 'trip']]);
 });
+
+test("so it does on a Mac's disk, and spares a twin that get could not fetch", async () => {
+  const { volume, at, failed, tally } = await volumeWith('A', 'a', 'old');
+  await volume.mkdir('/trip');
+  await volume.writeFile('/trip/Film.MOV', Buffer.from('text'));
+  fs.mkdirSync(at('TRIP'));
+  for (const name of ['A', 'OLD']) fs.writeFileSync(at(name), name);
+  const mac: LocalFiles = {
+    ...nodeFiles,
+    stat: (path, options) =>
+      nodeFiles.stat(
+        path.replace(/\/(a|old|trip)$/, (name) => name.toUpperCase()),
+        options,
+      ),
+  };
+  const mirror = async (disk: LocalFiles, dryRun: boolean) =>
+    put(volume, await inspectSource(disk, at(), { exclude: ['*.mov'] }), '/', tally, {
+      delete: true,
+      dryRun,
+    });
+  await mirror(nodeFiles, true);
+  expect(failed).toEqual([]);
+  await mirror(mac, false);
+  const names: string[] = [];
+  for await (const { name } of volume.list('/')) names.push(name);
+  expect(failed).toEqual(['/a', '/trip']);
+  expect(names).toEqual(['A', 'OLD', 'TRIP', 'a', 'trip']);
+});

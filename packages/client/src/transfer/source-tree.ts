@@ -32,7 +32,7 @@ export interface Source {
   name: string;
   stat: LocalStat;
   excludes: Excludes;
-  /** On Windows, what a get with the same patterns leaves out. */
+  /** What a get with the same patterns may leave out, on a disk that ignores case. */
   excludesInAnyCase?: Excludes;
   largestFile: number;
   listed?: ListedPaths;
@@ -75,7 +75,7 @@ export async function inspectSource(
     name: nameOf(absolute),
     stat: given,
     excludes: excludesOf(patterns),
-    excludesInAnyCase: disk.flawOfName && excludesOf(patterns, true),
+    excludesInAnyCase: excludesOf(patterns, true),
     largestFile: options.excludeLargerThan ?? Infinity,
     listed: options.only && listedPathsOf(options.only.map(disk.spell), [absolute, real]),
     options,
@@ -147,7 +147,7 @@ export async function readSourceFolder(
     isWhole &&
     !absent.has(name) &&
     isWanted(name, isFolder) &&
-    !source.excludesInAnyCase?.(pathOf(name, isFolder));
+    !(disk.flawOfName && source.excludesInAnyCase?.(pathOf(name, isFolder)));
   return { ...folder, covers };
 }
 

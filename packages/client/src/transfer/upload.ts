@@ -83,6 +83,9 @@ export class Upload {
     const { flawOfName } = this.source.disk;
     const unfit =
       flawOfName && this.options.delete ? unfitAmong([...unmatched.keys()], flawOfName) : undefined;
+    const keysOf = (names: string[]) => new Set(this.options.delete && old ? names.map(keyOf) : []);
+    const folderKeys = keysOf(folders);
+    const matchedKeys = keysOf([...folders, ...others].filter((name) => unmatched.has(name)));
     const pairOf = (name: string) => ({
       local: joinPath(local, name),
       path: joinPath(path, name),
@@ -114,9 +117,11 @@ export class Upload {
         if (unfit?.has(name)) throw spared(extra, 'its name');
         if (unfit && isUnfitKind(listed)) throw spared(extra, 'a link, pipe or device', 'Remove');
         if (listed.kind === 'directory') await this.#requireAllFit(extra);
-        // To Windows that is the same folder, so nobody has deleted it.
-        const isRespelled =
-          unfit && listed.kind === 'directory' && folders.some((one) => keyOf(one) === keyOf(name));
+        // A disk that ignores case still has this name, so nobody has deleted it.
+        const isAmong = async (keys: Set<string>) =>
+          keys.has(keyOf(name)) && !!(unfit || (await this.source.disk.stat(joinPath(local, name))));
+        if (!unfit && (await isAmong(matchedKeys))) throw spared(extra, 'its name');
+        const isRespelled = listed.kind === 'directory' && (await isAmong(folderKeys));
         if (isRespelled && (await this.#holdsExcluded(extra, `${relative}${name}/`)))
           throw refusal(
             'ENOTEMPTY',
