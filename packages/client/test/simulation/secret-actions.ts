@@ -14,7 +14,10 @@ export function partsOf({ history, shares, keys, upkeep }: Volume) {
 /** Does as the refusal says, if an interrupted upgrade holds the job up. */
 export function afterAnyUpgrade<T>(machine: Machine, volume: Volume, job: () => Promise<T>): Promise<T> {
   return job().catch(async (error) => {
-    if (error.next !== 'upgrade-volume') throw error;
+    // The store cannot tell a lost index from an upgrade that stopped just before its commit. The owner can.
+    const isInterrupted =
+      machine.world.owner.isUpgrading && /lost for good, upgrade again/.test(error.message);
+    if (error.next !== 'upgrade-volume' && !isInterrupted) throw error;
     machine.log('  must finish an upgrade first');
     await partsOf(volume).upkeep.upgrade();
     return job();

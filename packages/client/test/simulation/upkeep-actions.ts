@@ -60,7 +60,9 @@ export async function changePool(machine: Machine, { session, secret }: Process)
 }
 
 async function upgrade({ world }: Machine, { volume }: Process): Promise<void> {
+  world.owner.isUpgrading = true;
   if (await partsOf(volume).upkeep.upgrade()) world.count('upgraded');
+  world.owner.isUpgrading = false;
 }
 
 export const UPKEEP_ACTIONS: Actions = {

@@ -21,6 +21,8 @@ export interface Owner {
   isOldVolumeKept?: boolean;
   /** A writer has been told that its commit is in doubt. If it dies then, only a repair takes that commit in. */
   hasLateCommit?: boolean;
+  /** An upgrade has begun, and none has been seen to end. */
+  isUpgrading?: boolean;
   poolChange?: { kind: 'add' | 'remove'; member: string };
   /** Until when a rekey or a pool change runs, and then is not yet listed. The owner starts no other meanwhile. */
   busyUntil: number;
