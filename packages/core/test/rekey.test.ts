@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { createVolume, type ListOptions, type LongTask } from '../src/index.ts';
 import { HOUR, MINUTE } from '../src/time.ts';
 import { DyingStore } from './support/dying-store.ts';
-import { MemoryLocalState, testPlatform } from './support/index.ts';
+import { MemoryJournal, MemoryLocalState, testPlatform } from './support/index.ts';
 import { filesOfKind } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { type Native, namesIn, PASSWORD, text, treeOf, volumeIn } from './support/volumes.ts';
@@ -336,6 +336,20 @@ describe('rekey', () => {
     for (const file of after) store.files.set(...file);
     await finish();
     expect(await namesIn(await open({ password: 'one', local }))).toContain('late');
+  });
+
+  it('has a journal wait until it has finished, if a commit to the old volume has taken its data', async () => {
+    const { open, copy } = await copiedUnder('one');
+    const journal = new MemoryJournal();
+    const mount = await open({ journal });
+    await mount.writeFile('/synced', random.bytes(9000));
+    await mount.sync();
+    await mount.commit();
+    const [left, expected] = [journal.copy(), await treeOf(mount)];
+    await expect(copy.recover(left)).rejects.toMatchObject({ code: 'EBUSY', next: 'finish-rekey' });
+    await copy.keys.rekey('one');
+    await (await open({ password: 'one' })).recover(left);
+    expect(await treeOf(await open({ password: 'one' }))).toEqual(expected);
   });
 
   it('lets the old volume gain no password or share, and the copy forget nothing, until it has finished', async () => {

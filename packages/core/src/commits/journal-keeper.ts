@@ -136,7 +136,7 @@ export class JournalKeeper {
     const losses = await this.#publisher.inTurn(async () => {
       if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
       // It would claim commits to the old volume that the rekey has yet to copy.
-      if (isFormer && replica.state.settings.predecessor && !(await hasBaseOf(replica, record.state))) {
+      if (isFormer && replica.state.settings.predecessor && !(await this.#isWhole(record, present))) {
         if (keptUntilOf(replica.state.settings)) throw notListedYet();
         throw new FfsError('EBUSY', 'A journal waits for an unfinished rekey.', { next: 'finish-rekey' });
       }
@@ -211,11 +211,17 @@ export class JournalKeeper {
     throw damage('A journal on this machine is corrupt, or belongs to another volume.');
   }
 
+  /** Whether it needs no commit that is out of view. Segments leave a journal once a commit has taken them. */
+  async #isWhole({ segments, state }: JournalRecord, present: string[]): Promise<boolean> {
+    return segments.every(({ id }) => present.includes(id)) && hasBaseOf(this.#replica, state);
+  }
+
   /** A commit of the dead process that is not in the view may be of format 1, which the index does not list. */
-  async #lookForItsCommits({ edit, segments, state }: JournalRecord, present: string[]): Promise<void> {
+  async #lookForItsCommits(record: JournalRecord, present: string[]): Promise<void> {
     const replica = this.#replica;
-    if (!replica.catalog.isPartial || (await new Seen(replica.trees, replica.state.seen).has(edit))) return;
-    if (segments.every(({ id }) => present.includes(id)) && (await hasBaseOf(replica, state))) return;
+    if (!replica.catalog.isPartial || (await new Seen(replica.trees, replica.state.seen).has(record.edit)))
+      return;
+    if (await this.#isWhole(record, present)) return;
     await replica.catalog.listAllFromNowOn();
     await this.#publisher.refresh();
   }
