@@ -17,6 +17,7 @@ test('keys work wherever the focus is, and never on the page behind @desktop', a
   await drive.button('More actions').click();
   await drive.choose('Select all');
   await keyboard.press('?');
+  await expect(drive.dialog).toContainText('Keyboard shortcuts');
   await page.evaluate(() => (document.activeElement as HTMLElement).blur());
   for (const key of ['Delete', 'Backspace', '/', 'Escape']) await keyboard.press(key);
   await expect(drive.dialog).toBeHidden();
