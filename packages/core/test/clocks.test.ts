@@ -175,6 +175,24 @@ describe('a device whose clock is a year off', () => {
     expect((await right.collect())?.versionsDropped).toBe(0);
   });
 
+  it('that is behind loses no version in the week after a pause', async () => {
+    const { device, store, time } = await aroundAFolder();
+    const wrong = device(-2 * YEAR);
+    await device().put('/other', text('other'));
+    await wrong.put('/file', text('a week old'));
+    await device().collect();
+    time.elapsed += 8 * DAY;
+    await device().put('/file', text('new'));
+    const before = new Set(store.files.keys());
+    await wrong.put('/other', text('changed'));
+    const unsynced = [...store.files].filter(([name]) => !before.has(name));
+    for (const [name] of unsynced) store.files.delete(name);
+    const right = device();
+    await right.put('/late', text('late'));
+    for (const [name, file] of unsynced) store.files.set(name, file);
+    expect((await right.collect())?.versionsDropped).toBe(0);
+  });
+
   it('that is ahead has the last version of its day kept like any other', async () => {
     const { device, time } = await aroundAFolder();
     const right = device();

@@ -15,12 +15,11 @@ export function thin<T extends Lifetime>(versions: T[], retention: Retention, no
 
 /** Drops the versions that retention no longer keeps, as part of the job's next commit. `only` names all that may go. */
 export async function thinVersions(engine: JobEngine, only?: string[]): Promise<PastState[]> {
-  const now = undisputedNow(
-    engine.state,
-    engine.catalog.now(),
-    await clockIdOf(engine.environment, { create: false }),
-  );
-  const versions = lifetimes(await pastStates(engine), now, engine.state.dating?.dispute);
+  const clockId = await clockIdOf(engine.environment, { create: false });
+  const clockTime = engine.catalog.now();
+  // A gap in dispute only delays expiry. Versions made after it are not in the future, and do end earlier ones.
+  const now = undisputedNow(engine.state, clockTime, clockId);
+  const versions = lifetimes(await pastStates(engine), clockTime, engine.state.dating?.dispute);
   const allowed = only && new Set(only);
   const doomed = thin(versions, retentionOf(engine.state.settings), now).filter(
     ({ state }) => allowed?.has(state.name) ?? true,
