@@ -7,6 +7,31 @@ import { createVolume, detachFromPool, openSession, openVolume, removeMember } f
 import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
 import { MemoryHosts } from './support.ts';
 
+describe('a store that joins a pool', () => {
+  test('is refused if the password opens another volume there', async () => {
+    const { hosts, first, add, open } = await volumeIn('/a');
+    await volumeIn('/b', undefined, undefined, hosts);
+    const before = [...hosts.at('/b').files.keys()];
+    await expect(add(first, '/b')).rejects.toThrow('opens another volume in /b');
+    await expect(open(POOL)).rejects.toThrow('opens another volume');
+    expect([...hosts.at('/b').files.keys()]).toEqual(before);
+  });
+
+  test('may hold a copy of the volume, but none with changes of its own', async () => {
+    const { hosts, first, add, open } = await volumeIn('/a');
+    const { images } = await listImages(hosts.at('/a'));
+    for (const copy of ['/b', '/c']) await copyImages(hosts.at('/a'), hosts.at(copy), images);
+    const { volume } = await open('/b');
+    await volume.remove('/first');
+    await volume.commit();
+    await expect(add(first, '/b')).rejects.toThrow('changes of its own');
+    await expect(open(POOL)).rejects.toThrow('/a and /b hold copies of this volume that differ');
+    await write(first, '/second');
+    await add(first, '/c');
+    expect(await namesIn(await open('/c', joining))).toEqual(['first', 'second']);
+  });
+});
+
 describe('one member of a pool', () => {
   test('leads to the whole pool once the user agrees', async () => {
     const { open } = await volumeIn(POOL);

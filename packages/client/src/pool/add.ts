@@ -97,6 +97,13 @@ export async function addMembers(session: Session, { members, name, openStore }:
 
   await withStore(openStore(formatPool(after)), async (pool) => {
     await refuseTwins(pool, newcomers);
+    const { refuseChangedCopy, refuseOtherVolume } = await import('./joining.ts');
+    for (const address of newcomers) {
+      await withStore(openStore(address), async (member) => {
+        await refuseOtherVolume(found, volume, member);
+        await refuseChangedCopy(found, volume, member);
+      });
+    }
     const isNew = await upkeep.beginPoolChange();
     try {
       await giveSlots(session, [...newcomers, ...empty], openStore);

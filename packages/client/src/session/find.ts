@@ -145,6 +145,13 @@ export class FoundVolume {
     throw new FfsError('no-volume', 'This volume has been rekeyed meanwhile.', { next: 'reopen' });
   }
 
+  /** What the secret, or else a recovery key, opens in another store. It leaves no mark and gives no warning. */
+  peekInto(store: Store, recoveryKey?: string): Promise<Unlocked> {
+    const { platform } = this.device;
+    if (!recoveryKey) return unlock(store, this.#secret, { platform });
+    return unlock(store, { password: recoveryKey }, { platform, format: 'native' });
+  }
+
   close(): Promise<void> {
     return this.follower.store.close();
   }

@@ -81,6 +81,9 @@ export async function openSession(
       await volume.close();
       volume = await found.unlocked.open({ ...opening, readOnly: false });
     }
+    // Before anything is written, since a commit would make a merge of the members last.
+    if (!found.note && found.pool && volume.upkeep && !volume.readOnly && options.recordPool !== false)
+      await (await import('../pool/joining.ts')).refuseMisfits(found, volume, found.pool);
     if (mustRecover) await publishLeftJournals(found, volume, options);
     await warnOfOtherJournals(found, options);
     // A pool that was made around a volume, or around copies of another pool's members.
