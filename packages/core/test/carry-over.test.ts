@@ -196,10 +196,14 @@ describe('changes that build on a commit which a rollback has removed', () => {
     await test.mount.writeFile('/lost', random.bytes(5000));
     await test.mount.commit();
     await change(test);
+    const newer = [...test.store.files];
     test.store.files.clear();
-    for (const [name, file] of backup) test.store.files.set(name, file);
+    const bringBack = (files = newer) => {
+      for (const [name, file] of files) test.store.files.set(name, file);
+    };
+    bringBack(backup);
     test.store.skewMs += MINUTE;
-    return test;
+    return { ...test, bringBack };
   }
 
   it('are published from a journal, and the lost files are named', async () => {
@@ -231,6 +235,49 @@ describe('changes that build on a commit which a rollback has removed', () => {
     expect((await bytesOf(volume, '/edited.partial')).subarray(MIB).toString()).toBe('tail');
     expect((await volume.check({ readData: true })).ok).toBe(true);
     expect(warnings).toEqual([expect.stringContaining('/edited, /edited too, /lost, /lost too are lost')]);
+  });
+
+  it('are published once, and remove nothing of the lost commits when those come back', async () => {
+    const { open, journal, mount, bringBack } = await rolledBack(async ({ mount }) => {
+      await mount.writeFile('/large', random.bytes(5000));
+      await mount.commit();
+      for (const path of ['/kept', '/removed later']) await mount.writeFile(path, random.bytes(5000));
+      await mount.sync();
+    });
+    const volume = await open();
+    await volume.recover(journal.copy());
+    await volume.remove('/removed later');
+    await volume.recover(journal);
+    bringBack();
+    const merged = await open();
+    expect(await namesIn(merged)).toEqual(['kept', 'large', 'linked', 'lost', 'wide']);
+    expect(await bytesOf(merged, '/large')).toEqual(await bytesOf(mount, '/large'));
+  });
+
+  it('remove nothing if the lost commit took them from the journal, and a collection has run since', async () => {
+    const { store, volume, mount, journal, open } = await filled();
+    const backup = new Map(store.files);
+    await mount.writeFile('/wide/below/new', random.bytes(5000));
+    await mount.sync();
+    await mount.commit();
+    const newer = [...store.files].filter(([name]) => !backup.has(name));
+    for (const [name] of newer) store.files.delete(name);
+    await volume.upkeep.collect();
+    await volume.recover(journal);
+    for (const [name, file] of newer) store.files.set(name, file);
+    expect(await treeOf(await open())).toEqual(await treeOf(mount));
+  });
+
+  it('leave a file where it was if the folder that it moved to is lost', async () => {
+    const { open, journal, warnings } = await rolledBack(async ({ mount }) => {
+      await mount.rename('/large', '/wide/below/large');
+      await mount.commit();
+      await mount.mkdir('/kept');
+      await mount.sync();
+    });
+    await (await open()).recover(journal);
+    expect(await namesIn(await open())).toEqual(['kept', 'large', 'linked', 'wide']);
+    expect(warnings).toContainEqual(expect.stringMatching(/stay where they were.*: \/large\.$/));
   });
 
   it('stay when an open volume starts over', async () => {

@@ -1,5 +1,7 @@
 import type { Ref } from '../blocks/ref.ts';
-import type { Dot } from '../dot.ts';
+import { toHex, utf8 } from '../bytes.ts';
+import { digest } from '../crypto/sealing.ts';
+import { type Dot, WRITER_BYTES } from '../dot.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import type { View } from './heads.ts';
 import { Mender } from './mender.ts';
@@ -8,7 +10,17 @@ import { Seen, withDots } from './seen.ts';
 import type { SpareSource } from './spares.ts';
 import type { State } from './state.ts';
 
+interface Carrying {
+  spareOf?: SpareSource;
+  /** Whether a commit that was made after the state was journaled, and so is not in its map, may be gone. */
+  mayLackCommit?: boolean;
+}
+
 const MOST_NAMED = 20;
+
+const named = (paths: string[]) =>
+  paths.slice(0, MOST_NAMED).join(', ') +
+  (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '');
 
 /** Whether the replica has seen every commit that another state was built on. */
 export async function hasBaseOf(
@@ -21,6 +33,20 @@ export async function hasBaseOf(
 }
 
 /**
+ * The dot under which a change is carried over, along with `edit`, when commits before it are gone. Under its own, the
+ * state would claim to have seen those commits, and would remove their files if they came back.
+ */
+function aliasOf({ writer, clock }: Dot, edit: Dot): Dot {
+  return { writer: toHex(digest(utf8(edit.writer + writer)).subarray(0, WRITER_BYTES)), clock };
+}
+
+/** Whether the replica has a journal's last change, as it was made or as it was carried over. */
+export async function hasEdit({ trees, state }: Replica, edit: Dot): Promise<boolean> {
+  const seen = new Seen(trees, state.seen);
+  return (await seen.has(edit)) || seen.has(aliasOf(edit, edit));
+}
+
+/**
  * With the lock held: gives `state` with the changes to files, up to `edit`, of a state whose images a rekey or a
  * rollback has removed. The segments that this had not published must be in the replica's spool.
  */
@@ -29,33 +55,40 @@ async function withStranded(
   state: State,
   stranded: State,
   edit: Dot,
-  spareOf?: SpareSource,
+  { spareOf, mayLackCommit }: Carrying = {},
 ) {
   const { trees, index, environment } = replica;
   await index.prepare(Number.MAX_SAFE_INTEGER / 32);
   // A rekey has copied the tree of old writers, which is still the same unless more have been moved there.
   const { tree } = state.seen.treeClock === stranded.seen.treeClock ? state.seen : stranded.seen;
-  const [a, b] = [new Seen(trees, state.seen), new Seen(trees, { ...stranded.seen, tree })];
-  const hasBase = await hasBaseOf({ trees, state }, stranded);
+  const a = new Seen(trees, state.seen);
+  const hasBase = !mayLackCommit && (await hasBaseOf({ trees, state }, stranded));
+  const carriedDot = async (dot: Dot) => (hasBase || (await a.has(dot)) ? dot : aliasOf(dot, edit));
+  const claimed = hasBase ? [edit] : await Promise.all(stranded.seen.recent.map(carriedDot));
+  const b = new Seen(trees, withDots({ ...stranded.seen, tree }, claimed));
   const restore = async (ref: Ref) => {
     const plain = (await spareOf?.(ref)) ?? (await trees.blocks.readShelved(ref));
     if (!plain) return undefined;
     await replica.outbox.drain();
     return index.store(plain, ref.hash);
   };
-  const mender = new Mender({ trees, index, present: state, seen: a, own: b, hasBase, restore });
+  const mender = new Mender({ trees, index, present: state, seen: a, own: b, hasBase, carriedDot, restore });
   const isCollected = async (ref: Ref) => !(await trees.blocks.reader.isStored(ref));
   const merged = await mergeTrees({ trees, a, b, isCollected }, state, await mender.mend(stranded));
-  const { losses } = mender;
-  const more = losses.length > MOST_NAMED ? ` and ${losses.length - MOST_NAMED} more` : '';
+  const { losses, spared } = mender;
   if (losses.length > 0) {
     environment.warn(
-      `The latest changes to ${losses.slice(0, MOST_NAMED).join(', ')}${more} are lost, because they build on ` +
+      `The latest changes to ${named(losses)} are lost, because they build on ` +
         'images that are gone. Whatever is left of a file is beside it, with a name that ends in ".partial".',
     );
   }
+  if (spared.length > 0) {
+    environment.warn(
+      `These were moved or removed, and stay where they were, since images with later changes are gone: ${named(spared)}.`,
+    );
+  }
   const clock = Math.max(state.clock, stranded.clock);
-  return { state: { ...state, ...merged, clock, seen: withDots(state.seen, [edit]) }, losses };
+  return { state: { ...state, ...merged, clock, seen: withDots(state.seen, claimed) }, losses };
 }
 
 async function becomeChanged(replica: Replica, state: State): Promise<void> {
@@ -69,11 +102,11 @@ export function carryOver(
   replica: Replica,
   stranded: State,
   edit: Dot,
-  spareOf: SpareSource,
+  carrying: Carrying,
 ): Promise<string[]> {
   return replica.workspace.locked(async () => {
     await replica.flush();
-    const { state, losses } = await withStranded(replica, replica.state, stranded, edit, spareOf);
+    const { state, losses } = await withStranded(replica, replica.state, stranded, edit, carrying);
     await becomeChanged(replica, state);
     return losses;
   });

@@ -8,7 +8,7 @@ import { damage, FfsError, needsFormat2 } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
 import { placesIn } from '../segments/segment-map.ts';
 import { Segment } from '../segments/spool.ts';
-import { carryOver, hasBaseOf } from './carry-over.ts';
+import { carryOver, hasBaseOf, hasEdit } from './carry-over.ts';
 import { dateOf } from './dating.ts';
 import { formatOf, requireKnownFeatures } from './format.ts';
 import { mergeStates } from './merge.ts';
@@ -134,15 +134,16 @@ export class JournalKeeper {
     if (formatOf(record.state) > formatOf(replica.state)) throw needsFormat2('A journal on this machine');
     const spares = await sparesIn(replica.environment.platform, journal, present, key);
     const losses = await this.#publisher.inTurn(async () => {
-      if (await new Seen(replica.trees, replica.state.seen).has(record.edit)) return;
+      if (await hasEdit(replica, record.edit)) return;
       // It would claim commits to the old volume that the rekey has yet to copy.
       if (isFormer && replica.state.settings.predecessor && !(await this.#isWhole(record, present))) {
         if (keptUntilOf(replica.state.settings)) throw notListedYet();
         throw new FfsError('EBUSY', 'A journal waits for an unfinished rekey.', { next: 'finish-rekey' });
       }
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
-      await this.#adopt(record, journal, new Set(present), isStranded);
-      return isStranded ? carryOver(replica, record.state, record.edit, spares) : this.#merge(record);
+      const mayLackCommit = await this.#adopt(record, journal, new Set(present), isStranded);
+      if (!isStranded && !mayLackCommit) return this.#merge(record);
+      return carryOver(replica, record.state, record.edit, { spareOf: spares, mayLackCommit });
     });
     if (losses) onLost?.(losses);
     replica.outbox.spares.borrowed = spares;
@@ -169,7 +170,7 @@ export class JournalKeeper {
     const { readFeatures, writeFeatures, seen, map } = record.state;
     requireKnownFeatures({ readFeatures: [...readFeatures, ...writeFeatures] }, 'A journal on this machine');
     await this.#publisher.inTurn(async () => {
-      if (await new Seen(trees, replica.state.seen).has(record.edit)) return;
+      if (await hasEdit(replica, record.edit)) return;
       // Only the store can tell why a journal and the view have each seen commits that the other has not.
       const isAhead = replica.view.heads.every(({ dot }) => new Seen(trees, seen).hasRecently(dot));
       if (key !== this.#key || (own && !own.link) || !(isAhead || (await hasBaseOf(replica, record.state))))
@@ -219,8 +220,7 @@ export class JournalKeeper {
   /** A commit of the dead process that is not in the view may be of format 1, which the index does not list. */
   async #lookForItsCommits(record: JournalRecord, present: string[]): Promise<void> {
     const replica = this.#replica;
-    if (!replica.catalog.isPartial || (await new Seen(replica.trees, replica.state.seen).has(record.edit)))
-      return;
+    if (!replica.catalog.isPartial || (await hasEdit(replica, record.edit))) return;
     if (await this.#isWhole(record, present)) return;
     await replica.catalog.listAllFromNowOn();
     await this.#publisher.refresh();
@@ -237,13 +237,14 @@ export class JournalKeeper {
     return catalog.now() - Math.max(currentAt, dateOf(state)) >= 2 * catalog.lagMs;
   }
 
-  /** Queues the journal's segments for upload. */
+  /** Queues the journal's segments for upload. True if one is gone that a collection or a rollback may have taken. */
   async #adopt(record: JournalRecord, journal: Journal, present: Set<string>, isStranded: boolean) {
     const { segments, state, currentAt } = record;
     const replica = this.#replica;
     const { catalog, outbox, reader } = replica;
     const age = catalog.now() - currentAt;
     const waiting: Segment[] = [];
+    let hasGap = false;
     for (const { id, stream, length } of segments) {
       if (await reader.isStored({ segment: id, offset: 0, length })) continue;
       if (present.has(id)) waiting.push(Segment.inJournal(journal, id, stream, length));
@@ -254,13 +255,16 @@ export class JournalKeeper {
         throw damage(
           'A part of a journal on this machine is neither there nor in the store, so it cannot be published.',
         );
-        // To take it for collected would count that commit's changes as seen and removed.
-      } else catalog.requireWhole('the last commit of a journal cannot be found');
+      } else {
+        catalog.requireWhole('the last commit of a journal cannot be found');
+        hasGap = true;
+      }
     }
     for (const segment of waiting) {
       outbox.spool.adopt(segment);
       outbox.ship(segment);
     }
+    return hasGap;
   }
 
   async #merge({ state }: JournalRecord): Promise<undefined> {

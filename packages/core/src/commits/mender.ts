@@ -23,6 +23,8 @@ export interface Mending {
   own: Witness;
   /** Whether `present` has every commit that the tree under repair was built on. */
   hasBase: boolean;
+  /** The dot that a change has in the mended tree. */
+  carriedDot(dot: Dot): Promise<Dot>;
   /** Stores a lost block again, if its bytes are at hand. */
   restore(ref: Ref): Promise<Ref | undefined>;
 }
@@ -41,7 +43,10 @@ interface Gap {
 export class Mender {
   /** The paths that could not be made whole. */
   readonly losses: string[] = [];
+  /** The paths that the tree under repair lacks, and that stay because they may have moved to a lost listing. */
+  readonly spared: string[] = [];
   readonly #with: Mending;
+  #sparesNames = false;
   /** The ids of the hard-linked files that are whole. */
   readonly #linked = new Set<string>();
   /** What is left of the others. */
@@ -54,8 +59,30 @@ export class Mender {
 
   async mend({ root, links }: Tree): Promise<Tree> {
     const { present } = this.#with;
+    this.#sparesNames = !this.#with.hasBase && (await this.#hasLostListing(root));
     const mendedLinks = await this.#links(links);
     return { root: (await this.#versions(root, present.root, undefined, '/')).whole, links: mendedLinks };
+  }
+
+  /** Whether a folder that has changed since the store's state cannot be listed whole. */
+  async #hasLostListing(versions: Entry[]): Promise<boolean> {
+    for (const { dot, tree } of versions.filter(isDirectory)) {
+      if (await this.#with.seen.has(dot)) continue;
+      const { items, gaps } = await this.#remains(tree);
+      if (gaps.length > 0) return true;
+      for (const item of items) if (await this.#hasLostListing(versionsIn(item))) return true;
+    }
+    return false;
+  }
+
+  async #withCarriedDots(versions: Entry[]): Promise<Entry[]> {
+    const { carriedDot } = this.#with;
+    const carried: Entry[] = [];
+    for (const entry of versions) {
+      const placed = entry.placed && (await carriedDot(entry.placed));
+      carried.push({ ...entry, dot: await carriedDot(entry.dot), placed });
+    }
+    return carried;
   }
 
   #isThere(ref: Ref): Promise<boolean> {
@@ -126,7 +153,7 @@ export class Mender {
         (isWhole ? whole : partial).push(file);
       }
     }
-    return { whole, partial };
+    return { whole: await this.#withCarriedDots(whole), partial: await this.#withCarriedDots(partial) };
   }
 
   async #folder(folder: Entry, samePath: Entry[], placed: Dot | undefined, path: string): Promise<Entry> {
@@ -150,6 +177,12 @@ export class Mender {
       const isTaken = (name: string) => children.has(name) || items.some(({ key }) => key === name);
       const remains = partial.filter(({ chunks, tree }) => chunks || tree);
       if (remains.length > 0) children.set(partialName(item.key, isTaken), remains);
+    }
+    for await (const item of this.#itemsIn(this.#sparesNames ? stored?.tree : undefined, {})) {
+      if (children.has(item.key)) continue;
+      const versions = versionsIn(item);
+      children.set(item.key, versions);
+      if (await this.#with.own.has(versions[0].dot)) this.spared.push(joinPath(path, item.key));
     }
     const mended = await withChildren(trees, emptied(folder), children);
     if (!hasMoved || gaps.length === 0) return mended;
@@ -190,7 +223,7 @@ export class Mender {
         (isWhole ? whole : partial).push(file);
       }
       if (partial.length > 0) this.#linkRemains.set(key, partial);
-      keep(key, whole.length > 0 ? whole : theirs);
+      keep(key, whole.length > 0 ? await this.#withCarriedDots(whole) : theirs);
     }
     return mended.write();
   }
