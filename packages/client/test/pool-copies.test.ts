@@ -23,8 +23,8 @@ import {
   approvePruning,
   createSession,
   FoundVolume,
+  Onlooker,
   openSession,
-  poolBeyond,
   recordPool,
   removeMember,
   requireSafeTarget,
@@ -174,7 +174,7 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
     const source = await openStore(at('a'));
     const verdicts: boolean[] = [];
     async function beforePruning(outdated: StoredImage[], target: Store) {
-      const going = await approvePruning(on('cron'), key, { source, target, outdated });
+      const going = await approvePruning(new Onlooker(on('cron'), key), { source, target, outdated });
       verdicts.push(going.length === outdated.length);
       return going;
     }
@@ -294,8 +294,9 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
       await store.delete(locator);
     }
     await expectRefusal('holds only a part of the pool');
-    expect(await poolBeyond(on('cron'), secret, await openStore(at('a')))).toBe('home');
-    expect(await poolBeyond(on('cron'), secret, store)).toBeUndefined();
+    const onlooker = new Onlooker(on('cron'), secret);
+    expect((await onlooker.glance(await openStore(at('a'))))?.store.traits.partOfPool).toBe('home');
+    expect((await onlooker.glance(store))?.store.traits.partOfPool).toBeUndefined();
   });
 
   test('is mirrored after a collection and a rekey, and not pruned with the password of another', async () => {
@@ -320,10 +321,12 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
 describe('with the password, a copy', () => {
   async function mirror(from = 'a', to = 'copy', prune = true) {
     const [source, target] = [await openStore(at(from)), await openStore(at(to))];
-    await requireSafeTarget(on('cron'), secret, { source, target, prune });
-    const beforePruning = (outdated: StoredImage[]) =>
-      approvePruning(on('cron'), secret, { source, target, outdated });
-    return copyStore(source, target, { prune, beforePruning });
+    const onlooker = new Onlooker(on('cron'), secret);
+    return copyStore(source, target, {
+      prune,
+      beforeCopying: (copy) => requireSafeTarget(onlooker, { source, ...copy }),
+      beforePruning: (outdated) => approvePruning(onlooker, { source, target, outdated }),
+    });
   }
   const createIn = async (name: string, format?: 'classic') =>
     createSession(on('desk'), await openStore(at(name)), secret.password, { format });
@@ -429,9 +432,9 @@ describe('with the password, a copy', () => {
       await expect(mirror('a', 'copy', prune)).rejects.toThrow('has lost /file');
     const [source, target] = [await openStore(at('a')), await openStore(at('copy'))];
     const outdated = (await listImages(target)).images;
-    await expect(approvePruning(on('cron'), secret, { source, target, outdated })).rejects.toThrow(
-      'has lost',
-    );
+    await expect(
+      approvePruning(new Onlooker(on('cron'), secret), { source, target, outdated }),
+    ).rejects.toThrow('has lost');
     expect((await (await open('reader', 'copy')).volume.check({ readData: true })).ok).toBe(true);
   });
 });

@@ -8,8 +8,7 @@ import { interruptSignal } from '../frame/exit.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
-import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
-import { checkTarget } from '../transfer/copy-target.ts';
+import { checkingMembers, checkingWithPassword, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface CopyOptions extends CommonOptions {
   prune?: boolean;
@@ -41,19 +40,18 @@ async function copy(from: string, to: string, options: CopyOptions): Promise<voi
   const out = new Output(options);
   const report = await withStore(from, options, {}, async (source) => {
     await refuseLoneMember(source.address);
-    const { beforePruning, warnIfPart } = await checkingSource(source, options, out);
+    const { warnIfPart, ...guards } = await checkingWithPassword(source, options, out);
     const task = {
       prune,
       checksum,
       dryRun,
       ...(await checkingMembers(source, prune, out)),
-      beforePruning,
+      ...guards,
       ...out.task(interruptSignal()),
     };
     return dryRun && (await isNewFolder(to))
       ? planFirstCopy(source, task)
       : withStore(to, options, { create: !dryRun }, async (target) => {
-          await checkTarget({ source, target, prune }, options);
           const report = await copyStore(source, target, task);
           // A former member is copied into its pool to bring in what only it has.
           if (!target.traits.members) await warnIfPart();

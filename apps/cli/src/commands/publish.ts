@@ -1,6 +1,6 @@
 import { refuseLoneMember } from '@ffs/client/node';
 import { FfsError } from '@ffs/core';
-import { type HostStore, publishSite } from '@ffs/stores';
+import { publishSite } from '@ffs/stores';
 import type { Command } from 'commander';
 import { type CommonOptions, storeCommand } from '../frame/command.ts';
 import { interruptSignal } from '../frame/exit.ts';
@@ -8,8 +8,7 @@ import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
 import { withStore } from '../frame/store.ts';
 import { webAppDirectory } from '../frame/web-app.ts';
-import { checkingMembers, checkingSource, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
-import { checkTarget } from '../transfer/copy-target.ts';
+import { checkingMembers, checkingWithPassword, describeCopy, warnOfGaps } from '../transfer/copy-report.ts';
 
 interface PublishOptions extends CommonOptions {
   withImages?: boolean;
@@ -51,14 +50,13 @@ function publish(address: string, directory: string, options: PublishOptions): P
     if (!source) await refuseLoneMember(store.address);
     const appDirectory = await webAppDirectory();
     const check = await checkingMembers(store, !source, out);
-    const { beforePruning, warnIfPart } = await checkingSource(store, options, out);
+    const { warnIfPart, ...guards } = await checkingWithPassword(store, options, out);
     const settings = {
       appDirectory,
       source,
       replace: options.replace,
       ...check,
-      beforePruning,
-      beforeCopying: (target: HostStore) => checkTarget({ source: store, target, prune: true }, options),
+      ...guards,
       ...out.task(interruptSignal()),
     };
     const { images, directory: site, warnings } = await publishSite(store, directory, settings);

@@ -1,7 +1,7 @@
-import { approvePruning, poolBeyond } from '@ffs/client';
+import { approvePruning, Onlooker, requireSafeTarget } from '@ffs/client';
 import { memberCheckOf } from '@ffs/client/node';
 import type { Store, StoredImage } from '@ffs/core';
-import type { CopyReport, HostStore } from '@ffs/stores';
+import type { CopyOptions, CopyReport, HostStore } from '@ffs/stores';
 import { withAdvice } from '../frame/advice.ts';
 import type { CommonOptions } from '../frame/command.ts';
 import { deviceOf } from '../frame/device.ts';
@@ -28,11 +28,15 @@ export async function checkingMembers(source: HostStore, prunes: boolean | undef
   return { mayLackMembers };
 }
 
-/** What a given password shows of the source. It asks for none. */
-export async function checkingSource(source: HostStore, options: CommonOptions, out: Output) {
+/** What a given password shows of the source and its target. It asks for none. */
+export async function checkingWithPassword(source: HostStore, options: CommonOptions, out: Output) {
   const password = await givenPassword(mainPassword(options));
+  const onlooker = password ? new Onlooker(deviceOf(options), { password }) : undefined;
+  const beforeCopying: CopyOptions['beforeCopying'] = async (copy) => {
+    if (onlooker && !options.acceptRollback) await requireSafeTarget(onlooker, { source, ...copy });
+  };
   async function warnIfPart(): Promise<void> {
-    const pool = password && (await poolBeyond(deviceOf(options), { password }, source));
+    const pool = (await onlooker?.glance(source))?.store.traits.partOfPool;
     if (!pool) return;
     out.warn(
       withAdvice(
@@ -44,7 +48,7 @@ export async function checkingSource(source: HostStore, options: CommonOptions, 
   }
   async function beforePruning(outdated: StoredImage[], target: Store): Promise<StoredImage[]> {
     if (options.acceptRollback) return outdated;
-    if (!password) {
+    if (!onlooker) {
       // Release 1 mirrors with no password, and scripts count on that to take old keys out of a copy.
       out.note(
         `Without the password of ${quote(source.address)}, an image that it has lost looks like one that it has ` +
@@ -52,8 +56,7 @@ export async function checkingSource(source: HostStore, options: CommonOptions, 
       );
       return outdated;
     }
-    const [pruning, task] = [{ source, target, outdated }, out.task(interruptSignal())];
-    const going = await approvePruning(deviceOf(options), { password }, pruning, task);
+    const going = await approvePruning(onlooker, { source, target, outdated }, out.task(interruptSignal()));
     if (going.length < outdated.length) {
       out.warn(
         `${quote(target.address)} keeps ${formatCount(outdated.length - going.length, 'image')} that ` +
@@ -63,7 +66,7 @@ export async function checkingSource(source: HostStore, options: CommonOptions, 
     }
     return going;
   }
-  return { beforePruning, warnIfPart };
+  return { beforeCopying, beforePruning, warnIfPart };
 }
 
 export function warnOfGaps({ unreadable, absentMembers, poolChanged }: CopyReport, out: Output): void {

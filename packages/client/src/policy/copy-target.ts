@@ -1,12 +1,14 @@
-import { FfsError, hasCode, isLabel, type Secret, type StoredImage } from '@ffs/core';
-import { CLASSIC_TABLE, type HostStore, labelsOf, listImages, overriding } from '@ffs/stores/portable';
-import type { Device } from '../session/device.ts';
-import { stretchingOnce } from '../session/stretch-once.ts';
-import { glance, look } from './pruning.ts';
+import { FfsError, hasCode, isLabel, type StoredImage } from '@ffs/core';
+import { CLASSIC_TABLE, type HostStore, labelsOf, overriding } from '@ffs/stores/portable';
+import type { Onlooker } from './onlooker.ts';
 
 interface Copy {
   source: HostStore;
   target: HostStore;
+  /** The source's images. */
+  wanted: StoredImage[];
+  /** The target's images. */
+  present: StoredImage[];
   prune?: boolean;
 }
 
@@ -22,12 +24,12 @@ function showing(store: HostStore, images: StoredImage[], time: number, get = st
 
 /** Pruning takes the target for a copy of the source. `extra` shows what only the target has. */
 async function requireCopyOfSource(
-  device: Device,
-  secret: Secret,
-  { source, target }: Copy,
+  onlooker: Onlooker,
+  source: HostStore,
+  target: HostStore,
   extra: HostStore,
 ) {
-  const own = await glance(device, secret, target);
+  const own = await onlooker.glance(target);
   if (own?.note && own.store.traits.partOfPool !== undefined) {
     throw new FfsError(
       'usage',
@@ -35,16 +37,14 @@ async function requireCopyOfSource(
         'Nothing was changed. Check the order of the two stores.',
     );
   }
-  const id = (await glance(device, secret, extra))?.unlocked.id;
-  if (!id || id === (await glance(device, secret, source))?.unlocked.id) return;
+  const id = (await onlooker.glance(extra))?.unlocked.id;
+  if (!id || id === (await onlooker.glance(source))?.unlocked.id) return;
   // An interrupted pruning may have left too little of it to open.
-  const heads = await look(device, extra, secret, async ({ volume }) => volume.heads?.()).catch((error) =>
-    hasCode(error, 'damaged', 'image-missing') ? undefined : Promise.reject(error),
-  );
-  const isUnrelated = await look(
-    device,
+  const heads = await onlooker
+    .look(extra, async ({ volume }) => volume.heads?.())
+    .catch((error) => (hasCode(error, 'damaged', 'image-missing') ? undefined : Promise.reject(error)));
+  const isUnrelated = await onlooker.look(
     source,
-    secret,
     async ({ volume }) => !volume.formerIds?.includes(id) || !(await volume.includes?.(heads ?? [])),
   );
   if (!isUnrelated) return;
@@ -58,20 +58,15 @@ async function requireCopyOfSource(
 
 /** A classic volume has its keys in its table, so a new table cuts off what only the old one reaches. */
 async function requireClassicFiles(
-  device: Device,
-  secret: Secret,
+  onlooker: Onlooker,
   { source, target }: Copy,
   after: HostStore,
   sharesImages: boolean,
 ) {
   const lostIn = (store: HostStore) =>
-    look(
-      device,
-      store,
-      secret,
-      async ({ volume }) => (await volume.check()).lostFiles.map(({ path }) => path),
-      'classic',
-    ).catch((error) => (hasCode(error, 'damaged', 'image-missing') ? ['/'] : Promise.reject(error)));
+    onlooker
+      .look(store, async ({ volume }) => (await volume.check()).lostFiles.map(({ path }) => path), 'classic')
+      .catch((error) => (hasCode(error, 'damaged', 'image-missing') ? ['/'] : Promise.reject(error)));
   const opens = (lost?: string[]) => lost !== undefined && !lost.includes('/');
   const lost = await lostIn(after);
   if (sharesImages && !lost?.length) return;
@@ -88,7 +83,7 @@ async function requireClassicFiles(
   if (sharesImages) return;
   // The format has no id, so two volumes with one password differ only in when they were made.
   const madeIn = (store: HostStore) =>
-    look(device, store, secret, async ({ volume }) => (await volume.stat('/'))?.birthtime, 'classic');
+    onlooker.look(store, async ({ volume }) => (await volume.stat('/'))?.birthtime, 'classic');
   if (
     opens(lost) ? opens(lostAlready) && (await madeIn(after)) === (await madeIn(target)) : !opens(lostAlready)
   )
@@ -101,19 +96,14 @@ async function requireClassicFiles(
 }
 
 /** Before anything is copied: throws if the secret shows that the copy would destroy what only its target has. */
-export async function requireSafeTarget(machine: Device, secret: Secret, copy: Copy): Promise<void> {
-  const { source, target, prune } = copy;
-  const device = { ...machine, platform: stretchingOnce(machine.platform) };
+export async function requireSafeTarget(onlooker: Onlooker, copy: Copy): Promise<void> {
+  const { source, target, wanted, present, prune } = copy;
   const hasTable = (images: StoredImage[]) => images.some(({ name }) => name === CLASSIC_TABLE);
-  if (!prune && !(source.traits.choosesNames && target.traits.choosesNames)) return;
-  const present = (await listImages(target)).images;
-  if (!hasTable(present) && !(prune && present.length > 0)) return;
-  const wanted = (await listImages(source)).images;
   const labels = labelsOf(wanted);
   const extra = present.filter(({ label }) => !labels.has(label));
-  const now = device.platform.now();
+  const now = onlooker.device.platform.now();
   if (prune && extra.some(({ label }) => isLabel(label)))
-    await requireCopyOfSource(device, secret, copy, showing(target, extra, now));
+    await requireCopyOfSource(onlooker, source, showing(target, present, now), showing(target, extra, now));
   if (!hasTable(present) || !hasTable(wanted)) return;
   const inTarget = new Set(extra.map(({ locator }) => locator));
   const get: HostStore['get'] = (locator, ...rest) =>
@@ -122,5 +112,5 @@ export async function requireSafeTarget(machine: Device, secret: Secret, copy: C
   const sharesImages = present.some(
     ({ label }) => label !== CLASSIC_TABLE && !isLabel(label) && labels.has(label),
   );
-  await requireClassicFiles(device, secret, copy, after, sharesImages);
+  await requireClassicFiles(onlooker, copy, after, sharesImages);
 }

@@ -1,63 +1,31 @@
-import {
-  FfsError,
-  hasCode,
-  isLabel,
-  type LongTask,
-  type Secret,
-  type Store,
-  type StoredImage,
-  type Volume,
-} from '@ffs/core';
+import { FfsError, isLabel, type LongTask, type StoredImage } from '@ffs/core';
 import { type HostStore, isIndexLabel, labelsOf, listImages, ownImages, saltOf } from '@ffs/stores/portable';
 import { upkeepOf } from '../pool/record.ts';
-import { borrowed } from '../session/borrowed.ts';
-import type { Device } from '../session/device.ts';
-import { FoundVolume } from '../session/find.ts';
-import { openSession, type Session } from '../session/session.ts';
+import type { Session } from '../session/session.ts';
+import type { Onlooker } from './onlooker.ts';
 
-/** It goes by the store alone: no mark, journal or further member counts. */
-function confined({ platform, canonicalAddress }: Device): Device {
-  return { platform, canonicalAddress, openPool: async () => undefined };
+interface Pruning {
+  source: HostStore;
+  target: HostStore;
+  /** The images of the target that the source lacks. */
+  outdated: StoredImage[];
 }
 
-/** The volume that the secret finds in `store`, already closed. */
-export async function glance(device: Device, secret: Secret, store: HostStore) {
-  const found = await FoundVolume.in(confined(device), borrowed(store), secret, { format: 'native' }).catch(
-    // A store is copied whether it opens or not.
-    (error) =>
-      error instanceof FfsError && error.code !== 'unreachable' ? undefined : Promise.reject(error),
+function lossIn({ source, target }: Pruning, what: string): FfsError {
+  return new FfsError(
+    'damaged',
+    `${source.address} has lost ${what} that ${target.address} holds, so nothing was deleted there. ` +
+      'Copy the other way to restore them.',
+    { next: 'accept-rollback' },
   );
-  await found?.close();
-  return found;
-}
-
-/** The pool of which `store` is only a part, as far as the secret shows. */
-export async function poolBeyond(device: Device, secret: Secret, store: HostStore) {
-  return (await glance(device, secret, store))?.store.traits.partOfPool;
-}
-
-/** Undefined if the secret opens nothing. */
-export async function look<T>(
-  device: Device,
-  store: HostStore,
-  secret: Secret,
-  at: (session: Session) => Promise<T>,
-  format: 'native' | 'classic' = 'native',
-) {
-  const session = await openSession(confined(device), borrowed(store), secret, {
-    readOnly: true,
-    format,
-  }).catch((error) => (hasCode(error, 'no-volume') ? undefined : Promise.reject(error)));
-  return session && at(session).finally(() => session.close());
 }
 
 /**
- * The `outdated` images of `volume`, and of the one that a rekey has replaced. No key to that one is left, so it is
+ * The `outdated` images of a volume, and of the one that a rekey has replaced. No key to that one is left, so it is
  * known by its salt, and by having reached the target first.
  */
-async function ofLineage(volume: Volume, target: Store, outdated: StoredImage[]): Promise<StoredImage[]> {
-  const isOwn = ({ label }: StoredImage) => upkeepOf(volume).recognises(label);
-  if (!volume.formerIds?.length || outdated.every(isOwn)) return outdated.filter(isOwn);
+async function ofLineage(isOwn: (image: StoredImage) => boolean, { target, outdated }: Pruning) {
+  if (outdated.every(isOwn)) return outdated;
   const own = (await listImages(target)).images.filter(isOwn);
   const salts = new Set(own.map(({ label }) => saltOf(label)));
   const arrivalOf = (images: StoredImage[]) =>
@@ -71,47 +39,45 @@ async function ofLineage(volume: Volume, target: Store, outdated: StoredImage[])
   return related.filter((image) => isOwn(image) || image.time <= latest);
 }
 
+async function spareOfNative(session: Session, pruning: Pruning, task: LongTask): Promise<StoredImage[]> {
+  const { volume } = session;
+  const { source, outdated } = pruning;
+  const isOwn = ({ label }: StoredImage) => upkeepOf(volume).recognises(label);
+  session.requireNewestState('nothing was deleted from the target');
+  const lost = await upkeepOf(volume).lostAmong([...labelsOf(outdated)], task);
+  if (lost.length > 0) throw lossIn(pruning, `${lost.length} of the images`);
+  // Beside another volume, images that this one does not know may be what that has lost.
+  const isAlone = (await ownImages(source, await volume.images())).every(isOwn);
+  return isAlone && volume.formerIds?.length ? ofLineage(isOwn, pruning) : outdated.filter(isOwn);
+}
+
+/** For a source in which the secret opens no native volume: throws if it has images of the one in the target. */
+async function requireNoLostKeys(onlooker: Onlooker, { source, target, outdated }: Pruning): Promise<void> {
+  const lacked = labelsOf(outdated);
+  const images = await onlooker.look(target, ({ volume }) => volume.images());
+  if (!images?.some(({ role, label }) => role !== 'other' && !lacked.has(label))) return;
+  throw new FfsError(
+    'damaged',
+    `The password opens the volume in ${target.address} but not in ${source.address}, so nothing was deleted. ` +
+      'If it was changed, give the new one. Otherwise copy the other way to restore the key images.',
+  );
+}
+
+async function spareOfClassic(onlooker: Onlooker, pruning: Pruning, task: LongTask): Promise<StoredImage[]> {
+  const classic = pruning.outdated.filter(({ label }) => !isLabel(label));
+  if (classic.length === 0) return [];
+  const report = await onlooker.look(pruning.source, ({ volume }) => volume.check(task), 'classic');
+  if (report?.ok === false) throw lossIn(pruning, 'images, and perhaps some');
+  return report ? classic : [];
+}
+
 /**
  * Only the password tells an image that a store has deleted from one that it has lost. This gives those of the
- * `outdated` images of `target` that the secret shows `source` can do without, and throws if it shows a loss.
+ * outdated images that it shows the source can do without, and throws if it shows a loss.
  */
-export async function approvePruning(
-  device: Device,
-  secret: Secret,
-  { source, target, outdated }: { source: HostStore; target: Store; outdated: StoredImage[] },
-  task: LongTask = {},
-): Promise<StoredImage[]> {
-  const labels = new Set(outdated.map(({ label }) => label));
-  const refusal = (what: string) =>
-    new FfsError(
-      'damaged',
-      `${source.address} has lost ${what} that ${target.address} holds, so nothing was deleted there. ` +
-        'Copy the other way to restore them.',
-      { next: 'accept-rollback' },
-    );
-  const going = await look(device, source, secret, async (session) => {
-    session.requireNewestState('nothing was deleted from the target');
-    const lost = await upkeepOf(session.volume).lostAmong([...labels], task);
-    if (lost.length > 0) throw refusal(`${lost.length} of the images`);
-    const own = labelsOf((await session.volume.images()).filter(({ role }) => role !== 'other'));
-    const all = await ownImages(source, (await listImages(source)).images);
-    // Beside another volume, images that this one does not know may be what that has lost.
-    return all.every(({ label }) => own.has(label)) && ofLineage(session.volume, target, outdated);
-  });
-  if (going) return going;
-  const images = await look(device, target, secret, ({ volume }) => volume.images());
-  const own = labelsOf(images?.filter(({ role }) => role !== 'other') ?? []);
-  if (going === false) return outdated.filter(({ label }) => own.has(label));
-  if ([...own].some((label) => !labels.has(label))) {
-    throw new FfsError(
-      'damaged',
-      `The password opens the volume in ${target.address} but not in ${source.address}, so nothing was deleted. ` +
-        'If it was changed, give the new one. Otherwise copy the other way to restore the key images.',
-    );
-  }
-  const classic = outdated.filter(({ label }) => !isLabel(label));
-  if (classic.length === 0) return [];
-  const report = await look(device, source, secret, ({ volume }) => volume.check(task), 'classic');
-  if (report?.ok === false) throw refusal('images, and perhaps some');
-  return report ? classic : [];
+export async function approvePruning(onlooker: Onlooker, pruning: Pruning, task: LongTask = {}) {
+  const spare = await onlooker.look(pruning.source, (session) => spareOfNative(session, pruning, task));
+  if (spare) return spare;
+  await requireNoLostKeys(onlooker, pruning);
+  return spareOfClassic(onlooker, pruning, task);
 }

@@ -3,7 +3,7 @@ import { readdir, readFile, realpath, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { FfsError, INDEX_FOLDER, isLabel, type Store, type StoredImage } from '@ffs/core';
 import { makeFolder } from '@ffs/core/disk';
-import type { HostStore, PublicSource } from '../contract/host-store.ts';
+import type { PublicSource } from '../contract/host-store.ts';
 import { writeAtomically } from '../folder/disk.ts';
 import { keptByAnotherProgram } from '../folder/keepers.ts';
 import { openFolderStore } from '../folder/store.ts';
@@ -24,8 +24,6 @@ export interface PublishOptions extends Omit<CopyOptions, 'dryRun'> {
   source?: PublicSource;
   /** Go on although the folder holds a site of other images. */
   replace?: boolean;
-  /** Is shown the site's images before any is changed, and may throw. */
-  beforeCopying?: (site: HostStore) => Promise<void>;
 }
 
 export interface PublishReport {
@@ -98,8 +96,8 @@ async function publishImages(store: Store, directory: string, options: PublishOp
     if (!before.some(({ label }) => labels.has(label))) refuseOtherImages(directory);
   }
   const site = await openFolderStore(join(directory, SITE.images), { create: true });
-  if (!options.replace) await options.beforeCopying?.(site);
-  const { wanted, report } = await updateStore(store, site, { ...options, prune: !options.replace });
+  const copying = options.replace ? { ...options, beforeCopying: undefined } : { ...options, prune: true };
+  const { wanted, report } = await updateStore(store, site, copying);
   const times = new Map(
     [...(isComplete(report) ? [] : before), ...wanted].map(({ label, time }) => [label, time]),
   );

@@ -27,6 +27,13 @@ export interface CopyOptions extends LongTask {
   checksum?: boolean;
   /** Tells from a pool's images that it may have members which are not open. */
   mayLackMembers?: (images: StoredImage[]) => boolean;
+  /** Is shown the images of both stores before any is changed, and may throw. */
+  beforeCopying?: (copy: {
+    target: Store;
+    wanted: StoredImage[];
+    present: StoredImage[];
+    prune?: boolean;
+  }) => Promise<void>;
   /** Is shown the images that are about to be deleted from the target, and gives those that may go, or throws. */
   beforePruning?: (outdated: StoredImage[], target: Store) => Promise<StoredImage[]>;
 }
@@ -150,16 +157,13 @@ export async function planFirstCopy(from: Store, options: CopyOptions): Promise<
 }
 
 /** Any listing may be the one to prune by, and the source may lose images between two. */
-async function checkedSource(from: Store, present: StoredImage[], options: PruningOptions) {
-  const source = await sourceImages(from, options);
-  const labels = labelsOf(source.wanted);
-  if (options.prune) requireIndexFolder(from, [...labels], present);
-  if (options.prune && isWhole(source.gaps)) {
-    requireData(from, labels, present);
-    requireDataOnMembers(from, source.wanted, present);
-    requireLatestIndex(from, labels, present);
-  }
-  return source;
+function requireNoPlainLoss(from: Store, wanted: StoredImage[], gaps: Gaps, present: StoredImage[]): void {
+  const labels = labelsOf(wanted);
+  requireIndexFolder(from, [...labels], present);
+  if (!isWhole(gaps)) return;
+  requireData(from, labels, present);
+  requireDataOnMembers(from, wanted, present);
+  requireLatestIndex(from, labels, present);
 }
 
 /** A host that alters or hides images would take a whole copy without complaint. So one goes first, and is proved. */
@@ -178,7 +182,9 @@ export async function updateStore(
   refusesOlderTable = false,
 ) {
   const present = await ownImages(to, (await listImages(to, options.signal)).images);
-  let { wanted, gaps } = await checkedSource(from, present, options);
+  let { wanted, gaps } = await sourceImages(from, options);
+  await options.beforeCopying?.({ target: to, wanted, present, prune: options.prune });
+  if (options.prune) requireNoPlainLoss(from, wanted, gaps, present);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   for (const label of await damagedLabels(to, present, wanted, options)) have.delete(label);
   // Once a flawed image is in the target, a later run would prune the sound ones that it has replaced.
@@ -206,7 +212,8 @@ export async function updateStore(
     count(done);
     report.unreadable = unreadable.map(({ name }) => name);
     if (unreadable.length === 0 || round === MAX_ROUNDS) break;
-    ({ wanted, gaps } = await checkedSource(from, present, options));
+    ({ wanted, gaps } = await sourceImages(from, options));
+    if (options.prune) requireNoPlainLoss(from, wanted, gaps, present);
     const stillListed = labelsOf(wanted);
     if (unreadable.every(({ label }) => stillListed.has(label))) break;
   }
