@@ -9,7 +9,7 @@ interface Copying extends LongTask {
   /** Tells a whole PNG from one with damage inside. */
   isSound?: (png: Uint8Array, listed: StoredImage) => Promise<boolean>;
   /** Whether to copy an image that is not sound, for what can still be read of it. It counts as unreadable too. */
-  takesFlawed?: (label: string) => boolean;
+  takesFlawed?: boolean;
 }
 
 /** The best of an image's uploads, unless none is whole. */
@@ -44,7 +44,7 @@ export async function copyImages(from: Store, to: Store, images: StoredImage[], 
   async function copy(copies: StoredImage[]): Promise<void> {
     const [image] = copies;
     const { png, isFlawed } = (await fetchWhole(from, copies, options)) ?? {};
-    if (png && (!isFlawed || takesFlawed?.(image.label)))
+    if (png && (!isFlawed || takesFlawed))
       await to.put(image.label, png, { signal, name: isClassic(image) ? image.name : undefined });
     if (png && !isFlawed) {
       result.copied.push(image.label);

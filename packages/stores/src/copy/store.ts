@@ -188,8 +188,7 @@ export async function updateStore(
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   for (const label of await damagedLabels(to, present, wanted, options)) have.delete(label);
   // Once a flawed image is in the target, a later run would prune the sound ones that it has replaced.
-  const held = labelsOf(present);
-  const takesFlawed = (label: string) => !held.has(label) && !(options.prune && held.size > 0);
+  const takesFlawed = present.length === 0;
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
