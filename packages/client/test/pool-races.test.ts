@@ -1,5 +1,6 @@
 import { FfsError, type StoredImage, type Volume } from '@ffs/core';
 import { type MemoryStore, Random, testPlatform } from '@ffs/core/testing';
+import { isIndexLabel } from '@ffs/stores/portable';
 import { describe, expect, test, vi } from 'vitest';
 import { FoundVolume, openSession, removeMember } from '../src/index.ts';
 import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
@@ -290,7 +291,7 @@ describe('a rekey of a pool', () => {
     await expect(first.volume.keys?.rekey(secret.password, task)).rejects.toThrow();
     const { volume } = await open(POOL);
     const [copy] = (await volume.images())
-      .filter(({ role }) => role === 'commit')
+      .filter(({ role, label }) => role === 'commit' && isIndexLabel(label))
       .sort((a, b) => (b.size ?? 0) - (a.size ?? 0));
     for (const { files } of hosts.stores.values())
       for (const [name, { label }] of files) if (label === copy.label) files.delete(name);

@@ -91,7 +91,7 @@ export async function markAsFormat2(environment: Environment): Promise<void> {
   if (traits.local && !traits.members) await store(environment, 2, undefined);
 }
 
-/** For a collection. A copy would take a member with no image outside the index for one that has lost them. */
+/** For a collection or rekey. A copy would take a member with no image outside the index for one that has lost them. */
 export async function markIfEmptied(
   environment: Environment,
   state: State,

@@ -9,7 +9,7 @@ import { storeSettings } from '../engine/settings.ts';
 import { Writer } from '../engine/writer.ts';
 import { FfsError, ignoring } from '../errors.ts';
 import { destroy } from '../keys/destroy.ts';
-import { markAsFormat2, requireIndex } from '../keys/fence.ts';
+import { markIfEmptied, requireIndex } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { catchUp, isPoolChanging } from '../keys/pool-change.ts';
 import { addSlots, PasswordKey, requireNoOtherVolume, restoreSlots, slotsByPassword } from '../keys/slots.ts';
@@ -124,8 +124,8 @@ export async function rekey(source: Engine, password: string, task: Task): Promi
       await catalog.refreshUntilStable();
       // A lost member may have left meanwhile.
       await copyNote(source, successor);
+      await markIfEmptied(successor, target.state, await target.reader.pages.expand(target.state.map));
       await addSlots(successor, key, settings.redundancy.parity, imagesOfKind(environment, 'slot'));
-      if (formatOf(target.state) === 2) await markAsFormat2(successor);
       await requireNotUndone(source, successor);
     }
     return await finish(target, keyring.master, task, shownAt);
