@@ -17,7 +17,7 @@ export { addFacts, missingFacts, storedPicture } from './media/stored.ts';
 export { Contact, within } from './offline/contact.ts';
 export { openAnywhere } from './offline/open.ts';
 export { CopyTender } from './offline/tender.ts';
-export { requireSafeTarget } from './policy/copy-target.ts';
+export { joinsAnotherVolume, requireSafeTarget } from './policy/copy-target.ts';
 export { isHiddenFromVisitors, shareLink } from './policy/links.ts';
 export { Onlooker } from './policy/onlooker.ts';
 export { ABOUT_PAIRING, accessTo, sealAccess, unsealAccess } from './policy/pairing.ts';

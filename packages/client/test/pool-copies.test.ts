@@ -23,6 +23,7 @@ import {
   approvePruning,
   createSession,
   FoundVolume,
+  joinsAnotherVolume,
   Onlooker,
   openSession,
   recordPool,
@@ -141,6 +142,16 @@ test('a collection that frees the last data image holds up no copy', async () =>
   expect(await namesIn(await open('reader', 'copy'))).toEqual(['kept']);
 });
 
+test('nor does a rekey that leaves a member without data', async () => {
+  const { volume } = await create();
+  await volume.writeFile('/large', randomBytes(2_200_000));
+  await volume.commit();
+  await copyAndPublish('desk');
+  await volume.keys?.rekey(secret.password);
+  const { store } = await open('desk');
+  expect((await copyStore(store, await openStore(at('copy')), { prune: true })).pruned).toBeGreaterThan(0);
+});
+
 test('a member that has only its index left strips no copy, and one that never had more holds none up', async () => {
   const { volume } = await create();
   for (const path of ['/kept', '/gone']) {
@@ -252,8 +263,8 @@ describe.each([1, 2] as const)('with the password, a format %i source', (formatV
 
   test('whose repacked image is corrupt strips no copy, however often it is copied', async () => {
     flip(await repacked());
-    for (let run = 0; run < 2; run++) {
-      const report = await copyStore(await openStore(at('a')), await openStore(at('copy')), { prune: true });
+    for (const prune of [true, false, true]) {
+      const report = await copyStore(await openStore(at('a')), await openStore(at('copy')), { prune });
       expect(report).toMatchObject({ pruned: 0, unreadable: [expect.any(String)] });
     }
   });
@@ -339,6 +350,17 @@ describe('with the password, a copy', () => {
     expect((await mirror()).pruned).toBeGreaterThan(0);
     await createIn('c');
     for (const source of ['b', 'c']) await expect(mirror(source)).rejects.toThrow('does not come from');
+  });
+
+  test('notices that it puts a volume beside another, which the same password may hide', async () => {
+    for (const name of ['a', 'b']) await createIn(name);
+    const joins: boolean[] = [];
+    for (const name of ['a', 'b', 'a']) {
+      await copyStore(await openStore(at(name)), await openStore(at('copy')), {
+        beforeCopying: async (copy) => void joins.push(joinsAnotherVolume(copy)),
+      });
+    }
+    expect(joins).toEqual([false, true, false]);
   });
 
   test('does not follow the rekey of a source that has been rolled back', async () => {

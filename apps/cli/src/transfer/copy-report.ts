@@ -1,4 +1,4 @@
-import { approvePruning, Onlooker, requireSafeTarget } from '@ffs/client';
+import { approvePruning, joinsAnotherVolume, Onlooker, requireSafeTarget } from '@ffs/client';
 import { memberCheckOf } from '@ffs/client/node';
 import type { Store, StoredImage } from '@ffs/core';
 import type { CopyOptions, CopyReport, HostStore } from '@ffs/stores';
@@ -34,6 +34,11 @@ export async function checkingWithPassword(source: HostStore, options: CommonOpt
   const onlooker = password ? new Onlooker(deviceOf(options), { password }) : undefined;
   const beforeCopying: CopyOptions['beforeCopying'] = async (copy) => {
     if (onlooker && !options.acceptRollback) await requireSafeTarget(onlooker, { source, ...copy });
+    if (copy.prune || !joinsAnotherVolume(copy)) return;
+    out.warn(
+      `${quote(copy.target.address)} holds another volume. A password that both have will open only one of them ` +
+        'there, and the other will need its recovery key. In that case, give each a target of its own.',
+    );
   };
   async function warnIfPart(): Promise<void> {
     const pool = (await onlooker?.glance(source))?.store.traits.partOfPool;

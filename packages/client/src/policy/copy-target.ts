@@ -1,5 +1,5 @@
 import { FfsError, hasCode, isLabel, type StoredImage } from '@ffs/core';
-import { CLASSIC_TABLE, type HostStore, labelsOf, overriding } from '@ffs/stores/portable';
+import { CLASSIC_TABLE, type HostStore, labelsOf, overriding, saltOf } from '@ffs/stores/portable';
 import type { Onlooker } from './onlooker.ts';
 
 interface Copy {
@@ -93,6 +93,14 @@ async function requireClassicFiles(
     `${target.address} seems to hold another classic volume, which the copy would destroy. Nothing was changed.`,
     { next: 'accept-rollback' },
   );
+}
+
+/** Whether the copy puts a volume beside another. A password that both have then opens only one of them. */
+export function joinsAnotherVolume({ wanted, present }: Pick<Copy, 'wanted' | 'present'>): boolean {
+  const [coming, there] = [wanted, present].map((images) => [
+    ...new Set([...labelsOf(images)].filter(isLabel).map(saltOf)),
+  ]);
+  return coming.some((salt) => !there.includes(salt)) && there.some((salt) => !coming.includes(salt));
 }
 
 /** Before anything is copied: throws if the secret shows that the copy would destroy what only its target has. */
