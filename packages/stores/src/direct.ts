@@ -2,6 +2,7 @@
 import { FfsError, isLabel, type Store } from '@ffs/core';
 import { parseAddress } from './address/parse.ts';
 import type { HostStore } from './contract/host-store.ts';
+import { tellingOfIndex } from './contract/index-access.ts';
 import { refusingIndexFolder } from './contract/whole-store.ts';
 import { browserLine } from './flickr/browser-line.ts';
 import { signInOf } from './flickr/credentials.ts';
@@ -27,7 +28,7 @@ async function openSingle(
     throw new FfsError('restricted', `This device has no keys for ${address}. Pair it again.`);
   requireOpenToBrowsers(address);
   const where = parseAddress(address);
-  if (where.kind === 's3') return openBucketInBrowser(where, credentials);
+  if (where.kind === 's3') return tellingOfIndex(openBucketInBrowser(where, credentials));
   return openOwnerStore(signInOf(credentials), browserLine(onWait), credentials.FFS_FLICKR_PRIVATE === '1');
 }
 

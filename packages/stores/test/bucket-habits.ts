@@ -40,6 +40,18 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
     return store;
   }
 
+  /** The front cannot pass on a signature in the query, so `fetch` does the refusing. */
+  function browserDenied(store: string, denied: RegExp): Promise<HostStore> {
+    const address = `${store}?endpoint=${setting().s3.endpoint}`;
+    const { fetch } = globalThis;
+    const denial = () => new Response('<Error><Code>AccessDenied</Code></Error>', { status: 403 });
+    vi.stubGlobal('fetch', async (url: string, init: RequestInit) =>
+      denied.test(url) ? denial() : fetch(url, init),
+    );
+    onTestFinished(() => void vi.unstubAllGlobals());
+    return openDirectStore({ address, credentials: { [address]: setting().s3.env } });
+  }
+
   async function versioned() {
     const bucket = await setting().s3.newBucket();
     await bucket.keepVersions();
@@ -167,14 +179,7 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
     });
 
     test('whose versions a browser may not list is not said to have erased them', async () => {
-      const whole = `${(await versioned()).store}?endpoint=${setting().s3.endpoint}`;
-      const inBrowser = await openDirectStore({ address: whole, credentials: { [whole]: setting().s3.env } });
-      const { fetch } = globalThis;
-      const denial = () => new Response('<Error><Code>AccessDenied</Code></Error>', { status: 403 });
-      vi.stubGlobal('fetch', async (url: string, init: RequestInit) =>
-        url.includes('versions=') ? denial() : fetch(url, init),
-      );
-      onTestFinished(() => void vi.unstubAllGlobals());
+      const inBrowser = await browserDenied((await versioned()).store, /versions=/);
       await inBrowser.delete((await inBrowser.put(randomLabel(2), randomPng(100))).locator);
       expect(await inBrowser.keepsDeleted?.()).toContain('s3:ListBucketVersions');
     });
@@ -185,6 +190,11 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       const members = [{ address: await limited() }, { address: setting().s3.newStore() }];
       expect(await newFormat(await open(formatPool({ name: 'home', members })))).toEqual([1, 1]);
       expect(await newFormat(await open(setting().s3.newStore()))).toEqual([2, 0]);
+    });
+
+    test('whose keys may list only its own prefix gets format 1 from a browser too', async () => {
+      const inBrowser = await browserDenied(setting().s3.newStore(), /prefix=[^&]*ffs-index/);
+      expect(await newFormat(inBrowser)).toEqual([1, 1]);
     });
 
     test('that is public does not pass for private in another region', async () => {
@@ -199,16 +209,16 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
 
     test('whose lifecycle rule will delete images says so to the doctor, and once to any writer', async () => {
       const { address, front } = await behind({ expiration: 'NotImplemented' });
-      const onWait = vi.fn();
-      const store = await open(address, { onWait });
+      const onWarning = vi.fn();
+      const store = await open(address, { onWarning });
       await store.put(randomLabel(), randomPng(100));
       front.habits.expiration = 'expiry-date="Fri, 23 Dec 2050 00:00:00 GMT", rule-id="tidy"';
       expect
         .soft(Object.values(await findings(store)).filter(({ status }) => status === 'problem'))
         .toMatchObject([{ check: 'expiry', message: expect.stringContaining('2050-12-23') }]);
-      expect.soft([await requireWorkingStore(store), onWait.mock.calls]).toEqual([[], []]);
+      expect.soft([await requireWorkingStore(store), onWarning.mock.calls]).toEqual([[], []]);
       await newFormat(store);
-      expect(onWait.mock.calls).toEqual([[expect.stringContaining('2050-12-23')]]);
+      expect(onWarning.mock.calls).toEqual([[expect.stringContaining('2050-12-23')]]);
     });
 
     test("gets the doctor's word on access and CORS", async () => {

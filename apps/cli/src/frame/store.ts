@@ -14,6 +14,7 @@ export function storeFlagsOf(options: CommonOptions): StoreOptions {
     proxy: options.proxy,
     uploadBytesPerSecond: options.limitUpload,
     onWait: (message, next) => out.note(withAdvice(message, next)),
+    onWarning: (message) => out.warn(message),
   };
 }
 

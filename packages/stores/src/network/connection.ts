@@ -10,8 +10,10 @@ export interface NetworkOptions {
   env?: Environment;
   /** `FFS_PROXY` by default. */
   proxy?: string;
-  /** Called when a call has to wait for the host, a member of a pool fails, or a bucket will delete images. */
+  /** Called when a call has to wait for the host, or a member of a pool fails. */
   onWait?: (message: string, next?: NextStep) => void;
+  /** Called when the host will delete images by itself. `onWait` by default. */
+  onWarning?: (message: string) => void;
 }
 
 export interface Agents {
@@ -28,6 +30,7 @@ export interface Connection {
   proxy?: URL;
   pace?: Pace;
   onWait?: (message: string, next?: NextStep) => void;
+  onWarning?: (message: string) => void;
 }
 
 export async function agentsFor(proxy: URL | undefined): Promise<Agents> {

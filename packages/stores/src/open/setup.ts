@@ -33,6 +33,7 @@ export function setUp(options: StoreOptions): Setup {
     env,
     flickr,
     onWait,
+    onWarning: options.onWarning ?? onWait,
     proxy: parseProxy(options.proxy ?? env.FFS_PROXY),
     pace: uploadBytesPerSecond ? uploadPace(uploadBytesPerSecond) : undefined,
     retries: { onWait, onSlowDown, patienceMs },

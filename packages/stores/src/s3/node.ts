@@ -94,7 +94,7 @@ export async function openS3Store(
       // A rule may be added at any time, so every writer hears of it. The doctor has it in its report.
       if (expires && !hasToldOfExpiry && !isTestName(name.replace(/\.png$/, ''))) {
         hasToldOfExpiry = true;
-        connection.onWait?.(expiryWarning(address, expires));
+        connection.onWarning?.(expiryWarning(address, expires));
       }
       return expires;
     },
