@@ -36,7 +36,7 @@ export interface CreateDriveOptions extends Omit<DriveOptions, 'readOnly' | 'for
 
 function setUp(options: DriveOptions) {
   const { env, proxy, uploadBytesPerSecond, onWait, readOnly, format, acceptRollback, onWarning } = options;
-  const stores = { env, proxy, uploadBytesPerSecond, onWait };
+  const stores = { env, proxy, uploadBytesPerSecond, onWait, onWarning };
   const ownerPassword = async () => options.ownerPassword;
   const session: SessionOptions = {
     readOnly,
@@ -72,11 +72,13 @@ export async function createDrive(address: string, options: CreateDriveOptions):
   const { stores, session, device } = setUp(options);
   if (!password) throw new FfsError('usage', 'Give a password for the new volume.');
   const { store } = await resolveStore(address, { ...stores, create: true });
-  await checkNewPassword(password, { isPublic: store.traits.public, force, onWarning }).catch(
-    async (error) => {
-      await store.close?.();
-      throw error;
-    },
-  );
+  try {
+    await checkNewPassword(password, { isPublic: store.traits.public, force, onWarning });
+    const { requireWorkingStore } = await import('@ffs/stores/doctor');
+    if (store.traits.writable) for (const warning of await requireWorkingStore(store)) onWarning?.(warning);
+  } catch (error) {
+    await store.close?.();
+    throw error;
+  }
   return driveOf(await createSession(device, store, password, { ...session, settings }));
 }

@@ -1,9 +1,11 @@
 import { isFlickr, makeVolume } from '@ffs/client';
-import { FfsError, hasCode, type Redundancy, type Store, type Volume } from '@ffs/core';
+import { FfsError, hasCode, type Redundancy, type Store, throwIfCancelled, type Volume } from '@ffs/core';
+import { requireWorkingStore } from '@ffs/stores/doctor';
 import type { Command } from 'commander';
 import { type CommonOptions, defineCommand, limitUploadOption } from '../frame/command.ts';
 import { confirmOnTerminal } from '../frame/consent.ts';
 import { deviceOf, findOptionsOf } from '../frame/device.ts';
+import { interruptSignal } from '../frame/exit.ts';
 import { readNewPassword, recoveryKeyLines } from '../frame/new-password.ts';
 import { askPassword, givenPassword, mainPassword, type PasswordSource } from '../frame/password.ts';
 import { quote } from '../frame/quote.ts';
@@ -168,16 +170,21 @@ async function makeTarget(
 ): Promise<string> {
   const { out } = source;
   const password = await readNewPassword(origin, { store, force: options.force, out });
+  const signal = interruptSignal();
+  out.progress('Trying the store');
+  for (const warning of await requireWorkingStore(store, signal)) out.warn(warning);
   let key = '';
   await makeVolume(deviceOf(options), store, password, {
     ...findOptionsOf(options),
     settings: { redundancy: options.redundancy },
+    signal,
     onCreated(volume) {
       key = recoveryKeyOf(volume);
       out.secret([`Made a volume in ${quote(store.address)}.`, '', ...recoveryKeyLines(key), '']);
     },
   });
   if (password === source.secret.password) out.warn(SAME_PASSWORD);
+  throwIfCancelled(signal);
   return key;
 }
 
