@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
 import { rcloneFailure } from '../src/rclone/failures.ts';
@@ -44,6 +44,21 @@ describe.each(RCLONES)('%s', (_name, path) => {
     expect(readdirSync(disk).filter((name) => !unfinished.test(name))).toEqual([]);
   });
 
+  test('nothing is written into the folder that an unmounted disk leaves', async () => {
+    const disk = `${newFolder()}/disk`;
+    const store = await open(`rclone::local:${disk}`);
+    const put = () => store.put(randomLabel(), randomPng(100));
+    await put();
+    const [{ locator }] = await listAll(store);
+    renameSync(disk, `${disk}-away`);
+    mkdirSync(disk);
+    for (const _try of [1, 2]) await expect(put()).rejects.toThrow('its disk is mounted');
+    expect(readdirSync(disk)).toEqual([]);
+    renameSync(`${disk}-away`, disk);
+    await store.delete(locator);
+    await put();
+  });
+
   test('filters that are set for other uses of rclone hide no image, and spare no old one', async () => {
     const env = { RCLONE_MAX_SIZE: '1K', RCLONE_EXCLUDE: '*.png', RCLONE_IGNORE_EXISTING: 'true' };
     const store = await open(`rclone::local:${newFolder()}`, { env });
@@ -64,6 +79,14 @@ describe.each(RCLONES)('%s', (_name, path) => {
       expect([await listAll(store), held(folder), await store.keepsDeleted?.()]).toEqual([[], left, said]);
     }
   });
+});
+
+test('rclone is told to wait until Dropbox has each upload, whatever the variables say', async () => {
+  const bin = newFolder();
+  const script = '#!/bin/sh\necho "[$RCLONE_DROPBOX_BATCH_MODE$RCLONE_CONFIG_BOX_BATCH_MODE]" >&2\n';
+  writeFileSync(`${bin}/rclone`, script, { mode: 0o755 });
+  const env = { PATH: bin, RCLONE_DROPBOX_BATCH_MODE: 'async', RCLONE_CONFIG_BOX_BATCH_MODE: 'async' };
+  await expect(openStore('rclone:box:vault', { env })).rejects.toThrow('[sync]');
 });
 
 const DRIVE_QUOTA =

@@ -36,6 +36,8 @@ const OVERRULED = /^RCLONE_(RC|LOG|SYSLOG|QUIET|VERBOSE|USE_JSON_LOG|DRY_RUN|INT
 /** These would leave images out of a listing, or keep a damaged one from being replaced. */
 const SELECTING =
   /^RCLONE_((METADATA_)?(EXCLUDE|INCLUDE|FILTER)|FILES_FROM|HASH_FILTER|(MIN|MAX)_(AGE|SIZE|DEPTH)|IGNORE_EXISTING|IMMUTABLE|UPDATE|(COMPARE|COPY)_DEST)(_|$)/;
+/** With `async`, rclone answers before Dropbox has the file, and drops its last batch when it is killed. */
+const BATCHING = /^RCLONE_CONFIG_.+_BATCH_MODE$/;
 /** FFS's passwords and sign-ins are none of rclone's business. */
 const OWN = /^FFS_/;
 
@@ -73,9 +75,12 @@ export async function startRclone(remote: string, { env, proxy }: Connection): P
     env: {
       ...ERASING_VARIABLES,
       ...Object.fromEntries(
-        Object.entries(env).filter(([name]) => ![OVERRULED, SELECTING, OWN].some((kind) => kind.test(name))),
+        Object.entries(env).filter(
+          ([name]) => ![OVERRULED, SELECTING, BATCHING, OWN].some((kind) => kind.test(name)),
+        ),
       ),
       ...proxyVariables(proxy),
+      RCLONE_DROPBOX_BATCH_MODE: 'sync',
       RCLONE_RC_USER: 'ffs',
       RCLONE_RC_PASS: password,
       RCLONE_CONFIG_FFSSTORE_TYPE: 'alias',

@@ -1,4 +1,4 @@
-import { FfsError, hasCode, INDEX_FOLDER } from '@ffs/core';
+import { FfsError, hasCode, INDEX_FOLDER, isLabel } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { refuseIndexImage } from '../contract/index-access.ts';
@@ -67,6 +67,8 @@ function rcloneStore(
   const leftovers = new Leftovers(remove);
   let folderSeen = false;
   let isIndexListable = false;
+  /** The images of the last listing that had any, less those deleted since. */
+  let witnesses = new Set<string>();
 
   /** Undefined if there is no such folder. */
   async function entriesIn(folder: string, signal?: AbortSignal): Promise<Entry[] | undefined> {
@@ -89,6 +91,8 @@ function rcloneStore(
       .map(({ Name, Size, ModTime }) =>
         imageAt(folder + Name, Date.parse(ModTime) || 0, Size < 0 ? undefined : Size),
       );
+    const labelled = files.filter(({ label }) => isLabel(label));
+    if (labelled.length > 0) witnesses = new Set(labelled.map(({ name }) => name));
     const showsIndex = !!entries?.some(({ Name, IsDir }) => IsDir && Name === INDEX_FOLDER);
     return { images: leftovers.sift(files).sort((a, b) => b.time - a.time), time, showsIndex };
   }
@@ -99,8 +103,17 @@ function rcloneStore(
       return listFolder('', signal);
     });
 
+  /** rclone would write below the mount point of a disk that has gone, out of sight once the disk is back. */
+  async function requireItsDisk(signal?: AbortSignal): Promise<void> {
+    const [witness] = witnesses;
+    if (!witness || (await rclone.call('operations/stat', { fs, remote: witness }, signal))?.item) return;
+    for (const folder of [INDEX_PREFIX, '']) if ((await listFolder(folder, signal)).images.length > 0) return;
+    throw new FfsError('unreachable', `${address} has no images any more. Check that its disk is mounted.`);
+  }
+
   /** Disks and file servers show a file while it is being written. */
   async function uploadAndRename(name: string, png: Uint8Array, signal?: AbortSignal): Promise<void> {
+    await requireItsDisk(signal);
     const temporary = name.replace(/[^/]*$/, temporaryName());
     try {
       await rclone.upload(temporary, png, signal);
@@ -162,6 +175,7 @@ function rcloneStore(
     async delete(locator) {
       await leftovers.sweep();
       if (isImagePath(locator)) await remove(locator);
+      witnesses.delete(locator);
     },
 
     async space() {
