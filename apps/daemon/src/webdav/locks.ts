@@ -29,8 +29,10 @@ export class Locks {
   }
 
   /** Whether another device has written this file while it was locked. */
-  isUnseen(path: string, stat: Stat, locks = this.watching(path)): boolean {
-    return stat.kind === 'file' && locks.some((lock) => !this.#seen.get(lock)?.has(etagOf(stat)));
+  isUnseen(path: string, stat: Stat): boolean {
+    return (
+      stat.kind === 'file' && this.watching(path).some((lock) => !this.#seen.get(lock)?.has(etagOf(stat)))
+    );
   }
 
   /** Notes a version that a client has made. */

@@ -131,7 +131,11 @@ export class VolumeResource implements Resource {
     return stream;
   }
 
-  async setStream(body: Readable): Promise<void> {
+  setStream(body: Readable): Promise<void> {
+    return this.disk.locks.watchDuring(this.path, () => this.#upload(body));
+  }
+
+  async #upload(body: Readable): Promise<void> {
     const { request, response } = this.adapter;
     const { path, stat, disk, adapter } = this;
     this.requireServed();
@@ -146,8 +150,6 @@ export class VolumeResource implements Resource {
     const isConditional = CONDITIONS.some((name) => request.get(name)) || request.get('If')?.includes('["');
     const etag = await this.getEtag();
     let release: (() => void) | undefined;
-    // These may run out during a long upload.
-    const held = disk.locks.over(path);
     let locks: Lock[] = [];
     let replaced: Stat | undefined;
     let attributes: Iterable<[string, Uint8Array]> = [];
@@ -171,11 +173,7 @@ export class VolumeResource implements Resource {
       if (locks.length > 0 && !locks.some(({ token }) => request.get('If')?.includes(token)))
         throw new LockedError('Another program has locked it during the upload.');
       // A native volume keeps both versions by itself. Here the next try does.
-      if (
-        disk.volume.format === 'classic' &&
-        replaced &&
-        disk.locks.isUnseen(path, replaced, [...held, ...locks])
-      )
+      if (disk.volume.format === 'classic' && replaced && disk.locks.isUnseen(path, replaced))
         throw refusal('EBUSY', path, 'another device has written it during the upload. Save it again');
       if (!isConditional) return;
       release = disk.locks.reserve(path);

@@ -101,7 +101,8 @@ async function replace(from: string, target: VolumeResource): Promise<void> {
     });
     await volume.remove(old, { recursive: true });
   });
-  disk.locks.see(path, moving);
+  // An upload that has outlasted its lock does not build on this.
+  if (moving) disk.locks.seeAll(disk.locks.over(path), [etagOf(moving)]);
 }
 
 export const wholeTrees: Plugin = {

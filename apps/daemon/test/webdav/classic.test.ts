@@ -139,3 +139,18 @@ test('a lock that runs out during an upload still spares an edit that was made u
   const [reply] = await replied;
   expect([reply.resume().statusCode, await storedTexts()]).toEqual([409, ['their edit']]);
 });
+
+test('an upload that outlasts its lock spares what another client has moved there since', async () => {
+  const { volume, token, begin, send, status, storedTexts } = await withLockedFile();
+  await send('PUT', '/draft', {}, 'their edit');
+  const upload = begin('PUT', '/docs/file', { ...token, 'Transfer-Encoding': 'chunked' });
+  const replied = once(upload, 'response');
+  upload.write('mine');
+  await vi.waitUntil(() => volume.activity().pendingBytes > 0, { interval: 1, timeout: 10_000 });
+  vi.setSystemTime(Date.now() + 3600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await status('MOVE', '/draft', { destination: '/docs/file' })).toBe(204);
+  upload.end();
+  const [reply] = await replied;
+  expect([reply.resume().statusCode, await storedTexts()]).toEqual([409, ['their edit']]);
+});
