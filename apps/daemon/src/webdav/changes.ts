@@ -23,6 +23,14 @@ export async function makeDurable({ volume, unsaved }: Disk): Promise<void> {
   for (const upload of covered) unsaved.delete(upload);
 }
 
+/** Makes what a request has put at `path` last. `note` is told of it first, since saving may fail. */
+export async function saveMade(disk: Disk, path: string, note?: (made: Stat) => void): Promise<void> {
+  const made = await disk.volume.stat(path);
+  if (made) disk.unsaved.add(made);
+  if (made) note?.(made);
+  await makeDurable(disk);
+}
+
 /** After a failed upload a client looks again. If it sees its file, it reports success, and may delete its own. */
 export async function requireSaved(disk: Disk, { id }: Stat): Promise<void> {
   for (const upload of disk.unsaved) if (upload.id === id) return makeDurable(disk);

@@ -5,7 +5,7 @@ import { nodeFiles } from '@ffs/client/node';
 import { joinPath, refusal, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
-import { catchUpSparing, keepUnseenEdit, makeDurable, requireSaved, versionsIn } from './changes.ts';
+import { catchUpSparing, keepUnseenEdit, requireSaved, saveMade, versionsIn } from './changes.ts';
 import { type Disk, isServed, isShown } from './disk.ts';
 import { etagOf, ORIGIN } from './etag.ts';
 import {
@@ -195,13 +195,14 @@ export class VolumeResource implements Resource {
     for (const [name, value] of attributes) await disk.volume.setExtendedAttribute(path, name, value);
     if (replaced?.kind === 'file' && !isDeepStrictEqual(inheritedFrom(replaced), inherited))
       await disk.volume.setAttributes(path, inheritedFrom(replaced));
-    const written = await disk.volume.stat(path);
-    if (written) disk.unsaved.add(written);
-    // Another device's version may have kept the name.
-    const isOwn = written && (written.origin === origin || disk.volume.format === 'classic');
-    if (isOwn) disk.locks.seeAll(locks, [etagOf(written)]);
-    await makeDurable(disk);
-    if (isOwn) response.set('ETag', `"${etagOf(written)}"`);
+    let ownEtag: string | undefined;
+    await saveMade(disk, path, (written) => {
+      // Another device's version may have kept the name.
+      if (written.origin !== origin && disk.volume.format !== 'classic') return;
+      ownEtag = etagOf(written);
+      disk.locks.seeAll(locks, [ownEtag]);
+    });
+    if (ownEtag) response.set('ETag', `"${ownEtag}"`);
     if (seconds) response.set('X-OC-Mtime', 'accepted');
     disk.onWritten(path);
   }
@@ -212,10 +213,7 @@ export class VolumeResource implements Resource {
     if (this.stat) await requireSaved(this.disk, this.stat);
     if (this.isNewFolder) await volume.mkdir(this.path, nodeFiles.ownAttributes(0o777));
     else await (await volume.create(this.path, nodeFiles.ownAttributes(0o666))).close();
-    const made = await volume.stat(this.path);
-    this.disk.locks.see(this.path, made);
-    if (made) this.disk.unsaved.add(made);
-    await makeDurable(this.disk);
+    await saveMade(this.disk, this.path, (made) => this.disk.locks.see(this.path, made));
   }
 
   /** What a client cannot see, it must not replace. */

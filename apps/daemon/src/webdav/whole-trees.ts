@@ -10,6 +10,7 @@ import {
   makeDurable,
   requireAllShown,
   requireNoUnseenEdit,
+  saveMade,
   versionsIn,
 } from './changes.ts';
 import { etagOf } from './etag.ts';
@@ -70,9 +71,7 @@ async function transfer(
   await disk.locks.watchDuring(target.path, () => make(source, target));
   if (entered.length > 0 && source.stat?.kind === 'directory')
     disk.locks.seeAll(entered, await versionsIn(disk.volume, target.path));
-  const made = await disk.volume.stat(target.path);
-  if (made) disk.unsaved.add(made);
-  await makeDurable(disk);
+  await saveMade(disk, target.path);
   disk.onWritten(target.path);
   response.status(target.stat ? 204 : 201).end();
   return false;
