@@ -2,15 +2,7 @@
 
 import { randomBytes } from 'node:crypto';
 import { posix } from 'node:path';
-import {
-  conflictNameFor,
-  type DirectoryEntry,
-  FfsError,
-  joinPath,
-  refusal,
-  type Stat,
-  type Volume,
-} from '@ffs/core';
+import { conflictNameFor, type DirectoryEntry, FfsError, joinPath, type Stat, type Volume } from '@ffs/core';
 import { type Disk, isShown } from './disk.ts';
 import { etagOf } from './etag.ts';
 import { ForbiddenError } from './library.ts';
@@ -85,19 +77,6 @@ export async function versionsIn(volume: Volume, folder: string, etags: string[]
     else etags.push(etagOf(entry));
   }
   return etags;
-}
-
-/** Catches up, and refuses to destroy what that brings to light at `path`, which no client can have seen. */
-export async function catchUpSparing({ volume, locks }: Disk, path: string): Promise<void> {
-  const versionsOf = async (found: Stat | undefined) =>
-    found?.kind === 'directory' ? versionsIn(volume, path) : found ? [etagOf(found)] : [];
-  const known = new Set(await versionsOf(await volume.stat(path)));
-  await volume.refresh();
-  const now = await volume.stat(path);
-  // An edit under a lock is kept as a conflict copy.
-  if (now && locks.isUnseen(path, now)) return;
-  if ((await versionsOf(now)).some((etag) => !known.has(etag)))
-    throw refusal('EBUSY', path, 'another program has just written there. Look at it, and try again');
 }
 
 /** Says why an entry, at any depth, keeps its folder in place. */

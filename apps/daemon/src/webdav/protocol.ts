@@ -83,7 +83,7 @@ export async function answer(disk: Disk, request: Request, response: Response): 
   const Method = METHODS[request.method] ?? adapter.getMethod(request.method);
   if (!disk.writable && !(request.method in READING)) throw refusal('EROFS', disk.subdir);
   tidy(request);
-  if (disk.writable && disk.volume.format === 'classic') await catchUp(adapter);
+  await catchUp(disk, request, (url) => adapter.newResource(new URL(url, adapter.baseUrl)));
   // Office opens files for writing only if it sees this.
   response.set('MS-Author-Via', 'DAV');
   Object.assign(response.locals, {

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
 import { nodeFiles } from '@ffs/client/node';
-import { joinPath, refusal, type Stat } from '@ffs/core';
+import { joinPath, type Stat } from '@ffs/core';
 import type { Request, Response } from 'express';
 import { lookup } from 'mime-types';
-import { catchUpSparing, keepUnseenEdit, requireSaved, saveMade, versionsIn } from './changes.ts';
+import { keepUnseenEdit, requireSaved, saveMade, versionsIn } from './changes.ts';
+import { catchUpAfterUpload } from './classic.ts';
 import { type Disk, isServed, isShown } from './disk.ts';
 import { etagOf, ORIGIN } from './etag.ts';
 import {
@@ -163,8 +164,7 @@ export class VolumeResource implements Resource {
       }
       if (size !== (sizeHint ?? size))
         throw new BadRequestError(`${size} of ${sizeHint} bytes arrived. Nothing was changed.`);
-      // Otherwise a poll that is under way could bring in an edit after the checks below.
-      if (disk.volume.format === 'classic') await catchUpSparing(disk, path);
+      await catchUpAfterUpload(disk, path);
       // Its properties may have changed during a long upload.
       replaced = await adapter.statOf(path);
       if (replaced?.hasExtendedAttributes) attributes = await disk.volume.extendedAttributes(path);
@@ -172,9 +172,6 @@ export class VolumeResource implements Resource {
       locks = disk.locks.over(path);
       if (locks.length > 0 && !locks.some(({ token }) => request.get('If')?.includes(token)))
         throw new LockedError('Another program has locked it during the upload.');
-      // A native volume keeps both versions by itself. Here the next try does.
-      if (disk.volume.format === 'classic' && replaced && disk.locks.isUnseen(path, replaced))
-        throw refusal('EBUSY', path, 'another device has written it during the upload. Save it again');
       if (!isConditional) return;
       release = disk.locks.reserve(path);
       const now = await disk.volume.stat(path);
