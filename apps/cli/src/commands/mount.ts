@@ -8,8 +8,8 @@ import { isBackgroundProcess, startInBackground } from '../mount/background.ts';
 import { fuseFront } from '../mount/fuse.ts';
 import type { MountFlags } from '../mount/open.ts';
 import { checkDiskOptions, withDiskOptions } from '../mount/options.ts';
-import { diedWithoutJournal, hasDiedWithoutJournal } from '../mount/remote.ts';
 import { runMount } from '../mount/run.ts';
+import { diedWithoutJournal, hasDiedWithoutJournal } from '../mount/traceless.ts';
 
 export function register(program: Command): void {
   const command = storeCommand(program, 'mount', {

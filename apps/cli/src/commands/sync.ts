@@ -16,17 +16,16 @@ import { quote } from '../frame/quote.ts';
 import { withVolume } from '../frame/session.ts';
 import { addressOf } from '../frame/store.ts';
 import { journalIsBusy, requireNoLostWrites } from '../mount/finish.ts';
+import { follow, mountsAt } from '../mount/remote.ts';
 import {
   diedWithoutJournal,
-  follow,
   hasDiedWithoutJournal,
   isTraceless,
-  mountsAt,
   requireNoneDetached,
   syncThroughKernel,
   syncTracelessMounts,
   watchingTracelessMounts,
-} from '../mount/remote.ts';
+} from '../mount/traceless.ts';
 import { scanAll } from '../status/folders.ts';
 import { requireStore, syncCommandOf } from '../status/holder.ts';
 import { type FolderFlags, syncFolder } from '../sync/folder.ts';
@@ -96,7 +95,7 @@ async function waitForMounts(target: string | undefined, options: CommonOptions)
   const path = target === undefined ? undefined : await canonicalPath(target);
   const isOneMount = path !== undefined && (await isMounted(path));
   const mounts = await watchingTracelessMounts(isOneMount ? path : undefined, async () => {
-    const mounts = target === undefined ? await listMounts() : await mountsOf(target, options);
+    const mounts = await (target !== undefined && path ? mountsOf(target, path, options) : listMounts());
     for (const mount of mounts) await follow(mount, mount.publish(), out).catch((error) => out.fail(error));
     await (isOneMount ? requireNoneDetached(path) : syncTracelessMounts(out));
     return mounts;
@@ -142,12 +141,12 @@ async function hasAbandonedWork(): Promise<boolean> {
 }
 
 /** The mounts to wait for. Whatever else belongs to the target is published on the way. */
-async function mountsOf(target: string, options: CommonOptions): Promise<LiveMount[]> {
-  const mountPoint = await canonicalPath(target);
+async function mountsOf(target: string, mountPoint: string, options: CommonOptions): Promise<LiveMount[]> {
   const there = await mountsAt(mountPoint);
   if (await hasDiedWithoutJournal(mountPoint))
     throw diedWithoutJournal(mountPoint, 'Clear it with "ffs unmount".');
   if (there.length > 0 && !(await isTraceless(mountPoint))) return there;
+  // Asked again: a mount may have failed before the watch began, and the bare folder would sync well.
   if (await isMounted(mountPoint)) {
     if (await isStale(mountPoint)) {
       throw new FfsError('EBUSY', `The mount at ${quote(mountPoint)} has died. Run "ffs sync STORE".`);

@@ -4,17 +4,16 @@ import type { Command } from 'commander';
 import { type CommonOptions, defineCommand } from '../frame/command.ts';
 import { Output } from '../frame/output.ts';
 import { quote } from '../frame/quote.ts';
+import { follow, mountsAt } from '../mount/remote.ts';
 import {
   diedWithoutJournal,
   failedAtItsEnd,
-  follow,
   hasDiedWithoutJournal,
   isTraceless,
-  mountsAt,
   requireNoneDetached,
   syncThroughKernel,
   watchingTracelessMounts,
-} from '../mount/remote.ts';
+} from '../mount/traceless.ts';
 
 const isUrl = (place: string) => place.startsWith('http://');
 
