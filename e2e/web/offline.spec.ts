@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { startStaticHost } from '@ffs/stores/test-hosts';
-import { chromium, type Page } from '@playwright/test';
+import { chromium, type Page, type Route } from '@playwright/test';
 import { PASSWORD } from '../support/index.ts';
 import { chromiumOptions } from './support/browsers.ts';
 import { expect, NETWORK_ERROR, test, unzipped } from './support/test.ts';
@@ -89,6 +89,25 @@ test('a part that could not be fetched fails in its own place, and comes when th
   await context.unrouteAll();
   await drive.button('Try again').click();
   await expect(page.getByRole('heading', { name: 'History' })).toBeVisible();
+});
+
+test('keys do not reach the page while a dialog is being fetched @desktop', async ({
+  page,
+  context,
+  drive,
+  served,
+}) => {
+  await withoutServiceWorker(page);
+  const held = new Promise<Route>((resolve) => context.route(/ShortcutsDialog/, resolve));
+  await context.route(/app-files/, () => {});
+  await drive.unlock(served.url, served.key);
+  await drive.select('README.md');
+  for (const key of ['?', 'Space', 'Enter', 'Delete', 'Control+a']) await page.keyboard.press(key);
+  await (await held).continue();
+  await expect(drive.dialog).toContainText('Keyboard shortcuts');
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('1 selected')).toBeVisible();
+  await expect(drive.row('README.md').getByRole('checkbox')).toBeChecked();
 });
 
 test('the browser offers to install it, starting at the link that is open @desktop', async ({ world }) => {

@@ -1,8 +1,19 @@
 import { type ComponentType, type ReactNode, useCallback } from 'react';
 import { partMissing } from '../offline/part-missing.ts';
-import { Dialog } from './Dialog.tsx';
-import { useLoad } from './hooks.ts';
+import { Button } from './Button.tsx';
+import { Dialog, useModal } from './Dialog.tsx';
+import { useLoad, useOverdue } from './hooks.ts';
 import { Failure, Loading } from './states.tsx';
+
+/** Keeps keys and clicks from the page. It begins with no button, which a typed space would press. */
+function AwaitedDialog({ onClose }: { onClose(): void }) {
+  return (
+    <dialog ref={useModal()} className="dialog" aria-label="Loading" onClose={onClose}>
+      <Loading />
+      {useOverdue(true) && <Button onClick={onClose}>Cancel</Button>}
+    </dialog>
+  );
+}
 
 /**
  * Like React's `lazy`, but a part that cannot be fetched fails in its own place, and is fetched again the next
@@ -21,7 +32,7 @@ export function lazily<Props extends object>(
     );
     if (Loaded) return <Loaded {...props} />;
     if (standIn) return standIn(props);
-    if (!error) return props.onClose ? null : <Loading />;
+    if (!error) return props.onClose ? <AwaitedDialog onClose={props.onClose} /> : <Loading />;
     const failure = <Failure error={error} onRetry={reload} />;
     if (!props.onClose) return failure;
     return (
