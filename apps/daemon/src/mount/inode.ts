@@ -18,12 +18,12 @@ export class Inode {
   id: string;
   readonly special: Stat['special'];
   /** As last seen. */
-  mode: number;
-  uid: number;
-  gid: number;
-  links: number;
-  mtime: number;
-  ctime: number;
+  mode!: number;
+  uid!: number;
+  gid!: number;
+  links!: number;
+  mtime!: number;
+  ctime!: number;
   target: string | undefined;
   /** What the kernel takes it to be, unless the file is open. */
   size: number;
@@ -50,14 +50,8 @@ export class Inode {
     this.kind = stat.kind;
     this.id = stat.id;
     this.special = stat.special;
-    this.mode = stat.mode;
-    this.uid = stat.uid;
-    this.gid = stat.gid;
-    this.links = stat.links;
-    this.mtime = stat.mtime;
-    this.ctime = stat.ctime;
-    this.target = stat.target;
     this.size = stat.size;
+    this.remember(stat);
   }
 
   /** Folders merge by path, so a folder is whichever one stands in its place. */

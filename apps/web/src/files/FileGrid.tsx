@@ -2,9 +2,9 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active row
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect } from 'react';
 import { prefer, preferences, type SortKey } from '../preferences.ts';
-import { useKeptScroll } from '../shell/kept-scroll.ts';
+import { useGrid } from '../shell/grid.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { type Point, pointBelow } from '../ui/Menu.tsx';
 import { useObservable } from '../ui/observable.ts';
@@ -75,17 +75,8 @@ interface FileGridProps extends RowHandlers {
 /** The list and the gallery. Only the rows on screen exist, so a folder's size does not matter. */
 export function FileGrid({ entries, selection, showFolders, place, onKey, ...handlers }: FileGridProps) {
   const { layout } = useObservable(preferences);
-  const ref = useRef<HTMLDivElement>(null);
+  const { element: ref, attach, size } = useGrid(place, { width: innerWidth, height: innerHeight });
   const { places } = useWorkspace().session;
-  const keepScroll = useKeptScroll(place);
-  const attach = useCallback(
-    (grid: HTMLDivElement | null) => {
-      ref.current = grid;
-      return keepScroll(grid);
-    },
-    [keepScroll],
-  );
-  const [size, setSize] = useState({ width: innerWidth, height: innerHeight });
   const { columns, lineHeight, header } = measure(size.width, layout === 'gallery');
   const { cursor } = selection;
   const lines = useVirtualizer({
@@ -98,15 +89,6 @@ export function FileGrid({ entries, selection, showFolders, place, onKey, ...han
     scrollPaddingStart: header,
   });
 
-  useLayoutEffect(() => {
-    const grid = ref.current as HTMLDivElement;
-    const resize = () => setSize({ width: grid.clientWidth, height: grid.clientHeight });
-    const observer = new ResizeObserver(resize);
-    resize();
-    observer.observe(grid);
-    if (!document.activeElement?.matches('input:not([type=checkbox])')) grid.focus();
-    return () => observer.disconnect();
-  }, []);
   useLayoutEffect(() => {
     if (lineHeight > 0) lines.measure();
   }, [lines, lineHeight]);

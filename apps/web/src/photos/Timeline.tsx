@@ -1,15 +1,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: rows are placed by hand, which a table does not allow
-import {
-  type Ref,
-  useCallback,
-  useEffect,
-  useImperativeHandle,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
-import { useKeptScroll } from '../shell/kept-scroll.ts';
+import { type Ref, useEffect, useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { useGrid } from '../shell/grid.ts';
 import { useWorkspace } from '../shell/workspace.ts';
 import { isTyping, useWindowEvent } from '../ui/hooks.ts';
 import { HEADING_HEIGHT, Layout } from './layout.ts';
@@ -36,31 +27,13 @@ interface TimelineProps {
 /** Only the rows on screen exist, and only their months are fetched, so the number of photos does not matter. */
 export function Timeline({ ref, library, selection, onOpen }: TimelineProps) {
   const { report, session } = useWorkspace();
-  const element = useRef<HTMLDivElement>(null);
+  const { element, attach, size } = useGrid('photos', { width: 0, height: 0 });
   const grid = () => element.current as HTMLDivElement;
-  const [{ width, height }, setSize] = useState({ width: 0, height: 0 });
+  const { width, height } = size;
   const [top, setTop] = useState(() => session.places.scroll('photos'));
   const [pointed, setPointed] = useState<number>();
   const layout = useMemo(() => new Layout(library.months, width), [library, width]);
   const cursor = pointed === undefined ? undefined : Math.min(pointed, layout.count - 1);
-  const keepScroll = useKeptScroll('photos');
-  const attach = useCallback(
-    (grid: HTMLDivElement | null) => {
-      element.current = grid;
-      return keepScroll(grid);
-    },
-    [keepScroll],
-  );
-
-  useLayoutEffect(() => {
-    const grid = element.current as HTMLDivElement;
-    const resize = () => setSize({ width: grid.clientWidth, height: grid.clientHeight });
-    const observer = new ResizeObserver(resize);
-    resize();
-    observer.observe(grid);
-    if (!document.activeElement?.matches('input')) grid.focus();
-    return () => observer.disconnect();
-  }, []);
 
   // The same place in the same month stays in view when the window turns, or photos arrive above it.
   const shown = useRef<{ layout: Layout; top: number }>(undefined);

@@ -48,7 +48,7 @@ interface FormDialogProps extends DialogProps {
 }
 
 export function FormDialog({ verb, danger, disabled, onSubmit, children, ...dialog }: FormDialogProps) {
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, submitting } = useAttempt();
   const [cancelled] = useState(() => new AbortController());
   function cancel() {
     cancelled.abort();
@@ -58,11 +58,7 @@ export function FormDialog({ verb, danger, disabled, onSubmit, children, ...dial
     <Dialog {...dialog} onClose={cancel}>
       <form
         className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          attempt(() => onSubmit(form, cancelled.signal).then(dialog.onClose));
-        }}
+        onSubmit={submitting((form) => onSubmit(form, cancelled.signal).then(dialog.onClose))}
       >
         {children}
         <ErrorNote error={error} />

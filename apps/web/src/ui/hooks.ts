@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type FormEvent, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 
 export interface Loaded<Value> {
   /** Undefined until the first load ends. */
@@ -47,7 +47,11 @@ export function useAttempt() {
       setState({ busy: false, error });
     }
   };
-  return { ...state, attempt };
+  const submitting = (work: (form: FormData) => Promise<unknown>) => (event: FormEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    attempt(() => work(new FormData(event.currentTarget)));
+  };
+  return { ...state, attempt, submitting };
 }
 
 /** Listens on the window, with the newest `listener` from the moment that its page shows. */

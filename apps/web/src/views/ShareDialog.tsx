@@ -56,7 +56,7 @@ export default function ShareDialog({ entry, only, onClose }: ShareProps) {
   const [closed] = useState(() => new AbortController());
   useEffect(() => () => closed.abort(), [closed]);
   const [share, setShare] = useState<ShareInfo>();
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, submitting } = useAttempt();
   const link = share && linkOf(target, share);
 
   async function create(form: FormData) {
@@ -87,14 +87,7 @@ export default function ShareDialog({ entry, only, onClose }: ShareProps) {
         </>
       )}
       {!link && target.publicSource && (
-        <form
-          className="stack"
-          onSubmit={(event) => {
-            event.preventDefault();
-            const form = new FormData(event.currentTarget);
-            attempt(() => create(form));
-          }}
-        >
+        <form className="stack" onSubmit={submitting(create)}>
           {!only && (
             <label className="choice">
               <input type="checkbox" name="follow" data-first />

@@ -8,21 +8,14 @@ import { ErrorNote } from '../../ui/states.tsx';
 
 export function DeviceName() {
   const { toast } = useWorkspace();
-  const { error, attempt } = useAttempt();
+  const { error, submitting } = useAttempt();
   async function save(deviceName: string) {
     checkDeviceName(deviceName);
     prefer({ deviceName });
     toast.set({ text: 'The name will be used from the next time that you unlock.' });
   }
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const name = String(new FormData(event.currentTarget).get('device')).trim();
-        attempt(() => save(name));
-      }}
-    >
+    <form className="stack" onSubmit={submitting((form) => save(String(form.get('device')).trim()))}>
       <fieldset className="fields">
         <Field
           label="Name in history and conflicts"

@@ -39,20 +39,13 @@ interface SettingsFormProps {
 function SettingsForm({ name, read, next, children }: SettingsFormProps) {
   const { api, steps, toast, session } = useWorkspace();
   const { writable } = session.facts;
-  const { busy, error, attempt } = useAttempt();
+  const { busy, error, submitting } = useAttempt();
   async function save(settings: SettingsChange) {
     await steps.perform(`Change the ${name}`, () => api.configure(settings));
     toast.set({ text: `The ${name} has been changed.`, next });
   }
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const settings = read(new FormData(event.currentTarget));
-        attempt(() => save(settings));
-      }}
-    >
+    <form className="stack" onSubmit={submitting((form) => save(read(form)))}>
       <fieldset className="fields" disabled={!writable}>
         {children}
         {writable && (
