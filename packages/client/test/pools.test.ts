@@ -3,9 +3,17 @@ import { FfsError } from '@ffs/core';
 import { testPlatform as platform } from '@ffs/core/testing';
 import { copyImages, encodePoolNote, listImages } from '@ffs/stores/portable';
 import { describe, expect, test, vi } from 'vitest';
-import { createVolume, detachFromPool, openSession, openVolume, removeMember } from '../src/index.ts';
+import {
+  createVolume,
+  detachFromPool,
+  FoundVolume,
+  openSession,
+  openVolume,
+  removeMember,
+  type Session,
+} from '../src/index.ts';
 import { type Fixture, joining, namesIn, POOL, secret, volumeIn, write } from './pool-fixture.ts';
-import { MemoryHosts } from './support.ts';
+import { MemoryHosts, memoryDevice } from './support.ts';
 
 describe('a store that joins a pool', () => {
   test('is refused if the password opens another volume there', async () => {
@@ -29,6 +37,44 @@ describe('a store that joins a pool', () => {
     await write(first, '/second');
     await add(first, '/c');
     expect(await namesIn(await open('/c', joining))).toEqual(['first', 'second']);
+  });
+
+  async function withBackup(change: (backup: Session) => Promise<unknown>) {
+    const fixture = await volumeIn('/a');
+    const { hosts, open } = fixture;
+    await copyImages(hosts.at('/a'), hosts.at('/b'), (await listImages(hosts.at('/a'))).images);
+    await change(await open('/b'));
+    return fixture;
+  }
+
+  test('costs the original no password that was changed in the copy', async () => {
+    const { open } = await withBackup(async ({ volume }) => volume.keys?.changePassword('another password'));
+    await expect(open(POOL)).rejects.toThrow('copies of this volume that differ');
+    expect(await namesIn(await open('/a'))).toEqual(['first']);
+  });
+
+  test('is not merged by being removed', async () => {
+    const { hosts } = await withBackup((backup) => write(backup, '/second'));
+    const found = await FoundVolume.in(memoryDevice(hosts.open), await hosts.open(POOL), secret, {});
+    await expect(removeMember(found, '/b', { openStore: hosts.open })).rejects.toThrow('that differ');
+  });
+
+  test('is not merged into an original that lacks an image', async () => {
+    const { hosts, first, open } = await volumeIn('/a');
+    await first.volume.writeFile('/large', randomBytes(3 << 20));
+    await first.volume.commit();
+    await copyImages(hosts.at('/a'), hosts.at('/b'), (await listImages(hosts.at('/a'))).images);
+    const [data] = (await first.volume.images()).filter(({ role }) => role === 'data');
+    hosts.at('/a').files.delete(data.locator);
+    await write(await open('/b'), '/second');
+    await expect(open(POOL)).rejects.toThrow('copies of this volume that differ');
+  });
+
+  test('hides no changes of a copy from before a rekey', async () => {
+    const { first, open, add } = await withBackup((backup) => write(backup, '/second'));
+    await first.volume.keys?.rekey(secret.password);
+    await expect(add(await open('/a'), '/b')).rejects.toThrow('changes of its own');
+    await expect(open(POOL)).rejects.toThrow('copies of this volume that differ');
   });
 });
 

@@ -1,6 +1,6 @@
 // What a store must not hold when it joins a volume's pool. Few sessions ever load this.
 import { FfsError, hasCode, type Store, type Volume } from '@ffs/core';
-import { decodePoolNote, type HostStore, type PoolStore } from '@ffs/stores/portable';
+import { decodePoolNote, type HostStore, labelsOf, type PoolStore } from '@ffs/stores/portable';
 import type { FoundVolume } from '../session/find.ts';
 import { withOpened } from '../session/opened.ts';
 import { withStore } from './change.ts';
@@ -11,9 +11,10 @@ function unlessNothingOpens(error: unknown): undefined {
   if (!hasCode(error, 'no-volume', 'newer-format', 'damaged', 'image-missing')) throw error;
 }
 
-/** A copy may have other passwords by now. */
-function volumeIn(found: FoundVolume, volume: Volume, member: Store) {
-  return found.peekInto(member, volume.keys?.recoveryKey()).catch(unlessNothingOpens);
+/** A copy may have other passwords by now, or be from before a rekey. */
+async function volumeIn(found: FoundVolume, volume: Volume, member: Store) {
+  const copy = await found.peekInto(member, volume.keys?.recoveryKey()).catch(unlessNothingOpens);
+  return copy ?? found.peekInto(member).catch(unlessNothingOpens);
 }
 
 /** A password opens one volume in a store, so this volume's key images would hide the other. */
@@ -44,29 +45,51 @@ export async function refuseChangedCopy(found: FoundVolume, volume: Volume, memb
   );
 }
 
-/** The heads of a store that holds every image of its state, as a copy does and a share of a pool seldom can. */
-async function headsIfWhole(found: FoundVolume, volume: Volume, member: Store): Promise<string | undefined> {
+/** What a member shows by itself. A copy holds every image of its state, as a share of a pool seldom can. */
+async function stateIn(found: FoundVolume, volume: Volume, member: Store) {
   const copy = await volumeIn(found, volume, member);
   if (!copy) return undefined;
-  return withOpened(copy, { readOnly: true }, async (opened) =>
-    (await opened.check()).ok ? opened.heads?.().toSorted().join() : undefined,
-  ).catch(unlessNothingOpens);
+  return withOpened(copy, { readOnly: true }, async (opened) => ({
+    address: membersOf(member)[0],
+    heads: opened.heads?.().toSorted() ?? [],
+    isWhole: (await opened.check()).ok,
+    labels: labelsOf((await opened.images()).filter(({ role }) => role === 'commit' || role === 'data')),
+  })).catch(unlessNothingOpens);
 }
 
-/** Both refusals, for a pool that was made around stores. A member that does not answer is passed over. */
-export async function refuseMisfits(found: FoundVolume, volume: Volume, pool: PoolStore): Promise<void> {
+/** The members that hold copies of the volume, one for each state. One that does not answer is passed over. */
+async function differingCopies(found: FoundVolume, volume: Volume, pool: PoolStore): Promise<string[]> {
   const { name, members } = pool.definition;
-  const copies = new Map<string, string>();
+  const states: NonNullable<Awaited<ReturnType<typeof stateIn>>>[] = [];
   for (const member of members) {
     await withStore(pool.narrowTo({ name, members: [member] }), async (alone) => {
       await refuseOtherVolume(found, volume, alone);
-      const heads = await headsIfWhole(found, volume, alone);
-      if (heads) copies.set(heads, member.address);
+      const state = await stateIn(found, volume, alone);
+      if (state) states.push(state);
     }).catch((error) => (hasCode(error, 'unreachable') ? undefined : Promise.reject(error)));
   }
-  if (copies.size < 2) return;
+  const newest = states.filter(
+    ({ isWhole, heads }) => isWhole && heads.every((head) => volume.heads?.().includes(head)),
+  );
+  // A damaged copy is known by having the same images as a whole one, which members of a pool do not.
+  const copies = states.filter(
+    ({ isWhole, labels }) =>
+      isWhole || newest.some((whole) => [...labels].some((one) => whole.labels.has(one))),
+  );
+  return [...new Map(copies.map(({ heads, address }) => [heads.join(), address])).values()];
+}
+
+/**
+ * Both refusals, for a pool that was made around stores. Call it before the volume is opened for writing, since
+ * that alone deletes the key images of a password that one copy has removed, and leaves a mark of the merge.
+ */
+export async function refuseMisfits(found: FoundVolume, pool: PoolStore): Promise<void> {
+  const copies = await withOpened(await found.peekInto(pool), { readOnly: true }, (volume) =>
+    differingCopies(found, volume, pool),
+  ).catch(unlessNothingOpens);
+  if (!copies || copies.length < 2) return;
   throw new FfsError(
     'EEXIST',
-    `${[...copies.values()].join(' and ')} hold copies of this volume that differ. A pool would merge them, deletions too, so open one of them and add empty stores to it.`,
+    `${copies.join(' and ')} hold copies of this volume that differ. A pool would merge them, deletions too, so open one of them and add empty stores to it.`,
   );
 }

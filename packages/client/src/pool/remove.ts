@@ -31,6 +31,7 @@ import {
   withStore,
 } from './change.ts';
 import { upkeepOf } from './record.ts';
+import { vetUnrecordedPool } from './unrecorded.ts';
 
 const WAITING_STEP_MS = 2000;
 
@@ -165,6 +166,9 @@ async function takeOut(
     const reason = `${mount.mountPoint} was mounted by the address of this member.`;
     throw new FfsError('EBUSY', `${reason} Unmount it first.`, { path: mount.mountPoint });
   }
+  await (options.lost
+    ? withStore(options.openStore(formatPool(after)), (rest) => vetUnrecordedPool(found, requirePool(rest)))
+    : vetUnrecordedPool(found));
   const unlocked = await found.unlockIn(pool);
   const { revision } = found.follower;
   // A rekey needs every member, so a lost one must be able to leave first.

@@ -1,6 +1,7 @@
 import { FfsError, membersAway, type Secret, type Volume } from '@ffs/core';
 import { encodePoolNote, type HostStore, type PoolNote, type PoolStore } from '@ffs/stores/portable';
 import { recordIfPooled } from '../pool/record.ts';
+import { vetUnrecordedPool } from '../pool/unrecorded.ts';
 import type { Device } from './device.ts';
 import { FoundVolume } from './find.ts';
 import { hasLeftJournals, publishLeftJournals, warnOfOtherJournals } from './journals.ts';
@@ -74,16 +75,15 @@ export async function openSession(
   const found = await FoundVolume.in(device, store, secret, options);
   let volume: Volume | undefined;
   try {
+    if (!options.readOnly && options.recordPool !== false) await vetUnrecordedPool(found);
     const opening = await found.openingFor(options);
     volume = await found.unlocked.open(opening);
     const mustRecover = await hasLeftJournals(found, [volume.id, ...(volume.formerIds ?? [])]);
     if (mustRecover && opening.readOnly) {
+      if (options.recordPool !== false) await vetUnrecordedPool(found);
       await volume.close();
       volume = await found.unlocked.open({ ...opening, readOnly: false });
     }
-    // Before anything is written, since a commit would make a merge of the members last.
-    if (!found.note && found.pool && volume.upkeep && !volume.readOnly && options.recordPool !== false)
-      await (await import('../pool/joining.ts')).refuseMisfits(found, volume, found.pool);
     if (mustRecover) await publishLeftJournals(found, volume, options);
     await warnOfOtherJournals(found, options);
     // A pool that was made around a volume, or around copies of another pool's members.
