@@ -246,6 +246,20 @@ describe('copying', () => {
     expect(await copyStore(pool, back)).toMatchObject({ copied: forms.length, absentMembers: [] });
   });
 
+  test.each(['missing', 'empty'])('a pool is not pruned while the folder of a member is %s', async (how) => {
+    const [from, a, b] = await Promise.all([1, 1, 1].map(storeWith));
+    const address = formatPool({ name: 'p', members: [{ address: a.address }, { address: b.address }] });
+    const mirror = async () => copyStore(from, await openStore(address), { prune: true });
+    const away = join(newFolder(), 'away');
+    renameSync(b.address, away);
+    if (how === 'empty') mkdirSync(b.address);
+    expect(await mirror()).toMatchObject({ copied: 1, pruned: 0, absentTargetMembers: [b.address] });
+    renameSync(away, b.address);
+    expect(await mirror()).toMatchObject({ pruned: 2 });
+    // That took the only image of one member, which must not pass for an unmounted disk.
+    expect(await mirror()).not.toHaveProperty('absentTargetMembers');
+  });
+
   test('an image that a writer replaces meanwhile is followed to its successor', async () => {
     const [from, to] = [await storeWith(1), await storeWith(0)];
     const [folded] = namesIn(from);

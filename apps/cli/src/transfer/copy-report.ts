@@ -74,7 +74,15 @@ export async function checkingWithPassword(source: HostStore, options: CommonOpt
   return { beforeCopying, beforePruning, warnIfPart };
 }
 
-export function warnOfGaps({ unreadable, absentMembers, poolChanged }: CopyReport, out: Output): void {
+export function warnOfGaps(report: CopyReport, out: Output): void {
+  const { unreadable, absentMembers, absentTargetMembers = [], poolChanged } = report;
+  for (const member of absentTargetMembers) {
+    out.warn(
+      `${quote(member)} does not answer or shows no images, so nothing was deleted, and old passwords and shares may ` +
+        'still open the target. Bring it back, or if it is new, run "ffs repair" on the target. Then try again.',
+    );
+    raiseExitStatus(EXIT.store);
+  }
   if (poolChanged) {
     out.warn(
       'The pool may have gained a member, whose images were not copied, so nothing was deleted. Run "ffs ls ' +

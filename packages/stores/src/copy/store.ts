@@ -49,6 +49,8 @@ export interface CopyReport {
   unreadable: string[];
   /** Members of a pool that did not answer, or have lost their images. */
   absentMembers: string[];
+  /** Members of the target that are away, for which nothing was pruned. */
+  absentTargetMembers?: string[];
   /** The pool may have further members, which only the password finds. */
   poolChanged?: true;
   /** The copied images are from before the target's upgrade, so only a job that lists everything takes them in. */
@@ -59,9 +61,9 @@ type Gaps = Pick<CopyReport, 'absentMembers' | 'poolChanged'>;
 
 const isWhole = ({ absentMembers, poolChanged }: Gaps) => absentMembers.length === 0 && !poolChanged;
 
-/** Pruning needs a complete listing of the source. */
+/** Pruning needs a complete listing of both stores. */
 export function isComplete(report: CopyReport): boolean {
-  return report.unreadable.length === 0 && isWhole(report);
+  return report.unreadable.length === 0 && isWhole(report) && !report.absentTargetMembers;
 }
 
 /** Every member has key images. One without them is the mount point of a disk that is away, or has lost its index. */
@@ -181,7 +183,8 @@ export async function updateStore(
   options: PruningOptions,
   refusesOlderTable = false,
 ) {
-  const present = await ownImages(to, (await listImages(to, options.signal)).images);
+  const listing = await listImages(to, options.signal);
+  const present = await ownImages(to, listing.images);
   let { wanted, gaps } = await sourceImages(from, options);
   await options.beforeCopying?.({ target: to, wanted, present, prune: options.prune });
   if (options.prune) requireNoPlainLoss(from, wanted, gaps, present);
@@ -192,6 +195,8 @@ export async function updateStore(
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
+  // Such a member keeps its old keys, and may hold the commit which shows that the source has lost data.
+  if (options.prune && listing.absentMembers.length > 0) report.absentTargetMembers = listing.absentMembers;
   if (options.dryRun) return { wanted, present, report: { ...report, ...amountOf(lacking()) } };
   function count({ copied, bytes }: { copied: string[]; bytes: number }): void {
     for (const label of copied) have.add(label);
@@ -296,15 +301,21 @@ export async function mayGo(outdated: StoredImage[], target: Store, { beforePrun
   return beforePruning && outdated.length > 0 ? beforePruning(outdated, target) : outdated;
 }
 
-/** Gives an image to each member that would pass for a lost one, when the pool is copied in its turn. */
-async function leaveNoMemberBare(pool: Store, signal?: AbortSignal): Promise<void> {
+/** Gives an image to each member that would pass for a lost one, now or without the images that are `going`. */
+async function leaveNoMemberBare(pool: Store, going: StoredImage[], { dryRun, signal }: CopyOptions) {
+  if (!pool.traits.members || dryRun) return;
   const { images, absentMembers } = await listImages(pool, signal);
-  const own = await ownImages(pool, images);
+  const gone = labelsOf(going);
+  const own = (await ownImages(pool, images)).filter(({ label }) => !gone.has(label));
   const bare = bareMembers(pool, own).filter((member) => !absentMembers.includes(member));
   const image = own.find(({ label }) => isIndexLabel(label)) ?? own[0];
   if (!image || bare.length === 0) return;
-  const { bytes } = await pool.get(image.locator, undefined, signal);
-  for (const member of bare) await pool.put(image.label, bytes, { member, signal });
+  try {
+    const { bytes } = await pool.get(image.locator, undefined, signal);
+    for (const member of bare) await pool.put(image.label, bytes, { member, signal });
+  } catch (error) {
+    if (!hasCode(error, 'full', 'EROFS', 'image-missing')) throw error;
+  }
 }
 
 /** Copies or updates a store without the password. With `prune`, FFS's images that the source lacks go. */
@@ -314,11 +325,7 @@ export async function copyStore(from: Store, to: Store, options: PruningOptions 
   if (!to.traits.writable)
     throw new FfsError('EROFS', `${to.address} can only be read. Copy to another store.`);
   const report = await copyAndPrune(from, to, options);
-  if (to.traits.members && !options.dryRun && report.copied + report.pruned > 0) {
-    await leaveNoMemberBare(to, options.signal).catch((error) => {
-      if (!hasCode(error, 'full', 'EROFS', 'image-missing')) throw error;
-    });
-  }
+  if (report.copied + report.pruned > 0) await leaveNoMemberBare(to, [], options);
   return report;
 }
 
@@ -342,6 +349,8 @@ async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Pr
   const outdated = present.filter(({ label }) => !kept.has(label));
   requireIndexFolder(from, [...kept], outdated);
   const going = await mayGo(outdated, to, options);
+  // Once a folder is empty, it is taken for an unmounted disk and gets no image.
+  if (going.length > 0) await leaveNoMemberBare(to, going, options);
   // Index images go first, so that none is left without what it refers to.
   going.sort((a, b) => Number(isIndexLabel(b.label)) - Number(isIndexLabel(a.label)));
   for (const { locator } of going) {
