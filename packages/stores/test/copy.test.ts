@@ -260,6 +260,18 @@ describe('copying', () => {
     expect(await mirror()).not.toHaveProperty('absentTargetMembers');
   });
 
+  test('a corrupt image that a first copy took is named again, and replaced once the source is repaired', async () => {
+    const [from, to] = await Promise.all([1, 0].map(storeWith));
+    const [name] = namesIn(from);
+    const sound = readFileSync(join(from.address, name));
+    writeFileSync(join(from.address, name), Buffer.from(sound).fill(0, 200, 300));
+    for (let run = 0; run < 2; run++) expect((await copyStore(from, to)).unreadable).toEqual([name]);
+    expect(namesIn(to)).toEqual([name]);
+    writeFileSync(join(from.address, name), sound);
+    expect(await copyStore(from, to)).toMatchObject({ copied: 1, unreadable: [] });
+    expect(readFileSync(join(to.address, name))).toEqual(sound);
+  });
+
   test('an image that a writer replaces meanwhile is followed to its successor', async () => {
     const [from, to] = [await storeWith(1), await storeWith(0)];
     const [folded] = namesIn(from);

@@ -5,6 +5,13 @@ import { isWholePng } from './png-shape.ts';
 
 const isClassic = (image: StoredImage) => !isLabel(image.label);
 
+/** Readers ignore a byte after a PNG's end. For its size, each later copy reads the image and finds it damaged. */
+function markedAsFlawed(png: Uint8Array): Uint8Array {
+  const marked = new Uint8Array(png.length + 1);
+  marked.set(png);
+  return marked;
+}
+
 interface Copying extends LongTask {
   /** Tells a whole PNG from one with damage inside. */
   isSound?: (png: Uint8Array, listed: StoredImage) => Promise<boolean>;
@@ -44,8 +51,10 @@ export async function copyImages(from: Store, to: Store, images: StoredImage[], 
   async function copy(copies: StoredImage[]): Promise<void> {
     const [image] = copies;
     const { png, isFlawed } = (await fetchWhole(from, copies, options)) ?? {};
-    if (png && (!isFlawed || takesFlawed))
-      await to.put(image.label, png, { signal, name: isClassic(image) ? image.name : undefined });
+    if (png && (!isFlawed || takesFlawed)) {
+      const name = isClassic(image) ? image.name : undefined;
+      await to.put(image.label, isFlawed ? markedAsFlawed(png) : png, { signal, name });
+    }
     if (png && !isFlawed) {
       result.copied.push(image.label);
       result.bytes += png.length;
