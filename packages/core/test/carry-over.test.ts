@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { MIB } from '../src/bytes.ts';
 import { MINUTE } from '../src/time.ts';
 import { NativeVolume } from '../src/volume/native-volume.ts';
@@ -67,6 +67,24 @@ describe('a journal from before a rekey', () => {
     const renewed = await open(NEW);
     expect(await treeOf(renewed)).toEqual(expected);
     expect([(await renewed.check({ readData: true })).ok, warnings]).toEqual([true, []]);
+  });
+
+  it('is mended in a folder that another device changed later', async () => {
+    const { volume, mount, journal, open, warnings } = await filled();
+    await mount.rename('/large', '/wide/below/large');
+    await mount.sync();
+    for (const name of ['one', 'two']) {
+      await volume.writeFile(`/wide/below/${name}`, text(name));
+      await volume.commit();
+    }
+    await mount.refresh();
+    await mount.mkdir('/last');
+    await mount.sync();
+    const expected = await treeOf(mount);
+    await volume.keys.rekey(NEW.password);
+    await (await open(NEW)).recover(journal);
+    expect(warnings).toEqual([]);
+    expect(await treeOf(await open(NEW))).toEqual(expected);
   });
 
   async function withReusedBlocks(journalBytes?: number) {
@@ -177,6 +195,25 @@ describe('a journal from before a rekey', () => {
     },
   );
 
+  it('names such a folder also if the mount had merged the replacement', async () => {
+    const { volume, open } = await newVolume();
+    await volume.mkdir('/folder/below', { parents: true });
+    await volume.writeFile('/folder/below/file', text('one'));
+    await volume.commit();
+    const journal = new MemoryJournal();
+    const mount = await open({ journal });
+    await mount.rename('/folder', '/kept');
+    await volume.writeFile('/folder/below/file', text('two'));
+    await volume.commit();
+    await mount.refresh();
+    await mount.writeFile('/kept/new', text(''));
+    await mount.sync();
+    await volume.keys.rekey(NEW.password);
+    const renewed = await open(NEW);
+    await renewed.recover(journal);
+    expect(renewed.activity().lostFiles).toEqual(['/kept']);
+  });
+
   it('keeps a further name of a file whose other names have since been removed', async () => {
     const { volume, mount, journal, open, warnings } = await filled();
     const content = await bytesOf(volume, '/linked');
@@ -268,6 +305,28 @@ describe('changes that build on a commit which a rollback has removed', () => {
     expect(await treeOf(await open())).toEqual(await treeOf(mount));
   });
 
+  it('wait for the lost commit if that took a part of their journal', async () => {
+    const { store, volume, open } = await newVolume();
+    const [journal, backup] = [new MemoryJournal(), new Map(store.files)];
+    const mount = await open({ journal });
+    await mount.writeFile('/lost', random.bytes(5000));
+    const put = store.put.bind(store);
+    vi.spyOn(store, 'put').mockImplementationOnce(async (...image) => {
+      await mount.writeFile('/kept', random.bytes(5000));
+      await mount.sync();
+      return put(...image);
+    });
+    await mount.commit();
+    const expected = await treeOf(mount);
+    const newer = [...store.files].filter(([name]) => !backup.has(name));
+    for (const [name] of newer) store.files.delete(name);
+    store.skewMs += MINUTE;
+    await expect(volume.recover(journal)).rejects.toMatchObject({ reason: 'journal-incomplete' });
+    for (const [name, file] of newer) store.files.set(name, file);
+    await (await open()).recover(journal);
+    expect(await treeOf(await open())).toEqual(expected);
+  });
+
   it('leave a file where it was if the folder that it moved to is lost', async () => {
     const { open, journal, warnings } = await rolledBack(async ({ mount }) => {
       await mount.rename('/large', '/wide/below/large');
@@ -277,6 +336,19 @@ describe('changes that build on a commit which a rollback has removed', () => {
     });
     await (await open()).recover(journal);
     expect(await namesIn(await open())).toEqual(['kept', 'large', 'linked', 'wide']);
+    expect(warnings).toContainEqual(expect.stringMatching(/stay where they were.*: \/large\.$/));
+  });
+
+  it('keep such a file beside a new one that has taken its name', async () => {
+    const { open, journal, mount, warnings } = await rolledBack(async ({ mount }) => {
+      await mount.rename('/large', '/wide/below/large');
+      await mount.commit();
+      await mount.writeFile('/large', text('new'));
+      await mount.sync();
+    });
+    await (await open()).recover(journal);
+    const [before, after] = [await treeOf(mount), [...(await treeOf(await open())).values()]];
+    for (const path of ['/large', '/wide/below/large']) expect(after).toContain(before.get(path));
     expect(warnings).toContainEqual(expect.stringMatching(/stay where they were.*: \/large\.$/));
   });
 

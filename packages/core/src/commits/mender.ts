@@ -4,9 +4,9 @@ import { movedTo, type Ref } from '../blocks/ref.ts';
 import { type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { chunksIn, withChunks } from '../files/chunks.ts';
-import { joinPath, MAX_NAME_BYTES } from '../paths.ts';
+import { isWithin, joinPath, MAX_NAME_BYTES } from '../paths.ts';
 import { distinctVersions } from '../tree/conflicts.ts';
-import { emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
+import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
 import { dataOf, type Entry, isDirectory, restamped, versionsCodec } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
 import type { Tree } from '../tree/working-tree.ts';
@@ -36,6 +36,9 @@ interface Gap {
   height?: number;
 }
 
+/** For two entries of one name. Folders become one, whatever their ids. */
+const standsFor = (a: Entry, b: Entry) => a.id === b.id || (isDirectory(a) && isDirectory(b));
+
 /**
  * Mends a tree whose unpublished blocks are at hand while the blocks that it shared with the store are gone, as
  * after a rekey or a rollback. Only what the store has not seen is mended, since a merge keeps nothing else.
@@ -47,6 +50,10 @@ export class Mender {
   readonly spared: string[] = [];
   readonly #with: Mending;
   #sparesNames = false;
+  /** The paths of each folder, by its id. */
+  readonly #folderPaths = new Map<string, Set<string>>();
+  /** The moved folders whose listings were filled from the present. */
+  readonly #refilled: string[] = [];
   /** The ids of the hard-linked files that are whole. */
   readonly #linked = new Set<string>();
   /** What is left of the others. */
@@ -61,7 +68,19 @@ export class Mender {
     const { present } = this.#with;
     this.#sparesNames = !this.#with.hasBase && (await this.#hasLostListing(root));
     const mendedLinks = await this.#links(links);
-    return { root: (await this.#versions(root, present.root, undefined, '/')).whole, links: mendedLinks };
+    const { whole } = await this.#versions(root, present.root, undefined, '/');
+    this.#nameOvertakenMoves();
+    return { root: whole, links: mendedLinks };
+  }
+
+  /** A moved folder is also at its old path if it was changed there meanwhile. The present no longer has what moved. */
+  #nameOvertakenMoves(): void {
+    for (const paths of this.#folderPaths.values()) {
+      for (const path of paths.size > 1 ? paths : []) {
+        const hasAny = (others: string[]) => others.some((other) => isWithin(other, path));
+        if (hasAny(this.#refilled) && !hasAny(this.losses)) this.losses.push(path);
+      }
+    }
   }
 
   /** Whether a folder that has changed since the store's state cannot be listed whole. */
@@ -140,11 +159,16 @@ export class Mender {
   /** `floor` is when the latest of the folders above came to its path. */
   async #versions(versions: Entry[], samePath: Entry[], floor: Dot | undefined, path: string) {
     const [whole, partial]: Entry[][] = [[], []];
+    let folder: Entry | undefined;
     for (const entry of versions) {
       const placed = laterDot(entry.placed, floor);
+      if (isDirectory(entry))
+        this.#folderPaths.set(entry.id, (this.#folderPaths.get(entry.id) ?? new Set<string>()).add(path));
       if (await this.#with.seen.has(laterDot(entry.dot, placed))) whole.push(entry);
-      else if (isDirectory(entry)) whole.push(await this.#folder(entry, samePath, placed, path));
-      else if (entry.kind === 'link') {
+      else if (isDirectory(entry)) {
+        folder ??= await this.#folder(entry, samePath, placed, path);
+        whole.push(entry);
+      } else if (entry.kind === 'link') {
         const remains = this.#linkRemains.get(entry.id);
         if (!remains && this.#linked.has(entry.id)) whole.push(entry);
         else partial.push(...(remains?.map((file) => restamped(file, entry.dot)) ?? [entry]));
@@ -153,7 +177,9 @@ export class Mender {
         (isWhole ? whole : partial).push(file);
       }
     }
-    return { whole: await this.#withCarriedDots(whole), partial: await this.#withCarriedDots(partial) };
+    // All versions of a folder hold the same listing, even those that the store has seen, and a merge may read any.
+    const mended = whole.map((one) => (folder && isDirectory(one) ? { ...one, ...contentsOf(folder) } : one));
+    return { whole: await this.#withCarriedDots(mended), partial: await this.#withCarriedDots(partial) };
   }
 
   async #folder(folder: Entry, samePath: Entry[], placed: Dot | undefined, path: string): Promise<Entry> {
@@ -179,13 +205,16 @@ export class Mender {
       if (remains.length > 0) children.set(partialName(item.key, isTaken), remains);
     }
     for await (const item of this.#itemsIn(this.#sparesNames ? stored?.tree : undefined, {})) {
-      if (children.has(item.key)) continue;
-      const versions = versionsIn(item);
-      children.set(item.key, versions);
-      if (await this.#with.own.has(versions[0].dot)) this.spared.push(joinPath(path, item.key));
+      // Another file may have taken the name of one that moved.
+      const kept = children.get(item.key) ?? [];
+      const absent = versionsIn(item).filter((entry) => !kept.some((other) => standsFor(other, entry)));
+      if (absent.length === 0) continue;
+      children.set(item.key, [...kept, ...absent]);
+      if (await this.#with.own.has(absent[0].dot)) this.spared.push(joinPath(path, item.key));
     }
     const mended = await withChildren(trees, emptied(folder), children);
     if (!hasMoved || gaps.length === 0) return mended;
+    this.#refilled.push(path);
     // The gaps were filled from the present, where files may have been replaced or removed since the move.
     const isShort = async () => (await this.#countKnownFiles(mended)) < totalsOf(folder).files;
     if (!stored || (this.losses.length === lossCount && (await isShort()))) this.losses.push(path);
