@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { FfsError } from '@ffs/core';
 import type { Mount } from '@ffs/daemon/mount';
 import { listJournals, pendingWork } from '@ffs/machine';
@@ -65,7 +66,18 @@ test('the sync of a mount fails until a left journal is stored', async () => {
   expect(await listJournals()).toEqual([]);
 });
 
-test('so does that of a read-only mount, which cannot publish it', async () => {
+test('a journal that lacks data says which folder to delete', async () => {
+  const { laptop, mount, sync } = await besideLeftJournal();
+  laptop.line = 'up';
+  const incomplete = new FfsError('damaged', 'Gone.', { reason: 'journal-incomplete' });
+  vi.spyOn(JournalKeeper.prototype, 'recover').mockRejectedValue(incomplete);
+  const [, folder] = /delete (.*) \(/.exec((await sync()).error?.message ?? '') ?? expect.fail('No folder.');
+  await rm(folder, { recursive: true });
+  expect((await sync()).error).toBeUndefined();
+  await mount.unmount();
+});
+
+test('the sync of a read-only mount fails too, since it cannot publish it', async () => {
   const { laptop, mount, sync } = await besideLeftJournal(true);
   expect((await sync()).error?.code).toBe('unreachable');
   laptop.line = 'up';

@@ -56,6 +56,8 @@ export type ErrorReason =
   | 'images-missing'
   /** `damaged`: a commit is stored, but data of files in it was collected first. `activity().lostFiles` names them. */
   | 'writes-lost'
+  /** `damaged`: a journal needs data that neither it nor the store has. */
+  | 'journal-incomplete'
   /** `EBUSY`: the start of a file was collected while it was being written. Writing it again works. */
   | 'collected-meanwhile'
   /** `EPERM`: another session changed the password first. */

@@ -38,6 +38,14 @@ const recordCodec = tuple<JournalRecord>({
 const notListedYet = () =>
   new FfsError('unreachable', 'The store does not show the last commit of a journal yet. Try again later.');
 
+const incomplete = () =>
+  new FfsError(
+    'damaged',
+    'A part of a journal on this machine is neither there nor in the store, so it cannot be published. ' +
+      'If the store was rolled back, bring back the newer images.',
+    { reason: 'journal-incomplete' },
+  );
+
 const needsStore = () => new FfsError('unreachable', 'They build on a state that only the store has.');
 
 /** Makes changes durable on this machine, and publishes those that a dead process made durable. */
@@ -251,11 +259,8 @@ export class JournalKeeper {
       else if (isStranded) continue;
       // The dead process dropped it after a commit, which has to be visible before anything builds on it.
       else if (replica.view.behind || age < 2 * catalog.lagMs) throw notListedYet();
-      else if (sameDot(state.collection?.dot, replica.state.collection?.dot)) {
-        throw damage(
-          'A part of a journal on this machine is neither there nor in the store, so it cannot be published.',
-        );
-      } else {
+      else if (sameDot(state.collection?.dot, replica.state.collection?.dot)) throw incomplete();
+      else {
         catalog.requireWhole('the last commit of a journal cannot be found');
         hasGap = true;
       }

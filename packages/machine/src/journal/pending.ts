@@ -1,4 +1,4 @@
-import type { Volume } from '@ffs/core';
+import { FfsError, hasCode, type Volume } from '@ffs/core';
 import { FileJournal } from './file-journal.ts';
 import {
   adoptJournal,
@@ -77,7 +77,9 @@ export async function publishDeadJournals(
       }
     } catch (error) {
       await owned.release();
-      throw error;
+      if (!hasCode(error, 'damaged') || error.reason !== 'journal-incomplete') throw error;
+      const wayOut = `To give up its changes, delete ${owned.journal.directory} (each try renames it).`;
+      throw new FfsError(error.code, `${error.message} ${wayOut}`, { reason: error.reason, cause: error });
     }
     await owned.remove();
   }
