@@ -53,6 +53,16 @@ describe('a store that joins a pool', () => {
     expect(await namesIn(await open('/a'))).toEqual(['first']);
   });
 
+  test('is not taken on trust while it is away', async () => {
+    const { hosts, open } = await withBackup((backup) => write(backup, '/second'));
+    const list = vi.spyOn(hosts.at('/b'), 'list').mockImplementation(() => {
+      throw new FfsError('unreachable', 'The line is down.');
+    });
+    await expect(open(POOL)).rejects.toThrow('cannot reach /b, so it cannot compare');
+    list.mockRestore();
+    await expect(open(POOL)).rejects.toThrow('copies of this volume that differ');
+  });
+
   test('is not merged by being removed', async () => {
     const { hosts } = await withBackup((backup) => write(backup, '/second'));
     const found = await FoundVolume.in(memoryDevice(hosts.open), await hosts.open(POOL), secret, {});

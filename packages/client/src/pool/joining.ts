@@ -1,5 +1,5 @@
 // What a store must not hold when it joins a volume's pool. Few sessions ever load this.
-import { FfsError, hasCode, type Store, type Volume } from '@ffs/core';
+import { FfsError, hasCode, membersAway, type Store, type Volume } from '@ffs/core';
 import { decodePoolNote, type HostStore, labelsOf, type PoolStore } from '@ffs/stores/portable';
 import type { FoundVolume } from '../session/find.ts';
 import { withOpened } from '../session/opened.ts';
@@ -57,17 +57,21 @@ async function stateIn(found: FoundVolume, volume: Volume, member: Store) {
   })).catch(unlessNothingOpens);
 }
 
-/** The members that hold copies of the volume, one for each state. One that does not answer is passed over. */
+/** The members that hold copies of the volume, one for each state. */
 async function differingCopies(found: FoundVolume, volume: Volume, pool: PoolStore): Promise<string[]> {
   const { name, members } = pool.definition;
   const states: NonNullable<Awaited<ReturnType<typeof stateIn>>>[] = [];
+  const away: string[] = [];
   for (const member of members) {
     await withStore(pool.narrowTo({ name, members: [member] }), async (alone) => {
       await refuseOtherVolume(found, volume, alone);
       const state = await stateIn(found, volume, alone);
       if (state) states.push(state);
-    }).catch((error) => (hasCode(error, 'unreachable') ? undefined : Promise.reject(error)));
+    }).catch((error) => (hasCode(error, 'unreachable') ? away.push(member.address) : Promise.reject(error)));
   }
+  // Beside a whole volume, a member that does not answer may be its changed backup.
+  if (away.length > 0 && states.some(({ isWhole }) => isWhole))
+    throw membersAway(away, [], 'it cannot compare its members before their first use');
   const newest = states.filter(
     ({ isWhole, heads }) => isWhole && heads.every((head) => volume.heads?.().includes(head)),
   );
