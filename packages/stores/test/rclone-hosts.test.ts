@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
 import { rcloneFailure } from '../src/rclone/failures.ts';
@@ -52,11 +52,38 @@ describe.each(RCLONES)('%s', (_name, path) => {
     const [{ locator }] = await listAll(store);
     renameSync(disk, `${disk}-away`);
     mkdirSync(disk);
+    writeFileSync(`${disk}/NOT-MOUNTED`, '');
     for (const _try of [1, 2]) await expect(put()).rejects.toThrow('its disk is mounted');
-    expect(readdirSync(disk)).toEqual([]);
+    expect(readdirSync(disk)).toEqual(['NOT-MOUNTED']);
+    rmSync(disk, { recursive: true });
     renameSync(`${disk}-away`, disk);
     await store.delete(locator);
     await put();
+  });
+
+  test('a store that another process has collected or emptied still takes uploads', async () => {
+    const disk = newFolder();
+    const store = await open(`rclone::local:${disk}`);
+    await store.put(randomLabel(2), randomPng(100));
+    for (const _round of [1, 2]) {
+      for (const { name } of await listAll(store)) rmSync(`${disk}/${name}`);
+      await store.put(randomLabel(), randomPng(100));
+    }
+  });
+
+  test('no data is deleted from a union while an upstream is out of sight', async () => {
+    const [here, other] = [newFolder(), `${newFolder()}/other disk`];
+    const env = { RCLONE_CONFIG_BOTH_TYPE: 'union', RCLONE_CONFIG_BOTH_UPSTREAMS: `${here} "${other}:nc"` };
+    const store = await open('rclone:both:', { env, create: false });
+    const { locator } = await store.put(randomLabel(), randomPng(100));
+    for (const uncover of [other, `${other}/ffs-index`]) {
+      expect(await listAll(store)).toHaveLength(1);
+      await expect(store.delete(locator)).rejects.toThrow('Upstream 2 of the union');
+      mkdirSync(uncover);
+    }
+    await listAll(store);
+    await store.delete(locator);
+    expect(readdirSync(here)).toEqual([]);
   });
 
   test('filters that are set for other uses of rclone hide no image, and spare no old one', async () => {

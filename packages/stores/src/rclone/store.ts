@@ -1,4 +1,4 @@
-import { FfsError, hasCode, INDEX_FOLDER, isLabel } from '@ffs/core';
+import { FfsError, hasCode, INDEX_FOLDER, isLabel, labelOfPath } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { refuseIndexImage } from '../contract/index-access.ts';
@@ -13,6 +13,7 @@ import { RcloneClient } from './client.ts';
 import { REMOTE as fs } from './process.ts';
 import { remoteSettings } from './settings.ts';
 import { erases } from './trash.ts';
+import { doubtOfUnion, upstreamsOf } from './union.ts';
 
 /** Cloud drives index new files a little late. */
 const TRAITS = { ...NETWORK_TRAITS, listingLagMs: 60_000, pollIntervalMs: 30_000 };
@@ -69,6 +70,9 @@ function rcloneStore(
   let isIndexListable = false;
   /** The images of the last listing that had any, less those deleted since. */
   let witnesses = new Set<string>();
+  let upstreams: string[] | undefined;
+  /** Why the last listing of the top may have been partial. */
+  let doubt: FfsError | undefined;
 
   /** Undefined if there is no such folder. */
   async function entriesIn(folder: string, signal?: AbortSignal): Promise<Entry[] | undefined> {
@@ -78,6 +82,10 @@ function rcloneStore(
 
   async function listFolder(folder: string, signal?: AbortSignal): Promise<FolderPage> {
     const time = Date.now();
+    if (folder === '') {
+      upstreams ??= upstreamsOf(await settings(), env);
+      doubt = await doubtOfUnion(rclone, address, upstreams, signal);
+    }
     const entries = await entriesIn(folder, signal);
     folderSeen = entries !== undefined || (folder !== '' && (await entriesIn('', signal)) !== undefined);
     if (!folderSeen) {
@@ -107,8 +115,15 @@ function rcloneStore(
   async function requireItsDisk(signal?: AbortSignal): Promise<void> {
     const [witness] = witnesses;
     if (!witness || (await rclone.call('operations/stat', { fs, remote: witness }, signal))?.item) return;
-    for (const folder of [INDEX_PREFIX, '']) if ((await listFolder(folder, signal)).images.length > 0) return;
-    throw new FfsError('unreachable', `${address} has no images any more. Check that its disk is mounted.`);
+    for (const folder of [INDEX_PREFIX, '']) {
+      const { images, showsIndex } = await listFolder(folder, signal);
+      // A store that FFS has emptied keeps its index folder. A mount point may hold a stranger's file.
+      if (showsIndex || images.some(({ label }) => isLabel(label))) return;
+    }
+    throw new FfsError(
+      'unreachable',
+      `${address} has no images any more. Check that its disk is mounted. If it was emptied on purpose, start FFS again.`,
+    );
   }
 
   /** Disks and file servers show a file while it is being written. */
@@ -173,6 +188,7 @@ function rcloneStore(
     list: twoFolderListing((folder, _token, signal) => listFolder(folder, signal)),
 
     async delete(locator) {
+      if (doubt && !locator.startsWith(INDEX_PREFIX) && isLabel(labelOfPath(locator))) throw doubt;
       await leftovers.sweep();
       if (isImagePath(locator)) await remove(locator);
       witnesses.delete(locator);
