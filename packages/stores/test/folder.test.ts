@@ -158,3 +158,15 @@ test("a writer removes the temporary files of dead ones, but not a live one's or
   await store.put('a', randomPng(9));
   expect(readdirSync(folder).sort()).toEqual([live, 'a.png', stranger]);
 });
+
+test("nothing is written into an unmounted disk's folder, though that holds a stranger's file", async () => {
+  const disk = join(newFolder(), 'disk');
+  const store = await openStore(disk, { create: true });
+  await store.put(randomLabel(), randomPng(9));
+  await listAll(store);
+  renameSync(disk, `${disk}-away`);
+  mkdirSync(disk);
+  writeFileSync(join(disk, '.DS_Store'), '');
+  await listAll(store);
+  await expect(store.put(randomLabel(), randomPng(9))).rejects.toThrow('its disk is mounted');
+});

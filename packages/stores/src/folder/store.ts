@@ -1,6 +1,6 @@
 import { stat, statfs, unlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { FfsError, INDEX_FOLDER, throwIfCancelled } from '@ffs/core';
+import { FfsError, INDEX_FOLDER, isLabel, type StoredImage, throwIfCancelled } from '@ffs/core';
 import { makeFolder, onWindows, syncFolder, windowsNameFlaw } from '@ffs/core/disk';
 import { startsWithDrive } from '../address/parse.ts';
 import { codeOf, missingImage, reasonOf } from '../contract/failures.ts';
@@ -18,6 +18,10 @@ const NO_SUCH_FILE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
 
 /** A name from another store may be a whole path on Windows. */
 const isSafeHere = (path: string) => !onWindows || !path.split('/').some(windowsNameFlaw);
+
+/** A bare mount point may hold a stranger's file. Classic images are named by numbers. */
+const holdsImages = (files: StoredImage[]) =>
+  files.some(({ label, name }) => isLabel(label) || /^\d+$|\.png$/.test(name));
 
 /** Elsewhere `C:\vault` would become a folder of that name. */
 export function absoluteFolder(path: string): string {
@@ -87,7 +91,7 @@ export async function openFolderStore(
   /** An unmounted disk leaves an empty folder. What is written there is out of sight once the disk is back. */
   async function requireItsDisk(signal: AbortSignal | undefined): Promise<void> {
     if (filled === undefined || filled === (await identify())) return;
-    for (const listing of [index, top]) if ((await listing.read(signal).catch(fail)).length > 0) return;
+    for (const listing of [index, top]) if (holdsImages(await listing.read(signal).catch(fail))) return;
     throw new FfsError('unreachable', `${folder} has no images any more. Check that its disk is mounted.`);
   }
 
@@ -143,7 +147,7 @@ export async function openFolderStore(
       // The index folder comes first, so that the data of each listed commit is listed too.
       let images = await index.read(signal).catch(fail);
       if (!indexOnly) images = images.concat(await top.read(signal).catch(fail));
-      if (images.length > 0) filled = identity;
+      if (holdsImages(images)) filled = identity;
       yield { images: images.sort((a, b) => b.time - a.time), time, ...(indexOnly && INDEX_ONLY) };
     },
 
