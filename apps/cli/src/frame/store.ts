@@ -7,6 +7,9 @@ import { Output } from './output.ts';
 
 export { isLink };
 
+/** A command may open one store several times. */
+const warned = new Set<string>();
+
 /** What the command line says about reaching stores. */
 export function storeFlagsOf(options: CommonOptions): StoreOptions {
   const out = new Output(options);
@@ -14,7 +17,10 @@ export function storeFlagsOf(options: CommonOptions): StoreOptions {
     proxy: options.proxy,
     uploadBytesPerSecond: options.limitUpload,
     onWait: (message, next) => out.note(withAdvice(message, next)),
-    onWarning: (message) => out.warn(message),
+    onWarning(message) {
+      if (!warned.has(message)) out.warn(message);
+      warned.add(message);
+    },
   };
 }
 
