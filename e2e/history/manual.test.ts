@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, imagesIn, MIB, PASSWORD, REPOSITORY, seededBytes, writeTree } from '../support/index.ts';
@@ -19,6 +19,7 @@ test("the manual's crontab lines make a backup that its drill restores", async (
     'Documents/letter.txt': 'Dear reader',
     'Documents/scans/page.bin': seededBytes('page', MIB),
   });
+  symlinkSync('../gone', join(home, 'Documents/broken link'));
   const bin = lab.box.folder('bin');
   writeFileSync(join(bin, 'ffs'), `#!/bin/sh\nexec node '${CLI}' "$@"\n`, { mode: 0o755 });
   // Cron gives a job no more than this, and no terminal.
