@@ -40,6 +40,9 @@ function classicPng(): Buffer {
   return png;
 }
 const namesIn = ({ address }: { address: string }) => readdirSync(address).sort();
+function corrupt({ address }: Store, name: string): void {
+  writeFileSync(join(address, name), readFileSync(join(address, name)).fill(0, 200, 300));
+}
 
 describe('copying', () => {
   test('it copies what is new, leaves strangers alone, and deletes only when told to', async () => {
@@ -264,12 +267,57 @@ describe('copying', () => {
     const [from, to] = await Promise.all([1, 0].map(storeWith));
     const [name] = namesIn(from);
     const sound = readFileSync(join(from.address, name));
-    writeFileSync(join(from.address, name), Buffer.from(sound).fill(0, 200, 300));
+    corrupt(from, name);
     for (let run = 0; run < 2; run++) expect((await copyStore(from, to)).unreadable).toEqual([name]);
     expect(namesIn(to)).toEqual([name]);
     writeFileSync(join(from.address, name), sound);
     expect(await copyStore(from, to)).toMatchObject({ copied: 1, unreadable: [] });
     expect(readFileSync(join(to.address, name))).toEqual(sound);
+  });
+
+  test('a copy that is resumed takes a corrupt image too, and prunes nothing for it', async () => {
+    const [from, to] = await Promise.all([1, 1].map(storeWith));
+    const [[name], [replaced]] = [from, to].map(namesIn);
+    corrupt(from, name);
+    for (const prune of [false, true])
+      expect(await copyStore(from, to, { prune })).toMatchObject({ pruned: 0, unreadable: [name] });
+    expect(namesIn(to)).toEqual([name, replaced].sort());
+    let listings = 0;
+    const skipping = overriding(from, {
+      async *list() {
+        const skips = listings++ === 0;
+        for await (const page of from.list())
+          yield { ...page, images: page.images.filter((image) => !skips || image.name !== name) };
+      },
+    });
+    await from.put(randomLabel(), randomPng(500));
+    expect(await copyStore(skipping, to, { prune: true })).toMatchObject({ pruned: 0, unreadable: [name] });
+  });
+
+  test('a first copy of a classic volume gets its table although another image is corrupt', async () => {
+    const [from, to] = await Promise.all([0, 0].map(storeWith));
+    for (const name of ['i', '1350490027']) await from.put(name, classicPng(), { name });
+    corrupt(from, '1350490027');
+    expect((await copyStore(from, to)).unreadable).toEqual(['1350490027']);
+    expect(namesIn(to)).toEqual(namesIn(from));
+  });
+
+  test.each(['corrupt', 'replaced'])('an image that only the last listing shows is %s', async (how) => {
+    const [from, to] = await Promise.all([1, 1].map(storeWith));
+    const name = `${randomLabel()}.png`;
+    let listings = 0;
+    const busy = overriding(from, {
+      async *list() {
+        if (++listings === 2) await from.put(name.slice(0, -4), randomPng(500));
+        yield* from.list();
+        if (listings !== 2) return;
+        if (how === 'corrupt') corrupt(from, name);
+        else renameSync(join(from.address, name), join(from.address, `${randomLabel()}.png`));
+      },
+    });
+    expect(await copyStore(busy, to, { prune: true })).toMatchObject(
+      how === 'corrupt' ? { pruned: 0, unreadable: [name] } : { copied: 2, pruned: 1, unreadable: [] },
+    );
   });
 
   test('an image that a writer replaces meanwhile is followed to its successor', async () => {

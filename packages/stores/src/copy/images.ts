@@ -16,7 +16,7 @@ interface Copying extends LongTask {
   /** Tells a whole PNG from one with damage inside. */
   isSound?: (png: Uint8Array, listed: StoredImage) => Promise<boolean>;
   /** Whether to copy an image that is not sound, for what can still be read of it. It counts as unreadable too. */
-  takesFlawed?: boolean;
+  takesFlawed?: (label: string) => boolean;
 }
 
 /** The best of an image's uploads, unless none is whole. */
@@ -51,7 +51,7 @@ export async function copyImages(from: Store, to: Store, images: StoredImage[], 
   async function copy(copies: StoredImage[]): Promise<void> {
     const [image] = copies;
     const { png, isFlawed } = (await fetchWhole(from, copies, options)) ?? {};
-    if (png && (!isFlawed || takesFlawed)) {
+    if (png && (!isFlawed || takesFlawed?.(image.label))) {
       const name = isClassic(image) ? image.name : undefined;
       await to.put(image.label, isFlawed ? markedAsFlawed(png) : png, { signal, name });
     }
@@ -82,6 +82,7 @@ export async function copyImages(from: Store, to: Store, images: StoredImage[], 
   // The newest goes alone, since a later pruning asks which came last.
   await copyAll(index.slice(0, -1));
   await copyAll(index.slice(-1));
-  if (table && result.unreadable.length === 0) await copy(table);
+  // A table with gaps must not replace one without, but opens more than none.
+  if (table && (result.unreadable.length === 0 || takesFlawed?.(CLASSIC_TABLE))) await copy(table);
   return result;
 }

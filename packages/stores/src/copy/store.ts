@@ -190,8 +190,10 @@ export async function updateStore(
   if (options.prune) requireNoPlainLoss(from, wanted, gaps, present);
   const have = await upToDate(from, wanted, to, present, refusesOlderTable);
   for (const label of await damagedLabels(to, present, wanted, options)) have.delete(label);
-  // Once a flawed image is in the target, a later run would prune the sound ones that it has replaced.
-  const takesFlawed = present.length === 0;
+  // A later run knows a flawed image only by its size. Without sizes it would prune the sound ones that it replaced.
+  const hasSizes = present.every(({ size }) => size !== undefined) && wanted.every(sizeOf);
+  const held = labelsOf(present);
+  const takesFlawed = (label: string) => held.size === 0 || (hasSizes && !held.has(label));
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
@@ -329,7 +331,7 @@ export async function copyStore(from: Store, to: Store, options: PruningOptions 
   return report;
 }
 
-async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Promise<CopyReport> {
+async function copyAndPrune(from: Store, to: Store, options: PruningOptions, round = 1): Promise<CopyReport> {
   const { wanted, present, report } = await updateStore(from, to, options, !options.prune);
   if (!options.prune && predatesUpgrade(wanted, present)) report.predatesUpgrade = true;
   const kept = labelsOf(wanted);
@@ -339,12 +341,18 @@ async function copyAndPrune(from: Store, to: Store, options: PruningOptions): Pr
   for (const { label } of late) kept.add(label);
   if (!options.dryRun) {
     const held = labelsOf(present);
+    for (const label of await damagedLabels(to, present, late, options)) held.delete(label);
     const lacking = late.filter(({ label }) => !held.has(label));
     const { copied, bytes, unreadable } = await copyImages(from, to, lacking, { ...options, isSound });
     report.copied += copied.length;
     report.bytes += bytes;
-    // The source is being compacted, so pruning waits for the next run.
-    if (unreadable.length > 0) return report;
+    if (unreadable.length > 0) {
+      if (round === MAX_ROUNDS) return { ...report, unreadable: unreadable.map(({ name }) => name) };
+      // Another round names an image that is damaged, and follows one that was compacted to its replacement.
+      const next = await copyAndPrune(from, to, options, round + 1);
+      const { unchanged } = report;
+      return { ...next, unchanged, copied: report.copied + next.copied, bytes: report.bytes + next.bytes };
+    }
   }
   const outdated = present.filter(({ label }) => !kept.has(label));
   requireIndexFolder(from, [...kept], outdated);
