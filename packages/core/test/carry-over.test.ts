@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { MIB } from '../src/bytes.ts';
-import { MINUTE } from '../src/time.ts';
+import { DAY, MINUTE } from '../src/time.ts';
 import { NativeVolume } from '../src/volume/native-volume.ts';
 import { MemoryJournal } from './support/index.ts';
 import { engineOf } from './support/internals.ts';
@@ -352,6 +352,43 @@ describe('changes that build on a commit which a rollback has removed', () => {
     expect(warnings).toContainEqual(expect.stringMatching(/stay where they were.*: \/large\.$/));
   });
 
+  async function afterLostCommit(change: (mount: Native) => Promise<void>) {
+    const { store, volume, open } = await newVolume();
+    for (const folder of ['/old/below', '/other/below', '/target']) {
+      await volume.mkdir(folder, { parents: true });
+      await volume.writeFile(`${folder}/file`, random.bytes(5000));
+    }
+    await volume.commit();
+    const [before, backup, journal] = [await treeOf(volume), new Map(store.files), new MemoryJournal()];
+    const mount = await open({ journal });
+    await change(mount);
+    await mount.commit();
+    await mount.mkdir('/kept');
+    await mount.sync();
+    for (const name of [...store.files.keys()]) if (!backup.has(name)) store.files.delete(name);
+    store.skewMs += MINUTE;
+    await (await open()).recover(journal);
+    return { before, after: await treeOf(await open()) };
+  }
+
+  it('keep the files of a folder that moved to a lost one, when another has taken its name', async () => {
+    const { before, after } = await afterLostCommit(async (mount) => {
+      await mount.rename('/old', '/target/old');
+      await mount.mkdir('/other/new');
+      await mount.rename('/other', '/old');
+    });
+    expect([...after.values()]).toEqual(expect.arrayContaining([...before.values()]));
+  });
+
+  it.each(['edited', 'linked'])('keep the stored version of a file that was %s and moved', async (how) => {
+    const { before, after } = await afterLostCommit(async (mount) => {
+      await mount.rename('/target/file', '/moved');
+      await (how === 'edited' ? writeAt(mount, '/moved', 0, text('edit')) : mount.link('/moved', '/second'));
+      await mount.remove('/target');
+    });
+    expect(after.get('/moved')).toBe(before.get('/target/file'));
+  });
+
   it('stay when an open volume starts over', async () => {
     let engine: Awaited<ReturnType<typeof engineOf>> | undefined;
     const { open } = await rolledBack(async (test) => {
@@ -367,4 +404,31 @@ describe('changes that build on a commit which a rollback has removed', () => {
     expect(await namesIn(volume)).toEqual(['kept', 'large', 'linked', 'wide']);
     expect((await volume.check({ readData: true })).ok).toBe(true);
   });
+});
+
+it('keeps the removals of a journal that was saved during a commit whose data has been collected', async () => {
+  const { store, volume, open, warnings } = await newVolume({ retention: { hours: 0, days: 0, months: 0 } });
+  await volume.mkdir('/folder');
+  await volume.writeFile('/removed', text('removed'));
+  await volume.commit();
+  const journal = new MemoryJournal();
+  const mount = await open({ journal });
+  await mount.writeFile('/folder/passing', random.bytes(500_000));
+  for (let i = 0; i < 400; i++) await mount.writeFile(`/folder/file ${i}`, random.bytes(40));
+  const put = store.put.bind(store);
+  vi.spyOn(store, 'put').mockImplementationOnce(async (...image) => {
+    for (const path of ['/removed', '/folder/file 0']) await mount.remove(path);
+    await mount.sync();
+    return put(...image);
+  });
+  await mount.commit();
+  await volume.refresh();
+  for (const path of ['/folder/passing', '/folder/file 99']) await volume.remove(path);
+  await volume.commit();
+  for (let round = 0; round < 3; round++) {
+    await (await open()).upkeep.collect();
+    store.skewMs += 8 * DAY;
+  }
+  await (await open()).recover(journal);
+  expect([await namesIn(await open()), warnings]).toEqual([['folder'], []]);
 });

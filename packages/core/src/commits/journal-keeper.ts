@@ -245,7 +245,7 @@ export class JournalKeeper {
     return catalog.now() - Math.max(currentAt, dateOf(state)) >= 2 * catalog.lagMs;
   }
 
-  /** Queues the journal's segments for upload. True if one is gone that a collection or a rollback may have taken. */
+  /** Queues the journal's segments for upload. True if one is gone that a rollback may have taken. */
   async #adopt(record: JournalRecord, journal: Journal, present: Set<string>, isStranded: boolean) {
     const { segments, state, currentAt } = record;
     const replica = this.#replica;
@@ -269,7 +269,18 @@ export class JournalKeeper {
       outbox.spool.adopt(segment);
       outbox.ship(segment);
     }
-    return hasGap;
+    return hasGap && !(await this.#hasOverlappingCommit(record, present));
+  }
+
+  /**
+   * Whether the view has a commit that was under way when the record was saved, and the dead process made no later one,
+   * which would have taken every segment. Then only a collection can have removed the segments that are gone.
+   */
+  async #hasOverlappingCommit({ edit, segments, state }: JournalRecord, present: Set<string>) {
+    const { trees, state: current } = this.#replica;
+    if (!segments.some(({ id }) => present.has(id))) return false;
+    const latest = state.map.reduce((clock, { dot }) => Math.max(clock, dot.clock), 0);
+    return new Seen(trees, current.seen).has({ writer: edit.writer, clock: latest + 1 });
   }
 
   async #merge({ state }: JournalRecord): Promise<undefined> {

@@ -39,6 +39,10 @@ interface Gap {
 /** For two entries of one name. Folders become one, whatever their ids. */
 const standsFor = (a: Entry, b: Entry) => a.id === b.id || (isDirectory(a) && isDirectory(b));
 
+/** All versions of a folder hold the same listing, even those that the store has seen, and a merge may read any. */
+const withListingOf = (folder: Entry, versions: Entry[]) =>
+  versions.map((one) => (isDirectory(one) ? { ...one, ...contentsOf(folder) } : one));
+
 /**
  * Mends a tree whose unpublished blocks are at hand while the blocks that it shared with the store are gone, as
  * after a rekey or a rollback. Only what the store has not seen is mended, since a merge keeps nothing else.
@@ -49,7 +53,6 @@ export class Mender {
   /** The paths that the tree under repair lacks, and that stay because they may have moved to a lost listing. */
   readonly spared: string[] = [];
   readonly #with: Mending;
-  #sparesNames = false;
   /** The paths of each folder, by its id. */
   readonly #folderPaths = new Map<string, Set<string>>();
   /** The moved folders whose listings were filled from the present. */
@@ -66,11 +69,14 @@ export class Mender {
 
   async mend({ root, links }: Tree): Promise<Tree> {
     const { present } = this.#with;
-    this.#sparesNames = !this.#with.hasBase && (await this.#hasLostListing(root));
+    const spares = !this.#with.hasBase && (await this.#hasLostListing(root));
     const mendedLinks = await this.#links(links);
     const { whole } = await this.#versions(root, present.root, undefined, '/');
     this.#nameOvertakenMoves();
-    return { root: whole, links: mendedLinks };
+    return {
+      root: spares ? await this.#spare(whole, present.root, undefined, '/') : whole,
+      links: mendedLinks,
+    };
   }
 
   /** A moved folder is also at its old path if it was changed there meanwhile. The present no longer has what moved. */
@@ -92,6 +98,36 @@ export class Mender {
       for (const item of items) if (await this.#hasLostListing(versionsIn(item))) return true;
     }
     return false;
+  }
+
+  /** Adds to a mended folder what the present has at its path, even if that is in another folder of the same name. */
+  async #spare(versions: Entry[], samePath: Entry[], floor: Dot | undefined, path: string): Promise<Entry[]> {
+    const { trees, seen, own } = this.#with;
+    let folder: Entry | undefined;
+    for (const entry of versions.filter(isDirectory))
+      if (!(await seen.has(laterDot(entry.dot, laterDot(entry.placed, floor))))) folder ??= entry;
+    const stored = samePath.find(isDirectory);
+    if (!folder || !stored) return versions;
+    const children = new Map<string, Entry[]>();
+    for await (const item of this.#itemsIn(stored.tree, {})) {
+      const value = await trees.get(folder.tree, item.key);
+      const [ours, theirs] = [value ? decode(versionsCodec, value) : [], versionsIn(item)];
+      const childPath = joinPath(path, item.key);
+      const kept = await this.#spare(ours, theirs, laterDot(folder.placed, floor), childPath);
+      // Another file may have taken the name of one that moved.
+      const absent = theirs.filter((entry) => !kept.some((other) => standsFor(other, entry)));
+      if (kept !== ours || absent.length > 0) children.set(item.key, [...kept, ...absent]);
+      if (absent.length > 0 && (await own.has(absent[0].dot))) this.spared.push(childPath);
+    }
+    return withListingOf(await withChildren(trees, folder, children), versions);
+  }
+
+  /** The store's version of a file that was moved and cannot be made whole. The merge removes it from its old path. */
+  async #lastStored([entry]: Entry[], samePath: Entry[]): Promise<Entry[]> {
+    if (!entry || samePath.some(({ id }) => id === entry.id)) return [];
+    const stored = await this.#counterpart(entry, samePath);
+    if (!stored || !(await this.#with.own.has(stored.dot))) return [];
+    return [{ ...restamped(stored, entry.dot), placed: entry.placed }];
   }
 
   async #withCarriedDots(versions: Entry[]): Promise<Entry[]> {
@@ -177,8 +213,7 @@ export class Mender {
         (isWhole ? whole : partial).push(file);
       }
     }
-    // All versions of a folder hold the same listing, even those that the store has seen, and a merge may read any.
-    const mended = whole.map((one) => (folder && isDirectory(one) ? { ...one, ...contentsOf(folder) } : one));
+    const mended = folder ? withListingOf(folder, whole) : whole;
     return { whole: await this.#withCarriedDots(mended), partial: await this.#withCarriedDots(partial) };
   }
 
@@ -197,20 +232,15 @@ export class Mender {
       const theirs = value ? decode(versionsCodec, value) : [];
       const childPath = joinPath(path, item.key);
       const { whole, partial } = await this.#versions(versionsIn(item), theirs, placed, childPath);
-      children.set(item.key, whole.length > 0 ? whole : theirs);
+      children.set(item.key, [
+        ...(whole.length > 0 ? whole : theirs),
+        ...(await this.#lastStored(partial, theirs)),
+      ]);
       if (partial.length === 0) continue;
       this.losses.push(childPath);
       const isTaken = (name: string) => children.has(name) || items.some(({ key }) => key === name);
       const remains = partial.filter(({ chunks, tree }) => chunks || tree);
       if (remains.length > 0) children.set(partialName(item.key, isTaken), remains);
-    }
-    for await (const item of this.#itemsIn(this.#sparesNames ? stored?.tree : undefined, {})) {
-      // Another file may have taken the name of one that moved.
-      const kept = children.get(item.key) ?? [];
-      const absent = versionsIn(item).filter((entry) => !kept.some((other) => standsFor(other, entry)));
-      if (absent.length === 0) continue;
-      children.set(item.key, [...kept, ...absent]);
-      if (await this.#with.own.has(absent[0].dot)) this.spared.push(joinPath(path, item.key));
     }
     const mended = await withChildren(trees, emptied(folder), children);
     if (!hasMoved || gaps.length === 0) return mended;
