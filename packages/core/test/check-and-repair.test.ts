@@ -72,6 +72,58 @@ describe('a newest commit that is deleted under an open volume', () => {
   });
 });
 
+describe('a share whose blocks were in a corrupt commit', () => {
+  async function damaged() {
+    const test = await newVolume();
+    const { volume } = test;
+    await volume.mkdir('/shared');
+    for (let i = 0; i < 40; i++) await volume.writeFile(`/shared/${i}`, text(`${i}`.repeat(99)));
+    await volume.writeFile('/shared/file', text('shared '.repeat(3000)));
+    await volume.commit();
+    const [commit] = filesOfKind(test, 'commit').slice(-1);
+    const { token } = await volume.shares.create('/shared');
+    const { bytes } = commit;
+    commit.bytes = new Uint8Array(bytes.length);
+    return {
+      test,
+      heal: () => Object.assign(commit, { bytes }),
+      repair: async () => (await test.open({ salvage: true })).upkeep.repair(),
+      read: async () => textOf(await test.openShare(token), '/file'),
+    };
+  }
+
+  it('keeps its own copies of them through a repair', async () => {
+    const { repair, read } = await damaged();
+    expect((await repair()).ok).toBe(false);
+    expect(await read()).toContain('shared');
+  });
+
+  it('gets them again once the commit is back, and until then a check says so', async () => {
+    const { test, heal, repair, read } = await damaged();
+    for (const { locator } of filesOfKind(test, 'share')) test.store.files.delete(locator);
+    await repair();
+    heal();
+    expect((await (await test.open()).check()).weaknesses).toMatchObject([{ next: 'repair' }]);
+    await repair();
+    expect(await read()).toContain('shared');
+    expect(filesOfKind(test, 'share')).toHaveLength(1);
+  });
+});
+
+it('names the files of a lost page of the map, and gives them up only when asked', async () => {
+  const test = await newVolume(undefined, { imageBytes: 1024 });
+  const random = new Random('pages');
+  for (let i = 0; i < 300; i++) await test.volume.writeFile(`/${i}`, random.bytes(700));
+  await test.volume.shares.create('/0');
+  for (const file of filesOfKind(test, 'page', 'share')) file.bytes = file.bytes.slice(0, 99);
+  const volume = await test.open({ salvage: true });
+  const data = filesOfKind(test, 'data');
+  expect(await volume.upkeep.repair()).toMatchObject({ ok: false, next: 'accept-loss' });
+  expect(filesOfKind(test, 'data')).toEqual(data);
+  await volume.upkeep.repair({ acceptLoss: true });
+  expect(await volume.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });
+});
+
 describe('check', () => {
   it('has a missing key image in its result, and says how much it verified', async () => {
     const test = await newVolume({ redundancy: { data: 8, parity: 1 } });

@@ -1,5 +1,7 @@
 import { inParallel } from '../async.ts';
+import { decodeNode } from '../blocks/btree.ts';
 import { addressOf, type Ref } from '../blocks/ref.ts';
+import { openBlock } from '../blocks/tasks.ts';
 import { concat, copyOf, EMPTY, toHex, utf8 } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import { formatOf } from '../commits/format.ts';
@@ -21,7 +23,7 @@ import { mayHaveJustGone } from '../images/lag.ts';
 import { stripesOf } from '../images/stripes.ts';
 import { splitPath } from '../paths.ts';
 import { Parcel } from '../segments/parcel.ts';
-import { RangeSet } from '../segments/ranges.ts';
+import { covers, RangeSet } from '../segments/ranges.ts';
 import { isSettled } from '../segments/segment-map.ts';
 import { totalsOf } from '../tree/directory.ts';
 import { type Entry, entryCodec } from '../tree/entry.ts';
@@ -39,11 +41,11 @@ export function imagesOfShare({ catalog, environment }: StateReader, { token }: 
     .filter(({ kind, label }) => kind === 'share' && isForGuest(label, labelKey));
 }
 
-/** What a share's images lead to. They are read, since making a following share again may give other blocks. */
-export async function mappedByShare(engine: StateReader, share: Share): Promise<ImageEntry[]> {
+/** What those of a share's images hold that can be read. */
+async function publishedOf(engine: StateReader, share: Share) {
   const { token, contentKey } = share;
   const { platform } = engine.environment;
-  const maps: ImageEntry[][] = [];
+  const contents: NonNullable<Awaited<ReturnType<typeof openShare>>>[] = [];
   for (const upload of imagesOfShare(engine, share)) {
     const payload = await engine.reader.fetcher
       .verifiedPayload(upload)
@@ -51,15 +53,40 @@ export async function mappedByShare(engine: StateReader, share: Share): Promise<
     if (!payload) continue;
     const body = await mask(platform, token.maskKey(upload.id), 0, payload.subarray(LABEL_BYTES));
     const content = await openShare(platform, token, contentKey, body);
-    if (content) maps.push(content.map);
+    if (content) contents.push(content);
   }
+  return contents;
+}
+
+/** Gives the blocks that a share's images carry. After damage to the volume, those may be the last copies. */
+function carriedBy(engine: StateReader, share: Share) {
+  let published: ReturnType<typeof publishedOf> | undefined;
+  return async (ref: Ref): Promise<Uint8Array | undefined> => {
+    published ??= publishedOf(engine, share);
+    for (const { extents, carried } of await published) {
+      const extent = extents.find((candidate) => covers(candidate, ref));
+      if (extent) return carried.subarray(extent.at + ref.offset - extent.offset).subarray(0, ref.length);
+    }
+    return undefined;
+  };
+}
+
+/** What a share's images lead to. They are read, since making a following share again may give other blocks. */
+export async function mappedByShare(engine: StateReader, share: Share): Promise<ImageEntry[]> {
+  const maps = (await publishedOf(engine, share)).map(({ map }) => map);
   if (maps.length === 0)
-    throw new FfsError('damaged', `The share ${token.id} has no image that can be read.`, { next: 'check' });
+    throw new FfsError('damaged', `The share ${share.token.id} has no image that can be read.`, {
+      next: 'check',
+    });
   return [...new Map(maps.flat().map((image) => [idOf(image), image])).values()];
 }
 
 /** In hex digits. */
 const STAMP_HALF = WRITER_BYTES;
+/** In place of the hash, for an image that lacks blocks. It is never current, so they are added if they come back. */
+const INCOMPLETE = '0'.repeat(STAMP_HALF);
+
+export const isIncomplete = ({ dot }: OwnImage) => dot.writer.endsWith(INCOMPLETE);
 
 /**
  * Changes whenever the share's image must. It stands in the label, so a listing shows which images are stale.
@@ -91,7 +118,7 @@ async function topOfShare(engine: StateReader, state: State, share: Share): Prom
 }
 
 /** The settled images that a folder needs, with their parity, and its blocks that are in no such image. */
-async function needsOf(engine: StateReader, state: State, top: Entry) {
+async function needsOf(engine: StateReader, state: State, top: Entry, carried: ReturnType<typeof carriedBy>) {
   const { reader, trees } = engine;
   const needed = new RangeSet();
   const images = new Map<string, ImageEntry>();
@@ -102,8 +129,16 @@ async function needsOf(engine: StateReader, state: State, top: Entry) {
     if (settled.length > 0) needed.add(ref);
     else loose.set(addressOf(ref), ref);
   };
+  const spareNode = async (ref: Ref) => {
+    const sealed = await carried(ref);
+    return sealed && decodeNode(await openBlock(trees.blocks.platform, ref, sealed));
+  };
+  let isWhole = true;
   // Damage within a share is for its reader to report; the rest is still shared.
-  await new Walker(trees, { block, unreadable() {} }).entry(top, '/');
+  const unreadable = () => {
+    isWhole = false;
+  };
+  await new Walker(trees, { block, spareNode, unreadable }).entry(top, '/');
   const stripes = images.size > 0 ? stripesOf(await reader.pages.expand(state.map)) : [];
   const covering = stripes.filter(({ members }) => members.some((member) => images.has(idOf(member))));
   const trimmed = [...images.values()].map((image) => ({
@@ -111,7 +146,11 @@ async function needsOf(engine: StateReader, state: State, top: Entry) {
     extents: image.extents.filter((extent) => needed.inside(extent).length > 0),
     streams: undefined,
   }));
-  return { map: [...trimmed, ...covering.flatMap(({ parity }) => parity)], loose: [...loose.values()] };
+  return {
+    map: [...trimmed, ...covering.flatMap(({ parity }) => parity)],
+    loose: [...loose.values()],
+    isWhole,
+  };
 }
 
 async function storeShareImages(
@@ -124,12 +163,15 @@ async function storeShareImages(
   const { environment, trees, catalog } = engine;
   const { platform, keyring } = environment;
   const top = await topOfShare(engine, state, share);
-  const { map, loose } = await needsOf(engine, state, top);
+  const carried = carriedBy(engine, share);
+  let { map, loose, isWhole } = await needsOf(engine, state, top, carried);
   const parcel = new Parcel();
   for (const ref of loose.sort((a, b) => compareText(a.segment, b.segment) || a.offset - b.offset)) {
-    const sealed = await trees.blocks.readSealed(ref).catch(ignoring('damaged'));
+    const sealed = (await trees.blocks.readSealed(ref).catch(ignoring('damaged'))) ?? (await carried(ref));
     if (sealed) parcel.add(ref, [copyOf(sealed)], 'metadata');
+    else isWhole = false;
   }
+  const writer = isWhole ? stamp : stamp.slice(0, STAMP_HALF) + INCOMPLETE;
   const masked = map
     .flatMap((image) => [image, ...(image.stripe?.members ?? [])])
     .filter((image) => image.masked);
@@ -146,10 +188,7 @@ async function storeShareImages(
   const body = [...(await sealShare(environment, share, content)), ...parcel.pieces];
   const ids = newIds(platform, copies);
   await inParallel(ids, copies, async (id) => {
-    const label = keyring.label(
-      { id, kind: 'share', format, dot: { writer: stamp, clock } },
-      share.token.labelKey,
-    );
+    const label = keyring.label({ id, kind: 'share', format, dot: { writer, clock } }, share.token.labelKey);
     const keys = { maskKey: share.token.maskKey(id), tagKey: keyring.tagKey(id) };
     const png = await sealImage(platform, { label, body, masked: true, ...keys });
     await catalog.put(label, png, { group: copies > 1 ? ids[0] : undefined });
@@ -195,9 +234,11 @@ export async function publishShare(engine: StateReader, state: State, share: Sha
   const current = images.filter(({ dot }) => dot.writer === stamp && dot.clock >= lastStale);
   const lacking = state.settings.redundancy.parity + 1 - new Set(current.map(({ id }) => id)).size;
   if (lacking > 0) await storeShareImages(engine, state, share, stamp, lacking);
+  const isRedone = (image: OwnImage) =>
+    isIncomplete(image) && image.dot.clock === state.clock && knowsNoMore(image.dot.writer);
   await deleteImages(
     engine,
-    images.filter((image) => !current.includes(image) && isEarlier(image)),
+    images.filter((image) => !current.includes(image) && (isEarlier(image) || isRedone(image))),
   );
 }
 

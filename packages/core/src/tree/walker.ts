@@ -1,4 +1,4 @@
-import { type BTrees, childOf, type Item, type Root } from '../blocks/btree.ts';
+import { type BTrees, childOf, type Item, type Node, type Root } from '../blocks/btree.ts';
 import { addressOf, type Ref } from '../blocks/ref.ts';
 import { decode } from '../encoding/codec.ts';
 import { type FfsError, hasCode } from '../errors.ts';
@@ -19,6 +19,8 @@ export interface Visitor {
   skipsContents?: boolean;
   /** Leaves out a node, with all below it. */
   skipsNode?(ref: Ref): boolean;
+  /** Another copy of a node that cannot be read, if there is one. */
+  spareNode?(ref: Ref): Promise<Node | undefined>;
   /** Called for a node that cannot be read. Without it the walk fails. */
   unreadable?(error: FfsError, path: string): void;
   /** In place of `unreadable` for a folder's timeline, whose loss costs no file. */
@@ -47,7 +49,10 @@ export class Walker {
     if (!root || this.#visited.has(addressOf(root)) || this.#visitor.skipsNode?.(root)) return;
     this.#visited.add(addressOf(root));
     await this.#visitor.block(root, 'node', path);
-    const node = await this.#trees.node(root).catch((error) => this.#report(error, path, unreadable));
+    const node = await this.#trees.node(root).catch(async (error) => {
+      const spare = hasCode(error, 'damaged') ? await this.#visitor.spareNode?.(root) : undefined;
+      return spare ?? this.#report(error, path, unreadable);
+    });
     for (const item of node?.items ?? []) {
       await (node?.height === 0 ? onItem?.(item) : this.btree(childOf(item), path, onItem, unreadable));
     }

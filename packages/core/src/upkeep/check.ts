@@ -7,6 +7,7 @@ import { requireUpgradeCommit } from '../keys/fence.ts';
 import { noteImages } from '../keys/notes.ts';
 import { slotsByPassword, slotsWanted } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
+import { imagesOfShare, isIncomplete, sharesOf } from '../shares/publish.ts';
 import { findLosses } from './losses.ts';
 import { misplacedImages } from './placement.ts';
 import { planProtection } from './protection.ts';
@@ -19,7 +20,7 @@ import { mayLag, Survey, type SurveyOptions, UNMAPPED_KINDS } from './survey.ts'
 const MOST_ROUNDS = 3;
 
 /** What a writer that was killed may leave, and the next commit or repair mends. */
-function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]): [string, NextStep][] {
+async function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]) {
   const { catalog, environment, state } = engine;
   const { redundancy } = state.settings;
   const found: [string, NextStep][] = [];
@@ -45,6 +46,13 @@ function weaknesses(engine: StateReader, survey: Survey, entries: ImageEntry[]):
     catalog.members.some((member) => !notes.some(({ image }) => image.member === member))
   )
     found.push(['A member lacks the list of members, and alone would pass for the whole pool.', 'repair']);
+  for (const share of (await sharesOf(engine, state)).active) {
+    const { size } = new Set(
+      imagesOfShare(engine, share).flatMap((own) => (isIncomplete(own) ? [] : own.id)),
+    );
+    const lack = size === 0 ? 'has no whole image, so its link fails' : 'has too few images';
+    if (size <= redundancy.parity) found.push([`The share of ${share.path} ${lack}.`, 'repair']);
+  }
   const needed = new Set(entries);
   const misplaced = misplacedImages(engine, survey).filter(({ entry }) => needed.has(entry));
   const weak = planProtection(engine, entries, new Set()).weak + misplaced.length;
@@ -97,7 +105,7 @@ async function checkOnce(opened: Engine, engine: StateReader, options: SurveyOpt
       'The host lists images that it does not deliver. If it is a site, upload all its images again.',
     );
   const ok = badImages.length + lostFiles.length + problems.length === 0;
-  const weak = ok ? weaknesses(engine, survey, entries).map(([message, next]) => ({ message, next })) : [];
+  const weak = ok ? await weaknesses(engine, survey, entries) : [];
   const report: CheckReport = {
     ok,
     verified: options.readData ? 'data' : 'structure',
@@ -108,7 +116,7 @@ async function checkOnce(opened: Engine, engine: StateReader, options: SurveyOpt
     lostFiles,
     problems,
     lostChanges: view.behind !== undefined,
-    weaknesses: weak,
+    weaknesses: weak.map(([message, next]) => ({ message, next })),
   };
   return { ...report, next: nextStepAfter(report) };
 }

@@ -65,7 +65,8 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey) {
   if (notes.length > 0)
     beyondRepair.push({ images: notes, problem: "The volume's record of its pool is corrupt." });
   // An older state may have shares that have been revoked since.
-  if (!view.behind) await updateShareImages(engine, state);
+  // Damage that stops this is reported with the losses, and the commit that gives them up tries again.
+  if (!view.behind) await updateShareImages(engine, state).catch(ignoring('damaged'));
   return {
     count: count + replaceable.filter(({ kind }) => kind === 'share' || kind === 'fence').length,
     beyondRepair,
@@ -105,6 +106,11 @@ async function commitRepairs(
   // Damage that touches nothing in use is replaced unasked. An image that is not listed may only be late.
   const isLate = (entry: ImageEntry) => !entry.ids.some((id) => catalog.has(id)) && mayLag(engine);
   const givesUp = hasLoss && (options.acceptLoss || !(isHarmed || unreadable.some(isLate)));
+  const replaced = givesUp && !isHarmed ? unreadable.length : 0;
+  const leftOver = givesUp || isHarmed ? 0 : unreadable.length;
+  // Without a page of the map, it is not known which images are in use.
+  if (!givesUp && unreadable.some(({ span }) => span))
+    return { salvaged: [], protectedImages: 0, replaced, leftOver };
   const { salvaged, rescued } = await engine.prepare(async (draft) => {
     if (givesUp && isHarmed) await abandonUnreadableCommits(engine, commits);
     if (givesUp && isHarmed) await pruneLosses(draft, losses);
@@ -112,8 +118,6 @@ async function commitRepairs(
     await draft.flush();
     return { salvaged, rescued: givesUp ? await rescueBlocks(engine, survey, losses) : undefined };
   });
-  const replaced = givesUp && !isHarmed ? unreadable.length : 0;
-  const leftOver = givesUp || isHarmed ? 0 : unreadable.length;
   const plan = planProtection(engine, survey.entries, new Set());
   const isProtected = plan.obsoleteParity.length + plan.toRewrite.length + plan.toStripe.length === 0;
   const mayHideHead = hasLateHead(engine.view.heads) || hasHeadOutsideIndex(engine);
