@@ -17,3 +17,10 @@ test.each([
   expect(secrets.hide(`${address} fails.`)).not.toContain('hush');
   expect(secrets.hide(address)).toContain('vault');
 });
+
+test.each([
+  'Failed to load config file "rclone.conf": could not parse line: hush hush"} goroutine 30',
+  'Propfind "http/host.invalid%2Cbearer_token%3Dhush%3Ax/vault": unsupported protocol scheme',
+])('it hides what rclone quotes of its configuration in: %s', (words) => {
+  expect(new Secrets().hide(words)).not.toContain('hush');
+});

@@ -7,6 +7,8 @@ const PLAIN_OPTION = /^(type|provider|vendor|region|endpoint|host|port|url)$/i;
 /** Anything shorter would also match ordinary words. */
 const SHORTEST_SECRET = 6;
 const HIDDEN = '[hidden]';
+/** What rclone quotes of a configuration that it cannot use: a broken line, or options that it took for a URL's path. */
+const QUOTED_CONFIGURATION = /(could not parse line: ).*|(%2C[\w-]+%3D)[^\s"]+/g;
 /**
  * The options of a remote that is written out in its address. The shell may have taken a value's quotes, so one
  * without them reaches to the next option or the last colon.
@@ -50,6 +52,7 @@ export class Secrets {
     const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
     return longestFirst
       .reduce((rest, value) => rest.replaceAll(value, HIDDEN), text)
+      .replace(QUOTED_CONFIGURATION, `$1$2${HIDDEN}`)
       .replace(RCLONE_OPTION, (all, name) => (PLAIN_OPTION.test(name) ? all : `,${name}=${HIDDEN}`))
       .replace(/(:\/\/)(?:[^\s/]*|[^\s/:]*:(?!\d+\/)\S*)@/g, `$1${HIDDEN}@`)
       .replace(/([?&][\w-]*(?:sig|key|token|credential|auth|pass|secret)[\w-]*=)[^&\s"]+/gi, `$1${HIDDEN}`)
