@@ -162,11 +162,13 @@ test("a writer removes the temporary files of dead ones, but not a live one's or
 test("nothing is written into an unmounted disk's folder, though that holds a stranger's file", async () => {
   const disk = join(newFolder(), 'disk');
   const store = await openStore(disk, { create: true });
-  await store.put(randomLabel(), randomPng(9));
+  const { locator } = await store.put(randomLabel(), randomPng(9));
   await listAll(store);
   renameSync(disk, `${disk}-away`);
   mkdirSync(disk);
   writeFileSync(join(disk, '.DS_Store'), '');
   await listAll(store);
+  await expect(store.get(locator)).rejects.toThrow('its disk is mounted');
+  await expect(store.delete(locator)).rejects.toThrow('its disk is mounted');
   await expect(store.put(randomLabel(), randomPng(9))).rejects.toThrow('its disk is mounted');
 });

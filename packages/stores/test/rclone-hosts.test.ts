@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
@@ -6,6 +7,7 @@ import { type B2Host, startB2 } from './support/b2.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
 import { RCLONES } from './support/rclones.ts';
 import { bareEnvironment, scratchFolders } from './support/scratch.ts';
+import { startCounter } from './support/servers.ts';
 
 const newFolder = scratchFolders();
 
@@ -54,6 +56,8 @@ describe.each(RCLONES)('%s', (_name, path) => {
     mkdirSync(disk);
     writeFileSync(`${disk}/NOT-MOUNTED`, '');
     for (const _try of [1, 2]) await expect(put()).rejects.toThrow('its disk is mounted');
+    await expect(store.get(locator)).rejects.toThrow('its disk is mounted');
+    await expect(store.delete(locator)).rejects.toThrow('its disk is mounted');
     expect(readdirSync(disk)).toEqual(['NOT-MOUNTED']);
     rmSync(disk, { recursive: true });
     renameSync(`${disk}-away`, disk);
@@ -106,6 +110,24 @@ describe.each(RCLONES)('%s', (_name, path) => {
       expect([await listAll(store), held(folder), await store.keepsDeleted?.()]).toEqual([[], left, said]);
     }
   });
+});
+
+test('a WebDAV server, which may keep a cut upload, gets each under a temporary name', async () => {
+  const [disk, env] = [newFolder(), bareEnvironment(newFolder())];
+  const server = spawn('rclone', ['serve', 'webdav', disk, '--addr=127.0.0.1:0'], { env });
+  onTestFinished(() => void server.kill());
+  const url = await new Promise<string>((resolve) =>
+    server.stderr.on('data', (text) => /http:[/\d.]+:\d+/.exec(text)?.forEach(resolve)),
+  );
+  const front = await startCounter(url);
+  onTestFinished(() => front.close());
+  const store = await openStore('rclone::alias,remote="dav:":', {
+    env: { ...env, RCLONE_CONFIG_DAV_TYPE: 'webdav', RCLONE_CONFIG_DAV_URL: front.url },
+  });
+  onTestFinished(() => store.close?.());
+  const { name } = await store.put(randomLabel(), randomPng(100));
+  expect(front.requests.some(({ url }) => url.endsWith('.tmp'))).toBe(true);
+  expect(readdirSync(disk)).toEqual([name]);
 });
 
 test('rclone is told to wait until Dropbox has each upload, whatever the variables say', async () => {

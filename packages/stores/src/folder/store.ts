@@ -80,16 +80,17 @@ export async function openFolderStore(
     throw translate(folder, error);
   };
   const requireFolder = () => stat(`${folder}/.`).catch(fail);
-  /** If the folder is missing too, the disk is unmounted, and the image must not be reported lost. */
+  /** If the disk is unmounted, the image must be reported neither lost nor deleted. */
   async function requireOnlyFileGone(error: unknown): Promise<void> {
     if (!NO_SUCH_FILE.includes(codeOf(error) ?? '')) fail(error);
     await requireFolder();
+    await requireItsDisk();
   }
 
   const identify = () => stat(folder, { bigint: true }).then(({ dev, ino }) => `${dev}:${ino}`, fail);
 
   /** An unmounted disk leaves an empty folder. What is written there is out of sight once the disk is back. */
-  async function requireItsDisk(signal: AbortSignal | undefined): Promise<void> {
+  async function requireItsDisk(signal?: AbortSignal): Promise<void> {
     if (filled === undefined || filled === (await identify())) return;
     for (const listing of [index, top]) if (holdsImages(await listing.read(signal).catch(fail))) return;
     throw new FfsError('unreachable', `${folder} has no images any more. Check that its disk is mounted.`);

@@ -5,6 +5,10 @@ import type { Backend } from './trash.ts';
 
 const LONGEST_REMOTE_CHAIN = 8;
 
+/** An option that is written out in a remote's own text. */
+export const optionIn = (remote: string, name: string): string | undefined =>
+  new RegExp(`,${name}=(?:'([^']*)'|"([^"]*)"|([^,:]*))`).exec(remote)?.slice(1).join('');
+
 /** The settings of a remote, and of those that it wraps, as the variables that rclone reads. */
 export async function remoteSettings(
   rclone: RcloneClient,
@@ -18,7 +22,8 @@ export async function remoteSettings(
     const name: string | undefined = /^([^:,/]+)[:,]/.exec(next)?.[1];
     if (!name) {
       backend = { type: /^:(\w+)/.exec(next)?.[1] ?? 'local', prefix: '', remote: next };
-      break;
+      next = optionIn(next, 'remote');
+      continue;
     }
     const prefix: string = `RCLONE_CONFIG_${name.toUpperCase()}_`;
     for (const [key, value] of Object.entries((await rclone.call('config/get', { name })) ?? {})) {

@@ -39,7 +39,13 @@ export async function openRcloneStore(
   try {
     if (create) await rclone.call('operations/mkdir', { fs, remote: '' });
     const { Features } = (await rclone.call('operations/fsinfo', { fs })) ?? {};
-    return rcloneStore(rclone, remote, isObject(Features) ? Features : {}, connection.env);
+    const { type } = (await remoteSettings(rclone, remote, connection.env)).backend;
+    if (type === 'memory')
+      connection.onWarning?.(`${address} is in rclone's memory, and is lost when this command ends.`);
+    const features = isObject(Features) ? Features : {};
+    // rclone trusts each WebDAV server to drop a cut upload, but some keep it, as its own does.
+    if (type === 'webdav') features.PartialUploads = true;
+    return rcloneStore(rclone, remote, features, connection.env);
   } catch (error) {
     await rclone.close();
     throw error;
@@ -57,15 +63,17 @@ function rcloneStore(
   // Before 1.63, rclone does not say whether a file shows while it is written. In a bucket it never does.
   const showsPartialFiles = features.PartialUploads ?? !features.BucketBased;
 
-  async function remove(name: string): Promise<void> {
+  /** False if there was no such file. */
+  async function remove(name: string): Promise<boolean> {
     const deleteOne = () => rclone.call('operations/deletefile', { fs, remote: name });
-    if (!(await deleteOne())) return;
+    if (!(await deleteOne())) return false;
     const { backend, variables } = await settings();
-    if (backend.type !== 'b2' || !erases(backend, variables, env)) return;
+    if (backend.type !== 'b2' || !erases(backend, variables, env)) return true;
     // B2 erases one version, which uncovers that of an earlier try.
     for (let count = 0; count < MOST_VERSIONS && (await deleteOne()); count++);
+    return true;
   }
-  const leftovers = new Leftovers(remove);
+  const leftovers = new Leftovers(async (name) => void (await remove(name)));
   let folderSeen = false;
   let isIndexListable = false;
   /** The images of the last listing that had any, less those deleted since. */
@@ -113,7 +121,7 @@ function rcloneStore(
 
   /** rclone would write below the mount point of a disk that has gone, out of sight once the disk is back. */
   async function requireItsDisk(signal?: AbortSignal): Promise<void> {
-    const [witness] = witnesses;
+    const [witness] = showsPartialFiles ? witnesses : [];
     if (!witness || (await rclone.call('operations/stat', { fs, remote: witness }, signal))?.item) return;
     for (const folder of [INDEX_PREFIX, '']) {
       const { images, showsIndex } = await listFolder(folder, signal);
@@ -173,6 +181,7 @@ function rcloneStore(
       const { item } = (await rclone.call('operations/stat', { fs, remote: locator }, signal)) ?? {};
       if (!isObject(item)) {
         await requireFolder(signal);
+        await requireItsDisk(signal);
         throw missingImage(address, locator);
       }
       if (range && range.start >= Number(item.Size)) return NO_BYTES;
@@ -190,7 +199,7 @@ function rcloneStore(
     async delete(locator) {
       if (doubt && !locator.startsWith(INDEX_PREFIX) && isLabel(labelOfPath(locator))) throw doubt;
       await leftovers.sweep();
-      if (isImagePath(locator)) await remove(locator);
+      if (isImagePath(locator) && !(await remove(locator))) await requireItsDisk();
       witnesses.delete(locator);
     },
 

@@ -2,6 +2,7 @@ import { FfsError } from '@ffs/core';
 import type { Credentials } from '../contract/host-store.ts';
 import type { Environment } from '../network/connection.ts';
 import type { RcloneClient } from './client.ts';
+import { optionIn } from './settings.ts';
 import type { Backend } from './trash.ts';
 
 /** The remotes that a union joins. Any other back end has none. */
@@ -11,7 +12,7 @@ export function upstreamsOf(
 ): string[] {
   const { type, prefix, remote } = settings.backend;
   if (type !== 'union') return [];
-  const inAddress = /,upstreams=(?:'([^']*)'|"([^"]*)"|([^,:]*))/.exec(remote)?.slice(1).join('');
+  const inAddress = optionIn(remote, 'upstreams');
   const list = inAddress ?? settings.variables[`${prefix}UPSTREAMS`] ?? env.RCLONE_UNION_UPSTREAMS ?? '';
   return [...list.matchAll(/"([^"]+)"|\S+/g)].map(([word, quoted = word]) =>
     quoted.replace(/:(ro|nc|writeback)$/, ''),
