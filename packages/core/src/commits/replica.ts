@@ -216,7 +216,7 @@ export class Replica implements HeadSource {
   }
 
   /** Runs a task that also finds blocks through these commits' maps. */
-  withMapsOf<T>(commits: Commit[], task: () => Promise<T>): Promise<T> {
+  withMapsOf<T>(commits: Pick<Commit, 'state' | 'hot'>[], task: () => Promise<T>): Promise<T> {
     const added = commits.map(({ state, hot }) => ({ state, hot }));
     for (const commit of added) this.addMapOf(commit);
     return task().finally(() => {

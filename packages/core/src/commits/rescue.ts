@@ -6,9 +6,10 @@ import { addressOf, movedTo, type Ref } from '../blocks/ref.ts';
 import { copyOf } from '../bytes.ts';
 import { ignoring } from '../errors.ts';
 import { chunksIn, withChunks } from '../files/chunks.ts';
-import type { Stream } from '../images/image-entry.ts';
+import { type ImageEntry, idOf, type Stream } from '../images/image-entry.ts';
 import { splitPath } from '../paths.ts';
 import { Repacker } from '../segments/parcel.ts';
+import { placesIn } from '../segments/segment-map.ts';
 import { Unmapped } from '../segments/segment-reader.ts';
 import { restamped } from '../tree/entry.ts';
 import { Walker } from '../tree/walker.ts';
@@ -62,7 +63,10 @@ export async function findFreed(replica: Replica, reach: 'present' | 'history'):
 }
 
 /** In the writer's turn: copies blocks for the next commit, under their old addresses. */
-export async function storeAgain({ outbox, trees }: Replica, { atHand }: Freed): Promise<void> {
+export async function storeAgain(
+  { outbox, trees }: Replica,
+  { atHand }: Pick<Freed, 'atHand'>,
+): Promise<void> {
   const repacker = new Repacker(outbox);
   for (const { ref, stream } of atHand.values()) {
     const sealed = await trees.blocks.readSealed(ref).catch(ignoring('damaged'));
@@ -124,4 +128,34 @@ export async function rescueCollected(replica: Replica): Promise<boolean> {
     await mendFromSpares(replica, freed.paths);
   }
   return freed.atHand.size > 0;
+}
+
+/**
+ * A backup keeps the images that a fold or a repack has replaced, and the commits that map them. This copies from
+ * those the blocks in use that no `readable` image of the map holds. True if there are any.
+ */
+export async function rescueReplaced(replica: Replica, mapped: ImageEntry[], readable: ImageEntry[]) {
+  const { state, commits, reader, catalog, trees } = replica;
+  const known = new Set(mapped.map(idOf));
+  const replaced: ImageEntry[] = [];
+  for (const listed of commits.listed()) {
+    const commit = await commits.load(listed).catch(ignoring('damaged', 'image-missing'));
+    if (!commit) continue;
+    const { map } = commit.state;
+    for (const entry of (await reader.pages.expand(map).catch(ignoring('damaged'))) ?? map) {
+      if (!known.has(idOf(entry)) && entry.ids.some((id) => catalog.has(id))) replaced.push(entry);
+      known.add(idOf(entry));
+    }
+  }
+  if (replaced.length === 0) return false;
+  const atHand: Freed['atHand'] = new Map();
+  const block = (ref: Ref, role: keyof typeof STREAM_OF_ROLE) => {
+    if (placesIn(readable, ref).length === 0 && placesIn(replaced, ref).length > 0)
+      atHand.set(addressOf(ref), { ref, stream: STREAM_OF_ROLE[role] });
+  };
+  await replica.withMapsOf([{ state: { ...state, map: replaced }, hot: [] }], async () => {
+    await walkRoots(new Walker(trees, { block, unreadable: ignore }), state);
+    await storeAgain(replica, { atHand });
+  });
+  return atHand.size > 0;
 }

@@ -14,6 +14,7 @@ import type { Dot } from '../dot.ts';
 import type { WriteContext } from '../files/context.ts';
 import type { Workspace } from '../files/workspace.ts';
 import type { Catalog } from '../images/catalog.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
 import type { SegmentReader } from '../segments/segment-reader.ts';
 import type { Table } from '../tree/table.ts';
 
@@ -96,6 +97,8 @@ export interface JobEngine extends Engine {
   keepStoredState(): Promise<void>;
   /** Stores the blocks again that one head has collected and another still uses. True if a commit must map any. */
   rescueCollected(): Promise<boolean>;
+  /** The same for blocks that no `readable` one of the `mapped` images holds, from images of earlier commits. */
+  rescueReplaced(mapped: ImageEntry[], readable: ImageEntry[]): Promise<boolean>;
   /** Commits a change of the map on the state that it was planned for. It deletes no image. */
   rearrange(rearrangement: Rearrangement): Promise<void>;
   /** Treats the view as the newest, once the commits that it was behind have been given up. */

@@ -13,11 +13,12 @@ import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
 import { hasPassword } from '../commits/rekey-attempts.ts';
 import { Replica } from '../commits/replica.ts';
-import { rescueCollected } from '../commits/rescue.ts';
+import { rescueCollected, rescueReplaced } from '../commits/rescue.ts';
 import { changedSettings, type State } from '../commits/state.ts';
 import { addVersion, keepBaseAsVersion } from '../commits/versions.ts';
 import { ignoring, needsFormat2, partNotLoaded, refusal } from '../errors.ts';
 import type { Workspace } from '../files/workspace.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
 import type { Draft, JobEngine } from './engine.ts';
 import { storeSettings } from './settings.ts';
 import { takeBack } from './take-back.ts';
@@ -287,8 +288,15 @@ export class Writer implements JobEngine {
   }
 
   async rescueCollected(): Promise<boolean> {
+    return (await rescueCollected(this.replica)) && this.#stageCopies();
+  }
+
+  async rescueReplaced(mapped: ImageEntry[], readable: ImageEntry[]): Promise<boolean> {
+    return (await rescueReplaced(this.replica, mapped, readable)) && this.#stageCopies();
+  }
+
+  async #stageCopies(): Promise<true> {
     const { outbox } = this;
-    if (!(await rescueCollected(this.replica))) return false;
     await outbox.queue.finish(outbox.batch.jobs);
     outbox.staged = [...new Set([...outbox.staged, ...outbox.batch.entries])];
     return true;

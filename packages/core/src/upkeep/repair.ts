@@ -184,8 +184,11 @@ async function repairOnce(
 
   // An image on a member that is away is not lost.
   const isWhole = catalog.absentMembers.length === 0;
-  if (survey.entries.some((entry) => !survey.canRead(entry)))
+  const readable = survey.entries.filter((entry) => survey.canRead(entry));
+  if (readable.length < survey.entries.length) {
     catalog.requireWhole('some images cannot be rebuilt');
+    if (!lostChanges || options.acceptLoss) await engine.rescueReplaced(survey.entries, readable);
+  }
   for (const member of catalog.absentMembers)
     environment.warn(`The pool cannot reach ${member}; its images were rebuilt elsewhere.`);
   const losses = isWhole ? await findLosses(engine, survey, options.signal) : undefined;
