@@ -47,3 +47,26 @@ describe('a backup follows a repack whose new image is damaged in the source', (
     expect(content.equals(Buffer.concat(pieces))).toBe(true);
   });
 });
+
+test('a backup keeps its own state while the newest commit of its source is corrupt', async () => {
+  let time = Date.now();
+  const now = () => ++time;
+  const device = { platform: testPlatform, openPool: async () => undefined };
+  const [source, backup] = ['/source', '/backup'].map((address) =>
+    Object.assign(new MemoryStore({ local: true }), { address, listsIndex: true, now }),
+  );
+  const settings = { redundancy: { data: 1, parity: 0 } };
+  const { volume } = await createSession(device, source, 'password', { settings });
+  await copyStore(source, backup);
+  await volume.writeFile('/first', randomBytes(20_000));
+  await volume.commit();
+  const [{ name, bytes }] = [...source.files.values()].slice(-1);
+  bytes.fill(0, 10_000, 10_050);
+  expect((await copyStore(source, backup)).unreadable).toEqual([name]);
+  expect(backup.files.has(name)).toBe(false);
+  // A later commit may need what is sound in it.
+  await volume.writeFile('/second', randomBytes(10));
+  await volume.commit();
+  expect((await copyStore(source, backup)).unreadable).toEqual([name]);
+  expect(backup.files.has(name)).toBe(true);
+});

@@ -176,6 +176,15 @@ function copyFirstImage(from: Store, to: Store, wanted: StoredImage[], signal?: 
   return copyImages(from, provingFirst(to, 0, signal), first ? [first] : [], { signal, isSound });
 }
 
+/** Whether a flawed image may be the newest commit. Nothing needs that, and the target would show it, not its own. */
+function hidesSoundState(label: string, wanted: StoredImage[], held: Set<string>): boolean {
+  const isOfIndex = (other: string) => isIndexLabel(other) && saltOf(other) === saltOf(label);
+  if (!isIndexLabel(label) || ![...held].some(isOfIndex)) return false;
+  const index = wanted.filter((image) => isOfIndex(image.label));
+  const time = index.find((image) => image.label === label)?.time ?? Infinity;
+  return index.every((image) => image.time <= time);
+}
+
 /** Adds to `to` the images of `from` that it lacks. `wanted` is the source's, and `present` what `to` had. */
 export async function updateStore(
   from: Store,
@@ -193,7 +202,8 @@ export async function updateStore(
   // A later run knows a flawed image only by its size. Without sizes it would prune the sound ones that it replaced.
   const hasSizes = present.every(({ size }) => size !== undefined) && wanted.every(sizeOf);
   const held = labelsOf(present);
-  const takesFlawed = (label: string) => held.size === 0 || (hasSizes && !held.has(label));
+  const takesFlawed = (label: string) =>
+    held.size === 0 || (hasSizes && !held.has(label) && !hidesSoundState(label, wanted, held));
   const lacking = () => wanted.filter(({ label }) => !have.has(label));
   const unchanged = labelsOf(wanted).size - labelsOf(lacking()).size;
   const report: CopyReport = { copied: 0, bytes: 0, unchanged, pruned: 0, unreadable: [], ...gaps };
