@@ -63,6 +63,24 @@ describe('a store that joins a pool', () => {
     await expect(open(POOL)).rejects.toThrow('copies of this volume that differ');
   });
 
+  test('is merged once each has been copied to the other', async () => {
+    const { hosts, first, open } = await withBackup((backup) => write(backup, '/second'));
+    await write(first, '/third');
+    const [a, b] = [hosts.at('/a'), hosts.at('/b')];
+    await copyImages(a, b, (await listImages(a)).images);
+    await copyImages(b, a, (await listImages(b)).images);
+    expect(await namesIn(await open(POOL))).toEqual(['first', 'second', 'third']);
+  });
+
+  test('may hold the key images of an interrupted addition, where listings lag', async () => {
+    const { hosts, first, add, open } = await volumeIn('/a');
+    const slots = (await first.volume.images()).filter(({ role }) => role === 'key');
+    await copyImages(hosts.at('/a'), hosts.at('/b'), slots);
+    Object.assign(hosts.at('/b').traits, { listingLagMs: 60_000 });
+    await add(first, '/b');
+    expect(await namesIn(await open('/b', joining))).toEqual(['first']);
+  });
+
   test('is not merged by being removed', async () => {
     const { hosts } = await withBackup((backup) => write(backup, '/second'));
     const found = await FoundVolume.in(memoryDevice(hosts.open), await hosts.open(POOL), secret, {});

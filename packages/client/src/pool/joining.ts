@@ -13,8 +13,10 @@ function unlessNothingOpens(error: unknown): undefined {
 
 /** A copy may have other passwords by now, or be from before a rekey. */
 async function volumeIn(found: FoundVolume, volume: Volume, member: Store) {
-  const copy = await found.peekInto(member, volume.keys?.recoveryKey()).catch(unlessNothingOpens);
-  return copy ?? found.peekInto(member).catch(unlessNothingOpens);
+  const copy =
+    (await found.peekInto(member, volume.keys?.recoveryKey()).catch(unlessNothingOpens)) ??
+    (await found.peekInto(member).catch(unlessNothingOpens));
+  return copy?.hasCommits?.() ? copy : undefined;
 }
 
 /** A password opens one volume in a store, so this volume's key images would hide the other. */
@@ -94,6 +96,6 @@ export async function refuseMisfits(found: FoundVolume, pool: PoolStore): Promis
   if (!copies || copies.length < 2) return;
   throw new FfsError(
     'EEXIST',
-    `${copies.join(' and ')} hold copies of this volume that differ. A pool would merge them, deletions too, so open one of them and add empty stores to it.`,
+    `${copies.join(' and ')} hold copies of this volume that differ. A pool would merge them, deletions too. If you want that, copy each to the other first; otherwise open one of them and add empty stores to it.`,
   );
 }

@@ -22,6 +22,19 @@ export function bringBack(world: World, backup: Backup): void {
   }
 }
 
+/**
+ * A rollback brings back members that had been removed, and writers may use them. The newer images remove them again,
+ * so the owner copies what they have gained, as the manual says for a lost member.
+ */
+export function bringBackFromFormerMembers(world: World, backup: Backup): void {
+  const { members } = world.owner;
+  for (const [address, photos] of backUp(world)) {
+    const old = new Set(backup.get(address)?.map(({ image }) => image.label));
+    const gained = photos.filter(({ image }) => !old.has(image.label));
+    if (!members.includes(address)) bringBack(world, new Map([[members[0], gained]]));
+  }
+}
+
 /** Puts the stores back as they were. Gives what they held until now. */
 export function rollBack(world: World, backup: Backup): Backup {
   const undone = backUp(world);

@@ -8,7 +8,14 @@ import { LAG_MS } from './host.ts';
 import type { Write } from './ledger.ts';
 import { Line } from './line.ts';
 import { Machine, type Process } from './machine.ts';
-import { type Backup, backUp, bringBack, damageAnImage, rollBack } from './mishaps.ts';
+import {
+  type Backup,
+  backUp,
+  bringBack,
+  bringBackFromFormerMembers,
+  damageAnImage,
+  rollBack,
+} from './mishaps.ts';
 import { Audit, openAnew, requireAfterRollback, requireRevocations, without } from './oracle.ts';
 import { partsOf, rekey, SECRET_ACTIONS } from './secret-actions.ts';
 import { Sleeper } from './sleeper.ts';
@@ -203,6 +210,7 @@ export class Story {
     }
     await requireAfterRollback(world, stored);
     world.log('--- the newer images are brought back');
+    bringBackFromFormerMembers(world, backup);
     bringBack(world, undone);
     this.#pass(HOUR);
   }

@@ -74,6 +74,8 @@ export interface Unlocked {
   noteIds?(): string[];
   /** Leaves each member of the note's pool one of those images. */
   trimNotes?(): Promise<void>;
+  /** False where the last listing showed only key images and notes, as in a store that is joining a pool. */
+  hasCommits?(): boolean;
   open(options?: OpenOptions): Promise<Volume>;
 }
 

@@ -245,6 +245,7 @@ export function unlocked(
     readNote: (skippedNewest) => readNote(environment, skippedNewest),
     noteIds: () => newestNoteIds(environment),
     trimNotes: async () => (await import('../keys/trim-notes.ts')).trimNotes(environment),
+    hasCommits: () => environment.catalog.own(environment.keyring).some(({ kind }) => kind === 'commit'),
     async open(opening = {}) {
       options.onStep?.('opening');
       const { isResumed } = environment.catalog;
