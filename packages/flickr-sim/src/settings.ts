@@ -35,6 +35,8 @@ export const DEFAULT_SETTINGS = {
   gone: '404' as '404' | '403' | '410' | 'placeholder' | 'served',
   /** When photostreams show uploads that are not typed as photographs: `asked` for, asked for by their `owner`, or `never`. */
   listOthers: 'always' as 'always' | 'asked' | 'owner' | 'never',
+  /** Whether an owner's listing shows photos that are not marked safe without `safe_search`. */
+  listUnsafe: true,
   /** The order of photos that were uploaded in the same second. */
   ties: 'shuffled' as 'shuffled' | 'newest' | 'oldest',
   /** How counts and sizes are typed in JSON. */

@@ -33,6 +33,12 @@ async function idsOf(store: Store, options?: ListOptions, betweenPages?: () => P
   return ids;
 }
 
+test("the owner's listing shows a photo that moderation has marked unsafe", async () => {
+  const sim = await simulate({ listUnsafe: false });
+  const { id } = await sim.seed({ safetyLevel: 3 });
+  expect([...(await idsOf(await ownerOf(sim)))]).toEqual([id]);
+});
+
 describe.each(PARTIES)('listing as %s', (_party, open) => {
   test('keeps every photo, with its title, size in pixels and URL', async () => {
     const sim = await simulate();

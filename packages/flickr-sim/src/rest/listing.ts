@@ -95,8 +95,10 @@ function matchesWords(call: Call, photo: Photo): boolean {
 function getPhotos(call: Call): object {
   if (!call.parameter('user_id')) throw new Refusal(1, 'Required arguments missing');
   const { id } = namedAccount(call, { unknown: 2, closed: 5 });
+  const safetyLimit = Number(call.parameter('safe_search') ?? (call.world.settings.listUnsafe ? 3 : 1));
   const wanted = (photo: Photo) =>
     photo.userId === id &&
+    photo.safetyLevel <= safetyLimit &&
     isVisibleTo(photo, call.viewerId) &&
     isInDates(call, photo) &&
     isOfListedType(call, photo);

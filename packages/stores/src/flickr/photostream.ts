@@ -92,6 +92,8 @@ export class Photostream implements Pick<Store, 'list' | 'get'> {
       extras: 'url_o,date_upload',
       // Uploads are of the type "other", and Flickr does not document which types it lists unasked.
       content_types: '0,1,2,3',
+      // Nor which safety levels, and its moderation may raise a photo's at any time. Visitors get only safe ones.
+      ...(isOwner && { safe_search: '3' }),
       page: String(page),
       per_page: String(perPage),
       // The visitor's method has no such filter. With a clock that is ahead, it would hide all that is new.
