@@ -221,6 +221,20 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       expect(onWarning.mock.calls).toEqual([[expect.stringContaining('2050-12-23')]]);
     });
 
+    test('whose lifecycle rule has archived images says so to the doctor, a check and a reader', async () => {
+      const { address, front } = await behind({});
+      const [store, onWarning] = [await open(address), vi.fn()];
+      await newFormat(store);
+      front.habits.storageClass = 'DEEP_ARCHIVE';
+      expect((await findings(store)).archive.status).toBe('warning');
+      const volume = await openVolume(store, { password: 'a password' }, { platform, onWarning });
+      await volume.check();
+      await volume.close();
+      expect(onWarning.mock.lastCall?.[0]).toContain('archive');
+      front.habits.refuse = () => ({ status: 403, code: 'InvalidObjectState' });
+      await expect(store.get('old.png')).rejects.toThrow('Restore the images');
+    });
+
     test("gets the doctor's word on access and CORS", async () => {
       const { s3 } = setting();
       const { name, setCors } = await s3.newBucket();

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { examineStore, type Finding } from '../src/doctor/index.ts';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
 import { rcloneFailure } from '../src/rclone/failures.ts';
 import { type B2Host, startB2 } from './support/b2.ts';
@@ -31,6 +32,12 @@ describe.each(RCLONES)('%s', (_name, path) => {
 
   storeContract('on a disk', () => start(`rclone::local:${newFolder()}/a [b] c`));
   storeContract('on B2', () => start('rclone:b2:vault/contract'));
+
+  test('a remote in memory is a problem to the doctor', async () => {
+    const findings: Finding[] = [];
+    await examineStore(await open('rclone::memory:vault'), (finding) => findings.push(finding));
+    expect(findings).toMatchObject([{ status: 'problem', message: expect.stringContaining('memory') }]);
+  });
 
   test('an upload that is under way has no name of an image', async () => {
     const disk = newFolder();

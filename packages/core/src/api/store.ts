@@ -20,6 +20,8 @@ export interface StoredImage {
   member?: string;
   /** Set on a photo that only its owner can see. */
   private?: true;
+  /** Set where the host has moved it to an archive, from which it must be restored before it can be read. */
+  archived?: true;
   /** Where a browser can show it, on hosts that have such an address. */
   url?: string;
   /** From `put`: when the host says that it will delete the image by itself. */
@@ -90,6 +92,8 @@ export interface StoreTraits {
   local: boolean;
   /** Whether listings tell the host's time. Otherwise each device may be reading a clock of its own. */
   hasClock?: boolean;
+  /** Whether all that it holds is lost when it is closed. */
+  volatile?: boolean;
   /** Whether `PutOptions.name` works. */
   choosesNames: boolean;
   /** The payload size that data images aim at. */

@@ -137,6 +137,10 @@ export async function check(opened: Engine, options: CheckOptions): Promise<Chec
           "The last change is recent, and this store's listings can lag. If an image is missing, check again later.",
         );
       }
+      if (catalog.own(opened.environment.keyring).some(({ image }) => image.archived))
+        warn(
+          'Some images are in an archive storage class. Their files can be read only once they are restored at the host.',
+        );
       return report;
     });
     if (report) return report;

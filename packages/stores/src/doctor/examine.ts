@@ -19,7 +19,7 @@ import { type StoreOptions, setUp } from '../open/setup.ts';
 import { isPool } from '../pool/is-pool.ts';
 import { checkCors } from './cors.ts';
 import { type Check, checking, type Finding, note, ok, problem, type Verdict, warning } from './findings.ts';
-import { checkOwnImages } from './reads.ts';
+import { checkArchived, checkOwnImages } from './reads.ts';
 import { checkRoundTrip, type RoundTrip } from './round-trip.ts';
 
 const QUICK_BYTES = 4096;
@@ -136,12 +136,15 @@ export async function examineStore(
   await check('open', async () => {
     const page = await firstIndexPage(store, signal);
     if (page.absentMembers?.length) return membersAway(page.absentMembers, 'Try each by its own address.');
+    if (store.traits.volatile)
+      return problem('It keeps images only in memory, until the command ends. Use another store.');
     first = page;
     if (store.traits.hasClock) leadMs = page.time - Date.now();
     return ok(store.traits.writable ? 'The store answers.' : 'The store answers, and is read-only here.');
   });
   const index = first;
   if (!index) return;
+  if (parseAddress(store.address).kind === 's3') await check('archive', () => checkArchived(store, signal));
   if (store.traits.writable) {
     const began = Date.now();
     let isWritten = false;

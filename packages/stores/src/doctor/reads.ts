@@ -39,6 +39,14 @@ async function firstImages(store: Store, signal?: AbortSignal): Promise<StoredIm
   return pages.flat().filter(({ label }) => isLabel(label));
 }
 
+/** A lifecycle rule archives only older images, so a test image cannot show it. */
+export async function checkArchived(store: Store, signal?: AbortSignal): Promise<Verdict | undefined> {
+  if (!(await firstImages(store, signal)).some(({ archived }) => archived)) return undefined;
+  return warning(
+    'Some images are in an archive storage class, and cannot be read until they are restored at the host. Check its lifecycle rules.',
+  );
+}
+
 function unlessMissing(error: unknown): undefined {
   if (!hasCode(error, 'image-missing')) throw error;
 }

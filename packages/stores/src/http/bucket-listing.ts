@@ -6,6 +6,10 @@ import { INDEX_PREFIX, imageAt, isImagePath } from '../names/image-names.ts';
 export const MAX_PAGE_BYTES = 8 << 20;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
+/** Glacier Instant Retrieval has another name, and is read like any other class. */
+export const archiveMark = (storageClass = ''): Pick<StoredImage, 'archived'> =>
+  ['GLACIER', 'DEEP_ARCHIVE'].includes(storageClass) ? { archived: true } : {};
+
 /** Workers have no XML parser, and S3's elements neither nest in themselves nor have attributes. */
 export function elements(xml: string, name: string): string[] {
   return xml
@@ -35,7 +39,8 @@ export function readListing(address: string, bytes: Uint8Array, prefix: string, 
     const name = textOf(entry, 'Key')?.slice(prefix.length) ?? '';
     if (!isImagePath(name)) return [];
     const time = Date.parse(textOf(entry, 'LastModified') ?? '') || 0;
-    return [imageAt(name, time, Number(textOf(entry, 'Size')) || 0)];
+    const size = Number(textOf(entry, 'Size')) || 0;
+    return [{ ...imageAt(name, time, size), ...archiveMark(textOf(entry, 'StorageClass')) }];
   }
 
   const xml = new TextDecoder().decode(bytes);

@@ -45,7 +45,8 @@ export async function openRcloneStore(
     const features = isObject(Features) ? Features : {};
     // rclone trusts each WebDAV server to drop a cut upload, but some keep it, as its own does.
     if (type === 'webdav') features.PartialUploads = true;
-    return rcloneStore(rclone, remote, features, connection.env);
+    const store = rcloneStore(rclone, remote, features, connection.env);
+    return type === 'memory' ? { ...store, traits: { ...TRAITS, volatile: true } } : store;
   } catch (error) {
     await rclone.close();
     throw error;

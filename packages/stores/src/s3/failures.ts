@@ -49,6 +49,10 @@ export function s3Failure(address: string, cause: unknown): FfsError {
       { cause },
     );
   }
+  if (code === 'InvalidObjectState') {
+    const message = `${address} has moved an image to an archive storage class. Restore the images at the host, then try again.`;
+    return new FfsError('restricted', message, { cause });
+  }
   if (code === 'RequestTimeTooSkewed') {
     const message = `${address} refuses the request, because its clock and this device's differ.`;
     return new FfsError('restricted', message, { cause, next: 'set-clock' });

@@ -11,6 +11,7 @@ import { type BucketAddress, bucketRoot, formatBucket } from '../address/parse.t
 import { expiryWarning, notABucket } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { isListable, publicBucket } from '../http/bucket.ts';
+import { archiveMark } from '../http/bucket-listing.ts';
 import { rangeHeader } from '../http/download.ts';
 import { INDEX_PREFIX, imageAt, isImagePath, isTestName } from '../names/image-names.ts';
 import type { Connection } from '../network/connection.ts';
@@ -68,9 +69,10 @@ export async function openS3Store(
       if ((IsTruncated ?? answer.Name) === undefined || (IsTruncated && !NextContinuationToken))
         throw notABucket(address);
       return {
-        images: Contents.map(({ Key = '', LastModified, Size }) =>
-          imageAt(Key.slice(prefix.length), LastModified?.getTime() ?? 0, Size),
-        ).filter(({ name }) => isImagePath(name)),
+        images: Contents.map(({ Key = '', LastModified, Size, StorageClass }) => ({
+          ...imageAt(Key.slice(prefix.length), LastModified?.getTime() ?? 0, Size),
+          ...archiveMark(StorageClass),
+        })).filter(({ name }) => isImagePath(name)),
         time: clock(),
         showsIndex: CommonPrefixes.some(({ Prefix }) => Prefix === prefix + INDEX_PREFIX),
         next: IsTruncated ? NextContinuationToken : undefined,

@@ -19,6 +19,8 @@ export interface BucketHabits {
   clockLeadMs?: number;
   /** The `x-amz-expiration` of an upload's reply, which a lifecycle rule adds. */
   expiration?: string;
+  /** The class that listings give for every object. */
+  storageClass?: string;
   refuse?(method: string, url: string): Refusal | undefined | false;
 }
 
@@ -86,11 +88,13 @@ export async function startBucketFront(s3: S3Server, habits: BucketHabits): Prom
       response.writeHead(reply.statusCode ?? 502, {
         ...replied,
         ...(method === 'PUT' && habits.expiration && { 'x-amz-expiration': habits.expiration }),
-        ...(length && { 'content-length': length }),
+        ...(length && !habits.storageClass && { 'content-length': length }),
       });
       if (!url.includes('prefix=')) return void reply.pipe(response);
       // The times keep their length.
-      const xml = Buffer.concat(await reply.toArray()).toString();
+      const xml = Buffer.concat(await reply.toArray())
+        .toString()
+        .replace(/(?<=<StorageClass>)\w+/g, (name) => habits.storageClass ?? name);
       response.end(habits.clockLeadMs ? shifted(xml).replaceAll('.000Z', 'Z') : xml);
     });
     incoming.pipe(outgoing.on('error', () => response.destroy()));
