@@ -306,6 +306,7 @@ export class Publisher {
 
   async #store(pending: PendingCommit): Promise<boolean> {
     const replica = this.#replica;
+    const base = replica.state.map;
     const commit = await this.#upload(pending);
     if (!commit) return false;
     const { state, entry } = commit;
@@ -313,7 +314,7 @@ export class Publisher {
     await this.#unlessItFails('update shares and delete old images', async () => {
       await this.#beforeSweep(state);
       if (!replica.view.behind)
-        await sweep(replica, state, { lagMs: replica.catalog.lagMs, thorough: false });
+        await sweep(replica, state, { lagMs: replica.catalog.lagMs, thorough: false, base });
     });
     await this.#unlessItFails('note the commit on this machine', () => replica.catalog.handOver());
     return true;

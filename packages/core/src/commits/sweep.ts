@@ -1,12 +1,22 @@
 import { inParallel } from '../async.ts';
 import { ignoring } from '../errors.ts';
 import type { OwnImage } from '../images/catalog.ts';
+import type { ImageEntry } from '../images/image-entry.ts';
 import type { ImageKind } from '../images/keyring.ts';
+import { areReadable } from './heads.ts';
 import type { Replica } from './replica.ts';
 import { Seen } from './seen.ts';
 import type { State } from './state.ts';
+import { hasBadSuccessor } from './successors.ts';
 
 type Source = Pick<Replica, 'catalog' | 'commits' | 'environment' | 'reader' | 'trees'>;
+
+interface Options {
+  lagMs: number;
+  thorough: boolean;
+  /** The map that the commit of this state built on. */
+  base: readonly ImageEntry[];
+}
 
 export const MAPPED_KINDS: ImageKind[] = ['commit', 'data', 'parity', 'page'];
 
@@ -21,21 +31,41 @@ async function retiredBy(source: Source, state: State, images: OwnImage[]): Prom
   return retired;
 }
 
+/** Those of the retired images that no repair could need. */
+async function expendable(source: Source, state: State, retired: OwnImage[], { thorough, base }: Options) {
+  const { catalog, commits, environment } = source;
+  // If an image has gone, as when a backup is put back, what came before it may be the only whole state.
+  const gone = state.map
+    .filter((entry) => (entry.kind === 'commit' || entry.kind === 'data') && !catalog.mayHave(entry))
+    .filter((entry) => !areReadable(catalog, state, [entry]));
+  const images = retired.filter(({ dot }) => thorough || gone.every((entry) => dot.clock >= entry.dot.clock));
+  // Where listings lag, images always outlive their retirement, so only a job pays for reading what replaced them.
+  if (catalog.lagMs > 0 && !thorough) return images;
+  const inBase = new Set(base.flatMap(({ ids }) => ids));
+  const hasLeftovers = images.some(({ id }) => !inBase.has(id));
+  // A listing of the index does not show the data that a collection has left over.
+  const isBeforeCollection = (clock: number) =>
+    catalog.isPartial && clock < (state.collection?.dot.clock ?? 0);
+  const ids = new Set(images.map(({ id }) => id));
+  const earlier = commits
+    .listed()
+    .filter(({ dot, copies }) => ids.has(copies[0].id) && (hasLeftovers || isBeforeCollection(dot.clock)));
+  if (!(await hasBadSuccessor(source, state, base, earlier))) return images;
+  environment.warn('Older images are kept, since one that replaced them cannot be read.', 'check');
+  return images.filter(({ id, kind }) => inBase.has(id) && (kind === 'data' || kind === 'parity'));
+}
+
 /**
  * Deletes the images that a stored state has retired. One that is older than the listing lag goes only if a
  * commit of that age has retired it too, so that a client whose listing lags still finds a whole state.
  */
-export async function sweep(source: Source, state: State, options: { lagMs: number; thorough: boolean }) {
+export async function sweep(source: Source, state: State, options: Options) {
   const { catalog, commits, environment } = source;
   // Only collection retires the images that pages list, so only it pays for reading every page.
   const kinds =
     options.thorough || !state.map.some((entry) => entry.span) ? MAPPED_KINDS : ['commit', 'page'];
   const own = catalog.own(environment.keyring).filter(({ kind }) => kinds.includes(kind));
-  // If a commit has gone, as when a backup is put back, what came before it may be the only whole state.
-  const gone = state.map.filter(({ kind, ids }) => kind === 'commit' && !ids.some((id) => catalog.has(id)));
-  const isSpared = (image: OwnImage) =>
-    !options.thorough && gone.some(({ dot }) => image.dot.clock < dot.clock);
-  const retired = (await retiredBy(source, state, own)).filter((image) => !isSpared(image));
+  const retired = await expendable(source, state, await retiredBy(source, state, own), options);
   const isOld = (time: number) => options.lagMs > 0 && catalog.now() - time > options.lagMs;
   const old = retired.filter(({ image }) => isOld(image.time));
   const doomed = retired.filter(({ image }) => !isOld(image.time));

@@ -133,7 +133,7 @@ export async function rearrange(
   await updateShareImages(engine, engine.state);
   const deleted = engine.view.behind
     ? []
-    : await sweep(engine, engine.state, { lagMs: options.lagMs, thorough: true });
+    : await sweep(engine, engine.state, { lagMs: options.lagMs, thorough: true, base: moves.entries });
   await engine.catalog.handOver();
   return {
     written: written.length + 1,
