@@ -1,6 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
 import { MIB } from '../src/bytes.ts';
+import { decode } from '../src/encoding/codec.ts';
 import { DAY, MINUTE } from '../src/time.ts';
+import { versionsCodec } from '../src/tree/entry.ts';
 import { NativeVolume } from '../src/volume/native-volume.ts';
 import { MemoryJournal } from './support/index.ts';
 import { engineOf } from './support/internals.ts';
@@ -139,6 +141,55 @@ describe('a journal from before a rekey', () => {
       [499, 'block'],
     ] as const)
       expect(Buffer.from(await disk.read(i * MIB, 20)).toString()).toContain(`${word} ${i}.`);
+  });
+
+  it.each(['merged', 'separated', 'chosen'])(
+    'fills no edit from a rival version of its file: %s',
+    async (how) => {
+      const { volume, open, warnings } = await newVolume();
+      const file = await volume.create('/disk');
+      for (let i = 0; i < SPARSE_CHUNKS; i++) await file.write(i * MIB, text(`block ${i}.`));
+      await file.close();
+      await volume.commit();
+      const journal = new MemoryJournal();
+      const mount = await open({ journal });
+      await writeAt(mount, '/disk', 250 * MIB, text('BLOCK'));
+      for (const word of ['first', 'rival']) {
+        await writeAt(volume, '/disk', 499 * MIB, text(word));
+        await volume.commit();
+      }
+      if (how === 'chosen') await mount.commit();
+      await mount.refresh();
+      if (how === 'chosen') {
+        await mount.rename(`/${(await namesIn(mount))[1]}`, '/disk');
+        await writeAt(mount, '/disk', 5 * MIB, text('BLOCK'));
+      } else if (how === 'separated') await mount.setAttributes('/disk', { mode: 0o600 });
+      else await mount.mkdir('/later');
+      await mount.sync();
+      await volume.keys.rekey(NEW.password);
+      await (await open(NEW)).recover(journal);
+      const disk = await (await open(NEW)).open('/disk');
+      expect(Buffer.from(await disk.read(499 * MIB, 5)).toString()).toBe('rival');
+      expect(warnings).toEqual([expect.stringMatching(/changes to \/disk/)]);
+    },
+  );
+
+  it.each([false, true])('undoes no removal at the edge of a node unless it says so: %s', async (isShort) => {
+    const test = await filled();
+    const { volume, mount, journal, open, warnings } = test;
+    const { trees, state } = await engineOf(test);
+    const [wide] = decode(versionsCodec, (await trees.get(state.root[0].tree, 'wide')) ?? expect.fail());
+    const edge = `/wide/${(await trees.node(wide.tree ?? expect.fail())).items[1].key}`;
+    await mount.remove(edge);
+    await mount.sync();
+    await volume.writeFile('/wide/file 1 more', text('more'));
+    if (isShort) await volume.remove('/wide/file 1');
+    const expected = await treeOf(volume);
+    if (!isShort) expected.delete(edge);
+    await volume.keys.rekey(NEW.password);
+    await (await open(NEW)).recover(journal);
+    expect(await treeOf(await open(NEW))).toEqual(expected);
+    expect(warnings).toEqual(isShort ? [expect.stringContaining(edge)] : []);
   });
 
   it('keeps what is left of an edit whose file has since been replaced, and says so', async () => {

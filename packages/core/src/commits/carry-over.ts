@@ -84,7 +84,7 @@ async function withStranded(
   }
   if (spared.length > 0) {
     environment.warn(
-      `These were moved or removed, and stay where they were, since images with later changes are gone: ${named(spared)}.`,
+      `These may have been moved or removed, and stay where they were, since the images that would tell are gone: ${named(spared)}.`,
     );
   }
   const clock = Math.max(state.clock, stranded.clock);

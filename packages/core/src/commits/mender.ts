@@ -1,13 +1,14 @@
 import { type BTrees, childOf, type Item, type Node, type Root, sameRoot } from '../blocks/btree.ts';
 import type { DedupIndex } from '../blocks/dedup-index.ts';
 import { movedTo, type Ref } from '../blocks/ref.ts';
-import { type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
+import { addTo, sumOf } from '../collections.ts';
+import { compareDots, type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
 import { chunksIn, withChunks } from '../files/chunks.ts';
 import { isWithin, joinPath, MAX_NAME_BYTES } from '../paths.ts';
 import { distinctVersions } from '../tree/conflicts.ts';
 import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
-import { dataOf, type Entry, isDirectory, restamped, versionsCodec } from '../tree/entry.ts';
+import { dataOf, type Entry, isDirectory, restamped, sameContent, versionsCodec } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
 import type { Tree } from '../tree/working-tree.ts';
 
@@ -39,6 +40,10 @@ interface Gap {
 /** For two entries of one name. Folders become one, whatever their ids. */
 const standsFor = (a: Entry, b: Entry) => a.id === b.id || (isDirectory(a) && isDirectory(b));
 
+/** How many files and folders the versions of one name are, with all below them. */
+const countOf = (versions: Entry[]) =>
+  sumOf(distinctVersions(versions), (entry) => 1 + totalsOf(entry).files + totalsOf(entry).directories);
+
 /** All versions of a folder hold the same listing, even those that the store has seen, and a merge may read any. */
 const withListingOf = (folder: Entry, versions: Entry[]) =>
   versions.map((one) => (isDirectory(one) ? { ...one, ...contentsOf(folder) } : one));
@@ -50,7 +55,7 @@ const withListingOf = (folder: Entry, versions: Entry[]) =>
 export class Mender {
   /** The paths that could not be made whole. */
   readonly losses: string[] = [];
-  /** The paths that the tree under repair lacks, and that stay because they may have moved to a lost listing. */
+  /** The paths that stay although the tree under repair may lack them, since a lost listing leaves that in doubt. */
   readonly spared: string[] = [];
   readonly #with: Mending;
   /** The paths of each folder, by its id. */
@@ -61,7 +66,8 @@ export class Mender {
   readonly #linked = new Set<string>();
   /** What is left of the others. */
   readonly #linkRemains = new Map<string, Entry[]>();
-  #byId: Promise<Map<string, Entry>> | undefined;
+  #byId: Promise<Map<string, Entry[]>> | undefined;
+  #tree!: Tree;
 
   constructor(mending: Mending) {
     this.#with = mending;
@@ -69,6 +75,7 @@ export class Mender {
 
   async mend({ root, links }: Tree): Promise<Tree> {
     const { present } = this.#with;
+    this.#tree = { root, links };
     const spares = !this.#with.hasBase && (await this.#hasLostListing(root));
     const mendedLinks = await this.#links(links);
     const { whole } = await this.#versions(root, present.root, undefined, '/');
@@ -174,16 +181,53 @@ export class Mender {
   /** The store's version of a file or folder, wherever it has been moved from. */
   async #counterpart(entry: Entry, samePath: Entry[]): Promise<Entry | undefined> {
     const near = samePath.find(({ id, kind }) => id === entry.id && kind === entry.kind);
-    if (near) return near;
-    this.#byId ??= this.#indexPresent();
-    return (await this.#byId).get(entry.id);
+    return near ?? (await this.#storedWithId(entry.id)).at(-1);
   }
 
-  async #indexPresent(): Promise<Map<string, Entry>> {
+  async #storedWithId(id: string): Promise<Entry[]> {
+    this.#byId ??= this.#indexPresent();
+    return (await this.#byId).get(id) ?? [];
+  }
+
+  /**
+   * The stored version that an edit started from, if that is certain. The sides of a conflict share one id, even once
+   * they have names of their own, but an edit replaces only the one that it starts from.
+   */
+  async #edited(entry: Entry): Promise<Entry | undefined> {
+    const { seen, own, hasBase } = this.#with;
+    if (!hasBase) return undefined;
+    const held = await this.#heldWithId(entry.id);
+    const [stored, ...others] = (await this.#storedWithId(entry.id)).filter(
+      ({ dot }) => !held.some((other) => sameDot(other.dot, dot)),
+    );
+    if (!stored || !(await own.has(stored.dot)) || compareDots(stored.dot, entry.dot) > 0) return undefined;
+    if (others.some((other) => !sameContent(other, stored))) return undefined;
+    // A side that has just been given its own name has a new dot.
+    for (const other of held)
+      if (!sameContent(other, entry) && !(await seen.has(other.dot))) return undefined;
+    return stored;
+  }
+
+  /** The files with an id in what is left of the tree under repair. */
+  async #heldWithId(id: string): Promise<Entry[]> {
+    const held: Entry[] = [];
+    const add = async (versions: Entry[], below: Root) => {
+      held.push(...versions.filter((entry) => entry.id === id && entry.kind === 'file'));
+      for (const { value } of (await this.#remains(below)).items) {
+        const children = decode(versionsCodec, value);
+        await add(children, children.find(isDirectory)?.tree);
+      }
+    };
+    await add([], this.#tree.root.find(isDirectory)?.tree);
+    await add([], this.#tree.links);
+    return held;
+  }
+
+  async #indexPresent(): Promise<Map<string, Entry[]>> {
     const { root, links } = this.#with.present;
-    const byId = new Map<string, Entry>();
+    const byId = new Map<string, Entry[]>();
     const add = async (versions: Entry[]) => {
-      for (const entry of versions) if (entry.kind !== 'link') byId.set(entry.id, entry);
+      for (const entry of versions) if (entry.kind !== 'link') addTo(byId, entry.id, entry);
       for await (const item of this.#itemsIn(versions.find(isDirectory)?.tree, {}))
         await add(versionsIn(item));
     };
@@ -227,6 +271,9 @@ export class Mender {
     const children = new Map<string, Entry[]>();
     for (const gap of gaps)
       for await (const item of this.#itemsIn(stored?.tree, gap)) children.set(item.key, versionsIn(item));
+    if (stored?.tree && gaps.length > 0 && this.#with.hasBase)
+      for (const name of await this.#removedBeside(gaps, items, folder, stored.tree, path))
+        children.delete(name);
     for (const item of items) {
       const value = await trees.get(stored?.tree, item.key);
       const theirs = value ? decode(versionsCodec, value) : [];
@@ -249,6 +296,36 @@ export class Mender {
     const isShort = async () => (await this.#countKnownFiles(mended)) < totalsOf(folder).files;
     if (!stored || (this.losses.length === lossCount && (await isShort()))) this.losses.push(path);
     return mended;
+  }
+
+  /**
+   * A gap reaches to the next node, and so covers the names that were removed from the start of that. They lie beyond
+   * the gap's copy in the present. Gives them if the folder's totals confirm it, and otherwise names them as spared.
+   */
+  async #removedBeside(gaps: Gap[], items: Item[], folder: Entry, stored: Ref, path: string) {
+    const { trees, own } = this.#with;
+    const beyond: string[] = [];
+    let count = sumOf(items, (item) => countOf(versionsIn(item)));
+    for (const gap of gaps) {
+      let copy: Ref | undefined;
+      for await (const item of this.#itemsIn(stored, gap)) {
+        const level = gap.height === undefined ? 0 : -1 - gap.height;
+        const node = (await trees.pathTo(stored, item.key)).at(level) ?? stored;
+        copy ??= node;
+        const known: Entry[] = [];
+        for (const entry of versionsIn(item))
+          if (await own.has(laterDot(entry.dot, entry.placed))) known.push(entry);
+        if (sameRoot(node, copy)) count += countOf(known);
+        else if (known.length > 0) beyond.push(item.key);
+        // What another device has put there since stays.
+        if (known.length > 0 && known.length < versionsIn(item).length) count = Number.NaN;
+      }
+    }
+    const expected = countOf([folder]) - 1;
+    if (count === expected) return beyond;
+    this.spared.push(...beyond.map((name) => joinPath(path, name)));
+    if (count > expected) this.spared.push(`some names in ${path}`);
+    return [];
   }
 
   async #countKnownFiles({ tree }: Entry): Promise<number> {
@@ -288,7 +365,7 @@ export class Mender {
   }
 
   async #file(entry: Entry, samePath: Entry[]): Promise<{ file: Entry; isWhole: boolean }> {
-    const { trees, index, own, hasBase, restore } = this.#with;
+    const { trees, index, restore } = this.#with;
     const thumbnail = entry.thumbnail && (await this.#isThere(entry.thumbnail)) ? entry.thumbnail : undefined;
     let isTreeThere = true;
     const { items, gaps } = await this.#remains(entry.tree, async (node) => {
@@ -315,7 +392,7 @@ export class Mender {
       isWhole &&= found !== undefined;
     }
     // A gap does not say what it held, so only the very version that was edited can fill it.
-    const edited = stored && hasBase && (await own.has(stored.dot)) ? stored : undefined;
+    const edited = gaps.length > 0 ? await this.#edited(entry) : undefined;
     for (const gap of gaps) {
       const node = edited?.tree && (await this.#nodeLike(edited.tree, gap));
       isWhole &&= node !== undefined;
