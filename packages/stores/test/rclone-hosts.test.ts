@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { examineStore, type Finding } from '../src/doctor/index.ts';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
+import { RcloneClient } from '../src/rclone/client.ts';
 import { rcloneFailure } from '../src/rclone/failures.ts';
 import { type B2Host, startB2 } from './support/b2.ts';
 import { listAll, randomLabel, randomPng, storeContract } from './support/contract.ts';
@@ -135,6 +136,19 @@ test('a WebDAV server, which may keep a cut upload, gets each under a temporary 
   const { name } = await store.put(randomLabel(), randomPng(100));
   expect(front.requests.some(({ url }) => url.endsWith('.tmp'))).toBe(true);
   expect(readdirSync(disk)).toEqual([name]);
+});
+
+test('an image that Drive has doubled is listed once, and deleted with its double', async () => {
+  const store = await openStore(`rclone::local:${newFolder()}`, { env: bareEnvironment(newFolder()) });
+  onTestFinished(() => store.close?.());
+  const files = Array(2).fill({ Name: 'image.png', Size: 100 });
+  const host = vi
+    .spyOn(RcloneClient.prototype, 'call')
+    .mockImplementation(async (command) => (command === 'operations/list' ? { list: files } : files.pop()));
+  onTestFinished(() => host.mockRestore());
+  expect(await listAll(store)).toHaveLength(1);
+  await store.delete('image.png');
+  expect(files).toEqual([]);
 });
 
 test('rclone is told to wait until Dropbox has each upload, whatever the variables say', async () => {

@@ -1,4 +1,4 @@
-import { FfsError, hasCode, INDEX_FOLDER, isLabel, labelOfPath } from '@ffs/core';
+import { FfsError, hasCode, INDEX_FOLDER, isLabel, labelOfPath, type StoredImage } from '@ffs/core';
 import { missingImage } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { refuseIndexImage } from '../contract/index-access.ts';
@@ -64,13 +64,16 @@ function rcloneStore(
   // Before 1.63, rclone does not say whether a file shows while it is written. In a bucket it never does.
   const showsPartialFiles = features.PartialUploads ?? !features.BucketBased;
 
+  /** Names that a listing has shown twice. Google Drive allows that, and now and then doubles an upload. */
+  const doubled = new Set<string>();
+
   /** False if there was no such file. */
   async function remove(name: string): Promise<boolean> {
     const deleteOne = () => rclone.call('operations/deletefile', { fs, remote: name });
     if (!(await deleteOne())) return false;
     const { backend, variables } = await settings();
-    if (backend.type !== 'b2' || !erases(backend, variables, env)) return true;
     // B2 erases one version, which uncovers that of an earlier try.
+    if (!doubled.has(name) && (backend.type !== 'b2' || !erases(backend, variables, env))) return true;
     for (let count = 0; count < MOST_VERSIONS && (await deleteOne()); count++);
     return true;
   }
@@ -103,11 +106,14 @@ function rcloneStore(
       });
     }
     isIndexListable ||= folder === INDEX_PREFIX;
-    const files = (entries ?? [])
-      .filter(({ IsDir }) => !IsDir)
-      .map(({ Name, Size, ModTime }) =>
-        imageAt(folder + Name, Date.parse(ModTime) || 0, Size < 0 ? undefined : Size),
-      );
+    // A double is listed once, lest it pass for a spare copy that can be deleted alone.
+    const byName = new Map<string, StoredImage>();
+    for (const { Name, Size, ModTime } of (entries ?? []).filter(({ IsDir }) => !IsDir)) {
+      const name = folder + Name;
+      if (byName.has(name)) doubled.add(name);
+      else byName.set(name, imageAt(name, Date.parse(ModTime) || 0, Size < 0 ? undefined : Size));
+    }
+    const files = [...byName.values()];
     const labelled = files.filter(({ label }) => isLabel(label));
     if (labelled.length > 0) witnesses = new Set(labelled.map(({ name }) => name));
     const showsIndex = !!entries?.some(({ Name, IsDir }) => IsDir && Name === INDEX_FOLDER);
