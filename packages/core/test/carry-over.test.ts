@@ -483,3 +483,41 @@ it('keeps the removals of a journal that was saved during a commit whose data ha
   await (await open()).recover(journal);
   expect([await namesIn(await open()), warnings]).toEqual([['folder'], []]);
 });
+
+describe('a journal that was saved during a commit, from before a rekey', () => {
+  async function recovered({ isRolledBack }: { isRolledBack: boolean }) {
+    const { store, volume, open, warnings } = await newVolume();
+    await volume.mkdir('/target');
+    for (const path of ['/moved', '/removed']) await volume.writeFile(path, random.bytes(5000));
+    await volume.commit();
+    const [backup, journal] = [new Map(store.files), new MemoryJournal()];
+    const mount = await open({ journal });
+    await mount.rename('/moved', '/target/moved');
+    const put = store.put.bind(store);
+    vi.spyOn(store, 'put').mockImplementationOnce(async (...image) => {
+      await mount.remove('/removed');
+      await mount.writeFile('/kept', random.bytes(5000));
+      await mount.sync();
+      return put(...image);
+    });
+    await mount.commit();
+    const expected = await treeOf(mount);
+    if (isRolledBack)
+      for (const name of [...store.files.keys()]) if (!backup.has(name)) store.files.delete(name);
+    store.skewMs += MINUTE;
+    await volume.keys.rekey(NEW.password);
+    await (await open(NEW)).recover(journal);
+    return { expected, found: await treeOf(await open(NEW)), warnings };
+  }
+
+  it('is carried over whole if the rekey has copied that commit', async () => {
+    const { expected, found, warnings } = await recovered({ isRolledBack: false });
+    expect([found, warnings]).toEqual([expected, []]);
+  });
+
+  it('leaves a file where it was if a rollback took the commit that moved it', async () => {
+    const { expected, found, warnings } = await recovered({ isRolledBack: true });
+    expect([...found.values()]).toEqual(expect.arrayContaining([...expected.values()]));
+    expect(warnings).toContainEqual(expect.stringMatching(/stay where they were.*: \/moved/));
+  });
+});

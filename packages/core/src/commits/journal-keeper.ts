@@ -254,9 +254,11 @@ export class JournalKeeper {
     const waiting: Segment[] = [];
     let hasGap = false;
     for (const { id, stream, length } of segments) {
-      if (await reader.isStored({ segment: id, offset: 0, length })) continue;
+      const range = { segment: id, offset: 0, length };
+      if (await reader.isStored(range)) continue;
       if (present.has(id)) waiting.push(Segment.inJournal(journal, id, stream, length));
-      else if (isStranded) continue;
+      // The record's map tells nothing of a commit that took the segment later.
+      else if (isStranded) hasGap ||= placesIn(state.map, range).length === 0;
       // The dead process dropped it after a commit, which has to be visible before anything builds on it.
       else if (replica.view.behind || age < 2 * catalog.lagMs) throw notListedYet();
       else if (sameDot(state.collection?.dot, replica.state.collection?.dot)) throw incomplete();
@@ -274,7 +276,7 @@ export class JournalKeeper {
 
   /**
    * Whether the view has a commit that was under way when the record was saved, and the dead process made no later one,
-   * which would have taken every segment. Then only a collection can have removed the segments that are gone.
+   * which would have taken every segment. Then only a collection or a rekey can have removed those that are gone.
    */
   async #hasOverlappingCommit({ edit, segments, state }: JournalRecord, present: Set<string>) {
     const { trees, state: current } = this.#replica;
