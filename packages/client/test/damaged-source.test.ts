@@ -10,6 +10,7 @@ describe('a backup follows a repack whose new image is damaged in the source', (
   test.each([
     ['commit', 'corrupt', 'backup', 'a write', 20_000],
     ['commit', 'corrupt', 'backup', 'a collection', 20_000],
+    ['data', 'corrupt', 'backup', 'forgetting at once', 1_500_000],
     ['data', 'missing', 'backup', 'a write', 1_500_000],
     ['data', 'missing', 'source', 'a write', 1_500_000],
   ])(
@@ -44,7 +45,10 @@ describe('a backup follows a repack whose new image is damaged in the source', (
         (await openSession(device, healed === 'source' ? source : backup, { password: 'password' })).volume;
       const unrepaired = await open();
       await unrepaired.mkdir('/new');
-      await (after === 'a write' ? unrepaired.commit() : unrepaired.upkeep?.collect());
+      if (after === 'forgetting at once') {
+        const forgetting = unrepaired.upkeep?.collect({ graceMs: 0, forget: ['/new'] });
+        await expect(forgetting).rejects.toMatchObject({ code: 'damaged', next: 'repair' });
+      } else await (after === 'a write' ? unrepaired.commit() : unrepaired.upkeep?.collect());
       expect(await (await open()).upkeep?.repair()).toMatchObject({ ok: true, lostFiles: [] });
       const repaired = await open();
       expect(await repaired.check({ readData: true })).toMatchObject({ ok: true });

@@ -31,7 +31,7 @@ async function retiredBy(source: Source, state: State, images: OwnImage[]): Prom
   return retired;
 }
 
-/** Those of the retired images that no repair could need. */
+/** Those of the retired images that no repair could need. For a job, that is all unless a successor is unreadable. */
 async function expendable(source: Source, state: State, retired: OwnImage[], { thorough, base }: Options) {
   const { catalog, commits, environment } = source;
   // If an image has gone, as when a backup is put back, what came before it may be the only whole state.
@@ -51,7 +51,7 @@ async function expendable(source: Source, state: State, retired: OwnImage[], { t
     .listed()
     .filter(({ dot, copies }) => ids.has(copies[0].id) && (hasLeftovers || isBeforeCollection(dot.clock)));
   if (!(await hasBadSuccessor(source, state, base, earlier))) return images;
-  environment.warn('Older images are kept, since one that replaced them cannot be read.', 'check');
+  environment.warn('Older images are kept, since one that replaced them cannot be read.', 'repair');
   return images.filter(({ id, kind }) => inBase.has(id) && (kind === 'data' || kind === 'parity'));
 }
 
@@ -65,7 +65,8 @@ export async function sweep(source: Source, state: State, options: Options) {
   const kinds =
     options.thorough || !state.map.some((entry) => entry.span) ? MAPPED_KINDS : ['commit', 'page'];
   const own = catalog.own(environment.keyring).filter(({ kind }) => kinds.includes(kind));
-  const retired = await expendable(source, state, await retiredBy(source, state, own), options);
+  const unmapped = await retiredBy(source, state, own);
+  const retired = await expendable(source, state, unmapped, options);
   const isOld = (time: number) => options.lagMs > 0 && catalog.now() - time > options.lagMs;
   const old = retired.filter(({ image }) => isOld(image.time));
   const doomed = retired.filter(({ image }) => !isOld(image.time));
@@ -74,5 +75,6 @@ export async function sweep(source: Source, state: State, options: Options) {
   const proof = oldCommit && (await commits.load(oldCommit).catch(ignoring('image-missing')));
   if (proof) doomed.push(...(await retiredBy(source, proof.state, old)));
   await inParallel(doomed, 4, ({ image }) => catalog.delete(image));
-  return doomed;
+  const going = new Set(retired);
+  return { deleted: doomed, keptForRepair: unmapped.filter((image) => !going.has(image)) };
 }

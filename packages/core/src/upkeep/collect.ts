@@ -118,7 +118,7 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   const worthwhile = Math.max(WORTHWHILE_BYTES, sumOf(entries, ({ size }) => size) * WORTHWHILE_SHARE);
   if (pass.onlyIfItPays && report.freedBytes + lengthOf(marks.fresh) < worthwhile && ripeOrphans.length === 0)
     return undefined;
-  if (pass.dryRun) return { report, isPartial: false };
+  if (pass.dryRun) return { report, isPartial: false, awaitsRepair: false };
   // Each pass leaves some metadata for the next to free, which is no progress.
   const isStuck = made?.deleted === 0 && ![...plan.dropped, ...plan.repacked].some(holdsContents);
   if (isStuck && plan.nextBytes !== undefined) throw tooFull(engine, plan.nextBytes);
@@ -152,7 +152,14 @@ async function collectOnce(engine: JobEngine, pass: Pass) {
   await catalog.handOver();
   const imagesDeleted = outcome.deleted + strays.size + (made?.deleted ?? 0);
   const isPartial = plan.nextBytes !== undefined;
-  return { report: { ...report, imagesDeleted, imagesWritten: outcome.written }, isPartial };
+  const mapped = new Set(entries.flatMap(({ ids }) => ids));
+  const keptBytes = bytesOf(outcome.keptForRepair.filter(({ id }) => mapped.has(id)));
+  const freedBytes = Math.max(0, report.freedBytes - keptBytes);
+  return {
+    report: { ...report, imagesDeleted, imagesWritten: outcome.written, freedBytes },
+    isPartial,
+    awaitsRepair: outcome.keptForRepair.length > 0,
+  };
 }
 
 function sum(earlier: CollectReport, later: CollectReport): CollectReport {
@@ -193,6 +200,12 @@ export async function collect(
     if (!outcome) break;
     total = total ? sum(total, outcome.report) : outcome.report;
     isPartial = outcome.isPartial;
+    // Without a grace period, success means that what was removed has left the store.
+    if (!isPartial && outcome.awaitsRepair && graceMs === 0) {
+      const message =
+        'What was removed is out of the volume, but its data stays in the store until a repair.';
+      throw new FfsError('damaged', message, { next: 'repair' });
+    }
   }
   return total;
 }

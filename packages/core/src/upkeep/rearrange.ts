@@ -131,13 +131,14 @@ export async function rearrange(
   await engine.rearrange({ removed, leftover });
 
   await updateShareImages(engine, engine.state);
-  const deleted = engine.view.behind
-    ? []
+  const { deleted, keptForRepair } = engine.view.behind
+    ? { deleted: [], keptForRepair: [] }
     : await sweep(engine, engine.state, { lagMs: options.lagMs, thorough: true, base: moves.entries });
   await engine.catalog.handOver();
   return {
     written: written.length + 1,
     protectedImages: toRewrite.length + toStripe.length,
     deleted: deleted.length,
+    keptForRepair,
   };
 }
