@@ -12,7 +12,7 @@ import { digest, mask } from '../crypto/sealing.ts';
 import { dotKey, WRITER_BYTES } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
 import type { StateReader } from '../engine/engine.ts';
-import { FfsError, ignoring } from '../errors.ts';
+import { FfsError, hasCode, ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { newIds } from '../images/batch.ts';
 import type { OwnImage } from '../images/catalog.ts';
@@ -117,14 +117,33 @@ async function topOfShare(engine: StateReader, state: State, share: Share): Prom
   return top ?? newEntry(environment.platform, 'directory', context.dot(), {});
 }
 
-/** The settled images that a folder needs, with their parity, and its blocks that are in no such image. */
-async function needsOf(engine: StateReader, state: State, top: Entry, carried: ReturnType<typeof carriedBy>) {
+/**
+ * The settled images that a folder needs, with their parity, and its blocks that are in no such image. If `isWary`, a
+ * block that has settled since the share carried it is read first, since the share may have its last copy.
+ */
+async function needsOf(
+  engine: StateReader,
+  state: State,
+  top: Entry,
+  carried: ReturnType<typeof carriedBy>,
+  isWary: boolean,
+) {
   const { reader, trees } = engine;
   const needed = new RangeSet();
   const images = new Map<string, ImageEntry>();
   const loose = new Map<string, Ref>();
+  let isWhole = true;
+  const isDamaged = (ref: Ref) =>
+    trees.blocks.readSealed(ref).then(
+      () => false,
+      (error) => hasCode(error, 'damaged'),
+    );
   const block = async (ref: Ref) => {
-    const settled = (await reader.places(ref, [state.map])).filter(({ image }) => isSettled(image));
+    let settled = (await reader.places(ref, [state.map])).filter(({ image }) => isSettled(image));
+    if (isWary && settled.length > 0 && (await carried(ref)) && (await isDamaged(ref))) {
+      settled = [];
+      isWhole = false;
+    }
     for (const { image } of settled) images.set(idOf(image), image);
     if (settled.length > 0) needed.add(ref);
     else loose.set(addressOf(ref), ref);
@@ -133,7 +152,6 @@ async function needsOf(engine: StateReader, state: State, top: Entry, carried: R
     const sealed = await carried(ref);
     return sealed && decodeNode(await openBlock(trees.blocks.platform, ref, sealed));
   };
-  let isWhole = true;
   // Damage within a share is for its reader to report; the rest is still shared.
   const unreadable = () => {
     isWhole = false;
@@ -164,7 +182,11 @@ async function storeShareImages(
   const { platform, keyring } = environment;
   const top = await topOfShare(engine, state, share);
   const carried = carriedBy(engine, share);
-  let { map, loose, isWhole } = await needsOf(engine, state, top, carried);
+  // Ordinary commits do not pay for this: only the renewal after a collection or a repair, and those after damage.
+  const isWary = imagesOfShare(engine, share).some(
+    (image) => isIncomplete(image) || !image.dot.writer.startsWith(stamp.slice(0, STAMP_HALF)),
+  );
+  let { map, loose, isWhole } = await needsOf(engine, state, top, carried, isWary);
   const parcel = new Parcel();
   for (const ref of loose.sort((a, b) => compareText(a.segment, b.segment) || a.offset - b.offset)) {
     const sealed = (await trees.blocks.readSealed(ref).catch(ignoring('damaged'))) ?? (await carried(ref));
