@@ -151,6 +151,22 @@ test('an image that Drive has doubled is listed once, and deleted with its doubl
   expect(files).toEqual([]);
 });
 
+test.each(['backups', 'vault', 'ffs-index'])('nothing is stored where Drive doubles %s', async (Name) => {
+  const made: Record<string, string[]> = { '': ['backups', 'vault'], 'ffs-index': ['ffs-index'] };
+  const list: object[] = [];
+  const host = vi.spyOn(RcloneClient.prototype, 'call').mockImplementation(async (command, { remote }) => {
+    if (command === 'operations/mkdir' && made[String(remote)]?.includes(Name))
+      list.push(...Array(2).fill({ Name, IsDir: true }));
+    return command === 'config/get' ? {} : { list, Features: { DuplicateFiles: true, BucketBased: true } };
+  });
+  onTestFinished(() => host.mockRestore());
+  const env = bareEnvironment(newFolder());
+  const stored = openStore('rclone:drive:backups/vault', { create: true, env }).then((store) =>
+    store.put(`02${'0'.repeat(142)}`, new Uint8Array(1)).finally(() => store.close?.()),
+  );
+  await expect(stored).rejects.toThrow(`two folders named "${Name}"`);
+});
+
 test('rclone is told to wait until Dropbox has each upload, whatever the variables say', async () => {
   const bin = newFolder();
   const script = '#!/bin/sh\necho "[$RCLONE_DROPBOX_BATCH_MODE$RCLONE_CONFIG_BOX_BATCH_MODE]" >&2\n';

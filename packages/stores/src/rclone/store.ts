@@ -10,6 +10,7 @@ import { Leftovers, temporaryName } from '../names/temporary.ts';
 import type { Connection, Environment } from '../network/connection.ts';
 import { isObject } from '../network/json.ts';
 import { RcloneClient } from './client.ts';
+import { refuseDoubledFolder, refuseDoubledPath } from './doubled-folders.ts';
 import { REMOTE as fs } from './process.ts';
 import { remoteSettings } from './settings.ts';
 import { erases } from './trash.ts';
@@ -39,10 +40,12 @@ export async function openRcloneStore(
   try {
     if (create) await rclone.call('operations/mkdir', { fs, remote: '' });
     const { Features } = (await rclone.call('operations/fsinfo', { fs })) ?? {};
-    const { type } = (await remoteSettings(rclone, remote, connection.env)).backend;
+    const { type, remote: wrapped } = (await remoteSettings(rclone, remote, connection.env)).backend;
     if (type === 'memory')
       connection.onWarning?.(`${address} is in rclone's memory, and is lost when this command ends.`);
     const features = isObject(Features) ? Features : {};
+    if (create && features.DuplicateFiles)
+      for (const path of new Set([remote, wrapped])) await refuseDoubledPath(rclone, address, path);
     // rclone trusts each WebDAV server to drop a cut upload, but some keep it, as its own does.
     if (type === 'webdav') features.PartialUploads = true;
     const store = rcloneStore(rclone, remote, features, connection.env);
@@ -80,6 +83,8 @@ function rcloneStore(
   const leftovers = new Leftovers(async (name) => void (await remove(name)));
   let folderSeen = false;
   let isIndexListable = false;
+  /** Until there is an index folder, making it may make two. */
+  let mayDoubleIndex = !!features.DuplicateFiles;
   /** The images of the last listing that had any, less those deleted since. */
   let witnesses = new Set<string>();
   let upstreams: string[] | undefined;
@@ -105,6 +110,7 @@ function rcloneStore(
         next: 'create-store',
       });
     }
+    refuseDoubledFolder(address, entries, INDEX_FOLDER);
     isIndexListable ||= folder === INDEX_PREFIX;
     // A double is listed once, lest it pass for a spare copy that can be deleted alone.
     const byName = new Map<string, StoredImage>();
@@ -117,6 +123,7 @@ function rcloneStore(
     const labelled = files.filter(({ label }) => isLabel(label));
     if (labelled.length > 0) witnesses = new Set(labelled.map(({ name }) => name));
     const showsIndex = !!entries?.some(({ Name, IsDir }) => IsDir && Name === INDEX_FOLDER);
+    if (showsIndex || (folder === INDEX_PREFIX && files.length > 0)) mayDoubleIndex = false;
     return { images: leftovers.sift(files).sort((a, b) => b.time - a.time), time, showsIndex };
   }
 
@@ -173,6 +180,10 @@ function rcloneStore(
       if (!folderSeen) await requireFolder(signal);
       if (name.startsWith(INDEX_PREFIX) && !isIndexListable)
         await listFolder(INDEX_PREFIX, signal).catch(refuseIndexImage);
+      if (name.startsWith(INDEX_PREFIX) && mayDoubleIndex) {
+        await rclone.call('operations/mkdir', { fs, remote: INDEX_FOLDER }, signal);
+        await listFolder('', signal);
+      }
       await leftovers.sweep();
       await (showsPartialFiles ? uploadAndRename(name, png, signal) : rclone.upload(name, png, signal));
       return { label, locator: name, name, time: Date.now(), size: png.length };
