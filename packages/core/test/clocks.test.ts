@@ -1,9 +1,11 @@
 import { describe, expect, it } from 'vitest';
+import { Catalog } from '../src/images/catalog.ts';
 import type { Store } from '../src/index.ts';
 import { openVolume } from '../src/index.ts';
 import { DAY, HOUR, MINUTE } from '../src/time.ts';
 import { testPlatform } from './support/index.ts';
 import { MemoryLocalState } from './support/memory-local.ts';
+import { MemoryStore } from './support/memory-store.ts';
 import { Random } from './support/random.ts';
 import { bytesOf, type Native, namesIn, newVolume, PASSWORD, text, textOf } from './support/volumes.ts';
 
@@ -40,7 +42,16 @@ async function aroundAFolder() {
     await writer.put('/unused', new Random('unused').bytes(200_000));
     await (await writer.open()).history.forget('/unused');
   }
-  return { ...test, time, device, leaveUnused };
+  /** Runs `second` in a copy of the folder that the images of `first` reach only afterwards. */
+  async function apart(first: () => Promise<void>, second: () => Promise<void>) {
+    const before = new Set(store.files.keys());
+    await first();
+    const unsynced = [...store.files].filter(([name]) => !before.has(name));
+    for (const [name] of unsynced) store.files.delete(name);
+    await second();
+    for (const [name, file] of unsynced) store.files.set(name, file);
+  }
+  return { ...test, time, device, leaveUnused, apart };
 }
 
 describe('the grace period', () => {
@@ -149,47 +160,45 @@ describe('a device whose clock is a year off', () => {
   });
 
   it('that is behind loses no version when a device that has not met it commits', async () => {
-    const { device, store } = await aroundAFolder();
+    const { device, apart } = await aroundAFolder();
     const [right, wrong] = [device(), device(-YEAR)];
     await right.put('/other', text('other'));
-    const before = new Set(store.files.keys());
-    for (const content of ['a', 'b', 'c']) await wrong.put('/file', text(content));
-    await right.put('/other', text('changed'));
-    const unsynced = [...store.files].filter(([name]) => !before.has(name));
-    for (const [name] of unsynced) store.files.delete(name);
-    await device().put('/late', text('late'));
-    for (const [name, file] of unsynced) store.files.set(name, file);
+    await apart(
+      async () => {
+        for (const content of ['a', 'b', 'c']) await wrong.put('/file', text(content));
+        await right.put('/other', text('changed'));
+      },
+      () => device().put('/late', text('late')),
+    );
     expect((await right.collect())?.versionsDropped).toBe(0);
   });
 
   it('that is behind loses no version when its changes are merged with those of a right clock', async () => {
-    const { device, store } = await aroundAFolder();
+    const { device, apart } = await aroundAFolder();
     await device().put('/other', text('other'));
-    const before = new Set(store.files.keys());
-    for (const content of ['a', 'b', 'c']) await device(-YEAR).put('/file', text(content));
-    const unsynced = [...store.files].filter(([name]) => !before.has(name));
-    for (const [name] of unsynced) store.files.delete(name);
     const right = device();
-    await right.put('/late', text('late'));
-    for (const [name, file] of unsynced) store.files.set(name, file);
+    await apart(
+      async () => {
+        for (const content of ['a', 'b', 'c']) await device(-YEAR).put('/file', text(content));
+      },
+      () => right.put('/late', text('late')),
+    );
     expect((await right.collect())?.versionsDropped).toBe(0);
   });
 
   it('that is behind loses no version in the week after a pause', async () => {
-    const { device, store, time } = await aroundAFolder();
+    const { device, apart, time } = await aroundAFolder();
     const wrong = device(-2 * YEAR);
     await device().put('/other', text('other'));
     await wrong.put('/file', text('a week old'));
     await device().collect();
     time.elapsed += 8 * DAY;
     await device().put('/file', text('new'));
-    const before = new Set(store.files.keys());
-    await wrong.put('/other', text('changed'));
-    const unsynced = [...store.files].filter(([name]) => !before.has(name));
-    for (const [name] of unsynced) store.files.delete(name);
     const right = device();
-    await right.put('/late', text('late'));
-    for (const [name, file] of unsynced) store.files.set(name, file);
+    await apart(
+      () => wrong.put('/other', text('changed')),
+      () => right.put('/late', text('late')),
+    );
     expect((await right.collect())?.versionsDropped).toBe(0);
   });
 
@@ -216,6 +225,18 @@ describe('a device whose clock is a year off', () => {
     expect(await mount.history.log()).toHaveLength(4);
     expect(Math.abs((await mount.status()).time - +time.now())).toBeLessThan(MINUTE);
   });
+});
+
+it("takes a pause within a listing for no difference from the store's clock", async () => {
+  const store = new MemoryStore();
+  const catalog = new Catalog(store, { ...testPlatform, now: () => store.now() }, undefined);
+  store.list = async function* () {
+    const time = store.now();
+    store.skewMs += HOUR;
+    yield { images: [], time };
+  };
+  await catalog.refresh('full');
+  expect(Math.round((catalog.now() - store.now()) / MINUTE)).toBe(0);
 });
 
 describe('a state that no version holds', () => {

@@ -315,7 +315,7 @@ export class Catalog {
     const since = full ? undefined : Math.min(from, this.#listedAt - this.lagMs) - UPLOAD_SLACK_MS;
     const found = new Map<string, Listed>();
     const [absent, empty] = [new Set<string>(), new Set<string>()];
-    const began = this.now();
+    const [began, askedAt] = [this.now(), this.#platform.now()];
     const listedMembers = JSON.stringify(this.store.traits.members ?? []);
     const indexOnly = this.#asksForIndex;
     let time: number | undefined;
@@ -330,7 +330,9 @@ export class Catalog {
     })) {
       if (indexOnly) places = page.unlisted ?? places;
       time ??= page.time;
-      const offset = page.time - this.#platform.now();
+      // The host read its clock at some moment since it was asked, which is long ago if this process was paused.
+      const [least, most] = [page.time - this.#platform.now(), page.time - askedAt];
+      const offset = Math.max(least, Math.min(most, this.#clockOffset));
       // Hosts tell the time in whole seconds, so a local clock that agrees with them is the finer one.
       this.#clockOffset = Math.abs(offset) < 2 * SECOND ? 0 : offset;
       for (const member of page.absentMembers ?? []) absent.add(member);
