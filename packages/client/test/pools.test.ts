@@ -460,6 +460,23 @@ test('a following share is not updated while a member is away, which may hold it
   expect(onWarning.mock.calls.join()).toContain('Shares that follow are not updated');
 });
 
+test('a share that has lost its images is not published while a leaving member may hold its revocation', async () => {
+  const { hosts, first, open } = await volumeIn(POOL);
+  await first.volume.shares?.create('/', { follow: true });
+  await first.volume.upkeep?.beginPoolChange();
+  const shareImages = async ({ volume }: Session) =>
+    (await volume.images()).filter(({ role }) => role === 'share');
+  const labels = (await shareImages(first)).map(({ label }) => label);
+  for (const { files } of hosts.stores.values())
+    for (const [name, { label }] of files) if (labels.includes(label)) files.delete(name);
+  const session = await open(POOL);
+  await write(session, '/later');
+  expect(await shareImages(session)).toEqual([]);
+  await session.volume.upkeep?.endPoolChange();
+  await write(session, '/last');
+  expect(await shareImages(session)).not.toEqual([]);
+});
+
 test('a commit is refused after a rollback to before a member was added', async () => {
   const { hosts, first, add } = await volumeIn('/a');
   const { files } = hosts.at('/a');

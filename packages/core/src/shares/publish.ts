@@ -5,7 +5,7 @@ import { openBlock } from '../blocks/tasks.ts';
 import { concat, copyOf, EMPTY, toHex, utf8 } from '../bytes.ts';
 import { compareText } from '../collections.ts';
 import { formatOf } from '../commits/format.ts';
-import { namedRootsCodec } from '../commits/named-roots.ts';
+import { namedRootsCodec, POOL_CHANGE_KEY } from '../commits/named-roots.ts';
 import { Seen } from '../commits/seen.ts';
 import type { State } from '../commits/state.ts';
 import { digest, mask } from '../crypto/sealing.ts';
@@ -267,6 +267,8 @@ export async function publishShare(engine: StateReader, state: State, share: Sha
 /** Revoking deletes the images and then commits, and this writer may not have merged that commit yet. */
 async function mayJustBeRevoked(engine: StateReader, state: State, share: Share): Promise<boolean> {
   if (!share.follow || imagesOfShare(engine, share).length > 0) return false;
+  // Until a removal is finished, the commit may be in the member that has left.
+  if ((await engine.roots.get(POOL_CHANGE_KEY)).length > 0) return true;
   const seen = new Seen(engine.trees, state.seen);
   for (const { dot } of engine.commits.listed()) if (!(await seen.has(dot))) return true;
   return false;
