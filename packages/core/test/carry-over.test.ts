@@ -1,10 +1,12 @@
 import { describe, expect, it, vi } from 'vitest';
 import { MIB } from '../src/bytes.ts';
+import { withDots } from '../src/commits/seen.ts';
+import { randomId, WRITER_BYTES } from '../src/dot.ts';
 import { decode } from '../src/encoding/codec.ts';
 import { DAY, MINUTE } from '../src/time.ts';
 import { versionsCodec } from '../src/tree/entry.ts';
 import { NativeVolume } from '../src/volume/native-volume.ts';
-import { MemoryJournal } from './support/index.ts';
+import { MemoryJournal, testPlatform } from './support/index.ts';
 import { engineOf } from './support/internals.ts';
 import { Random } from './support/random.ts';
 import { bytesOf, type Native, namesIn, newVolume, text, textOf, treeOf } from './support/volumes.ts';
@@ -521,3 +523,41 @@ describe('a journal that was saved during a commit, from before a rekey', () => 
     expect(warnings).toContainEqual(expect.stringMatching(/stay where they were.*: \/moved/));
   });
 });
+
+it.each(['rekey', 'collection', 'nothing'])(
+  'undoes no removal of a journal that hundreds of writers have passed, unless it says so: after %s',
+  async (event) => {
+    const test = await newVolume({ retention: { hours: 0, days: 0, months: 0 } });
+    const { store, volume, open, warnings } = test;
+    const addWriters = async () => {
+      const engine = await engineOf(test);
+      await engine.prepare(async (draft) => {
+        const { clock } = draft.dot;
+        const dots = Array.from({ length: 200 }, () => ({
+          writer: randomId(testPlatform, WRITER_BYTES),
+          clock,
+        }));
+        draft.amend({ seen: withDots(draft.state.seen, dots) });
+      });
+      await engine.commit();
+    };
+    await volume.writeFile('/old', text('old'));
+    await volume.commit();
+    for (let i = 0; i < 3; i++) await addWriters();
+    const journal = new MemoryJournal();
+    const mount = await open({ journal });
+    await mount.remove('/old');
+    await mount.sync();
+    await addWriters();
+    if (event === 'rekey') await volume.keys.rekey(NEW.password);
+    for (let i = 0; event === 'collection' && i < 3; i++) {
+      await (await open()).upkeep.collect();
+      store.skewMs += 8 * DAY;
+    }
+    const recovering = await open(event === 'rekey' ? NEW : {});
+    await recovering.recover(journal);
+    expect([await namesIn(recovering), warnings]).toEqual(
+      event === 'nothing' ? [[], []] : [['old'], [expect.stringContaining('may also stay where they were')]],
+    );
+  },
+);

@@ -8,7 +8,7 @@ import { damage, FfsError, needsFormat2 } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
 import { placesIn } from '../segments/segment-map.ts';
 import { Segment } from '../segments/spool.ts';
-import { carryOver, hasBaseOf, hasEdit } from './carry-over.ts';
+import { carryOver, hasBaseOf, hasEdit, warnIfOldWritersAreLost } from './carry-over.ts';
 import { dateOf } from './dating.ts';
 import { formatOf, requireKnownFeatures } from './format.ts';
 import { mergeStates } from './merge.ts';
@@ -150,8 +150,10 @@ export class JournalKeeper {
       }
       const isStranded = isFormer || (await this.#hasLostItsBase(record));
       const mayLackCommit = await this.#adopt(record, journal, new Set(present), isStranded);
-      if (!isStranded && !mayLackCommit) return this.#merge(record);
-      return carryOver(replica, record.state, record.edit, { spareOf: spares, mayLackCommit });
+      if (isStranded || mayLackCommit)
+        return carryOver(replica, record.state, record.edit, { spareOf: spares, mayLackCommit });
+      await warnIfOldWritersAreLost(replica, replica.state, record.state);
+      return this.#merge(record);
     });
     if (losses) onLost?.(losses);
     replica.outbox.spares.borrowed = spares;
