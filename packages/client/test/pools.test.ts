@@ -477,6 +477,31 @@ test('a share that has lost its images is not published while a leaving member m
   expect(await shareImages(session)).not.toEqual([]);
 });
 
+test('a repair reports a share that waits for an interrupted removal, which can still be finished', async () => {
+  const { hosts, first, open, remove } = await volumeIn(POOL);
+  await first.volume.shares?.create('/', { follow: true });
+  const shares = (await first.volume.images()).filter(({ role }) => role === 'share');
+  const labels = shares.map(({ label }) => label);
+  const lagging = hosts.at('/b').traits;
+  Object.assign(lagging, { listingLagMs: 1 });
+  const onProgress = ({ step }: { step: string }) => {
+    if (step.startsWith('Waiting')) throw new Error('killed');
+  };
+  await expect(remove('/b', { onProgress })).rejects.toThrow('killed');
+  Object.assign(lagging, { listingLagMs: 0 });
+  for (const { files } of hosts.stores.values())
+    for (const { label, bytes } of files.values()) if (labels.includes(label)) bytes.fill(0, 200, 220);
+
+  const { volume } = await open('/a', joining);
+  expect(await volume.upkeep?.repair()).toMatchObject({
+    ok: false,
+    problems: [expect.stringContaining('share of /')],
+  });
+  const found = await FoundVolume.in(memoryDevice(hosts.open), hosts.at('/a'), secret, joining);
+  expect((await removeMember(found, '/b', { openStore: hosts.open })).repair.ok).toBe(true);
+  expect(await volume.check({ readData: true })).toMatchObject({ ok: true, weaknesses: [] });
+});
+
 test('a commit is refused after a rollback to before a member was added', async () => {
   const { hosts, first, add } = await volumeIn('/a');
   const { files } = hosts.at('/a');

@@ -265,6 +265,8 @@ function moveOut(
       await upkeep.endPoolChange().catch((error) => {
         if (repair.ok || !hasCode(error, 'damaged')) throw error;
       });
+      // A share may have waited for the change to end.
+      if (repair.next === 'check') repair = await upkeep.repair({ signal, onProgress });
       if (!options.lost && repair.ok && (await moveLateCommits())) {
         await volume.refresh();
         repair = await upkeep.repair({ signal, onProgress });

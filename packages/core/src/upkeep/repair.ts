@@ -10,11 +10,12 @@ import type { OwnImage } from '../images/catalog.ts';
 import type { ImageEntry } from '../images/image-entry.ts';
 import { fenceOff, requireUpgradeCommit } from '../keys/fence.ts';
 import { restoreNote } from '../keys/notes.ts';
+import { isPoolChanging } from '../keys/pool-change.ts';
 import { deleteRemovedSlots } from '../keys/removed.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import type { NextStep } from '../next-step.ts';
 import { RangeSet } from '../segments/ranges.ts';
-import { updateShareImages } from '../shares/publish.ts';
+import { imagesOfShare, sharesOf, updateShareImages } from '../shares/publish.ts';
 import { findLosses, type Losses } from './losses.ts';
 import { placeImages } from './placement.ts';
 import { planProtection } from './protection.ts';
@@ -71,6 +72,18 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey) {
     count: count + replaceable.filter(({ kind }) => kind === 'share' || kind === 'fence').length,
     beyondRepair,
   };
+}
+
+/** A share without images is not published while a member that is leaving may hold its revocation. */
+async function waitingShares(engine: JobEngine): Promise<string[]> {
+  if (!(await isPoolChanging(engine))) return [];
+  return (await sharesOf(engine, engine.state)).active
+    .filter((share) => share.follow && imagesOfShare(engine, share).length === 0)
+    .map(
+      ({ path }) =>
+        `The share of ${path} has no image until a change of the pool is finished. Wait for that change, or make ` +
+        'it again if it was interrupted.',
+    );
 }
 
 async function giveUp({ catalog, environment }: JobEngine, { images, warning }: BeyondRepair): Promise<void> {
@@ -213,6 +226,8 @@ async function repairOnce(
     'accept-loss',
   ]);
   if (done?.leftOver) remaining.push(['Some images are not listed yet, though no file needs them.', 'check']);
+  for (const problem of (await waitingShares(engine).catch(ignoring('damaged'))) ?? [])
+    remaining.push([problem, 'check']);
   const next = lostFiles.length > 0 && !acceptLoss ? 'accept-loss' : remaining[0]?.[1];
   return {
     ok: next === undefined,
