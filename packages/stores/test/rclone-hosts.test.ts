@@ -167,6 +167,28 @@ test.each(['backups', 'vault', 'ffs-index'])('nothing is stored where Drive doub
   await expect(stored).rejects.toThrow(`two folders named "${Name}"`);
 });
 
+test.each([
+  ['drive:at 12:30/vault', 'drive:', 'other', 'problem'],
+  [`:drive,token='{"a":"b/c"}':old/at 12:30`, `:drive,token='{"a":"b/c"}':old/`, 'other', 'problem'],
+  ['drive:at 12:30', 'drive:', 'first\tshortcut', 'ok'],
+])('the doctor tells a doubled folder from a shortcut in %s', async (remote, parent, secondId, status) => {
+  const folders = ['first', secondId].map((ID) => ({ Name: 'at 12:30', IsDir: true, ID }));
+  const host = vi.spyOn(RcloneClient.prototype, 'call').mockImplementation(async (command, { fs }) => {
+    if (command === 'config/get') return {};
+    return { list: fs === parent ? folders : [], Features: { DuplicateFiles: true, BucketBased: true } };
+  });
+  const upload = vi.spyOn(RcloneClient.prototype, 'upload').mockRejectedValue(new Error('Not needed.'));
+  onTestFinished(() => {
+    host.mockRestore();
+    upload.mockRestore();
+  });
+  const store = await openStore(`rclone:${remote}`, { env: bareEnvironment(newFolder()) });
+  onTestFinished(() => store.close?.());
+  const findings: Finding[] = [];
+  await examineStore(store, (finding) => findings.push(finding)).catch(() => {});
+  expect(findings[0]).toMatchObject({ check: 'open', status });
+});
+
 test('rclone is told to wait until Dropbox has each upload, whatever the variables say', async () => {
   const bin = newFolder();
   const script = '#!/bin/sh\necho "[$RCLONE_DROPBOX_BATCH_MODE$RCLONE_CONFIG_BOX_BATCH_MODE]" >&2\n';

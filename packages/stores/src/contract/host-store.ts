@@ -16,6 +16,8 @@ export interface HostStore extends Store {
   credentials?(): Promise<Credentials>;
   /** Says so, in sentences, if deleted images may outlive their deletion at the host. */
   keepsDeleted?(): Promise<string | undefined>;
+  /** Throws if the address may lead to either of two folders. */
+  requireOnePlace?(): Promise<void>;
 }
 
 /** The same store with some of its members replaced. Optional methods stay absent where it lacks them. */
@@ -35,6 +37,7 @@ export function overriding(store: HostStore, changes: Partial<HostStore>): HostS
     publicSource: store.publicSource?.bind(store),
     credentials: store.credentials?.bind(store),
     keepsDeleted: store.keepsDeleted?.bind(store),
+    requireOnePlace: store.requireOnePlace?.bind(store),
     ...changes,
   };
 }

@@ -134,6 +134,7 @@ export async function examineStore(
   let leadMs: number | undefined;
   let first: ListPage | undefined;
   await check('open', async () => {
+    await store.requireOnePlace?.();
     const page = await firstIndexPage(store, signal);
     if (page.absentMembers?.length) return membersAway(page.absentMembers, 'Try each by its own address.');
     if (store.traits.volatile)

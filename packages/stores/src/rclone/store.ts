@@ -44,11 +44,14 @@ export async function openRcloneStore(
     if (type === 'memory')
       connection.onWarning?.(`${address} is in rclone's memory, and is lost when this command ends.`);
     const features = isObject(Features) ? Features : {};
-    if (create && features.DuplicateFiles)
+    async function requireOnePlace() {
+      if (!features.DuplicateFiles) return;
       for (const path of new Set([remote, wrapped])) await refuseDoubledPath(rclone, address, path);
+    }
+    if (create) await requireOnePlace();
     // rclone trusts each WebDAV server to drop a cut upload, but some keep it, as its own does.
     if (type === 'webdav') features.PartialUploads = true;
-    const store = rcloneStore(rclone, remote, features, connection.env);
+    const store = { ...rcloneStore(rclone, remote, features, connection.env), requireOnePlace };
     return type === 'memory' ? { ...store, traits: { ...TRAITS, volatile: true } } : store;
   } catch (error) {
     await rclone.close();

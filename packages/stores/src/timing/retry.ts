@@ -124,7 +124,7 @@ export function withRetries(store: HostStore, options: RetryOptions = {}): HostS
   // Hosts limit downloads apart from their other calls.
   const retryDownload = retrier(options);
   const retry = retrier(options);
-  const { prove, publicSource } = overriding(store, {});
+  const { prove, publicSource, requireOnePlace } = overriding(store, {});
   return overriding(store, {
     put: (label, png, putOptions) => retry(() => store.put(label, png, putOptions), putOptions?.signal),
     get: (locator, range, signal) => retryDownload(() => store.get(locator, range, signal), signal),
@@ -133,5 +133,6 @@ export function withRetries(store: HostStore, options: RetryOptions = {}): HostS
     space: () => retry(() => store.space()),
     prove: prove && ((image, png, signal) => retry(() => prove(image, png, signal), signal)),
     publicSource: publicSource && (() => retry(publicSource)),
+    requireOnePlace: requireOnePlace && (() => retry(requireOnePlace)),
   });
 }
