@@ -1,12 +1,11 @@
-import { toArray } from '../async.ts';
 import type { Ref } from '../blocks/ref.ts';
 import { toHex, utf8 } from '../bytes.ts';
 import { digest } from '../crypto/sealing.ts';
 import { type Dot, WRITER_BYTES } from '../dot.ts';
-import { ignoring } from '../errors.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import type { View } from './heads.ts';
 import { Mender } from './mender.ts';
+import { warnIfOldWritersAreLost } from './old-writers.ts';
 import type { Replica } from './replica.ts';
 import { Seen, withDots } from './seen.ts';
 import type { SpareSource } from './spares.ts';
@@ -48,20 +47,6 @@ export async function hasEdit({ trees, state }: Replica, edit: Dot): Promise<boo
   return (await seen.has(edit)) || seen.has(aliasOf(edit, edit));
 }
 
-/** A state that has lost its tree of old writers cannot show that it has seen their files, so a merge keeps them all. */
-export async function warnIfOldWritersAreLost(
-  { trees, environment }: Replica,
-  state: State,
-  { seen }: State,
-) {
-  if (!seen.tree || seen.treeClock === state.seen.treeClock) return;
-  if (await toArray(trees.scan(seen.tree)).catch(ignoring('damaged'))) return;
-  environment.warn(
-    'The recovered changes build on images that are gone. Older files that they removed, moved or replaced ' +
-      'may also stay where they were, or as conflict copies.',
-  );
-}
-
 /**
  * With the lock held: gives `state` with the changes to files, up to `edit`, of a state whose images a rekey or a
  * rollback has removed. The segments that this had not published must be in the replica's spool.
@@ -75,11 +60,13 @@ async function withStranded(
 ) {
   const { trees, index, environment } = replica;
   await index.prepare(Number.MAX_SAFE_INTEGER / 32);
-  // A rekey has copied the tree of old writers, which is still the same unless more have been moved there.
-  const { tree } = state.seen.treeClock === stranded.seen.treeClock ? state.seen : stranded.seen;
-  await warnIfOldWritersAreLost(replica, state, stranded);
   const a = new Seen(trees, state.seen);
   const hasBase = !mayLackCommit && (await hasBaseOf({ trees, state }, stranded));
+  // A rekey has copied the tree of old writers. Only if `state` descends from that tree does its clock show a change.
+  const own = stranded.seen.tree;
+  const isInherited = hasBase && own && !trees.blocks.reader.isPending(own);
+  const tree = isInherited && state.seen.treeClock === stranded.seen.treeClock ? state.seen.tree : own;
+  await warnIfOldWritersAreLost(replica, state, tree);
   const carriedDot = async (dot: Dot) => (hasBase || (await a.has(dot)) ? dot : aliasOf(dot, edit));
   const claimed = hasBase ? [edit] : await Promise.all(stranded.seen.recent.map(carriedDot));
   const b = new Seen(trees, withDots({ ...stranded.seen, tree }, claimed));

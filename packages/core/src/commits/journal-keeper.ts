@@ -8,10 +8,11 @@ import { damage, FfsError, needsFormat2 } from '../errors.ts';
 import { offsetCodec, type Stream, segmentCodec, streamCodec } from '../images/image-entry.ts';
 import { placesIn } from '../segments/segment-map.ts';
 import { Segment } from '../segments/spool.ts';
-import { carryOver, hasBaseOf, hasEdit, warnIfOldWritersAreLost } from './carry-over.ts';
+import { carryOver, hasBaseOf, hasEdit } from './carry-over.ts';
 import { dateOf } from './dating.ts';
 import { formatOf, requireKnownFeatures } from './format.ts';
 import { mergeStates } from './merge.ts';
+import { warnIfOldWritersAreLost } from './old-writers.ts';
 import type { Publisher } from './publisher.ts';
 import type { Replica } from './replica.ts';
 import { Seen } from './seen.ts';
@@ -152,7 +153,7 @@ export class JournalKeeper {
       const mayLackCommit = await this.#adopt(record, journal, new Set(present), isStranded);
       if (isStranded || mayLackCommit)
         return carryOver(replica, record.state, record.edit, { spareOf: spares, mayLackCommit });
-      await warnIfOldWritersAreLost(replica, replica.state, record.state);
+      await warnIfOldWritersAreLost(replica, replica.state, record.state.seen.tree);
       return this.#merge(record);
     });
     if (losses) onLost?.(losses);

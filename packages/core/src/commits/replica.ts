@@ -26,6 +26,7 @@ import { formatOf } from './format.ts';
 import type { HeadSource, View } from './heads.ts';
 import { mergeStates, pinOf } from './merge.ts';
 import { type NamedRoot, namedRootsCodec } from './named-roots.ts';
+import { warnIfOldWritersAreLost } from './old-writers.ts';
 import { Outbox } from './outbox.ts';
 import { NO_CLOCKS, Seen, withDots } from './seen.ts';
 import { DEFAULT_SETTINGS, type State } from './state.ts';
@@ -264,6 +265,10 @@ export class Replica implements HeadSource {
       if (this.unpublished && (await new Seen(this.trees, view.state.seen).has(this.unpublished))) {
         this.unpublished = undefined;
       }
+      const sides = [...view.heads.map(({ state }) => state), ...(this.unpublished ? [this.state] : [])];
+      for (const { collection, seen } of sides)
+        if (!sameDot(collection?.dot, view.state.collection?.dot))
+          await warnIfOldWritersAreLost(this, view.state, seen.tree);
       const state = this.unpublished ? await mergeStates(this.trees, view.state, this.state) : view.state;
       this.view = view;
       await this.become(state);

@@ -12,7 +12,7 @@ const KEPT_RECENT = 64;
 export interface Clocks extends Extensible {
   recent: Dot[];
   tree?: Root;
-  /** No clock in the tree is higher. */
+  /** No clock in the tree is higher. It rises whenever the tree grows, so it also tells that across a rekey. */
   treeClock: number;
 }
 
@@ -70,11 +70,14 @@ export async function mergeClocks(
   isCollected?: IsCollected,
 ): Promise<Clocks> {
   const changes: Changes = new Map();
+  let treeClock = Math.max(a.treeClock, b.treeClock);
   for await (const { key, ...values } of diffTrees(trees, { a: a.tree, b: b.tree, isCollected })) {
-    if (clockIn(values.b) > clockIn(values.a)) changes.set(key, values.b);
+    const lacking = clockIn(values.b) > clockIn(values.a) ? a : b;
+    if (lacking === a) changes.set(key, values.b);
+    treeClock = Math.max(treeClock, lacking.treeClock + 1);
   }
   const tree = await trees.apply(a.tree, changes);
-  return withDots({ ...a, tree, treeClock: Math.max(a.treeClock, b.treeClock) }, b.recent);
+  return withDots({ ...a, tree, treeClock }, b.recent);
 }
 
 /** Moves old writers to the tree. Those in `pinned` stay, so that finding the heads needs no download. */
@@ -90,6 +93,6 @@ export async function spillClocks(trees: BTrees, clocks: Clocks, pinned: Set<str
     ...clocks,
     recent: clocks.recent.filter(({ writer }) => !changes.has(writer)),
     tree: await trees.apply(clocks.tree, changes),
-    treeClock: Math.max(clocks.treeClock, moved[0].clock),
+    treeClock: Math.max(clocks.treeClock + 1, moved[0].clock),
   };
 }
