@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { examineStore, type Finding } from '../src/doctor/index.ts';
+import { provingFirst } from '../src/copy/proof.ts';
+import { examineStore, type Finding, requireWorkingStore } from '../src/doctor/index.ts';
 import { type HostStore, openStore, type StoreOptions } from '../src/index.ts';
 import { RcloneClient } from '../src/rclone/client.ts';
 import { rcloneFailure } from '../src/rclone/failures.ts';
@@ -187,6 +188,43 @@ test.each([
   const findings: Finding[] = [];
   await examineStore(store, (finding) => findings.push(finding)).catch(() => {});
   expect(findings[0]).toMatchObject({ check: 'open', status });
+});
+
+const copyOne = (label: string) => (store: HostStore) => provingFirst(store, 0).put(label, randomPng(100));
+
+test.each([
+  ['vault', 'a new volume', requireWorkingStore],
+  ['middle', 'a new volume', requireWorkingStore],
+  ['vault', 'a copy', copyOne(randomLabel())],
+  ['ffs-index', 'a commit', (store: HostStore) => store.put(`02${'0'.repeat(142)}`, randomPng(100))],
+])('a double of %s that Drive lists late stops %s', async (Name, _, use) => {
+  const disk = newFolder();
+  const parent = { vault: 'outer:', middle: 'inner:' }[Name] ?? 'ffsstore:';
+  const upload = vi.spyOn(RcloneClient.prototype, 'upload');
+  const { call } = RcloneClient.prototype;
+  const host = vi.spyOn(RcloneClient.prototype, 'call');
+  host.mockImplementation(async function (this: RcloneClient, command, parameters) {
+    if (command === 'operations/fsinfo') return { Features: { DuplicateFiles: true, BucketBased: true } };
+    const reply = await call.call(this, command, parameters);
+    const isParent = command === 'operations/list' && parameters.fs === parent && parameters.remote === '';
+    if (reply && isParent && upload.mock.calls.length > 0)
+      (reply.list as object[]).push({ Name, IsDir: true });
+    return reply;
+  });
+  onTestFinished(() => {
+    host.mockRestore();
+    upload.mockRestore();
+  });
+  const env = {
+    ...bareEnvironment(newFolder()),
+    RCLONE_CONFIG_OUTER_TYPE: 'alias',
+    RCLONE_CONFIG_OUTER_REMOTE: 'inner:middle',
+    RCLONE_CONFIG_INNER_TYPE: 'alias',
+    RCLONE_CONFIG_INNER_REMOTE: disk,
+  };
+  const store = await openStore('rclone:outer:vault', { create: true, env });
+  onTestFinished(() => store.close?.());
+  await expect(use(store)).rejects.toThrow(`two folders named "${Name}"`);
 });
 
 test('rclone is told to wait until Dropbox has each upload, whatever the variables say', async () => {

@@ -1,5 +1,5 @@
 import { FfsError, hasCode, type Store, type StoredImage } from '@ffs/core';
-import { overriding } from '../contract/host-store.ts';
+import { type HostStore, overriding } from '../contract/host-store.ts';
 import { whenListed } from '../contract/listed.ts';
 import { CLASSIC_TABLE } from './inventory.ts';
 import { hasSamePixels } from './pixels.ts';
@@ -8,7 +8,7 @@ import { hasSamePixels } from './pixels.ts';
 export const WIDE_BYTES = 3.25 * 2 ** 20;
 
 /** Throws unless the store lists an image that it has just taken, and gives it back if it gives any. */
-async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, signal?: AbortSignal) {
+async function proveCopy(to: HostStore, image: StoredImage, png: Uint8Array, signal?: AbortSignal) {
   if (to.prove) return to.prove(image, png, signal);
   const refusal = (fault: string) =>
     new FfsError(
@@ -17,6 +17,8 @@ async function proveCopy(to: Store, image: StoredImage, png: Uint8Array, signal?
     );
   if (!(await whenListed(to, image, { lagMs: to.traits.listingLagMs, signal })))
     throw refusal('does not list it');
+  // A late listing has by now caught up with the new folders.
+  await to.requireOnePlace?.();
   const fetched = await to.get(image.locator, undefined, signal).catch((error) => {
     // A backup may go to an archive's cold storage, or with keys that may only list and write.
     if (!hasCode(error, 'restricted', 'unreachable')) throw error;

@@ -185,7 +185,7 @@ export async function examinePool(pool: Store, report: (finding: Finding) => voi
   });
 }
 
-async function requireTrial(store: Store, address: string, mayRefuse: boolean, signal?: AbortSignal) {
+async function requireTrial(store: HostStore, address: string, mayRefuse: boolean, signal?: AbortSignal) {
   const findings = await trial(store, { bytes: store.traits.local ? QUICK_BYTES : WIDE_BYTES, signal });
   const first = findings.find(({ status }) => status === 'problem');
   if (first?.error && first.error.code !== 'image-missing') {
@@ -194,6 +194,8 @@ async function requireTrial(store: Store, address: string, mayRefuse: boolean, s
   }
   if (first)
     throw new FfsError('restricted', `${address} failed a trial with a test image. ${first.message}`);
+  // A late listing has by now caught up with the new folders.
+  await store.requireOnePlace?.();
   return findings.map(({ message }) => message);
 }
 

@@ -14,11 +14,13 @@ export async function remoteSettings(
   rclone: RcloneClient,
   remote: string,
   env: Environment,
-): Promise<{ variables: Credentials; backend: Backend }> {
+): Promise<{ variables: Credentials; backend: Backend; chain: string[] }> {
   const variables: Credentials = {};
+  const chain: string[] = [];
   let backend: Backend = { type: '', prefix: '', remote };
   let next: string | undefined = remote;
   for (let depth = 0; next !== undefined && depth < LONGEST_REMOTE_CHAIN; depth++) {
+    chain.push(next);
     const name: string | undefined = /^([^:,/]+)[:,]/.exec(next)?.[1];
     if (!name) {
       backend = { type: /^:(\w+)/.exec(next)?.[1] ?? 'local', prefix: '', remote: next };
@@ -34,5 +36,5 @@ export async function remoteSettings(
     backend = { type: variables[`${prefix}TYPE`] ?? '', prefix, remote: next };
     next = variables[`${prefix}REMOTE`];
   }
-  return { variables, backend };
+  return { variables, backend, chain };
 }

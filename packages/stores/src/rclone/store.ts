@@ -2,6 +2,7 @@ import { FfsError, hasCode, INDEX_FOLDER, isLabel, labelOfPath, type StoredImage
 import { missingImage } from '../contract/failures.ts';
 import type { HostStore } from '../contract/host-store.ts';
 import { refuseIndexImage } from '../contract/index-access.ts';
+import { whenListed } from '../contract/listed.ts';
 import { NETWORK_TRAITS } from '../contract/traits.ts';
 import { type FolderPage, twoFolderListing } from '../contract/two-folders.ts';
 import { NO_BYTES } from '../http/download.ts';
@@ -40,13 +41,14 @@ export async function openRcloneStore(
   try {
     if (create) await rclone.call('operations/mkdir', { fs, remote: '' });
     const { Features } = (await rclone.call('operations/fsinfo', { fs })) ?? {};
-    const { type, remote: wrapped } = (await remoteSettings(rclone, remote, connection.env)).backend;
+    const { backend, chain } = await remoteSettings(rclone, remote, connection.env);
+    const { type } = backend;
     if (type === 'memory')
       connection.onWarning?.(`${address} is in rclone's memory, and is lost when this command ends.`);
     const features = isObject(Features) ? Features : {};
     async function requireOnePlace() {
       if (!features.DuplicateFiles) return;
-      for (const path of new Set([remote, wrapped])) await refuseDoubledPath(rclone, address, path);
+      for (const path of chain) await refuseDoubledPath(rclone, address, path);
     }
     if (create) await requireOnePlace();
     // rclone trusts each WebDAV server to drop a cut upload, but some keep it, as its own does.
@@ -173,6 +175,8 @@ function rcloneStore(
     }
   }
 
+  const list = twoFolderListing((folder, _token, signal) => listFolder(folder, signal));
+
   return {
     address,
     traits: TRAITS,
@@ -183,13 +187,20 @@ function rcloneStore(
       if (!folderSeen) await requireFolder(signal);
       if (name.startsWith(INDEX_PREFIX) && !isIndexListable)
         await listFolder(INDEX_PREFIX, signal).catch(refuseIndexImage);
-      if (name.startsWith(INDEX_PREFIX) && mayDoubleIndex) {
+      const makesIndex = name.startsWith(INDEX_PREFIX) && mayDoubleIndex;
+      if (makesIndex) {
         await rclone.call('operations/mkdir', { fs, remote: INDEX_FOLDER }, signal);
         await listFolder('', signal);
       }
       await leftovers.sweep();
       await (showsPartialFiles ? uploadAndRename(name, png, signal) : rclone.upload(name, png, signal));
-      return { label, locator: name, name, time: Date.now(), size: png.length };
+      const image = { label, locator: name, name, time: Date.now(), size: png.length };
+      if (makesIndex) {
+        // A late listing shows a double by the time that it shows the image.
+        await whenListed({ list }, image, { lagMs: TRAITS.listingLagMs, signal });
+        await listFolder('', signal);
+      }
+      return image;
     },
 
     async get(locator, range, signal) {
@@ -215,7 +226,7 @@ function rcloneStore(
       });
     },
 
-    list: twoFolderListing((folder, _token, signal) => listFolder(folder, signal)),
+    list,
 
     async delete(locator) {
       if (doubt && !locator.startsWith(INDEX_PREFIX) && isLabel(labelOfPath(locator))) throw doubt;
