@@ -44,9 +44,9 @@ describe('a share is not made', () => {
   });
 });
 
-it('a device that commits just after a revocation does not publish the share again', async () => {
+it.each([true, false])('a commit just after a revocation revives no share (follow: %s)', async (follow) => {
   const { volume, open, openShare } = await newVolume();
-  const { id, token } = await volume.shares.create('/', { follow: true });
+  const { id, token } = await volume.shares.create('/', { follow });
   const unaware = await open();
   await volume.shares.revoke(id);
   await add(unaware, '/secret');

@@ -266,7 +266,7 @@ export async function publishShare(engine: StateReader, state: State, share: Sha
 
 /** Revoking deletes the images and then commits, and this writer may not have merged that commit yet. */
 async function mayJustBeRevoked(engine: StateReader, state: State, share: Share): Promise<boolean> {
-  if (!share.follow || imagesOfShare(engine, share).length > 0) return false;
+  if (imagesOfShare(engine, share).length > 0) return false;
   // Until a removal is finished, the commit may be in the member that has left.
   if ((await engine.roots.get(POOL_CHANGE_KEY)).length > 0) return true;
   const seen = new Seen(engine.trees, state.seen);

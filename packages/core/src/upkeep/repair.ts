@@ -78,7 +78,7 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey) {
 async function waitingShares(engine: JobEngine): Promise<string[]> {
   if (!(await isPoolChanging(engine))) return [];
   return (await sharesOf(engine, engine.state)).active
-    .filter((share) => share.follow && imagesOfShare(engine, share).length === 0)
+    .filter((share) => imagesOfShare(engine, share).length === 0)
     .map(
       ({ path }) =>
         `The share of ${path} has no image until a change of the pool is finished. Wait for that change, or make ` +
