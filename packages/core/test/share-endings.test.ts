@@ -53,6 +53,22 @@ it.each([true, false])('a commit just after a revocation revives no share (follo
   await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
 });
 
+it.each(['revocation', 'commit'])('a share is updated while another device makes a %s', async (event) => {
+  const { store, volume, open, openShare } = await volumeIn(new HookedStore());
+  const { id, token } = await volume.shares.create('/', { follow: true });
+  const unaware = await open();
+  let uploads = 0;
+  store.before = async (call) => {
+    if (call !== 'put' || ++uploads < 2) return;
+    store.unhook();
+    await volume.refresh();
+    await (event === 'revocation' ? volume.shares.revoke(id) : add(volume, '/other'));
+  };
+  await add(unaware, '/new');
+  const shown = await openShare(token).then(namesIn, ({ reason }) => reason);
+  expect(shown).toEqual(event === 'revocation' ? 'share-gone' : expect.arrayContaining(['new']));
+});
+
 it('a revocation that could not be stored is stored by a second try', async () => {
   const { store, volume, open, openShare } = await volumeIn(new HookedStore());
   const { id, token } = await volume.shares.create('/', { follow: true });

@@ -19,7 +19,7 @@ import type { OwnImage } from '../images/catalog.ts';
 import { sealImage } from '../images/envelope.ts';
 import { type ImageEntry, idOf } from '../images/image-entry.ts';
 import { isForGuest, LABEL_BYTES } from '../images/label.ts';
-import { mayHaveJustGone } from '../images/lag.ts';
+import { deliversAny, mayHaveJustGone } from '../images/lag.ts';
 import { stripesOf } from '../images/stripes.ts';
 import { splitPath } from '../paths.ts';
 import { Parcel } from '../segments/parcel.ts';
@@ -215,6 +215,7 @@ async function storeShareImages(
     const png = await sealImage(platform, { label, body, masked: true, ...keys });
     await catalog.put(label, png, { group: copies > 1 ? ids[0] : undefined });
   });
+  return ids;
 }
 
 export const sharesOf = (engine: StateReader, state: State) =>
@@ -242,6 +243,16 @@ export async function deleteRevokedImages(engine: StateReader, state: State): Pr
   }
 }
 
+/** Takes back the `added` images if the `earlier` ones went meanwhile and none replaced them, as in a revocation. */
+async function withdrawIfRevoked(engine: StateReader, share: Share, earlier: OwnImage[], added: string[]) {
+  const { catalog } = engine;
+  // A listing that lags may hide what replaced them.
+  if (earlier.length === 0 || catalog.lagMs > 0 || (await deliversAny(catalog, earlier))) return;
+  await catalog.refresh('full');
+  const images = imagesOfShare(engine, share);
+  if (images.every(({ id }) => added.includes(id))) await deleteImages(engine, images);
+}
+
 /** Gives one share of a stored state current images, and then deletes its stale ones. */
 export async function publishShare(engine: StateReader, state: State, share: Share): Promise<void> {
   const stamp = await stampOf(engine, state, share);
@@ -255,7 +266,10 @@ export async function publishShare(engine: StateReader, state: State, share: Sha
   );
   const current = images.filter(({ dot }) => dot.writer === stamp && dot.clock >= lastStale);
   const lacking = state.settings.redundancy.parity + 1 - new Set(current.map(({ id }) => id)).size;
-  if (lacking > 0) await storeShareImages(engine, state, share, stamp, lacking);
+  if (lacking > 0) {
+    const added = await storeShareImages(engine, state, share, stamp, lacking);
+    await withdrawIfRevoked(engine, share, images, added);
+  }
   const isRedone = (image: OwnImage) =>
     isIncomplete(image) && image.dot.clock === state.clock && knowsNoMore(image.dot.writer);
   await deleteImages(
