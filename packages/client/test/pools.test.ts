@@ -460,6 +460,30 @@ test('a following share is not updated while a member is away, which may hold it
   expect(onWarning.mock.calls.join()).toContain('Shares that follow are not updated');
 });
 
+test.each([
+  ['is away', false],
+  ['is away', true],
+  ['is not joined', false],
+])('a share stays revoked while the member with its revocation %s (follow: %s)', async (how, follow) => {
+  const { hosts, first, open } = await volumeIn(POOL, { data: 1, parity: 1 });
+  const { id, token } = (await first.volume.shares?.create('/', { follow })) ?? expect.unreachable();
+  const revoking = await open(POOL);
+  const unaware = await open(how === 'is away' ? POOL : '/a');
+  const full = vi.spyOn(hosts.at('/a'), 'put').mockRejectedValue(new FfsError('full', 'Full.'));
+  await revoking.volume.shares?.revoke(id);
+  full.mockRestore();
+  vi.spyOn(hosts.at('/b'), 'list').mockImplementation(() => {
+    throw new FfsError('unreachable', 'Away.');
+  });
+  await write(unaware, '/later');
+  const received = openVolume(hosts.at('/a'), { shareToken: token }, { platform });
+  await expect(received).rejects.toMatchObject({ reason: 'share-gone' });
+  if (how === 'is away')
+    expect((await unaware.volume.upkeep?.repair())?.problems).toEqual([
+      expect.stringContaining('share of /'),
+    ]);
+});
+
 test('a share that has lost its images is not published while a leaving member may hold its revocation', async () => {
   const { hosts, first, open } = await volumeIn(POOL);
   await first.volume.shares?.create('/', { follow: true });

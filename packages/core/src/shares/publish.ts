@@ -250,7 +250,12 @@ async function withdrawIfRevoked(engine: StateReader, share: Share, earlier: Own
   if (earlier.length === 0 || catalog.lagMs > 0 || (await deliversAny(catalog, earlier))) return;
   await catalog.refresh('full');
   const images = imagesOfShare(engine, share);
-  if (images.every(({ id }) => added.includes(id))) await deleteImages(engine, images);
+  if (!images.every(({ id }) => added.includes(id))) return;
+  await deleteImages(engine, images);
+  engine.environment.warn(
+    `The share of ${share.path} seems to have just been revoked, so its link finds nothing.`,
+    'check',
+  );
 }
 
 /** Gives one share of a stored state current images, and then deletes its stale ones. */
@@ -281,6 +286,9 @@ export async function publishShare(engine: StateReader, state: State, share: Sha
 /** Revoking deletes the images and then commits, and this writer may not have merged that commit yet. */
 async function mayJustBeRevoked(engine: StateReader, state: State, share: Share): Promise<boolean> {
   if (imagesOfShare(engine, share).length > 0) return false;
+  const { absentMembers, store } = engine.catalog;
+  // Whatever the redundancy, every copy of it may be out of reach: the other members may have been full.
+  if (absentMembers.length > 0 || store.traits.partOfPool !== undefined) return true;
   // Until a removal is finished, the commit may be in the member that has left.
   if ((await engine.roots.get(POOL_CHANGE_KEY)).length > 0) return true;
   const seen = new Seen(engine.trees, state.seen);

@@ -74,16 +74,16 @@ async function restoreUnmapped(engine: JobEngine, survey: Survey) {
   };
 }
 
-/** A share without images is not published while a member that is leaving may hold its revocation. */
+/** A share without images is not published while a member that is leaving or away may hold its revocation. */
 async function waitingShares(engine: JobEngine): Promise<string[]> {
-  if (!(await isPoolChanging(engine))) return [];
+  const isChanging = await isPoolChanging(engine);
+  if (!isChanging && engine.catalog.absentMembers.length === 0) return [];
+  const until = isChanging
+    ? 'a change of the pool is finished. Wait for that change, or make it again if it was interrupted'
+    : 'every member of the pool is back, or removed as lost';
   return (await sharesOf(engine, engine.state)).active
     .filter((share) => imagesOfShare(engine, share).length === 0)
-    .map(
-      ({ path }) =>
-        `The share of ${path} has no image until a change of the pool is finished. Wait for that change, or make ` +
-        'it again if it was interrupted.',
-    );
+    .map(({ path }) => `The share of ${path} has no image until ${until}.`);
 }
 
 async function giveUp({ catalog, environment }: JobEngine, { images, warning }: BeyondRepair): Promise<void> {
