@@ -41,10 +41,14 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
   }
 
   /** The front cannot pass on a signature in the query, so `fetch` does the refusing. */
-  function browserDenied(store: string, denied: RegExp): Promise<HostStore> {
+  function browserDenied(
+    store: string,
+    denied: Pick<RegExp, 'test'>,
+    { status, code }: Refusal = { status: 403, code: 'AccessDenied' },
+  ): Promise<HostStore> {
     const address = `${store}?endpoint=${setting().s3.endpoint}`;
     const { fetch } = globalThis;
-    const denial = () => new Response('<Error><Code>AccessDenied</Code></Error>', { status: 403 });
+    const denial = () => new Response(`<Error><Code>${code}</Code></Error>`, { status });
     vi.stubGlobal('fetch', async (url: string, init: RequestInit) =>
       denied.test(url) ? denial() : fetch(url, init),
     );
@@ -182,6 +186,28 @@ export function bucketHabits(setting: () => { s3: S3Server; env: StoreOptions['e
       const inBrowser = await browserDenied((await versioned()).store, /versions=/);
       await inBrowser.delete((await inBrowser.put(randomLabel(2), randomPng(100))).locator);
       expect(await inBrowser.keepsDeleted?.()).toContain('s3:ListBucketVersions');
+    });
+
+    test.each([
+      [{ status: 503, code: 'SlowDown' }, 0],
+      [{ status: 500, code: 'InternalError' }, 2],
+    ])('whose versions are once answered with %o is not taken to have none', async (refusal, left) => {
+      const { store, versionCount } = await versioned();
+      let refusals = 1;
+      const once = { test: (url: string) => url.includes('versions=') && refusals-- > 0 };
+      const inBrowser = await browserDenied(store, once, refusal);
+      for (const name of ['first', 'second'])
+        await inBrowser.delete((await inBrowser.put(name, randomPng(100))).locator);
+      expect(await versionCount()).toBe(left);
+      refusals = 1;
+      expect(await inBrowser.keepsDeleted?.()).toContain('did not answer');
+    });
+
+    test('whose host has no versions gets no warning of them', async () => {
+      const refusal = { status: 501, code: 'NotImplemented' };
+      const inBrowser = await browserDenied(setting().s3.newStore(), /versions=/, refusal);
+      await inBrowser.delete((await inBrowser.put('image', randomPng(100))).locator);
+      expect(await inBrowser.keepsDeleted?.()).toBeUndefined();
     });
 
     test('whose keys may list only its own prefix gets format 1, alone or in a pool', async () => {

@@ -70,7 +70,9 @@ export function s3Failure(address: string, cause: unknown): FfsError {
     return new FfsError('restricted', `${address} says "${reason}". Raise that cap, or try tomorrow.`, {
       cause,
     });
-  if (status >= 500 || [401, 403, 429].includes(status)) return statusFailure(address, status);
+  // A request that the host has not implemented will never work.
+  if ((status >= 500 && status !== 501) || [401, 403, 429].includes(status))
+    return statusFailure(address, status);
   return new FfsError('unreachable', `${address} refuses the request (${code}: ${reason}).`, {
     cause,
     retryable: SPOILED_UPLOAD.includes(code),

@@ -22,6 +22,7 @@ interface VersionRequests {
 }
 
 const isHidden = ({ isLatest, isMarker }: Version) => !isLatest && !isMarker;
+const isTransient = (error: unknown): error is FfsError => error instanceof FfsError && !!error.retryable;
 const MOST_PAGES = 100;
 const ADVICE =
   'They are billed, and old passwords open them. A lifecycle rule that expires noncurrent versions removes them.';
@@ -47,7 +48,11 @@ export class HiddenVersions {
     try {
       await this.#eraseAll(name);
     } catch (error) {
-      if (this.#hasMarkers && error instanceof FfsError && error.retryable) throw error;
+      if (isTransient(error)) {
+        if (this.#hasMarkers || error.rateLimited) throw error;
+        // To a browser, a refusal without a CORS header looks the same. So the next deletion asks again.
+        return;
+      }
       // Keys that may not erase, or a lock, are how an owner protects a bucket. The image is deleted all the same.
       if (this.#hasMarkers) this.#wasRefused = true;
       else this.#isUnknown = hasCode(error, 'restricted');
@@ -82,10 +87,15 @@ export class HiddenVersions {
     if (this.#isUnknown)
       return `If ${this.#address} has versioning, it keeps deleted images: these keys lack s3:ListBucketVersions to tell. ${ADVICE}`;
     for (const folder of folders) {
-      // Many hosts and keys cannot list versions.
-      const page = await this.#requests.list(folder).catch(() => undefined);
-      if (page?.versions.some((version) => isHidden(version) && isImagePath(version.name)))
-        return `${this.#address} keeps hidden versions of files that were deleted or replaced earlier. ${ADVICE}`;
+      try {
+        const { versions } = await this.#requests.list(folder);
+        if (versions.some((version) => isHidden(version) && isImagePath(version.name)))
+          return `${this.#address} keeps hidden versions of files that were deleted or replaced earlier. ${ADVICE}`;
+      } catch (error) {
+        // Many hosts and keys can never list versions, which is no cause for a warning.
+        if (isTransient(error))
+          return `If ${this.#address} has versioning, it may keep deleted images: it did not answer when asked for them. ${ADVICE}`;
+      }
     }
     return undefined;
   }
