@@ -76,9 +76,12 @@ async function withStranded(
     await replica.outbox.drain();
     return index.store(plain, ref.hash);
   };
-  const mender = new Mender({ trees, index, present: state, seen: a, own: b, hasBase, carriedDot, restore });
+  const mender = new Mender(
+    { trees, index, present: state, seen: a, own: b, hasBase, carriedDot, restore },
+    stranded,
+  );
   const isCollected = async (ref: Ref) => !(await trees.blocks.reader.isStored(ref));
-  const merged = await mergeTrees({ trees, a, b, isCollected }, state, await mender.mend(stranded));
+  const merged = await mergeTrees({ trees, a, b, isCollected }, state, await mender.mend());
   const { losses, spared } = mender;
   if (losses.length > 0) {
     environment.warn(

@@ -1,41 +1,18 @@
-import { type BTrees, childOf, type Item, type Node, type Root, sameRoot } from '../blocks/btree.ts';
-import type { DedupIndex } from '../blocks/dedup-index.ts';
-import { movedTo, type Ref } from '../blocks/ref.ts';
-import { addTo, sumOf } from '../collections.ts';
-import { compareDots, type Dot, laterDot, sameDot, type Witness } from '../dot.ts';
+import { type Item, type Root, sameRoot } from '../blocks/btree.ts';
+import type { Ref } from '../blocks/ref.ts';
+import { sumOf } from '../collections.ts';
+import { type Dot, laterDot } from '../dot.ts';
 import { decode } from '../encoding/codec.ts';
-import { chunksIn, withChunks } from '../files/chunks.ts';
 import { isWithin, joinPath, MAX_NAME_BYTES } from '../paths.ts';
 import { distinctVersions } from '../tree/conflicts.ts';
 import { contentsOf, emptied, totalsOf, versionsIn, withChildren } from '../tree/directory.ts';
-import { dataOf, type Entry, isDirectory, restamped, sameContent, versionsCodec } from '../tree/entry.ts';
+import { type Entry, isDirectory, restamped, versionsCodec } from '../tree/entry.ts';
 import { Table } from '../tree/table.ts';
 import type { Tree } from '../tree/working-tree.ts';
+import { FileMender, type Mending } from './file-mender.ts';
+import { type Gap, SurvivingBlocks } from './surviving-blocks.ts';
 
 const PARTIAL = '.partial';
-
-export interface Mending {
-  trees: BTrees;
-  index: DedupIndex;
-  /** The tree that the store holds, and what it has seen. */
-  present: Tree;
-  seen: Witness;
-  /** What the tree under repair has seen. */
-  own: Witness;
-  /** Whether `present` has every commit that the tree under repair was built on. */
-  hasBase: boolean;
-  /** The dot that a change has in the mended tree. */
-  carriedDot(dot: Dot): Promise<Dot>;
-  /** Stores a lost block again, if its bytes are at hand. */
-  restore(ref: Ref): Promise<Ref | undefined>;
-}
-
-/** A node that cannot be read. It held keys from `first` up to `end`. A root has none of the three. */
-interface Gap {
-  first?: string;
-  end?: string;
-  height?: number;
-}
 
 /** For two entries of one name. Folders become one, whatever their ids. */
 const standsFor = (a: Entry, b: Entry) => a.id === b.id || (isDirectory(a) && isDirectory(b));
@@ -66,16 +43,20 @@ export class Mender {
   readonly #linked = new Set<string>();
   /** What is left of the others. */
   readonly #linkRemains = new Map<string, Entry[]>();
-  #byId: Promise<Map<string, Entry[]>> | undefined;
-  #tree!: Tree;
+  readonly #blocks: SurvivingBlocks;
+  readonly #files: FileMender;
+  readonly #tree: Tree;
 
-  constructor(mending: Mending) {
+  constructor(mending: Mending, tree: Tree) {
     this.#with = mending;
+    this.#blocks = new SurvivingBlocks(mending.trees);
+    this.#files = new FileMender(mending, tree);
+    this.#tree = tree;
   }
 
-  async mend({ root, links }: Tree): Promise<Tree> {
+  async mend(): Promise<Tree> {
     const { present } = this.#with;
-    this.#tree = { root, links };
+    const { root, links } = this.#tree;
     const spares = !this.#with.hasBase && (await this.#hasLostListing(root));
     const mendedLinks = await this.#links(links);
     const { whole } = await this.#versions(root, present.root, undefined, '/');
@@ -100,7 +81,7 @@ export class Mender {
   async #hasLostListing(versions: Entry[]): Promise<boolean> {
     for (const { dot, tree } of versions.filter(isDirectory)) {
       if (await this.#with.seen.has(dot)) continue;
-      const { items, gaps } = await this.#remains(tree);
+      const { items, gaps } = await this.#blocks.remains(tree);
       if (gaps.length > 0) return true;
       for (const item of items) if (await this.#hasLostListing(versionsIn(item))) return true;
     }
@@ -116,7 +97,7 @@ export class Mender {
     const stored = samePath.find(isDirectory);
     if (!folder || !stored) return versions;
     const children = new Map<string, Entry[]>();
-    for await (const item of this.#itemsIn(stored.tree, {})) {
+    for await (const item of this.#blocks.itemsIn(stored.tree, {})) {
       const value = await trees.get(folder.tree, item.key);
       const [ours, theirs] = [value ? decode(versionsCodec, value) : [], versionsIn(item)];
       const childPath = joinPath(path, item.key);
@@ -132,7 +113,7 @@ export class Mender {
   /** The store's version of a file that was moved and cannot be made whole. The merge removes it from its old path. */
   async #lastStored([entry]: Entry[], samePath: Entry[]): Promise<Entry[]> {
     if (!entry || samePath.some(({ id }) => id === entry.id)) return [];
-    const stored = await this.#counterpart(entry, samePath);
+    const stored = await this.#files.counterpart(entry, samePath);
     if (!stored || !(await this.#with.own.has(stored.dot))) return [];
     return [{ ...restamped(stored, entry.dot), placed: entry.placed }];
   }
@@ -145,95 +126,6 @@ export class Mender {
       carried.push({ ...entry, dot: await carriedDot(entry.dot), placed });
     }
     return carried;
-  }
-
-  #isThere(ref: Ref): Promise<boolean> {
-    return this.#with.trees.blocks.reader.isStored(ref);
-  }
-
-  async #remains(
-    root: Root,
-    canRead = (ref: Ref) => this.#isThere(ref),
-    gap: Gap = {},
-    found = { items: [] as Item[], gaps: [] as Gap[] },
-  ) {
-    if (root && !(await canRead(root))) found.gaps.push(gap);
-    else if (root) {
-      const { height, items } = await this.#with.trees.node(root);
-      for (const [i, item] of items.entries()) {
-        const below = { first: item.key, end: items[i + 1]?.key ?? gap.end, height: height - 1 };
-        if (height === 0) found.items.push(item);
-        else await this.#remains(childOf(item), canRead, below, found);
-      }
-    }
-    return found;
-  }
-
-  async *#itemsIn(root: Root, { first = '', end }: Gap): AsyncGenerator<Item> {
-    for await (const items of this.#with.trees.scan(root, first)) {
-      for (const item of items) {
-        if (end !== undefined && item.key >= end) return;
-        if (item.key >= first) yield item;
-      }
-    }
-  }
-
-  /** The store's version of a file or folder, wherever it has been moved from. */
-  async #counterpart(entry: Entry, samePath: Entry[]): Promise<Entry | undefined> {
-    const near = samePath.find(({ id, kind }) => id === entry.id && kind === entry.kind);
-    return near ?? (await this.#storedWithId(entry.id)).at(-1);
-  }
-
-  async #storedWithId(id: string): Promise<Entry[]> {
-    this.#byId ??= this.#indexPresent();
-    return (await this.#byId).get(id) ?? [];
-  }
-
-  /**
-   * The stored version that an edit started from, if that is certain. The sides of a conflict share one id, even once
-   * they have names of their own, but an edit replaces only the one that it starts from.
-   */
-  async #edited(entry: Entry): Promise<Entry | undefined> {
-    const { seen, own, hasBase } = this.#with;
-    if (!hasBase) return undefined;
-    const held = await this.#heldWithId(entry.id);
-    const [stored, ...others] = (await this.#storedWithId(entry.id)).filter(
-      ({ dot }) => !held.some((other) => sameDot(other.dot, dot)),
-    );
-    if (!stored || !(await own.has(stored.dot)) || compareDots(stored.dot, entry.dot) > 0) return undefined;
-    if (others.some((other) => !sameContent(other, stored))) return undefined;
-    // A side that has just been given its own name has a new dot.
-    for (const other of held)
-      if (!sameContent(other, entry) && !(await seen.has(other.dot))) return undefined;
-    return stored;
-  }
-
-  /** The files with an id in what is left of the tree under repair. */
-  async #heldWithId(id: string): Promise<Entry[]> {
-    const held: Entry[] = [];
-    const add = async (versions: Entry[], below: Root) => {
-      held.push(...versions.filter((entry) => entry.id === id && entry.kind === 'file'));
-      for (const { value } of (await this.#remains(below)).items) {
-        const children = decode(versionsCodec, value);
-        await add(children, children.find(isDirectory)?.tree);
-      }
-    };
-    await add([], this.#tree.root.find(isDirectory)?.tree);
-    await add([], this.#tree.links);
-    return held;
-  }
-
-  async #indexPresent(): Promise<Map<string, Entry[]>> {
-    const { root, links } = this.#with.present;
-    const byId = new Map<string, Entry[]>();
-    const add = async (versions: Entry[]) => {
-      for (const entry of versions) if (entry.kind !== 'link') addTo(byId, entry.id, entry);
-      for await (const item of this.#itemsIn(versions.find(isDirectory)?.tree, {}))
-        await add(versionsIn(item));
-    };
-    await add(root);
-    for await (const { value } of this.#itemsIn(links, {})) await add(decode(versionsCodec, value));
-    return byId;
   }
 
   /** `floor` is when the latest of the folders above came to its path. */
@@ -253,7 +145,7 @@ export class Mender {
         if (!remains && this.#linked.has(entry.id)) whole.push(entry);
         else partial.push(...(remains?.map((file) => restamped(file, entry.dot)) ?? [entry]));
       } else {
-        const { file, isWhole } = await this.#file(entry, samePath);
+        const { file, isWhole } = await this.#files.mend(entry, samePath);
         (isWhole ? whole : partial).push(file);
       }
     }
@@ -263,14 +155,17 @@ export class Mender {
 
   async #folder(folder: Entry, samePath: Entry[], placed: Dot | undefined, path: string): Promise<Entry> {
     const { trees, seen } = this.#with;
-    const { items, gaps } = await this.#remains(folder.tree);
+    const { items, gaps } = await this.#blocks.remains(folder.tree);
     const hasMoved = placed && !(await seen.has(placed));
     const stored =
-      hasMoved && gaps.length > 0 ? await this.#counterpart(folder, samePath) : samePath.find(isDirectory);
+      hasMoved && gaps.length > 0
+        ? await this.#files.counterpart(folder, samePath)
+        : samePath.find(isDirectory);
     const lossCount = this.losses.length;
     const children = new Map<string, Entry[]>();
     for (const gap of gaps)
-      for await (const item of this.#itemsIn(stored?.tree, gap)) children.set(item.key, versionsIn(item));
+      for await (const item of this.#blocks.itemsIn(stored?.tree, gap))
+        children.set(item.key, versionsIn(item));
     if (stored?.tree && gaps.length > 0 && this.#with.hasBase)
       for (const name of await this.#removedBeside(gaps, items, folder, stored.tree, path))
         children.delete(name);
@@ -308,7 +203,7 @@ export class Mender {
     let count = sumOf(items, (item) => countOf(versionsIn(item)));
     for (const gap of gaps) {
       let copy: Ref | undefined;
-      for await (const item of this.#itemsIn(stored, gap)) {
+      for await (const item of this.#blocks.itemsIn(stored, gap)) {
         const level = gap.height === undefined ? 0 : -1 - gap.height;
         const node = (await trees.pathTo(stored, item.key)).at(level) ?? stored;
         copy ??= node;
@@ -330,7 +225,7 @@ export class Mender {
 
   async #countKnownFiles({ tree }: Entry): Promise<number> {
     let count = 0;
-    for await (const item of this.#itemsIn(tree, {})) {
+    for await (const item of this.#blocks.itemsIn(tree, {})) {
       for (const entry of distinctVersions(versionsIn(item)))
         count += isDirectory(entry)
           ? await this.#countKnownFiles(entry)
@@ -341,80 +236,29 @@ export class Mender {
 
   async #links(links: Root): Promise<Root> {
     const { trees, present } = this.#with;
-    const { items, gaps } = await this.#remains(links);
+    const { items, gaps } = await this.#blocks.remains(links);
     const [stored, mended] = [present.links, undefined].map((root) => new Table(trees, versionsCodec, root));
     const keep = (id: string, versions: Entry[]) => {
       mended.set(id, versions);
       if (versions.length > 0) this.#linked.add(id);
     };
     for (const gap of gaps)
-      for await (const { key } of this.#itemsIn(present.links, gap)) keep(key, await stored.get(key));
+      for await (const { key } of this.#blocks.itemsIn(present.links, gap)) keep(key, await stored.get(key));
     for (const { key, value } of items) {
       const theirs = await stored.get(key);
       const [whole, partial]: Entry[][] = [[], []];
       for (const entry of decode(versionsCodec, value)) {
         // A new name brings back a file that the store has seen and removed.
         const isKept = theirs.length > 0 && (await this.#with.seen.has(entry.dot));
-        const { file, isWhole } = isKept ? { file: entry, isWhole: true } : await this.#file(entry, theirs);
+        const { file, isWhole } = isKept
+          ? { file: entry, isWhole: true }
+          : await this.#files.mend(entry, theirs);
         (isWhole ? whole : partial).push(file);
       }
       if (partial.length > 0) this.#linkRemains.set(key, partial);
       keep(key, whole.length > 0 ? await this.#withCarriedDots(whole) : theirs);
     }
     return mended.write();
-  }
-
-  async #file(entry: Entry, samePath: Entry[]): Promise<{ file: Entry; isWhole: boolean }> {
-    const { trees, index, restore } = this.#with;
-    const thumbnail = entry.thumbnail && (await this.#isThere(entry.thumbnail)) ? entry.thumbnail : undefined;
-    let isTreeThere = true;
-    const { items, gaps } = await this.#remains(entry.tree, async (node) => {
-      if (await this.#isThere(node)) return true;
-      isTreeThere = false;
-      return (await trees.blocks.readShelved(node)) !== undefined;
-    });
-    const chunks = new Map<number, Ref | undefined>(entry.chunks?.map(({ offset, ref }) => [offset, ref]));
-    for (const item of items) chunks.set(Number.parseInt(item.key, 16), childOf(item));
-    const gone: [number, Ref][] = [];
-    for (const [offset, ref] of chunks) if (ref && !(await this.#isThere(ref))) gone.push([offset, ref]);
-    if (gone.length === 0 && isTreeThere) return { file: { ...entry, thumbnail }, isWhole: true };
-
-    const stored = await this.#counterpart(entry, samePath);
-    if (stored && sameDot(stored.dot, entry.dot))
-      return { file: { ...entry, ...dataOf(stored), thumbnail: stored.thumbnail }, isWhole: true };
-    let isWhole = true;
-    for (const [offset, ref] of gone) {
-      const { value: near } = stored ? await chunksIn(trees, stored, offset, offset + 1).next() : {};
-      const found = sameRoot(near?.ref, ref)
-        ? near.ref
-        : ((await index.find(ref.hash)) ?? (await restore(ref)));
-      chunks.set(offset, found && movedTo(found, ref));
-      isWhole &&= found !== undefined;
-    }
-    // A gap does not say what it held, so only the very version that was edited can fill it.
-    const edited = gaps.length > 0 ? await this.#edited(entry) : undefined;
-    for (const gap of gaps) {
-      const node = edited?.tree && (await this.#nodeLike(edited.tree, gap));
-      isWhole &&= node !== undefined;
-      for await (const item of this.#itemsIn(node, {})) {
-        const offset = Number.parseInt(item.key, 16);
-        if (offset < entry.size) chunks.set(offset, childOf(item));
-      }
-    }
-    return {
-      file: { ...entry, ...(await withChunks(trees, {}, chunks)), thumbnail, origin: undefined },
-      isWhole,
-    };
-  }
-
-  /** A rekey keeps the shape of each tree, so a node's copy has its height and its first key. */
-  async #nodeLike(root: Ref, { first, height }: Gap): Promise<Root> {
-    if (first === undefined) return root;
-    for (const ref of await this.#with.trees.pathTo(root, first)) {
-      const node: Node = await this.#with.trees.node(ref);
-      if (node.height === height && node.items[0].key === first) return ref;
-    }
-    return undefined;
   }
 }
 
