@@ -69,6 +69,33 @@ it.each(['revocation', 'commit'])('a share is updated while another device makes
   expect(shown).toEqual(event === 'revocation' ? 'share-gone' : expect.arrayContaining(['new']));
 });
 
+it.each([true, false])(
+  'a commit in the midst of a revocation revives no share (follow: %s)',
+  async (follow) => {
+    const { store, volume, open, openShare } = await volumeIn(new HookedStore());
+    const { id, token } = await volume.shares.create('/', { follow });
+    const unaware = await open();
+    let adding: Promise<void> | undefined;
+    // The revocation is stored only once the other device has begun to upload the share, and ends before that does.
+    store.before = (call) =>
+      call === 'put' &&
+      new Promise<void>((resume) => {
+        let uploads = 0;
+        store.before = (call) => {
+          if (call !== 'put' || ++uploads < 2) return;
+          store.unhook();
+          resume();
+          return revoking;
+        };
+        adding = add(unaware, '/secret');
+      });
+    const revoking: Promise<void> = volume.shares.revoke(id);
+    await revoking;
+    await adding;
+    await expect(openShare(token)).rejects.toMatchObject({ reason: 'share-gone' });
+  },
+);
+
 it('a revocation that could not be stored is stored by a second try', async () => {
   const { store, volume, open, openShare } = await volumeIn(new HookedStore());
   const { id, token } = await volume.shares.create('/', { follow: true });

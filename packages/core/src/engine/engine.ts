@@ -76,6 +76,8 @@ export interface Engine extends StateReader {
   refresh(takeAny?: boolean): Promise<boolean>;
   /** The same with `takeAny`, and even beside a commit that has failed, where `refresh` merges nothing. */
   refreshAtAnyRate(): Promise<boolean>;
+  /** The states of the newest listed commits that can be read, merged by this writer or not. */
+  listedStates(): Promise<State[]>;
   /** Runs a task after every commit and refresh that has been asked for, and before any other. */
   inTurn<T>(task: () => Promise<T>): Promise<T>;
   /**

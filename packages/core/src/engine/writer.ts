@@ -7,7 +7,7 @@ import { dateOf } from '../commits/dating.ts';
 import type { Environment } from '../commits/environment.ts';
 import { firstView } from '../commits/first-view.ts';
 import { featuresOf, formatOf } from '../commits/format.ts';
-import { hasItsData, mergeHeads } from '../commits/heads.ts';
+import { hasItsData, loadHeads, mergeHeads } from '../commits/heads.ts';
 import type { MarkedState } from '../commits/mark.ts';
 import type { Rearrangement } from '../commits/pending-commit.ts';
 import { Publisher } from '../commits/publisher.ts';
@@ -277,6 +277,11 @@ export class Writer implements JobEngine {
 
   refresh(takeAny?: boolean): Promise<boolean> {
     return this.publisher.refresh(takeAny);
+  }
+
+  async listedStates(): Promise<State[]> {
+    const { heads } = await loadHeads(this.replica, this.view.heads);
+    return heads.map(({ state }) => state);
   }
 
   refreshAtAnyRate(): Promise<boolean> {

@@ -11,7 +11,7 @@ import type { State } from '../commits/state.ts';
 import { digest, mask } from '../crypto/sealing.ts';
 import { dotKey, WRITER_BYTES } from '../dot.ts';
 import { encode } from '../encoding/codec.ts';
-import type { StateReader } from '../engine/engine.ts';
+import type { Engine, StateReader } from '../engine/engine.ts';
 import { FfsError, hasCode, ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { newIds } from '../images/batch.ts';
@@ -243,14 +243,26 @@ export async function deleteRevokedImages(engine: StateReader, state: State): Pr
   }
 }
 
-/** Takes back the `added` images if the `earlier` ones went meanwhile and none replaced them, as in a revocation. */
-async function withdrawIfRevoked(engine: StateReader, share: Share, earlier: OwnImage[], added: string[]) {
+async function isRevocationListed(engine: Engine, { token }: Share): Promise<boolean> {
+  for (const state of await engine.listedStates()) {
+    const shares = await sharesOf(engine, state).catch(ignoring('damaged'));
+    if (shares?.revoked.some((share) => share.token.id === token.id)) return true;
+  }
+  return false;
+}
+
+/**
+ * Takes back the `added` images if the share was revoked during their upload: a commit says so, or the `earlier` ones
+ * went and none replaced them. A revocation that is stored after this listing finds them itself.
+ */
+async function withdrawIfRevoked(engine: Engine, share: Share, earlier: OwnImage[], added: string[]) {
   const { catalog } = engine;
   // A listing that lags may hide what replaced them.
-  if (earlier.length === 0 || catalog.lagMs > 0 || (await deliversAny(catalog, earlier))) return;
+  if (catalog.lagMs > 0 || (await deliversAny(catalog, earlier))) return;
   await catalog.refresh('full');
   const images = imagesOfShare(engine, share);
-  if (!images.every(({ id }) => added.includes(id))) return;
+  const haveAllGone = earlier.length > 0 && images.every(({ id }) => added.includes(id));
+  if (!haveAllGone && !(await isRevocationListed(engine, share))) return;
   await deleteImages(engine, images);
   engine.environment.warn(
     `The share of ${share.path} seems to have just been revoked, so its link finds nothing.`,
@@ -259,7 +271,7 @@ async function withdrawIfRevoked(engine: StateReader, share: Share, earlier: Own
 }
 
 /** Gives one share of a stored state current images, and then deletes its stale ones. */
-export async function publishShare(engine: StateReader, state: State, share: Share): Promise<void> {
+export async function publishShare(engine: Engine, state: State, share: Share): Promise<void> {
   const stamp = await stampOf(engine, state, share);
   const images = imagesOfShare(engine, share);
   // An image from after a collection that this writer has not seen is how a receiver finds the moved blocks.
@@ -297,7 +309,7 @@ async function mayJustBeRevoked(engine: StateReader, state: State, share: Share)
 }
 
 /** Deletes the images of revoked shares, and gives every other share of a stored state current ones. */
-export async function updateShareImages(engine: StateReader, state: State): Promise<void> {
+export async function updateShareImages(engine: Engine, state: State): Promise<void> {
   await deleteRevokedImages(engine, state);
   const { active } = await sharesOf(engine, state);
   if (active.length === 0) return;

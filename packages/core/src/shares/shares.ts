@@ -127,7 +127,11 @@ export class NativeShares implements Shares {
         'open-pool',
       );
     }
-    await this.#inTurn((state) => deleteRevokedImages(engine, state));
+    await this.#inTurn(async (state) => {
+      // A device that published the share meanwhile may have replaced its image before the commit deleted it.
+      await catalog.refresh('full');
+      await deleteRevokedImages(engine, state);
+    });
   }
 
   async imagesOf(id: string): Promise<StoredImage[]> {
