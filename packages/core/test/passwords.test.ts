@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { parseLabel } from '../src/images/label.ts';
 import { addChaff, createVolume, type FfsError, openVolume, sealWithPassword, unlock } from '../src/index.ts';
 import { addSlots, PasswordKey } from '../src/keys/slots.ts';
 import { backUp, HookedStore, hostDown } from './support/hooked-store.ts';
@@ -269,5 +270,28 @@ it('a change of password that could not be recorded is recorded by the next proc
   await test.open({ local, password: P2 });
   bringBack();
   await test.open({ password: P2 });
+  expect(await opening(test)).toEqual([P2]);
+});
+
+it.each(['repair', 'upgrade'] as const)('a password that is changed during %s stays gone', async (job) => {
+  const test = await volumeIn(new HookedStore(), undefined, job === 'upgrade' ? 1 : 2);
+  const { store, volume } = test;
+  const [{ id }] = await volume.keys.passwords();
+  const [slot] = (await volume.images()).filter(({ role }) => role === 'key');
+  if (job === 'repair') store.files.delete(slot.locator);
+  const other = await test.open();
+  const { keyring } = (await engineOf(test)).environment;
+  const put = store.put.bind(store);
+  let changing: Promise<void> | undefined;
+  vi.spyOn(store, 'put').mockImplementation(async (label, ...rest) => {
+    const parsed = parseLabel(label);
+    const own = parsed && keyring.recognise(parsed);
+    if (own?.kind === 'slot' && own.dot.writer === id) {
+      changing ??= volume.keys.changePassword(P2);
+      await changing;
+    }
+    return put(label, ...rest);
+  });
+  await other.upkeep[job]();
   expect(await opening(test)).toEqual([P2]);
 });

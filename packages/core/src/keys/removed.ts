@@ -3,6 +3,7 @@ import { inParallel } from '../async.ts';
 import type { Environment } from '../commits/environment.ts';
 import { type NamedRoot, ROOT_PREFIXES } from '../commits/named-roots.ts';
 import type { Engine, StateReader } from '../engine/engine.ts';
+import { ignoring } from '../errors.ts';
 import { newEntry } from '../files/attributes.ts';
 import { mayHaveJustGone } from '../images/lag.ts';
 import { slotsByPassword } from './slots.ts';
@@ -70,4 +71,9 @@ export async function deleteRemovedSlots(engine: StateReader): Promise<void> {
     if (!mayHaveJustGone(catalog, images, record.time))
       environment.warn(`The removed password ${id} had key images in the store. They are now deleted.`);
   }
+}
+
+/** For after a job that stores slots and a refresh: another device may have removed their password meanwhile. */
+export async function withdrawRemovedSlots(engine: Engine): Promise<void> {
+  if (!engine.isHalted && !engine.view.behind) await deleteRemovedSlots(engine).catch(ignoring('damaged'));
 }

@@ -5,6 +5,7 @@ import { INDEX_FOLDER } from '../images/names.ts';
 import { fenceOff, fencesOf, markAsUpgraded } from '../keys/fence.ts';
 import { isCopyOfPool, readNote, writeNote } from '../keys/notes.ts';
 import { isPoolChanging } from '../keys/pool-change.ts';
+import { withdrawRemovedSlots } from '../keys/removed.ts';
 import { restoreSlots, slotsByPassword } from '../keys/slots.ts';
 import { updateShareImages } from '../shares/publish.ts';
 
@@ -118,5 +119,6 @@ export async function upgrade(opened: Engine): Promise<boolean> {
     });
   });
   await opened.refresh();
+  await withdrawRemovedSlots(opened);
   return isDue;
 }

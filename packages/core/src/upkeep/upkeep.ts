@@ -8,6 +8,7 @@ import { forgettable } from '../history/forget.ts';
 import { parseLabel } from '../images/label.ts';
 import { writeNote } from '../keys/notes.ts';
 import { beginPoolChange, endPoolChange } from '../keys/pool-change.ts';
+import { withdrawRemovedSlots } from '../keys/removed.ts';
 import { pathOf } from '../paths.ts';
 import { HOUR } from '../time.ts';
 import { upgrade } from './upgrade.ts';
@@ -120,6 +121,7 @@ export class NativeUpkeep implements Upkeep {
     const givesUpChanges = options.acceptLoss && report.lostChanges && options.only?.lostChanges !== false;
     if (givesUpChanges) this.#onLost(await engine.startOver());
     await engine.refresh(true);
+    await withdrawRemovedSlots(engine);
     return report;
   }
 
