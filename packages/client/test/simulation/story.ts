@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hasCode, isLabel } from '@ffs/core';
+import { hasCode } from '@ffs/core';
 import { formatPool } from '@ffs/stores/portable';
 import { makeVolume } from '../../src/index.ts';
 import { type Actions, actAtRandom } from './actions.ts';
@@ -75,6 +75,7 @@ export class Story {
   readonly #writers: Machine[];
   #sleeper: Sleeper | undefined;
   #backup: Backup | undefined;
+  #membersAtBackup: string[] = [];
 
   private constructor(world: World) {
     const writers = ['one', 'two', 'three'].slice(0, 2 + world.random.below(2));
@@ -147,7 +148,9 @@ export class Story {
     }
     if (this.#backup && world.has('rollback') && random.chance(0.7)) await this.#rollback(this.#backup);
     else if (this.#backup && world.has('return')) await this.#return(this.#backup);
-    if (world.has('rollback') || world.has('return')) this.#backup ??= backUp(world);
+    if (this.#backup || !(world.has('rollback') || world.has('return'))) return;
+    this.#backup = backUp(world);
+    this.#membersAtBackup = [...world.owner.members];
   }
 
   /** All but the sleeper store what they have. Then what is dead is marked, and dropped a grace period later. */
@@ -195,8 +198,7 @@ export class Story {
     const undone = rollBack(world, backup);
     this.#pass(HOUR);
     // A store that joined after the backup is left with no note, and passes for a whole volume.
-    const hadImages = (address: string) => backup.get(address)?.some(({ image }) => isLabel(image.label));
-    const hasJoiner = !world.owner.members.every(hadImages);
+    const hasJoiner = world.owner.members.some((address) => !this.#membersAtBackup.includes(address));
     const stored: Write[] = [];
     for (const machine of this.#writers) {
       // The pauses of another's commit would make a member seem silent, and then no rollback can be told.
