@@ -9,16 +9,10 @@ import { FfsError, refusal, throwIfCancelled } from '../errors.ts';
 import { pathOf, splitPath } from '../paths.ts';
 import { KEY_BYTES } from '../platform/parameters.ts';
 import { cutShare } from './cut.ts';
-import {
-  deleteImages,
-  deleteRevokedImages,
-  imagesOfShare,
-  mappedByShare,
-  publishShare,
-  sharesOf,
-} from './publish.ts';
+import { deleteImages, deleteRevokedImages, publishShare, sharesOf } from './publish.ts';
 import { infoOf, revokeShare, type Share, sharesIn } from './records.ts';
 import { signerOf } from './share-image.ts';
+import { imagesOfShare, mappedByShare } from './share-uploads.ts';
 import { ShareToken } from './token.ts';
 
 const SHOWS_HIDDEN_BYTES =
