@@ -120,8 +120,8 @@ test('rekey that is killed while it copies, and again while it deletes, ends wit
   expect(await killAfterWrites(sim, ffs, ['rekey', store], 3, OLD_TO_NEW)).toBe(true);
   expect(await filesIn(vault, PASSWORD)).toEqual(asRead(tree));
 
-  // The first deletions are those of the old password's two key images.
-  sim.addFault({ on: 'api', method: 'flickr.photos.delete', kind: 'hang', when: 'before', skip: 2 });
+  // The only deletions are those of the old password's two key images. The second is done, and never answered.
+  sim.addFault({ on: 'api', method: 'flickr.photos.delete', kind: 'hang', when: 'after', skip: 1 });
   const { child, done } = ffs.start(['rekey', store], { env: OLD_TO_NEW });
   await expect.poll(left, { timeout: 120_000 }).toBe(old.length - 2);
   child.kill('SIGKILL');
