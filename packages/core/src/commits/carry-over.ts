@@ -2,9 +2,9 @@ import type { Ref } from '../blocks/ref.ts';
 import { toHex, utf8 } from '../bytes.ts';
 import { digest } from '../crypto/sealing.ts';
 import { type Dot, WRITER_BYTES } from '../dot.ts';
+import { partNotLoaded } from '../errors.ts';
 import { mergeTrees } from '../tree/merge.ts';
 import type { View } from './heads.ts';
-import { Mender } from './mender.ts';
 import { warnIfOldWritersAreLost } from './old-writers.ts';
 import type { Replica } from './replica.ts';
 import { Seen, withDots } from './seen.ts';
@@ -58,6 +58,7 @@ async function withStranded(
   edit: Dot,
   { spareOf, mayLackCommit }: Carrying = {},
 ) {
+  const { Mender } = await import('./mender.ts').catch(partNotLoaded);
   const { trees, index, environment } = replica;
   await index.prepare(Number.MAX_SAFE_INTEGER / 32);
   const a = new Seen(trees, state.seen);
