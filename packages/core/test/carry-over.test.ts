@@ -55,6 +55,19 @@ const CHANGES: Record<string, (volume: Native) => Promise<unknown>> = {
     volume.writeFile('/copy', await bytesOf(volume, '/large')),
 };
 
+/** A stored file whose list of chunks takes several nodes, and a mount with an unsaved edit in its middle. */
+async function withEditedSparseFile() {
+  const { volume, open, warnings } = await newVolume();
+  const file = await volume.create('/disk');
+  for (let i = 0; i < SPARSE_CHUNKS; i++) await file.write(i * MIB, text(`block ${i}.`));
+  await file.close();
+  await volume.commit();
+  const journal = new MemoryJournal();
+  const mount = await open({ journal });
+  await writeAt(mount, '/disk', 250 * MIB, text('BLOCK'));
+  return { volume, open, warnings, journal, mount };
+}
+
 describe('a journal from before a rekey', () => {
   it.each(Object.entries(CHANGES))('is carried into the new volume: %s', async (_, change) => {
     const { volume, mount, journal, open, warnings } = await filled();
@@ -125,14 +138,7 @@ describe('a journal from before a rekey', () => {
   });
 
   it('keeps the untouched parts of a file whose list of chunks takes several nodes', async () => {
-    const { volume, open } = await newVolume();
-    const file = await volume.create('/disk');
-    for (let i = 0; i < SPARSE_CHUNKS; i++) await file.write(i * MIB, text(`block ${i}.`));
-    await file.close();
-    await volume.commit();
-    const journal = new MemoryJournal();
-    const mount = await open({ journal });
-    await writeAt(mount, '/disk', 250 * MIB, text('BLOCK'));
+    const { volume, open, journal, mount } = await withEditedSparseFile();
     await mount.sync();
     await volume.keys.rekey(NEW.password);
     await (await open(NEW)).recover(journal);
@@ -148,14 +154,7 @@ describe('a journal from before a rekey', () => {
   it.each(['merged', 'separated', 'chosen'])(
     'fills no edit from a rival version of its file: %s',
     async (how) => {
-      const { volume, open, warnings } = await newVolume();
-      const file = await volume.create('/disk');
-      for (let i = 0; i < SPARSE_CHUNKS; i++) await file.write(i * MIB, text(`block ${i}.`));
-      await file.close();
-      await volume.commit();
-      const journal = new MemoryJournal();
-      const mount = await open({ journal });
-      await writeAt(mount, '/disk', 250 * MIB, text('BLOCK'));
+      const { volume, open, warnings, journal, mount } = await withEditedSparseFile();
       for (const word of ['first', 'rival']) {
         await writeAt(volume, '/disk', 499 * MIB, text(word));
         await volume.commit();
